@@ -1,0 +1,6 @@
+"""One entry for each built-in: its signature, its documentation, and how it is lowered."""
+
+from rulespec.builtins import board, collections, paths, pieces, play, steps
+from rulespec.builtins.registry import BUILTINS, MEMBERS, REDUCERS
+
+__all__ = ["BUILTINS", "MEMBERS", "REDUCERS", "board", "collections", "paths", "pieces", "play", "steps"]

@@ -1,0 +1,161 @@
+"""Counting, adding up and searching."""
+
+from collections.abc import Callable
+from functools import reduce
+
+from rulespec.builtins.registry import ANYTHING, Comprehension, Site, builtin
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.expressions import Operand
+from rulespec.lowering.values import Value, convert
+from rulespec.program.code import Expr
+from rulespec.program.operations import Op
+from rulespec.program.types import NOTHING, NOWHERE, NUMBER, RANGE, SINGLES, STEPS, TRUTH, Type
+
+
+@builtin("count(S)", [ANYTHING], NUMBER, "How many members it has.")
+def count(site: Site, collection: Value) -> Expr:
+    return values.size_of(collection)
+
+
+@builtin("any(S)", [ANYTHING], TRUTH, "Whether it has a member.")
+def any_member(site: Site, collection: Value) -> Expr:
+    return values.is_inhabited(collection)
+
+
+@builtin("none(S)", [ANYTHING], TRUTH, "Whether it is empty.")
+def no_member(site: Site, collection: Value) -> Expr:
+    return build.negate(values.is_inhabited(collection))
+
+
+@builtin("only(S)", [ANYTHING], ANYTHING, "Its one member. It is an error if it has none, or several.")
+def only(site: Site, collection: Value) -> Value:
+    whole = collection if collection.type == RANGE else values.as_mask(collection)
+
+    def the_member(it: Expr) -> Expr:
+        member = build.item(it, 0) if whole.type == RANGE else it if whole.type == STEPS else build.apply(Op.LOWEST, it)
+        failure = build.fail(site.span, "`only` needs a set with one member, but this is ", (whole.type, it))
+        return build.select(build.equal(values.size_of(Value(whole.type, it, whole.span)), 1), member, failure)
+
+    return Value(whole.type.member or STEPS, build.share(whole.code, the_member), site.span)
+
+
+@builtin("min(a, b, ...)", [NUMBER, NUMBER], NUMBER, "The smallest of the numbers.")
+def smallest(site: Site, *numbers: Expr) -> Expr:
+    return reduce(build.smaller, numbers)
+
+
+@builtin("max(a, b, ...)", [NUMBER, NUMBER], NUMBER, "The largest of the numbers.")
+def largest(site: Site, *numbers: Expr) -> Expr:
+    return reduce(build.larger, numbers)
+
+
+@builtin("abs(n)", [NUMBER], NUMBER, "The number without its sign.")
+def absolute(site: Site, number: Expr) -> Expr:
+    return build.share(
+        number, lambda n: build.select(build.less(n, 0), build.apply(Op.SUBTRACT, 0, n, span=site.span), n)
+    )
+
+
+def gather(
+    site: Site,
+    loop: Comprehension,
+    start: Operand,
+    step: Callable[[Expr], Expr],
+    done: Callable[[Expr], Expr] | None = None,
+) -> Expr:
+    def if_wanted(total: Expr) -> Expr:
+        return build.select(loop.condition, step(total), total)
+
+    return build.fold_over(loop.variable, loop.sequence, start, if_wanted, site.span, done)
+
+
+@builtin("count(EXPR for x in S [if COND])", [], NUMBER, "How many of the values are not `false`.")
+def count_values(site: Site, loop: Comprehension) -> Expr:
+    counts = loop.value.code if loop.value.type == TRUTH else build.share(loop.value.code, lambda _: build.ONE)
+    return gather(site, loop, 0, lambda total: build.add(total, counts))
+
+
+def _holds(loop: Comprehension) -> Expr:
+    """`any(c for c in S if ...)` asks only whether there is such a member."""
+    is_member = loop.value.code is loop.member.code and loop.value.type != TRUTH
+    return build.ONE if is_member else convert(loop.value, TRUTH)
+
+
+@builtin("any(COND for x in S [if COND])", [], TRUTH, "Whether it holds for some member.")
+def any_value(site: Site, loop: Comprehension) -> Expr:
+    return gather(site, loop, 0, lambda _: _holds(loop), lambda found: found)
+
+
+@builtin("none(COND for x in S [if COND])", [], TRUTH, "Whether it holds for no member.")
+def no_value(site: Site, loop: Comprehension) -> Expr:
+    return build.negate(any_value(site, loop))
+
+
+@builtin("all(COND for x in S [if COND])", [], TRUTH, "Whether it holds for every member.")
+def all_values(site: Site, loop: Comprehension) -> Expr:
+    return gather(site, loop, 1, lambda _: convert(loop.value, TRUTH), build.negate)
+
+
+@builtin("sum(EXPR for x in S [if COND])", [], NUMBER, "The numbers added up.")
+def sum_values(site: Site, loop: Comprehension) -> Expr:
+    return gather(site, loop, 0, lambda total: build.apply(Op.ADD, total, convert(loop.value, NUMBER), span=site.span))
+
+
+@builtin("product(EXPR for x in S [if COND])", [], NUMBER, "The numbers multiplied.")
+def multiply_values(site: Site, loop: Comprehension) -> Expr:
+    factor = convert(loop.value, NUMBER)
+    return gather(site, loop, 1, lambda total: build.apply(Op.MULTIPLY, total, factor, span=site.span))
+
+
+def _extreme(site: Site, loop: Comprehension, name: str, better: Callable[[Expr, Expr], Expr]) -> Expr:
+    def step(so_far: Expr) -> Expr:
+        def keep(number: Expr) -> Expr:
+            return build.pack(1, build.select(build.item(so_far, 0), better(build.item(so_far, 1), number), number))
+
+        return build.share(convert(loop.value, NUMBER), keep)
+
+    failure = build.fail(site.span, f"`{name}` has no numbers to choose from")
+    return build.unpack(
+        gather(site, loop, build.pack(0, 0), step), lambda found, best: build.select(found, best, failure)
+    )
+
+
+@builtin("min(EXPR for x in S [if COND])", [], NUMBER, "The smallest of the numbers. It is an error if there is none.")
+def smallest_value(site: Site, loop: Comprehension) -> Expr:
+    return _extreme(site, loop, "min", build.smaller)
+
+
+@builtin("max(EXPR for x in S [if COND])", [], NUMBER, "The largest of the numbers. It is an error if there is none.")
+def largest_value(site: Site, loop: Comprehension) -> Expr:
+    return _extreme(site, loop, "max", build.larger)
+
+
+@builtin(
+    "leader(EXPR for x in S [if COND])",
+    [],
+    ANYTHING,
+    "The `x` with the strictly highest number; `nothing` on a tie or an empty S.",
+)
+def leader(site: Site, loop: Comprehension) -> Value:
+    def step(so_far: Expr) -> Expr:
+        found, best, ahead = (build.item(so_far, index) for index in range(3))
+
+        def compare(number: Expr) -> Expr:
+            leads = build.either(build.negate(found), build.less(best, number))
+            tied = build.pack(1, best, build.select(build.equal(best, number), NOWHERE, ahead))
+            return build.select(leads, build.pack(1, number, loop.variable), tied)
+
+        return build.share(convert(loop.value, NUMBER), compare)
+
+    result = build.item(gather(site, loop, build.pack(0, 0, NOWHERE), step), 2)
+    type: Type = loop.member.type
+    if type.kind not in SINGLES and type != NOTHING:
+        site.refuse(f"`leader` picks among cells, players or enum values, since a tie is `nothing`; this walks {type}")
+    return Value(type, result, site.span)
+
+
+@builtin("union(CELLS for x in S [if COND])", [], ANYTHING, "All those cells. Other sets and step patterns work too.")
+def union(site: Site, loop: Comprehension) -> Value:
+    part = values.as_mask(loop.value)
+    return Value(part.type, gather(site, loop, 0, lambda total: build.union(total, part.code)), site.span)

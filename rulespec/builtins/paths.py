@@ -1,0 +1,87 @@
+"""Path patterns. Each is an expression for the cells that it reaches from ORIGIN."""
+
+from collections.abc import Callable
+
+from rulespec.builtins.registry import ANYTHING, Site, builtin
+from rulespec.builtins.steps import for_each_offset, reverse, spread
+from rulespec.lowering import expressions as build
+from rulespec.lowering.values import Value, has_number
+from rulespec.program.code import ORIGIN, Expr
+from rulespec.program.operations import Op
+from rulespec.program.types import CELLS, PATH, STEPS
+
+
+def _along(site: Site, pattern: Expr, cells: Expr, reach: Callable[[Expr, Expr], Expr]) -> Expr:
+    return build.share(cells, lambda held: for_each_offset(site, pattern, lambda step: reach(step, held)))
+
+
+def _run(site: Site, step: Expr, origins: Expr, through: Expr) -> Expr:
+    """The unbroken runs of `through` that begin one step from the origins."""
+    return build.apply(Op.FLOOD, step, spread(site, step, origins), through, grid=site.grid)
+
+
+@builtin(
+    "slide(P, THROUGH)",
+    [STEPS, CELLS],
+    PATH,
+    "Each cell along the way, up to and including the first that is not in THROUGH.",
+)
+def slide(site: Site, pattern: Expr, through: Expr) -> Expr:
+    def reach(step: Expr, open_cells: Expr) -> Expr:
+        return spread(site, step, build.union(ORIGIN, _run(site, step, ORIGIN, open_cells)))
+
+    return _along(site, pattern, through, reach)
+
+
+@builtin("hop(P, OVER)", [STEPS, CELLS], PATH, "The cell behind one cell of OVER.")
+def hop(site: Site, pattern: Expr, over: Expr) -> Expr:
+    def reach(step: Expr, hurdles: Expr) -> Expr:
+        return spread(site, step, build.intersection(spread(site, step, ORIGIN), hurdles))
+
+    return _along(site, pattern, over, reach)
+
+
+@builtin("beyond(P, RUN)", [STEPS, CELLS], PATH, "The first cell not in RUN, behind one or more cells of RUN.")
+def beyond(site: Site, pattern: Expr, run: Expr) -> Expr:
+    def reach(step: Expr, passed: Expr) -> Expr:
+        return build.difference(spread(site, step, _run(site, step, ORIGIN, passed)), passed)
+
+    return _along(site, pattern, run, reach)
+
+
+@builtin(
+    "flank(P, RUN, CAP[, N])",
+    [STEPS, CELLS, CELLS, ANYTHING],
+    PATH,
+    "The cells of such a run, if the cell behind it is in CAP (and the run's length is N, or in N).",
+)
+def flank(site: Site, pattern: Expr, run: Expr, cap: Expr, length: Value | None = None) -> Expr:
+    def capped(step: Expr, origins: Expr, passed: Expr, caps: Expr) -> Expr:
+        def back_from_caps(runs: Expr) -> Expr:
+            ends = build.intersection(build.difference(spread(site, step, runs), passed), caps)
+            return build.select(build.some(runs), _run(site, reverse(step), ends, runs), 0)
+
+        return build.share(_run(site, step, origins, passed), back_from_caps)
+
+    def reach(step: Expr, passed: Expr, caps: Expr) -> Expr:
+        if length is None:
+            return capped(step, ORIGIN, passed, caps)
+        wanted = length
+
+        def if_long_enough(origin: Expr) -> Expr:
+            cells = capped(step, build.bit(origin), passed, caps)
+            return build.share(cells, lambda it: build.select(has_number(wanted, build.count(it)), it, 0))
+
+        return build.union_over(build.members(ORIGIN), if_long_enough, site.span)
+
+    return build.share(cap, lambda caps: _along(site, pattern, run, lambda step, passed: reach(step, passed, caps)))
+
+
+@builtin(
+    "flood(P, THROUGH)",
+    [STEPS, CELLS],
+    PATH,
+    "The start cells that are in THROUGH, and all of THROUGH connected to them by any steps of P.",
+)
+def flood(site: Site, pattern: Expr, through: Expr) -> Expr:
+    return build.apply(Op.FLOOD, pattern, ORIGIN, through, grid=site.grid)

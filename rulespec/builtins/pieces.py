@@ -1,0 +1,62 @@
+"""Where the pieces are."""
+
+from rulespec.builtins.registry import Site, builtin
+from rulespec.lowering import expressions as build
+from rulespec.lowering import outcomes
+from rulespec.lowering.expressions import load
+from rulespec.program.code import Expr
+from rulespec.program.components import FACE_DOWN, FILLED
+from rulespec.program.types import CELL, CELLS, PLAYER
+
+
+def _owned(site: Site) -> Expr:
+    return build.union(*map(load, site.components.per_player(site.components.owners)))
+
+
+@builtin("empty", [], CELLS, "The cells of the board with no piece.")
+def empty(site: Site) -> Expr:
+    return build.difference(site.grid.cells, load(FILLED))
+
+
+@builtin("occupied", [], CELLS, "The cells of the board with a piece.")
+def occupied(site: Site) -> Expr:
+    return build.intersection(site.grid.cells, load(FILLED))
+
+
+@builtin("mine", [], CELLS, "The cells and slots with a piece of `me`.")
+def mine(site: Site) -> Expr:
+    return load(site.components.owners, site.me)
+
+
+@builtin("theirs", [], CELLS, "The cells and slots with a piece of any other player.")
+def theirs(site: Site) -> Expr:
+    if len(site.components.players) == 2:
+        return load(site.components.owners, outcomes.seats_after(site.components, site.me))
+    return build.difference(_owned(site), mine(site))
+
+
+@builtin("pieces(p)", [PLAYER], CELLS, "The cells and slots with a piece of `p`; of `nothing`, the unowned ones.")
+def pieces(site: Site, player: Expr) -> Expr:
+    unowned = build.difference(load(FILLED), _owned(site))
+    return build.share(player, lambda p: build.select(build.is_nothing(p), unowned, load(site.components.owners, p)))
+
+
+@builtin("face_up", [], CELLS, "The cells and slots with a piece lying face up.")
+def face_up(site: Site) -> Expr:
+    return build.difference(load(FILLED), load(FACE_DOWN))
+
+
+@builtin("face_down", [], CELLS, "The cells and slots with a piece lying face down.")
+def face_down(site: Site) -> Expr:
+    return load(FACE_DOWN)
+
+
+@builtin("c.owner", [CELL], PLAYER, "Who owns the piece on `c`: `nothing` if it is unowned or there is none.")
+def owner(site: Site, cell: Expr) -> Expr:
+    def owner_of(here: Expr) -> Expr:
+        found: Expr = build.NONE
+        for seat, slot in enumerate(site.components.per_player(site.components.owners)):
+            found = build.select(build.has(load(slot), here), seat, found)
+        return found
+
+    return build.share(build.something(cell, site.span, "a cell"), owner_of)

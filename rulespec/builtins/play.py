@@ -1,0 +1,92 @@
+"""Plain values, players, and the course of the game."""
+
+from rulespec.builtins.registry import ANYTHING, MOVE, Place, Site, builtin
+from rulespec.diagnostics import counted
+from rulespec.lowering import expressions as build
+from rulespec.lowering import outcomes
+from rulespec.lowering.values import Value, as_mask, convert
+from rulespec.program import code
+from rulespec.program.code import STATE, Const, Expr
+from rulespec.program.components import TURNS, WINNERS
+from rulespec.program.operations import Op
+from rulespec.program.types import NOTHING, NUMBER, PLAYER, PLAYERS, STEPS, TRUTH
+
+IN_INVARIANTS = frozenset({Place.INVARIANT, Place.FINAL}), "it belongs in an invariant"
+ONCE_OVER = frozenset({Place.FINAL, Place.EXAMPLE}), "it belongs in an example or an `at end` invariant"
+OUTSIDE_MOVES = frozenset(Place) - {Place.MOVE, Place.START}, "for a pass, declare a `fallback move`"
+
+builtin("true", [], TRUTH, "Yes.")(lambda site: Const(True))
+builtin("false", [], TRUTH, "No.")(lambda site: Const(False))
+builtin("nothing", [], NOTHING, "No cell, no player or no enum value.")(lambda site: build.NONE)
+builtin("me", [], PLAYER, "The player whose rules are running.")(lambda site: site.me)
+builtin("players", [], PLAYERS, "All the players.")(lambda site: outcomes.everybody(site.components))
+
+
+@builtin("opponent", [], PLAYER, "The other player, in a game for two.")
+def opponent(site: Site) -> Expr:
+    count = len(site.components.players)
+    if count != 2:
+        message = f"`opponent` needs a game for two, and this one has {counted(count, 'player')}"
+        site.refuse(message, "use `after(me)`, `players - {me}` or `theirs`")
+    return outcomes.seats_after(site.components, site.me)
+
+
+@builtin("after(p)", [PLAYER], PLAYER, "The next player in seat order.")
+def after(site: Site, player: Expr) -> Expr:
+    return outcomes.seats_after(site.components, build.something(player, site.span, "a player"))
+
+
+@builtin("turns", [], NUMBER, "How many turns are finished.")
+def turns(site: Site) -> Expr:
+    site.note_that_turns_are_read()
+    return build.load(TURNS)
+
+
+@builtin(
+    "can_move(p[, move, ...])",
+    [PLAYER, MOVE],
+    TRUTH,
+    "Whether `p` could play any move but a fallback, or one of those named, even if another is forced. "
+    "Not usable within a move.",
+    *OUTSIDE_MOVES,
+)
+def can_move(site: Site, player: Expr, *moves: int) -> Expr:
+    player = build.something(player, site.span, "a player")
+    return code.CanMove(player, moves or site.ordinary_moves(), player.free | STATE.free)
+
+
+@builtin("before(EXPR)", [ANYTHING], ANYTHING, "In invariants: the value as the turn began.", *IN_INVARIANTS)
+def before(site: Site, value: Value) -> Value:
+    earlier = code.Before(value.code, value.code.free) if STATE in value.code.free else value.code
+    return Value(value.type, earlier, site.span)
+
+
+@builtin(
+    "change(EXPR)",
+    [ANYTHING],
+    ANYTHING,
+    "In invariants: the value now, less the value as the turn began. Of a set, the members that it gained.",
+    *IN_INVARIANTS,
+)
+def change(site: Site, value: Value) -> Value:
+    if value.type == STEPS or (value.type.member and value.type.kind != "list"):
+        now = as_mask(value)
+        return Value(now.type, build.difference(now.code, before(site, now).code), site.span)
+    gain = build.apply(Op.SUBTRACT, convert(value, NUMBER), before(site, value).code, span=site.span)
+    return Value(NUMBER, gain, site.span)
+
+
+@builtin("over", [], TRUTH, "In examples and `at end` invariants: whether the game is over.", *ONCE_OVER)
+def over(site: Site) -> Expr:
+    return outcomes.is_over()
+
+
+@builtin("winner", [], PLAYER, "In the same places: who won alone, or else `nothing`.", *ONCE_OVER)
+def winner(site: Site) -> Expr:
+    winners = build.load(WINNERS)
+    return build.select(build.equal(build.count(winners), 1), build.apply(Op.LOWEST, winners), build.NONE)
+
+
+@builtin("score(p)", [PLAYER], NUMBER, "In the same places: the first term of that player's score.", *ONCE_OVER)
+def score(site: Site, player: Expr) -> Expr:
+    return site.score_of(build.something(player, site.span, "a player"))

@@ -1,0 +1,220 @@
+"""Calls of built-ins and of `let`s. A `let` is worked out once for each set of argument types and constants."""
+
+from collections.abc import Hashable
+
+import attrs
+
+from rulespec import syntax
+from rulespec.builtins import BUILTINS, REDUCERS
+from rulespec.builtins.registry import ANYTHING, MOVE, Builtin, Comprehension, Place
+from rulespec.checking import expressions, names, operators
+from rulespec.checking.context import NOBODY, Context, Local
+from rulespec.checking.reporting import already_reported, each
+from rulespec.diagnostics import Span, counted
+from rulespec.errors import mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.values import Value
+from rulespec.program import code
+from rulespec.program.code import ORIGIN, Const, Expr, Var
+from rulespec.program.components import Components
+from rulespec.program.grid import Grid
+from rulespec.program.types import CELLS, EMPTY, NUMBER, PATH, STEPS, TRUTH, Type
+from rulespec.variants import Definition
+
+
+@attrs.frozen(eq=False, repr=False)
+class Use:
+    """A built-in's window on the place where it is used."""
+
+    context: Context
+    span: Span
+
+    @property
+    def components(self) -> Components:
+        players = self.context.checker.rulebook.single("players")
+        self.context.checker.report.reads(players.declaration.span if players else None)
+        return self.context.components
+
+    @property
+    def grid(self) -> Grid:
+        return self.context.grid(self.span)
+
+    @property
+    def me(self) -> Expr:
+        return self.context.me
+
+    def refuse(self, message: str, hint: str = "") -> None:
+        self.context.refuse(self.span, message, hint)
+
+    def score_of(self, player: Expr) -> Expr:
+        score = self.context.checker.rulebook.single("score")
+        if score is None:
+            raise mistake(self.span, "this game declares no `score`")
+        return formula(self.context.checker.context(Place.END, player), score, 0, [], self.span).code
+
+    def ordinary_moves(self) -> tuple[int, ...]:
+        moves = self.context.checker.rulebook.tables["move"].values()
+        return tuple(index for index, move in enumerate(moves) if priority_of(move) != "fallback")
+
+    def note_that_turns_are_read(self) -> None:
+        changes_play = self.context.place not in (Place.INVARIANT, Place.FINAL, Place.EXAMPLE, Place.UNUSED)
+        self.context.checker.reads_turns |= changes_play and not self.context.dead
+
+
+def priority_of(move: Definition) -> str:
+    parts = [part.declaration for part in move.parts() if isinstance(part.declaration, syntax.Routine)]
+    return next((part.priority for part in reversed(parts) if part.priority), "")
+
+
+def builtin(context: Context, name: syntax.Name, given: tuple[syntax.Expression, ...] | None, span: Span) -> Value:
+    arguments = given or ()
+    entry = BUILTINS.get(name.text)
+    operands: list[object]
+    if name.text in REDUCERS and len(arguments) == 1 and _is_generator(arguments[0]):
+        assert isinstance(arguments[0], syntax.Generator)
+        entry, operands = REDUCERS[name.text], [expressions.comprehension(context, arguments[0])]
+    elif name.text in ("sum", "product", "min", "max") and len(arguments) == 1:
+        entry, operands = REDUCERS[name.text], [_each_member(expressions.check(context, arguments[0]))]
+    elif entry and entry.accepts(len(arguments)) and (entry.parameters or given is None):
+        if context.place not in entry.places:
+            raise context.misplaced(name.span, name.text, entry.advice)
+        operands = _operands(context, entry, arguments)
+    else:
+        forms = " or ".join(f"`{table[name.text].form}`" for table in (BUILTINS, REDUCERS) if name.text in table)
+        how = "without arguments" if given is None else f"with {counted(len(arguments), 'argument')}"
+        raise mistake(span, f"`{name.text}` cannot be used {how}", f"write {forms}")
+    result = entry.lower(Use(context, span), *operands)
+    return result if isinstance(result, Value) else Value(entry.result, result, span)
+
+
+def _is_generator(argument: syntax.Expression) -> bool:
+    return isinstance(argument, syntax.Generator) and argument.value is not None
+
+
+def _each_member(whole: Value) -> Comprehension:
+    """`sum(S)` is `sum(x for x in S)`."""
+    sequence, type = values.walk(whole)
+    if type != NUMBER and whole.type != EMPTY:
+        raise values.wrong_type(whole, "a set or list of numbers")
+    var = Var("member")
+    member = Value(NUMBER, var, whole.span)
+    return Comprehension(var, sequence, member, member, build.ONE)
+
+
+def _operands(context: Context, entry: Builtin, arguments: tuple[syntax.Expression, ...]) -> list[object]:
+    def operand(position: int) -> object:
+        wanted, argument = entry.parameters[min(position, len(entry.parameters) - 1)], arguments[position]
+        if wanted == MOVE:
+            return names.move_number(context.checker, argument)
+        if wanted == ANYTHING:
+            return expressions.check(context, argument)
+        return expressions.typed(context, argument, wanted)
+
+    return each(range(len(arguments)), operand)
+
+
+def inherited(context: Context, arguments: tuple[syntax.Expression, ...] | None, span: Span) -> Value:
+    if context.inherited is None:
+        raise mistake(span, "`inherited` means something only inside a `replace`")
+    old, term, parameters = context.inherited
+    if isinstance(old.declaration, syntax.Routine):
+        raise mistake(span, f"the old {old.declaration.keyword} has no value", "run it with `do inherited`")
+    passed = passed_on(context, parameters, span) if arguments is None else expressions.check_all(context, arguments)
+    return formula(context, old, term, passed, span)
+
+
+def passed_on(context: Context, parameters: list[Local], span: Span) -> list[Value]:
+    if any(parameter.type is None for parameter in parameters):
+        raise already_reported()
+    return [Value(parameter.type, parameter.code, span) for parameter in parameters if parameter.type]
+
+
+def check_count(declaration: syntax.Formula | syntax.Routine, arguments: list[Value], span: Span) -> None:
+    expected, name = declaration.parameters, declaration.name.text
+    if len(arguments) != len(expected):
+        message = f"`{name}` takes {counted(len(expected), 'argument')}, but is given {len(arguments)}"
+        form = f"{name}({', '.join(parameter.text for parameter in expected)})" if expected else name
+        raise mistake(span, message, f"write `{form}`", [(declaration.name.span, "it is declared here")])
+
+
+def variety_of(context: Context, arguments: list[Value]) -> Hashable:
+    constants = tuple((a.type, a.code.value if isinstance(a.code, Const) else None) for a in arguments)
+    return context.place, context.dead, constants
+
+
+def bind_parameters(context: Context, parameters: tuple[syntax.Name, ...], arguments: list[Local]) -> None:
+    seen = set()
+    for name, argument in zip(parameters, arguments, strict=False):
+        with context.checker.report.collecting():
+            context.locals[name.text] = argument
+            names.refuse_cell_name(context.checker, name)
+            if name.text in seen:
+                raise mistake(name.span, f"there are two parameters called `{name.text}`")
+        seen.add(name.text)
+
+
+def stand_ins(arguments: list[Value]) -> list[Local]:
+    """Parameters for these arguments. Constants and path patterns are written into the body instead."""
+    kept = [a.code if isinstance(a.code, Const) or a.type == PATH else Var("parameter") for a in arguments]
+    return [Local(argument.type, code, argument.span) for argument, code in zip(arguments, kept, strict=True)]
+
+
+def formula(context: Context, definition: Definition, term: int, arguments: list[Value], span: Span) -> Value:
+    checker, declaration = context.checker, definition.declaration
+    checker.used.add(definition)
+    if not isinstance(declaration, syntax.Formula):
+        raise already_reported()
+    check_count(declaration, arguments, span)
+    if term >= len(declaration.terms):
+        raise mistake(span, f"the old score has only {counted(len(declaration.terms), 'term')}")
+    parameters = stand_ins(arguments)
+    passed = [(p.code, a.code) for p, a in zip(parameters, arguments, strict=True) if p.code is not a.code]
+
+    def work_out(me: Expr) -> Value:
+        with checker.called_at(span, declaration.name.text, arguments), checker.report.collecting():
+            return formula_body(checker.context(context.place, me, context.dead), definition, term, parameters)
+        raise already_reported()
+
+    if any(argument.type == PATH for argument in arguments):
+        with checker.entering(definition, span):
+            value = work_out(context.me)
+        body = value.code
+        for parameter, argument in passed:
+            assert isinstance(parameter, Var)
+            body = build.let(parameter, argument, body)
+        return Value(value.type, body, span)
+
+    def as_function() -> tuple[Type, code.Function, list[Var]]:
+        me = NOBODY if context.me is NOBODY else Var("me", certain=True)
+        value = work_out(me)
+        implicit = [var for var in (me, ORIGIN) if var in value.code.free]
+        explicit = [parameter for parameter, _ in passed if isinstance(parameter, Var)]
+        return value.type, code.Function((*implicit, *explicit), value.code, declaration.name.span), implicit
+
+    type, function, implicit = checker.once(definition, (term, variety_of(context, arguments)), span, as_function)
+    leading = [ORIGIN if var is ORIGIN else context.me for var in implicit]
+    return Value(type, build.call(function, *leading, *(argument for _, argument in passed)), span)
+
+
+def formula_body(context: Context, definition: Definition, term: int, parameters: list[Local]) -> Value:
+    declaration = definition.declaration
+    assert isinstance(declaration, syntax.Formula)
+    bind_parameters(context, declaration.parameters, parameters)
+    context.inherited = (definition.previous, term, parameters) if definition.previous else None
+    expression = declaration.terms[term]
+    if declaration.condition and definition.previous:
+        condition = expressions.typed(context, declaration.condition, TRUTH)
+        old = inherited(context.switched_off(operators.decided(condition, True)), None, declaration.name.span)
+        new = expressions.check(context.switched_off(operators.decided(condition, False)), expression)
+        value = Value(*operators.choose_between(context, build.negate(condition), old, new), new.span)
+    else:
+        value = expressions.check(context, expression, "pattern" * (declaration.keyword == "pattern"))
+    if declaration.keyword == "pattern" and value.type != PATH:
+        if not values.fits(value.type, STEPS):
+            hint = "declare it with `let`" if not definition.previous else "leave out `of ...`" * (value.type == CELLS)
+            raise mistake(value.span, f"this is {value.type}, not a pattern", hint)
+        return Value(STEPS, value.code, value.span)
+    if declaration.keyword in ("score", "hint"):
+        return Value(NUMBER, values.convert(value, NUMBER), value.span)
+    return value

@@ -1,0 +1,191 @@
+"""What is known while a game is checked: about the whole of it, and at one place in it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, TypeVar
+
+import attrs
+
+from rulespec import limits, syntax
+from rulespec.builtins.registry import Place
+from rulespec.checking.reporting import Reporter, already_reported
+from rulespec.diagnostics import Span, listed
+from rulespec.errors import RulesError, mistake
+from rulespec.lowering.pieces import Pieces
+from rulespec.lowering.values import Value
+from rulespec.program.code import Expr, Var
+from rulespec.program.components import Components, Field
+from rulespec.program.grid import Grid
+from rulespec.program.types import Type
+from rulespec.variants import Definition, Rulebook
+
+T = TypeVar("T")
+# The `me` of a place that has none.
+NOBODY = Var("me", certain=True)
+
+
+@attrs.frozen(eq=False, repr=False)
+class Entry:
+    """A declared name. `keyword` may also be "player" or "value", with `index` saying which."""
+
+    keyword: str
+    name: syntax.Name
+    definition: Definition
+    layer: int
+    index: int = 0
+
+
+@attrs.define(eq=False, repr=False)
+class Local:
+    """With no type, its own definition was a mistake. `given` is the `given` that its value depends on."""
+
+    type: Type | None
+    code: Expr
+    span: Span
+    given: Local | None = None
+    depth: int = 0
+
+
+class Checker:
+    def __init__(self, rulebook: Rulebook, chosen_options: Mapping[str, object]) -> None:
+        self.rulebook = rulebook
+        self.chosen_options = chosen_options
+        self.report = Reporter(rulebook)
+        self.components = Components()
+        self.names: dict[str, Entry] = {}
+        self.options: dict[str, Field] = {}
+        self.starting_values: dict[str, tuple[Var, Expr]] = {}
+        self.grid: Grid | None = None
+        self.broken_attributes: set[str] = set()
+        self.has_zones = self.has_kinds = self.reads_turns = self.chance_in_play = False
+        self.used: set[Definition | Span] = set()
+        self.lets: list[syntax.Name] = []
+        self.depth = self.size = 0
+        self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}
+        self._in_progress: dict[Definition, syntax.Name] = {}
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces(self.components)
+
+    @cached_property
+    def move_names(self) -> list[str]:
+        return list(self.rulebook.tables["move"])
+
+    def context(self, place: Place, me: Expr = NOBODY, dead: bool = False) -> Context:
+        return Context(self, place, me, dead)
+
+    def once(self, definition: Definition, variety: Hashable, use: Span, work_out: Callable[[], T]) -> T:
+        """Works a definition out once for each variety of use, reporting its mistakes there and then."""
+        key = definition, variety
+        if key not in self._worked_out:
+            result = None
+            with self.entering(definition, use), self.report.collecting():
+                try:
+                    result = work_out()
+                finally:
+                    read = self.report.newest_read
+            self._worked_out[key] = result, read
+        found, read = self._worked_out[key]
+        self.report.reads(read)
+        self.report.reads(definition.declaration.span)
+        if found is None:
+            raise already_reported()
+        known: T = found
+        return known
+
+    @contextmanager
+    def entering(self, definition: Definition, use: Span) -> Iterator[None]:
+        if definition in self._in_progress:
+            raise self._recursion(definition, use)
+        self._in_progress[definition] = definition.declaration.name
+        try:
+            yield
+        finally:
+            del self._in_progress[definition]
+
+    @contextmanager
+    def called_at(self, use: Span, name: str, arguments: list[Value]) -> Iterator[None]:
+        given = ", with " + listed(str(argument.type) for argument in arguments) if arguments else ""
+        self.report.callers.append((use, f"`{name}` is used here{given}", bool(arguments)))
+        try:
+            yield
+        finally:
+            self.report.callers.pop()
+
+    def descend(self, span: Span) -> None:
+        """The caller takes one from `depth` on its way out."""
+        self.depth += 1
+        self.size += 1
+        if self.size > limits.EXPANDED_SIZE:
+            raise TooLarge(mistake(span, "these rules grow too large once every call is worked out for its constants"))
+        if self.depth > limits.CHAIN:
+            raise TooLarge(mistake(span, f"more than {limits.CHAIN:,} operators and definitions are nested here"))
+
+    def _recursion(self, definition: Definition, use: Span) -> RulesError:
+        circle = list(self._in_progress.values())[list(self._in_progress).index(definition) :]
+        name = circle[0].text
+        through = "".join(f", through `{other}`" for other in dict.fromkeys(n.text for n in circle) if other != name)
+        if definition.previous:
+            hint = f"for the old one, write `{'do ' * isinstance(definition.declaration, syntax.Routine)}inherited`"
+        else:
+            hint = "to repeat something, use `while`, `for` or `flood`"
+        return mistake(use, f"`{name}` uses itself{through}, and nothing may be recursive", hint)
+
+
+class TooLarge(Exception):
+    """Stops all checking: going on would take too long."""
+
+    def __init__(self, error: RulesError) -> None:
+        self.error = error
+
+
+@attrs.define(eq=False, repr=False)
+class Context:
+    """`dead` code is switched off by the options: its names and types are checked, but not its values."""
+
+    checker: Checker
+    place: Place
+    me: Expr
+    dead: bool = False
+    locals: dict[str, Local] = attrs.Factory(dict)
+    # What `inherited` means here: the old definition, its term, and the arguments.
+    inherited: tuple[Definition, int, list[Local]] | None = None
+    inside_as: bool = False
+    # How many loops and `as` blocks are open.
+    depth: int = 0
+    # What the enclosing routine sets each name to, anywhere in it.
+    assignments: dict[str, list[syntax.Expression]] = attrs.Factory(dict)
+    # The `given`s whose step is still being chosen.
+    open_givens: set[Local] = attrs.Factory(set)
+    # Collects the `given`s that are read, where any may be.
+    given_reads: list[tuple[Local, Span]] | None = None
+
+    def inner(self, **changes: Any) -> Context:
+        return attrs.evolve(self, locals=dict(self.locals), **changes)
+
+    def switched_off(self, off: bool) -> Context:
+        return attrs.evolve(self, dead=True) if off and not self.dead else self
+
+    @property
+    def components(self) -> Components:
+        return self.checker.components
+
+    def grid(self, use: Span) -> Grid:
+        board = self.checker.rulebook.single("board")
+        self.checker.report.reads(board.declaration.span if board else None)
+        if self.checker.grid is None:
+            raise mistake(use, "the board's size depends on this, so it cannot use the board")
+        return self.checker.grid
+
+    def misplaced(self, span: Span, word: str, hint: str = "") -> RulesError:
+        way_here = [(use, note) for use, note, _ in self.checker.report.callers[:1]]
+        where = "inside `as`" if word == "turn" and self.place is Place.PLAY else self.place.value
+        return mistake(span, f"`{word}` cannot be used {where}", hint, way_here)
+
+    def refuse(self, span: Span, message: str, hint: str = "") -> None:
+        if not self.dead:
+            raise mistake(span, message, hint)

@@ -1,0 +1,52 @@
+"""Ends, scores and the hint."""
+
+from rulespec import syntax
+from rulespec.builtins.registry import Place
+from rulespec.checking import calls, expressions
+from rulespec.checking.context import Checker, Context
+from rulespec.lowering import expressions as build
+from rulespec.lowering import outcomes, values
+from rulespec.program import code
+from rulespec.program.code import Block, Expr, Var
+from rulespec.program.types import NOTHING, PLAYER, PLAYERS, TRUTH
+
+
+def terms_of(checker: Checker, keyword: str) -> tuple[code.Function, ...]:
+    """Of `score` or `hint`."""
+    definition = checker.rulebook.single(keyword)
+    if definition is None or not isinstance(definition.declaration, syntax.Formula):
+        return ()
+    terms = []
+    for index, term in enumerate(definition.declaration.terms):
+        me = Var("me", certain=True)
+        with checker.report.collecting():
+            value = calls.formula(checker.context(Place.END, me), definition, index, [], term.span)
+            terms.append(code.Function((me,), value.code, term.span))
+    return tuple(terms)
+
+
+def ends(checker: Checker, by_score: code.Procedure) -> code.Procedure:
+    me = Var("me", certain=True)
+    context = checker.context(Place.END, me)
+    checked: list[tuple[Expr, Block]] = []
+    for definition in checker.rulebook.declared("end"):
+        if isinstance(end := definition.declaration, syntax.End):
+            condition: Expr = build.ZERO
+            with checker.report.collecting():
+                condition = expressions.typed(context, end.condition, TRUTH)
+            with checker.report.collecting():
+                checked.append((condition, _outcome(context, end) if end.outcome else (code.Do(by_score, ()),)))
+    return outcomes.try_ends(me, checked)
+
+
+def _outcome(context: Context, end: syntax.End) -> Block:
+    players: Expr = build.ZERO
+    if end.players:
+        value = expressions.check(context, end.players, "player")
+        if value.type in (PLAYER, NOTHING):
+            players = build.bit(build.something(value.code, value.span, "a player"))
+        elif values.fits(value.type, PLAYERS):
+            players = value.code
+        else:
+            raise values.wrong_type(value, "a player or a set of players")
+    return outcomes.declare(end.outcome, players, context.components)

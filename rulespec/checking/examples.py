@@ -1,0 +1,95 @@
+"""Examples, their own statements, and invariants: the claims that a file makes about itself."""
+
+from collections.abc import Iterator
+
+from rulespec import syntax
+from rulespec.builtins.registry import Place
+from rulespec.checking import expressions, fields, names, statements
+from rulespec.checking.context import Checker, Context
+from rulespec.checking.reporting import each
+from rulespec.diagnostics import Span
+from rulespec.errors import mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering.statements import procedure, when
+from rulespec.program import code
+from rulespec.program.code import Block, Const, Var
+from rulespec.program.components import MOVER
+from rulespec.program.game import Example, Invariant
+from rulespec.program.notation import plain_value
+from rulespec.program.types import PATH, TRUTH
+from rulespec.variants import Definition
+
+KEYWORDS = ("seed", "position", "moves", "legal", "illegal", "expect")
+CONNECTIVES = ("and", "or", "not")
+COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
+
+
+def check(context: Context, statement: syntax.Statement) -> Block:
+    keyword, operand = statement.keyword, statement.operands[0]
+    if context.place not in (Place.EXAMPLE, Place.UNUSED):
+        advice = "; to refuse a step, write `require`" if keyword == "expect" else ""
+        raise context.misplaced(statement.span, keyword, f"it belongs in an example{advice}")
+    if keyword == "seed":
+        raise mistake(statement.span, "`seed` must be the first line of its example")
+    if isinstance(operand, syntax.Text):
+        return (code.Emit(keyword, statement.span, (operand.value,)),)
+    return claim(context, operand, statement.span)
+
+
+def claim(context: Context, condition: syntax.Expression, span: Span) -> Block:
+    """If it fails, tells of that and then of the value of each of its parts."""
+    holds = expressions.typed(context, condition, TRUTH)
+    parts = (expressions.check(context.switched_off(True), part) for part in _parts(condition))
+    shown = [part for part in parts if not isinstance(part.code, Const) and part.type != PATH]
+    emits = [code.Emit("part", part.span, (part.type,), (part.code,)) for part in shown]
+    return when(holds, (), [code.Emit("failed", span), *emits])
+
+
+def _parts(expression: syntax.Expression) -> Iterator[syntax.Expression]:
+    match expression:
+        case syntax.Operation() if expression.operator in (*CONNECTIVES, *COMPARISONS):
+            for operand in expression.operands:
+                yield from _parts(operand)
+        case syntax.Call(function=syntax.Name(text="change"), arguments=(subject,)):
+            yield from (expression, subject)
+        case syntax.Call(function=syntax.Name(text="any" | "none"), arguments=(subject,)):
+            yield expression if isinstance(subject, syntax.Generator) and subject.value else subject
+        case _:
+            yield expression
+
+
+def invariant(checker: Checker, declaration: syntax.Invariant) -> Invariant:
+    me = Var("me", certain=True)
+    moves: list[int] = []
+    with checker.report.collecting():
+        moves = [checker.move_names.index(move.declaration.name.text) for move in _moves(checker, declaration)]
+    context = checker.context(Place.FINAL if declaration.at_end else Place.INVARIANT, me)
+    body = claim(context, declaration.condition, declaration.span)
+    name = declaration.name.text
+    after = frozenset(moves or range(0 if declaration.at_end else len(checker.move_names)))
+    return Invariant(name, after, declaration.at_end, procedure(name, [me], body), declaration.span)
+
+
+def _moves(checker: Checker, declaration: syntax.Invariant) -> list[Definition]:
+    return each(declaration.after, lambda name: names.named_in(checker, "move", name))
+
+
+def example(checker: Checker, declaration: syntax.Example) -> Example:
+    settings = each(declaration.options, lambda setting: fields.check_example_option(checker, *setting))
+    wanted = {field.name: plain_value(checker.components, field.type, value) for field, value in settings}
+    if checker.chosen_options:
+        runnable = {name: str(value) for name, value in checker.chosen_options.items()} == {
+            name: str(value) for name, value in wanted.items()
+        }
+    else:
+        runnable = all(field.default == value for field, value in settings)
+    context = checker.context(Place.EXAMPLE, build.load(MOVER), dead=not runnable)
+    body, seed = declaration.body, 0
+    if body and body[0].keyword == "seed":
+        with checker.report.collecting():
+            seed = expressions.constant_number(checker.context(Place.CONSTANT), body[0].operands[0])
+        body = body[1:]
+    statements.note_assignments(context, body)
+    title = declaration.name.text
+    lowered = procedure(title, [], statements.check_block(context, body))
+    return Example(title, wanted, seed, lowered if runnable else None, declaration.span)

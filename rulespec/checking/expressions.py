@@ -1,0 +1,126 @@
+"""Checks an expression and lowers it. Operators and the meanings of names have modules of their own."""
+
+import attrs
+
+from rulespec import syntax
+from rulespec.builtins.collections import gather
+from rulespec.builtins.registry import Comprehension, Place
+from rulespec.checking import calls, names, operators, references
+from rulespec.checking.context import NOBODY, Context, Local
+from rulespec.checking.reporting import each
+from rulespec.errors import RulesError, mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.evaluation import Evaluator
+from rulespec.lowering.values import Value
+from rulespec.parsing.parser import parse_template
+from rulespec.program.code import Const, Expr, Var, Wording
+from rulespec.program.types import CELLS, NUMBER, PATH, TRUTH, Type
+
+EXPECTED_NOUNS = {"player": "player", "steps": "pattern", "path": "pattern"}
+
+
+def check(context: Context, expression: syntax.Expression, noun: str = "") -> Value:
+    """`noun` is what an unknown name was probably meant to be."""
+    checker = context.checker
+    try:
+        checker.descend(expression.span)
+        match expression:
+            case syntax.Number():
+                return Value(NUMBER, Const(expression.value), expression.span)
+            case syntax.Name():
+                return references.use(context, expression, None, expression.span, noun)
+            case syntax.Call():
+                return references.use(context, expression.function, expression.arguments, expression.span, noun)
+            case syntax.Member():
+                return references.member(context, expression)
+            case syntax.Operation():
+                return operators.operate(context, expression)
+            case syntax.Generator(value=None):
+                return _filter(context, expression)
+        raise mistake(expression.span, "only `count`, `any`, `sum`, `union` and the like can take `... for x in S`")
+    finally:
+        checker.depth -= 1
+
+
+def check_all(context: Context, expressions: tuple[syntax.Expression, ...]) -> list[Value]:
+    return each(expressions, lambda expression: check(context, expression))
+
+
+def typed(context: Context, expression: syntax.Expression, wanted: Type) -> Expr:
+    return values.convert(check(context, expression, EXPECTED_NOUNS.get(wanted.kind, "")), wanted)
+
+
+def definite(context: Context, expression: syntax.Expression, wanted: Type) -> Expr:
+    """A cell or a player, where `nothing` has no meaning."""
+    return build.something(typed(context, expression, wanted), expression.span, str(wanted))
+
+
+def constant(context: Context, expression: syntax.Expression) -> Value:
+    value = check(context, expression)
+    if value.type == PATH:
+        raise mistake(expression.span, "a path pattern cannot be stored", "declare it with `pattern`")
+    if value.code.free:
+        reads = "depends on who `me` is" if NOBODY in value.code.free else "reads the state of the game"
+        raise mistake(expression.span, f"this must be known before the game starts, but it {reads}")
+    return attrs.evolve(value, code=Const(Evaluator().value(value.code, {})))
+
+
+def constant_number(context: Context, expression: syntax.Expression) -> int:
+    return int(Evaluator().value(values.convert(constant(context, expression), NUMBER), {}))
+
+
+def bind_member(context: Context, name: syntax.Name, source: syntax.Expression) -> tuple[Context, Var, Expr]:
+    """A context in which the name stands for a member of the source, with that member's local and the sequence."""
+    inner = context.inner()
+    inner.locals[name.text] = Local(None, NOBODY, name.span)
+    names.refuse_cell_name(context.checker, name)
+    whole = check(context, source)
+    sequence, type = values.walk(whole)
+    var = Var(name.text, certain=whole.type.kind != "list")
+    member = values.member_value(type, var, name.span)
+    inner.locals[name.text] = Local(member.type, member.code, name.span)
+    return inner, var, sequence
+
+
+def comprehension(context: Context, generator: syntax.Generator) -> Comprehension:
+    parts = [generator.value or generator.variable, *([generator.condition] if generator.condition else [])]
+    try:
+        inner, var, sequence = bind_member(context, generator.variable, generator.source)
+    except RulesError as error:
+        inner = context.inner()
+        inner.locals[generator.variable.text] = Local(None, NOBODY, generator.variable.span)
+        try:
+            check_all(inner, tuple(parts))
+        except RulesError as more:
+            raise RulesError([*error.diagnostics, *more.diagnostics]) from None
+        raise
+    value, *conditions = check_all(inner, tuple(parts))
+    if value.type == PATH:
+        raise values.wrong_type(value, CELLS)
+    condition = values.convert(conditions[0], TRUTH) if conditions else build.ONE
+    return Comprehension(var, sequence, check(inner, generator.variable), value, condition)
+
+
+def _filter(context: Context, generator: syntax.Generator) -> Value:
+    loop = comprehension(context, generator)
+    member = values.singleton(loop.member)
+    mask = gather(calls.Use(context, generator.span), loop, 0, lambda total: build.union(total, member.code))
+    return Value(member.type, mask, generator.span)
+
+
+def template(context: Context, text: syntax.Text) -> tuple[Wording, tuple[Expr, ...]]:
+    parts = each(parse_template(text), lambda part: part if isinstance(part, str) else _printable(context, part))
+    wording = tuple(part if isinstance(part, str) else part.type for part in parts)
+    return wording, tuple(part.code for part in parts if isinstance(part, Value))
+
+
+def _printable(context: Context, expression: syntax.Expression) -> Value:
+    value = check(context, expression)
+    if value.type == PATH:
+        raise mistake(expression.span, "a path pattern has no text", f"write `{expression.span.text} of CELLS`")
+    return value
+
+
+def is_fixed(context: Context) -> bool:
+    return context.place in (Place.CONSTANT, Place.HOLES)

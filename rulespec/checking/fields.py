@@ -1,0 +1,152 @@
+"""Options, vars and attributes: values with a type, and perhaps a set that they must stay in."""
+
+import re
+
+import attrs
+
+from rulespec import limits, syntax
+from rulespec.builtins.registry import Place
+from rulespec.checking import expressions
+from rulespec.checking.context import Checker, Entry
+from rulespec.diagnostics import Span, did_you_mean, listed, shortened
+from rulespec.errors import mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.domains import allows, domain_text, is_allowed
+from rulespec.lowering.evaluation import Evaluator
+from rulespec.lowering.values import Value
+from rulespec.program import offsets, types
+from rulespec.program.code import Const, Expr, Var
+from rulespec.program.components import Field
+from rulespec.program.notation import write_value
+from rulespec.program.types import CELLS, EMPTY, NOTHING, NUMBER, NUMBERS, RANGE, STEPS, TRUTH, ZONE, Type
+
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
+
+
+def described(checker: Checker, declaration: syntax.Quantity, start: Value) -> Field:
+    """The field's type and domain, from its starting value and its `in`."""
+    type: Type = {RANGE: NUMBERS, ZONE: CELLS}.get(start.type, start.type)
+    if type.kind in ("list", "path"):
+        raise mistake(start.span, f"this is {type}, which cannot be stored", "name it with `let` instead")
+    domain: int | range | None = None
+    if declaration.domain:
+        allowed = expressions.constant(checker.context(Place.CONSTANT), declaration.domain)
+        allowed = allowed if allowed.type == RANGE else values.as_mask(allowed)
+        known = Evaluator().value(allowed.code, {})
+        domain = range(known[0], known[1] + 1) if allowed.type == RANGE else known
+        member = allowed.type.member or STEPS
+        wanted = types.set_of(member) if type.kind == "set" and member != STEPS else member
+        if not values.fits(type, wanted):
+            raise values.wrong_type(start, wanted)
+        type = wanted
+    if type in (NOTHING, EMPTY):
+        hint = f"say what it may hold: `{declaration.name.text} = {start.span.text} in board`"
+        raise mistake(start.span, f"the type of `{declaration.name.text}` cannot be told from {start.type}", hint)
+    if type == STEPS:
+        domain = offsets.ALL_DIRECTIONS & (domain if isinstance(domain, int) else offsets.ALL_DIRECTIONS)
+    return Field(declaration.name.text, type, domain, declaration.span, per_player=declaration.per_player)
+
+
+def storable(checker: Checker, field: Field, value: Value) -> Expr:
+    """The value in the field's type, failing during play if it is outside the field's domain."""
+    checker.report.reads(field.span)
+    converted = values.convert(value, field.type)
+    if field.domain is None:
+        return converted
+
+    def checked(it: Expr) -> Expr:
+        outside = f", which is outside {domain_text(checker.components, field)}"
+        failure = build.fail(value.span, f"`{field.name}` would be ", (field.type, it), outside)
+        return build.select(allows(field, it), it, failure)
+
+    return build.share(converted, checked)
+
+
+def _known_start(checker: Checker, field: Field, start: Value) -> int:
+    value = Evaluator().value(values.convert(start, field.type), {})
+    _refuse_outside(checker, field, value, start.span)
+    return int(value)
+
+
+def _refuse_outside(checker: Checker, field: Field, value: int, span: Span) -> None:
+    if not is_allowed(field, value):
+        written = write_value(checker.components, field.type, value)
+        raise mistake(
+            span, f"`{field.name}` cannot be {written}: that is outside {domain_text(checker.components, field)}"
+        )
+
+
+def attribute(checker: Checker, declaration: syntax.Quantity) -> Field:
+    start = expressions.constant(checker.context(Place.CONSTANT), declaration.value)
+    field = described(checker, declaration, start)
+    return attrs.evolve(field, default=_known_start(checker, field, start))
+
+
+def variable(checker: Checker, entry: Entry, use: Span) -> Field:
+    declaration = entry.definition.declaration
+    assert isinstance(declaration, syntax.Quantity)
+    if not checker.has_kinds:
+        raise mistake(use, f"`{entry.name.text}` is a var, which has no value before the game starts", "use an option")
+
+    def work_out() -> Field:
+        me = Var("me", certain=True)
+        start = expressions.check(checker.context(Place.START, me), declaration.value)
+        field = described(checker, declaration, start)
+        if isinstance(start.code, Const):
+            _known_start(checker, field, start)
+        # Any var that this one reads was worked out just now, so this order is the order to set them in.
+        checker.starting_values[field.name] = me, storable(checker, field, start)
+        return attrs.evolve(
+            field, slot=checker.components.allocate(len(checker.components.players) if field.per_player else 1)
+        )
+
+    return checker.once(entry.definition, None, use, work_out)
+
+
+def option(checker: Checker, entry: Entry, use: Span) -> Field:
+    """Its `default` is the value that the game is played with."""
+    declaration = entry.definition.declaration
+    assert isinstance(declaration, syntax.Quantity)
+
+    def work_out() -> Field:
+        start = expressions.constant(checker.context(Place.CONSTANT), declaration.value)
+        field = described(checker, declaration, start)
+        if (field.type not in (NUMBER, TRUTH) and field.type.kind != "enum") or start.type == NOTHING:
+            raise mistake(start.span, f"an option is a number, a truth value or an enum value, not {start.type}")
+        if field.name not in checker.chosen_options:
+            return attrs.evolve(field, default=_known_start(checker, field, start))
+        value = _read_option(checker, field, checker.chosen_options[field.name])
+        _refuse_outside(checker, field, value, (declaration.domain or declaration).span)
+        return attrs.evolve(field, default=value)
+
+    return checker.once(entry.definition, None, use, work_out)
+
+
+def _read_option(checker: Checker, field: Field, chosen: object) -> int:
+    text = str(chosen).strip()
+    if field.type == NUMBER:
+        if _WHOLE_NUMBER.fullmatch(text) and limits.SMALLEST_NUMBER <= int(text) <= limits.LARGEST_NUMBER:
+            return int(text)
+        wanted, hint = "a whole number that fits 64 bits" if text.isdigit() else "a whole number", ""
+    else:
+        choices = ("false", "true") if field.type == TRUTH else checker.components.enums[field.type.name]
+        matches = [text] if text in choices else [choice for choice in choices if choice.casefold() == text.casefold()]
+        if len(matches) == 1:
+            return choices.index(matches[0])
+        wanted, hint = listed(choices, "or"), did_you_mean(text, choices)
+    raise mistake(field.span, f"the option `{field.name}` is {wanted}, not `{shortened(text)}`", hint)
+
+
+def check_example_option(checker: Checker, name: syntax.Name, expression: syntax.Expression) -> tuple[Field, int]:
+    entry = checker.names.get(name.text)
+    if not entry or entry.keyword != "option":
+        raise mistake(name.span, f"there is no option called `{name.text}`", did_you_mean(name.text, checker.options))
+    field = option(checker, entry, name.span)
+    value = expressions.constant(checker.context(Place.CONSTANT), expression)
+    if value.type == NOTHING:
+        raise values.wrong_type(value, field.type)
+    if checker.chosen_options:
+        # Its domain may depend on other options, and an example never runs with those that a user chose.
+        return field, int(Evaluator().value(values.convert(value, field.type), {}))
+    return field, _known_start(checker, field, value)

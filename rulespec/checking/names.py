@@ -1,0 +1,141 @@
+"""The table of declared names, and what a name means at a given place."""
+
+import re
+from collections.abc import Iterator
+
+from rulespec import limits, syntax
+from rulespec.builtins import BUILTINS, REDUCERS
+from rulespec.checking.context import Checker, Context, Entry
+from rulespec.diagnostics import did_you_mean, shortened
+from rulespec.errors import RulesError, mistake
+from rulespec.program.grid import CELL_NAME
+from rulespec.variants import Definition
+
+SLOT_NAME = re.compile(r"(.*?)([0-9]+)")
+FROM_ELSEWHERE = {
+    "center": "centre",
+    "len": "count",
+    "size": "count",
+    "null": "nothing",
+    "None": "nothing",
+    "enemy": "theirs",
+    "enemies": "theirs",
+    "my": "mine",
+    "up": "north",
+    "down": "south",
+    "neighbours": "adjacent",
+    "neighbors": "adjacent",
+}
+
+
+def declare_names(checker: Checker) -> None:
+    rulebook = checker.rulebook
+    definitions = [*rulebook.tables["players"].values(), *rulebook.tables["name"].values()]
+    entries = [entry for definition in definitions for entry in _entries_of(checker, definition)]
+    for entry in sorted(entries, key=lambda entry: (rulebook.layer_of(entry.name.span), entry.name.span.start)):
+        with checker.report.collecting():
+            name = entry.name
+            if name.text in checker.names:
+                note = checker.names[name.text].name.span, "it is declared here"
+                raise mistake(name.span, f"`{name.text}` is already declared", "give one of them another name", [note])
+            checker.names[name.text] = entry
+    for entry in entries:
+        with checker.report.collecting():
+            refuse_cell_name(checker, entry.name)
+            if entry.keyword == "zone" and CELL_NAME.fullmatch(entry.name.text + "1"):
+                message = f"the slots of zone `{entry.name.text}` would read as cells, like `{entry.name.text}1`"
+                raise mistake(entry.name.span, message, "give the zone a longer name")
+
+
+def _entries_of(checker: Checker, definition: Definition) -> Iterator[Entry]:
+    rulebook, declaration = checker.rulebook, definition.declaration
+    first_layers: dict[str, int] = {}
+    for version in definition.history():
+        for name in (version.declaration.name, *_members(version.declaration)):
+            first_layers[name.text] = 0 if ("name", name.text) in rulebook.dropped else rulebook.layer_of(name.span)
+    if declaration.keyword != "players":
+        name = definition.parts()[0].declaration.name
+        yield Entry(declaration.keyword, name, definition, first_layers[name.text])
+    keyword = "player" if declaration.keyword == "players" else "value"
+    for index, name in enumerate(name for part in definition.parts() for name in _members(part.declaration)):
+        yield Entry(keyword, name, definition, first_layers[name.text], index)
+
+
+def _members(declaration: syntax.Declaration) -> tuple[syntax.Name, ...]:
+    if isinstance(declaration, syntax.Players):
+        return tuple(seat[0] for seat in declaration.seats)
+    return declaration.values if isinstance(declaration, syntax.Enum) else ()
+
+
+def refuse_cell_name(checker: Checker, name: syntax.Name) -> None:
+    if CELL_NAME.fullmatch(name.text):
+        hint = f"one letter and a number is always a cell; try `{name.text[0]}_{name.text[1:]}`"
+        raise mistake(name.span, f"`{name.text}` reads as a cell, so it cannot be a name", hint)
+    slot = slot_named(checker, name)
+    if slot:
+        message = f"`{name.text}` reads as a slot of the zone `{slot[0].name.text}`, so it cannot be a name"
+        raise mistake(name.span, message, f"try `{slot[0].name.text}_{slot[1]}`")
+
+
+def slot_named(checker: Checker, name: syntax.Name) -> tuple[Entry, int] | None:
+    """The zone and the number in a name like `deck3`."""
+    match = SLOT_NAME.fullmatch(name.text) if name.text[-1].isdigit() else None
+    if not match or len(match[2]) > 2 * len(str(limits.ZONE_SLOTS)):
+        return None
+    for split in range(len(name.text) - 1, match.end(1) - 1, -1):
+        zone = checker.names.get(name.text[:split])
+        if zone and zone.keyword == "zone":
+            return zone, int(name.text[split:])
+    return None
+
+
+def declared(checker: Checker, name: syntax.Name) -> Entry | None:
+    """A variant's name does not hide a built-in from the rules that the variant inherits."""
+    entry = checker.names.get(name.text)
+    is_builtin = name.text in BUILTINS or name.text in REDUCERS
+    if entry is None or (is_builtin and entry.layer > checker.rulebook.layer_of(name.span)):
+        return None
+    checker.used.add(entry.definition)
+    checker.report.reads(entry.name.span)
+    return entry
+
+
+def unknown(context: Context, name: syntax.Name, noun: str = "") -> RulesError:
+    checker, text = context.checker, shortened(name.text)
+    message = f"there is no {noun} called `{text}`" if noun else f"there is nothing called `{text}`"
+    removal = checker.rulebook.dropped.get(("name", name.text))
+    if removal:
+        return mistake(name.span, message, notes=[(removal, "it is dropped here")])
+    for definition in (*checker.rulebook.tables["players"].values(), *checker.rulebook.tables["name"].values()):
+        if any(name.text == old.text for version in definition.history() for old in _members(version.declaration)):
+            return mistake(name.span, message, notes=[(definition.parts()[0].declaration.span, "this leaves it out")])
+    if name.text in checker.rulebook.tables["rule"]:
+        hint = f"that is a rule, which has no value; run it with `do {text}`, or declare a `let`"
+    elif CELL_NAME.fullmatch(name.text.lower()):
+        hint = f"cells are lower-case: `{text.lower()}`"
+    else:
+        known = [*context.locals, *checker.names, *BUILTINS, *REDUCERS]
+        usual = f"did you mean `{FROM_ELSEWHERE[text]}`?" if text in FROM_ELSEWHERE else ""
+        attribute = f"an attribute belongs to a piece: `c.{text}`" if text in checker.components.attributes else ""
+        hint = attribute or did_you_mean(name.text, known, usual)
+    return mistake(name.span, message, hint)
+
+
+def named_in(checker: Checker, keyword: str, name: syntax.Name) -> Definition:
+    """A rule or a move."""
+    table = checker.rulebook.tables[keyword]
+    if name.text in table:
+        return table[name.text]
+    removal = checker.rulebook.dropped.get((keyword, name.text))
+    others = [word for word in ("rule", "move") if name.text in checker.rulebook.tables[word]]
+    others += [checker.names[name.text].keyword] if name.text in checker.names else []
+    hint = f"that is a {others[0]}" if others else did_you_mean(name.text, table)
+    notes = [(removal, "it is dropped here; drop or replace what uses it too")] if removal else []
+    raise mistake(name.span, f"there is no {keyword} called `{shortened(name.text)}`", "" if notes else hint, notes)
+
+
+def move_number(checker: Checker, name: syntax.Expression) -> int:
+    if not isinstance(name, syntax.Name):
+        raise mistake(name.span, "the name of a move is needed here")
+    checker.used.add(named_in(checker, "move", name))
+    return checker.move_names.index(name.text)

@@ -1,0 +1,258 @@
+"""The operators, and the literals of sets and lists."""
+
+from collections.abc import Callable
+
+from rulespec import syntax
+from rulespec.checking import expressions
+from rulespec.checking.context import Context
+from rulespec.checking.reporting import each
+from rulespec.diagnostics import Span
+from rulespec.errors import RulesError, mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.values import Value, convert
+from rulespec.program import types
+from rulespec.program.code import ORIGIN, Const, Expr
+from rulespec.program.operations import Op
+from rulespec.program.types import CELL, CELLS, EMPTY, NOTHING, NUMBER, NUMBERS, PATH, RANGE, STEPS, TRUTH, ZONE, Type
+
+ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE, "%": Op.REMAINDER}
+SET_OPERATIONS = {"|": Op.UNION, "&": Op.INTERSECTION, "-": Op.DIFFERENCE}
+NEGATIONS = {"!=": "==", "not in": "in", "is not": "is", ">=": "<", "<=": ">"}
+Result = tuple[Type, Expr]
+
+
+def operate(context: Context, operation: syntax.Operation) -> Value:
+    operator, span = operation.operator, operation.span
+    if operator in ("and", "or"):
+        return Value(TRUTH, _logic(context, operator, *operation.operands), span)
+    if operator == "if else":
+        return Value(*_conditional(context, *operation.operands), span)
+    if operator == "my":
+        return Value(types.PLAYER, context.me, span)
+    if operator == "of":
+        return Value(CELLS, _reach(context, *operation.operands), span)
+    operands = expressions.check_all(context, operation.operands)
+    if operator in NEGATIONS:
+        return Value(TRUTH, build.negate(_eager(context, NEGATIONS[operator], operands, span)[1]), span)
+    return Value(*_eager(context, operator, operands, span), span)
+
+
+def _eager(context: Context, operator: str, operands: list[Value], span: Span) -> Result:
+    if operator == "set":
+        return _set(operands)
+    if operator == "list":
+        return _list(operands)
+    if operator == "not":
+        return TRUTH, build.negate(convert(operands[0], TRUTH))
+    if len(operands) == 1:
+        return NUMBER, build.apply(Op.SUBTRACT, 0, convert(operands[0], NUMBER), span=span)
+    left, right = operands
+    if operator in SET_OPERATIONS and (operator != "-" or left.type != NUMBER):
+        return _combine(context, operator, left, right, span)
+    if operator in ARITHMETIC:
+        if operator == "+" and left.type != NUMBER and (left.type.member or left.type in (STEPS, PATH, CELL)):
+            raise mistake(
+                span, f"`+` adds numbers, and this starts with {left.type}", "join sets and patterns with `|`"
+            )
+        return NUMBER, build.apply(ARITHMETIC[operator], *_numbers(operands), span=span)
+    if operator == "..":
+        return RANGE, build.pack(*_numbers(operands))
+    if operator in "<>":
+        return TRUTH, build.less(*_numbers(operands)[:: 1 if operator == "<" else -1])
+    if operator == "[ ]":
+        return _index(left, right)
+    comparisons: dict[str, Callable[[Value, Value], Expr]] = {"==": _equal, "in": _contains, "is": _is}
+    return TRUTH, comparisons[operator](left, right)
+
+
+def _numbers(operands: list[Value]) -> list[Expr]:
+    return each(operands, lambda operand: convert(operand, NUMBER))
+
+
+def decided(condition: Expr | None, answer: bool) -> bool:
+    return isinstance(condition, Const) and bool(condition.value) == answer
+
+
+def _logic(context: Context, operator: str, left: syntax.Expression, right: syntax.Expression) -> Expr:
+    known: list[Expr] = []
+
+    def side(expression: syntax.Expression) -> None:
+        skipped = bool(known) and decided(known[0], operator == "or")
+        known.append(expressions.typed(context.switched_off(skipped), expression, TRUTH))
+
+    each((left, right), side)
+    return build.both(*known) if operator == "and" else build.either(*known)
+
+
+def _conditional(
+    context: Context, then: syntax.Expression, test: syntax.Expression, otherwise: syntax.Expression
+) -> Result:
+    known: list[Value] = []
+
+    def part(pair: tuple[syntax.Expression, bool]) -> None:
+        expression, off_if = pair
+        off = bool(known) and known[0].span is test.span and decided(known[0].code, off_if)
+        known.append(expressions.check(context.switched_off(off), expression))
+
+    each(((test, False), (then, False), (otherwise, True)), part)
+    return choose_between(context, convert(known[0], TRUTH), known[1], known[2])
+
+
+def choose_between(context: Context, condition: Expr, then: Value, otherwise: Value) -> Result:
+    type, branches = _unify(context, then, otherwise)
+    return type, build.select(condition, *branches)
+
+
+def _unify(context: Context, left: Value, right: Value) -> tuple[Type, list[Expr]]:
+    return values.unify([left, right], context.grid(left.span) if PATH in (left.type, right.type) else None)
+
+
+def _reach(context: Context, *operands: syntax.Expression) -> Expr:
+    nouns = zip(operands, ("pattern", ""), strict=True)
+    pattern, start = each(nouns, lambda pair: expressions.check(context, *pair))
+    if not values.fits(pattern.type, PATH):
+        swapped = values.fits(start.type, PATH)
+        hint = f"the pattern comes first: `{start.span.text} of {pattern.span.text}`" if swapped else ""
+        raise mistake(pattern.span, f"this is {pattern.type}, but `of` needs a pattern before it", hint)
+    cells = convert(start, CELLS)
+    if pattern.type == PATH:
+        return build.let(ORIGIN, cells, pattern.code)
+    return build.apply(Op.SPREAD, pattern.code, cells, grid=context.grid(pattern.span))
+
+
+def _combine(context: Context, operator: str, left: Value, right: Value, span: Span) -> Result:
+    if left.type == right.type == TRUTH and operator != "-":
+        hint = f"write `{'or' if operator == '|' else 'and'}`"
+        raise mistake(span, f"`{operator}` combines sets, not truth values", hint)
+    if PATH in (left.type, right.type) and values.fits(left.type, PATH) and values.fits(right.type, PATH):
+        if operator != "|":
+            hint = f"apply them first: `(P of cells) {operator} (Q of cells)`"
+            raise mistake(span, "path patterns can only be joined, with `|`", hint)
+        return PATH, build.union(*_unify(context, left, right)[1])
+    for pattern, other in ((left, right), (right, left)):
+        if pattern.type in (STEPS, PATH) and other.type in (CELL, CELLS, ZONE):
+            raise values.wrong_type(pattern, CELLS)
+    if operator == "&" and left.type == right.type == RANGE:
+
+        def overlap(low: Expr, high: Expr) -> Expr:
+            return build.unpack(right.code, lambda a, b: build.pack(build.larger(low, a), build.smaller(high, b)))
+
+        return RANGE, build.unpack(left.code, overlap)
+    if operator != "|":
+        left, right = (_storable_part(left) if operator == "&" else left), _storable_part(right)
+    type, masks = values.unify(each((left, right), values.as_mask))
+    return type, build.apply(SET_OPERATIONS[operator], *masks)
+
+
+def _storable_part(value: Value) -> Value:
+    """Of a range, the numbers that another set could share with it."""
+    if value.type != RANGE:
+        return value
+    most = values.LARGEST_MEMBER
+    part = build.unpack(value.code, lambda low, high: build.pack(build.larger(low, 0), build.smaller(high, most)))
+    return Value(RANGE, part, value.span)
+
+
+def _equal(left: Value, right: Value) -> Expr:
+    if PATH in (left.type, right.type):
+        raise values.wrong_type(left if left.type == PATH else right, CELLS)
+    if values.common_type(left.type, right.type) is None:
+        raise _incomparable(left, right)
+    if RANGE in (left.type, right.type):
+        return build.share(left.code, lambda a: build.share(right.code, lambda b: _same_numbers(left, a, right, b)))
+    if ZONE in (left.type, right.type):
+        return build.equal(convert(left, CELLS), convert(right, CELLS))
+    return build.equal(*values.unify([left, right])[1])
+
+
+def _same_numbers(left: Value, a: Expr, right: Value, b: Expr) -> Expr:
+    one, other = Value(left.type, a, left.span), Value(right.type, b, right.span)
+    if one.type == other.type:
+        neither = build.negate(build.either(values.is_inhabited(one), values.is_inhabited(other)))
+        return build.either(build.equal(a, b), neither)
+    same_size = build.equal(values.size_of(one), values.size_of(other))
+    return build.both(same_size, build.equal(*(convert(_storable_part(side), NUMBERS) for side in (one, other))))
+
+
+def _incomparable(left: Value, right: Value) -> RulesError:
+    hint = ""
+    if right.type.member == left.type:
+        hint = "to ask whether it is a member, write `in`"
+    elif left.type.member and right.type == NUMBER:
+        hint = f"for its size, write `count({left.span.text})`"
+    elif left.type == CELL and right.type == types.PLAYER:
+        hint = f"for whose piece it is, write `{left.span.text}.owner`"
+    return mistake(left.span.to(right.span), f"{left.type} cannot be compared with {right.type}", hint)
+
+
+def _contains(member: Value, whole: Value) -> Expr:
+    if whole.type.kind == "list" and whole.type.member:
+        type, length = whole.type.member, whole.type.length
+
+        def among(it: Expr, items: Expr) -> Expr:
+            wanted = Value(member.type, it, member.span)
+            tests = (_equal(wanted, Value(type, build.item(items, i), whole.span)) for i in range(length))
+            return build.some(build.union(*tests))
+
+        return build.share(member.code, lambda it: build.share(whole.code, lambda items: among(it, items)))
+    if member.type == NUMBER and values.fits(whole.type, NUMBERS):
+        return values.has_number(whole, member.code)
+    mask = values.as_mask(whole)
+    if member.type == STEPS and mask.type in (STEPS, EMPTY):
+        return build.share(
+            member.code, lambda p: build.both(build.some(p), build.equal(build.difference(p, mask.code), 0))
+        )
+    if mask.type == EMPTY and member.type.kind in types.SINGLES:
+        return build.has(mask.code, member.code)
+    if member.type.member and values.fits(member.type, mask.type):
+        one, other = member.span.text, whole.span.text
+        hint = f"write `any({one} & {other})` for some of them, or `none({one} - {other})` for all"
+        raise mistake(member.span, f"this is {member.type}, but `in` asks about one member", hint)
+    return build.has(mask.code, convert(member, mask.type.member or STEPS))
+
+
+def _is(cell: Value, kind: Value) -> Expr:
+    if kind.type == NOTHING:
+        return _equal(cell, kind)
+    if kind.type not in (CELLS, ZONE):
+        hint = (
+            "for whose piece it is, write `c.owner == ...`" if kind.type == types.PLAYER else "to compare, write `==`"
+        )
+        raise mistake(kind.span, f"`is` needs a kind of piece after it, and this is {kind.type}", hint)
+    return build.has(convert(kind, CELLS), convert(cell, CELL))
+
+
+def _index(items: Value, index: Value) -> Result:
+    if items.type.kind != "list" or not items.type.member:
+        raise values.wrong_type(items, "a list")
+
+    def checked(number: Expr) -> Expr:
+        outside = build.fail(index.span, f"this list has places 1 to {items.type.length}, not ", (NUMBER, number))
+        inside = build.within(number, 1, items.type.length)
+        return build.guarded(inside, lambda: build.item(items.code, build.add(number, -1)), outside)
+
+    return items.type.member, build.share(convert(index, NUMBER), checked)
+
+
+def _set(members: list[Value]) -> Result:
+    if not members:
+        return EMPTY, build.ZERO
+    if len(members) == 1 and members[0].type == RANGE:
+        raise mistake(members[0].span, "a range is a set already", "leave out the braces")
+    parts = each(members, values.singleton)
+    type, masks = values.unify(parts)
+    return type, _balanced_union(masks)
+
+
+def _balanced_union(masks: list[Expr]) -> Expr:
+    half = len(masks) // 2
+    return build.union(_balanced_union(masks[:half]), _balanced_union(masks[half:])) if half else masks[0]
+
+
+def _list(items: list[Value]) -> Result:
+    for item in items:
+        if item.type == PATH:
+            raise mistake(item.span, "a list cannot hold a path pattern", "apply it first, with `of`")
+    type, codes = values.unify(items) if items else (NOTHING, [])
+    return Type("list", type, length=len(items)), build.pack(*codes)

@@ -1,0 +1,199 @@
+"""What a name, a call or a `.member` refers to."""
+
+from collections.abc import Callable
+
+from rulespec import syntax
+from rulespec.builtins import BUILTINS, MEMBERS, REDUCERS
+from rulespec.builtins.registry import Place
+from rulespec.checking import calls, expressions, fields, names
+from rulespec.checking.context import NOBODY, Context, Entry, Local
+from rulespec.checking.reporting import already_reported
+from rulespec.diagnostics import Span, did_you_mean, listed
+from rulespec.errors import mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering.values import Value, convert
+from rulespec.program import code, masks, types
+from rulespec.program.code import Const, Expr
+from rulespec.program.components import FILLED, Field, Zone
+from rulespec.program.grid import CELL_NAME
+from rulespec.program.types import CELL, CELLS, PLAYER, ZONE, Type
+
+Arguments = tuple[syntax.Expression, ...] | None
+
+
+def use(context: Context, name: syntax.Name, arguments: Arguments, span: Span, noun: str) -> Value:
+    """`arguments` is None for a name without brackets."""
+    checker = context.checker
+    if name.text in context.locals:
+        _refuse_arguments(name, arguments, "a local here")
+        return _local(context, context.locals[name.text], name, span)
+    if entry := names.declared(checker, name):
+        return _declared(context, entry, name, arguments, span)
+    if CELL_NAME.fullmatch(name.text):
+        _refuse_arguments(name, arguments, "a cell")
+        return Value(CELL, _cell(context, name), span)
+    if slot := names.slot_named(checker, name):
+        return Value(CELL, _slot(context, *slot, name, arguments), span)
+    if name.text == "inherited":
+        return calls.inherited(context, arguments, span)
+    if name.text in BUILTINS or name.text in REDUCERS:
+        return calls.builtin(context, name, arguments, span)
+    raise names.unknown(context, name, noun)
+
+
+def _refuse_arguments(name: syntax.Name, arguments: Arguments, what: str) -> None:
+    if arguments is not None:
+        hides = name.text in BUILTINS or name.text in REDUCERS
+        hint = "it hides the built-in of that name; rename it" if hides else "leave out the brackets"
+        raise mistake(name.span, f"`{name.text}` is {what}, and takes no arguments", hint)
+
+
+def _local(context: Context, local: Local, name: syntax.Name, span: Span) -> Value:
+    context.checker.used.add(local.span)
+    if local.type is None:
+        raise already_reported()
+    if local.given:
+        if context.given_reads is None or local.given not in context.open_givens:
+            message = f"`{name.text}` {'is' if local.given is local else 'comes from'} a `given`, which is no part of "
+            message += "the step: only the step's later choices, and `require`s before its first effect, may read it"
+            hint = "write `choose` in place of `given`, to make it part of the step"
+            raise mistake(span, message, hint, [(local.given.span, "it is given here")])
+        context.given_reads.append((local.given, span))
+    return Value(local.type, local.code, span)
+
+
+def _declared(context: Context, entry: Entry, name: syntax.Name, arguments: Arguments, span: Span) -> Value:
+    checker, keyword = context.checker, entry.keyword
+    if keyword in ("let", "pattern"):
+        return calls.formula(context, entry.definition, 0, expressions.check_all(context, arguments or ()), span)
+    if keyword == "var":
+        field = fields.variable(checker, entry, span)
+        return Value(field.type, variable_slot(context, field, name, arguments), span)
+    if keyword == "zone":
+        return Value(ZONE, _zone(context, zone_of(context, entry, span), name, arguments), span)
+    _refuse_arguments(name, arguments, {"option": "an option", "enum": "an enum"}.get(keyword, f"a {keyword}"))
+    enum = entry.definition.declaration.name.text
+    match keyword:
+        case "option":
+            option = fields.option(checker, entry, span)
+            return Value(option.type, Const(option.default), span)
+        case "player":
+            return Value(PLAYER, Const(entry.index), span)
+        case "value":
+            return Value(Type("enum", name=enum), Const(entry.index), span)
+        case "enum":
+            everything = masks.span(0, len(context.components.enums[enum]) - 1)
+            return Value(types.set_of(Type("enum", name=enum)), Const(everything), span)
+    if not checker.has_kinds:
+        raise mistake(span, f"where the `{name.text}` pieces are is not known before the game starts")
+    return Value(CELLS, build.load(context.components.kinds[name.text].slot), span)
+
+
+def _cell(context: Context, name: syntax.Name) -> Expr:
+    grid = context.grid(name.span)
+    index = grid.find(name.text)
+    if index is None:
+        extent = f"its cells are a1 to {grid.name_of(grid.size - 1)}" if grid.size else "this game declares no `board`"
+        context.refuse(name.span, f"`{name.text}` is off the board", extent)
+        return build.NONE
+    if grid.holes >> index & 1:
+        if not context.dead and context.place is not Place.EXAMPLE:
+            context.checker.report.warn(name.span, f"`{name.text}` is a hole, so it counts as `nothing`")
+        return build.NONE
+    return Const(index)
+
+
+def whose(context: Context, per_player: bool, name: syntax.Name, arguments: Arguments) -> Expr:
+    """The player that a `per player` name is used for; 0 for any other."""
+    if not per_player:
+        _refuse_arguments(name, arguments, "not `per player`")
+        return build.ZERO
+    if arguments is not None and len(arguments) != 1:
+        raise mistake(name.span, f"`{name.text}` takes one player", f"write `{name.text}(p)`, or plain `{name.text}`")
+    return expressions.definite(context, arguments[0], PLAYER) if arguments else context.me
+
+
+def variable_slot(context: Context, field: Field, name: syntax.Name, arguments: Arguments) -> code.Load:
+    return build.load(field.slot, whose(context, field.per_player, name, arguments))
+
+
+def zone_of(context: Context, entry: Entry, span: Span) -> Zone:
+    if not context.checker.has_zones:
+        raise mistake(span, "the size of the board or of a zone depends on this, so it cannot use a zone")
+    context.checker.used.add(entry.definition)
+    return context.components.zones[entry.name.text]
+
+
+def _zone(context: Context, zone: Zone, name: syntax.Name, arguments: Arguments) -> Expr:
+    """Before the game starts nothing is filled, so there a zone means all its slots: `var top = nothing in deck`."""
+    seats = range(len(context.components.players) if zone.per_player else 1)
+    each_seat = [masks.span(0, zone.size - 1) << zone.first + seat * zone.size for seat in seats]
+    player = whose(context, zone.per_player, name, arguments)
+    slots = Const(sum(each_seat)) if player is NOBODY else build.lookup(each_seat, player)
+    if expressions.is_fixed(context):
+        return build.pack(slots, slots)
+    return build.pack(slots, build.intersection(slots, build.load(FILLED)))
+
+
+def _slot(context: Context, entry: Entry, number: int, name: syntax.Name, arguments: Arguments) -> Expr:
+    zone = zone_of(context, entry, name.span)
+    context.checker.report.reads(entry.name.span)
+    if not 1 <= number <= zone.size:
+        context.refuse(name.span, f"there is no slot `{name.text}`", f"they are {zone.name}1 to {zone.name}{zone.size}")
+        return build.NONE
+    each_seat = (zone.first + seat * zone.size + number - 1 for seat in range(len(context.components.players)))
+    return build.lookup(each_seat, whose(context, zone.per_player, name, arguments))
+
+
+def member(context: Context, member: syntax.Member) -> Value:
+    name = member.name
+    subject = expressions.check(context, member.subject)
+    if subject.type == PLAYER:
+        hint = f"write `{name.text}({subject.span.text})`" if name.text in context.checker.names else ""
+        raise mistake(subject.span, "this is a player, but only a cell or its piece has attributes", hint)
+    if name.text in MEMBERS and not _is_hidden_by_attribute(context, name):
+        entry = MEMBERS[name.text]
+        return Value(entry.result, entry.lower(calls.Use(context, member.span), convert(subject, CELL)), member.span)
+    field = attribute(context, name)
+
+    def read(cell: Expr) -> Expr:
+        holds, failure = attribute_check(context, field, cell, member.span)
+        return build.select(holds, build.load(field.slot, cell), failure)
+
+    return Value(field.type, _with_cell(subject, read), member.span)
+
+
+def _with_cell(subject: Value, use: Callable[[Expr], Expr]) -> Expr:
+    return build.share(build.something(convert(subject, CELL), subject.span, "a cell"), use)
+
+
+def _is_hidden_by_attribute(context: Context, name: syntax.Name) -> bool:
+    field, layer_of = context.components.attributes.get(name.text), context.checker.rulebook.layer_of
+    return field is not None and layer_of(field.span) <= layer_of(name.span)
+
+
+def attribute(context: Context, name: syntax.Name) -> Field:
+    checker = context.checker
+    if not checker.has_kinds:
+        raise mistake(name.span, "the attributes of pieces are not known before the game starts")
+    if name.text in checker.broken_attributes:
+        raise already_reported()
+    field = context.components.attributes.get(name.text)
+    if field is None:
+        for definition in checker.rulebook.declared("piece"):
+            checker.report.reads(definition.declaration.span)
+        known = [*MEMBERS, *context.components.attributes]
+        is_kind = name.text in ("kind", "type")
+        otherwise = "to ask its kind, write `c is KIND`" if is_kind else f"there are {listed(known)}"
+        raise mistake(name.span, f"no piece has an attribute `{name.text}`", did_you_mean(name.text, known, otherwise))
+    checker.report.reads(field.span)
+    return field
+
+
+def attribute_check(context: Context, field: Field, cell: Expr, span: Span) -> tuple[Expr, Expr]:
+    """Whether the piece on the cell has the attribute, and the error if not."""
+    kinds = [kind for kind in context.components.kinds.values() if field.name in kind.attributes]
+    lacks = build.fail(span, "the piece on ", (CELL, cell), f" has no attribute `{field.name}`")
+    absent = build.fail(span, "there is no piece on ", (CELL, cell), f" to have the attribute `{field.name}`")
+    holds = build.has(build.union(*(build.load(kind.slot) for kind in kinds)), cell)
+    return holds, build.select(build.has(build.load(FILLED), cell), lacks, absent)

@@ -1,0 +1,104 @@
+"""Collects mistakes, so that one run finds as many as it can."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import attrs
+
+from rulespec.diagnostics import Diagnostic, Span
+from rulespec.errors import RulesError
+from rulespec.variants import Rulebook
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def already_reported() -> RulesError:
+    """Abandons something that depends on a mistake, without a second message."""
+    return RulesError([])
+
+
+def each(items: Iterable[T], check: Callable[[T], U]) -> list[U]:
+    """Checks them all, even after one fails."""
+    results: list[U] = []
+    failures: list[RulesError] = []
+    for item in items:
+        try:
+            results.append(check(item))
+        except RulesError as error:
+            failures.append(error)
+    if failures:
+        raise RulesError(diagnostic for failure in failures for diagnostic in failure.diagnostics)
+    return results
+
+
+class Reporter:
+    def __init__(self, rulebook: Rulebook) -> None:
+        self.rulebook = rulebook
+        self.found = {self._key(error): error for error in rulebook.errors}
+        # Where each definition now being checked was called, a note for there, and whether it was given arguments.
+        self.callers: list[tuple[Span, str, bool]] = []
+        # The newest declaration that the code now being checked has read.
+        self.newest_read: Span | None = None
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return self._sorted("error")
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return self._sorted("warning")
+
+    def reads(self, declaration: Span | None) -> None:
+        layer_of = self.rulebook.layer_of
+        if declaration and (not self.newest_read or layer_of(declaration) >= layer_of(self.newest_read)):
+            self.newest_read = declaration
+
+    @contextmanager
+    def collecting(self) -> Iterator[None]:
+        """Records and swallows the mistakes of one statement or declaration."""
+        outer, self.newest_read = self.newest_read, None
+        try:
+            yield
+        except RulesError as error:
+            for diagnostic in error.diagnostics:
+                self.add(diagnostic)
+        finally:
+            inner, self.newest_read = self.newest_read, outer
+            self.reads(inner)
+
+    def add(self, diagnostic: Diagnostic) -> None:
+        call = [(span, note) for span, note, has_arguments in self.callers[-1:] if has_arguments]
+        diagnostic = attrs.evolve(diagnostic, notes=tuple(dict.fromkeys([*diagnostic.notes, *call])))
+        notes = (*diagnostic.notes, *self._blame(diagnostic))
+        self.found.setdefault(self._key(diagnostic), attrs.evolve(diagnostic, notes=notes))
+
+    def warn(self, span: Span, message: str, hint: str = "") -> None:
+        """A variant is not told of what it merely inherits."""
+        if self.rulebook.layer_of(span) == self.rulebook.layer_of(self.rulebook.header):
+            warning = Diagnostic(message, span, hint, severity="warning")
+            self.found.setdefault(self._key(warning), warning)
+
+    def _blame(self, diagnostic: Diagnostic) -> list[tuple[Span, str]]:
+        """For an error in an inherited rule, the variant's line that brought it about."""
+        if diagnostic.span is None:
+            return []
+        layer_of = self.rulebook.layer_of
+        layer = layer_of(diagnostic.span)
+        if any(layer_of(span) > layer for span, _ in diagnostic.notes):
+            return []
+        if self.newest_read and layer_of(self.newest_read) > layer:
+            return [(self.newest_read, "the line above is inherited, and depends on this change")]
+        for span, *_ in reversed(self.callers):
+            if layer_of(span) > layer:
+                return [(span, "the line above is inherited, and is reached from here")]
+        return [(self.rulebook.header, "it is inherited here")] if layer < layer_of(self.rulebook.header) else []
+
+    def _key(self, diagnostic: Diagnostic) -> tuple[Span | None, str]:
+        return diagnostic.span, diagnostic.message
+
+    def _sorted(self, severity: str) -> list[Diagnostic]:
+        files = {source: index for index, source in enumerate(self.rulebook.layers)}
+        chosen = [diagnostic for diagnostic in self.found.values() if diagnostic.severity == severity]
+        return sorted(chosen, key=lambda d: (files.get(d.span.source, 0), d.span.start) if d.span else (-1, 0))

@@ -1,0 +1,149 @@
+"""Rules, moves, `setup` and `play`, with their replacements and extensions."""
+
+from collections.abc import Iterator
+
+from rulespec import syntax
+from rulespec.builtins.registry import Place
+from rulespec.checking import calls, expressions, names, statements
+from rulespec.checking.context import Checker, Context, Local
+from rulespec.checking.reporting import already_reported
+from rulespec.diagnostics import Span
+from rulespec.errors import mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering.statements import procedure
+from rulespec.lowering.values import Value
+from rulespec.program import code
+from rulespec.program.code import Block, Expr, Mark, Statement, Traits, Var
+from rulespec.program.components import MOVER
+from rulespec.program.types import PATH
+from rulespec.variants import Definition
+
+
+def do(context: Context, statement: syntax.Statement) -> Block:
+    callee = statement.operands[0]
+    name, given = (callee.function, callee.arguments) if isinstance(callee, syntax.Call) else (callee, None)
+    assert isinstance(name, syntax.Name)
+    if name.text != "inherited" or name.text in context.checker.rulebook.tables["rule"]:
+        definition = names.named_in(context.checker, "rule", name)
+        return run(context, definition, expressions.check_all(context, given or ()), callee.span)
+    if context.inherited is None:
+        hint = "an `extend` runs the old body by itself, first"
+        raise mistake(name.span, "`do inherited` means something only inside a `replace`", hint)
+    old, _, parameters = context.inherited
+    passed = calls.passed_on(context, parameters, name.span) if given is None else expressions.check_all(context, given)
+    return run(context, old, passed, callee.span)
+
+
+def run(context: Context, definition: Definition, arguments: list[Value], span: Span) -> Block:
+    checker = context.checker
+    checker.used.add(definition)
+    base = definition.parts()[0].declaration
+    if not isinstance(base, syntax.Routine):
+        raise already_reported()
+    calls.check_count(base, arguments, span)
+    for argument in arguments:
+        if argument.type == PATH:
+            raise mistake(argument.span, "a rule's parameter cannot hold a path pattern", "apply it first, with `of`")
+    # Outside moves and `as`, `me` is whoever is to move, even as that changes.
+    has_own_me = context.place is Place.MOVE or context.inside_as
+    parameters = calls.stand_ins(arguments)
+    passed = [(p.code, a.code) for p, a in zip(parameters, arguments, strict=True) if p.code is not a.code]
+
+    def work_out() -> code.Procedure:
+        me = Var("me", certain=True)
+        inner = checker.context(context.place, me if has_own_me else build.load(MOVER), context.dead)
+        inner.inside_as = context.inside_as
+        with checker.called_at(span, base.name.text, arguments):
+            block = [statement for piece in body(inner, definition, parameters) for statement in piece]
+        variables = [var for var, _ in passed if isinstance(var, Var)]
+        return procedure(base.name.text, [me] * has_own_me + variables, block, base.span)
+
+    found = checker.once(definition, (context.inside_as, calls.variety_of(context, arguments)), span, work_out)
+    codes: list[Expr] = [context.me] * has_own_me + [argument for _, argument in passed]
+    return (code.Do(found, tuple(codes)),) if found.body else ()
+
+
+def body(context: Context, definition: Definition, arguments: list[Local]) -> Iterator[Block]:
+    """Each top-level statement of the whole body, lowered. Between them, the context holds the locals so far."""
+    parts = [(part, part.declaration) for part in definition.parts() if isinstance(part.declaration, syntax.Routine)]
+    for _, routine in parts:
+        statements.note_assignments(context, routine.body)
+    parameters, choices = list(arguments), dict[str, Local]()
+    for part, routine in parts:
+        context.locals = {}
+        yield _take_parameters(context, routine.parameters or parts[0][1].parameters, parameters)
+        context.locals |= choices
+        context.inherited = (part.previous, 0, arguments) if part.previous and not part.extends else None
+        if routine.condition and part.previous:
+            yield _conditionally(context, part, routine, routine.condition)
+            continue
+        for statement in routine.body:
+            yield statements.check_statement(context, statement)
+            if statement.name and statement.keyword in ("choose", "given"):
+                choices[statement.name.text] = context.locals[statement.name.text]
+
+
+def _take_parameters(context: Context, parameter_names: tuple[syntax.Name, ...], parameters: list[Local]) -> Block:
+    calls.bind_parameters(context, parameter_names, parameters)
+    copies: list[Statement] = []
+    for index, (name, parameter) in enumerate(zip(parameter_names, parameters, strict=False)):
+        if name.text in context.assignments and parameter.type:
+            with context.checker.report.collecting():
+                parameters[index] = statements.bind(
+                    context, name, Value(parameter.type, parameter.code, name.span), copies
+                )
+    return tuple(copies)
+
+
+def _conditionally(context: Context, part: Definition, routine: syntax.Routine, condition: syntax.Expression) -> Block:
+    def old_body(inner: Context) -> Block:
+        if inner.inherited:
+            with inner.checker.report.collecting():
+                old, _, arguments = inner.inherited
+                return run(inner, old, calls.passed_on(inner, arguments, routine.span), routine.name.span)
+        return ()
+
+    block = statements.conditional(
+        context, condition, lambda inner: statements.check_block(inner, routine.body), old_body, routine.span
+    )
+    if code.traits_of(*block) & Traits.CLOSES_STEP:
+        context.open_givens.clear()
+    return block
+
+
+def whole(checker: Checker, keyword: str, place: Place) -> Block | None:
+    """`setup` or `play`, if the game has it."""
+    definition = checker.rulebook.single(keyword)
+    if definition is None:
+        return None
+    context = checker.context(place, build.load(MOVER))
+    return tuple(statement for piece in body(context, definition, []) for statement in piece)
+
+
+def move(checker: Checker, definition: Definition) -> code.Procedure:
+    me = Var("me", certain=True)
+    context = checker.context(Place.MOVE, me)
+    declarations = [part.declaration for part in definition.parts()]
+    texts = [part.written for part in declarations if isinstance(part, syntax.Routine) and part.written]
+    written = texts[-1] if texts else None
+    block: list[Statement] = []
+    first_step: dict[str, Local] = {}
+    for piece in body(context, definition, []):
+        if written and code.traits_of(*piece) & Traits.CLOSES_STEP:
+            block += _label(context, written, first_step)
+            written = None
+        block += piece
+        first_step |= context.locals
+    if written:
+        block += _label(context, written, first_step)
+    return procedure(definition.declaration.name.text, [me], [*block, Mark.TURN_END])
+
+
+def _label(context: Context, written: syntax.Text, visible: dict[str, Local]) -> Block:
+    with context.checker.report.collecting():
+        if not written.value.strip():
+            raise mistake(written.span, "a move cannot be written as nothing")
+        inner = context.inner()
+        inner.locals = visible
+        return (code.Label(*expressions.template(inner, written)),)
+    return ()

@@ -1,0 +1,248 @@
+"""Blocks, locals, choices and control. Effects and an example's own statements have modules of their own."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+import attrs
+
+from rulespec import syntax
+from rulespec.builtins.registry import Place
+from rulespec.checking import effects, examples, expressions, names, routines
+from rulespec.checking.context import NOBODY, Context, Local
+from rulespec.checking.operators import decided
+from rulespec.checking.reporting import already_reported, each
+from rulespec.diagnostics import Span
+from rulespec.errors import mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.statements import held, when
+from rulespec.lowering.values import Value
+from rulespec.program import code
+from rulespec.program.code import Block, Const, Expr, Mark, Statement, Traits, Var
+from rulespec.program.types import EMPTY, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE, Type
+
+ASKING_PLACES = (Place.MOVE, Place.PLAY, Place.UNUSED)
+
+
+def check_block(context: Context, block: syntax.Block) -> Block:
+    inner = context.inner()
+    return tuple(lowered for statement in block for lowered in check_statement(inner, statement))
+
+
+def check_statement(context: Context, statement: syntax.Statement) -> Block:
+    """Reports its own mistakes. Adds any local that it binds to the context."""
+    checker, keyword = context.checker, statement.keyword
+    check = STATEMENTS.get(keyword) or (examples.check if keyword in examples.KEYWORDS else effects.check)
+    with checker.report.collecting():
+        try:
+            checker.descend(statement.span)
+            lowered = tuple(check(context, statement))
+        finally:
+            checker.depth -= 1
+        if context.open_givens and code.traits_of(*lowered) & Traits.CLOSES_STEP:
+            context.open_givens.clear()
+        return lowered
+    if statement.name and keyword != "for":
+        context.locals[statement.name.text] = Local(None, NOBODY, statement.name.span)
+    return ()
+
+
+def note_assignments(context: Context, block: syntax.Block) -> None:
+    for statement in syntax.walk(block):
+        if statement.keyword == "set" and isinstance(statement.operands[0], syntax.Name):
+            context.assignments.setdefault(statement.operands[0].text, []).append(statement.operands[1])
+
+
+def bind(context: Context, name: syntax.Name, value: Value, into: list[Statement], given: Local | None = None) -> Local:
+    """The value must not change by itself. A local that is `set` anywhere gets a copy of its own."""
+    names.refuse_cell_name(context.checker, name)
+    assignments = context.assignments.get(name.text)
+    if assignments:
+        all_ranges = all(isinstance(new, syntax.Operation) and new.operator == ".." for new in assignments)
+        if value.type == ZONE or (value.type == RANGE and not all_ranges):
+            value = values.as_mask(value)
+        copy = Var(name.text)
+        into.append(code.Assign(copy, value.code))
+        value = attrs.evolve(value, code=copy)
+    local = context.locals[name.text] = Local(value.type, value.code, name.span, given, context.depth)
+    return local
+
+
+def _reading_givens(context: Context) -> tuple[Context, list[tuple[Local, Span]]]:
+    reads: list[tuple[Local, Span]] = []
+    return attrs.evolve(context, given_reads=reads), reads
+
+
+def _let(context: Context, statement: syntax.Statement) -> list[Statement]:
+    assert statement.name
+    reader, reads = _reading_givens(context)
+    value = expressions.check(reader, statement.operands[0])
+    if value.type == PATH:
+        raise mistake(value.span, "a local cannot hold a path pattern", "apply it with `of`, or declare a `pattern`")
+    block: list[Statement] = []
+    context.checker.lets.append(statement.name)
+    fixed = attrs.evolve(value, code=held(value.code, block, statement.name.text))
+    bind(context, statement.name, fixed, block, reads[0][0] if reads else None)
+    return block
+
+
+def _set(context: Context, statement: syntax.Statement) -> list[Statement]:
+    target, expression = statement.operands
+    if not (isinstance(target, syntax.Name) and target.text in context.locals):
+        return effects.check(context, statement)
+    local = context.locals[target.text]
+    value = expressions.check(context, expression)
+    if local.given:
+        raise mistake(target.span, f"`{target.text}` comes from a `given`, and cannot be changed")
+    if local.type is None or not isinstance(local.code, Var):
+        raise already_reported()
+    if local.type == NOTHING and value.type.kind in SINGLES:
+        local.type = value.type
+    elif local.type == EMPTY and value.type != PATH:
+        local.type = values.as_mask(value).type
+    if not values.fits(value.type, local.type):
+        message = f"this is {value.type}, but `{target.text}` started as {local.type} and keeps that type"
+        hint = values.wrong_type(value, local.type).diagnostics[0].hint
+        raise mistake(value.span, message, hint, [(local.span, "it starts here")])
+    return [code.Assign(local.code, values.convert(value, local.type))]
+
+
+def refuse_unless_asking(context: Context, statement: syntax.Statement) -> None:
+    if context.place not in ASKING_PLACES:
+        advice = "put it in a move or in `play`" if context.place is Place.SETUP else 'play steps with `moves "..."`'
+        raise context.misplaced(statement.span, statement.keyword, f"it is a choice; {advice}")
+
+
+def members_of_set(context: Context, statement: syntax.Statement) -> tuple[Expr, Type]:
+    source = expressions.check(context, statement.operands[0])
+    if source.type.kind == "list":
+        hint = f"write a set in braces, or pick a place: `{statement.keyword} i in 1..{source.type.length}`"
+        raise mistake(source.span, f"`{statement.keyword}` picks from a set, and this is a list", hint)
+    return values.walk(source)
+
+
+def _choose(context: Context, statement: syntax.Statement) -> list[Statement]:
+    assert statement.name
+    refuse_unless_asking(context, statement)
+    context.open_givens -= {given for given in context.open_givens if given.depth < context.depth}
+    sequence, type = members_of_set(_reading_givens(context)[0], statement)
+    var, is_given = Var(statement.name.text, certain=True), statement.keyword == "given"
+    block: list[Statement] = [code.Choose(var, sequence, type, context.me, is_given, statement.span)]
+    local = bind(context, statement.name, values.member_value(type, var, statement.name.span), block)
+    if is_given:
+        local.given = local
+        context.open_givens.add(local)
+    return block
+
+
+def _may(context: Context, statement: syntax.Statement) -> Block:
+    with context.checker.report.collecting():
+        refuse_unless_asking(context, statement)
+    return (code.May(check_block(context, statement.body), context.me, statement.span),)
+
+
+def _require(context: Context, statement: syntax.Statement) -> Block:
+    if context.place is Place.SETUP:
+        raise context.misplaced(statement.span, "require", "it refuses a step, and there is none here")
+    condition = expressions.typed(_reading_givens(context)[0], statement.operands[0], TRUTH)
+    return () if decided(condition, True) else (code.Require(condition, statement.span),)
+
+
+def _heading(context: Context, work_out: Callable[[], Expr]) -> Expr:
+    """The expression that opens a block. After a mistake in it the block is still checked."""
+    with context.checker.report.collecting():
+        return work_out()
+    return Var("mistake")
+
+
+def conditional(
+    context: Context,
+    test: syntax.Expression,
+    then: Callable[[Context], Block],
+    otherwise: Callable[[Context], Block],
+    span: Span,
+) -> Block:
+    condition = _heading(context, lambda: expressions.typed(context, test, TRUTH))
+    branches = [
+        context.switched_off(decided(condition, off_if)).inner(open_givens=set(context.open_givens))
+        for off_if in (False, True)
+    ]
+    return when(condition, then(branches[0]), otherwise(branches[1]), span)
+
+
+def _if(context: Context, statement: syntax.Statement) -> Block:
+    return conditional(
+        context,
+        statement.operands[0],
+        lambda inner: check_block(inner, statement.body),
+        lambda inner: check_block(inner, statement.otherwise),
+        statement.span,
+    )
+
+
+def _while(context: Context, statement: syntax.Statement) -> Block:
+    condition = _heading(context, lambda: expressions.typed(context, statement.operands[0], TRUTH))
+    never = decided(condition, False)
+    body = check_block(context.switched_off(never).inner(depth=context.depth + 1), statement.body)
+    return () if never else (code.Loop(None, condition, body, statement.span),)
+
+
+def _for(context: Context, statement: syntax.Statement) -> Block:
+    name, (source, *order) = statement.name, statement.operands
+    assert name
+    inner = context.inner()
+    inner.locals[name.text] = Local(None, NOBODY, name.span)
+    var, sequence, opening = Var(name.text), build.pack(), list[Statement]()
+    with context.checker.report.collecting():
+        inner, var, sequence = expressions.bind_member(context, name, source)
+        for key in (expressions.typed(inner, expression, NUMBER) for expression in order):
+            sequence = code.Ranked(var, sequence, key, statement.span, sequence.free | (key.free - var.free))
+        bind(inner, name, expressions.check(inner, name), opening)
+    never = isinstance(sequence, Const) and not sequence.value
+    body = check_block(inner.switched_off(never).inner(depth=context.depth + 1), statement.body)
+    return () if never else (code.Loop(var, sequence, (*opening, *body), statement.span),)
+
+
+def _as(context: Context, statement: syntax.Statement) -> Block:
+    me = Var("me", certain=True)
+    player = _heading(context, lambda: expressions.definite(context, statement.operands[0], PLAYER))
+    body = check_block(context.inner(me=me, inside_as=True, depth=context.depth + 1), statement.body)
+    return Mark.SEAM, code.Assign(me, player), *body, Mark.SEAM
+
+
+def _say(context: Context, statement: syntax.Statement) -> Block:
+    text = statement.operands[0]
+    assert isinstance(text, syntax.Text)
+    return (code.Emit("say", statement.span, *expressions.template(context, text)),)
+
+
+def _turn(context: Context, statement: syntax.Statement) -> Iterator[Statement]:
+    checker = context.checker
+    if context.place not in (Place.PLAY, Place.UNUSED) or context.inside_as:
+        raise context.misplaced(statement.span, "turn", "it belongs in `play`; `next` says who is to move")
+    moves = each(statement.operands, lambda name: names.move_number(checker, name))
+    if not moves:
+        checker.used |= set(checker.rulebook.tables["move"].values())
+    if not checker.move_names:
+        raise mistake(statement.span, "a turn plays a move, and this game declares none", "add `move name:`")
+    yield code.Turn(tuple(sorted(set(moves)) or range(len(checker.move_names))), statement.span)
+
+
+def _do(context: Context, statement: syntax.Statement) -> Block:
+    return routines.do(context, statement)
+
+
+STATEMENTS: dict[str, Callable[[Context, syntax.Statement], Iterable[Statement]]] = {
+    "let": _let,
+    "set": _set,
+    "choose": _choose,
+    "given": _choose,
+    "may": _may,
+    "require": _require,
+    "if": _if,
+    "while": _while,
+    "for": _for,
+    "as": _as,
+    "say": _say,
+    "turn": _turn,
+    "do": _do,
+}

@@ -1,0 +1,125 @@
+"""Runs the stages, from a source to a program."""
+
+import hashlib
+from collections.abc import Mapping
+
+from rulespec import limits, syntax
+from rulespec.builtins.registry import Place
+from rulespec.checking import calls, endings, examples, routines
+from rulespec.checking.components import check_components
+from rulespec.checking.context import Checker, TooLarge
+from rulespec.checking.steps import StepChecker
+from rulespec.checking.unused import check_unused
+from rulespec.diagnostics import Source
+from rulespec.errors import RulesError, mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering import outcomes
+from rulespec.lowering.graph import GraphBuilder
+from rulespec.lowering.statements import store
+from rulespec.parsing.parser import MOST_ERRORS
+from rulespec.program import code
+from rulespec.program.components import ENDING, MOVER
+from rulespec.program.game import MoveRule, Program
+from rulespec.sources import SUFFIX
+from rulespec.variants import Rulebook
+
+
+def read_rulebook(source: Source) -> Rulebook:
+    with limits.room_to_recurse():
+        return Rulebook(source)
+
+
+def compile_rulebook(rulebook: Rulebook, options: Mapping[str, object]) -> Program:
+    checker = Checker(rulebook, options)
+    with limits.room_to_recurse(), checker.report.collecting():
+        try:
+            return _program(checker)
+        except TooLarge as stop:
+            raise stop.error from None
+    raise RulesError(checker.report.errors[:MOST_ERRORS])
+
+
+def _program(checker: Checker) -> Program:
+    rulebook, components, report = checker.rulebook, checker.components, checker.report
+    check_components(checker)
+    setup = routines.whole(checker, "setup", Place.SETUP) or ()
+    moves = tuple(
+        MoveRule(name, calls.priority_of(move), routines.move(checker, move), move.parts()[0].declaration.span)
+        for name, move in rulebook.tables["move"].items()
+    )
+    play = routines.whole(checker, "play", Place.PLAY)
+    course = _endless_turns(checker) if play is None else play
+    score, hint = endings.terms_of(checker, "score"), endings.terms_of(checker, "hint")
+    by_score = outcomes.by_score(score, components)
+    ends = endings.ends(checker, by_score)
+    invariants, checked_examples = [], []
+    for definition in rulebook.declared("invariant"):
+        with report.collecting():
+            if isinstance(definition.declaration, syntax.Invariant):
+                invariants.append(examples.invariant(checker, definition.declaration))
+    for example in rulebook.examples:
+        with report.collecting():
+            checked_examples.append(examples.example(checker, example))
+    check_unused(checker)
+    if not report.errors:
+        steps = StepChecker(report)
+        steps.check_play(course)
+        for move in moves:
+            steps.check_move(move.procedure, move.span)
+    if report.errors:
+        raise RulesError([])
+
+    graph = GraphBuilder(components, moves, outcomes.finish_turn(ends, components, rulebook.header)).build(
+        setup=(*_starting_values(checker), *setup),
+        first_ends=code.Do(ends, (outcomes.seats_after(components, build.load(MOVER), -1),)),
+        play=course,
+        run_out=(code.Do(by_score, ()), store(ENDING, len(rulebook.tables["end"]))),
+    )
+    return Program(
+        name=rulebook.source.path.name.removesuffix(SUFFIX) if rulebook.source.path else rulebook.title,
+        title=rulebook.title,
+        about=rulebook.about,
+        header=rulebook.header,
+        fingerprint=_fingerprint(rulebook),
+        options=checker.options,
+        components=components,
+        moves=moves,
+        ends={name: end.declaration.span for name, end in rulebook.tables["end"].items()},
+        score=score,
+        hint=(hint or score or (None,))[0],
+        invariants=tuple(invariants),
+        examples=tuple(checked_examples),
+        graph=graph,
+        has_play=play is not None,
+        reads_turns=checker.reads_turns,
+        chance_in_play=checker.chance_in_play,
+        warnings=tuple(report.warnings),
+    )
+
+
+def _endless_turns(checker: Checker) -> code.Block:
+    """The `play` of a game that declares none."""
+    rulebook = checker.rulebook
+    checker.used |= set(rulebook.tables["move"].values())
+    with checker.report.collecting():
+        if not checker.move_names:
+            raise mistake(rulebook.header, "this game has no moves", "add a `move name:` with its block")
+    if not rulebook.tables["end"]:
+        checker.report.warn(rulebook.header, "this game can never finish", "add `end name when CONDITION`")
+    turn = code.Turn(tuple(range(len(checker.move_names))), rulebook.header)
+    return (code.Loop(None, code.Const(True), (turn,)),)
+
+
+def _starting_values(checker: Checker) -> code.Block:
+    block = []
+    for name, (me, value) in checker.starting_values.items():
+        field = checker.components.variables[name]
+        for seat in range(len(checker.components.players) if field.per_player else 1):
+            block.append(store(field.slot, build.let(me, code.Const(seat), value), seat))
+    return tuple(block)
+
+
+def _fingerprint(rulebook: Rulebook) -> str:
+    """The same however the files were saved, and wherever they lie."""
+    texts = ["\n".join(line.rstrip() for line in source.text.strip().split("\n")) for source in rulebook.layers]
+    return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]

@@ -1,0 +1,161 @@
+"""Places in rule files, what is wrong at them, and how that is drawn."""
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+import attrs
+
+QUOTED_WIDTH = 160
+
+
+@attrs.frozen(eq=False, repr=False)
+class Source:
+    name: str
+    text: str
+    path: Path | None = None
+
+
+@attrs.frozen(repr=False)
+class Span:
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def whole_line(self) -> str:
+        end = self.source.text.find("\n", self.start)
+        return self.source.text[self.start - self.column + 1 : None if end < 0 else end]
+
+    @property
+    def documentation(self) -> str:
+        """The comment lines directly above."""
+        above = self.source.text[: self.start - self.column + 1].split("\n")[:-1]
+        comments: list[str] = []
+        while above and above[-1].lstrip().startswith("#"):
+            comments.insert(0, above.pop().strip().lstrip("#").strip())
+        return " ".join(comments)
+
+    def to(self, last: "Span") -> "Span":
+        return Span(self.source, self.start, last.end)
+
+    def __repr__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+
+@attrs.frozen(repr=False)
+class Diagnostic:
+    """One error or warning. `str()` draws it."""
+
+    message: str
+    span: Span | None = None
+    hint: str = ""
+    notes: tuple[tuple[Span, str], ...] = ()
+    severity: str = "error"
+
+    @property
+    def file(self) -> str | None:
+        return self.span.source.name if self.span else None
+
+    @property
+    def line(self) -> int | None:
+        return self.span.line if self.span else None
+
+    @property
+    def column(self) -> int | None:
+        return self.span.column if self.span else None
+
+    def __str__(self) -> str:
+        lines = [f"{self.severity}: {self.message}"]
+        if self.span:
+            lines += quote(self.span, self.hint)
+        elif self.hint:
+            lines.append(f"  {self.hint}")
+        for span, note in self.notes:
+            lines += [f"note: {note}", *quote(span)]
+        return "\n".join(map(printable, lines))
+
+    def __repr__(self) -> str:
+        return f"<{self.severity} at {self.span}: {self.message}>"
+
+
+def quote(span: Span, label: str = "") -> list[str]:
+    """The place, its line, and carets under the span."""
+    line, offset = span.whole_line, span.column - 1
+    before, marked = line[:offset], line[offset : offset + span.end - span.start]
+    after = line[offset + len(marked) :]
+    if len(line) > QUOTED_WIDTH:
+        third = QUOTED_WIDTH // 3
+        before = before if len(before) <= third else "..." + before[-third:]
+        marked, after = marked[:third], shortened(marked[third:] + after, third)
+    before, marked, after = (printable(part.replace("\t", "    ")) for part in (before, marked, after))
+    margin = " " * max(2, len(str(span.line)))
+    carets = " " * width_of(before) + "^" * max(1, width_of(marked))
+    return [
+        f"{margin}--> {span}",
+        f"{margin} |",
+        f"{span.line:>{len(margin)}} | {before}{marked}{after}".rstrip(),
+        f"{margin} | {carets} {label}".rstrip(),
+    ]
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(ascii(c)[1:-1] if _steers(c) else c for c in text)
+
+
+def _steers(character: str) -> bool:
+    overrides = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
+    return (
+        unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") or unicodedata.bidirectional(character) in overrides
+    )
+
+
+def width_of(text: str) -> int:
+    return sum(
+        0 if unicodedata.category(c) in ("Mn", "Me", "Cf") else 2 if unicodedata.east_asian_width(c) in "WF" else 1
+        for c in text
+    )
+
+
+def shortened(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[:length] + "..."
+
+
+def closest(word: str, candidates: Iterable[str]) -> str | None:
+    import difflib
+
+    folded = {candidate.casefold(): candidate for candidate in candidates if candidate != word}
+    same_letters = [other for other in folded if len(word) > 2 and sorted(other) == sorted(word.casefold())]
+    matches = difflib.get_close_matches(word.casefold()[:100], same_letters or folded, 1, 0 if same_letters else 0.7)
+    return folded[matches[0]] if matches else None
+
+
+def did_you_mean(word: str, candidates: Iterable[str], otherwise: str = "") -> str:
+    match = closest(word, candidates)
+    return f"did you mean `{match}`?" if match else otherwise
+
+
+def listed(words: Iterable[str], conjunction: str = "and", most: int = 20) -> str:
+    items = list(words)
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most} more"]
+    return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,36 @@
+"""The limits that the language reference states."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+FILE_BYTES = 1 << 20
+FILE_CHAIN = 32
+NESTING = 100
+PLAYERS = 8
+BOARD_SIDE = 26
+KINDS = 64
+ENUM_VALUES = 64
+ZONE_SLOTS = 1024
+CELLS_AND_SLOTS = 4096
+CANDIDATES = 1_000_000
+ROUNDS = 1_000_000
+TURNS = 10_000
+NUMBERS_IN_A_SET = 64
+SMALLEST_NUMBER = -(1 << 63)
+LARGEST_NUMBER = (1 << 63) - 1
+# Operators, `elif`s and definitions that lead one into the next.
+CHAIN = 1500
+# Expressions, once every definition is worked out for each way that it is called.
+EXPANDED_SIZE = 500_000
+
+
+@contextmanager
+def room_to_recurse() -> Iterator[None]:
+    """The compiler's passes recurse over trees that may be CHAIN deep."""
+    previous = sys.getrecursionlimit()
+    sys.setrecursionlimit(previous + 20 * CHAIN)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(previous)

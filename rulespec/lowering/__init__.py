@@ -1,0 +1,1 @@
+"""Builds the program's code, folding whatever is known before play."""

@@ -1,0 +1,40 @@
+"""The sets that options, vars and attributes must stay in."""
+
+from rulespec.diagnostics import shortened
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.values import Value
+from rulespec.program import masks, offsets, types
+from rulespec.program.code import Const, Expr
+from rulespec.program.components import Components, Field
+from rulespec.program.notation import write_value
+from rulespec.program.types import NUMBER, NUMBERS, STEPS
+
+
+def allows(field: Field, value: Expr) -> Expr:
+    """Whether the value, a local or a constant, is in the field's domain."""
+    domain = field.domain
+    if domain is None:
+        return build.ONE
+    if field.type == NUMBER and isinstance(domain, range):
+        return build.within(value, domain.start, domain.stop - 1)
+    if isinstance(domain, range):
+        domain = masks.span(max(domain.start, 0), min(domain.stop - 1, values.LARGEST_MEMBER))
+    if field.type == NUMBER:
+        return values.has_number(Value(NUMBERS, Const(domain), field.span), value)
+    if field.type.kind in types.SINGLES:
+        return build.either(build.less(value, 0), build.has(domain, value))
+    return build.equal(build.difference(value, domain), 0)
+
+
+def is_allowed(field: Field, value: int) -> bool:
+    return not build.is_const(allows(field, Const(value)), False)
+
+
+def domain_text(components: Components, field: Field) -> str:
+    if isinstance(field.domain, range):
+        return f"{field.domain.start}..{field.domain.stop - 1}"
+    if field.type == STEPS and field.domain == offsets.ALL_DIRECTIONS:
+        return "the eight compass directions"
+    whole = field.type if field.type.member or field.type == STEPS else types.set_of(field.type)
+    return shortened(write_value(components, whole, field.domain), 100)

@@ -1,0 +1,55 @@
+"""Constructors for statements."""
+
+from collections.abc import Callable, Iterable
+
+from rulespec.diagnostics import Span
+from rulespec.lowering import expressions as build
+from rulespec.lowering.expressions import Operand
+from rulespec.program import code
+from rulespec.program.code import Block, Const, Expr, Statement, Var
+
+
+def procedure(
+    name: str, parameters: Iterable[Var], body: Iterable[Statement], span: Span | None = None
+) -> code.Procedure:
+    block = tuple(body)
+    return code.Procedure(name, tuple(parameters), block, code.traits_of(*block), span)
+
+
+def store(slot: int, value: Operand, index: Operand = 0) -> code.Store:
+    return code.Store(build.load(slot, index), build.lift(value))
+
+
+def include(slot: int, cells: Operand, index: Operand = 0) -> code.Store:
+    return store(slot, build.union(build.load(slot, index), cells), index)
+
+
+def exclude(slot: int, cells: Operand, index: Operand = 0) -> code.Store:
+    return store(slot, build.difference(build.load(slot, index), cells), index)
+
+
+def when(
+    condition: Expr, then: Iterable[Statement], otherwise: Iterable[Statement] = (), span: Span | None = None
+) -> Block:
+    if isinstance(condition, Const):
+        return tuple(then if condition.value else otherwise)
+    return (code.If(condition, tuple(then), tuple(otherwise), span),)
+
+
+def ensure(condition: Expr, failure: Expr) -> Block:
+    return when(condition, (), [code.Assign(Var("failure"), failure)])
+
+
+def for_each(cells: Expr, body: Callable[[Var], Iterable[Statement]]) -> Block:
+    cell = Var("cell")
+    block = tuple(body(cell))
+    return (code.Loop(cell, build.members(cells), block),) if block else ()
+
+
+def held(value: Expr, into: list[Statement], name: str = "held") -> Expr:
+    """The value as it is now, whatever later statements change."""
+    if isinstance(value, Const):
+        return value
+    var = Var(name, certain=build.is_const(build.is_nothing(value), False))
+    into.append(code.Assign(var, value))
+    return var

@@ -1,0 +1,203 @@
+"""Typed values, and how one type serves for another."""
+
+import attrs
+
+from rulespec import limits
+from rulespec.diagnostics import Span, shortened
+from rulespec.errors import RulesError, mistake
+from rulespec.lowering import expressions as build
+from rulespec.program import types
+from rulespec.program.code import ORIGIN, Const, Expr
+from rulespec.program.grid import Grid
+from rulespec.program.operations import Op
+from rulespec.program.types import CELL, CELLS, EMPTY, NOTHING, NUMBER, NUMBERS, PATH, RANGE, STEPS, TRUTH, ZONE, Type
+
+LARGEST_MEMBER = limits.NUMBERS_IN_A_SET - 1
+
+
+@attrs.frozen(eq=False, repr=False)
+class Value:
+    type: Type
+    code: Expr
+    span: Span
+
+
+def fits(found: Type, wanted: Type) -> bool:
+    if found == wanted or (found, wanted) in ((RANGE, NUMBERS), (ZONE, CELLS), (CELL, CELLS), (STEPS, PATH)):
+        return True
+    if found == NOTHING:
+        return wanted.kind in types.SINGLES or wanted == CELLS
+    if found == EMPTY:
+        return wanted.kind == "set" or wanted in (STEPS, PATH)
+    if found.kind == wanted.kind == "list" and found.member and wanted.member:
+        return found.length == wanted.length and fits(found.member, wanted.member)
+    return False
+
+
+def convert(value: Value, wanted: Type, grid: Grid | None = None) -> Expr:
+    """The grid is needed only where a path pattern is wanted."""
+    found = value.type
+    if not fits(found, wanted):
+        raise wrong_type(value, wanted)
+    if found in (wanted, EMPTY):
+        return value.code
+    if wanted == PATH:
+        return build.apply(Op.SPREAD, value.code, ORIGIN, grid=grid)
+    if found == ZONE:
+        return build.unpack(value.code, lambda _, filled: filled)
+    if found == RANGE:
+        return build.unpack(value.code, lambda low, high: _range_as_mask(low, high, value.span))
+    if found.kind == "list" and found.member and wanted.member:
+        old, new = found.member, wanted.member
+
+        def converted(items: Expr) -> Expr:
+            return build.pack(
+                *(convert(Value(old, build.item(items, i), value.span), new) for i in range(found.length))
+            )
+
+        return build.share(value.code, converted)
+    return build.bit(value.code) if wanted == CELLS else value.code
+
+
+def _range_as_mask(low: Expr, high: Expr, span: Span) -> Expr:
+    small = build.both(build.within(low, 0, LARGEST_MEMBER), build.within(high, 0, LARGEST_MEMBER))
+    message = f"a set of numbers holds only 0 to {LARGEST_MEMBER}, so this cannot hold "
+    too_wide = build.fail(span, message, (NUMBER, low), "..", (NUMBER, high))
+    mask = build.guarded(small, lambda: build.apply(Op.SPAN, low, high), too_wide)
+    return build.select(build.less(high, low), 0, mask)
+
+
+def wrong_type(value: Value, wanted: Type | str) -> RulesError:
+    text, found = shortened(" ".join(value.span.text.split()), 40), value.type
+    is_set = found.kind in ("set", "range", "zone")
+    hint = ""
+    if is_set and found.member == wanted:
+        hint = f"if it has just one member, write `only({text})`"
+    elif is_set and wanted in (TRUTH, NUMBER):
+        hint = f"write `{'any' if wanted == TRUTH else 'count'}({text})`"
+    elif found in (STEPS, PATH) and wanted in (CELL, CELLS):
+        hint = f"say where it starts: `{text} of CELLS`"
+    elif isinstance(wanted, Type) and wanted.member == found:
+        hint = f"write `{{{text}}}`"
+    elif found == types.PLAYER and wanted == CELLS:
+        hint = f"for that player's pieces, write `pieces({text})`"
+    elif wanted == TRUTH and found in (NUMBER, CELL):
+        hint = f"compare it: `{text} != {0 if found == NUMBER else 'nothing'}`"
+    elif found == TRUTH and wanted == NUMBER:
+        hint = f"write `(1 if {text} else 0)`"
+    return mistake(value.span, f"this is {found}, but {wanted} is needed here", hint)
+
+
+def common_type(one: Type, other: Type) -> Type | None:
+    if one.kind == other.kind == "list" and one.length == other.length and one.member and other.member:
+        member = common_type(one.member, other.member)
+        return attrs.evolve(one, member=member) if member else None
+    return next((type for type in (one, other, CELLS, NUMBERS) if fits(one, type) and fits(other, type)), None)
+
+
+def unify(values: list[Value], grid: Grid | None = None) -> tuple[Type, list[Expr]]:
+    type = values[0].type
+    for value in values[1:]:
+        wider = common_type(type, value.type)
+        if wider is None:
+            raise wrong_type(value, type)
+        type = wider
+    return type, [convert(value, type, grid) for value in values]
+
+
+def as_mask(value: Value) -> Value:
+    """A set or a step pattern, from whatever can serve as one."""
+    if value.type.kind == "set" or value.type == STEPS:
+        return value
+    for type in (CELLS, NUMBERS):
+        if fits(value.type, type):
+            return Value(type, convert(value, type), value.span)
+    raise wrong_type(value, types.set_of(value.type) if value.type.kind in types.SINGLES else "a set")
+
+
+def walk(value: Value) -> tuple[Expr, Type]:
+    """The sequence of its members, and their type."""
+    if value.type.kind == "list":
+        return value.code, value.type.member or NOTHING
+    if value.type == RANGE:
+        return build.unpack(value.code, lambda low, high: build.apply(Op.COUNTING, low, high)), NUMBER
+    if value.type == STEPS:
+        return build.apply(Op.OFFSETS, value.code), types.OFFSET
+    if value.type == NUMBER:
+        raise mistake(
+            value.span, "this is a number, but a set is needed here", f"write `1..{shortened(value.span.text)}`"
+        )
+    if value.type == PATH:
+        raise wrong_type(value, CELLS)
+    mask = as_mask(value)
+    return build.members(mask.code), mask.type.member or NOTHING
+
+
+def member_value(type: Type, member: Expr, span: Span) -> Value:
+    """Each offset of a pattern is a pattern of its own."""
+    return Value(STEPS, build.bit(member), span) if type == types.OFFSET else Value(type, member, span)
+
+
+def size_of(value: Value) -> Expr:
+    if value.type.kind == "list":
+        return Const(value.type.length)
+    if value.type != RANGE:
+        return build.count(as_mask(value).code)
+
+    def length(low: Expr, high: Expr) -> Expr:
+        gap = build.apply(Op.SUBTRACT, high, low, span=value.span)
+        return build.select(build.less(high, low), 0, build.apply(Op.ADD, gap, 1, span=value.span))
+
+    return build.unpack(value.code, length)
+
+
+def is_inhabited(value: Value) -> Expr:
+    if value.type.kind == "list":
+        return Const(value.type.length > 0)
+    if value.type == RANGE:
+        return build.unpack(value.code, lambda low, high: build.negate(build.less(high, low)))
+    return build.some(as_mask(value).code)
+
+
+def has_number(numbers: Value, number: Expr) -> Expr:
+    """Whether it is that number, or in that set of numbers."""
+    if numbers.type == NUMBER:
+        return build.equal(numbers.code, number)
+    if numbers.type == RANGE:
+        return build.unpack(numbers.code, lambda low, high: build.within(number, low, high))
+    if not fits(numbers.type, NUMBERS):
+        raise wrong_type(numbers, "a number or a set of numbers")
+    return build.share(
+        number, lambda it: build.guarded(build.within(it, 0, LARGEST_MEMBER), lambda: build.has(numbers.code, it), 0)
+    )
+
+
+def clipped(numbers: Value, low: int, high: int) -> Expr:
+    """The sequence of those of a number, or of a set of numbers, that lie in low..high."""
+    if numbers.type == NUMBER:
+        numbers = Value(RANGE, build.share(numbers.code, lambda it: build.pack(it, it)), numbers.span)
+    if numbers.type == RANGE:
+        return build.unpack(
+            numbers.code, lambda a, b: build.apply(Op.COUNTING, build.larger(a, low), build.smaller(b, high))
+        )
+    if not fits(numbers.type, NUMBERS):
+        raise wrong_type(numbers, "a number or a set of numbers")
+    return build.members(build.intersection(numbers.code, build.apply(Op.SPAN, max(low, 0), high)))
+
+
+def singleton(value: Value) -> Value:
+    """The set of just that value."""
+    if value.type == NUMBER:
+        message = f"a set of numbers holds only 0 to {LARGEST_MEMBER}, not "
+
+        def checked(it: Expr) -> Expr:
+            outside = build.fail(value.span, message, (NUMBER, it))
+            return build.guarded(build.within(it, 0, LARGEST_MEMBER), lambda: build.bit(it), outside)
+
+        return Value(NUMBERS, build.share(value.code, checked), value.span)
+    if value.type == STEPS:
+        return value
+    if value.type.kind not in (*types.SINGLES, "nothing"):
+        hint = "join sets with `|`, without braces" if value.type.member else ""
+        raise mistake(value.span, f"a set holds cells, players, enum values or numbers, not {value.type}", hint)
+    return Value(types.set_of(value.type), build.bit(value.code), value.span)

@@ -1,0 +1,212 @@
+"""Builds a syntax node as the parser finishes each rule of the grammar. Methods are named for those rules."""
+
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import attrs
+
+from rulespec import limits, syntax
+from rulespec.diagnostics import Span
+from rulespec.errors import mistake
+from rulespec.parsing.layout import Word
+from rulespec.syntax import Expression, Name, Statement, Text
+
+T = TypeVar("T")
+Parts = list[Any]
+
+
+def _span(parts: Parts) -> Span:
+    """From the first part to the last that is not in a block."""
+    written = [part for part in parts if hasattr(part, "span") and part.span.end > part.span.start]
+    span: Span = written[0].span.to(written[-1].span)
+    return span
+
+
+def _words(parts: Parts) -> list[str]:
+    return [part.text for part in parts if isinstance(part, Word)]
+
+
+def _after(parts: Parts, word: str) -> Any:
+    for part, following in pairwise(parts):
+        if isinstance(part, Word) and part.text == word:
+            return following
+    return None
+
+
+def _all(parts: Parts, kind: type[T]) -> tuple[T, ...]:
+    return tuple(part for part in parts if isinstance(part, kind))
+
+
+def _expressions(parts: Parts) -> tuple[Expression, ...]:
+    return tuple(part for part in parts if isinstance(part, Expression))
+
+
+def _tagged(parts: Parts, tag: str) -> list[Any]:
+    """Small rules with no node of their own give a pair of their name and their value."""
+    return [part[1] for part in parts if isinstance(part, tuple) and part[0] == tag]
+
+
+def _one(parts: Parts, tag: str) -> Any:
+    return next(iter(_tagged(parts, tag)), ())
+
+
+def _head(parts: Parts, keyword: str | None = None) -> tuple[Span, str, Name]:
+    keyword = keyword or parts[0].text
+    named = keyword not in (
+        "language",
+        "game",
+        "about",
+        "include",
+        "players",
+        "board",
+        "score",
+        "hint",
+        "setup",
+        "play",
+    )
+    return _span(parts), keyword, _after(parts, keyword) if named else Name(parts[0].span, keyword)
+
+
+class Builder:
+    def name(self, parts: Parts) -> Name:
+        return Name(parts[0].span, parts[0].text)
+
+    def text(self, parts: Parts) -> Text:
+        return Text(parts[0].span, parts[0].text[1:-1])
+
+    def number(self, parts: Parts) -> syntax.Number:
+        digits = parts[0].text.lstrip("0") or "0"
+        if len(digits) > len(str(limits.LARGEST_NUMBER)) or int(digits) > limits.LARGEST_NUMBER:
+            raise mistake(parts[0].span, "this number does not fit 64 bits", f"the most is {limits.LARGEST_NUMBER}")
+        return syntax.Number(parts[0].span, int(digits))
+
+    def operation(self, parts: Parts) -> syntax.Operation:
+        return syntax.Operation(_span(parts), " ".join(_words(parts)), _expressions(parts))
+
+    def collection(self, parts: Parts) -> syntax.Operation:
+        return syntax.Operation(_span(parts), "set" if parts[0].text == "{" else "list", _expressions(parts))
+
+    def bracketed(self, parts: Parts) -> Any:
+        return attrs.evolve(parts[1], span=_span(parts))
+
+    def member(self, parts: Parts) -> syntax.Member:
+        return syntax.Member(_span(parts), parts[0], parts[2])
+
+    def call(self, parts: Parts) -> syntax.Call:
+        return syntax.Call(_span(parts), parts[0], _expressions(parts[1:]))
+
+    def generator(self, parts: Parts) -> syntax.Generator:
+        return syntax.Generator(_span(parts), parts[0], parts[2], parts[4], _after(parts, "if"))
+
+    def filter(self, parts: Parts) -> syntax.Generator:
+        match parts[1]:
+            case syntax.Operation(operator="in", operands=(Name() as variable, source)):
+                return syntax.Generator(_span(parts), None, variable, source, parts[3])
+        raise mistake(parts[1].span, "`where` needs a name and a set before it", "write `{c in SET where CONDITION}`")
+
+    def setting(self, parts: Parts) -> tuple[str, Any]:
+        return "setting", (parts[0], parts[2])
+
+    def parameters(self, parts: Parts) -> tuple[str, Any]:
+        return "parameters", _all(parts, Name)
+
+    def block(self, parts: Parts) -> tuple[str, Any]:
+        return "block", _all(parts, Statement)
+
+    def otherwise(self, parts: Parts) -> tuple[str, Any]:
+        return "otherwise", _one(parts, "block")
+
+    def line(self, parts: Parts) -> Any:
+        return parts[0]
+
+    def conditional(self, parts: Parts) -> Statement:
+        otherwise = _all(parts, Statement) or _one(parts, "otherwise")
+        return Statement(_span(parts[:2]), "if", (parts[1],), body=_one(parts, "block"), otherwise=otherwise)
+
+    def compound(self, parts: Parts) -> Statement:
+        name = _after(parts, "for")
+        operands = _expressions(parts[2:] if name else parts)
+        return Statement(_span(parts), parts[0].text, operands, name, _one(parts, "block"))
+
+    def binding(self, parts: Parts) -> Statement:
+        return Statement(_span(parts), parts[0].text, (parts[3],), parts[1])
+
+    def command(self, parts: Parts) -> Statement:
+        return Statement(_span(parts), parts[0].text, _expressions(parts))
+
+    def place(self, parts: Parts) -> Statement:
+        *owner, kind, target = _expressions(parts)
+        if "my" in _words(parts):
+            owner = [syntax.Operation(parts[1].span, "my", ())]
+        settings = tuple(_tagged(parts, "setting"))
+        return Statement(_span(parts), f"place {parts[-2].text}", (kind, target, *owner), settings=settings)
+
+    def game(self, parts: Parts) -> syntax.Heading:
+        return syntax.Heading(*_head(parts), _all(parts, Text))
+
+    language = about = include = game
+
+    def change(self, parts: Parts) -> syntax.Change:
+        return syntax.Change(_span(parts), parts[0].text, parts[1].name, parts[1])
+
+    def drop(self, parts: Parts) -> syntax.Change:
+        names = _all(parts, Name)
+        subject = syntax.Declaration(_span(parts), names[0].text, names[-1])
+        return syntax.Change(_span(parts), "drop", names[-1], subject)
+
+    def seat(self, parts: Parts) -> tuple[str, Any]:
+        return "seat", (parts[0], _after(parts, "as"), _after(parts, "facing"))
+
+    def players(self, parts: Parts) -> syntax.Players:
+        return syntax.Players(*_head(parts), tuple(_tagged(parts, "seat")))
+
+    def var(self, parts: Parts) -> syntax.Quantity:
+        value = _after(parts, "=") or _after(parts, "holds")
+        return syntax.Quantity(*_head(parts), value, _after(parts, "in"), "per" in _words(parts))
+
+    option = zone = var
+
+    def attribute(self, parts: Parts) -> syntax.Quantity:
+        return syntax.Quantity(_span(parts), "attribute", parts[0], parts[2], _after(parts, "in"), False)
+
+    def enum(self, parts: Parts) -> syntax.Enum:
+        return syntax.Enum(*_head(parts), _all(parts, Name)[1:])
+
+    def board(self, parts: Parts) -> syntax.Board:
+        width, height, *_ = _expressions(parts)
+        return syntax.Board(*_head(parts), "hex" in _words(parts), width, height, _after(parts, "without"))
+
+    def piece(self, parts: Parts) -> syntax.Piece:
+        neutral, attributes = "neutral" in _words(parts), _all(parts, syntax.Quantity)
+        letters, shown = _after(parts, "letters"), _after(parts, "shown")
+        return syntax.Piece(*_head(parts, "piece"), neutral, attributes, letters, shown)
+
+    def let(self, parts: Parts) -> syntax.Formula:
+        return syntax.Formula(*_head(parts), _one(parts, "parameters"), (_after(parts, "="),), _after(parts, "when"))
+
+    def score(self, parts: Parts) -> syntax.Formula:
+        terms = _expressions(parts)
+        if parts[0].text == "hint" and len(terms) > 1:
+            raise mistake(terms[1].span, "a `hint` is one number", "weigh the terms and add them up")
+        return syntax.Formula(*_head(parts), (), terms, None)
+
+    def routine(self, parts: Parts) -> syntax.Routine:
+        priority = parts[0].text if parts[0].text in ("forced", "fallback") else ""
+        head = _head(parts, "move" if priority else None)
+        parameters, body = _one(parts, "parameters"), _one(parts, "block")
+        return syntax.Routine(*head, parameters, body, _after(parts, "when"), priority, _after(parts, "written"))
+
+    def outcome(self, parts: Parts) -> tuple[str, Any]:
+        return "outcome", (parts[-1].text, parts[0] if len(parts) > 1 else None)
+
+    def end(self, parts: Parts) -> syntax.End:
+        outcome, players = _one(parts, "outcome") or ("", None)
+        return syntax.End(*_head(parts), _after(parts, "before"), _after(parts, "when"), outcome, players)
+
+    def invariant(self, parts: Parts) -> syntax.Invariant:
+        *names, condition = _expressions(parts)
+        return syntax.Invariant(*_head(parts), _all(names[1:], Name), "at" in _words(parts), condition)
+
+    def example(self, parts: Parts) -> syntax.Example:
+        title = Name(parts[1].span, parts[1].value)
+        return syntax.Example(_span(parts), "example", title, tuple(_tagged(parts, "setting")), _one(parts, "block"))

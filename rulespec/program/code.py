@@ -1,0 +1,297 @@
+"""Expressions and statements over a flat state of integers."""
+
+from __future__ import annotations
+
+import enum
+from typing import Any
+
+import attrs
+
+from rulespec.diagnostics import Span
+from rulespec.program.grid import Grid
+from rulespec.program.operations import Op
+from rulespec.program.types import Type
+
+
+class Var:
+    """A local. Two of one name are still two locals. A `certain` one never holds `nothing`."""
+
+    __slots__ = ("certain", "free", "name")
+
+    def __init__(self, name: str, certain: bool = False) -> None:
+        self.name = name
+        self.certain = certain
+        self.free = frozenset([self])
+
+
+# Among the free locals of whatever reads the state.
+STATE = Var("state")
+# The cells that a path pattern starts from.
+ORIGIN = Var("origin")
+Free = frozenset[Var]
+# Plain text, and the type of each value that is written between.
+Wording = tuple[str | Type, ...]
+
+
+def free_in(*expressions: Expr) -> Free:
+    free: Free = frozenset()
+    for expression in expressions:
+        free |= expression.free
+    return free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Const:
+    value: Any
+    free: Free = frozenset()
+
+
+@attrs.frozen(eq=False, repr=False)
+class Load:
+    base: int
+    index: Expr | None
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Apply:
+    op: Op
+    arguments: tuple[Expr, ...]
+    span: Span | None
+    grid: Grid | None
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Select:
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Let:
+    var: Var
+    value: Expr
+    body: Expr
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Fold:
+    """`total` begins as `start` and becomes `step` for each `var` of the sequence, stopping once `done` holds."""
+
+    var: Var
+    sequence: Expr
+    total: Var
+    start: Expr
+    step: Expr
+    done: Expr | None
+    span: Span
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Ranked:
+    """The sequence with the highest `key` first, ties in their old order."""
+
+    var: Var
+    sequence: Expr
+    key: Expr
+    span: Span
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Function:
+    parameters: tuple[Var, ...]
+    body: Expr
+    span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class Call:
+    function: Function
+    arguments: tuple[Expr, ...]
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Fail:
+    span: Span
+    wording: Wording
+    values: tuple[Expr, ...]
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class Before:
+    """`body` in the state as the turn began."""
+
+    body: Expr
+    free: Free
+
+
+@attrs.frozen(eq=False, repr=False)
+class CanMove:
+    player: Expr
+    moves: tuple[int, ...]
+    free: Free
+
+
+Expr = Var | Const | Load | Apply | Select | Let | Fold | Ranked | Call | Fail | Before | CanMove
+
+
+class Mark(enum.Enum):
+    """Statements that do nothing but tell where a step stops."""
+
+    EFFECT = enum.auto()
+    # The edge of an `as`, the end of a `may`, or the start of a `turn`.
+    SEAM = enum.auto()
+    # No step answers for a `require` behind either of these.
+    CHANCE = enum.auto()
+    TURN_END = enum.auto()
+    # Only in the graph, around a loop that holds a choice.
+    LOOP_START = enum.auto()
+    ROUND_END = enum.auto()
+    LOOP_END = enum.auto()
+
+
+@attrs.frozen(eq=False, repr=False)
+class Assign:
+    var: Var
+    value: Expr
+
+
+@attrs.frozen(eq=False, repr=False)
+class Store:
+    target: Load
+    value: Expr
+
+
+@attrs.frozen(eq=False, repr=False)
+class If:
+    """Has a span if the author wrote it."""
+
+    condition: Expr
+    then: Block
+    otherwise: Block = ()
+    span: Span | None = None
+
+
+@attrs.frozen(eq=False, repr=False)
+class Loop:
+    """For each `var` of the sequence `subject`; or with no `var`, while `subject` holds."""
+
+    var: Var | None
+    subject: Expr
+    body: Block
+    span: Span | None = None
+
+
+@attrs.frozen(eq=False, repr=False)
+class Procedure:
+    name: str
+    parameters: tuple[Var, ...]
+    body: Block
+    traits: Traits
+    span: Span | None
+
+
+@attrs.frozen(eq=False, repr=False)
+class Do:
+    procedure: Procedure
+    arguments: tuple[Expr, ...]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Require:
+    condition: Expr
+    span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class Draw:
+    """A random number from 0 to one less than `count`."""
+
+    var: Var
+    count: Expr
+
+
+@attrs.frozen(eq=False, repr=False)
+class Emit:
+    """Tells whoever runs the game of a `say`, of the end of a `turn`, or of one of an example's own statements."""
+
+    keyword: str
+    span: Span
+    wording: Wording = ()
+    values: tuple[Expr, ...] = ()
+
+
+@attrs.frozen(eq=False, repr=False)
+class Choose:
+    var: Var
+    sequence: Expr
+    type: Type
+    chooser: Expr
+    given: bool
+    span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class May:
+    body: Block
+    chooser: Expr
+    span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class Turn:
+    moves: tuple[int, ...]
+    span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class Label:
+    """The text of the step that is being chosen."""
+
+    wording: Wording
+    values: tuple[Expr, ...]
+
+
+Statement = Mark | Assign | Store | If | Loop | Do | Require | Draw | Emit | Choose | May | Turn | Label
+Block = tuple[Statement, ...]
+
+
+class Traits(enum.IntFlag):
+    """What a statement may do, on some path."""
+
+    NONE = 0
+    ASKS = enum.auto()
+    CLOSES_STEP = enum.auto()
+    REQUIRES = enum.auto()
+
+
+def traits_of(*statements: Statement) -> Traits:
+    traits = Traits.NONE
+    for statement in statements:
+        match statement:
+            case Mark():
+                traits |= Traits.CLOSES_STEP
+            case Require():
+                traits |= Traits.REQUIRES
+            case Choose() | Label():
+                traits |= Traits.ASKS
+            case May():
+                traits |= Traits.ASKS | Traits.CLOSES_STEP | traits_of(*statement.body)
+            case Turn():
+                traits |= Traits.ASKS | Traits.CLOSES_STEP
+            case If():
+                traits |= traits_of(*statement.then, *statement.otherwise)
+            case Loop():
+                inner = traits_of(*statement.body)
+                traits |= inner | Traits.CLOSES_STEP if inner & Traits.ASKS else inner
+            case Do():
+                traits |= statement.procedure.traits
+    return traits

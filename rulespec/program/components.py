@@ -1,0 +1,109 @@
+"""What is in the box: players, board, zones, kinds of piece and vars, and where a state keeps each."""
+
+import attrs
+
+from rulespec.diagnostics import Span
+from rulespec.program.code import Function, Wording
+from rulespec.program.grid import Grid
+from rulespec.program.types import Type
+
+# The slots that every state starts with.
+(
+    RESTING_AT,  # a node of the graph
+    ASKED,  # the player who is asked there
+    MOVER,  # whose turn it is
+    NEXT_MOVER,  # set by `next` within a move, or -1
+    CURRENT_MOVE,  # -1 outside a turn
+    TURNS,
+    UNCOUNTED_STEP,  # a step outside any turn is being played, and `turns` does not count it yet
+    GENERATOR,
+    ENDING,  # -1 while the game goes on; then an end, or one past the last when the `play` ran out
+    WINNERS,
+    DRAWN,
+    FILLED,
+    FACE_DOWN,
+    FIXED_SLOTS,
+) = range(14)
+
+
+@attrs.frozen(eq=False, repr=False)
+class Player:
+    name: str
+    spelling: str
+    facing: int
+
+
+@attrs.frozen(eq=False, repr=False)
+class Zone:
+    """Of a `per player` zone, each player has `size` slots, in seat order."""
+
+    name: str
+    first: int
+    size: int
+    per_player: bool
+
+
+@attrs.frozen(eq=False, repr=False)
+class Field:
+    """An option, a var or an attribute. `slot` is where the values begin: one for each player or cell, or just one."""
+
+    name: str
+    type: Type
+    domain: int | range | None
+    span: Span
+    default: int = 0
+    slot: int = 0
+    per_player: bool = False
+
+
+@attrs.frozen(eq=False, repr=False)
+class Kind:
+    """`shown` is its wording, with a function from the attributes to the tuple of its values."""
+
+    name: str
+    slot: int
+    neutral: bool
+    attributes: dict[str, Field]
+    letters: str
+    span: Span
+    shown: tuple[Wording, Function] | None = None
+
+
+@attrs.define(eq=False, repr=False)
+class Components:
+    """Filled in while a game is checked, and never changed after.
+
+    `owners` and `unseen` are each the first of one mask for each player. `pools` is the first of one number for each
+    cell, 0 for no pool. Only a game that can hide a piece has the last two. A slot of an empty cell always holds 0.
+    """
+
+    players: tuple[Player, ...] = ()
+    grid: Grid = attrs.Factory(Grid)
+    zones: dict[str, Zone] = attrs.Factory(dict)
+    cell_count: int = 0
+    enums: dict[str, tuple[str, ...]] = attrs.Factory(dict)
+    kinds: dict[str, Kind] = attrs.Factory(dict)
+    attributes: dict[str, Field] = attrs.Factory(dict)
+    variables: dict[str, Field] = attrs.Factory(dict)
+    owners: int = 0
+    unseen: int | None = None
+    pools: int | None = None
+    size: int = FIXED_SLOTS
+
+    def allocate(self, count: int) -> int:
+        self.size += count
+        return self.size - count
+
+    def per_player(self, first: int | None) -> range:
+        return range(0) if first is None else range(first, first + len(self.players))
+
+    @property
+    def piece_masks(self) -> list[int]:
+        """The masks whose bit travels with a piece."""
+        secret = [] if self.unseen is None else [FACE_DOWN, *self.per_player(self.unseen)]
+        return [FILLED, *self.per_player(self.owners), *(kind.slot for kind in self.kinds.values()), *secret]
+
+    @property
+    def piece_arrays(self) -> list[int]:
+        """The arrays whose entry travels with a piece."""
+        return [field.slot for field in self.attributes.values()] + ([] if self.pools is None else [self.pools])

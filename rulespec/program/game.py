@@ -1,0 +1,77 @@
+"""A whole game, ready to run."""
+
+import attrs
+
+from rulespec.diagnostics import Diagnostic, Span
+from rulespec.program.code import Function, Procedure, Var
+from rulespec.program.components import Components, Field
+from rulespec.program.graph import Node
+
+OptionValue = int | bool | str
+
+
+@attrs.frozen(eq=False, repr=False)
+class MoveRule:
+    """The procedure takes the player. `priority` is "forced", "fallback" or empty."""
+
+    name: str
+    priority: str
+    procedure: Procedure
+    span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class Invariant:
+    """`check` takes `me`, and reports like an `expect`. It applies after the turns of `moves`, or at the end."""
+
+    name: str
+    moves: frozenset[int]
+    at_end: bool
+    check: Procedure
+    span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class Example:
+    """Has a procedure only in a program built with the options that it asks for."""
+
+    title: str
+    options: dict[str, OptionValue]
+    seed: int
+    procedure: Procedure | None
+    span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class Graph:
+    """`start` sets the game up, and `resume` goes on from a position. `move_entries` are the moves' first nodes."""
+
+    nodes: list[Node]
+    start: int
+    resume: int
+    move_entries: list[int]
+    slots: dict[Var, int]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Program:
+    """A state is `components.size` slots, then `graph.slots`. Score terms and the hint take a player."""
+
+    name: str
+    title: str
+    about: str
+    header: Span
+    fingerprint: str
+    options: dict[str, Field]
+    components: Components
+    moves: tuple[MoveRule, ...]
+    ends: dict[str, Span]
+    score: tuple[Function, ...]
+    hint: Function | None
+    invariants: tuple[Invariant, ...]
+    examples: tuple[Example, ...]
+    graph: Graph
+    has_play: bool
+    reads_turns: bool
+    chance_in_play: bool
+    warnings: tuple[Diagnostic, ...]

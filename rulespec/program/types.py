@@ -1,0 +1,54 @@
+"""The types of the language, and how each is held.
+
+A number is itself and a truth value is 0 or 1. A cell, player, enum value or offset is its index, and `nothing` is -1.
+A set or a step pattern is a bit mask. A range is (low, high), a zone is (all its slots, its filled slots), and a list
+is a tuple. A path pattern is no value but an expression over `code.ORIGIN`.
+"""
+
+import attrs
+
+NOWHERE = -1
+SINGLES = ("cell", "player", "enum")
+
+
+@attrs.frozen(repr=False)
+class Type:
+    kind: str
+    member: "Type | None" = None
+    name: str = ""
+    length: int = 0
+
+    def __str__(self) -> str:
+        if self.kind in ("set", "list") and self.member and self.member != NOTHING:
+            length = f"{self.length} " if self.kind == "list" else ""
+            return f"a {self.kind} of {length}{self.member.plural}"
+        if self.kind == "enum":
+            return f"a value of `{self.name}`"
+        return _DESCRIPTIONS.get(self.kind, f"a {self.kind}")
+
+    @property
+    def plural(self) -> str:
+        if self.kind == "enum":
+            return f"`{self.name}` values"
+        return {"truth": "truth values", "steps": "patterns"}.get(self.kind, f"{self.kind}s")
+
+
+_DESCRIPTIONS = {
+    "truth": "a truth value",
+    "nothing": "`nothing`",
+    "set": "an empty set",
+    "list": "an empty list",
+    "range": "a range of numbers",
+    "steps": "a step pattern",
+    "path": "a path pattern",
+}
+
+
+def set_of(member: Type) -> Type:
+    return Type("set", member)
+
+
+NUMBER, TRUTH, CELL, PLAYER, NOTHING = map(Type, ("number", "truth", "cell", "player", "nothing"))
+OFFSET, STEPS, PATH = map(Type, ("offset", "steps", "path"))
+RANGE, ZONE = Type("range", NUMBER), Type("zone", CELL)
+CELLS, PLAYERS, NUMBERS, EMPTY = map(set_of, (CELL, PLAYER, NUMBER, NOTHING))

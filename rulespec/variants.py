@@ -1,0 +1,212 @@
+"""Merges a file with its parents and includes into one rulebook."""
+
+from collections.abc import Iterator
+
+import attrs
+
+from rulespec import limits, sources, syntax
+from rulespec.diagnostics import Diagnostic, Source, Span, counted, did_you_mean
+from rulespec.errors import RulesError, mistake
+from rulespec.parsing.parser import parse_file
+
+SHARED = ("option", "enum", "zone", "piece", "var", "let", "pattern")
+SEPARATE = ("move", "rule", "end", "invariant")
+SINGLE = ("players", "board", "setup", "play", "score", "hint")
+EXTENDABLE = ("move", "rule", "setup", "enum")
+
+
+@attrs.frozen(eq=False, repr=False)
+class Definition:
+    """A declaration, and the one that it replaces or extends."""
+
+    declaration: syntax.Declaration
+    previous: "Definition | None" = None
+    extends: bool = False
+
+    def history(self) -> Iterator["Definition"]:
+        definition: Definition | None = self
+        while definition:
+            yield definition
+            definition = definition.previous
+
+    def parts(self) -> list["Definition"]:
+        """The last whole declaration, then its extensions."""
+        parts = []
+        for definition in self.history():
+            parts.append(definition)
+            if not definition.extends:
+                break
+        return parts[::-1]
+
+
+def namespace_of(keyword: str) -> str:
+    return "name" if keyword in SHARED else keyword
+
+
+class Rulebook:
+    """A game's declarations. A file's layer is how many `extends` lie between its game and the oldest ancestor."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.title = self.about = ""
+        self.header = Span(source, 0, 0)
+        self.parent: Source | None = None
+        self.tables: dict[str, dict[str, Definition]] = {space: {} for space in ("name", *SEPARATE, *SINGLE)}
+        self.examples: list[syntax.Example] = []
+        self.dropped: dict[tuple[str, str], Span] = {}
+        self.layers: dict[Source, int] = {}
+        self.errors: list[Diagnostic] = []
+        try:
+            self._add_game(source, [])
+        except RulesError as error:
+            raise RulesError([*self.errors, *error.diagnostics]) from None
+
+    def single(self, keyword: str) -> Definition | None:
+        return self.tables[keyword].get(keyword)
+
+    def declared(self, keyword: str) -> list[Definition]:
+        return [each for each in self.tables[namespace_of(keyword)].values() if each.declaration.keyword == keyword]
+
+    def layer_of(self, span: Span) -> int:
+        return self.layers.get(span.source, self.layers[self.source])
+
+    def _add_game(self, source: Source, chain: list[Source]) -> None:
+        declarations = self._parse(source)
+        header = declarations[0] if declarations else None
+        if not (isinstance(header, syntax.Heading) and header.keyword == "game"):
+            hint = 'add `game "Title"` as the first line; a file without one can only be included'
+            raise mistake(header.span if header else Span(source, 0, 0), "a game file starts with its title", hint)
+        parent = self._find(header.texts[1], [*chain, source]) if len(header.texts) > 1 else None
+        if parent:
+            self._add_game(parent, [*chain, source])
+        self.title, self.about, self.examples = header.texts[0].value, "", []
+        self.header, self.parent = header.span, parent
+        self.layers[source] = self.layers[parent] + 1 if parent else 0
+        self._apply(declarations[1:], [*chain, source])
+
+    def _parse(self, source: Source) -> list[syntax.Declaration]:
+        declarations, errors = parse_file(source)
+        self.errors += errors
+        return declarations[1:] if declarations and declarations[0].keyword == "language" else declarations
+
+    def _find(self, name: syntax.Text, chain: list[Source]) -> Source:
+        found = sources.find_named(name.value, name.span)
+        if any(_same_file(found, earlier) for earlier in chain):
+            circle = " -> ".join(source.name for source in [*chain, found])
+            raise mistake(name.span, f"these files name each other in a cycle: {circle}")
+        if len(chain) >= limits.FILE_CHAIN:
+            raise mistake(name.span, f"a chain of `extends` and `include` may have {limits.FILE_CHAIN} files at most")
+        return found
+
+    def _apply(self, declarations: list[syntax.Declaration], chain: list[Source]) -> None:
+        def stage(declaration: syntax.Declaration) -> int:
+            placed_end = isinstance(declaration, syntax.End) and declaration.before is not None
+            return {"drop": 0, "replace": 3, "extend": 3, "include": 4}.get(declaration.keyword, 2 if placed_end else 1)
+
+        for declaration in sorted(declarations, key=stage):
+            if isinstance(declaration, syntax.Heading) and declaration.keyword == "include":
+                self._include(declaration.texts[0], chain)
+                continue
+            try:
+                if isinstance(declaration, syntax.Change):
+                    self._change(declaration)
+                else:
+                    self._declare(declaration)
+            except RulesError as error:
+                self.errors += error.diagnostics
+
+    def _include(self, name: syntax.Text, chain: list[Source]) -> None:
+        source = self._find(name, chain)
+        if any(_same_file(source, merged) for merged in self.layers):
+            return
+        declarations = self._parse(source)
+        if declarations and declarations[0].keyword == "game":
+            hint = f'to build on it, write `game "..." extends "{name.value}"`'
+            raise mistake(name.span, f"`{name.value}` is a whole game, and an included file has no header", hint)
+        self.layers[source] = self.layers[chain[-1]]
+        self._apply(declarations, [*chain, source])
+
+    def _declare(self, declaration: syntax.Declaration) -> None:
+        keyword, name = declaration.keyword, declaration.name
+        if isinstance(declaration, syntax.Heading):
+            if keyword != "about":
+                where = "on the first line" if keyword == "language" else "once, at the top of the file"
+                raise mistake(declaration.span, f"`{keyword}` can only stand {where}")
+            if self.about:
+                raise mistake(declaration.span, "this game already has an `about`", "join the two")
+            self.about = declaration.texts[0].value
+            return
+        if keyword == "example":
+            self.examples += [declaration] if isinstance(declaration, syntax.Example) else []
+            return
+        table = self.tables[namespace_of(keyword)]
+        if name.text in table:
+            old = table[name.text].declaration
+            hint = "give one of them another name"
+            if old.span.source is not name.span.source or keyword in SINGLE:
+                extend = f", or `extend {keyword}` to add to it" if keyword in EXTENDABLE else ""
+                hint = f"write `replace {old.keyword}` to change it{extend}"
+            raise mistake(name.span, f"`{name.text}` is already declared", hint, [(old.span, "it is declared here")])
+        table[name.text] = Definition(declaration)
+        self._put_in_order(declaration)
+        if isinstance(declaration, syntax.Formula | syntax.Routine) and declaration.condition:
+            hint = "only a `replace` or an `extend` can have a `when`; use `if`"
+            raise mistake(declaration.condition.span, f"`{name.text}` has no older definition to fall back on", hint)
+
+    def _change(self, change: syntax.Change) -> None:
+        new = change.subject
+        if new.keyword not in (*SHARED, *SEPARATE, *SINGLE):
+            hint = did_you_mean(new.keyword, (*SHARED, *SEPARATE, *SINGLE), "write what it is too: `drop move jump`")
+            raise mistake(change.span, f"`{new.keyword}` is not a kind of declaration that can be dropped", hint)
+        old = self._target(change)
+        table = self.tables[namespace_of(new.keyword)]
+        if change.keyword == "drop":
+            del table[new.name.text]
+            self.dropped[namespace_of(new.keyword), new.name.text] = change.span
+            return
+        if change.keyword == "extend" and new.keyword not in EXTENDABLE:
+            hint = f"write `replace {new.keyword}`" + (", and use `inherited`" * isinstance(new, syntax.Formula))
+            raise mistake(change.span, "only a move, a rule, an enum or the setup can be extended", hint)
+        _check_parameters(change, old)
+        table[new.name.text] = Definition(new, old, extends=change.keyword == "extend")
+        self._put_in_order(new)
+
+    def _target(self, change: syntax.Change) -> Definition:
+        keyword, name = change.subject.keyword, change.name
+        table = self.tables[namespace_of(keyword)]
+        old = table.get(name.text)
+        if old and (old.declaration.keyword == keyword or {old.declaration.keyword, keyword} == {"let", "pattern"}):
+            return old
+        namesakes = [other[name.text].declaration.keyword for other in self.tables.values() if name.text in other]
+        if namesakes:
+            hint = f"write `{change.keyword} {namesakes[0]} {name.text}`"
+        else:
+            hint = did_you_mean(name.text, table, "" if change.keyword == "drop" else f"remove `{change.keyword}`")
+        what = f"`{keyword}`" if keyword in SINGLE else f"{keyword} called `{name.text}`"
+        raise mistake(name.span, f"there is no {what} to {change.keyword}", hint)
+
+    def _put_in_order(self, end: syntax.Declaration) -> None:
+        if not (isinstance(end, syntax.End) and end.before):
+            return
+        ends = self.tables["end"]
+        others = [name for name in ends if name != end.name.text]
+        if end.before.text not in others:
+            hint = did_you_mean(end.before.text, others)
+            raise mistake(end.before.span, f"there is no other end called `{end.before.text}`", hint)
+        others.insert(others.index(end.before.text), end.name.text)
+        self.tables["end"] = {name: ends[name] for name in others}
+
+
+def _same_file(one: Source, other: Source) -> bool:
+    return bool(one.path and other.path and one.path.resolve() == other.path.resolve())
+
+
+def _check_parameters(change: syntax.Change, old: Definition) -> None:
+    """Where old and new run in each other's place, they must take the same arguments."""
+    new, base = change.subject, old.parts()[0].declaration
+    if not (isinstance(new, syntax.Formula | syntax.Routine) and isinstance(base, syntax.Formula | syntax.Routine)):
+        return
+    must_match = bool(new.parameters) if change.keyword == "extend" else new.condition is not None
+    if must_match and len(new.parameters) != len(base.parameters):
+        message = f"`{new.name.text}` has {counted(len(base.parameters), 'parameter')}, not {len(new.parameters)}"
+        raise mistake(new.name.span, message, notes=[(base.span, "it is declared here")])
