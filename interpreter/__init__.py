@@ -1,0 +1,1 @@
+"""Everything that runs rules. Private: import `rulespec` instead."""

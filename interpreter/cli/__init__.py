@@ -1,0 +1,82 @@
+"""The `rulespec` command. Each subcommand is the module of its name, imported only when it is used."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from rulespec.version import __version__
+
+COMMANDS = {
+    "play": "play a game in the terminal",
+    "list": "list the games in the library",
+    "check": "look for mistakes in rule files",
+    "test": "run a game's examples, and property-test its rules",
+    "diff": "show what a change to the rules does to play",
+    "simulate": "let computers play many games, and count the results",
+    "perft": "count the ways that a number of turns can be played",
+}
+INTERRUPTED, BROKEN_PIPE = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = _run(sys.argv[1:] if arguments is None else list(arguments))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return BROKEN_PIPE
+    except OSError as error:
+        print(f"error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}", file=sys.stderr)
+        return 1
+    return status
+
+
+def _run(arguments: list[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        return _without_a_command(arguments)
+    from interpreter.cli.common import UsageError, show_error
+    from rulespec.errors import RulespecError
+
+    name = arguments[0]
+    command = import_module(f"{__name__}.{name}")
+    parser = argparse.ArgumentParser(f"rulespec {name}", description=COMMANDS[name], allow_abbrev=False)
+    command.add_arguments(parser)
+    options = parser.parse_intermixed_args(arguments[1:])
+    try:
+        return int(command.run(options))
+    except UsageError as error:
+        parser.error(str(error))
+    except RulespecError as error:
+        show_error(error, getattr(options, "json", False))
+        return 1
+
+
+def _without_a_command(arguments: list[str]) -> int:
+    from rulespec.diagnostics import did_you_mean, printable
+
+    parser = argparse.ArgumentParser(
+        "rulespec",
+        usage="rulespec [--version] COMMAND ...",
+        description="Board games as data: play a rule file, change it, and test the change.",
+        epilog="commands:\n"
+        + "".join(f"  {name:10}{summary}\n" for name, summary in COMMANDS.items())
+        + "\n`rulespec COMMAND --help` tells more.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"rulespec {__version__}")
+    if arguments and not arguments[0].startswith("-") and arguments[0] != "help":
+        hint = did_you_mean(arguments[0], COMMANDS, "`rulespec --help` lists them")
+        parser.error(printable(f"there is no command `{arguments[0]}`; {hint}"))
+    parser.parse_args(["--help"] if arguments[:1] == ["help"] else arguments)
+    parser.print_help(sys.stderr)
+    return 2

@@ -1,0 +1,122 @@
+"""The arguments that commands share, and how they report."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Collection, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rulespec.diagnostics import Diagnostic, counted, did_you_mean, listed, printable
+from rulespec.errors import PlayError, RulesError, RulespecError
+
+if TYPE_CHECKING:
+    from interpreter.core.game import Game
+
+T = TypeVar("T")
+_HEADINGS = {"error:": "1;31", "warning:": "1;33", "note:": "1;36"}
+
+
+class UsageError(RulespecError):
+    """The arguments make no sense together."""
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not text.strip().lstrip("+-").isdecimal() or len(text) > 30 or int(text) < least:
+            raise argparse.ArgumentTypeError(printable(f"`{text}` is not a whole number from {least} up"))
+        return int(text)
+
+    return whole_number
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise argparse.ArgumentTypeError(printable(f"`{text}` is not NAME=VALUE, like size=9"))
+    return name.strip(), value.strip()
+
+
+def add_game(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
+    parser.add_argument("game", metavar="GAME", nargs=nargs, help="a name from `rulespec list`, or a rule file")
+    add_settings(parser)
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set", metavar="NAME=VALUE", type=_setting, action="append", default=[], help="set one of the game's options"
+    )
+
+
+def add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
+    usual = "a new one each time" if default is None else default
+    parser.add_argument(
+        "--seed", metavar="N", type=at_least(0), default=default, help=f"fixes all chance (default: {usual})"
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="report as JSON")
+
+
+def load_game(name: str, settings: Iterable[tuple[str, str]]) -> "Game":
+    from interpreter.core.game import load
+    from rulespec.sources import SUFFIX, library_names
+
+    if os.path.isfile(name + SUFFIX) and name in library_names():
+        show(f"note: `{name}` is the library's game; for the file in this folder, write `{name}{SUFFIX}`")
+    return load(name, dict(settings))
+
+
+def read_seats(text: str, players: Collection[str], kinds: Collection[str]) -> list[str]:
+    """One kind of seat for each player. A single kind fills every seat."""
+    seats = text.lower().replace(",", " ").split()
+    for seat in seats:
+        if seat not in kinds:
+            hint = did_you_mean(seat, kinds, f"write {listed(kinds, 'or')}")
+            raise UsageError(f"`{seat}` is not a kind of seat here; {hint}")
+    if len(seats) not in (1, len(players)):
+        raise UsageError(
+            f"--players names {counted(len(seats), 'seat')}, and this game has {len(players)}: {listed(players)}"
+        )
+    return seats * (len(players) // len(seats))
+
+
+def show(text: str) -> None:
+    """To standard error, with the headings of diagnostics in colour where that is wanted."""
+    coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    for line in text.split("\n"):
+        heading, space, rest = printable(line).partition(" ")
+        if coloured and heading in _HEADINGS:
+            heading = f"\x1b[{_HEADINGS[heading]}m{heading}\x1b[0m"
+        print(heading + space + rest, file=sys.stderr)
+
+
+def show_error(error: RulespecError, as_json: bool = False) -> None:
+    show(str(error) if isinstance(error, RulesError) else f"error: {error}")
+    if as_json:
+        print_json({"ok": False, **error_fields(error)})
+
+
+def error_fields(error: RulespecError) -> dict[str, Any]:
+    diagnostics = error.diagnostics if isinstance(error, RulesError) else [Diagnostic(str(error))]
+    steps = {"steps": error.steps} if isinstance(error, PlayError) else {}
+    return {"errors": [diagnostic_fields(diagnostic) for diagnostic in diagnostics], **steps}
+
+
+def diagnostic_fields(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {key: getattr(diagnostic, key) for key in ("message", "file", "line", "column", "hint")}
+
+
+def print_json(value: object) -> None:
+    import json
+
+    print(json.dumps(value, indent=2))
+
+
+def with_progress(items: Iterable[T], total: int, unit: str) -> Iterable[T]:
+    """A bar on standard error, if that is a terminal and the work takes more than a second."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, total=total, unit=f" {unit}", delay=1, leave=False)

@@ -1,0 +1,1 @@
+"""The plain engine: states, steps, chance, views, notation and records."""

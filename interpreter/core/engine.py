@@ -1,0 +1,142 @@
+"""Runs a program on bare tuples of integers. Knows no names and no text."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from interpreter.core.python import expressions, listing, running, statements
+from interpreter.core.python.module import Module
+from interpreter.core.python.runtime import WORD, Candidate, Data, Log, Refused, Runner, follow, too_many_candidates
+from rulespec import limits
+from rulespec.diagnostics import Span
+from rulespec.errors import RulesError, mistake
+from rulespec.program import code, offsets
+from rulespec.program.components import ASKED, CURRENT_MOVE, ENDING, GENERATOR, NEXT_MOVER, RESTING_AT
+from rulespec.program.game import Program
+from rulespec.program.types import NOWHERE, OFFSET
+
+# Every level of a step's choices is counted as it is tried, so there are more tries than candidates.
+MOST_TRIES = 2 * limits.CANDIDATES
+PRIORITIES = ("forced", "", "fallback")
+
+
+class Engine:
+    """Its methods raise RulesError when the rules go wrong."""
+
+    def __init__(self, program: Program, covered: set[tuple[Span, bool]] | None = None) -> None:
+        self.program = program
+        self.nodes = program.graph.nodes
+        self._module = Module(program, covered)
+        self._globals = self._module.globals
+        self._runners: dict[int, Runner] = {}
+        self._turn_listers: dict[tuple[int, bool], list[list[tuple[Candidate, Any]]]] = {}
+        self.has_witnesses = any(self.is_given(i) and not node.shortcut for i, node in enumerate(self.nodes))
+
+    def is_given(self, index: int) -> bool:
+        action = self.nodes[index].action
+        return isinstance(action, code.Choose) and action.given
+
+    def start(self, seed: int, log: Log = None) -> Data:
+        state = [0] * self._module.size
+        state[NEXT_MOVER] = state[CURRENT_MOVE] = state[ENDING] = NOWHERE
+        state[GENERATOR] = seed & WORD
+        return self._run(self.program.graph.start, state, [], log)
+
+    def resume(self, state: list[Any], log: Log = None) -> Data:
+        """From a position: tries the ends, and begins a turn."""
+        return self._run(self.program.graph.resume, state, [], log)
+
+    def play(self, data: Data, candidate: Candidate, log: Log = None) -> Data:
+        return self._run(data[RESTING_AT], list(data), list(candidate[::-2]), log)
+
+    def _run(self, index: int, state: list[Any], answers: list[Any], log: Log) -> Data:
+        runner: Runner | None = self._runners.get(index)
+        if runner is None:
+            runner = self._runners[index] = self._module.compiled(running.runner(self._module, index))
+        self._refuel()
+        try:
+            while runner:
+                runner = runner(state, answers, log)
+        except (Refused, RecursionError) as error:
+            raise self._explained(error) from None
+        return tuple(state)
+
+    def candidates(self, data: Data) -> list[Candidate]:
+        """The legal steps, in order. Where a `given` is still read, each holds the first member that allows it."""
+        found = self.every_way(data, every_given=False)
+        if self.has_witnesses:
+            first_ways = {self.without_givens(candidate): candidate for candidate in reversed(found)}
+            found = [first_ways[step] for step in sorted(first_ways, key=self._order)]
+        return found
+
+    def every_way(self, data: Data, every_given: bool = True) -> list[Candidate]:
+        """A step once for each value of its `given`s."""
+        index, me = data[RESTING_AT], data[ASKED]
+        action = self.nodes[index].action
+        found: list[Candidate] = []
+        self._refuel()
+        try:
+            if isinstance(action, code.Turn):
+                for group in self._turn_listers.get((index, every_given)) or self._listers(index, action, every_given):
+                    for path, lister in group:
+                        found += lister(data, path, me)
+                    if found:
+                        break
+            elif action:
+                name = listing.continuation(self._module, index, listing.Progress(every_given=every_given))
+                found += follow(self._globals[name], data, ())
+        except RecursionError as error:
+            raise self._explained(error) from None
+        if len(found) > limits.CANDIDATES:
+            too_many_candidates(self.span_of(found[-1][-2]))
+        return found
+
+    def _listers(self, index: int, turn: code.Turn, every_given: bool) -> list[list[tuple[Candidate, Any]]]:
+        def lister(move: int) -> Any:
+            return self._module.compiled(listing.move_lister(self._module, move, every_given))
+
+        moves = self.program.moves
+        groups = [[((index, m), lister(m)) for m in turn.moves if moves[m].priority == rank] for rank in PRIORITIES]
+        self._turn_listers[index, every_given] = [group for group in groups if group]
+        return groups
+
+    def without_givens(self, candidate: Candidate) -> Candidate:
+        return tuple(part for pair in pairs(candidate) if not self.is_given(pair[0]) for part in pair)
+
+    def _order(self, step: Candidate) -> list[Any]:
+        def rank(index: int, answer: Any) -> Any:
+            action = self.nodes[index].action
+            if isinstance(action, code.Label):
+                return (0,)
+            return offsets.order(answer) if isinstance(action, code.Choose) and action.type == OFFSET else (answer,)
+
+        return [rank(index, answer) for index, answer in pairs(step)]
+
+    def span_of(self, index: int) -> Span:
+        action = self.nodes[index].action
+        return action.span if isinstance(action, code.Choose | code.May | code.Turn) else self.program.header
+
+    def evaluate(self, function: code.Function, data: Data, *arguments: int) -> Any:
+        return self._call(expressions.function(self._module, function), data, *arguments)
+
+    def perform(self, procedure: code.Procedure, state: list[Any], log: Log, *arguments: int) -> None:
+        self._call(statements.procedure(self._module, procedure), state, log, *arguments)
+
+    def _call(self, name: str, *arguments: Any) -> Any:
+        self._refuel()
+        try:
+            return self._globals[name](*arguments)
+        except (Refused, RecursionError) as error:
+            raise self._explained(error) from None
+
+    def _refuel(self) -> None:
+        self._globals["fuel"], self._globals["tries"] = limits.ROUNDS, MOST_TRIES
+
+    def _explained(self, error: Exception) -> RulesError:
+        if isinstance(error, Refused):
+            hint = "it comes after chance or outside a step, so it cannot make a step illegal"
+            return mistake(error.args[0], "this `require` fails, and no step can answer for it", hint)
+        return mistake(self.program.header, "the rules and definitions of this game call each other too deeply")
+
+
+def pairs(candidate: Candidate) -> Iterable[tuple[int, Any]]:
+    return zip(candidate[::2], candidate[1::2], strict=True)

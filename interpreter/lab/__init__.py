@@ -1,0 +1,1 @@
+"""Testing and measuring rules."""

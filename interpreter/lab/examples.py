@@ -1,0 +1,117 @@
+"""Runs the examples of a rule file."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import attrs
+
+from interpreter.core.game import Game
+from interpreter.core.history import Chapter, Origin
+from interpreter.core.position_reader import read_position
+from interpreter.core.state import State
+from interpreter.lab.claims import Verdict
+from rulespec.diagnostics import Diagnostic, listed
+from rulespec.errors import (
+    AmbiguousMoveError,
+    IllegalMoveError,
+    RulesError,
+    RulespecError,
+    UnreadableMoveError,
+    mistake,
+)
+from rulespec.program import code
+from rulespec.program.components import ASKED, MOVER, RESTING_AT
+from rulespec.program.game import Example
+
+
+@attrs.frozen
+class FailedExample:
+    """`state` is the game as it stood then, if it got as far as starting."""
+
+    example: Example
+    diagnostic: Diagnostic
+    parts: dict[str, str]
+    state: State | None
+
+
+def failed_examples(game: Game) -> Iterator[FailedExample]:
+    """Each runs with the options that it names, and the others at their defaults."""
+    games: dict[frozenset[Any], Game] = {}
+    for index, example in enumerate(game._program.examples):
+        key = frozenset(example.options.items())
+        try:
+            if key not in games:
+                games[key] = game if example.procedure else Game(game._rulebook, example.options)
+            failure = _Run(games[key], games[key]._program.examples[index]).failure()
+        except RulesError as error:
+            failure = FailedExample(example, error.diagnostics[0], {}, None)
+        if failure:
+            yield failure
+
+
+class _Run:
+    def __init__(self, game: Game, example: Example) -> None:
+        self.game, self.example = game, example
+        self.verdict = Verdict(game._program.components)
+        self.state = game.start(example.seed)
+
+    def failure(self) -> FailedExample | None:
+        assert self.example.procedure
+        data = list(self.state._data)
+        try:
+            self.game._engine.perform(self.example.procedure, data, self.hear)
+        except RulesError as error:
+            if self.verdict.span is None:
+                return FailedExample(self.example, error.diagnostics[0], {}, self.state_of(data))
+        if self.verdict.span:
+            diagnostic = Diagnostic("this does not hold", self.verdict.span)
+            return FailedExample(self.example, diagnostic, self.verdict.parts, self.state)
+        return None
+
+    def state_of(self, data: list[Any]) -> State:
+        """The example's own statements may have changed the pieces, or who is to move."""
+        asking = self.game._engine.nodes[data[RESTING_AT]].action
+        if isinstance(asking, code.Turn) or isinstance(getattr(asking, "chooser", None), code.Load):
+            data[ASKED] = data[MOVER]
+        return State(self.game, tuple(data), self.state._chapter, self.state._origin)
+
+    def hear(self, event: code.Emit, data: list[Any], values: tuple[Any, ...]) -> None:
+        has_failed = self.verdict.span is not None
+        self.verdict.hear(event, data, values)
+        if has_failed or event.keyword in ("say", "part"):
+            return
+        self.state = self.state_of(data)
+        try:
+            if event.keyword != "failed":
+                getattr(self, event.keyword)(str(event.wording[0]), event)
+        except RulesError:
+            raise
+        except RulespecError as error:
+            raise mistake(event.span, str(error)) from None
+        finally:
+            data[:] = self.state._data
+
+    def position(self, text: str, event: code.Emit) -> None:
+        if not self.game._program.has_play:
+            self.state = self.game.position(text, self.example.seed)
+            return
+        # The play goes on from where it stands, with these pieces.
+        data = list(self.state._data)
+        read_position(self.game._program.components, text, data)
+        self.state = State(self.game, self.state_of(data)._data, Chapter(), Origin(self.example.seed, text))
+
+    def moves(self, text: str, event: code.Emit) -> None:
+        for step in text.split():
+            self.state = self.state.play(step)
+
+    def legal(self, text: str, event: code.Emit) -> None:
+        self.state.play(text)
+
+    def illegal(self, text: str, event: code.Emit) -> None:
+        try:
+            played = self.state.play(text).steps[len(self.state.steps) :]
+        except (IllegalMoveError, UnreadableMoveError):
+            return
+        except AmbiguousMoveError as error:
+            raise mistake(event.span, f"this is legal: {error}") from None
+        raise mistake(event.span, f"`{text}` is legal here" + (f", as {listed(played)}" if played != (text,) else ""))
