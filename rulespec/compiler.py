@@ -1,39 +1,63 @@
 """Runs the stages, from a source to a program."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TypeVar
 
 from rulespec import limits, syntax
 from rulespec.builtins.registry import Place
-from rulespec.checking import calls, endings, examples, routines
+from rulespec.checking import calls, endings, examples, expressions, routines
 from rulespec.checking.components import check_components
 from rulespec.checking.context import Checker, TooLarge
 from rulespec.checking.steps import StepChecker
 from rulespec.checking.unused import check_unused
-from rulespec.diagnostics import Source
+from rulespec.diagnostics import Source, Span
 from rulespec.errors import RulesError, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import outcomes
 from rulespec.lowering.graph import GraphBuilder
 from rulespec.lowering.statements import store
-from rulespec.parsing.parser import MOST_ERRORS
+from rulespec.parsing.parser import MOST_ERRORS, parse_expression
 from rulespec.program import code
 from rulespec.program.components import ENDING, MOVER
 from rulespec.program.game import MoveRule, Program
-from rulespec.sources import SUFFIX
+from rulespec.program.types import Type
+from rulespec.sources import SUFFIX, from_text
 from rulespec.variants import Rulebook
 
+T = TypeVar("T")
 
-def read_rulebook(source: Source) -> Rulebook:
+
+def read_rulebook(source: Source, edits: Mapping[Path, str] | None = None) -> Rulebook:
+    """`edits` holds text to use in place of files, by their resolved paths."""
     with limits.room_to_recurse():
-        return Rulebook(source)
+        return Rulebook(source, edits or {})
 
 
 def compile_rulebook(rulebook: Rulebook, options: Mapping[str, object]) -> Program:
-    checker = Checker(rulebook, options)
+    return _checked(Checker(rulebook, options), _program)
+
+
+def compile_expression(
+    rulebook: Rulebook, options: Mapping[str, object], text: str, place: Place = Place.EXAMPLE
+) -> tuple[Type, code.Function]:
+    """A function of `me`, which runs on the states of the program built from the same rules and options."""
+    source = from_text(text, "<expression>")
+    span, me = Span(source, 0, len(source.text)), code.Var("me", certain=True)
+
+    def expression(checker: Checker) -> tuple[Type, code.Function]:
+        check_components(checker)
+        value = expressions.printable_value(checker.context(place, me), parse_expression(span))
+        return value.type, code.Function((me,), value.code, span)
+
+    return _checked(Checker(rulebook, options), expression)
+
+
+def _checked(checker: Checker, build_it: Callable[[Checker], T]) -> T:
     with limits.room_to_recurse(), checker.report.collecting():
         try:
-            return _program(checker)
+            return build_it(checker)
         except TooLarge as stop:
             raise stop.error from None
     raise RulesError(checker.report.errors[:MOST_ERRORS])

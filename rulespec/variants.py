@@ -1,6 +1,7 @@
 """Merges a file with its parents and includes into one rulebook."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import attrs
 
@@ -46,8 +47,9 @@ def namespace_of(keyword: str) -> str:
 class Rulebook:
     """A game's declarations. A file's layer is how many `extends` lie between its game and the oldest ancestor."""
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    def __init__(self, source: Source, edits: Mapping[Path, str]) -> None:
+        self._edits = edits
+        self.source = source = self._edited(source)
         self.title = self.about = ""
         self.header = Span(source, 0, 0)
         self.parent: Source | None = None
@@ -96,7 +98,11 @@ class Rulebook:
             raise mistake(name.span, f"these files name each other in a cycle: {circle}")
         if len(chain) >= limits.FILE_CHAIN:
             raise mistake(name.span, f"a chain of `extends` and `include` may have {limits.FILE_CHAIN} files at most")
-        return found
+        return self._edited(found)
+
+    def _edited(self, source: Source) -> Source:
+        text = self._edits.get(source.path.resolve()) if source.path and self._edits else None
+        return source if text is None else attrs.evolve(source, text=sources.from_text(text, source.name).text)
 
     def _apply(self, declarations: list[syntax.Declaration], chain: list[Source]) -> None:
         def stage(declaration: syntax.Declaration) -> int:

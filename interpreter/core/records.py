@@ -13,7 +13,10 @@ FORMAT = 1
 
 @attrs.frozen
 class Record:
-    """Enough to play a game again. `rules` is a hash of the rule files; `position` is None for the usual start."""
+    """Enough to play a game again. `rules` is a hash of the rule files; `position` is None for the usual start.
+
+    `file` may say where the rule file was, for a game that is not in the library.
+    """
 
     game: str
     rules: str
@@ -21,9 +24,10 @@ class Record:
     seed: int
     position: str | None
     steps: tuple[str, ...]
+    file: str | None = attrs.field(default=None, eq=False)
 
     def to_json(self) -> str:
-        fields = {"format": FORMAT, **attrs.asdict(self)}
+        fields = {"format": FORMAT, **attrs.asdict(self, filter=lambda field, value: field.name != "file" or value)}
         lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
@@ -47,9 +51,9 @@ class Record:
             raise RecordError("this record is damaged: an option must be a number, a truth value or a name")
         if not all(isinstance(step, str) for step in steps):
             raise RecordError("this record is damaged: each of its `steps` must be text")
-        position = None if fields.get("position") is None else _field(fields, "position", str)
+        position, file = (None if fields.get(key) is None else _field(fields, key, str) for key in ("position", "file"))
         game, rules = _field(fields, "game", str), _field(fields, "rules", str)
-        return cls(game, rules, options, _field(fields, "seed", int), position, tuple(steps))
+        return cls(game, rules, options, _field(fields, "seed", int), position, tuple(steps), file)
 
 
 def _field(fields: dict[str, Any], key: str, kind: type) -> Any:

@@ -110,12 +110,12 @@ def _filter(context: Context, generator: syntax.Generator) -> Value:
 
 
 def template(context: Context, text: syntax.Text) -> tuple[Wording, tuple[Expr, ...]]:
-    parts = each(parse_template(text), lambda part: part if isinstance(part, str) else _printable(context, part))
+    parts = each(parse_template(text), lambda part: part if isinstance(part, str) else printable_value(context, part))
     wording = tuple(part if isinstance(part, str) else part.type for part in parts)
     return wording, tuple(part.code for part in parts if isinstance(part, Value))
 
 
-def _printable(context: Context, expression: syntax.Expression) -> Value:
+def printable_value(context: Context, expression: syntax.Expression) -> Value:
     value = check(context, expression)
     if value.type == PATH:
         raise mistake(expression.span, "a path pattern has no text", f"write `{expression.span.text} of CELLS`")
