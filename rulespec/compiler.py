@@ -23,7 +23,7 @@ from rulespec.program import code
 from rulespec.program.components import ENDING, MOVER
 from rulespec.program.game import MoveRule, Program
 from rulespec.program.types import Type
-from rulespec.sources import SUFFIX, from_text
+from rulespec.sources import from_text, stem_of
 from rulespec.variants import Rulebook
 
 T = TypeVar("T")
@@ -93,14 +93,16 @@ def _program(checker: Checker) -> Program:
     if report.errors:
         raise RulesError([])
 
-    graph = GraphBuilder(components, moves, outcomes.finish_turn(ends, components, rulebook.header)).build(
+    judge = endings.judge(checker, *ends)
+    finish_turn = outcomes.finish_turn(judge, components, checker.prefers, rulebook.header)
+    graph = GraphBuilder(components, moves, finish_turn).build(
         setup=(*_starting_values(checker), *setup),
-        first_ends=code.Do(ends, (outcomes.seats_after(components, build.load(MOVER), -1),)),
+        first_ends=code.Do(judge, (outcomes.seats_after(components, build.load(MOVER), -1),)),
         play=course,
         run_out=(code.Do(by_score, ()), store(ENDING, len(rulebook.tables["end"]))),
     )
     return Program(
-        name=rulebook.source.path.name.removesuffix(SUFFIX) if rulebook.source.path else rulebook.title,
+        name=stem_of(rulebook.source.path) if rulebook.source.path else rulebook.title,
         title=rulebook.title,
         about=rulebook.about,
         header=rulebook.header,
@@ -115,6 +117,7 @@ def _program(checker: Checker) -> Program:
         examples=tuple(checked_examples),
         graph=graph,
         has_play=play is not None,
+        prefers=checker.prefers,
         reads_turns=checker.reads_turns,
         chance_in_play=checker.chance_in_play,
         warnings=tuple(report.warnings),
@@ -138,7 +141,7 @@ def _starting_values(checker: Checker) -> code.Block:
     block = []
     for name, (me, value) in checker.starting_values.items():
         field = checker.components.variables[name]
-        for seat in range(len(checker.components.players) if field.per_player else 1):
+        for seat in range(len(checker.components.slots_of(field))):
             block.append(store(field.slot, build.let(me, code.Const(seat), value), seat))
     return tuple(block)
 

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import unicodedata
 from pathlib import Path
 
@@ -10,6 +11,9 @@ from rulespec.diagnostics import Source, Span, did_you_mean, shortened
 from rulespec.errors import mistake
 
 SUFFIX = ".game"
+# Notepad adds `.txt` unasked.
+SUFFIXES = (SUFFIX, SUFFIX + ".txt")
+_TITLE = re.compile(r'^game "(.*?)"', re.MULTILINE)
 _PACKAGE = Path(__file__).resolve().parent
 LIBRARY = _PACKAGE / "library" if (_PACKAGE / "library").is_dir() else _PACKAGE.parent / "games"
 
@@ -28,15 +32,14 @@ def library_names() -> list[str]:
 def find_game(game: str | os.PathLike[str]) -> Source:
     """A bare name means the library's game, wherever the program is run; anything else is a path."""
     name = os.fspath(game)
-    in_library = LIBRARY / (name.removesuffix(SUFFIX) + SUFFIX)
-    nearby = [Path(os.path.expanduser(spelling)) for spelling in (name, name + SUFFIX)]
-    if not isinstance(game, str) or os.path.basename(name) != name:
-        candidates = nearby
-    else:
-        candidates = [*nearby, in_library] if name.endswith(SUFFIX) else [in_library, *nearby]
-    for path in candidates:
+    nearby = [Path(os.path.expanduser(name)), *_saved_as(os.path.expanduser(name))]
+    is_bare = isinstance(game, str) and os.path.basename(name) == name
+    in_library = [LIBRARY / (name.removesuffix(SUFFIX) + SUFFIX)] if is_bare else []
+    for path in [*nearby, *in_library] if name.endswith(SUFFIXES) else [*in_library, *nearby]:
         if os.path.exists(path) and not os.path.isdir(path):
             return read(path)
+    if is_bare and (titled := _by_title(name)):
+        return read(titled)
     if os.path.isdir(name):
         raise mistake(None, f"`{name}` is a folder, not a rule file")
     hint = did_you_mean(name, library_names() + _names_in(nearby[0].parent), "`rulespec list` shows the library")
@@ -48,9 +51,13 @@ def find_named(name: str, span: Span) -> Source:
     naming = span.source.path
     folders = [naming.parent, LIBRARY] if naming else [LIBRARY, Path()]
     relative = name.replace("\\", "/").removesuffix(SUFFIX) + SUFFIX
-    for path in (folder / relative for folder in folders):
+    for path in (path for folder in folders for path in _saved_as(folder / relative)):
         if os.path.isfile(path) and not (naming and os.path.exists(naming) and path.samefile(naming)):
+            if not os.path.realpath(path).lower().endswith(SUFFIXES):
+                raise mistake(span, f"{path} is a link to something that is not a rule file")
             return read(path, span)
+    if (titled := _by_title(name)) and not (naming and os.path.realpath(naming) == os.path.realpath(titled)):
+        return read(titled, span)
     inner = Path(relative).parent
     others = [(inner / other).as_posix() for folder in folders for other in _names_in(folder / inner)]
     if naming and name == naming.stem:
@@ -58,6 +65,31 @@ def find_named(name: str, span: Span) -> Source:
     others = [other for other in others if not naming or other != naming.stem]
     hint = did_you_mean(name, others, f"there is no {shortened(relative)} beside this file or in the library")
     raise mistake(span, f"there is no rule file called `{shortened(name)}`", hint)
+
+
+def _saved_as(name: str | Path) -> list[Path]:
+    """Where a rule file of that name may be. Some systems keep accents apart from their letters."""
+    stem = str(name).removesuffix(SUFFIX)
+    spellings = dict.fromkeys([stem, unicodedata.normalize("NFC", stem), unicodedata.normalize("NFD", stem)])
+    return [Path(spelling + suffix) for suffix in SUFFIXES for spelling in spellings]
+
+
+def stem_of(path: Path) -> str:
+    return path.name.removesuffix(".txt").removesuffix(SUFFIX)
+
+
+def _by_title(name: str) -> Path | None:
+    """The library's game whose name or title that is, but for case, accents and punctuation."""
+
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+    if "/" in name or not letters(name):
+        return None
+    paths = {letters(path.stem): path for path in sorted(LIBRARY.glob(f"*{SUFFIX}"))}
+    titles = ((_TITLE.search(path.read_text(encoding="utf-8")), path) for path in paths.values())
+    titled = (path for title, path in titles if title and letters(title[1]) == letters(name))
+    return paths.get(letters(name)) or next(titled, None)
 
 
 def _names_in(folder: Path) -> list[str]:

@@ -122,6 +122,7 @@ Seat = tuple[Name, Text | None, Name | None]
 @attrs.frozen(eq=False, repr=False)
 class Players(Declaration):
     seats: tuple[Seat, ...]
+    seating: Expression | None
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -131,11 +132,14 @@ class Quantity(Declaration):
     value: Expression
     domain: Expression | None
     per_player: bool
+    is_clock: bool = False
+    blank: Text | None = None
 
 
 @attrs.frozen(eq=False, repr=False)
 class Enum(Declaration):
     values: tuple[Name, ...]
+    spellings: tuple[Text | None, ...]
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -144,6 +148,16 @@ class Board(Declaration):
     width: Expression
     height: Expression
     holes: Expression | None
+    along: Name | None
+
+
+# Each cell of a chain, with the sign that leads to it: "-", "->", or nothing for the first.
+Chain = tuple[tuple[str, Name], ...]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Links(Declaration):
+    chains: tuple[Chain, ...]
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -152,6 +166,7 @@ class Piece(Declaration):
     attributes: tuple[Quantity, ...]
     letters: Text | None
     shown: Text | None
+    spelling: Text | None
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -172,6 +187,7 @@ class Routine(Declaration):
     condition: Expression | None
     priority: str
     written: Text | None
+    is_planned: bool
 
 
 @attrs.frozen(eq=False, repr=False)

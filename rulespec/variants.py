@@ -10,7 +10,7 @@ from rulespec.diagnostics import Diagnostic, Source, Span, counted, did_you_mean
 from rulespec.errors import RulesError, mistake
 from rulespec.parsing.parser import parse_file
 
-SHARED = ("option", "enum", "zone", "piece", "var", "let", "pattern")
+SHARED = ("option", "enum", "links", "zone", "piece", "var", "let", "pattern")
 SEPARATE = ("move", "rule", "end", "invariant")
 SINGLE = ("players", "board", "setup", "play", "score", "hint")
 EXTENDABLE = ("move", "rule", "setup", "enum")
@@ -68,6 +68,13 @@ class Rulebook:
 
     def declared(self, keyword: str) -> list[Definition]:
         return [each for each in self.tables[namespace_of(keyword)].values() if each.declaration.keyword == keyword]
+
+    def has_statement(self, keyword: str) -> bool:
+        """Anywhere, even in what has been replaced."""
+        definitions = [each for space in ("rule", "move", "setup", "play") for each in self.tables[space].values()]
+        declarations = [version.declaration for definition in definitions for version in definition.history()]
+        bodies = [d.body for d in (*declarations, *self.examples) if isinstance(d, syntax.Routine | syntax.Example)]
+        return any(statement.keyword == keyword for body in bodies for statement in syntax.walk(body))
 
     def layer_of(self, span: Span) -> int:
         return self.layers.get(span.source, self.layers[self.source])

@@ -5,12 +5,34 @@ from typing import Any
 
 from interpreter.core.python import expressions, listing, running, statements
 from interpreter.core.python.module import Module
-from interpreter.core.python.runtime import WORD, Candidate, Data, Log, Refused, Runner, follow, too_many_candidates
+from interpreter.core.python.runtime import (
+    WORD,
+    Candidate,
+    Data,
+    Log,
+    Refused,
+    Runner,
+    Settled,
+    follow,
+    too_many_candidates,
+)
 from rulespec import limits
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, mistake
 from rulespec.program import code, offsets
-from rulespec.program.components import ASKED, CURRENT_MOVE, ENDING, GENERATOR, NEXT_MOVER, RESTING_AT
+from rulespec.program.components import (
+    ASKED,
+    CURRENT_MOVE,
+    DRAWN,
+    ENDING,
+    GENERATOR,
+    NEXT_MOVER,
+    POSITIONS,
+    PREFERENCE,
+    REPETITIONS,
+    RESTING_AT,
+    WINNERS,
+)
 from rulespec.program.game import Program
 from rulespec.program.types import NOWHERE, OFFSET
 
@@ -42,16 +64,21 @@ class Engine:
         return self._run(self.program.graph.start, state, [], log)
 
     def resume(self, state: list[Any], log: Log = None) -> Data:
-        """From a position: tries the ends, and begins a turn."""
+        """From a position, which has no past: tries the ends, and begins a turn."""
+        state[ENDING] = NOWHERE
+        state[WINNERS] = state[DRAWN] = state[POSITIONS] = state[REPETITIONS] = 0
         return self._run(self.program.graph.resume, state, [], log)
 
     def play(self, data: Data, candidate: Candidate, log: Log = None) -> Data:
         return self._run(data[RESTING_AT], list(data), list(candidate[::-2]), log)
 
+    def _runner(self, index: int) -> Runner | None:
+        if index not in self._runners:
+            self._runners[index] = self._module.compiled(running.runner(self._module, index))
+        return self._runners[index]
+
     def _run(self, index: int, state: list[Any], answers: list[Any], log: Log) -> Data:
-        runner: Runner | None = self._runners.get(index)
-        if runner is None:
-            runner = self._runners[index] = self._module.compiled(running.runner(self._module, index))
+        runner = self._runner(index)
         self._refuel()
         try:
             while runner:
@@ -66,14 +93,40 @@ class Engine:
         if self.has_witnesses:
             first_ways = {self.without_givens(candidate): candidate for candidate in reversed(found)}
             found = [first_ways[step] for step in sorted(first_ways, key=self._order)]
-        return found
+        return self._preferred(data, found) if self.program.prefers and len(found) > 1 else found
+
+    def _preferred(self, data: Data, found: list[Candidate]) -> list[Candidate]:
+        """Of the steps of planned moves, those on the way to a turn whose `prefer`s add up to the most."""
+        node, moves = self.nodes[data[RESTING_AT]], self.program.moves
+        is_first = isinstance(node.action, code.Turn)
+        planned = [c for c in found if (moves[c[1]].procedure.is_planned if is_first else node.is_planned)]
+        try:
+            worths = {candidate: self._best_worth(data, candidate) for candidate in planned}
+        except RecursionError as error:
+            raise self._explained(error) from None
+        best = max(worths.values(), default=0)
+        return [candidate for candidate in found if worths.get(candidate, best) == best]
+
+    def _best_worth(self, data: Data, candidate: Candidate) -> int:
+        state, answers = list(data), list(candidate[::-2])
+        runner = self._runner(data[RESTING_AT])
+        try:
+            while runner:
+                runner = runner(state, answers, False)
+        except Settled:
+            return int(state[PREFERENCE])
+        later = tuple(state)
+        return max(self._best_worth(later, step) for step in self._listed(later, every_given=False))
 
     def every_way(self, data: Data, every_given: bool = True) -> list[Candidate]:
         """A step once for each value of its `given`s."""
+        self._refuel()
+        return self._listed(data, every_given)
+
+    def _listed(self, data: Data, every_given: bool) -> list[Candidate]:
         index, me = data[RESTING_AT], data[ASKED]
         action = self.nodes[index].action
         found: list[Candidate] = []
-        self._refuel()
         try:
             if isinstance(action, code.Turn):
                 for group in self._turn_listers.get((index, every_given)) or self._listers(index, action, every_given):
@@ -87,7 +140,7 @@ class Engine:
         except RecursionError as error:
             raise self._explained(error) from None
         if len(found) > limits.CANDIDATES:
-            too_many_candidates(self.span_of(found[-1][-2]))
+            too_many_candidates(self.program.span_of(found[-1][-2]))
         return found
 
     def _listers(self, index: int, turn: code.Turn, every_given: bool) -> list[list[tuple[Candidate, Any]]]:
@@ -110,10 +163,6 @@ class Engine:
             return offsets.order(answer) if isinstance(action, code.Choose) and action.type == OFFSET else (answer,)
 
         return [rank(index, answer) for index, answer in pairs(step)]
-
-    def span_of(self, index: int) -> Span:
-        action = self.nodes[index].action
-        return action.span if isinstance(action, code.Choose | code.May | code.Turn) else self.program.header
 
     def evaluate(self, function: code.Function, data: Data, *arguments: int) -> Any:
         return self._call(expressions.function(self._module, function), data, *arguments)

@@ -17,10 +17,8 @@ from rulespec import sources
 from rulespec.compiler import compile_rulebook, read_rulebook
 from rulespec.diagnostics import Diagnostic, counted, did_you_mean, listed, shortened
 from rulespec.errors import PlayError, PositionError, RecordError, RulesError, RulespecError
-from rulespec.program.components import DRAWN, ENDING, WINNERS
 from rulespec.program.game import OptionValue
 from rulespec.program.notation import plain_value
-from rulespec.program.types import NOWHERE
 from rulespec.variants import Rulebook
 
 if TYPE_CHECKING:
@@ -97,7 +95,6 @@ class Game:
             raise PositionError(f"{self.title} has a `play:`, and {reason}; start it with a seed, or replay a record")
         state = list(self.start(seed)._data)
         read_position(self._program.components, text, state)
-        state[ENDING], state[WINNERS], state[DRAWN] = NOWHERE, 0, 0
         origin = Origin(seed, " ".join(text.split()))
         try:
             return State(self, self._engine.resume(state), Chapter(), origin)

@@ -17,24 +17,26 @@ if TYPE_CHECKING:
     from interpreter.core.state import State
 
 LONGEST_TEXT = 2000
+MOST_READINGS = 16
 # A dash before a digit is a minus sign, unless it joins two words. An `x` joins two cells of a capture.
 _SEPARATOR = re.compile(r"[\s,:>→]|-(?![0-9])|(?<=\w)-|(?<=[0-9])x(?=[a-z][0-9])")
-_WORDS = re.compile(r"[^\s,:]+")
+_WORDS = re.compile(r"[a-z][0-9]+|[^\s,:]+")
 # From the most literal reading to the loosest.
 OWN_TEXT, OTHER_SPELLING, NAME_ALONE = range(3)
 
 
 def tidied(text: str) -> str:
-    return re.sub("[‐‑‒–—−]", "-", unicodedata.normalize("NFKC", text)).casefold().strip().lstrip("\ufeff")
+    visible = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
+    return re.sub("[‐‑‒–—−]", "-", visible).casefold().strip()
 
 
 def read_steps(state: State, text: str) -> list[Move]:
-    """The step that the text means, or the steps of one turn."""
-    readings = list(_readings(state, tidied(text))) if len(text) <= LONGEST_TEXT else []
+    """The step that the text means, or else the fewest steps of one turn."""
+    readings = _readings(state, tidied(text)) if len(text) <= LONGEST_TEXT else []
     if not readings:
-        raise refusal(state, text, tidied(text)[:LONGEST_TEXT])
-    best = min((len(steps), looseness) for looseness, steps in readings)
-    meanings = {" ".join(map(str, steps)): steps for looseness, steps in readings if (len(steps), looseness) == best}
+        raise refusal(state, text, tidied(text[:LONGEST_TEXT]))
+    closest = min(looseness for looseness, _ in readings)
+    meanings = {" ".join(map(str, steps)): steps for looseness, steps in readings if looseness == closest}
     if len(meanings) > 1:
         raise AmbiguousMoveError(f"`{shortened(text.strip())}` could mean {listed(meanings, 'or')}")
     return next(iter(meanings.values()))
@@ -42,18 +44,31 @@ def read_steps(state: State, text: str) -> list[Move]:
 
 def first_steps(state: State, text: str) -> list[tuple[Move, str]]:
     """Each step that the text could begin with, and the text that is then left. Looks no further ahead."""
-    return list(dict.fromkeys((move, rest) for _, move, rest in _beginnings(state, tidied(text)[:LONGEST_TEXT])))
+    return list(_closest_beginnings(state, tidied(text[:LONGEST_TEXT])))
 
 
-def _readings(state: State, text: str) -> Iterator[tuple[int, list[Move]]]:
-    beginnings = list(dict.fromkeys(_beginnings(state, text)))
-    whole = [(looseness, [move]) for looseness, move, rest in beginnings if not rest]
-    yield from whole
-    for looseness, move, rest in () if whole else beginnings:
-        following = state._after(move)
-        if following._data[CURRENT_MOVE] >= 0:
-            for later_looseness, steps in _readings(following, rest):
-                yield max(looseness, later_looseness), [move, *steps]
+def _readings(start: State, text: str) -> list[tuple[int, list[Move]]]:
+    """Breadth first, so all of them have the same, least number of steps."""
+    frontier: list[tuple[State, str, int, list[Move]]] = [(start, text, OWN_TEXT, [])]
+    while frontier:
+        extended = [
+            (state, rest, max(so_far, looseness), [*steps, move])
+            for state, left, so_far, steps in frontier
+            for (move, rest), looseness in _closest_beginnings(state, left).items()
+        ]
+        if whole := [(looseness, steps) for _, rest, looseness, steps in extended if not rest]:
+            return whole
+        kept = sorted(extended, key=lambda reading: reading[2])[:MOST_READINGS]
+        played = ((state._after(steps[-1]), rest, looseness, steps) for state, rest, looseness, steps in kept)
+        frontier = [reading for reading in played if reading[0]._data[CURRENT_MOVE] >= 0]
+    return []
+
+
+def _closest_beginnings(state: State, text: str) -> dict[tuple[Move, str], int]:
+    found: dict[tuple[Move, str], int] = {}
+    for looseness, move, rest in _beginnings(state, text):
+        found[move, rest] = min(looseness, found.get((move, rest), looseness))
+    return found
 
 
 def _beginnings(state: State, text: str) -> Iterator[tuple[int, Move, str]]:

@@ -1,6 +1,7 @@
 """Steps as users see them: their text, name and choices."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import Any
 
 import attrs
@@ -19,7 +20,7 @@ MOST_REMEMBERED = 100_000
 
 @attrs.define(eq=False, repr=False)
 class Spelling:
-    """What a step is called. `parts` are the texts of its choices."""
+    """What a step is called. `parts` are the plain names of its choices, whatever `written` and `as` say."""
 
     text: str
     name: str
@@ -134,7 +135,7 @@ class Namer:
             text = f"{spelling.name}:{spelling.text}" if alike[spelling.text] > 1 else spelling.text
             if text in moves:
                 rules = [rule.span for rule in self.engine.program.moves if rule.name == spelling.name]
-                span = rules[0] if rules else self.engine.span_of(spelling.candidate[0])
+                span = rules[0] if rules else self.engine.program.span_of(spelling.candidate[0])
                 message = f"two steps of `{spelling.name}` both read `{spelling.text}`"
                 raise mistake(span, message, "write every choice into its text, or make one a `given`")
             moves[text] = Move(attrs.evolve(spelling, text=text), givens if spelling.has_given else None)
@@ -148,21 +149,23 @@ class Namer:
         name = rules[move].name if move >= 0 else first.routine.name if first.routine else "play"
         parts = self.parts(candidate, me)
         text = "".join(
-            part + _separator(is_cell, after)
-            for (part, is_cell), (after, _) in zip(parts, [*parts[1:], ("", False)], strict=False)
+            part + _separator(is_cell, after) for (part, is_cell), (after, _) in pairwise([*parts, ("", False)])
         )
         choices, has_given = {}, False
         for index, answer in pairs(candidate):
             action = nodes[index].action
             has_given |= index in self._shortcuts or self.engine.is_given(index)
-            if isinstance(action, code.Label):
-                text = write_wording(self.components, action.wording, answer, me).strip()
+            if isinstance(action, code.Label) and not action.of_choice:
+                text = write_wording(self.components, action.wording, answer, me, spelled=True).strip()
             elif isinstance(action, code.Choose) and not action.given:
                 choices[action.var.name] = plain_value(self.components, action.type, answer, me)
         text = text or (name if is_first_step else "yes")
-        return Spelling(text, name, tuple(part for part, _ in parts), choices, candidate, has_given)
+        plain = tuple(part for part, _ in self.parts(candidate, me, as_written=False))
+        return Spelling(text, name, plain, choices, candidate, has_given)
 
-    def parts(self, candidate: Candidate, me: int, with_givens: bool = False) -> list[tuple[str, bool]]:
+    def parts(
+        self, candidate: Candidate, me: int, with_givens: bool = False, as_written: bool = True
+    ) -> list[tuple[str, bool]]:
         """The text of each choice, and whether it is a cell of the board."""
         parts: list[tuple[str, bool]] = []
         says_yes = False
@@ -170,8 +173,10 @@ class Namer:
             action = self.engine.nodes[index].action
             if isinstance(action, code.Choose) and (with_givens or not action.given):
                 is_cell = action.type == CELL and answer < self.components.grid.size
-                parts.append((write_value(self.components, action.type, answer, me), is_cell))
+                parts.append((write_value(self.components, action.type, answer, me, as_written), is_cell))
                 says_yes = False
+            elif isinstance(action, code.Label) and action.of_choice and as_written:
+                parts[-1] = write_wording(self.components, action.wording, answer, me, spelled=True).strip(), False
             elif isinstance(action, code.May):
                 says_yes = answer == TAKEN or (says_yes and answer != SKIPPED)
                 parts += [("skip", False)] * (answer == SKIPPED)

@@ -81,7 +81,7 @@ def piece_at(components: Components, data: Sequence[Any], cell: int) -> Piece | 
     if kind.shown:
         wording, function = kind.shown
         values = Evaluator().value(function.body, dict(zip(function.parameters, identity.attributes, strict=True)))
-        shown = write_wording(components, wording, values)
+        shown = write_wording(components, wording, values, spelled=True)
     fields = zip(kind.attributes.values(), identity.attributes, strict=True)
     attributes = {field.name: plain_value(components, field.type, value) for field, value in fields}
     owner = None if identity.owner == NOWHERE else components.players[identity.owner].name

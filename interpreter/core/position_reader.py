@@ -12,9 +12,10 @@ from rulespec.diagnostics import counted, did_you_mean, listed, shortened
 from rulespec.errors import PositionError
 from rulespec.lowering.domains import domain_text, is_allowed
 from rulespec.program import offsets
-from rulespec.program.components import FACE_DOWN, MOVER, Components, Field, Kind
+from rulespec.program.components import FACE_DOWN, MOVER, RETIRED, Components, Field, Kind
 from rulespec.program.masks import mask_of, members
-from rulespec.program.types import NOWHERE, NUMBER, PLAYERS, STEPS, Type
+from rulespec.program.notation import names_of, runs_together
+from rulespec.program.types import NOWHERE, NUMBER, PLAYERS, SINGLES, STEPS, Type
 
 T = TypeVar("T")
 _PIECE = re.compile(r"[0-9]+|\([^()]*\)|.")
@@ -45,19 +46,21 @@ class _Reader:
 
     def read(self, text: str) -> None:
         components = self.components
-        tidy = re.sub(
-            r"\s*([/,])\s+|\s+(/)", r"\1\2", " ".join(unicodedata.normalize("NFC", text).lstrip("\ufeff").split())
-        )
-        words = (tidy if "," not in "".join(k.letters for k in components.kinds.values()) else text).split()
+        words = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFC", text).lstrip("\ufeff")).split()
         if components.grid.size:
             self.board(words.pop(0) if words else "")
         spellings = {player.spelling: seat for seat, player in enumerate(components.players)}
         if not words:
             raise PositionError(f"it does not say who is to move; add {listed(spellings, 'or')}")
         self.state[MOVER] = _pick(words.pop(0), self.seats | spellings, "a player")
+        words = re.sub(r"\{[^{}]*\}", lambda braces: braces[0].replace(" ", ""), " ".join(words)).split()
         zones = zones_of(components)
+        self.state[RETIRED] = 0
         for name, _, contents in (word.partition("=") for word in words if "=" in word):
-            self.run(contents, _pick(name, zones, "a zone"), f"`{name}`", may_stop_short=True)
+            if name == "~retired" and components.can_retire:
+                self.state[RETIRED] = self.value(PLAYERS, contents)
+            else:
+                self.run(contents, _pick(name, zones, "a zone"), f"`{name}`", may_stop_short=True)
         self.variables([word for word in words if "=" not in word])
 
     def board(self, text: str) -> None:
@@ -132,11 +135,7 @@ class _Reader:
 
     def variables(self, words: list[str]) -> None:
         components = self.components
-        slots = [
-            (field, slot)
-            for field in components.variables.values()
-            for slot in (components.per_player(field.slot) if field.per_player else [field.slot])
-        ]
+        slots = [(field, slot) for field in components.variables.values() for slot in components.slots_of(field)]
         if len(words) > len(slots):
             has = f"its vars are {listed(components.variables)}" if slots else "it has no vars"
             raise PositionError(f"`{shortened(words[len(slots)])}` is one word too many for this game; {has}")
@@ -144,6 +143,8 @@ class _Reader:
             self.state[slot] = self.field(field, word)
 
     def field(self, field: Field, text: str) -> int:
+        if text == field.blank != "":
+            return NOWHERE if field.type.kind in SINGLES else 0
         try:
             value = self.value(field.type, text)
         except PositionError as error:
@@ -164,22 +165,23 @@ class _Reader:
             compass |= {"orthogonal": offsets.ORTHOGONAL, "diagonal": offsets.DIAGONAL, "{}": 0}
             return mask_of(i for name in text.split("|") for i in members(_pick(name, compass, "a direction")))
         if type.member:
+            if runs_together(self.components, type) and not text.startswith("{"):
+                text = "{" + ",".join(text) + "}"
             if text[:1] + text[-1:] != "{}":
                 raise PositionError(f"`{shortened(text)}` is not a set; write its members in braces")
             found = [self.value(type.member, member) for member in text[1:-1].split(",") if member]
             if type.member == NUMBER and not all(0 <= number < limits.NUMBERS_IN_A_SET for number in found):
                 raise PositionError(f"a set of numbers holds only 0 to {limits.NUMBERS_IN_A_SET - 1}")
             return mask_of(member for member in found if member != NOWHERE)
-        return _pick(text, self.names_of(type), str(type))
+        return _pick(text, self.vocabulary(type), str(type))
 
-    def names_of(self, type: Type) -> dict[str, int]:
+    def vocabulary(self, type: Type) -> dict[str, int]:
         if type.kind == "truth":
             return {"false": 0, "true": 1}
         if type.kind == "cell":
             holes = self.components.grid.holes
             names = {name: cell for name, cell in cells_by_name(self.components).items() if not holes >> cell & 1}
-        elif type.kind == "player":
-            names = self.seats
         else:
-            names = {name: index for index, name in enumerate(self.components.enums[type.name])}
+            spellings = (enumerate(names_of(self.components, type, spelled)) for spelled in (False, True))
+            names = {name: index for numbered in spellings for index, name in numbered}
         return {"nothing": NOWHERE} | names

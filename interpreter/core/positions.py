@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from interpreter.core.pieces import identity_at, kind_of, letter_of
-from rulespec.program.components import FACE_DOWN, MOVER, Components
+from rulespec.program.components import FACE_DOWN, MOVER, RETIRED, Components
 from rulespec.program.masks import mask_of
 from rulespec.program.notation import write_value
-from rulespec.program.types import NOWHERE, PLAYERS
+from rulespec.program.types import NOWHERE, PLAYERS, SINGLES
 
 
 def rows_of(components: Components) -> list[range]:
@@ -43,8 +43,11 @@ def write_position(components: Components, data: Sequence[Any], unseen: int = 0)
 
 def _variables(components: Components, data: Sequence[Any]) -> Iterator[str]:
     for field in components.variables.values():
-        for slot in components.per_player(field.slot) if field.per_player else [field.slot]:
-            yield write_value(components, field.type, data[slot], comma=",")
+        for slot in components.slots_of(field):
+            is_blank = data[slot] == (NOWHERE if field.type.kind in SINGLES else 0)
+            yield (is_blank and field.blank) or write_value(components, field.type, data[slot], spelled=True)
+    if data[RETIRED]:
+        yield f"~retired={write_value(components, PLAYERS, data[RETIRED], spelled=True)}"
 
 
 def _piece(components: Components, data: Sequence[Any], cell: int) -> str:
@@ -53,7 +56,7 @@ def _piece(components: Components, data: Sequence[Any], cell: int) -> str:
         return ""
     kind = kind_of(components, identity)
     details = [
-        f"{field.name}={write_value(components, field.type, value, comma=',')}"
+        f"{field.name}={write_value(components, field.type, value, spelled=True)}"
         for field, value in zip(kind.attributes.values(), identity.attributes, strict=True)
         if value != field.default
     ]
@@ -61,7 +64,7 @@ def _piece(components: Components, data: Sequence[Any], cell: int) -> str:
         unseen = components.per_player(components.unseen)
         seen = mask_of(seat for seat, slot in enumerate(unseen) if not data[slot] >> cell & 1)
         details.append("~down")
-        details += [f"~seen={write_value(components, PLAYERS, seen, comma=',')}"] * bool(seen)
+        details += [f"~seen={write_value(components, PLAYERS, seen, spelled=True)}"] * bool(seen)
         details += [f"~pool={data[components.pools + cell]}"] * bool(data[components.pools + cell])
     owner = "" if identity.owner == NOWHERE else components.players[identity.owner].name + "."
     return (not details and letter_of(kind, identity.owner)) or f"({';'.join([owner + kind.name, *details])})"

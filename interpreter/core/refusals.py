@@ -66,6 +66,8 @@ def _vocabulary(state: State) -> list[str]:
         *(move.name for move in program.moves),
         *(value for values in program.components.enums.values() for value in values),
         *(part.strip() for label in labels for part in label.wording if isinstance(part, str)),
+        *(value for values in program.components.spellings.values() for value in values),
+        *(word for kind in program.components.kinds.values() for word in (kind.name, kind.spelling)),
         *offsets.COMPASS,
         "skip",
         "yes",

@@ -110,7 +110,7 @@ class State(Table):
         turn = engine.nodes[index].action
         if not isinstance(turn, code.Turn):
             message = f"the turn is stuck: {self.player} must choose here, but nothing is legal"
-            return Diagnostic(message, engine.span_of(index), "put it in a `may`, or rule out the step before")
+            return Diagnostic(message, engine.program.span_of(index), "put it in a `may`, or rule out the step before")
         span = turn.span if engine.program.has_play else engine.program.moves[0].span
         message = f"the game is stuck: {self.player} has no legal move, but no `end` holds"
         return Diagnostic(message, span, "add a `fallback move pass`, or an `end` for this case")

@@ -50,8 +50,9 @@ class Table:
     @property
     def results(self) -> dict[str, str]:
         """Each player's "win", "loss" or "draw". Empty until the game is over."""
-        data, seats = self._data, enumerate(self._game.players if self.over else ())
-        return {name: "draw" if data[DRAWN] else "win" if data[WINNERS] >> seat & 1 else "loss" for seat, name in seats}
+        drawn, winners = self._data[DRAWN], self._data[WINNERS]
+        seats = enumerate(self._game.players if self.over else ())
+        return {name: "draw" if drawn >> seat & 1 else "win" if winners >> seat & 1 else "loss" for seat, name in seats}
 
     @property
     def turns(self) -> int:
@@ -63,8 +64,7 @@ class Table:
         components = self._game._program.components
         found = {}
         for name, field in components.variables.items():
-            slots = components.per_player(field.slot) if field.per_player else [field.slot]
-            values = [plain_value(components, field.type, self._data[slot]) for slot in slots]
+            values = [plain_value(components, field.type, self._data[slot]) for slot in components.slots_of(field)]
             found[name] = dict(zip(self._game.players, values, strict=True)) if field.per_player else values[0]
         return found
 

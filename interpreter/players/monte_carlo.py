@@ -126,7 +126,7 @@ class Tree:
             data = self.engine.play(data, self.chance.choice(candidates))
         if data[ASKED] >= 0:
             return self.by_the_hint(data)
-        return [0.5 if data[DRAWN] else float(data[WINNERS] >> seat & 1) for seat in self.seats]
+        return [0.5 if data[DRAWN] >> seat & 1 else float(data[WINNERS] >> seat & 1) for seat in self.seats]
 
     def by_the_hint(self, data: Data) -> Rewards:
         """Between a loss and a win, by each player's lead over the best of the others."""

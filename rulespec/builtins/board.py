@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rulespec.builtins.registry import ANYTHING, Site, builtin
+from rulespec.builtins.registry import ANYTHING, LINKS, Site, builtin
 from rulespec.builtins.steps import adjacent, for_each_offset, reverse, spread
 from rulespec.lowering import expressions as build
 from rulespec.lowering.values import Value, clipped
@@ -10,7 +10,7 @@ from rulespec.program import offsets
 from rulespec.program.code import Const, Expr, Var
 from rulespec.program.masks import mask_of, members
 from rulespec.program.operations import Op
-from rulespec.program.types import CELL, CELLS, NOWHERE, NUMBER, STEPS, TRUTH
+from rulespec.program.types import CELL, CELLS, NOWHERE, NUMBER, STEPS, TRUTH, Type
 
 builtin("board", [], CELLS, "Every cell of the board: no holes, and no slots.")(lambda site: Const(site.grid.cells))
 
@@ -90,6 +90,11 @@ def corner(site: Site, direction: Expr) -> Expr:
         return found
 
     return build.share(direction, toward)
+
+
+@builtin("chains(LINKS)", [LINKS], ANYTHING, "The list of the chains of those links, each as the set of its cells.")
+def chains(site: Site, cells: list[int]) -> Value:
+    return Value(Type("list", CELLS, length=len(cells)), Const(tuple(cells)), site.span)
 
 
 @builtin("centre", [], CELLS, "The set of the 1, 2 or 4 middle cells.")

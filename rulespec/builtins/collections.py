@@ -40,6 +40,35 @@ def only(site: Site, collection: Value) -> Value:
     return Value(whole.type.member or STEPS, build.share(whole.code, the_member), site.span)
 
 
+def _end_member(site: Site, collection: Value, name: str) -> Value:
+    sequence, type = values.walk(collection)
+    if type.kind in SINGLES and collection.type.kind != "list":
+        return Value(
+            type, build.apply(Op.LOWEST if name == "first" else Op.HIGHEST, values.as_mask(collection).code), site.span
+        )
+
+    def pick(items: Expr) -> Expr:
+        end = build.item(items, 0 if name == "first" else build.add(build.apply(Op.LENGTH, items), -1))
+        return build.select(build.some(items), end, build.fail(site.span, f"this is empty, so it has no `{name}`"))
+
+    return values.member_value(type, build.share(sequence, pick), site.span)
+
+
+@builtin(
+    "first(S)",
+    [ANYTHING],
+    ANYTHING,
+    "Its first member. Of an empty set: `nothing`, or an error for numbers and patterns, which have no `nothing`.",
+)
+def first(site: Site, collection: Value) -> Value:
+    return _end_member(site, collection, "first")
+
+
+@builtin("last(S)", [ANYTHING], ANYTHING, "Its last member: of a zone, the top of the pile.")
+def last(site: Site, collection: Value) -> Value:
+    return _end_member(site, collection, "last")
+
+
 @builtin("min(a, b, ...)", [NUMBER, NUMBER], NUMBER, "The smallest of the numbers.")
 def smallest(site: Site, *numbers: Expr) -> Expr:
     return reduce(build.smaller, numbers)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from rulespec.builtins.registry import ANYTHING, Site, builtin
 from rulespec.builtins.steps import for_each_offset, reverse, spread
 from rulespec.lowering import expressions as build
-from rulespec.lowering.values import Value, has_number
-from rulespec.program.code import ORIGIN, Expr
+from rulespec.lowering.values import Value, convert, has_number
+from rulespec.program.code import ORIGIN, Const, Expr, Var
 from rulespec.program.operations import Op
 from rulespec.program.types import CELLS, PATH, STEPS
 
@@ -79,9 +79,27 @@ def flank(site: Site, pattern: Expr, run: Expr, cap: Expr, length: Value | None 
 
 @builtin(
     "flood(P, THROUGH)",
-    [STEPS, CELLS],
+    [ANYTHING, CELLS],
     PATH,
-    "The start cells that are in THROUGH, and all of THROUGH connected to them by any steps of P.",
+    "The start cells that are in THROUGH, and all of THROUGH connected to them by any steps of P. "
+    "Here P may also be links, or any other path pattern.",
 )
-def flood(site: Site, pattern: Expr, through: Expr) -> Expr:
-    return build.apply(Op.FLOOD, pattern, ORIGIN, through, grid=site.grid)
+def flood(site: Site, pattern: Value, through: Expr) -> Expr:
+    if pattern.type != PATH:
+        return build.apply(Op.FLOOD, convert(pattern, STEPS), ORIGIN, through, grid=site.grid)
+
+    def grow(allowed: Expr) -> Expr:
+        def further(reached: Expr, frontier: Expr) -> Expr:
+            fresh = build.difference(build.intersection(build.let(ORIGIN, frontier, pattern.code), allowed), reached)
+            return build.share(fresh, lambda it: build.pack(build.union(reached, it), it))
+
+        def stalled(pair: Expr) -> Expr:
+            return build.equal(build.item(pair, 1), 0)
+
+        start = build.share(build.intersection(ORIGIN, allowed), lambda it: build.pack(it, it))
+        rounds = Const(range(site.grid.size))
+        return build.item(
+            build.fold_over(Var("round"), rounds, start, lambda p: build.unpack(p, further), site.span, stalled), 0
+        )
+
+    return build.share(build.intersection(through, site.grid.cells), grow)

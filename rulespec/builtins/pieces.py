@@ -1,12 +1,14 @@
 """Where the pieces are."""
 
+from collections.abc import Iterable
+
 from rulespec.builtins.registry import Site, builtin
 from rulespec.lowering import expressions as build
 from rulespec.lowering import outcomes
 from rulespec.lowering.expressions import load
 from rulespec.program.code import Expr
 from rulespec.program.components import FACE_DOWN, FILLED
-from rulespec.program.types import CELL, CELLS, PLAYER
+from rulespec.program.types import CELL, CELLS, KIND, PLAYER
 
 
 def _owned(site: Site) -> Expr:
@@ -51,12 +53,28 @@ def face_down(site: Site) -> Expr:
     return load(FACE_DOWN)
 
 
-@builtin("c.owner", [CELL], PLAYER, "Who owns the piece on `c`: `nothing` if it is unowned or there is none.")
-def owner(site: Site, cell: Expr) -> Expr:
-    def owner_of(here: Expr) -> Expr:
+def _first_holding(slots: Iterable[int], cell: Expr, site: Site) -> Expr:
+    """Which of those masks has the cell, or `nothing`."""
+
+    def index_of(here: Expr) -> Expr:
         found: Expr = build.NONE
-        for seat, slot in enumerate(site.components.per_player(site.components.owners)):
-            found = build.select(build.has(load(slot), here), seat, found)
+        for index, slot in enumerate(slots):
+            found = build.select(build.has(load(slot), here), index, found)
         return found
 
-    return build.share(build.something(cell, site.span, "a cell"), owner_of)
+    return build.share(build.something(cell, site.span, "a cell"), index_of)
+
+
+@builtin("c.owner", [CELL], PLAYER, "Who owns the piece on `c`: `nothing` if it is unowned or there is none.")
+def owner(site: Site, cell: Expr) -> Expr:
+    return _first_holding(site.components.per_player(site.components.owners), cell, site)
+
+
+@builtin("c.kind", [CELL], KIND, "The kind of the piece on `c`, or `nothing`.")
+def kind_on(site: Site, cell: Expr) -> Expr:
+    return _first_holding((kind.slot for kind in site.components.kinds.values()), cell, site)
+
+
+@builtin("kind(NAME)", [KIND], KIND, "That kind as a value, to pass to a rule or keep in a var.")
+def kind_itself(site: Site, kind: Expr) -> Expr:
+    return kind

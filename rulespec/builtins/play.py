@@ -7,7 +7,7 @@ from rulespec.lowering import outcomes
 from rulespec.lowering.values import Value, as_mask, convert
 from rulespec.program import code
 from rulespec.program.code import STATE, Const, Expr
-from rulespec.program.components import TURNS, WINNERS
+from rulespec.program.components import REPETITIONS, TURNS, WINNERS
 from rulespec.program.operations import Op
 from rulespec.program.types import NOTHING, NUMBER, PLAYER, PLAYERS, STEPS, TRUTH
 
@@ -31,9 +31,26 @@ def opponent(site: Site) -> Expr:
     return outcomes.seats_after(site.components, site.me)
 
 
-@builtin("after(p)", [PLAYER], PLAYER, "The next player in seat order.")
+@builtin("after(p)", [PLAYER], PLAYER, "The next player in seat order who has not retired.")
 def after(site: Site, player: Expr) -> Expr:
-    return outcomes.seats_after(site.components, build.something(player, site.span, "a player"))
+    return outcomes.next_in_play(site.components, build.something(player, site.span, "a player"))
+
+
+@builtin("playing", [], PLAYERS, "The players who have not retired.")
+def playing(site: Site) -> Expr:
+    return outcomes.still_playing(site.components)
+
+
+@builtin(
+    "repetitions",
+    [],
+    NUMBER,
+    "How often the position after the last turn has stood, that time included: the same pieces, player to move and "
+    "vars, `clock` vars aside.",
+)
+def repetitions(site: Site) -> Expr:
+    site.keep_positions()
+    return build.load(REPETITIONS)
 
 
 @builtin("turns", [], NUMBER, "How many turns are finished.")

@@ -19,6 +19,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 ANYTHING = Type("value")
 # The name of a move, which reaches the built-in as the move's number.
 MOVE = Type("move")
+# The name of some links, which reaches the built-in as the set of cells of each chain.
+LINKS = Type("links")
 
 
 class Place(enum.Enum):
@@ -60,6 +62,8 @@ class Site(Protocol):
     def ordinary_moves(self) -> tuple[int, ...]: ...
 
     def note_that_turns_are_read(self) -> None: ...
+
+    def keep_positions(self) -> None: ...
 
 
 @attrs.frozen(eq=False, repr=False)

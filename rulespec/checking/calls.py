@@ -6,8 +6,8 @@ import attrs
 
 from rulespec import syntax
 from rulespec.builtins import BUILTINS, REDUCERS
-from rulespec.builtins.registry import ANYTHING, MOVE, Builtin, Comprehension, Place
-from rulespec.checking import expressions, names, operators
+from rulespec.builtins.registry import ANYTHING, LINKS, MOVE, Builtin, Comprehension, Place
+from rulespec.checking import expressions, links, names, operators
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.checking.reporting import already_reported, each
 from rulespec.diagnostics import Span, counted
@@ -34,6 +34,8 @@ class Use:
     def components(self) -> Components:
         players = self.context.checker.rulebook.single("players")
         self.context.checker.report.reads(players.declaration.span if players else None)
+        if not self.context.components.players:
+            raise mistake(self.span, "the number of players depends on this, so it cannot use the players")
         return self.context.components
 
     @property
@@ -60,6 +62,9 @@ class Use:
     def note_that_turns_are_read(self) -> None:
         changes_play = self.context.place not in (Place.INVARIANT, Place.FINAL, Place.EXAMPLE, Place.UNUSED)
         self.context.checker.reads_turns |= changes_play and not self.context.dead
+
+    def keep_positions(self) -> None:
+        self.context.checker.keeps_positions |= not self.context.dead and self.context.place is not Place.UNUSED
 
 
 def priority_of(move: Definition) -> str:
@@ -107,6 +112,8 @@ def _operands(context: Context, entry: Builtin, arguments: tuple[syntax.Expressi
         wanted, argument = entry.parameters[min(position, len(entry.parameters) - 1)], arguments[position]
         if wanted == MOVE:
             return names.move_number(context.checker, argument)
+        if wanted == LINKS:
+            return links.chains(context, argument)
         if wanted == ANYTHING:
             return expressions.check(context, argument)
         return expressions.typed(context, argument, wanted)

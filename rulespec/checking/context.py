@@ -61,6 +61,7 @@ class Checker:
         self.grid: Grid | None = None
         self.broken_attributes: set[str] = set()
         self.has_zones = self.has_kinds = self.reads_turns = self.chance_in_play = False
+        self.keeps_positions = self.prefers = False
         self.used: set[Definition | Span] = set()
         self.lets: list[syntax.Name] = []
         self.depth = self.size = 0
@@ -155,6 +156,7 @@ class Context:
     # What `inherited` means here: the old definition, its term, and the arguments.
     inherited: tuple[Definition, int, list[Local]] | None = None
     inside_as: bool = False
+    is_planned: bool = False
     # How many loops and `as` blocks are open.
     depth: int = 0
     # What the enclosing routine sets each name to, anywhere in it.
@@ -181,10 +183,9 @@ class Context:
             raise mistake(use, "the board's size depends on this, so it cannot use the board")
         return self.checker.grid
 
-    def misplaced(self, span: Span, word: str, hint: str = "") -> RulesError:
+    def misplaced(self, span: Span, word: str, hint: str = "", where: str = "") -> RulesError:
         way_here = [(use, note) for use, note, _ in self.checker.report.callers[:1]]
-        where = "inside `as`" if word == "turn" and self.place is Place.PLAY else self.place.value
-        return mistake(span, f"`{word}` cannot be used {where}", hint, way_here)
+        return mistake(span, f"`{word}` cannot be used {where or self.place.value}", hint, way_here)
 
     def refuse(self, span: Span, message: str, hint: str = "") -> None:
         if not self.dead:

@@ -7,16 +7,17 @@ from rulespec.builtins import BUILTINS, MEMBERS
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, names, references, statements
 from rulespec.checking.context import Context
-from rulespec.checking.reporting import already_reported, each
-from rulespec.diagnostics import Span, did_you_mean, listed
+from rulespec.checking.placing import first_empty, place
+from rulespec.checking.reporting import each
 from rulespec.errors import mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
-from rulespec.lowering.statements import ensure, held, store
+from rulespec.lowering.outcomes import next_in_play
+from rulespec.lowering.statements import ensure, held, include, store
 from rulespec.lowering.values import Value
 from rulespec.program import code
-from rulespec.program.code import Const, Expr, Mark, Statement, Var
-from rulespec.program.components import FILLED, MOVER, NEXT_MOVER, Kind
+from rulespec.program.code import Expr, Mark, Statement, Var
+from rulespec.program.components import FILLED, MOVER, NEXT_MOVER, PREFERENCE, RETIRED
 from rulespec.program.operations import Op
 from rulespec.program.types import CELL, CELLS, NUMBER, PLAYER, ZONE, Type
 
@@ -78,77 +79,10 @@ def _set_attribute(context: Context, target: syntax.Member, expression: syntax.E
     out.append(store(field.slot, stored, cell))
 
 
-def _kind(context: Context, name: syntax.Expression) -> Kind:
-    assert isinstance(name, syntax.Name)
-    entry, kinds = names.declared(context.checker, name), context.components.kinds
-    if entry and entry.keyword == "piece":
-        return kinds[name.text]
-    removal = context.checker.rulebook.dropped.get(("name", name.text))
-    otherwise = f"the kinds are {listed(kinds)}" if kinds else f"declare it: `piece {name.text}`"
-    hint = (
-        "the kind follows the owner: `place OWNER KIND at ...`" if entry else did_you_mean(name.text, kinds, otherwise)
-    )
-    notes = [(removal, "it is dropped here")] if removal else []
-    raise mistake(name.span, f"there is no kind of piece called `{name.text}`", hint, notes)
-
-
-def _attribute_values(context: Context, kind: Kind, settings: syntax.Settings, out: Out) -> dict[str, Expr]:
-    given: dict[str, Expr] = {}
-
-    def setting(pair: tuple[syntax.Name, syntax.Expression]) -> None:
-        name, expression = pair
-        if name.text in context.checker.broken_attributes:
-            raise already_reported()
-        if name.text not in kind.attributes:
-            hint = did_you_mean(name.text, kind.attributes, f"it has {listed(kind.attributes) or 'none'}")
-            raise mistake(name.span, f"`{kind.name}` has no attribute `{name.text}`", hint)
-        if name.text in given:
-            raise mistake(name.span, f"`{name.text}` is given twice")
-        value = fields.storable(context.checker, kind.attributes[name.text], expressions.check(context, expression))
-        given[name.text] = held(value, out)
-
-    each(settings, setting)
-    return {name: Const(field.default) for name, field in kind.attributes.items()} | given
-
-
-def _first_empty(target: Value, span: Span) -> Expr:
-    slots = build.item(target.code, 0) if target.type == ZONE else values.convert(target, CELLS)
-    full = build.fail(span, f"`{target.span.text}` " + ("is full" if target.type == ZONE else "has no empty cell"))
-    free = build.difference(slots, build.load(FILLED))
-    return build.share(free, lambda it: build.select(build.some(it), build.apply(Op.LOWEST, it), full))
-
-
-def _place(context: Context, statement: syntax.Statement, out: Out) -> None:
-    kind_name, target_expression, *owners = statement.operands
-    found: dict[str, Expr] = {"owner": build.NONE}
-    attributes: dict[str, Expr] = {}
-
-    def owner() -> None:
-        for expression in owners:
-            found["owner"] = held(expressions.typed(context, expression, PLAYER), out)
-
-    def piece() -> None:
-        kind = _kind(context, kind_name)
-        if kind.neutral and not build.is_const(found["owner"], -1):
-            raise mistake(
-                owners[0].span, f"`{kind.name}` is neutral, so it has no owner", f"write `place {kind.name} ...`"
-            )
-        attributes.update(_attribute_values(context, kind, statement.settings, out))
-
-    def cells() -> None:
-        target = expressions.check(context, target_expression)
-        everywhere = statement.keyword == "place at"
-        mask = values.convert(target, CELLS) if everywhere else build.bit(_first_empty(target, statement.span))
-        found["cells"] = held(mask, out)
-
-    each((owner, piece, cells), lambda part: part())
-    out += context.checker.pieces.place(_kind(context, kind_name), found["owner"], attributes, found["cells"])
-
-
 def _move(context: Context, statement: syntax.Statement, out: Out) -> None:
     def cell(value: Value) -> Expr:
         if value is target and value.type == ZONE:
-            return _first_empty(value, statement.span)
+            return first_empty(value, statement.span)
         return build.something(values.convert(value, CELL), value.span, "a cell")
 
     source, target = expressions.check_all(context, statement.operands)
@@ -169,7 +103,7 @@ def _deal(context: Context, statement: syntax.Statement, out: Out) -> None:
     one += ensure(
         build.some(waiting), build.fail(statement.span, f"`{source_span.text}` is empty: nothing is left to deal")
     )
-    slot = held(_first_empty(Value(ZONE, target, target_span), statement.span), one)
+    slot = held(first_empty(Value(ZONE, target, target_span), statement.span), one)
     one.append(context.checker.pieces.swap(build.apply(Op.HIGHEST, waiting), slot))
     out.append(code.Loop(Var("dealt"), build.apply(Op.COUNTING, 1, count), tuple(one), statement.span))
 
@@ -202,19 +136,22 @@ def _show(context: Context, statement: syntax.Statement, out: Out) -> None:
     )
 
 
-def _chance(context: Context, out: Out) -> None:
+def _chance(context: Context, statement: syntax.Statement, out: Out) -> None:
+    if context.is_planned:
+        hint = "looking ahead would foretell its outcome"
+        raise context.misplaced(statement.span, statement.keyword, hint, "in a planned move")
     context.checker.chance_in_play |= context.place in (Place.PLAY, Place.MOVE) and not context.dead
     out.append(Mark.CHANCE)
 
 
 def _shuffle(context: Context, statement: syntax.Statement, out: Out) -> None:
-    _chance(context, out)
+    _chance(context, statement, out)
     out += context.checker.pieces.shuffle(_operands(context, statement, out, CELLS)[0], statement.span)
 
 
 def _roll(context: Context, statement: syntax.Statement, out: Out) -> None:
     assert statement.name
-    _chance(context, out)
+    _chance(context, statement, out)
     sequence, type = statements.members_of_set(context, statement)
     faces = held(sequence, out)
     out += ensure(build.some(faces), build.fail(statement.span, "there is nothing to `roll`: the set is empty"))
@@ -226,13 +163,30 @@ def _roll(context: Context, statement: syntax.Statement, out: Out) -> None:
 
 def _next(context: Context, statement: syntax.Statement, out: Out) -> None:
     player = expressions.definite(context, statement.operands[0], PLAYER)
-    out.append(store(NEXT_MOVER if context.place is Place.MOVE else MOVER, player))
+    if context.place is Place.MOVE:
+        out.append(store(NEXT_MOVER, player))
+    else:
+        out.append(store(MOVER, next_in_play(context.components, held(player, out), 0)))
+
+
+def _retire(context: Context, statement: syntax.Statement, out: Out) -> None:
+    out.append(include(RETIRED, build.bit(expressions.definite(context, statement.operands[0], PLAYER))))
+    if context.place is not Place.MOVE:
+        out.append(store(MOVER, next_in_play(context.components, build.load(MOVER), 0)))
+
+
+def _prefer(context: Context, statement: syntax.Statement, out: Out) -> None:
+    if not context.is_planned and context.place is not Place.UNUSED:
+        raise context.misplaced(statement.span, "prefer", "write `planned move`", "outside a planned move")
+    context.checker.prefers = True
+    worth = expressions.typed(context, statement.operands[0], NUMBER)
+    out.append(store(PREFERENCE, build.apply(Op.ADD, build.load(PREFERENCE), worth, span=statement.span)))
 
 
 EFFECTS: dict[str, Callable[[Context, syntax.Statement, Out], None]] = {
     "set": _set,
-    "place at": _place,
-    "place in": _place,
+    "place at": place,
+    "place in": place,
     "move": _move,
     "deal": _deal,
     "swap": _swap,
@@ -244,4 +198,6 @@ EFFECTS: dict[str, Callable[[Context, syntax.Statement, Out], None]] = {
     "shuffle": _shuffle,
     "roll": _roll,
     "next": _next,
+    "retire": _retire,
+    "prefer": _prefer,
 }

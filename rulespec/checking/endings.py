@@ -6,6 +6,7 @@ from rulespec.checking import calls, expressions
 from rulespec.checking.context import Checker, Context
 from rulespec.lowering import expressions as build
 from rulespec.lowering import outcomes, values
+from rulespec.lowering.statements import ensure, procedure
 from rulespec.program import code
 from rulespec.program.code import Block, Expr, Var
 from rulespec.program.types import NOTHING, PLAYER, PLAYERS, TRUTH
@@ -25,7 +26,8 @@ def terms_of(checker: Checker, keyword: str) -> tuple[code.Function, ...]:
     return tuple(terms)
 
 
-def ends(checker: Checker, by_score: code.Procedure) -> code.Procedure:
+def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Expr, Block]]]:
+    """`me`, and each end's condition and outcome."""
     me = Var("me", certain=True)
     context = checker.context(Place.END, me)
     checked: list[tuple[Expr, Block]] = []
@@ -36,7 +38,18 @@ def ends(checker: Checker, by_score: code.Procedure) -> code.Procedure:
                 condition = expressions.typed(context, end.condition, TRUTH)
             with checker.report.collecting():
                 checked.append((condition, _outcome(context, end) if end.outcome else (code.Do(by_score, ()),)))
-    return outcomes.try_ends(me, checked)
+    return me, checked
+
+
+def judge(checker: Checker, me: Var, checked: list[tuple[Expr, Block]]) -> code.Procedure:
+    """Runs on each new position. It is built last, when it is known whether anything asks for `repetitions`."""
+    components = checker.components
+    block = [*outcomes.remember_position(components)] if checker.keeps_positions else []
+    block += outcomes.try_ends(checked)
+    deserted = build.fail(checker.rulebook.header, "every player has retired, but no `end` holds")
+    if components.can_retire:
+        block += ensure(build.either(outcomes.is_over(), build.some(outcomes.still_playing(components))), deserted)
+    return procedure("judge", [me], block)
 
 
 def _outcome(context: Context, end: syntax.End) -> Block:

@@ -57,7 +57,7 @@ def definite(context: Context, expression: syntax.Expression, wanted: Type) -> E
 
 
 def constant(context: Context, expression: syntax.Expression) -> Value:
-    value = check(context, expression)
+    value = values.as_kind(check(context, expression))
     if value.type == PATH:
         raise mistake(expression.span, "a path pattern cannot be stored", "declare it with `pattern`")
     if value.code.free:

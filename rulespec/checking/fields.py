@@ -36,6 +36,7 @@ def described(checker: Checker, declaration: syntax.Quantity, start: Value) -> F
         known = Evaluator().value(allowed.code, {})
         domain = range(known[0], known[1] + 1) if allowed.type == RANGE else known
         member = allowed.type.member or STEPS
+        type = values.as_kind(start).type if member == types.KIND else type
         wanted = types.set_of(member) if type.kind == "set" and member != STEPS else member
         if not values.fits(type, wanted):
             raise values.wrong_type(start, wanted)
@@ -45,7 +46,23 @@ def described(checker: Checker, declaration: syntax.Quantity, start: Value) -> F
         raise mistake(start.span, f"the type of `{declaration.name.text}` cannot be told from {start.type}", hint)
     if type == STEPS:
         domain = offsets.ALL_DIRECTIONS & (domain if isinstance(domain, int) else offsets.ALL_DIRECTIONS)
-    return Field(declaration.name.text, type, domain, declaration.span, per_player=declaration.per_player)
+    field = Field(declaration.name.text, type, domain, declaration.span, per_player=declaration.per_player)
+    return attrs.evolve(field, is_clock=declaration.is_clock, blank=_blank(checker, declaration, type))
+
+
+def _blank(checker: Checker, declaration: syntax.Quantity, type: Type) -> str:
+    blank = declaration.blank
+    if blank is None:
+        return ""
+    if type in (NUMBER, TRUTH):
+        raise mistake(blank.span, f"`blank` spells `nothing` or an empty set, and this var holds {type}")
+    if not re.fullmatch(r"[^\w\s=,{}]+", blank.value) or not blank.value.isprintable():
+        raise mistake(
+            blank.span, "a blank is spelled with signs alone, so that it cannot be taken for a value", 'try `"-"`'
+        )
+    if any(blank.value in spelling for spelling in checker.components.spellings.get((type.member or type).name, ())):
+        raise mistake(blank.span, f"`{blank.value}` also spells one of the values")
+    return blank.value
 
 
 def storable(checker: Checker, field: Field, value: Value) -> Expr:

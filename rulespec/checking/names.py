@@ -77,6 +77,24 @@ def refuse_cell_name(checker: Checker, name: syntax.Name) -> None:
         raise mistake(name.span, message, f"try `{slot[0].name.text}_{slot[1]}`")
 
 
+def spellings(
+    checker: Checker, members: list[tuple[syntax.Name, syntax.Text | None]], reserved: str = "(){},;:=/|"
+) -> tuple[str, ...]:
+    """What `as` says for each, or else its name. Position text and steps give the reserved characters a meaning."""
+    spelled = [text.value if text else name.text for name, text in members]
+    for name, text in members:
+        with checker.report.collecting():
+            if text and (
+                text.value.split() != [text.value] or not text.value.isprintable() or set(reserved) & set(text.value)
+            ):
+                raise mistake(
+                    text.span, "a spelling is one word" + (f", with none of `{reserved}`" if reserved else "")
+                )
+            if text and (spelled.count(text.value) > 1 or text.value == "nothing"):
+                raise mistake(text.span, f"`{name.text}` is spelled `{text.value}`, and so is something else")
+    return tuple(spelled)
+
+
 def slot_named(checker: Checker, name: syntax.Name) -> tuple[Entry, int] | None:
     """The zone and the number in a name like `deck3`."""
     match = SLOT_NAME.fullmatch(name.text) if name.text[-1].isdigit() else None

@@ -12,9 +12,23 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.values import Value, convert
 from rulespec.program import types
-from rulespec.program.code import ORIGIN, Const, Expr
+from rulespec.program.code import ORIGIN, Const, Expr, Var
 from rulespec.program.operations import Op
-from rulespec.program.types import CELL, CELLS, EMPTY, NOTHING, NUMBER, NUMBERS, PATH, RANGE, STEPS, TRUTH, ZONE, Type
+from rulespec.program.types import (
+    CELL,
+    CELLS,
+    EMPTY,
+    KIND,
+    NOTHING,
+    NUMBER,
+    NUMBERS,
+    PATH,
+    RANGE,
+    STEPS,
+    TRUTH,
+    ZONE,
+    Type,
+)
 
 ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE, "%": Op.REMAINDER}
 SET_OPERATIONS = {"|": Op.UNION, "&": Op.INTERSECTION, "-": Op.DIFFERENCE}
@@ -30,6 +44,11 @@ def operate(context: Context, operation: syntax.Operation) -> Value:
         return Value(*_conditional(context, *operation.operands), span)
     if operator == "my":
         return Value(types.PLAYER, context.me, span)
+    if operator == "as":
+        subject, player = operation.operands
+        me = Var("me", certain=True)
+        value = expressions.check(context.inner(me=me), subject)
+        return Value(value.type, build.let(me, expressions.definite(context, player, types.PLAYER), value.code), span)
     if operator == "of":
         return Value(CELLS, _reach(context, *operation.operands), span)
     operands = expressions.check_all(context, operation.operands)
@@ -155,6 +174,8 @@ def _storable_part(value: Value) -> Value:
 
 
 def _equal(left: Value, right: Value) -> Expr:
+    if KIND in (left.type, right.type):
+        left, right = values.as_kind(left), values.as_kind(right)
     if PATH in (left.type, right.type):
         raise values.wrong_type(left if left.type == PATH else right, CELLS)
     if values.common_type(left.type, right.type) is None:
@@ -199,6 +220,7 @@ def _contains(member: Value, whole: Value) -> Expr:
     if member.type == NUMBER and values.fits(whole.type, NUMBERS):
         return values.has_number(whole, member.code)
     mask = values.as_mask(whole)
+    member = values.as_kind(member) if mask.type.member == KIND else member
     if member.type == STEPS and mask.type in (STEPS, EMPTY):
         return build.share(
             member.code, lambda p: build.both(build.some(p), build.equal(build.difference(p, mask.code), 0))
@@ -215,7 +237,7 @@ def _contains(member: Value, whole: Value) -> Expr:
 def _is(cell: Value, kind: Value) -> Expr:
     if kind.type == NOTHING:
         return _equal(cell, kind)
-    if kind.type not in (CELLS, ZONE):
+    if kind.type not in (CELLS, ZONE, KIND):
         hint = (
             "for whose piece it is, write `c.owner == ...`" if kind.type == types.PLAYER else "to compare, write `==`"
         )

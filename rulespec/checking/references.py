@@ -5,7 +5,7 @@ from collections.abc import Callable
 from rulespec import syntax
 from rulespec.builtins import BUILTINS, MEMBERS, REDUCERS
 from rulespec.builtins.registry import Place
-from rulespec.checking import calls, expressions, fields, names
+from rulespec.checking import calls, expressions, fields, links, names
 from rulespec.checking.context import NOBODY, Context, Entry, Local
 from rulespec.checking.reporting import already_reported
 from rulespec.diagnostics import Span, did_you_mean, listed
@@ -14,9 +14,9 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.values import Value, convert
 from rulespec.program import code, masks, types
 from rulespec.program.code import Const, Expr
-from rulespec.program.components import FILLED, Field, Zone
+from rulespec.program.components import FILLED, KINDS, Field, Zone
 from rulespec.program.grid import CELL_NAME
-from rulespec.program.types import CELL, CELLS, PLAYER, ZONE, Type
+from rulespec.program.types import CELL, CELLS, PATH, PLAYER, ZONE, Type
 
 Arguments = tuple[syntax.Expression, ...] | None
 
@@ -71,30 +71,34 @@ def _declared(context: Context, entry: Entry, name: syntax.Name, arguments: Argu
         return Value(field.type, variable_slot(context, field, name, arguments), span)
     if keyword == "zone":
         return Value(ZONE, _zone(context, zone_of(context, entry, span), name, arguments), span)
-    _refuse_arguments(name, arguments, {"option": "an option", "enum": "an enum"}.get(keyword, f"a {keyword}"))
+    _refuse_arguments(
+        name, arguments, {"option": "an option", "enum": "an enum", "links": "a pattern"}.get(keyword, f"a {keyword}")
+    )
     enum = entry.definition.declaration.name.text
     match keyword:
         case "option":
             option = fields.option(checker, entry, span)
             return Value(option.type, Const(option.default), span)
         case "player":
-            return Value(PLAYER, Const(entry.index), span)
+            is_seated = entry.index < len(calls.Use(context, span).components.players)
+            return Value(PLAYER, Const(entry.index) if is_seated else build.NONE, span)
+        case "links":
+            assert isinstance(entry.definition.declaration, syntax.Links)
+            return Value(PATH, links.pattern(context, entry.definition.declaration), span)
         case "value":
             return Value(Type("enum", name=enum), Const(entry.index), span)
         case "enum":
             everything = masks.span(0, len(context.components.enums[enum]) - 1)
             return Value(types.set_of(Type("enum", name=enum)), Const(everything), span)
-    if not checker.has_kinds:
-        raise mistake(span, f"where the `{name.text}` pieces are is not known before the game starts")
-    return Value(CELLS, build.load(context.components.kinds[name.text].slot), span)
+    index = checker.rulebook.declared("piece").index(entry.definition)
+    return Value(CELLS, build.load(KINDS + index), span, index)
 
 
 def _cell(context: Context, name: syntax.Name) -> Expr:
     grid = context.grid(name.span)
     index = grid.find(name.text)
     if index is None:
-        extent = f"its cells are a1 to {grid.name_of(grid.size - 1)}" if grid.size else "this game declares no `board`"
-        context.refuse(name.span, f"`{name.text}` is off the board", extent)
+        context.refuse(name.span, f"`{name.text}` is off the board", grid.extent)
         return build.NONE
     if grid.holes >> index & 1:
         if not context.dead and context.place is not Place.EXAMPLE:
@@ -183,8 +187,7 @@ def attribute(context: Context, name: syntax.Name) -> Field:
         for definition in checker.rulebook.declared("piece"):
             checker.report.reads(definition.declaration.span)
         known = [*MEMBERS, *context.components.attributes]
-        is_kind = name.text in ("kind", "type")
-        otherwise = "to ask its kind, write `c is KIND`" if is_kind else f"there are {listed(known)}"
+        otherwise = f"there are {listed(known)}"
         raise mistake(name.span, f"no piece has an attribute `{name.text}`", did_you_mean(name.text, known, otherwise))
     checker.report.reads(field.span)
     return field

@@ -52,13 +52,14 @@ def run(context: Context, definition: Definition, arguments: list[Value], span: 
     def work_out() -> code.Procedure:
         me = Var("me", certain=True)
         inner = checker.context(context.place, me if has_own_me else build.load(MOVER), context.dead)
-        inner.inside_as = context.inside_as
+        inner.inside_as, inner.is_planned = context.inside_as, context.is_planned
         with checker.called_at(span, base.name.text, arguments):
             block = [statement for piece in body(inner, definition, parameters) for statement in piece]
         variables = [var for var, _ in passed if isinstance(var, Var)]
-        return procedure(base.name.text, [me] * has_own_me + variables, block, base.span)
+        return procedure(base.name.text, [me] * has_own_me + variables, block, base.span, context.is_planned)
 
-    found = checker.once(definition, (context.inside_as, calls.variety_of(context, arguments)), span, work_out)
+    variety = context.inside_as, context.is_planned, calls.variety_of(context, arguments)
+    found = checker.once(definition, variety, span, work_out)
     codes: list[Expr] = [context.me] * has_own_me + [argument for _, argument in passed]
     return (code.Do(found, tuple(codes)),) if found.body else ()
 
@@ -123,8 +124,9 @@ def whole(checker: Checker, keyword: str, place: Place) -> Block | None:
 def move(checker: Checker, definition: Definition) -> code.Procedure:
     me = Var("me", certain=True)
     context = checker.context(Place.MOVE, me)
-    declarations = [part.declaration for part in definition.parts()]
-    texts = [part.written for part in declarations if isinstance(part, syntax.Routine) and part.written]
+    parts = [part.declaration for part in definition.parts() if isinstance(part.declaration, syntax.Routine)]
+    context.is_planned = any(part.is_planned for part in parts)
+    texts = [part.written for part in parts if part.written]
     written = texts[-1] if texts else None
     block: list[Statement] = []
     first_step: dict[str, Local] = {}
@@ -136,7 +138,7 @@ def move(checker: Checker, definition: Definition) -> code.Procedure:
         first_step |= context.locals
     if written:
         block += _label(context, written, first_step)
-    return procedure(definition.declaration.name.text, [me], [*block, Mark.TURN_END])
+    return procedure(definition.declaration.name.text, [me], [*block, Mark.TURN_END], None, context.is_planned)
 
 
 def _label(context: Context, written: syntax.Text, visible: dict[str, Local]) -> Block:

@@ -18,7 +18,7 @@ from rulespec.lowering.statements import held, when
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Expr, Mark, Statement, Traits, Var
-from rulespec.program.types import EMPTY, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE, Type
+from rulespec.program.types import EMPTY, KIND, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE, Type
 
 ASKING_PLACES = (Place.MOVE, Place.PLAY, Place.UNUSED)
 
@@ -97,6 +97,8 @@ def _set(context: Context, statement: syntax.Statement) -> list[Statement]:
         raise already_reported()
     if local.type == NOTHING and value.type.kind in SINGLES:
         local.type = value.type
+    elif local.type == KIND:
+        value = values.as_kind(value)
     elif local.type == EMPTY and value.type != PATH:
         local.type = values.as_mask(value).type
     if not values.fits(value.type, local.type):
@@ -131,6 +133,9 @@ def _choose(context: Context, statement: syntax.Statement) -> list[Statement]:
     if is_given:
         local.given = local
         context.open_givens.add(local)
+    for text in statement.operands[1:]:
+        assert isinstance(text, syntax.Text)
+        block.append(code.Label(*expressions.template(context, text), of_choice=True))
     return block
 
 
@@ -218,7 +223,8 @@ def _say(context: Context, statement: syntax.Statement) -> Block:
 def _turn(context: Context, statement: syntax.Statement) -> Iterator[Statement]:
     checker = context.checker
     if context.place not in (Place.PLAY, Place.UNUSED) or context.inside_as:
-        raise context.misplaced(statement.span, "turn", "it belongs in `play`; `next` says who is to move")
+        where = "inside `as`" if context.place is Place.PLAY else ""
+        raise context.misplaced(statement.span, "turn", "it belongs in `play`; `next` says who is to move", where)
     moves = each(statement.operands, lambda name: names.move_number(checker, name))
     if not moves:
         checker.used |= set(checker.rulebook.tables["move"].values())

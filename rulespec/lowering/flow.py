@@ -48,8 +48,10 @@ def _asks(node: Node) -> bool:
 
 
 def _requires(node: Node) -> bool:
-    action = node.action
-    return isinstance(action, code.Statement) and not _asks(node) and bool(code.traits_of(action) & Traits.REQUIRES)
+    """In a planned move, each later step must have something legal, which is as good as a `require`."""
+    if _asks(node):
+        return node.is_planned
+    return isinstance(node.action, code.Statement) and bool(code.traits_of(node.action) & Traits.REQUIRES)
 
 
 def _leaves_step_answerable(node: Node, target: int) -> bool:

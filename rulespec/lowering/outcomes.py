@@ -7,13 +7,17 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
 from rulespec.lowering.statements import held, procedure, store, when
 from rulespec.program import code
-from rulespec.program.code import Block, Const, Expr, Statement, Var
+from rulespec.program.code import Block, Const, Expr, Statement
 from rulespec.program.components import (
     CURRENT_MOVE,
     DRAWN,
     ENDING,
     MOVER,
     NEXT_MOVER,
+    POSITIONS,
+    PREFERENCE,
+    REPETITIONS,
+    RETIRED,
     TURNS,
     WINNERS,
     Components,
@@ -32,20 +36,38 @@ def seats_after(components: Components, player: Expr, seats: int = 1) -> Expr:
     return build.lookup(((seat + seats) % count for seat in range(count)), player)
 
 
+def still_playing(components: Components) -> Expr:
+    return build.difference(everybody(components), load(RETIRED) if components.can_retire else 0)
+
+
+def next_in_play(components: Components, player: Expr, seats: int = 1) -> Expr:
+    """The first player who has not retired, from that many seats on."""
+    if not components.can_retire:
+        return seats_after(components, player, seats) if seats else player
+    count = len(components.players)
+
+    def following(retired: int, seat: int) -> int:
+        order = ((seat + seats + more) % count for more in range(count))
+        return next((other for other in order if not retired >> other & 1), seat)
+
+    table = (following(retired, seat) for retired in range(1 << count) for seat in range(count))
+    return build.lookup(table, build.add(build.apply(Op.MULTIPLY, load(RETIRED), count), player))
+
+
 def is_over() -> Expr:
     return build.negate(build.less(load(ENDING), 0))
 
 
 def declare(outcome: str, players: Expr, components: Components) -> Block:
     if outcome == "draw":
-        return (store(DRAWN, 1),)
-    return (store(WINNERS, players if outcome == "wins" else build.difference(everybody(components), players)),)
+        return (store(DRAWN, still_playing(components)),)
+    return (store(WINNERS, players if outcome == "wins" else build.difference(still_playing(components), players)),)
 
 
 def by_score(terms: Sequence[code.Function], components: Components) -> code.Procedure:
     block: list[Statement] = []
     seats = range(len(components.players))
-    leaders: Expr = everybody(components)
+    leaders = still_playing(components)
     for term in terms:
         scores = [held(build.call(term, Const(seat)), block) for seat in seats]
 
@@ -56,26 +78,42 @@ def by_score(terms: Sequence[code.Function], components: Components) -> code.Pro
         behind = build.union(*(build.select(beaten(seat), 1 << seat, 0) for seat in seats))
         leaders = held(build.difference(leaders, behind), block)
     tied = build.equal(leaders, everybody(components))
-    return procedure("scores", [], [*block, *when(tied, [store(DRAWN, 1)], [store(WINNERS, leaders)])])
+    return procedure("scores", [], [*block, *when(tied, [store(DRAWN, leaders)], [store(WINNERS, leaders)])])
 
 
-def try_ends(me: Var, ends: Sequence[tuple[Expr, Block]]) -> code.Procedure:
+def try_ends(ends: Sequence[tuple[Expr, Block]]) -> list[Statement]:
     block: list[Statement] = []
     for index, (condition, outcome) in enumerate(ends):
         reached = build.both(build.negate(is_over()), condition) if index else condition
         block += when(reached, [*outcome, store(ENDING, index)])
-    return procedure("ends", [me], block)
+    return block
 
 
-def finish_turn(ends: code.Procedure, components: Components, span: Span) -> code.Procedure:
+def remember_position(components: Components) -> Block:
+    """A position is the pieces, who is to move, and every var but the clocks."""
+    arrays = [array + cell for array in components.piece_arrays for cell in range(components.cell_count)]
+    variables = [slot for var in components.variables.values() if not var.is_clock for slot in components.slots_of(var)]
+    block: list[Statement] = []
+    digest = held(
+        build.apply(Op.DIGEST, *map(load, [MOVER, RETIRED, *components.piece_masks, *arrays, *variables])), block
+    )
+    earlier = build.select(load(REPETITIONS), load(POSITIONS), build.pack())
+    block.append(store(POSITIONS, build.apply(Op.INSERT, earlier, digest)))
+    return (*block, store(REPETITIONS, build.apply(Op.OCCURRENCES, load(POSITIONS), digest)))
+
+
+def finish_turn(judge: code.Procedure, components: Components, prefers: bool, span: Span) -> code.Procedure:
     block: list[Statement] = []
     me, move = held(load(MOVER), block), held(load(CURRENT_MOVE), block)
+    named = load(NEXT_MOVER)
+    following = build.select(build.less(named, 0), next_in_play(components, me), next_in_play(components, named, 0))
     block += [
-        store(MOVER, build.select(build.less(load(NEXT_MOVER), 0), seats_after(components, me), load(NEXT_MOVER))),
+        store(MOVER, following),
         store(NEXT_MOVER, NOWHERE),
         store(CURRENT_MOVE, NOWHERE),
+        *[store(PREFERENCE, 0)] * prefers,
         store(TURNS, build.apply(Op.ADD, load(TURNS), 1)),
-        code.Do(ends, (me,)),
+        code.Do(judge, (me,)),
         code.Emit("turn", span, (NUMBER, PLAYER), (move, me)),
     ]
     return procedure("turn", [], block)

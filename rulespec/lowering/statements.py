@@ -10,10 +10,10 @@ from rulespec.program.code import Block, Const, Expr, Statement, Var
 
 
 def procedure(
-    name: str, parameters: Iterable[Var], body: Iterable[Statement], span: Span | None = None
+    name: str, parameters: Iterable[Var], body: Iterable[Statement], span: Span | None = None, is_planned: bool = False
 ) -> code.Procedure:
     block = tuple(body)
-    return code.Procedure(name, tuple(parameters), block, code.traits_of(*block), span)
+    return code.Procedure(name, tuple(parameters), block, code.traits_of(*block), span, is_planned)
 
 
 def store(slot: int, value: Operand, index: Operand = 0) -> code.Store:

@@ -8,22 +8,55 @@ from rulespec.errors import RulesError, mistake
 from rulespec.lowering import expressions as build
 from rulespec.program import types
 from rulespec.program.code import ORIGIN, Const, Expr
+from rulespec.program.components import KINDS
 from rulespec.program.grid import Grid
 from rulespec.program.operations import Op
-from rulespec.program.types import CELL, CELLS, EMPTY, NOTHING, NUMBER, NUMBERS, PATH, RANGE, STEPS, TRUTH, ZONE, Type
+from rulespec.program.types import (
+    CELL,
+    CELLS,
+    EMPTY,
+    KIND,
+    NOTHING,
+    NUMBER,
+    NUMBERS,
+    PATH,
+    RANGE,
+    STEPS,
+    TRUTH,
+    ZONE,
+    Type,
+)
 
 LARGEST_MEMBER = limits.NUMBERS_IN_A_SET - 1
 
 
 @attrs.frozen(eq=False, repr=False)
 class Value:
+    """A kind's name is the set of cells with such a piece; `kind` lets it stand for the kind itself too."""
+
     type: Type
     code: Expr
     span: Span
+    kind: int | None = None
+
+
+def as_kind(value: Value) -> Value:
+    """The kind that it names, if it is a kind's name."""
+    return value if value.kind is None else Value(KIND, Const(value.kind), value.span)
+
+
+def cells_of_kind(kind: Expr) -> Expr:
+    return build.share(kind, lambda it: build.select(build.is_nothing(it), 0, build.load(KINDS, it)))
 
 
 def fits(found: Type, wanted: Type) -> bool:
-    if found == wanted or (found, wanted) in ((RANGE, NUMBERS), (ZONE, CELLS), (CELL, CELLS), (STEPS, PATH)):
+    if found == wanted or (found, wanted) in (
+        (RANGE, NUMBERS),
+        (ZONE, CELLS),
+        (CELL, CELLS),
+        (KIND, CELLS),
+        (STEPS, PATH),
+    ):
         return True
     if found == NOTHING:
         return wanted.kind in types.SINGLES or wanted == CELLS
@@ -36,6 +69,7 @@ def fits(found: Type, wanted: Type) -> bool:
 
 def convert(value: Value, wanted: Type, grid: Grid | None = None) -> Expr:
     """The grid is needed only where a path pattern is wanted."""
+    value = as_kind(value) if wanted == KIND else value
     found = value.type
     if not fits(found, wanted):
         raise wrong_type(value, wanted)
@@ -43,6 +77,8 @@ def convert(value: Value, wanted: Type, grid: Grid | None = None) -> Expr:
         return value.code
     if wanted == PATH:
         return build.apply(Op.SPREAD, value.code, ORIGIN, grid=grid)
+    if found == KIND:
+        return cells_of_kind(value.code)
     if found == ZONE:
         return build.unpack(value.code, lambda _, filled: filled)
     if found == RANGE:
@@ -83,6 +119,8 @@ def wrong_type(value: Value, wanted: Type | str) -> RulesError:
         hint = f"for that player's pieces, write `pieces({text})`"
     elif wanted == TRUTH and found in (NUMBER, CELL):
         hint = f"compare it: `{text} != {0 if found == NUMBER else 'nothing'}`"
+    elif found == CELLS and wanted == KIND:
+        hint = "to pass a kind on, write `kind(NAME)`"
     elif found == TRUTH and wanted == NUMBER:
         hint = f"write `(1 if {text} else 0)`"
     return mistake(value.span, f"this is {found}, but {wanted} is needed here", hint)
@@ -187,6 +225,7 @@ def clipped(numbers: Value, low: int, high: int) -> Expr:
 
 def singleton(value: Value) -> Value:
     """The set of just that value."""
+    value = as_kind(value)
     if value.type == NUMBER:
         message = f"a set of numbers holds only 0 to {LARGEST_MEMBER}, not "
 
@@ -199,5 +238,5 @@ def singleton(value: Value) -> Value:
         return value
     if value.type.kind not in (*types.SINGLES, "nothing"):
         hint = "join sets with `|`, without braces" if value.type.member else ""
-        raise mistake(value.span, f"a set holds cells, players, enum values or numbers, not {value.type}", hint)
+        raise mistake(value.span, f"a set holds cells, players, enum values, kinds or numbers, not {value.type}", hint)
     return Value(types.set_of(value.type), build.bit(value.code), value.span)

@@ -13,6 +13,7 @@ from rulespec.syntax import Expression, Name, Statement, Text
 
 T = TypeVar("T")
 Parts = list[Any]
+UNNAMED = ("language", "game", "about", "include", "players", "board", "score", "hint", "setup", "play")
 
 
 def _span(parts: Parts) -> Span:
@@ -52,18 +53,7 @@ def _one(parts: Parts, tag: str) -> Any:
 
 def _head(parts: Parts, keyword: str | None = None) -> tuple[Span, str, Name]:
     keyword = keyword or parts[0].text
-    named = keyword not in (
-        "language",
-        "game",
-        "about",
-        "include",
-        "players",
-        "board",
-        "score",
-        "hint",
-        "setup",
-        "play",
-    )
+    named = keyword not in UNNAMED
     return _span(parts), keyword, _after(parts, keyword) if named else Name(parts[0].span, keyword)
 
 
@@ -129,7 +119,7 @@ class Builder:
         return Statement(_span(parts), parts[0].text, operands, name, _one(parts, "block"))
 
     def binding(self, parts: Parts) -> Statement:
-        return Statement(_span(parts), parts[0].text, (parts[3],), parts[1])
+        return Statement(_span(parts), parts[0].text, _expressions(parts[3:]), parts[1])
 
     def command(self, parts: Parts) -> Statement:
         return Statement(_span(parts), parts[0].text, _expressions(parts))
@@ -158,28 +148,41 @@ class Builder:
         return "seat", (parts[0], _after(parts, "as"), _after(parts, "facing"))
 
     def players(self, parts: Parts) -> syntax.Players:
-        return syntax.Players(*_head(parts), tuple(_tagged(parts, "seat")))
+        return syntax.Players(*_head(parts), tuple(_tagged(parts, "seat")), _after(parts, "seating"))
 
     def var(self, parts: Parts) -> syntax.Quantity:
         value = _after(parts, "=") or _after(parts, "holds")
-        return syntax.Quantity(*_head(parts), value, _after(parts, "in"), "per" in _words(parts))
+        is_clock, per_player = parts[0].text == "clock", "per" in _words(parts)
+        head = _head(parts, "var" if is_clock else None)
+        return syntax.Quantity(*head, value, _after(parts, "in"), per_player, is_clock, _after(parts, "blank"))
 
     option = zone = var
 
     def attribute(self, parts: Parts) -> syntax.Quantity:
         return syntax.Quantity(_span(parts), "attribute", parts[0], parts[2], _after(parts, "in"), False)
 
+    def value(self, parts: Parts) -> tuple[str, Any]:
+        return "value", (parts[0], _after(parts, "as"))
+
     def enum(self, parts: Parts) -> syntax.Enum:
-        return syntax.Enum(*_head(parts), _all(parts, Name)[1:])
+        values = _tagged(parts, "value")
+        return syntax.Enum(*_head(parts), tuple(name for name, _ in values), tuple(text for _, text in values))
+
+    def chain(self, parts: Parts) -> tuple[str, Any]:
+        return "chain", tuple(zip(["", *_words(parts)], _all(parts, Name), strict=True))
+
+    def links(self, parts: Parts) -> syntax.Links:
+        return syntax.Links(*_head(parts), tuple(_tagged(parts, "chain")))
 
     def board(self, parts: Parts) -> syntax.Board:
         width, height, *_ = _expressions(parts)
-        return syntax.Board(*_head(parts), "hex" in _words(parts), width, height, _after(parts, "without"))
+        holes, along = _after(parts, "without"), _after(parts, "along")
+        return syntax.Board(*_head(parts), "hex" in _words(parts), width, height, holes, along)
 
     def piece(self, parts: Parts) -> syntax.Piece:
         neutral, attributes = "neutral" in _words(parts), _all(parts, syntax.Quantity)
         letters, shown = _after(parts, "letters"), _after(parts, "shown")
-        return syntax.Piece(*_head(parts, "piece"), neutral, attributes, letters, shown)
+        return syntax.Piece(*_head(parts, "piece"), neutral, attributes, letters, shown, _after(parts, "as"))
 
     def let(self, parts: Parts) -> syntax.Formula:
         return syntax.Formula(*_head(parts), _one(parts, "parameters"), (_after(parts, "="),), _after(parts, "when"))
@@ -192,9 +195,11 @@ class Builder:
 
     def routine(self, parts: Parts) -> syntax.Routine:
         priority = parts[0].text if parts[0].text in ("forced", "fallback") else ""
-        head = _head(parts, "move" if priority else None)
-        parameters, body = _one(parts, "parameters"), _one(parts, "block")
-        return syntax.Routine(*head, parameters, body, _after(parts, "when"), priority, _after(parts, "written"))
+        head = _head(parts, "move" if "move" in _words(parts) else None)
+        parameters, body, written = _one(parts, "parameters"), _one(parts, "block"), _after(parts, "written")
+        return syntax.Routine(
+            *head, parameters, body, _after(parts, "when"), priority, written, "planned" in _words(parts)
+        )
 
     def outcome(self, parts: Parts) -> tuple[str, Any]:
         return "outcome", (parts[-1].text, parts[0] if len(parts) > 1 else None)

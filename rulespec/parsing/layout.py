@@ -139,7 +139,7 @@ def _level_of(line: Line, previous: Line, levels: list[str]) -> int:
     if len(margin) < len(levels[-1]):
         widths = " or ".join(str(len(level)) for level in levels)
         raise mistake(line[0].span, "the indentation of this line matches no block above it", f"indent it by {widths}")
-    if previous[0].text in ("move", "rule", "forced", "fallback", "replace", "extend") and len(levels) == 1:
+    if previous[0].text in ("move", "rule", "forced", "fallback", "planned", "replace", "extend") and len(levels) == 1:
         span = previous[-1].marker(NEWLINE).span
         raise mistake(span, "a `:` is missing at the end of this line", "add `:` to open the indented block below")
     hint = "line it up with the line above; to go on over several lines, use brackets"

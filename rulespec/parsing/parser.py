@@ -154,14 +154,14 @@ def _later_errors(lines: list[Line], first: Diagnostic) -> list[Diagnostic]:
 
 
 def _holds_statements(head: Line) -> bool:
-    return any(word.text in ("move", "rule", "setup", "play", "example") for word in head[:3])
+    return any(word.text in ("move", "rule", "setup", "play", "example") for word in head[:4])
 
 
 def _stand_in(lines: list[Line]) -> syntax.Declaration | None:
     """What a declaration that cannot be parsed was going to declare, if that is all it can have held."""
     head = lines[0]
     change = head[0].text if head[0].text in ("replace", "extend") else ""
-    words = [word for word in head[bool(change) :] if word.text not in ("forced", "fallback")]
+    words = [word for word in head[bool(change) :] if word.text not in ("forced", "fallback", "planned")]
     swallowed_more = any(word.span.column == 1 for line in lines for word in line[1:])
     if len(words) < 2 or words[0].text not in SELF_CONTAINED or swallowed_more:
         return None

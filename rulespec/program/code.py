@@ -197,6 +197,8 @@ class Procedure:
     body: Block
     traits: Traits
     span: Span | None
+    # Part of a planned move: a step is legal only if the turn can be finished after it.
+    is_planned: bool = False
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -254,10 +256,11 @@ class Turn:
 
 @attrs.frozen(eq=False, repr=False)
 class Label:
-    """The text of the step that is being chosen."""
+    """The text of the step that is being chosen, or only of the choice just made."""
 
     wording: Wording
     values: tuple[Expr, ...]
+    of_choice: bool = False
 
 
 Statement = Mark | Assign | Store | If | Loop | Do | Require | Draw | Emit | Choose | May | Turn | Label

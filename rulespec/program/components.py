@@ -19,11 +19,15 @@ from rulespec.program.types import Type
     GENERATOR,
     ENDING,  # -1 while the game goes on; then an end, or one past the last when the `play` ran out
     WINNERS,
-    DRAWN,
+    DRAWN,  # these two are sets of players
+    RETIRED,
+    PREFERENCE,  # what the `prefer`s of this turn add up to
+    POSITIONS,  # the digests of the positions so far, in order of size; 0 in a game that never asks
+    REPETITIONS,
     FILLED,
     FACE_DOWN,
-    FIXED_SLOTS,
-) = range(14)
+    KINDS,  # the first of one mask for each kind
+) = range(18)
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -54,6 +58,8 @@ class Field:
     default: int = 0
     slot: int = 0
     per_player: bool = False
+    is_clock: bool = False
+    blank: str = ""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -66,6 +72,7 @@ class Kind:
     attributes: dict[str, Field]
     letters: str
     span: Span
+    spelling: str
     shown: tuple[Wording, Function] | None = None
 
 
@@ -73,6 +80,7 @@ class Kind:
 class Components:
     """Filled in while a game is checked, and never changed after.
 
+    `spellings` are those of each enum's values. `links` are pairs of cells, from and to.
     `owners` and `unseen` are each the first of one mask for each player. `pools` is the first of one number for each
     cell, 0 for no pool. Only a game that can hide a piece has the last two. A slot of an empty cell always holds 0.
     """
@@ -82,13 +90,16 @@ class Components:
     zones: dict[str, Zone] = attrs.Factory(dict)
     cell_count: int = 0
     enums: dict[str, tuple[str, ...]] = attrs.Factory(dict)
+    spellings: dict[str, tuple[str, ...]] = attrs.Factory(dict)
+    links: dict[str, tuple[tuple[int, int], ...]] = attrs.Factory(dict)
     kinds: dict[str, Kind] = attrs.Factory(dict)
     attributes: dict[str, Field] = attrs.Factory(dict)
     variables: dict[str, Field] = attrs.Factory(dict)
+    can_retire: bool = False
     owners: int = 0
     unseen: int | None = None
     pools: int | None = None
-    size: int = FIXED_SLOTS
+    size: int = KINDS
 
     def allocate(self, count: int) -> int:
         self.size += count
@@ -96,6 +107,9 @@ class Components:
 
     def per_player(self, first: int | None) -> range:
         return range(0) if first is None else range(first, first + len(self.players))
+
+    def slots_of(self, variable: Field) -> range:
+        return range(variable.slot, variable.slot + (len(self.players) if variable.per_player else 1))
 
     @property
     def piece_masks(self) -> list[int]:

@@ -3,7 +3,7 @@
 import attrs
 
 from rulespec.diagnostics import Diagnostic, Span
-from rulespec.program.code import Function, Procedure, Var
+from rulespec.program.code import Choose, Function, May, Procedure, Turn, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.graph import Node
 
@@ -72,6 +72,12 @@ class Program:
     examples: tuple[Example, ...]
     graph: Graph
     has_play: bool
+    prefers: bool
     reads_turns: bool
     chance_in_play: bool
     warnings: tuple[Diagnostic, ...]
+
+    def span_of(self, node: int) -> Span:
+        """Where that node asks its question."""
+        action = self.graph.nodes[node].action
+        return action.span if isinstance(action, Choose | May | Turn) else self.header

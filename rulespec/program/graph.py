@@ -52,3 +52,7 @@ class Node:
     continues: bool = False
     refusable: bool = False
     is_join: bool = False
+
+    @property
+    def is_planned(self) -> bool:
+        return self.routine is not None and self.routine.is_planned

@@ -27,6 +27,10 @@ class Grid:
         row, column = divmod(cell, self.width)
         return f"{ascii_lowercase[column]}{row + 1}"
 
+    @property
+    def extent(self) -> str:
+        return f"its cells are a1 to {self.name_of(self.size - 1)}" if self.size else "this game declares no `board`"
+
     def find(self, name: str) -> int | None:
         """The cell or hole of that name."""
         match = CELL_NAME.fullmatch(name)

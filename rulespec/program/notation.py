@@ -1,6 +1,6 @@
 """Values as text, and as plain Python values."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from rulespec.program import masks, offsets, types
@@ -25,14 +25,20 @@ def cell_name(components: Components, cell: int, me: int | None = None) -> str:
     return f"{owner}{zone.name}{number}"
 
 
-def write_value(components: Components, type: Type, value: Any, me: int | None = None, comma: str = ", ") -> str:
-    """As a rule file would write it."""
+def names_of(components: Components, type: Type, spelled: bool = False) -> Sequence[str]:
+    """Of the players, the kinds or an enum's values. `spelled` gives what `as` says for the last two."""
+    if type.kind == "player":
+        return [player.name for player in components.players]
+    if type.kind == "kind":
+        return [kind.spelling if spelled else kind.name for kind in components.kinds.values()]
+    return (components.spellings if spelled else components.enums)[type.name]
+
+
+def write_value(components: Components, type: Type, value: Any, me: int | None = None, spelled: bool = False) -> str:
+    """As a rule file would write it; or `spelled`, as steps and positions do, with no spaces."""
     if type.kind in types.SINGLES and value >= 0:
-        if type.kind == "cell":
-            return cell_name(components, value, me)
         index: int = value
-        return components.players[index].name if type.kind == "player" else components.enums[type.name][index]
-    member = type.member or types.NOTHING
+        return cell_name(components, index, me) if type.kind == "cell" else names_of(components, type, spelled)[index]
     match type.kind:
         case "number":
             return str(int(value))
@@ -43,20 +49,33 @@ def write_value(components: Components, type: Type, value: Any, me: int | None =
         case "range":
             return "{}..{}".format(*value)
         case "zone":
-            return write_value(components, CELLS, value[1], me, comma)
+            return write_value(components, CELLS, value[1], me, spelled)
         case "steps":
             return "|".join(map(offsets.name_of, offsets.in_order(value))) or "{}"
-        case "set":
-            return "{" + comma.join(write_value(components, member, i, me) for i in masks.members(value)) + "}"
-        case "list":
-            return "[" + comma.join(write_value(components, member, item, me, comma) for item in value) + "]"
+        case "set" | "list":
+            member, items = type.member or types.NOTHING, masks.members(value) if type.kind == "set" else value
+            texts = [write_value(components, member, item, me, spelled) for item in items]
+            if spelled and texts and runs_together(components, type):
+                return "".join(texts)
+            return ("{%s}" if type.kind == "set" else "[%s]") % ("," if spelled else ", ").join(texts)
     return "nothing"
 
 
-def write_wording(components: Components, wording: Wording, values: Iterable[Any], me: int | None = None) -> str:
+def runs_together(components: Components, type: Type) -> bool:
+    """A set of an enum whose values `as` spells with one character each needs no braces or commas: `KQk`."""
+    if type.kind != "set" or not type.member or type.member.kind != "enum":
+        return False
+    names, spellings = components.enums[type.member.name], components.spellings[type.member.name]
+    return names != spellings and all(len(spelling) == 1 for spelling in spellings)
+
+
+def write_wording(
+    components: Components, wording: Wording, values: Iterable[Any], me: int | None = None, spelled: bool = False
+) -> str:
     remaining = iter(values)
     return "".join(
-        part if isinstance(part, str) else write_value(components, part, next(remaining), me) for part in wording
+        part if isinstance(part, str) else write_value(components, part, next(remaining), me, spelled)
+        for part in wording
     )
 
 

@@ -1,14 +1,14 @@
 """The types of the language, and how each is held.
 
-A number is itself and a truth value is 0 or 1. A cell, player, enum value or offset is its index, and `nothing` is -1.
-A set or a step pattern is a bit mask. A range is (low, high), a zone is (all its slots, its filled slots), and a list
-is a tuple. A path pattern is no value but an expression over `code.ORIGIN`.
+A number is itself and a truth value is 0 or 1. A cell, player, enum value, kind or offset is its index, and `nothing`
+is -1. A set or a step pattern is a bit mask. A range is (low, high), a zone is (all its slots, its filled slots),
+and a list is a tuple. A path pattern is no value but an expression over `code.ORIGIN`.
 """
 
 import attrs
 
 NOWHERE = -1
-SINGLES = ("cell", "player", "enum")
+SINGLES = ("cell", "player", "enum", "kind")
 
 
 @attrs.frozen(repr=False)
@@ -38,6 +38,7 @@ _DESCRIPTIONS = {
     "nothing": "`nothing`",
     "set": "an empty set",
     "list": "an empty list",
+    "kind": "a kind of piece",
     "range": "a range of numbers",
     "steps": "a step pattern",
     "path": "a path pattern",
@@ -49,6 +50,6 @@ def set_of(member: Type) -> Type:
 
 
 NUMBER, TRUTH, CELL, PLAYER, NOTHING = map(Type, ("number", "truth", "cell", "player", "nothing"))
-OFFSET, STEPS, PATH = map(Type, ("offset", "steps", "path"))
+KIND, OFFSET, STEPS, PATH = map(Type, ("kind", "offset", "steps", "path"))
 RANGE, ZONE = Type("range", NUMBER), Type("zone", CELL)
 CELLS, PLAYERS, NUMBERS, EMPTY = map(set_of, (CELL, PLAYER, NUMBER, NOTHING))

@@ -85,6 +85,10 @@ class _RunWriter(Writer):
         if self.module.program.has_play and not isinstance(node.action, code.Turn):
             self.line(f"s[{UNCOUNTED_STEP}] = s[{CURRENT_MOVE}] < 0")
         self.forget(node)
+        if node.is_planned:
+            span = self.module.constant(self.module.program.span_of(index))
+            steps = f"follow({listing.continuation(self.module, index)}, s, ())"
+            self.line(f"if log is False and next({steps}, None) is None: raise Refused({span})")
         self.line("return None")
 
     def finish(self, index: int) -> None:

@@ -1,0 +1,102 @@
+"""The `place` statement."""
+
+from rulespec import syntax
+from rulespec.checking import expressions, fields, names
+from rulespec.checking.context import Context
+from rulespec.checking.reporting import already_reported, each
+from rulespec.diagnostics import Span, did_you_mean, listed
+from rulespec.errors import mistake
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.statements import held, when
+from rulespec.lowering.values import Value
+from rulespec.program.code import Const, Expr, Statement
+from rulespec.program.components import FILLED, Kind
+from rulespec.program.operations import Op
+from rulespec.program.types import CELLS, KIND, NOWHERE, PLAYER, ZONE
+
+Out = list[Statement]
+
+
+def _kind(context: Context, name: syntax.Expression) -> Kind:
+    assert isinstance(name, syntax.Name)
+    entry, kinds = names.declared(context.checker, name), context.components.kinds
+    if entry and entry.keyword == "piece":
+        return kinds[name.text]
+    removal = context.checker.rulebook.dropped.get(("name", name.text))
+    otherwise = f"the kinds are {listed(kinds)}" if kinds else f"declare it: `piece {name.text}`"
+    hint = (
+        "the kind follows the owner: `place OWNER KIND at ...`" if entry else did_you_mean(name.text, kinds, otherwise)
+    )
+    notes = [(removal, "it is dropped here")] if removal else []
+    raise mistake(name.span, f"there is no kind of piece called `{name.text}`", hint, notes)
+
+
+def _attribute_values(context: Context, kind: Kind, settings: syntax.Settings, out: Out) -> dict[str, Expr]:
+    given: dict[str, Expr] = {}
+
+    def setting(pair: tuple[syntax.Name, syntax.Expression]) -> None:
+        name, expression = pair
+        if name.text in context.checker.broken_attributes:
+            raise already_reported()
+        if name.text not in kind.attributes:
+            hint = did_you_mean(name.text, kind.attributes, f"it has {listed(kind.attributes) or 'none'}")
+            raise mistake(name.span, f"`{kind.name}` has no attribute `{name.text}`", hint)
+        if name.text in given:
+            raise mistake(name.span, f"`{name.text}` is given twice")
+        value = fields.storable(context.checker, kind.attributes[name.text], expressions.check(context, expression))
+        given[name.text] = held(value, out)
+
+    each(settings, setting)
+    return {name: Const(field.default) for name, field in kind.attributes.items()} | given
+
+
+def first_empty(target: Value, span: Span) -> Expr:
+    slots = build.item(target.code, 0) if target.type == ZONE else values.convert(target, CELLS)
+    full = build.fail(span, f"`{target.span.text}` " + ("is full" if target.type == ZONE else "has no empty cell"))
+    free = build.difference(slots, build.load(FILLED))
+    return build.share(free, lambda it: build.select(build.some(it), build.apply(Op.LOWEST, it), full))
+
+
+def _kinds(context: Context, name: syntax.Expression) -> list[tuple[Expr, Kind]]:
+    """Each kind that the name could stand for, and when it does."""
+    assert isinstance(name, syntax.Name)
+    entry = names.declared(context.checker, name)
+    is_value = context.locals[name.text].type in (KIND, None) if name.text in context.locals else False
+    if not is_value and not (entry and entry.keyword in ("var", "let")):
+        return [(build.ONE, _kind(context, name))]
+    chosen = expressions.definite(context, name, KIND)
+    every = [(build.equal(chosen, index), kind) for index, kind in enumerate(context.components.kinds.values())]
+    return [(applies, kind) for applies, kind in every if not build.is_const(applies, False)]
+
+
+def place(context: Context, statement: syntax.Statement, out: Out) -> None:
+    kind_name, target_expression, *owners = statement.operands
+    found: dict[str, Expr] = {"owner": build.NONE}
+    cases: list[tuple[Expr, Kind, dict[str, Expr]]] = []
+
+    def owner() -> None:
+        for expression in owners:
+            found["owner"] = held(expressions.typed(context, expression, PLAYER), out)
+
+    def piece() -> None:
+        kinds = _kinds(context, kind_name)
+        if len(kinds) > 1 and statement.settings:
+            hint = "place it, then `set` them"
+            raise mistake(statement.settings[0][0].span, "attributes need a kind that is known in advance", hint)
+        for applies, kind in kinds:
+            if kind.neutral and len(kinds) == 1 and not build.is_const(found["owner"], NOWHERE):
+                hint = f"write `place {kind.name} ...`"
+                raise mistake(owners[0].span, f"`{kind.name}` is neutral, so it has no owner", hint)
+            cases.append((held(applies, out), kind, _attribute_values(context, kind, statement.settings, out)))
+
+    def cells() -> None:
+        target = expressions.check(context, target_expression)
+        everywhere = statement.keyword == "place at"
+        mask = values.convert(target, CELLS) if everywhere else build.bit(first_empty(target, statement.span))
+        found["cells"] = held(mask, out)
+
+    each((owner, piece, cells), lambda part: part())
+    for applies, kind, attributes in cases:
+        whose = build.NONE if kind.neutral else found["owner"]
+        out += when(applies, context.checker.pieces.place(kind, whose, attributes, found["cells"]))
