@@ -11,7 +11,10 @@ from rulespec.version import __version__
 
 COMMANDS = {
     "play": "play a game in the terminal",
+    "replay": "step forward and back through a saved game",
     "list": "list the games in the library",
+    "show": "print a game's rule file",
+    "new": "write a rule file to start from: a variant, or a blank game",
     "check": "look for mistakes in rule files",
     "test": "run a game's examples, and property-test its rules",
     "diff": "show what a change to the rules does to play",

@@ -1,0 +1,45 @@
+import argparse
+from pathlib import Path
+
+from interpreter.cli import common
+from interpreter.terminal.launch import launch
+from interpreter.terminal.saves import SEATS
+from interpreter.terminal.session import Session, new_seed, usual_seats
+from rulespec import sources
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_game(parser, "?")
+    common.add_seed(parser, default=None)
+    parser.add_argument("--players", metavar="SEATS", help="`human`, `ai` or `random` for each (default: human,ai,...)")
+    parser.add_argument("--position", metavar="TEXT", help="start from this position")
+    parser.add_argument("--resume", metavar="FILE", type=Path, help="go on with a saved game")
+    add_display(parser)
+
+
+def add_display(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plain", action="store_true", help="print line by line, with no full screen")
+    parser.add_argument("--referee", action="store_true", help="let `eval` and `why` see hidden pieces")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name, saved = arguments.game, arguments.resume
+    starts_anew = arguments.set or arguments.seed is not None or arguments.position is not None
+    if saved and starts_anew:
+        raise common.UsageError("a saved game has its own options, seed and position, so --resume takes none")
+    if name is None and saved is None:
+        from interpreter.terminal.library import choose_game
+
+        choice = choose_game(offers_unfinished=not starts_anew, plain=arguments.plain)
+        if choice is None:
+            return 0
+        name, saved = (None, choice) if isinstance(choice, Path) else (choice, None)
+    if saved:
+        session = Session.resumed(saved, sources.find_game(name) if name else None)
+    else:
+        game = common.load_game(name, arguments.set)
+        seed = new_seed() if arguments.seed is None else arguments.seed
+        session = Session(game, usual_seats(game), seed, arguments.position)
+    if arguments.players is not None:
+        session.seats = common.read_seats(arguments.players, session.game.players, SEATS)
+    return launch(session, arguments.plain, arguments.referee)

@@ -1,0 +1,17 @@
+import argparse
+from pathlib import Path
+
+from interpreter.cli.play import add_display
+from interpreter.terminal.launch import launch
+from interpreter.terminal.session import Session
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="a saved game")
+    add_display(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    session = Session.resumed(arguments.file)
+    session.autosave, session.index = None, 0
+    return launch(session, arguments.plain, arguments.referee, replaying=True)

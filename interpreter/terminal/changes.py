@@ -1,0 +1,100 @@
+"""What a step did, stage by stage, and what one would do. All of it as one player may know it."""
+
+from typing import Any, NamedTuple
+
+from interpreter.core import pieces
+from interpreter.core.engine import pairs
+from interpreter.core.history import Chapter
+from interpreter.core.moves import Move
+from interpreter.core.pieces import Piece
+from interpreter.core.state import State
+from interpreter.core.views import View
+from rulespec.errors import RulespecError
+from rulespec.program import code
+from rulespec.program.components import ASKED, ENDING, FILLED, GENERATOR
+from rulespec.program.masks import members
+from rulespec.program.notation import write_wording
+from rulespec.program.types import CELL, NOWHERE
+
+Pieces = dict[int, Piece]
+Scores = dict[str, tuple[int, ...]]
+# A preview is shown only if it is the same in this many imagined states.
+PREVIEW_SAMPLES = 8
+
+
+class Stage(NamedTuple):
+    """The table at a moment when the rules said something."""
+
+    view: View
+    changed: set[int]
+    lines: list[str]
+
+
+def pieces_in(view: View) -> Pieces:
+    components, unseen = view.game._program.components, view._unseen
+    found = (
+        (cell, pieces.UNSEEN if unseen >> cell & 1 else pieces.piece_at(components, view._data, cell))
+        for cell in members(view._data[FILLED])
+    )
+    return {cell: piece for cell, piece in found if piece}
+
+
+def changed_cells(before: Pieces, after: Pieces) -> set[int]:
+    return {cell for cell in before.keys() | after.keys() if before.get(cell) != after.get(cell)}
+
+
+def chosen_cells(state: State, move: Move) -> set[int]:
+    actions = ((state.game._engine.nodes[index].action, answer) for index, answer in pairs(move._spelling.candidate))
+    return {
+        cell for action, cell in actions if isinstance(action, code.Choose) and action.type == CELL and not action.given
+    }
+
+
+def public_scores(view: View) -> Scores:
+    """Empty while the player has a piece unseen, since a score might tell what it is."""
+    if view.scores is not None or view._unseen:
+        return view.scores or {}
+    try:
+        return view.sample().scores
+    except RulespecError:
+        return {}
+
+
+def stages_of(state: State, move: Move, viewer: str) -> list[Stage]:
+    """Empty unless the step tells a story: several `say`s, with the pieces changing between them."""
+    game = state.game
+    stages: list[Stage] = []
+    last = pieces_in(state.view(viewer))
+
+    def hear(event: code.Emit, data: list[Any], values: tuple[Any, ...]) -> None:
+        nonlocal last
+        if event.keyword != "say":
+            return
+        moment = list(data)
+        moment[ASKED] = moment[ENDING] = NOWHERE
+        view = State(game, tuple(moment), Chapter(), None).view(viewer)
+        before, last = last, pieces_in(view)
+        if before != last or not stages:
+            stages.append(Stage(view, changed_cells(before, last), []))
+        stages[-1].lines.append(write_wording(game._program.components, event.wording, values))
+
+    after = game._engine.play(state._data, move._spelling.candidate, hear)
+    return stages if len(stages) >= (2 if after[ENDING] >= 0 else 3) else []
+
+
+def foresee(view: View, move: Move) -> View | None:
+    """The view after a step, unless that hangs on chance or on a secret. It never looks at the true state."""
+    outcomes = []
+    try:
+        for seed in range(PREVIEW_SAMPLES if view._unseen else 1):
+            imagined = view.sample(seed)
+            after = imagined._after(move)
+            if after._data[GENERATOR] != imagined._data[GENERATOR]:
+                return None
+            stages = stages_of(imagined, move, view.viewer) if after.log else []
+            outcomes.append(stages[0].view if stages else after.view(view.viewer))
+            if (outcomes[-1].text(), outcomes[-1].results) != (outcomes[0].text(), outcomes[0].results):
+                return None
+    except RulespecError:
+        return None
+    return outcomes[0]

@@ -1,0 +1,54 @@
+"""One cell or slot, as a chip of one row or as a card of three."""
+
+from interpreter.terminal.drawing import palette
+from interpreter.terminal.drawing.canvas import Canvas
+from interpreter.terminal.drawing.faces import ARROWS, BACK, Face
+from interpreter.terminal.drawing.palette import Mark
+from interpreter.terminal.drawing.text import centred, measure
+
+CARD_HEIGHT = 3
+_ROSE = (("northwest", "north", "northeast"), ("west", "", "east"), ("southwest", "south", "southeast"))
+
+
+def draw_chip(
+    canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mark: Mark | None, ground: str, dot: str
+) -> None:
+    """It takes `inner` columns after `x`, and its mark takes one more on each side."""
+    ink = f"fg:{mark.ink} bg:{ground} bold" if mark else ""
+    if face:
+        canvas.write(x + 1, y, centred(face.short, inner), face.style)
+    elif mark and mark.centre:
+        canvas.write(x + 1, y, centred(mark.centre, inner), ink)
+    else:
+        canvas.write(x + 1, y, centred(dot, inner), f"{palette.RULED} bg:{ground}")
+    if mark and (face or mark.centre != mark.left):
+        for column, side in ((x, mark.left), (x + inner + 1, mark.right)):
+            if side != " ":
+                canvas.write(column, y, side, ink)
+
+
+def card_width(face: Face) -> int:
+    """Without its frame."""
+    return max(map(measure, face.rows)) + 4 * bool(face.arrows)
+
+
+def draw_card(canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mark: Mark | None, ground: str) -> None:
+    style = face.style if face else f"{palette.RULED} bg:{ground}"
+    frame = palette.DASHED if face and face.is_turned_down else palette.THIN
+    edge = style
+    if mark:
+        frame = frame if mark.frame == palette.THIN else mark.frame
+        edge = f"{style} fg:{mark.ink} bg:{mark.ground or ground} bold"
+    top_left, bar, top_right, side, bottom_left, bottom_right = frame
+    left, right = (mark.left.strip() or side, mark.right) if mark else (side, side)
+    rows = face.rows if face else ("", mark.centre if mark else "", "")
+    for row, ends in enumerate(((top_left, top_right), (left, right), (bottom_left, bottom_right))):
+        filler = bar if row != 1 else "░" if face is BACK else " "
+        canvas.write(x, y + row, ends[0], edge)
+        if face and face.arrows:
+            west, middle, east = (ARROWS[name] if name in face.arrows else " " for name in _ROSE[row])
+            canvas.write(x + 1, y + row, west + centred(rows[row] or middle, inner - 2) + east, f"{style} bold")
+        else:
+            text = "" if face is BACK else rows[row]
+            canvas.write(x + 1, y + row, centred(text, inner, filler), style if row == 1 or text else edge)
+        canvas.write(x + inner + 1, y + row, ends[1], edge)

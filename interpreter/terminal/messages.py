@@ -1,0 +1,21 @@
+"""Turns a message into styled lines."""
+
+import re
+
+from interpreter.terminal.drawing import palette
+from interpreter.terminal.drawing.text import Line, wrapped
+
+_HEADINGS = {"error:": palette.WRONG, "warning:": palette.ACCENT, "note:": palette.ACCENT}
+_LABEL = re.compile(r"  \S.{0,18}?  +(?=\S)")
+
+
+def message_lines(text: str, style: str, width: int | None) -> list[Line]:
+    """With a width, long lines are wrapped under their own indentation, or under the second of two columns."""
+    lines = []
+    for row in text.split("\n"):
+        heading, space, rest = row.partition(" ")
+        line = [(_HEADINGS[heading], heading), (style, space + rest)] if heading in _HEADINGS else [(style, row)]
+        label = _LABEL.match(row)
+        indent = label.end() if label else 2 * row.startswith(" ") + len(row) - len(row.lstrip(" "))
+        lines += wrapped(line, width, indent) if width else [line]
+    return lines
