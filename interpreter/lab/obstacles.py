@@ -74,7 +74,7 @@ class _Tracer:
         self.engine, self.program = state.game._engine, state.game._program
         self.me = state._data[ASKED]
         self.budget = MOST_NODES
-        self.move, self.span = state.moves()[0].name, self.engine.span_of(state._data[RESTING_AT])
+        self.move, self.span = state.moves()[0].name, self.program.span_of(state._data[RESTING_AT])
         self.by_label = False
 
     def obstacles(self) -> list[Obstacle]:
