@@ -1,15 +1,97 @@
 import argparse
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from interpreter.cli import common
-from interpreter.lab.examples import failed_examples
+from interpreter.core.game import Game
+from interpreter.lab import reports
+from interpreter.lab.testing import examine
+from rulespec.errors import RulesError
+from rulespec.sources import SUFFIX
+
+SECONDS_BETWEEN_LOOKS = 0.3
+
+
+class Outcome(NamedTuple):
+    text: str
+    failures: list[dict[str, Any]]
+    summary: dict[str, Any]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_game(parser, "+")
+    parser.add_argument(
+        "--games", metavar="N", type=common.at_least(1), help="how many to play (default: a few seconds' worth)"
+    )
+    parser.add_argument("--watch", action="store_true", help="run again whenever a rule file is saved")
+    common.add_seed(parser)
+    common.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    failures = [f for name in arguments.game for f in failed_examples(common.load_game(name, arguments.set))]
-    for failure in failures:
-        print(failure.example.title, failure.diagnostic, failure.parts, failure.state, sep="\n")
+    stamps: dict[Path, object] = {}
+
+    def watch(path: Path) -> None:
+        stamps.setdefault(path, _stamp(path))
+
+    while True:
+        stamps.update({path: _stamp(path) for path in stamps})
+        status = _run_once(arguments, watch)
+        if not arguments.watch:
+            return status
+        sys.stdout.flush()
+        common.show("note: waiting for a change to the rules; Ctrl-C stops")
+        while all(_stamp(path) == stamp for path, stamp in stamps.items()):
+            time.sleep(SECONDS_BETWEEN_LOOKS)
+        # An editor may save in more than one write.
+        time.sleep(SECONDS_BETWEEN_LOOKS)
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
+def _run_once(arguments: argparse.Namespace, watch: Callable[[Path], object]) -> int:
+    outcomes: list[Outcome] = []
+    for name in arguments.game:
+        outcome = _outcome(name, arguments, watch)
+        if outcome.text and not arguments.json:
+            print("\n" * bool(outcomes) + outcome.text, flush=True)
+        outcomes.append(outcome)
+    failures = [failure for outcome in outcomes for failure in outcome.failures]
+    if arguments.json:
+        common.print_json({"ok": not failures, "failures": failures, "games": [each.summary for each in outcomes]})
     return 1 if failures else 0
+
+
+def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], object]) -> Outcome:
+    watch(Path(name))
+    watch(Path(name + SUFFIX))
+    try:
+        game = common.load_game(name, arguments.set)
+    except RulesError as error:
+        common.show(str(error))
+        for diagnostic in error.diagnostics:
+            if diagnostic.span and diagnostic.span.source.path:
+                watch(diagnostic.span.source.path)
+        failures = [reports.failure_fields(name, "error", diagnostic) for diagnostic in error.diagnostics]
+        return Outcome("", failures, {"game": name, "ok": False})
+    for source in game._rulebook.layers:
+        if source.path:
+            watch(source.path)
+    for warning in game.warnings:
+        common.show(f"{warning}\n")
+    return _test(game, arguments)
+
+
+def _test(game: Game, arguments: argparse.Namespace) -> Outcome:
+    report = examine(game, arguments.games, arguments.seed)
+    return Outcome(reports.report_text(report), reports.failures_json(report), reports.summary_json(report))

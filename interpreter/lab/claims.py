@@ -4,8 +4,8 @@ from typing import Any
 
 import attrs
 
+from interpreter.core.game import Game
 from interpreter.core.python.runtime import Data
-from interpreter.core.state import State
 from rulespec.diagnostics import Span, shortened
 from rulespec.errors import RulesError
 from rulespec.program import code
@@ -39,9 +39,8 @@ class Breach:
     parts: dict[str, str]
 
 
-def breach_of(state: State, invariant: Invariant, me: int, now: Data, turn_start: Data) -> Breach | None:
+def breach_of(game: Game, invariant: Invariant, me: int, now: Data, turn_start: Data) -> Breach | None:
     """Raises RulesError if the invariant itself cannot be worked out."""
-    game = state.game
     verdict = Verdict(game._program.components)
     try:
         game._engine.perform(invariant.check, [*now, *turn_start], verdict.hear, me)

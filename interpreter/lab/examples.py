@@ -10,6 +10,9 @@ from interpreter.core.history import Chapter, Origin
 from interpreter.core.position_reader import read_position
 from interpreter.core.state import State
 from interpreter.lab.claims import Verdict
+from interpreter.lab.search.effort import Meter
+from interpreter.lab.search.options import Editions
+from interpreter.lab.search.spots import Case
 from rulespec.diagnostics import Diagnostic, listed
 from rulespec.errors import (
     AmbiguousMoveError,
@@ -35,25 +38,33 @@ class FailedExample:
 
 
 def failed_examples(game: Game) -> Iterator[FailedExample]:
-    """Each runs with the options that it names, and the others at their defaults."""
-    games: dict[frozenset[Any], Game] = {}
-    for index, example in enumerate(game._program.examples):
-        key = frozenset(example.options.items())
+    return (result for result in run_examples(Editions(game, Meter())) if isinstance(result, FailedExample))
+
+
+def run_examples(editions: Editions) -> Iterator[FailedExample | Case]:
+    """Each runs with the options that it names, and the others at their defaults.
+
+    One that holds gives the steps that it played before it arranged any pieces itself. Those are a real game, in which
+    the invariants must hold; a position made up for an example need not keep them.
+    """
+    for index, example in enumerate(editions.game._program.examples):
         try:
-            if key not in games:
-                games[key] = game if example.procedure else Game(game._rulebook, example.options)
-            failure = _Run(games[key], games[key]._program.examples[index]).failure()
+            game = editions.get(example.options)
+            run = _Run(game, game._program.examples[index])
+            yield run.failure() or Case(example.options, example.seed, run.real_steps)
         except RulesError as error:
-            failure = FailedExample(example, error.diagnostics[0], {}, None)
-        if failure:
-            yield failure
+            yield FailedExample(example, error.diagnostics[0], {}, None)
 
 
 class _Run:
     def __init__(self, game: Game, example: Example) -> None:
         self.game, self.example = game, example
         self.verdict = Verdict(game._program.components)
-        self.state = game.start(example.seed)
+        self.state = self.last_real = game.start(example.seed)
+
+    @property
+    def real_steps(self) -> tuple[str, ...]:
+        return self.last_real.steps
 
     def failure(self) -> FailedExample | None:
         assert self.example.procedure
@@ -101,8 +112,11 @@ class _Run:
         self.state = State(self.game, self.state_of(data)._data, Chapter(), Origin(self.example.seed, text))
 
     def moves(self, text: str, event: code.Emit) -> None:
+        is_real = self.state._data == self.last_real._data and self.state._chapter is self.last_real._chapter
         for step in text.split():
             self.state = self.state.play(step)
+        if is_real:
+            self.last_real = self.state
 
     def legal(self, text: str, event: code.Emit) -> None:
         self.state.play(text)

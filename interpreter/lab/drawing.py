@@ -1,0 +1,121 @@
+"""Any game's state as plain text, with its secrets in the open."""
+
+import itertools
+from collections.abc import Sequence
+from string import ascii_lowercase
+
+from interpreter.core import pieces
+from interpreter.core.game import Game
+from interpreter.core.positions import rows_of, zones_of
+from interpreter.core.python.runtime import Data
+from rulespec.diagnostics import listed, printable, shortened, width_of
+from rulespec.errors import RulesError
+from rulespec.program.components import ASKED, DRAWN, ENDING, WINNERS, Components
+from rulespec.program.masks import members
+from rulespec.program.notation import write_value
+
+PAGE_WIDTH = 100
+GAP = 4
+LONGEST_PIECE = 32
+
+
+def draw(game: Game, data: Data) -> list[str]:
+    """A piece in brackets lies face down."""
+    components = game._program.components
+    lines = _board(components, data)
+    for name, slots in zones_of(components).items():
+        lines += wrapped(
+            f"{name}:", " ".join(_piece(components, data, slot) for slot in _used(components, data, slots))
+        )
+    for name, field in components.variables.items():
+        values = [write_value(components, field.type, data[field.slot])]
+        if field.per_player:
+            owned = zip(game.players, components.per_player(field.slot), strict=True)
+            values = [f"{player} {write_value(components, field.type, data[slot])}" for player, slot in owned]
+        lines += wrapped(f"{name}:", ", ".join(values))
+    return [printable(line) for line in (*lines, standing(game, data))]
+
+
+def standing(game: Game, data: Data) -> str:
+    if data[ENDING] < 0:
+        return f"{game.players[data[ASKED]]} to play"
+    winners = [game.players[seat] for seat in members(data[WINNERS])]
+    if data[DRAWN] or not winners:
+        return "a draw" if data[DRAWN] else "nobody wins"
+    return f"{listed(winners)} win{'s' * (len(winners) == 1)}"
+
+
+def _board(components: Components, data: Data) -> list[str]:
+    grid = components.grid
+    if not grid.size:
+        return []
+    rows = [
+        [_piece(components, data, cell) if grid.cells >> cell & 1 else "" for cell in row]
+        for row in rows_of(components)
+    ]
+    rows.append(list(ascii_lowercase[: grid.width]))
+    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
+    gap = " " if max(widths) == 1 else "  "
+    if grid.hex:
+        widths = [max(widths)] * grid.width
+    lines = []
+    for number, row in zip(range(grid.height, -1, -1), rows, strict=True):
+        # A hex cell touches the one to its north-west, so each row lies half a cell east of the row below.
+        indent = " " * (number * (widths[0] + len(gap)) // 2 if grid.hex else 0)
+        cells = gap.join(_padded(text, width) for text, width in zip(row, widths, strict=True))
+        lines.append(f"{indent}{number or '':>{len(str(grid.height))}} {cells}".rstrip())
+    return lines
+
+
+def _used(components: Components, data: Data, slots: range) -> range:
+    filled = [slot for slot in slots if pieces.identity_at(components, data, slot)]
+    return range(slots.start, max(filled, default=slots.start) + 1)
+
+
+def _piece(components: Components, data: Data, cell: int) -> str:
+    identity = pieces.identity_at(components, data, cell)
+    if identity is None:
+        return "."
+    kind = pieces.kind_of(components, identity)
+    try:
+        piece = pieces.piece_at(components, data, cell)
+    except RulesError:
+        return f"{kind.name}?"
+    assert piece
+    text = piece.shown
+    if not kind.shown:
+        fields = zip(kind.attributes.values(), identity.attributes, strict=True)
+        changed = [write_value(components, field.type, value) for field, value in fields if value != field.default]
+        text += f"({','.join(changed)})" if changed else ""
+    if piece.owner and (kind.shown or not kind.letters):
+        text = f"{components.players[identity.owner].spelling}:{text}"
+    text = shortened(printable(text.replace(" ", "_")), LONGEST_PIECE)
+    return text if piece.face_up else f"[{text}]"
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - width_of(text))
+
+
+def wrapped(label: str, text: str, width: int = PAGE_WIDTH) -> list[str]:
+    """Breaks only at spaces, and indents the lines after the first."""
+    lines = [label]
+    for word in text.split():
+        if width_of(f"{lines[-1]} {word}") > width and lines[-1] != label:
+            lines.append(" ")
+        lines[-1] += f" {word}" if lines[-1] else word
+    return lines
+
+
+def side_by_side(panels: Sequence[tuple[str, list[str]]]) -> list[str]:
+    """Each panel is a title and its lines. They go one below the other if the page is too narrow."""
+    columns = [[printable(title), *lines] for title, lines in panels]
+    widths = [max(map(width_of, column)) + GAP for column in columns]
+    if sum(widths) - GAP > PAGE_WIDTH:
+        return [line for column in columns for line in ("", *column)][1:]
+    rows = itertools.zip_longest(*columns, fillvalue="")
+    return ["".join(map(_padded, row, widths)).rstrip() for row in rows]
+
+
+def indented(lines: Sequence[str]) -> list[str]:
+    return [f"  {line}" if line else "" for line in lines]

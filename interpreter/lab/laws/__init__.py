@@ -1,0 +1,1 @@
+"""What must hold in every game, whatever its file says."""

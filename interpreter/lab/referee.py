@@ -1,0 +1,125 @@
+"""Plays one set of rules, and checks the file's invariants and the laws at each step."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from interpreter.core.game import Game, Options
+from interpreter.core.moves import Move
+from interpreter.core.python.runtime import Data
+from interpreter.lab.claims import breach_of
+from interpreter.lab.laws import endings, round_trips, secrets
+from interpreter.lab.search.effort import Meter
+from interpreter.lab.search.options import Editions, OptionSpace
+from interpreter.lab.search.spots import Arena, Case, Fault, Spot
+from rulespec.diagnostics import Diagnostic
+from rulespec.errors import RulesError
+from rulespec.program import code
+from rulespec.program.components import CURRENT_MOVE, RESTING_AT
+from rulespec.program.game import Invariant
+
+# Of all the work, at most so much goes to each of the checks that are too slow for every game.
+REVIEW_SHARE = 0.06
+
+
+class Referee(Arena):
+    """Beside each spot it keeps the state in which the turn began."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(OptionSpace(game), Meter())
+        self.editions = Editions(game, self.meter)
+        self._traps = endings.Traps()
+        self._round_trip_effort = self._trap_effort = 0
+
+    def start(self, options: Options, seed: int) -> Spot:
+        spot = Spot(self, self.editions.game, Case(options, seed))
+        if not self.editions.allows(options):
+            return spot
+        try:
+            spot.game = self.editions.get(options)
+            spot.data = spot.game._engine.start(seed)
+            self.meter.spent += 20 + len(spot.data)
+            spot.faults = tuple(self._on_arrival(spot, spot.data))
+        except RulesError as error:
+            spot.faults = (Fault("error", error.diagnostics[0]),)
+        return spot
+
+    def advance(self, spot: Spot, move: Move, onward: Spot) -> None:
+        engine, turns = spot.game._engine, list[tuple[Data, int, int]]()
+        began = spot.data if isinstance(engine.nodes[spot.data[RESTING_AT]].action, code.Turn) else spot.beside
+
+        def hear(event: code.Emit, state: list[Any], values: tuple[Any, ...]) -> None:
+            if event.keyword == "turn":
+                turns.append((tuple(state), values[0], values[1]))
+
+        try:
+            onward.data = engine.play(spot.data, move._spelling.candidate, hear)
+        except RulesError as error:
+            onward.faults = (Fault("error", error.diagnostics[0]),)
+            return
+        if onward.data[CURRENT_MOVE] >= 0:
+            onward.beside = began
+        for now, played, me in turns:
+            for invariant in spot.game._program.invariants:
+                if played in invariant.moves and (fault := _breach(onward, invariant, me, now, began)):
+                    onward.faults += (fault,)
+        if self.wanted or onward.over:
+            onward.faults += tuple(self._on_arrival(onward, began or spot.data))
+
+    def _on_arrival(self, spot: Spot, began: Data) -> Iterator[Fault]:
+        for invariant in spot.game._program.invariants if spot.over else ():
+            seats = range(len(spot.game.players) if invariant.at_end else 0)
+            if fault := next(filter(None, (_breach(spot, invariant, me, spot.data, began) for me in seats)), None):
+                yield fault
+        if self.wanted is endings.REPETITION and endings.first_visit(spot):
+            yield endings.REPETITION
+        elif self.wanted and self.wanted.kind == "law" and (fault := self._broken_law(str(self.wanted.name), spot)):
+            yield fault
+
+    def _broken_law(self, name: str, spot: Spot) -> Fault | None:
+        return self._traps.trap_at(spot) if name == endings.NAME else round_trips.broken_round_trip(name, spot)
+
+    def offer(self, spot: Spot) -> Mapping[str, Move]:
+        try:
+            steps = spot.game._namer.moves(spot.data)
+            if spot.over:
+                # The scores are shown at every end, also at one that they do not decide.
+                for term in spot.game._program.score:
+                    for seat in range(len(spot.game.players)):
+                        spot.game._engine.evaluate(term, spot.data, seat)
+                return steps
+        except RulesError as error:
+            spot.faults += (Fault("error", error.diagnostics[0], in_steps=True),)
+            return {}
+        if not steps:
+            spot.faults += (Fault("stuck", spot.state()._stuck(), in_steps=True),)
+        elif spot.game._program.components.pools is not None and (not self.wanted or self.wanted.kind == "leak"):
+            shuffles = range(secrets.SHUFFLES) if self.wanted else [spot.depth % secrets.SHUFFLES]
+            spot.faults += tuple(filter(None, [secrets.leak_at(spot, steps, shuffles)]))
+        return steps
+
+    def review(self, last: Spot) -> None:
+        if not last.data or last.faults:
+            return
+        before = self.meter.spent
+        if not last.over and self._trap_effort <= REVIEW_SHARE * before:
+            last.faults += tuple(filter(None, [self._traps.trap_at(last)]))
+            self._trap_effort += self.meter.spent - before
+        elif self._round_trip_effort <= REVIEW_SHARE * before:
+            path = last.path()
+            for name in round_trips.LAWS:
+                for spot in [last] if name == "record" else path[:: -(len(path) // 3 + 1)]:
+                    if fault := round_trips.broken_round_trip(name, spot):
+                        spot.faults += (fault,)
+                        break
+            self._round_trip_effort += self.meter.spent - before
+
+
+def _breach(spot: Spot, invariant: Invariant, me: int, now: Data, began: Data) -> Fault | None:
+    try:
+        breach = breach_of(spot.game, invariant, me, now, began)
+    except RulesError as error:
+        return Fault("error", error.diagnostics[0])
+    if breach is None:
+        return None
+    diagnostic = Diagnostic(f"the invariant `{invariant.name}` does not hold", invariant.span)
+    return Fault("invariant", diagnostic, invariant.name, {"me": breach.me, **breach.parts})

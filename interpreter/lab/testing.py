@@ -1,0 +1,139 @@
+"""Tests a game: its examples, its invariants and the laws."""
+
+from pathlib import Path
+
+import attrs
+
+from interpreter.core.game import Game
+from interpreter.lab.coverage import Site, coverage
+from interpreter.lab.examples import FailedExample, run_examples
+from interpreter.lab.laws import endings
+from interpreter.lab.memory import Memory
+from interpreter.lab.referee import Referee
+from interpreter.lab.search import hunting, shrinking
+from interpreter.lab.search.effort import SECOND
+from interpreter.lab.search.hunting import Hunt
+from interpreter.lab.search.shrinking import Shrunk, shrink
+from interpreter.lab.search.spots import Arena, Case, Fault, Spot
+from interpreter.lab.search.styles import Styles
+from rulespec import limits
+from rulespec.program.components import TURNS
+
+REPETITION_EFFORT = SECOND // 2
+LAST_CHANCES = ((Styles.eager, 2 * SECOND), (Styles.new_states, SECOND), (Styles.uniform, 4 * SECOND))
+
+
+@attrs.frozen
+class Failure:
+    """`spot` is where it shows. It is None for a fault of the game as a whole."""
+
+    fault: Fault
+    spot: Spot | None
+    is_shortest: bool = False
+    is_remembered: bool = False
+    record: Path | None = None
+
+
+@attrs.frozen
+class Report:
+    """`repetition` is the end of a game whose last state has occurred before."""
+
+    game: Game
+    seed: int
+    failed_examples: list[FailedExample]
+    failures: list[Failure]
+    games: int
+    unfinished: int
+    steps: int
+    option_choices: int
+    repetition: Spot | None
+    coverage: list[Site]
+    stopped_by_clock: bool
+
+    @property
+    def ok(self) -> bool:
+        return not (self.failed_examples or self.failures)
+
+
+def examine(game: Game, games: int | None = None, seed: int = 0) -> Report:
+    """The options that the game was loaded with stay fixed. Without `games`, a fixed amount of work is done."""
+    referee, memory = Referee(game), Memory(game)
+    hunt, recalled = Hunt(referee, seed), memory.recall()
+    for case in recalled:
+        _try(hunt, case)
+    remembered = set(hunt.found)
+    failed_examples = try_examples(hunt, referee)
+    hunt.run(games, hunting.EFFORT * (hunting.SHARE_AFTER_A_FAULT if failed_examples and not hunt.found else 1))
+    is_endless = not hunt.found and not referee.editions.footprints.ends and _is_endless(hunt)
+    sites = coverage(referee.editions)
+
+    shrunk = _shrink_all(list(hunt.found.values()))
+    memory.remember([each.spot.case() for each in shrunk] + [case for case in recalled if not _fits(referee, case)])
+    failures = [
+        Failure(each.fault, each.spot, each.is_shortest, each.fault.key in remembered, _keep(memory, number, each.spot))
+        for number, each in enumerate(shrunk, 1)
+    ]
+    failures += [Failure(endings.never_ends(game), None)] * is_endless
+    repetition = hunt.repetition if not failures else None
+    return Report(
+        game=game,
+        seed=seed,
+        failed_examples=failed_examples,
+        failures=failures,
+        games=hunt.games,
+        unfinished=hunt.games - hunt.finished,
+        steps=hunt.steps,
+        option_choices=len(hunt.options_tried),
+        repetition=repetition and shrink(endings.REPETITION, repetition, REPETITION_EFFORT).spot,
+        coverage=sites,
+        stopped_by_clock=referee.meter.stopped_by_clock,
+    )
+
+
+def try_examples(hunt: Hunt, referee: Referee) -> list[FailedExample]:
+    failed = []
+    for result in run_examples(referee.editions):
+        if isinstance(result, Case):
+            _try(hunt, result)
+        else:
+            failed.append(result)
+    return failed
+
+
+def _fits(referee: Arena, case: Case) -> bool:
+    return all(case.options.get(name, value) == value for name, value in referee.space.fixed.items())
+
+
+def _try(hunt: Hunt, case: Case) -> None:
+    if _fits(hunt.arena, case):
+        hunt.note(hunt.arena.replay(attrs.evolve(case, options=hunt.arena.space.choice(case.options))))
+
+
+def _is_endless(hunt: Hunt) -> bool:
+    """For when no game has ended. Gives a few games much longer, and counts only one that reached the limit."""
+    reached_the_limit = False
+    for style, effort in LAST_CHANCES:
+        last = hunt.play(hunt.arena.space.fixed, [style], effort)
+        if last.over or hunt.found:
+            return False
+        reached_the_limit |= last.data[TURNS] >= limits.TURNS
+    return reached_the_limit
+
+
+def _shrink_all(found: list[tuple[Fault, Spot]]) -> list[Shrunk]:
+    """They share the effort. A game that has been shrunk for one fault may show another too."""
+    shrunk: list[Shrunk] = []
+    for number, (fault, spot) in enumerate(sorted(found, key=lambda pair: pair[1].depth)):
+        twin = next((each for each in shrunk if any(other.key == fault.key for other in each.spot.faults)), None)
+        if twin:
+            shrunk.append(Shrunk(next(f for f in twin.spot.faults if f.key == fault.key), twin.spot, False))
+        else:
+            share = 1 if len(found) == 1 else 0.7 if number == 0 else 0.6 / (len(found) - 1)
+            shrunk.append(shrink(fault, spot, shrinking.EFFORT * share))
+    return sorted(shrunk, key=lambda each: each.spot.depth)
+
+
+def _keep(memory: Memory, number: int, spot: Spot) -> Path | None:
+    """A step that breaks down is left for the user to play, or the record would not open."""
+    last_good = spot if spot.data else spot.parent
+    return last_good and memory.keep_record(number, attrs.evolve(last_good.case(), options=spot.game.options))
