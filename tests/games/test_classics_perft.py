@@ -1,0 +1,23 @@
+"""Move-tree counts against OpenSpiel's and python-chess's. The deeper rows are in tests/benchmarks/reference.py."""
+
+import pytest
+
+from interpreter.lab.perft import perft
+from tests.games.classics import COUNTS
+from tests.games.library import load
+from tests.outside import needs_shared
+
+MOST_NODES = {"othello": 1_000_000, "checkers": 1_000_000, "hex": 1_000_000, "tic_tac_toe": 1_000_000}
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    "count", [count for count in COUNTS if count.nodes < MOST_NODES.get(count.row["game"], 60_000)], ids=str
+)
+def test_perft(count):
+    assert perft(count.start(), count.depth) == count.nodes
+
+
+@pytest.mark.parametrize(("depth", "nodes"), list(enumerate([9, 81, 658, 4265, 27117], 1)))
+def test_international_draughts(depth, nodes):
+    assert perft(load("international_draughts").start(), depth) == nodes
