@@ -48,6 +48,9 @@ class Span:
             comments.insert(0, above.pop().strip().lstrip("#").strip())
         return " ".join(comments)
 
+    def holds(self, other: "Span") -> bool:
+        return self.source is other.source and self.start <= other.start and other.end <= self.end
+
     def to(self, last: "Span") -> "Span":
         return Span(self.source, self.start, last.end)
 

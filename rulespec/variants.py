@@ -83,6 +83,8 @@ class Rulebook:
         declarations = self._parse(source)
         header = declarations[0] if declarations else None
         if not (isinstance(header, syntax.Heading) and header.keyword == "game"):
+            for late in (declaration for declaration in declarations if declaration.keyword == "game"):
+                raise mistake(late.span, "`game` must come first in its file", "move this line to the top")
             hint = 'add `game "Title"` as the first line; a file without one can only be included'
             raise mistake(header.span if header else Span(source, 0, 0), "a game file starts with its title", hint)
         parent = self._find(header.texts[1], [*chain, source]) if len(header.texts) > 1 else None

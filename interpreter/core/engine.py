@@ -6,7 +6,6 @@ from typing import Any
 from interpreter.core.python import expressions, listing, running, statements
 from interpreter.core.python.module import Module
 from interpreter.core.python.runtime import (
-    WORD,
     Candidate,
     Data,
     Log,
@@ -20,6 +19,7 @@ from rulespec import limits
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, mistake
 from rulespec.program import code, offsets
+from rulespec.program.chance import WORD
 from rulespec.program.components import (
     ASKED,
     CURRENT_MOVE,

@@ -66,7 +66,8 @@ class Checker:
         self.lets: list[syntax.Name] = []
         self.depth = self.size = 0
         self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}
-        self._in_progress: dict[Definition, syntax.Name] = {}
+        self._in_progress: dict[Definition, None] = {}
+        self._mentions: dict[Definition, set[Definition]] = {}
 
     @cached_property
     def pieces(self) -> Pieces:
@@ -101,12 +102,26 @@ class Checker:
     @contextmanager
     def entering(self, definition: Definition, use: Span) -> Iterator[None]:
         if definition in self._in_progress:
-            raise self._recursion(definition, use)
-        self._in_progress[definition] = definition.declaration.name
+            raise _recursion(list(self._in_progress)[list(self._in_progress).index(definition) :], use)
+        self._in_progress[definition] = None
         try:
             yield
         finally:
             del self._in_progress[definition]
+
+    def mention(self, definition: Definition, use: Span) -> None:
+        """Finds recursion among unused definitions, whose calls cannot be followed for want of arguments."""
+        if not self._in_progress:
+            return
+        user = next(reversed(self._in_progress))
+        self._mentions.setdefault(user, set()).add(definition)
+        reached, pending = {definition}, [definition]
+        while pending:
+            fresh = self._mentions.get(pending.pop(), set()) - reached
+            reached |= fresh
+            pending += fresh
+        if user in reached:
+            raise _recursion([user, definition], use)
 
     @contextmanager
     def called_at(self, use: Span, name: str, arguments: list[Value]) -> Iterator[None]:
@@ -126,15 +141,15 @@ class Checker:
         if self.depth > limits.CHAIN:
             raise TooLarge(mistake(span, f"more than {limits.CHAIN:,} operators and definitions are nested here"))
 
-    def _recursion(self, definition: Definition, use: Span) -> RulesError:
-        circle = list(self._in_progress.values())[list(self._in_progress).index(definition) :]
-        name = circle[0].text
-        through = "".join(f", through `{other}`" for other in dict.fromkeys(n.text for n in circle) if other != name)
-        if definition.previous:
-            hint = f"for the old one, write `{'do ' * isinstance(definition.declaration, syntax.Routine)}inherited`"
-        else:
-            hint = "to repeat something, use `while`, `for` or `flood`"
-        return mistake(use, f"`{name}` uses itself{through}, and nothing may be recursive", hint)
+
+def _recursion(circle: list[Definition], use: Span) -> RulesError:
+    name, *others = dict.fromkeys(definition.declaration.name.text for definition in circle)
+    if circle[0].previous:
+        hint = f"for the old one, write `{'do ' * isinstance(circle[0].declaration, syntax.Routine)}inherited`"
+    else:
+        hint = "to repeat something, use `while`, `for` or `flood`"
+    through = "".join(f", through `{other}`" for other in others[:5])
+    return mistake(use, f"`{name}` uses itself{through}, and nothing may be recursive", hint)
 
 
 class TooLarge(Exception):
@@ -161,6 +176,8 @@ class Context:
     depth: int = 0
     # What the enclosing routine sets each name to, anywhere in it.
     assignments: dict[str, list[syntax.Expression]] = attrs.Factory(dict)
+    # Every local that the enclosing routine binds.
+    bound_somewhere: set[str] = attrs.Factory(set)
     # The `given`s whose step is still being chosen.
     open_givens: set[Local] = attrs.Factory(set)
     # Collects the `given`s that are read, where any may be.
@@ -184,7 +201,7 @@ class Context:
         return self.checker.grid
 
     def misplaced(self, span: Span, word: str, hint: str = "", where: str = "") -> RulesError:
-        way_here = [(use, note) for use, note, _ in self.checker.report.callers[:1]]
+        way_here = [(use, note) for use, note, _ in self.checker.report.callers[:1] if not use.holds(span)]
         return mistake(span, f"`{word}` cannot be used {where or self.place.value}", hint, way_here)
 
     def refuse(self, span: Span, message: str, hint: str = "") -> None:

@@ -89,7 +89,7 @@ def example(checker: Checker, declaration: syntax.Example) -> Example:
         with checker.report.collecting():
             seed = expressions.constant_number(checker.context(Place.CONSTANT), body[0].operands[0])
         body = body[1:]
-    statements.note_assignments(context, body)
+    statements.note_locals(context, body)
     title = declaration.name.text
     lowered = procedure(title, [], statements.check_block(context, body))
     return Example(title, wanted, seed, lowered if runnable else None, declaration.span)

@@ -104,7 +104,7 @@ def variable(checker: Checker, entry: Entry, use: Span) -> Field:
     declaration = entry.definition.declaration
     assert isinstance(declaration, syntax.Quantity)
     if not checker.has_kinds:
-        raise mistake(use, f"`{entry.name.text}` is a var, which has no value before the game starts", "use an option")
+        raise mistake(use, f"`{entry.name.text}` is a var, but only constants and options can be read here")
 
     def work_out() -> Field:
         me = Var("me", certain=True)

@@ -49,6 +49,8 @@ def _attributes(checker: Checker, piece: syntax.Piece) -> dict[str, Field]:
             if name.text in attributes:
                 raise mistake(name.span, f"`{piece.name.text}` already has an attribute `{name.text}`")
             names.refuse_cell_name(checker, name)
+            if name.text in ("row", "column", "owner"):
+                checker.report.warn(name.span, f"this hides the built-in `.{name.text}` of every cell", "rename it")
             field = fields.attribute(checker, declaration)
             if name.text not in components.attributes:
                 components.attributes[name.text] = attrs.evolve(field, slot=components.allocate(components.cell_count))

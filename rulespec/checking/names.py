@@ -127,7 +127,10 @@ def unknown(context: Context, name: syntax.Name, noun: str = "") -> RulesError:
     for definition in (*checker.rulebook.tables["players"].values(), *checker.rulebook.tables["name"].values()):
         if any(name.text == old.text for version in definition.history() for old in _members(version.declaration)):
             return mistake(name.span, message, notes=[(definition.parts()[0].declaration.span, "this leaves it out")])
-    if name.text in checker.rulebook.tables["rule"]:
+    if name.text in context.bound_somewhere:
+        hint = "that local is out of reach: it lasts from its own line to the end of its block; "
+        hint += "`written` sees only the first step, and an extension only the old body's choices"
+    elif name.text in checker.rulebook.tables["rule"]:
         hint = f"that is a rule, which has no value; run it with `do {text}`, or declare a `let`"
     elif CELL_NAME.fullmatch(name.text.lower()):
         hint = f"cells are lower-case: `{text.lower()}`"

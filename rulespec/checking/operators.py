@@ -52,9 +52,19 @@ def operate(context: Context, operation: syntax.Operation) -> Value:
     if operator == "of":
         return Value(CELLS, _reach(context, *operation.operands), span)
     operands = expressions.check_all(context, operation.operands)
+    if operator in ("==", "!="):
+        _warn_of_cell_against_pieces(context, operator, *operands)
     if operator in NEGATIONS:
         return Value(TRUTH, build.negate(_eager(context, NEGATIONS[operator], operands, span)[1]), span)
     return Value(*_eager(context, operator, operands, span), span)
+
+
+def _warn_of_cell_against_pieces(context: Context, operator: str, left: Value, right: Value) -> None:
+    if left.type == CELL and (right.kind is not None or right.span.text in ("empty", "occupied", "mine", "theirs")):
+        word = {"==": ("in", "is"), "!=": ("not in", "is not")}[operator][right.kind is not None]
+        message = f"this asks whether all of `{right.span.text}` is just that one cell"
+        hint = f"did you mean `{left.span.text} {word} {right.span.text}`?"
+        context.checker.report.warn(left.span.to(right.span), message, hint)
 
 
 def _eager(context: Context, operator: str, operands: list[Value], span: Span) -> Result:
@@ -94,14 +104,18 @@ def decided(condition: Expr | None, answer: bool) -> bool:
 
 
 def _logic(context: Context, operator: str, left: syntax.Expression, right: syntax.Expression) -> Expr:
-    known: list[Expr] = []
+    known: list[Value] = []
 
     def side(expression: syntax.Expression) -> None:
-        skipped = bool(known) and decided(known[0], operator == "or")
-        known.append(expressions.typed(context.switched_off(skipped), expression, TRUTH))
+        skipped = bool(known) and decided(known[0].code, operator == "or")
+        known.append(expressions.check(context.switched_off(skipped), expression))
 
     each((left, right), side)
-    return build.both(*known) if operator == "and" else build.either(*known)
+    if all(value.type.member or value.type in (STEPS, PATH) for value in known):
+        hint = f"for sets, write `{'&' if operator == 'and' else '|'}`; to test one, `any(...)`"
+        raise mistake(left.span.to(right.span), f"`{operator}` joins truth values, not sets", hint)
+    conditions = each(known, lambda value: convert(value, TRUTH))
+    return build.both(*conditions) if operator == "and" else build.either(*conditions)
 
 
 def _conditional(

@@ -65,6 +65,8 @@ def _local(context: Context, local: Local, name: syntax.Name, span: Span) -> Val
 def _declared(context: Context, entry: Entry, name: syntax.Name, arguments: Arguments, span: Span) -> Value:
     checker, keyword = context.checker, entry.keyword
     if keyword in ("let", "pattern"):
+        if context.place is Place.UNUSED:
+            checker.mention(entry.definition, span)
         return calls.formula(context, entry.definition, 0, expressions.check_all(context, arguments or ()), span)
     if keyword == "var":
         field = fields.variable(checker, entry, span)

@@ -25,6 +25,8 @@ def do(context: Context, statement: syntax.Statement) -> Block:
     assert isinstance(name, syntax.Name)
     if name.text != "inherited" or name.text in context.checker.rulebook.tables["rule"]:
         definition = names.named_in(context.checker, "rule", name)
+        if context.place is Place.UNUSED:
+            context.checker.mention(definition, callee.span)
         return run(context, definition, expressions.check_all(context, given or ()), callee.span)
     if context.inherited is None:
         hint = "an `extend` runs the old body by itself, first"
@@ -68,7 +70,7 @@ def body(context: Context, definition: Definition, arguments: list[Local]) -> It
     """Each top-level statement of the whole body, lowered. Between them, the context holds the locals so far."""
     parts = [(part, part.declaration) for part in definition.parts() if isinstance(part.declaration, syntax.Routine)]
     for _, routine in parts:
-        statements.note_assignments(context, routine.body)
+        statements.note_locals(context, routine.body)
     parameters, choices = list(arguments), dict[str, Local]()
     for part, routine in parts:
         context.locals = {}

@@ -46,8 +46,10 @@ def check_statement(context: Context, statement: syntax.Statement) -> Block:
     return ()
 
 
-def note_assignments(context: Context, block: syntax.Block) -> None:
+def note_locals(context: Context, block: syntax.Block) -> None:
     for statement in syntax.walk(block):
+        if statement.name:
+            context.bound_somewhere.add(statement.name.text)
         if statement.keyword == "set" and isinstance(statement.operands[0], syntax.Name):
             context.assignments.setdefault(statement.operands[0].text, []).append(statement.operands[1])
 

@@ -1,5 +1,7 @@
 """Checks that steps have one shape whatever path play takes, and that some step answers for each `require`."""
 
+import functools
+
 import attrs
 
 from rulespec.checking.reporting import Reporter
@@ -7,8 +9,9 @@ from rulespec.diagnostics import Diagnostic, Span
 from rulespec.program import code
 from rulespec.program.code import Mark
 
-# A stretch of path with no choice in it either keeps the step open or closes it.
-OPEN, CLOSED = 1, 2
+# A stretch of path with no choice in it keeps the step open, or closes it. One that only enters a loop closes it too,
+# unless all that has been chosen is which move to play.
+OPEN, LOOPED, CLOSED = PATHS = 1, 2, 4
 # Who would answer for a `require` at the end of a stretch: whoever did at its start, a step within it, or nobody.
 AS_BEFORE, A_STEP, NOBODY = 1, 2, 4
 
@@ -28,8 +31,9 @@ class Shape:
     waiting: frozenset[Span] = frozenset()
 
 
+@functools.cache
 def _joined(one: int, other: int) -> int:
-    return (one & other & OPEN) | ((one | other) & CLOSED) if one and other else 0
+    return sum({max(a, b) for a in PATHS for b in PATHS if one & a and other & b})
 
 
 def _merged(one: dict[Span, int], other: dict[Span, int], through: int = OPEN) -> dict[Span, int]:
@@ -53,8 +57,10 @@ class StepChecker:
         self.report = report
         self.shapes: dict[code.Procedure, Shape] = {}
         self.mays: set[Span] = set()
+        self.picks: set[Span] = set()
 
     def check_move(self, move: code.Procedure, span: Span) -> None:
+        self.picks.add(span)
         self.then(_choice(span), self.block(move.body))
 
     def check_play(self, play: code.Block) -> None:
@@ -100,13 +106,14 @@ class StepChecker:
 
     def loop(self, loop: code.Loop) -> Shape:
         body = self.block(loop.body)
-        rounds = attrs.evolve(body, firsts=dict.fromkeys(body.firsts, CLOSED), lasts=dict.fromkeys(body.lasts, CLOSED))
+        rounds = attrs.evolve(body, firsts=_merged({}, body.firsts, LOOPED), lasts=dict.fromkeys(body.lasts, CLOSED))
         return rounds if isinstance(loop.subject, code.Const) else _either(rounds, Shape())
 
     def then(self, before: Shape, after: Shape) -> Shape:
         for last, leaving in before.lasts.items():
             for first, arriving in after.firsts.items():
-                if _joined(leaving, arriving) == OPEN | CLOSED:
+                paths, joining = _joined(leaving, arriving), OPEN | LOOPED if last in self.picks else OPEN
+                if paths & joining and paths & ~joining:
                     message = "whether this choice starts a new step depends on the path that leads to it"
                     hint = "an effect comes first on some paths only; move it, or put the choice in each branch"
                     self.fail(first, message, hint, (last, "the choice before it is here"))

@@ -10,7 +10,7 @@ from rulespec.variants import Definition
 def check_unused(checker: Checker) -> None:
     tables = checker.rulebook.tables
     candidates = [*tables["name"].values(), *tables["rule"].values(), *tables["move"].values()]
-    # A second pass, since what only unused definitions use is better left unmentioned than mentioned twice.
+    # This marks what they use in turn, so only the outermost unused definition gets a warning.
     for definition in [definition for definition in candidates if definition not in checker.used]:
         _check_without_arguments(checker, definition)
     for definition in candidates:
@@ -33,7 +33,7 @@ def _check_without_arguments(checker: Checker, definition: Definition) -> None:
     declaration = definition.parts()[0].declaration
     if not isinstance(declaration, syntax.Formula | syntax.Routine) or declaration.keyword == "move":
         return
-    context = checker.context(Place.UNUSED, NOBODY, dead=bool(declaration.parameters))
+    context = checker.context(Place.UNUSED, NOBODY)
     unknown = [Local(None, NOBODY, parameter.span) for parameter in declaration.parameters]
     with checker.report.collecting(), checker.entering(definition, declaration.name.span):
         if isinstance(declaration, syntax.Formula):

@@ -63,7 +63,7 @@ class GraphBuilder:
                 end = self.add(Mark.SEAM, after)
                 return self.add(statement, self.block(statement.body, end), end)
             case code.Turn():
-                end = self.add(code.Do(self.finish_turn, ()), self.unless_over(after))
+                end = self.add(code.Do(self.finish_turn, (build.load(MOVER),)), self.unless_over(after))
                 calls = [self.call(self.moves[move].procedure, (build.load(MOVER),), end) for move in statement.moves]
                 return self.add(Mark.SEAM, self.add(statement, *calls))
         return self.add(statement, after)

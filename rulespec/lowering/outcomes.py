@@ -7,16 +7,14 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
 from rulespec.lowering.statements import held, procedure, store, when
 from rulespec.program import code
-from rulespec.program.code import Block, Const, Expr, Statement
+from rulespec.program.code import Block, Const, Expr, Statement, Var
 from rulespec.program.components import (
     CURRENT_MOVE,
     DRAWN,
     ENDING,
     MOVER,
     NEXT_MOVER,
-    POSITIONS,
     PREFERENCE,
-    REPETITIONS,
     RETIRED,
     TURNS,
     WINNERS,
@@ -93,18 +91,12 @@ def remember_position(components: Components) -> Block:
     """A position is the pieces, who is to move, and every var but the clocks."""
     arrays = [array + cell for array in components.piece_arrays for cell in range(components.cell_count)]
     variables = [slot for var in components.variables.values() if not var.is_clock for slot in components.slots_of(var)]
-    block: list[Statement] = []
-    digest = held(
-        build.apply(Op.DIGEST, *map(load, [MOVER, RETIRED, *components.piece_masks, *arrays, *variables])), block
-    )
-    earlier = build.select(load(REPETITIONS), load(POSITIONS), build.pack())
-    block.append(store(POSITIONS, build.apply(Op.INSERT, earlier, digest)))
-    return (*block, store(REPETITIONS, build.apply(Op.OCCURRENCES, load(POSITIONS), digest)))
+    return (code.Remember((MOVER, RETIRED, *components.piece_masks, *arrays, *variables)),)
 
 
 def finish_turn(judge: code.Procedure, components: Components, prefers: bool, span: Span) -> code.Procedure:
     block: list[Statement] = []
-    me, move = held(load(MOVER), block), held(load(CURRENT_MOVE), block)
+    me, move = Var("me", certain=True), held(load(CURRENT_MOVE), block)
     named = load(NEXT_MOVER)
     following = build.select(build.less(named, 0), next_in_play(components, me), next_in_play(components, named, 0))
     block += [
@@ -116,4 +108,4 @@ def finish_turn(judge: code.Procedure, components: Components, prefers: bool, sp
         code.Do(judge, (me,)),
         code.Emit("turn", span, (NUMBER, PLAYER), (move, me)),
     ]
-    return procedure("turn", [], block)
+    return procedure("turn", [me], block)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import attrs
 
 from rulespec import limits, syntax
-from rulespec.diagnostics import Span
+from rulespec.diagnostics import Span, printable
 from rulespec.errors import mistake
 from rulespec.parsing.layout import Word
 from rulespec.syntax import Expression, Name, Statement, Text
@@ -62,7 +62,7 @@ class Builder:
         return Name(parts[0].span, parts[0].text)
 
     def text(self, parts: Parts) -> Text:
-        return Text(parts[0].span, parts[0].text[1:-1])
+        return Text(parts[0].span, printable(parts[0].text[1:-1]))
 
     def number(self, parts: Parts) -> syntax.Number:
         digits = parts[0].text.lstrip("0") or "0"

@@ -108,7 +108,11 @@ STRAYS = {
 
 def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError:
     """`before` holds the words of the declaration so far; `expected`, the words and phrases that could come next."""
-    line_starts = [i + 1 for i, earlier in enumerate(before) if earlier.type in (NEWLINE, INDENT, DEDENT)]
+    line_starts = [
+        i + 1
+        for i, earlier in enumerate(before)
+        if earlier.type in (NEWLINE, INDENT, DEDENT) or (earlier.text == ":" and _opens_block(before))
+    ]
     line = before[max(line_starts, default=0) :]
     if word.type == "STRAY":
         return _stray(word)
@@ -131,6 +135,10 @@ def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError
     wanted = listed(sorted(option if " " in option else f"`{option}`" for option in expected), "or", most=6)
     found = "but there is no more" if at_end else f"not `{shortened(word.text)}`"
     return mistake(word.span, f"expected {wanted} here, {found}", hint)
+
+
+def _opens_block(declaration: list[Word]) -> bool:
+    return not any(word.text in ("end", "invariant") and word.type != "NAME" for word in declaration[:2])
 
 
 def _stray(word: Word) -> RulesError:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from rulespec import limits
-from rulespec.diagnostics import Span
+from rulespec.diagnostics import Span, listed
 from rulespec.errors import RulesError, mistake
 
 NEWLINE, INDENT, DEDENT, FINISH = "_NEWLINE", "_INDENT", "_DEDENT", "$END"
@@ -137,7 +137,7 @@ def _level_of(line: Line, previous: Line, levels: list[str]) -> int:
         message = "tabs and spaces are mixed, so the indentation of this line is ambiguous"
         raise mistake(line[0].span, message, "indent the whole block with spaces")
     if len(margin) < len(levels[-1]):
-        widths = " or ".join(str(len(level)) for level in levels)
+        widths = listed((str(len(level)) for level in levels), "or")
         raise mistake(line[0].span, "the indentation of this line matches no block above it", f"indent it by {widths}")
     if previous[0].text in ("move", "rule", "forced", "fallback", "planned", "replace", "extend") and len(levels) == 1:
         span = previous[-1].marker(NEWLINE).span

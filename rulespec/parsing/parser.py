@@ -12,7 +12,7 @@ from lark import Lark, Token, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from rulespec import syntax
-from rulespec.diagnostics import Diagnostic, Source, Span
+from rulespec.diagnostics import Diagnostic, Source, Span, printable
 from rulespec.errors import RulesError, mistake
 from rulespec.parsing import layout
 from rulespec.parsing.building import Builder
@@ -92,7 +92,7 @@ def parse_template(text: syntax.Text) -> list[str | syntax.Expression]:
     """The plain parts and the `{expressions}` of a text."""
     parts: list[str | syntax.Expression] = []
     source, offset = text.span.source, text.span.start + 1
-    for match in _TEMPLATE_PART.finditer(text.value):
+    for match in _TEMPLATE_PART.finditer(text.span.text[1:-1]):
         if match[1] is not None:
             parts.append(parse_expression(Span(source, offset + match.start(1), offset + match.end(1))))
         elif match[0] in "{}":
@@ -101,7 +101,7 @@ def parse_template(text: syntax.Text) -> list[str | syntax.Expression]:
                 span, f"this `{match[0]}` has no partner", f"for the character itself, write `{match[0] * 2}`"
             )
         else:
-            parts.append(match[0][0] if match[0] in ("{{", "}}") else match[0])
+            parts.append(match[0][0] if match[0] in ("{{", "}}") else printable(match[0]))
     return parts
 
 

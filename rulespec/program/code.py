@@ -222,6 +222,13 @@ class Draw:
 
 
 @attrs.frozen(eq=False, repr=False)
+class Remember:
+    """Adds the digest of these slots to the state's positions, and sets its repetitions."""
+
+    slots: tuple[int, ...]
+
+
+@attrs.frozen(eq=False, repr=False)
 class Emit:
     """Tells whoever runs the game of a `say`, of the end of a `turn`, or of one of an example's own statements."""
 
@@ -263,7 +270,7 @@ class Label:
     of_choice: bool = False
 
 
-Statement = Mark | Assign | Store | If | Loop | Do | Require | Draw | Emit | Choose | May | Turn | Label
+Statement = Mark | Assign | Store | If | Loop | Do | Require | Draw | Remember | Emit | Choose | May | Turn | Label
 Block = tuple[Statement, ...]
 
 

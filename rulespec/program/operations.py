@@ -1,8 +1,6 @@
 """The primitive operations, and what each means. An engine may compute them any way that agrees with these."""
 
-import bisect
 import enum
-import hashlib
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -39,10 +37,6 @@ class Op(enum.Enum):
     MEMBERS = enum.auto()
     COUNTING = enum.auto()
     OFFSETS = enum.auto()
-    # Remembering positions: a 64-bit digest of some numbers, and a bag of those
-    DIGEST = enum.auto()
-    INSERT = enum.auto()
-    OCCURRENCES = enum.auto()
     # Step patterns
     TURN = enum.auto()
     SCALE = enum.auto()
@@ -50,15 +44,6 @@ class Op(enum.Enum):
     SPREAD = enum.auto()
     FLOOD = enum.auto()
     BETWEEN = enum.auto()
-
-
-def _digest(*numbers: int) -> int:
-    return int.from_bytes(hashlib.blake2b(b"%x," * len(numbers) % numbers, digest_size=8).digest())
-
-
-def _insert(bag: tuple[int, ...], entry: int) -> tuple[int, ...]:
-    place = bisect.bisect(bag, entry)
-    return (*bag[:place], entry, *bag[place:])
 
 
 MEANINGS: dict[Op, Callable[..., Any]] = {
@@ -86,9 +71,6 @@ MEANINGS: dict[Op, Callable[..., Any]] = {
     Op.MEMBERS: masks.members,
     Op.COUNTING: lambda low, high: range(low, high + 1),
     Op.OFFSETS: offsets.in_order,
-    Op.DIGEST: _digest,
-    Op.INSERT: _insert,
-    Op.OCCURRENCES: lambda bag, entry: bisect.bisect_right(bag, entry) - bisect.bisect_left(bag, entry),
     Op.TURN: offsets.turned,
     Op.SCALE: offsets.scaled,
     Op.SPREAD: Grid.spread,

@@ -20,8 +20,8 @@ class Type:
 
     def __str__(self) -> str:
         if self.kind in ("set", "list") and self.member and self.member != NOTHING:
-            length = f"{self.length} " if self.kind == "list" else ""
-            return f"a {self.kind} of {length}{self.member.plural}"
+            length = f", of length {self.length}" if self.kind == "list" else ""
+            return f"a {self.kind} of {self.member.plural}{length}"
         if self.kind == "enum":
             return f"a value of `{self.name}`"
         return _DESCRIPTIONS.get(self.kind, f"a {self.kind}")

@@ -17,6 +17,7 @@ HELPERS = (
     runtime.Refused,
     runtime.Settled,
     runtime.draw,
+    runtime.remember,
     runtime.survives,
     runtime.follow,
     runtime.overflow,

@@ -1,5 +1,6 @@
 """What generated code calls."""
 
+import bisect
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, Literal, NoReturn
 
@@ -7,7 +8,8 @@ from rulespec import limits
 from rulespec.diagnostics import Span
 from rulespec.errors import mistake
 from rulespec.program import code
-from rulespec.program.components import GENERATOR
+from rulespec.program.chance import INCREMENT, WORD, digest, mixed
+from rulespec.program.components import GENERATOR, POSITIONS, REPETITIONS
 from rulespec.program.operations import DIVISION_BY_ZERO, OVERFLOW
 
 Data = tuple[Any, ...]
@@ -19,8 +21,6 @@ Log = Listener | Literal[False] | None
 Runner = Callable[[list[Any], list[Any], Log], Any]
 Lister = Callable[[Sequence[Any], Candidate], Generator[Candidate, None, Any]]
 
-WORD = (1 << 64) - 1
-
 
 class Refused(Exception):
     """A `require` failed. The argument is its span."""
@@ -31,11 +31,15 @@ class Settled(Exception):
 
 
 def draw(state: list[Any], count: int) -> int:
-    """SplitMix64's `below(count)`."""
-    mixed = state[GENERATOR] = (state[GENERATOR] + 0x9E3779B97F4A7C15) & WORD
-    mixed = ((mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9) & WORD
-    mixed = ((mixed ^ mixed >> 27) * 0x94D049BB133111EB) & WORD
-    return int((mixed ^ mixed >> 31) * count >> 64)
+    state[GENERATOR] = (state[GENERATOR] + INCREMENT) & WORD
+    return mixed(state[GENERATOR]) * count >> 64
+
+
+def remember(state: list[Any], slots: tuple[int, ...]) -> None:
+    position, earlier = digest([state[slot] for slot in slots]), state[POSITIONS] or ()
+    place = bisect.bisect_right(earlier, position)
+    state[POSITIONS] = (*earlier[:place], position, *earlier[place:])
+    state[REPETITIONS] = place - bisect.bisect_left(earlier, position) + 1
 
 
 def survives(runner: Runner | None, state: list[Any]) -> bool:

@@ -26,6 +26,8 @@ def write(writer: Writer, statement: code.Statement, scope: Scope) -> None:
             assign(writer, statement.var, value(statement.value), scope)
         case code.Draw():
             assign(writer, statement.var, f"draw(s, {value(statement.count)})", scope)
+        case code.Remember():
+            writer.line(f"remember(s, {module.constant(statement.slots)})")
         case code.Store():
             stored = value(statement.value)
             writer.line(f"{value(statement.target)} = {stored}")
