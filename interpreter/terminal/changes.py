@@ -23,10 +23,11 @@ PREVIEW_SAMPLES = 8
 
 
 class Stage(NamedTuple):
-    """The table at a moment when the rules said something."""
+    """The table at a moment when the rules said something, and the cells that they named."""
 
     view: View
     changed: set[int]
+    named: set[int]
     lines: list[str]
 
 
@@ -74,12 +75,16 @@ def stages_of(state: State, move: Move, viewer: str) -> list[Stage]:
         moment[ASKED] = moment[ENDING] = NOWHERE
         view = State(game, tuple(moment), Chapter(), None).view(viewer)
         before, last = last, pieces_in(view)
-        if before != last or not stages:
-            stages.append(Stage(view, changed_cells(before, last), []))
+        types = [part for part in event.wording if not isinstance(part, str)]
+        named = {value for type_, value in zip(types, values, strict=True) if type_ == CELL and value != NOWHERE}
+        if before != last or not stages or bool(named) != bool(stages[-1].named):
+            stages.append(Stage(view, changed_cells(before, last), set(), []))
+        stages[-1].named.update(named)
         stages[-1].lines.append(write_wording(game._program.components, event.wording, values))
 
     after = game._engine.play(state._data, move._spelling.candidate, hear)
-    return stages if len(stages) >= (2 if after[ENDING] >= 0 else 3) else []
+    acts = sum(bool(stage.changed) for stage in stages[1:])
+    return stages if acts >= (1 if after[ENDING] >= 0 else 2) else []
 
 
 def foresee(view: View, move: Move) -> View | None:

@@ -2,6 +2,7 @@
 
 import functools
 import random
+import threading
 from collections.abc import Callable
 
 from interpreter.core.engine import Engine
@@ -12,6 +13,7 @@ from interpreter.players.monte_carlo import search
 from interpreter.terminal.session import Session
 
 Stop = Callable[[], bool]
+_ONE_SEARCH_AT_A_TIME = threading.Lock()
 
 
 def thought(session: Session, seat: str | None) -> Callable[[Stop], Move]:
@@ -23,7 +25,8 @@ def thought(session: Session, seat: str | None) -> Callable[[Stop], Move]:
         if seat == "random" or len(legal) == 1:
             return chance.choice(list(legal.values()))
         private = State(_twin(state.game._engine, state.game), state._data, state._chapter, state._origin)
-        return legal[str(search(private.view(str(state.player)), chance, stop=stop))]
+        with _ONE_SEARCH_AT_A_TIME:
+            return legal[str(search(private.view(str(state.player)), chance, stop=stop))]
 
     return think
 

@@ -1,8 +1,75 @@
 """Opens the board screen where it can be shown, and the line REPL elsewhere."""
 
-from interpreter.terminal.line_repl import LineRepl
+import shlex
+import shutil
+import signal
+import sys
+
+from interpreter.terminal import status
+from interpreter.terminal.drawing.text import for_stream, is_capable_terminal, safe, wants_colour
+from interpreter.terminal.screen.controller import Screen
+from interpreter.terminal.screen.frame import draw_frame
 from interpreter.terminal.session import Session
+
+ENTER_FULL_SCREEN, LEAVE_FULL_SCREEN = "\x1b[?1049h\x1b[H", "\x1b[?1049l"
+
+
+def has_screen(plain: bool) -> bool:
+    return not plain and is_capable_terminal() and "utf" in sys.stdout.encoding.lower()
 
 
 def launch(session: Session, plain: bool, referee: bool, replaying: bool = False) -> int:
-    return LineRepl(session, referee, replaying).run()
+    """Returns the exit status."""
+    if not has_screen(plain):
+        from interpreter.terminal.line_repl import LineRepl
+
+        return LineRepl(session, referee, replaying).run()
+    screen = Screen(session, referee, replaying)
+    # Leaving by an exception puts the terminal back as it was.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        _run(screen, wants_colour(sys.stdout))
+    except EOFError:
+        return 0
+    finally:
+        _say_farewell(screen)
+    return 1 if screen.failure else 0
+
+
+def _run(screen: Screen, colour: bool) -> None:
+    """prompt-toolkit takes about as long to load as everything else, so the board is shown before it is."""
+    columns, rows = shutil.get_terminal_size()
+    is_early = sys.platform != "win32"
+    if is_early:
+        lines = draw_frame(screen, columns, rows - 1, colour).lines()
+        print(ENTER_FULL_SCREEN + "\n".join(for_stream(line, sys.stdout) for line in lines), end="", flush=True)
+
+    def take_over() -> None:
+        nonlocal is_early
+        if is_early:
+            # It stays in the buffer until the first frame follows it, so nothing flickers.
+            board.application.output.write_raw(LEAVE_FULL_SCREEN)
+        is_early = False
+        board.start()
+
+    try:
+        from interpreter.terminal.screen.application import BoardApplication
+
+        board = BoardApplication(screen, colour)
+        board.application.run(pre_run=take_over)
+    finally:
+        print(LEAVE_FULL_SCREEN * is_early, end="")
+
+
+def _say_farewell(screen: Screen) -> None:
+    """What is worth keeping once the screen is gone."""
+    session, lines = screen.session, [*screen.keepsakes]
+    if screen.failure:
+        lines.append(str(screen.failure))
+    if session.state.over and not screen.replaying:
+        scores = [f"{name} {status.written_score(terms)}" for name, terms in screen.scene.scores.items() if terms]
+        lines.append(f"{status.headline(screen.scene.view)}. {', '.join(scores)}".strip())
+    elif session.autosave and session.autosave.path.exists():
+        lines.append(f"To go on with this game: rulespec play --resume {shlex.quote(str(session.autosave.path))}")
+    for line in "\n".join(lines).splitlines():
+        print(safe(line))

@@ -6,7 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from interpreter.terminal import saves
-from interpreter.terminal.drawing.text import clipped, safe
+from interpreter.terminal.drawing.text import clipped, safe, wants_colour
+from interpreter.terminal.launch import has_screen
 from rulespec import sources
 from rulespec.compiler import read_rulebook
 from rulespec.errors import RulespecError
@@ -24,7 +25,12 @@ def choose_game(offers_unfinished: bool, plain: bool) -> str | Path | None:
         with suppress(RulespecError):
             book = read_rulebook(sources.find_game(name))
             entries[name] = name, f"{book.title}: {book.about}" if book.about else book.title
-    return _ask_by_line(entries)
+    if not has_screen(plain):
+        return _ask_by_line(entries)
+    from interpreter.terminal.screen.chooser import Chooser
+
+    number = Chooser(list(entries.values()), wants_colour(sys.stdout)).application.run()
+    return None if number is None else list(entries)[number]
 
 
 def _ask_by_line(entries: dict[str | Path, tuple[str, str]]) -> str | Path | None:

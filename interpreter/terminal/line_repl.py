@@ -1,6 +1,5 @@
 """The REPL that prints a board, and reads a line."""
 
-import os
 import shutil
 import sys
 from collections.abc import Callable
@@ -13,7 +12,7 @@ from interpreter.terminal.drawing import palette
 from interpreter.terminal.drawing.canvas import Target
 from interpreter.terminal.drawing.palette import Mark
 from interpreter.terminal.drawing.table import draw_table
-from interpreter.terminal.drawing.text import Line, for_stream, safe, wants_colour
+from interpreter.terminal.drawing.text import Line, for_stream, is_capable_terminal, safe, wants_colour
 from interpreter.terminal.messages import message_lines
 from interpreter.terminal.picking import Picker
 from interpreter.terminal.repl import Repl
@@ -28,12 +27,9 @@ CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 LONGEST_MENU = 12
 
 
-def is_capable_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
-
-
 class LineRepl(Repl):
     _is_stale = True
+    _is_step_news = False
     _last_viewer: str | None = None
     _draft = ""
 
@@ -44,8 +40,7 @@ class LineRepl(Repl):
         if offer := self.offer_unfinished():
             sys.stdout.flush()
             print(safe(offer), file=sys.stderr)
-        for line in status.said(self.session, self.session.index):
-            self.say(line)
+        self._tell_what_was_said()
         self.attempt(self.session.state.moves)
         has_read = False
         try:
@@ -94,18 +89,19 @@ class LineRepl(Repl):
         self._is_step_news = True
         super().stepped()
 
-    _is_step_news = False
-
     def show(self, stages: list[changes.Stage]) -> None:
         self._is_stale = True
         for stage in stages:
             if stage.changed and not self.session.needs_hand_over(self._last_viewer):
-                self._print_table(stage.view, dict.fromkeys(stage.changed, palette.CHANGED))
+                self._print_table(stage.view, status.stage_marks(stage))
             self.say("\n".join(stage.lines))
         if self._is_step_news and not stages:
-            for line in status.said(self.session, self.session.index):
-                self.say(line)
+            self._tell_what_was_said()
         self._is_step_news = False
+
+    def _tell_what_was_said(self) -> None:
+        for line in status.said(self.session, self.session.index):
+            self.say(line)
 
     def light(self, cells: set[int]) -> None:
         session, self._is_stale = self.session, False

@@ -22,25 +22,21 @@ UNFINISHED_KEPT = 20
 
 
 class SavedGame(NamedTuple):
-    """`file` is None for a game of the library."""
-
     record: Record
-    file: str | None
     players: list[str] | None
 
     def write(self, path: Path) -> None:
-        extras = {"file": self.file, "players": self.players}
-        lines = "".join(f',\n  "{key}": {json.dumps(value)}' for key, value in extras.items() if value)
+        lines = f',\n  "players": {json.dumps(self.players)}'
         write_atomically(path, self.record.to_json().removesuffix("\n}\n") + lines + "\n}\n")
 
     def rules(self, saved_at: Path) -> Source:
         """Where they were, or else beside the saved game, as when both were sent to someone."""
         name = self.record.game + sources.SUFFIX
-        usual = saved_at.parent / self.file if self.file else sources.LIBRARY / name
+        usual = saved_at.parent / self.record.file if self.record.file else sources.LIBRARY / name
         for path in (usual, saved_at.parent / name, Path(name), sources.LIBRARY / name):
             if os.path.isfile(path):
                 return sources.read(path)
-        missing = f"{self.file} is gone" if self.file else "the library has no such game"
+        missing = f"{self.record.file} is gone" if self.record.file else "the library has no such game"
         advice = f"name the rule file too: rulespec play RULES --resume {saved_at}"
         raise RecordError(f"{saved_at} is a game of `{shortened(self.record.game)}`, and {missing}; {advice}")
 
@@ -54,13 +50,10 @@ def read_saved(path: Path) -> SavedGame:
         raise RecordError(f"cannot read {path}: {error.strerror}") from None
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from None
-    fields = json.loads(text.lstrip("\ufeff"))
-    rules, players = fields.get("file"), fields.get("players")
-    if not isinstance(rules, str | None):
-        raise RecordError(f"{path}: this record is damaged: its `file` must be text")
+    players = json.loads(text.lstrip("\ufeff")).get("players")
     if players is not None and not (isinstance(players, list) and all(seat in SEATS for seat in players)):
         raise RecordError(f"{path}: this record is damaged: its `players` must be a list of {', '.join(SEATS)}")
-    return SavedGame(record, rules, players)
+    return SavedGame(record, players)
 
 
 def outside_file(game: Game) -> str | None:

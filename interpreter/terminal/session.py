@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+import attrs
+
 from interpreter.core import move_reader
 from interpreter.core.game import Game
 from interpreter.core.moves import Move
@@ -162,7 +164,7 @@ class Session:
         return len(self.moves) if direction > 0 and self.index < len(self.moves) else None
 
     def saved(self) -> SavedGame:
-        return SavedGame(self.state.record(), outside_file(self.game), self.seats)
+        return SavedGame(attrs.evolve(self.state.record(), file=outside_file(self.game)), self.seats)
 
     def change_rules(self, game: Game) -> None:
         """Plays the steps again under other rules. If those cannot even start, nothing changes."""

@@ -81,6 +81,10 @@ def log_backward(session: Session, index: int) -> Iterator[Line]:
             yield [(palette.FAINT, f"{number} "), ("", f"{player} "), (palette.STRONG, str(move))]
 
 
+def stage_marks(stage: changes.Stage) -> dict[Target, Mark]:
+    return {cell: palette.PLAYED if cell in stage.named else palette.CHANGED for cell in stage.changed | stage.named}
+
+
 def last_turn_marks(session: Session, now: changes.Pieces) -> dict[Target, Mark]:
     """The cells that the last player chose in their turn, and the others that changed."""
     states, start = session.states, session.index - 1

@@ -45,7 +45,7 @@ def _plain_pieces(components: Components) -> list[Piece]:
     """One of each kind that may come to the board, so that the scale need not change when it does."""
     if components.zones:
         return []
-    found = []
+    found: list[Piece] = []
     for kind in components.kinds.values():
         data = [0] * components.size
         defaults = tuple(field.default for field in kind.attributes.values())

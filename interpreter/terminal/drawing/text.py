@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import sys
 from typing import TextIO
 
 from rulespec.diagnostics import printable, width_of
@@ -14,6 +15,10 @@ _CUBE = (0, 95, 135, 175, 215, 255)
 _ASCII = str.maketrans("·─│┌┐└┘┄┆╱╲░▸★⬡↑↗→↘↓↙←↖×…", ".-|++++-:/\\#>*.^/>\\v/<\\x~")
 # Terminals disagree on how wide these make the character before them.
 _JOINERS = re.compile("[\u200d\ufe0e\ufe0f]")
+
+
+def is_capable_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
 def wants_colour(stream: TextIO) -> bool:

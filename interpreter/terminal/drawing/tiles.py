@@ -39,7 +39,7 @@ def draw_card(canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mar
     if mark:
         frame = frame if mark.frame == palette.THIN else mark.frame
         edge = f"{style} fg:{mark.ink} bg:{mark.ground or ground} bold"
-    top_left, bar, top_right, side, bottom_left, bottom_right = frame
+    top_left, bar, top_right, side, bottom_left, bottom_right = tuple(frame)
     left, right = (mark.left.strip() or side, mark.right) if mark else (side, side)
     rows = face.rows if face else ("", mark.centre if mark else "", "")
     for row, ends in enumerate(((top_left, top_right), (left, right), (bottom_left, bottom_right))):

@@ -1,0 +1,1 @@
+"""The full-screen board. `controller`, `marking` and `frame` import no prompt-toolkit."""
