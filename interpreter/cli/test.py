@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from interpreter.cli import common
 from interpreter.core.game import Game
 from interpreter.lab import reports
+from interpreter.lab.mutation import Mutation, mutation_json, mutation_text
 from interpreter.lab.testing import examine
 from rulespec.errors import RulesError
 from rulespec.sources import SUFFIX
@@ -27,6 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--games", metavar="N", type=common.at_least(1), help="how many to play (default: a few seconds' worth)"
     )
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--mutate", action="store_true", help="list small changes to the rules that no test notices")
     parser.add_argument("--watch", action="store_true", help="run again whenever a rule file is saved")
     common.add_seed(parser)
     common.add_json(parser)
@@ -89,9 +92,18 @@ def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], o
             watch(source.path)
     for warning in game.warnings:
         common.show(f"{warning}\n")
-    return _test(game, arguments)
+    return (_mutate if arguments.mutate else _test)(game, arguments)
 
 
 def _test(game: Game, arguments: argparse.Namespace) -> Outcome:
     report = examine(game, arguments.games, arguments.seed)
     return Outcome(reports.report_text(report), reports.failures_json(report), reports.summary_json(report))
+
+
+def _mutate(game: Game, arguments: argparse.Namespace) -> Outcome:
+    mutation = Mutation(game, arguments.games, arguments.seed)
+    if not mutation.rules_pass:
+        common.show("note: the rules must pass their tests before --mutate can judge those\n")
+        return _test(game, arguments)
+    trials = list(common.with_progress(mutation.trials(), len(mutation.mutants), "changes"))
+    return Outcome(mutation_text(game, trials), [], {"game": game.name, "ok": True, **mutation_json(trials)})

@@ -6,11 +6,13 @@ from string import ascii_lowercase
 
 from interpreter.core import pieces
 from interpreter.core.game import Game
+from interpreter.core.history import Chapter
 from interpreter.core.positions import rows_of, zones_of
 from interpreter.core.python.runtime import Data
+from interpreter.core.state import State
 from rulespec.diagnostics import listed, printable, shortened, width_of
 from rulespec.errors import RulesError
-from rulespec.program.components import ASKED, DRAWN, ENDING, WINNERS, Components
+from rulespec.program.components import ASKED, DRAWN, ENDING, RETIRED, WINNERS, Components
 from rulespec.program.masks import members
 from rulespec.program.notation import write_value
 
@@ -33,6 +35,8 @@ def draw(game: Game, data: Data) -> list[str]:
             owned = zip(game.players, components.per_player(field.slot), strict=True)
             values = [f"{player} {write_value(components, field.type, data[slot])}" for player, slot in owned]
         lines += wrapped(f"{name}:", ", ".join(values))
+    if data[RETIRED]:
+        lines.append(f"retired: {listed(game.players[seat] for seat in members(data[RETIRED]))}")
     return [printable(line) for line in (*lines, standing(game, data))]
 
 
@@ -43,6 +47,14 @@ def standing(game: Game, data: Data) -> str:
     if data[DRAWN] or not winners:
         return "a draw" if data[DRAWN] else "nobody wins"
     return f"{listed(winners)} win{'s' * (len(winners) == 1)}"
+
+
+def scores(game: Game, data: Data) -> str:
+    try:
+        terms = State(game, data, Chapter(), None).scores
+    except RulesError:
+        return "score: an error"
+    return "score: " + ", ".join(f"{player} {each[0] if each else 'none'}" for player, each in terms.items())
 
 
 def _board(components: Components, data: Data) -> list[str]:

@@ -15,9 +15,10 @@ from interpreter.lab.laws.endings import first_visit
 from interpreter.lab.search.spots import Case, Spot
 from interpreter.lab.testing import Failure, Report
 from rulespec.diagnostics import Diagnostic, Span, counted, listed, printable, shortened
-from rulespec.program.components import CURRENT_MOVE, GENERATOR
+from rulespec.program.components import CURRENT_MOVE
 
 STEPS_IN_A_LINE = 12
+CLOCK_NOTE = "note: these rules are slow, so the clock cut the search short; the same seed may go otherwise"
 
 
 def report_text(report: Report) -> str:
@@ -48,11 +49,7 @@ def settings(options: Options) -> list[str]:
 
 def conditions(spot: Spot) -> str:
     """What must be set for this game to go as it did."""
-    start = spot.path()[0]
-    has_chance = spot.game._program.chance_in_play or not start.data or start.data[GENERATOR] != spot.start.seed
-    words = settings(spot.start.options) + [f"seed {spot.start.seed}"] * (
-        has_chance and bool(spot.start.seed or start.data)
-    )
+    words = settings(spot.start.options) + [f"seed {spot.start.seed}"] * spot.arena.has_chance(spot.path()[0])
     return f", with {listed(words)}" if words else ""
 
 
@@ -80,9 +77,9 @@ def _counterexample(failure: Failure) -> list[list[str]]:
     blocks.append(drawing.indented(drawing.side_by_side(_panels(spot, failure.fault.kind == "invariant"))))
     blocks.append(["To keep it as an example, paste this into the rule file:"])
     blocks.append(_example_block(failure, spot.case()))
-    return (
-        blocks + [[f"To open it: rulespec play --resume {_for_a_shell(failure.record)}"]] if failure.record else blocks
-    )
+    if failure.record:
+        blocks.append([f"To open it: rulespec play --resume {_for_a_shell(failure.record)}"])
+    return blocks
 
 
 def _panels(spot: Spot, whole_turn: bool) -> list[tuple[str, list[str]]]:
@@ -91,7 +88,9 @@ def _panels(spot: Spot, whole_turn: bool) -> list[tuple[str, list[str]]]:
         before = before.parent
     steps = " ".join(spot.case().steps[before.depth :]) if before else ""
     panels = [(f"before {shortened(steps)}", drawing.draw(spot.game, before.data))] if before else []
-    return panels + [("after" if before else "the start", drawing.draw(spot.game, spot.data))] if spot.data else panels
+    if spot.data:
+        panels.append(("after" if before else "the start", drawing.draw(spot.game, spot.data)))
+    return panels
 
 
 def _example_block(failure: Failure, case: Case) -> list[str]:
@@ -128,7 +127,7 @@ def _notes(report: Report) -> list[str]:
     if report.ok and report.unfinished == report.games:
         lines.append("note: no game was played to its end; they are too long, or end only with skill")
     if report.stopped_by_clock:
-        lines.append("note: these rules are slow, so the clock cut the search short; the same seed may go otherwise")
+        lines.append(CLOCK_NOTE)
     return lines
 
 

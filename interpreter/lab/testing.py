@@ -14,7 +14,7 @@ from interpreter.lab.search import hunting, shrinking
 from interpreter.lab.search.effort import SECOND
 from interpreter.lab.search.hunting import Hunt
 from interpreter.lab.search.shrinking import Shrunk, shrink
-from interpreter.lab.search.spots import Arena, Case, Fault, Spot
+from interpreter.lab.search.spots import Case, Fault, Spot
 from interpreter.lab.search.styles import Styles
 from rulespec import limits
 from rulespec.program.components import TURNS
@@ -60,15 +60,21 @@ def examine(game: Game, games: int | None = None, seed: int = 0) -> Report:
     referee, memory = Referee(game), Memory(game)
     hunt, recalled = Hunt(referee, seed), memory.recall()
     for case in recalled:
-        _try(hunt, case)
+        hunt.try_case(case)
     remembered = set(hunt.found)
-    failed_examples = try_examples(hunt, referee)
+    failed_examples = []
+    for result in run_examples(referee.editions):
+        if isinstance(result, Case):
+            hunt.try_case(result)
+        else:
+            failed_examples.append(result)
     hunt.run(games, hunting.EFFORT * (hunting.SHARE_AFTER_A_FAULT if failed_examples and not hunt.found else 1))
     is_endless = not hunt.found and not referee.editions.footprints.ends and _is_endless(hunt)
     sites = coverage(referee.editions)
 
     shrunk = _shrink_all(list(hunt.found.values()))
-    memory.remember([each.spot.case() for each in shrunk] + [case for case in recalled if not _fits(referee, case)])
+    untried = [case for case in recalled if not referee.space.admits(case.options)]
+    memory.remember([each.spot.case() for each in shrunk] + untried)
     failures = [
         Failure(each.fault, each.spot, each.is_shortest, each.fault.key in remembered, _keep(memory, number, each.spot))
         for number, each in enumerate(shrunk, 1)
@@ -88,25 +94,6 @@ def examine(game: Game, games: int | None = None, seed: int = 0) -> Report:
         coverage=sites,
         stopped_by_clock=referee.meter.stopped_by_clock,
     )
-
-
-def try_examples(hunt: Hunt, referee: Referee) -> list[FailedExample]:
-    failed = []
-    for result in run_examples(referee.editions):
-        if isinstance(result, Case):
-            _try(hunt, result)
-        else:
-            failed.append(result)
-    return failed
-
-
-def _fits(referee: Arena, case: Case) -> bool:
-    return all(case.options.get(name, value) == value for name, value in referee.space.fixed.items())
-
-
-def _try(hunt: Hunt, case: Case) -> None:
-    if _fits(hunt.arena, case):
-        hunt.note(hunt.arena.replay(attrs.evolve(case, options=hunt.arena.space.choice(case.options))))
 
 
 def _is_endless(hunt: Hunt) -> bool:
@@ -136,4 +123,4 @@ def _shrink_all(found: list[tuple[Fault, Spot]]) -> list[Shrunk]:
 def _keep(memory: Memory, number: int, spot: Spot) -> Path | None:
     """A step that breaks down is left for the user to play, or the record would not open."""
     last_good = spot if spot.data else spot.parent
-    return last_good and memory.keep_record(number, attrs.evolve(last_good.case(), options=spot.game.options))
+    return memory.keep_record(number, attrs.evolve(last_good.case(), options=spot.game.options)) if last_good else None

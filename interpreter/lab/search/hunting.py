@@ -61,6 +61,14 @@ class Hunt:
             if fault.key not in self.found or spot.depth < self.found[fault.key][1].depth:
                 self.found[fault.key] = fault, spot
 
+    def try_case(self, case: Case) -> Spot | None:
+        """Unless it needs another value of an option that is fixed."""
+        if not self.arena.space.admits(case.options):
+            return None
+        spot = self.arena.replay(Case(self.arena.space.choice(case.options), case.seed, case.steps))
+        self.note(spot)
+        return spot
+
     def _carry_out(self, plan: Plan, goes_on: Callable[[], bool]) -> dict[str, int]:
         meter, novelty = self.arena.meter, self._styles.novelty
         share, known, longest = Allowance(meter, PLAN_EFFORT), len(novelty.seen), 0
@@ -90,7 +98,7 @@ class Hunt:
             if is_sound and spot.faults:
                 self.note(spot)
                 is_sound = False
-            key = spot.key()
+            key = self.arena.key(spot)
             stale = stale + 1 if key in seen else 0
             seen.add(key)
             if stale and is_sound and (not self.repetition or spot.depth < self.repetition.depth):

@@ -35,6 +35,9 @@ class OptionSpace:
         changed = {name: options[name] for name, usual in self.defaults.items() if options.get(name, usual) != usual}
         return self.fixed | changed
 
+    def admits(self, options: Options) -> bool:
+        return all(options.get(name, value) == value for name, value in self.fixed.items())
+
     def complexity(self, options: Options) -> tuple[int, int]:
         """Defaults are simplest, and then early values."""
         changed = [name for name in options if name in self.values]

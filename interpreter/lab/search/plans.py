@@ -45,7 +45,9 @@ def plans(space: OptionSpace) -> st.SearchStrategy[Plan]:
     edges = {
         name: st.sampled_from([space.defaults[name], *values[:3], values[-1]]) for name, values in space.values.items()
     }
-    options = st.one_of(st.just({}), st.fixed_dictionaries(edges), st.fixed_dictionaries(anything))
+    options: st.SearchStrategy[Options] = st.one_of(
+        st.just({}), st.fixed_dictionaries(edges), st.fixed_dictionaries(anything)
+    )
     styles = st.lists(st.sampled_from(MAKERS), min_size=1, max_size=2)
     return st.builds(Plan, options.map(space.choice), styles, st.integers(0, BASE - 1))
 

@@ -6,6 +6,7 @@ list of wishes: a player takes the first wish that is legal, and else something 
 
 import random
 from collections import defaultdict
+from itertools import pairwise
 from typing import NamedTuple
 
 from interpreter.lab.search.spots import Spot
@@ -21,8 +22,7 @@ class Wish(NamedTuple):
 
 
 def wishes_of(last: Spot) -> list[Wish]:
-    path = last.path()
-    moves = ((spot.asked, spot.steps()[onward.step]) for spot, onward in zip(path, path[1:], strict=False))
+    moves = ((spot.asked, spot.steps()[onward.step]) for spot, onward in pairwise(last.path()))
     return [Wish(seat, str(move), move.name, move._spelling.parts) for seat, move in moves]
 
 

@@ -16,7 +16,6 @@ from interpreter.lab.search.rewriting import granted, thinned, wishes_of
 from interpreter.lab.search.spots import Fault, Spot
 from interpreter.lab.search.styles import MAKERS, Styles
 from interpreter.lab.search.sweeping import Remoteness, Sweep
-from rulespec.program.components import GENERATOR
 
 EFFORT = 6 * SECOND
 FIRST_ROUND, GROWTH = SECOND // 25, 1.6
@@ -65,7 +64,7 @@ class _Shrinker:
 
     def start(self, options: Options, seed: int) -> Spot:
         root = self.arena.start(options, seed)
-        self.has_chance |= root.game._program.chance_in_play or (bool(root.data) and root.data[GENERATOR] != seed)
+        self.has_chance |= self.arena.has_chance(root)
         return root
 
     @property

@@ -43,6 +43,18 @@ class Fault:
         return self.kind, self.name, self.diagnostic.span
 
 
+def essence(game: Game, data: Data) -> Data:
+    """Equal where the same steps lead through the same game."""
+    key = list(data)
+    key[TURNS] *= game._program.reads_turns
+    key[GENERATOR] *= game._program.chance_in_play
+    return tuple(key)
+
+
+def uses_chance(game: Game, start: Data, seed: int) -> bool:
+    return game._program.chance_in_play or (bool(start) and start[GENERATOR] != seed)
+
+
 class Spot:
     """A moment of a game. Where the rules broke down before it was reached, `data` is empty.
 
@@ -90,11 +102,7 @@ class Spot:
         return bool(self.data) and self.data[ENDING] >= 0
 
     def key(self) -> Data:
-        """Equal where the same steps lead through the same game."""
-        program, key = self.game._program, list(self.data)
-        key[TURNS] *= program.reads_turns
-        key[GENERATOR] *= program.chance_in_play
-        return tuple(key)
+        return essence(self.game, self.data)
 
     def path(self) -> list[Spot]:
         """From the start to here."""
@@ -132,6 +140,13 @@ class Arena(ABC):
     def review(self, last: Spot) -> None:
         """A chance for checks that are too slow for every step, where a whole game has stopped."""
         return
+
+    def key(self, spot: Spot) -> Hashable:
+        return spot.key()
+
+    def has_chance(self, start: Spot) -> bool:
+        """A set-up that broke down may have done so by chance."""
+        return uses_chance(start.game, start.data, start.start.seed) or bool(start.faults and start.start.seed)
 
     def replay(self, case: Case) -> Spot:
         return self.start(case.options, case.seed).follow(case.steps)

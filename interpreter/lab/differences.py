@@ -1,0 +1,144 @@
+"""What a change to the rules does to play."""
+
+import contextlib
+import copy
+import math
+import random
+import statistics
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import attrs
+
+from interpreter.core.game import Game
+from interpreter.core.history import Chapter
+from interpreter.core.state import State
+from interpreter.lab.comparison import PLAY, Comparison
+from interpreter.lab.examples import FailedExample, failed_examples, run_examples
+from interpreter.lab.search.effort import SECOND, Allowance, Meter
+from interpreter.lab.search.hunting import Hunt
+from interpreter.lab.search.options import Editions
+from interpreter.lab.search.shrinking import Shrunk, shrink
+from interpreter.lab.search.spots import Case
+from rulespec import limits, syntax
+from rulespec.errors import RulesError
+from rulespec.program.components import ASKED, TURNS
+
+SAMPLE_EFFORT, SAMPLE_GAMES = 4 * SECOND, 2000
+SHRINKING_EFFORT = 4 * SECOND
+# Of the normal distribution, for a 95% interval.
+Z = 1.96
+LENGTH = "turns"
+
+
+class Estimate(NamedTuple):
+    """A mean, and the half-width of its 95% interval."""
+
+    mean: float
+    error: float
+
+    def less(self, other: "Estimate") -> "Estimate":
+        return Estimate(self.mean - other.mean, math.hypot(self.error, other.error))
+
+
+@attrs.frozen
+class Sample:
+    """Of random games: the share of each outcome, and the LENGTH. A shared win counts for each who shares it."""
+
+    games: int
+    measures: dict[str, Estimate]
+
+
+@attrs.frozen
+class Differences:
+    old: Game
+    new: Game
+    shortest: Shrunk | None
+    broken_examples: list[tuple[str, str]]
+    samples: tuple[Sample, Sample] | None
+    games: int
+    steps: int
+    stopped_by_clock: bool
+
+    @property
+    def same(self) -> bool:
+        return not (self.shortest or self.broken_examples)
+
+
+def compare(old: Game, new: Game, games: int | None = None, seed: int = 0) -> Differences:
+    comparison = Comparison(old, new)
+    hunt = Hunt(comparison, seed)
+    for editions in (comparison.old, comparison.new):
+        for result in run_examples(editions):
+            if isinstance(result, Case):
+                hunt.try_case(result)
+    hunt.run(games)
+    # A difference in the scores alone is told only if there is no other.
+    found = min(hunt.found.values(), key=lambda pair: pair[0].kind != PLAY, default=None)
+    shortest = shrink(*found, SHRINKING_EFFORT) if found else None
+    broken = list(_broken_examples(old, new))
+    samples = (_sample(old, games, seed), _sample(new, games, seed)) if shortest or broken else None
+    return Differences(old, new, shortest, broken, samples, hunt.games, hunt.steps, comparison.meter.stopped_by_clock)
+
+
+def _broken_examples(old: Game, new: Game) -> Iterator[tuple[str, str]]:
+    """The title of each, and why. One that failed under the old rules too is no news."""
+    failing = {failed.example.span for failed in failed_examples(old)}
+    examples = [example for example in old._rulebook.examples if example.span not in failing]
+    try:
+        yield from _under(new, examples)
+    except RulesError:
+        for example in examples:
+            try:
+                yield from _under(new, [example])
+            except RulesError as error:
+                yield example.name.text, error.diagnostics[0].message
+
+
+def _under(game: Game, examples: list[syntax.Example]) -> list[tuple[str, str]]:
+    rulebook = copy.copy(game._rulebook)
+    rulebook.examples = examples
+    return [(failed.example.title, _reason(failed)) for failed in failed_examples(Game(rulebook, {}))]
+
+
+def _reason(failed: FailedExample) -> str:
+    span = failed.diagnostic.span
+    return f"`{span.text}` does not hold" if span and span.text.startswith("expect") else failed.diagnostic.message
+
+
+def _sample(game: Game, games: int | None, seed: int) -> Sample:
+    meter = Meter()
+    watched, allowance = Editions(game, meter).get(game._chosen), Allowance(meter, SAMPLE_EFFORT)
+    outcomes = dict.fromkeys([*(f"{player} wins" for player in game.players), "draws", "unfinished"], 0)
+    lengths: list[int] = []
+    while len(lengths) < (games or SAMPLE_GAMES) and (games or allowance):
+        last = _random_game(watched, random.Random(f"{seed} {len(lengths)}"), Allowance(meter, SAMPLE_EFFORT))
+        results = last.results if last else {}
+        for player, result in results.items():
+            outcomes[f"{player} wins"] += result == "win"
+        outcomes["draws"] += "draw" in results.values()
+        outcomes["unfinished"] += not results
+        lengths.append(last.turns if last else 0)
+    measures = {label: _share(count, len(lengths)) for label, count in outcomes.items()}
+    return Sample(len(lengths), measures | {LENGTH: _mean(lengths)})
+
+
+def _random_game(game: Game, chance: random.Random, allowance: Allowance) -> State | None:
+    """Its last good state. A game that breaks down is unfinished."""
+    engine, data = game._engine, None
+    with contextlib.suppress(RulesError):
+        data = engine.start(chance.getrandbits(32))
+        while data[ASKED] >= 0 and data[TURNS] < limits.TURNS and allowance and (ways := engine.candidates(data)):
+            data = engine.play(data, chance.choice(ways))
+    return State(game, data, Chapter(), None) if data else None
+
+
+def _share(count: int, games: int) -> Estimate:
+    """The width is Agresti and Coull's, which is not zero for an outcome that never came."""
+    adjusted = (count + Z * Z / 2) / (games + Z * Z)
+    return Estimate(count / games, Z * math.sqrt(adjusted * (1 - adjusted) / (games + Z * Z)))
+
+
+def _mean(values: list[int]) -> Estimate:
+    deviation = statistics.stdev(values) if len(values) > 1 else values[0]
+    return Estimate(statistics.fmean(values), Z * deviation / math.sqrt(len(values)))

@@ -1,0 +1,175 @@
+"""Small changes to the text of a rule file: a pattern, a number, a comparison, a dropped statement."""
+
+import re
+from collections.abc import Iterator
+
+import attrs
+
+from rulespec import limits, syntax
+from rulespec.diagnostics import Source, Span
+from rulespec.parsing.parser import parse_file
+from rulespec.variants import Rulebook
+
+_PAIRS = (
+    ("north", "south"),
+    ("east", "west"),
+    ("northeast", "northwest"),
+    ("southeast", "southwest"),
+    ("forward", "backward"),
+    ("left", "right"),
+    ("forward_left", "forward_right"),
+    ("backward_left", "backward_right"),
+    ("row", "column"),
+    ("rows", "columns"),
+    ("mine", "theirs"),
+    ("me", "opponent"),
+    ("face_up", "face_down"),
+    ("true", "false"),
+    ("any", "none"),
+    ("min", "max"),
+    ("first", "last"),
+)
+OTHER_NAMES = {one: [other] for pair in _PAIRS for one, other in (pair, pair[::-1])} | {
+    "adjacent": ["orthogonal", "diagonal"],
+    "orthogonal": ["adjacent", "diagonal"],
+    "diagonal": ["adjacent", "orthogonal"],
+    "empty": ["board"],
+    "occupied": ["mine"],
+    "all": ["any"],
+    "sum": ["max"],
+    "product": ["sum"],
+}
+OTHER_OPERATORS = {
+    "==": ["!="],
+    "!=": ["=="],
+    "<": ["<=", ">"],
+    "<=": ["<", ">="],
+    ">": [">=", "<"],
+    ">=": [">", "<="],
+    "in": ["not in"],
+    "not in": ["in"],
+    "is": ["is not"],
+    "is not": ["is"],
+    "+": ["-"],
+    "-": ["+"],
+    "*": ["+"],
+    "/": ["*"],
+    "%": ["/"],
+    "and": ["or"],
+    "or": ["and"],
+}
+OTHER_OUTCOMES = {"wins": "loses", "loses": "wins"}
+EITHER_SIDE_MAY_GO = ("and", "or", "&", "|")
+# Later lines need the names that these bind.
+BINDINGS = ("choose", "given", "roll", "let")
+# A block may not be empty.
+DOES_NOTHING = "let _dropped = 0"
+
+
+@attrs.frozen
+class Mutant:
+    """Puts `text` in the place of the span."""
+
+    span: Span
+    text: str
+
+    @property
+    def file_text(self) -> str:
+        whole = self.span.source.text
+        return whole[: self.span.start] + self.text + whole[self.span.end :]
+
+    def lines(self) -> tuple[str, str]:
+        """Before and after. The second is empty where a whole line is dropped."""
+        whole, span = self.span.source.text, self.span
+        head, tail = span.whole_line[: span.column - 1], whole[span.end :].partition("\n")[0]
+        shown = "" if self.text == DOES_NOTHING else self.text
+        return " ".join(f"{head}{span.text}{tail}".split()), " ".join(f"{head}{shown}{tail}".split())
+
+
+def mutants_of(rulebook: Rulebook) -> list[Mutant]:
+    """Of the game's own file and those that it includes. A parent answers for its own rules."""
+    own = [source for source, layer in rulebook.layers.items() if layer == rulebook.layers[rulebook.source]]
+    with limits.room_to_recurse():
+        return [mutant for source in own for mutant in _of_file(source)]
+
+
+def _of_file(source: Source) -> list[Mutant]:
+    found = (mutant for declaration in parse_file(source)[0] for mutant in _within(declaration))
+    return sorted(dict.fromkeys(found), key=lambda mutant: mutant.span.start)
+
+
+def _within(node: object) -> Iterator[Mutant]:
+    match node:
+        case syntax.Invariant() | syntax.Example() | syntax.Formula(keyword="hint") | syntax.Statement(keyword="say"):
+            pass
+        case syntax.Quantity():
+            yield from _within(node.value)
+        case syntax.Operation(operator="list" | "set"):
+            # A table of numbers would swamp the other changes.
+            for item in node.operands:
+                yield from list(_within(item))[: 1 if isinstance(item, syntax.Number) else None]
+        case tuple():
+            for item in node:
+                yield from _within(item)
+        case Span():
+            pass
+        case _ if attrs.has(sort := type(node)):
+            yield from _of_expression(node)
+            yield from _of_statement_or_declaration(node)
+            for field in attrs.fields(sort):
+                if field.name not in ("name", "variable", "parameters"):
+                    yield from _within(getattr(node, field.name))
+
+
+def _of_expression(node: object) -> Iterator[Mutant]:
+    match node:
+        case syntax.Number():
+            yield from (Mutant(node.span, str(value)) for value in (node.value + 1, node.value - 1) if value >= 0)
+        case syntax.Name():
+            yield from (Mutant(node.span, other) for other in OTHER_NAMES.get(node.text, ()))
+        case syntax.Operation(operator="not" | "-", operands=(operand,)):
+            yield _only(node, operand)
+        case syntax.Operation(operator="if else", operands=(then, _, otherwise)):
+            yield from (_only(node, then), _only(node, otherwise))
+        case syntax.Operation(operands=(left, right)):
+            gap = Span(node.span.source, left.span.end, right.span.start)
+            for other in OTHER_OPERATORS.get(node.operator, ()):
+                yield from _reworded(gap, r"\s+".join(map(re.escape, node.operator.split())), other)
+            if node.operator in (*EITHER_SIDE_MAY_GO, "-"):
+                yield _only(node, left)
+            if node.operator in EITHER_SIDE_MAY_GO:
+                yield _only(node, right)
+        case syntax.Generator(condition=condition) if condition:
+            yield Mutant(condition.span, "true")
+
+
+def _only(whole: syntax.Operation, part: syntax.Expression) -> Mutant:
+    is_bracketed = whole.span.text.startswith("(") and whole.span.end > whole.operands[-1].span.end
+    return Mutant(whole.span, f"({part.span.text})" if is_bracketed else part.span.text)
+
+
+def _of_statement_or_declaration(node: object) -> Iterator[Mutant]:
+    match node:
+        case syntax.Statement(keyword="if", operands=(condition,)):
+            yield from (Mutant(condition.span, "true"), Mutant(condition.span, "false"))
+        case syntax.Statement() if not node.body and node.keyword not in BINDINGS:
+            yield Mutant(node.span, DOES_NOTHING)
+        case syntax.End():
+            yield Mutant(node.condition.span, "false")
+            if node.players:
+                source, start = node.span.source, node.players.span.end
+                rest = Span(source, start, start + len(source.text[start:].partition("\n")[0]))
+                yield from _reworded(rest, node.outcome, OTHER_OUTCOMES[node.outcome])
+        case syntax.Formula(keyword="score"):
+            yield from (Mutant(term.span, f"-({term.span.text})") for term in node.terms)
+        case syntax.Formula(condition=condition) | syntax.Routine(condition=condition) if condition:
+            yield from (Mutant(condition.span, "true"), Mutant(condition.span, "false"))
+        case syntax.Routine():
+            yield from _reworded(
+                Span(node.span.source, node.span.start, node.name.span.start), r"(forced|fallback)\s+", ""
+            )
+
+
+def _reworded(span: Span, pattern: str, text: str) -> Iterator[Mutant]:
+    if found := re.search(pattern, span.text):
+        yield Mutant(Span(span.source, span.start + found.start(), span.start + found.end()), text)

@@ -1,0 +1,162 @@
+"""Measures a file's own tests: how many small changes to the rules do they notice?
+
+A change counts only if some real game goes differently under it. That is so for the caught ones too: an example that
+notices a change on a made-up position does not raise the score.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import attrs
+
+from interpreter.core.game import Game
+from interpreter.lab.examples import FailedExample, run_examples
+from interpreter.lab.likeness import Likeness
+from interpreter.lab.mutants import Mutant, mutants_of
+from interpreter.lab.referee import Referee
+from interpreter.lab.reports import paragraphs, place, steps_taken
+from interpreter.lab.search.effort import SECOND, Allowance
+from interpreter.lab.search.hunting import LONG_GAME_EFFORT, Hunt
+from interpreter.lab.search.options import Editions
+from interpreter.lab.search.spots import Case, Spot
+from interpreter.lab.search.styles import Styles
+from rulespec.compiler import read_rulebook
+from rulespec.diagnostics import counted, listed, shortened
+from rulespec.errors import RulesError
+
+CATCHING_EFFORT = SECOND
+CATCHERS = {"example": "an example", "invariant": "an invariant", "law": "a law"}
+MISSED, NO_CHANGE, INVALID = "missed", "no change", "invalid"
+
+
+@attrs.frozen
+class Trial:
+    """The verdict is a key of CATCHERS, or one of the three words above. `witness` is where play first differed."""
+
+    mutant: Mutant
+    verdict: str
+    witness: Spot | None = None
+
+
+class Mutation:
+    """Plays the real rules once, and each mutant through the same games."""
+
+    def __init__(self, game: Game, games: int | None = None, seed: int = 0) -> None:
+        self.game, self.seed = game, seed
+        self.mutants = mutants_of(game._rulebook)
+        referee, ends = Referee(game), list[Spot]()
+        hunt = Hunt(referee, seed, ends.append)
+        results = list(run_examples(referee.editions))
+        cases = (hunt.try_case(result) for result in results if isinstance(result, Case) and result.steps)
+        ends += filter(None, cases)
+        hunt.run(games)
+        self.rules_pass = not hunt.found and all(isinstance(result, Case) for result in results)
+        # The default options first, since each other choice must be compiled for each mutant.
+        ends.sort(key=lambda last: referee.space.complexity(last.start.options))
+        self._games = [last.path() for last in ends]
+
+    def trials(self) -> Iterator[Trial]:
+        return map(self._trial, self.mutants)
+
+    def _trial(self, mutant: Mutant) -> Trial:
+        source = mutant.span.source
+        try:
+            if source.path:
+                rulebook = read_rulebook(self.game._rulebook.source, {source.path.resolve(): mutant.file_text})
+            else:
+                rulebook = read_rulebook(attrs.evolve(source, text=mutant.file_text))
+            referee = Referee(Game(rulebook, self.game._chosen))
+        except RulesError:
+            return Trial(mutant, INVALID)
+        partings = self._partings(referee.editions)
+        first = next(partings, None)
+        if first is None:
+            return Trial(mutant, NO_CHANGE)
+        hunt = Hunt(referee, self.seed)
+        for result in run_examples(referee.editions):
+            if isinstance(result, FailedExample):
+                return Trial(mutant, "example")
+            hunt.try_case(result)
+        allowance, witness = Allowance(referee.meter, CATCHING_EFFORT), first[0]
+        # Each game is played on from where the mutant parts from it, again and again if there are few.
+        for parting, last in itertools.cycle(itertools.chain([first], partings)):
+            if hunt.found or not allowance:
+                break
+            witness = min(witness, parting, key=lambda spot: spot.depth)
+            referee.meter.spent += 100
+            hunt.play(last.start.options, [Styles.uniform], LONG_GAME_EFFORT, opening=last.case())
+        if not hunt.found:
+            return Trial(mutant, MISSED, witness)
+        return Trial(mutant, "invariant" if any(f.kind == "invariant" for f, _ in hunt.found.values()) else "law")
+
+    def _partings(self, editions: Editions) -> Iterator[tuple[Spot, Spot]]:
+        """For each game that goes differently, the spot where it does and its last."""
+        likenesses: dict[Game, Likeness] = {}
+        for number, path in enumerate(list(self._games)):
+            old, options = path[0].game, path[0].start.options
+            if not editions.allows(options):
+                continue
+            try:
+                if old not in likenesses:
+                    likenesses[old] = Likeness(old, editions.get(options))
+                parting = _parting(path, likenesses[old])
+            except RulesError:
+                parting = path[0]
+            if parting:
+                # The next mutant is on the same line or near it, and this game is likely to show that one too.
+                if len(likenesses) > 1 or number > 1:
+                    self._games.insert(1, self._games.pop(self._games.index(path)))
+                yield parting, path[-1]
+
+
+def _parting(path: list[Spot], likeness: Likeness) -> Spot | None:
+    game, here = likeness.new, path[0]
+    try:
+        data = game._engine.start(here.start.seed)
+        for onward in [*path[1:], None]:
+            if likeness.difference(here.data, data):
+                return here
+            steps = game._namer.moves(data)
+            if steps.keys() != here.steps().keys():
+                return here
+            if onward:
+                here = onward
+                data = game._engine.play(data, steps[onward.step]._spelling.candidate)
+    except RulesError:
+        return here
+    return None
+
+
+def mutation_text(game: Game, trials: Iterable[Trial]) -> str:
+    blocks, verdicts = [], Counter[str]()
+    for trial in trials:
+        verdicts[trial.verdict] += 1
+        if trial.witness:
+            old, new = trial.mutant.lines()
+            shown = shortened(" ".join(line.strip() for line in steps_taken(trial.witness, "play differs")), 200)
+            blocks.append([f"{place(trial.mutant.span)}: {shown}", f"- {old}", *[f"+ {new}"] * bool(new)])
+    caught = sum(verdicts[catcher] for catcher in CATCHERS)
+    total = caught + verdicts[MISSED]
+    share = f" ({100 * caught // total}%)" if total else ""
+    lines = [f"{game.title}: the tests catch {caught} of {counted(total, 'change')} to play{share}."]
+    if caught:
+        lines.append(
+            f"Caught: {listed(f'{verdicts[key]} by {name}' for key, name in CATCHERS.items() if verdicts[key])}."
+        )
+    lines.append(
+        f"Not counted: {verdicts[NO_CHANGE]} that changed no game tried, and {verdicts[INVALID]} that did not load."
+    )
+    return paragraphs([["No example, invariant or law notices these changes:"] * bool(blocks), *blocks, lines])
+
+
+def mutation_json(trials: list[Trial]) -> dict[str, Any]:
+    missed = []
+    for trial in trials:
+        if trial.witness:
+            span, (old, new), case = trial.mutant.span, trial.mutant.lines(), trial.witness.case()
+            game = {"options": trial.witness.game.options, "seed": case.seed, "steps": list(case.steps)}
+            missed.append({"file": span.source.name, "line": span.line, "old": old, "new": new, **game})
+    caught = sum(trial.verdict in CATCHERS for trial in trials)
+    return {"caught": caught, "missed": missed, "not_counted": len(trials) - caught - len(missed)}
