@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from interpreter.core import move_reader
@@ -39,8 +40,9 @@ class Walk(NamedTuple):
     node: int
     data: list[Any]
     rest: str
-    passed: int = 0
+    passed: float = 0
     has_acted: bool = False
+    has_guessed: bool = False
     doubt: Obstacle | None = None
 
 
@@ -64,7 +66,7 @@ def explain(state: State, typed: str, referee: bool = False) -> str:
     obstacles = _Tracer(known, move_reader.tidied(typed)[: move_reader.LONGEST_TEXT]).obstacles()
     lines = [f"{quoted} is not legal."]
     for obstacle in obstacles[:MOST_REASONS]:
-        lines += [f"{obstacle.move}: {obstacle.reason}", *quote(obstacle.span)[::2]]
+        lines += [f"{obstacle.move}: {obstacle.reason}", *quote(obstacle.span)[:3:2]]
     return "\n".join(lines)
 
 
@@ -95,12 +97,17 @@ class _Tracer:
             elif rest is not None:
                 found.append(self._obstacle(Walk(index, data, ""), "this turn does not offer it", node.action.span))
         best = max(obstacle.progress[0] for obstacle in found)
-        return [obstacle for obstacle in found if obstacle.progress[0] == best]
+        nearest = [obstacle for obstacle in found if obstacle.progress[0] == best]
+        # A move that fails before any choice, and that the text does not name, is not the one that was meant.
+        return [obstacle for obstacle in nearest if best or obstacle.progress[1] >= 0] or nearest
 
     def _furthest(self, start: Walk) -> Obstacle:
         found = [self._obstacle(start._replace(passed=-1), "no step of it is written so", self.span)]
-        has_labels = any(isinstance(node.action, code.Label) for node in self.engine.nodes)
-        for self.by_label in (False, True)[: 1 + has_labels]:
+        has_labels = any(
+            isinstance(node.action, code.Label) and not node.action.of_choice for node in self.engine.nodes
+        )
+        for by_label in (False, True)[: 1 + has_labels]:
+            self.by_label = by_label
             waiting = [start._replace(data=list(start.data))]
             while waiting and self.budget > 0:
                 self.budget -= 1
@@ -141,9 +148,7 @@ class _Tracer:
                 rest = _after("yes", walk.rest)
                 yield onward._replace(data=list(walk.data), rest=walk.rest if rest is None else rest)
             case code.Label():
-                values = [self._value(value, walk) for value in action.values]
-                label = write_wording(self.program.components, action.wording, values, self.me)
-                is_named = move_reader.tidied(label) == walk.rest
+                is_named = not action.of_choice and move_reader.tidied(self._written(action, walk)) == walk.rest
                 yield onward._replace(rest="") if is_named else onward
             case Branch():
                 yield walk._replace(node=node.targets[not self._value(action.condition, walk)])
@@ -163,46 +168,57 @@ class _Tracer:
             self.engine._refuel()
             self.engine._globals[name](walk.data, False)
         except Refused as refusal:
-            return self._obstacle(walk._replace(passed=walk.passed + 1), "this `require` fails", refusal.args[0])
+            return self._obstacle(_further(walk), "this `require` fails", refusal.args[0])
         except Settled:
             return self._whole(walk)
         return walk._replace(has_acted=walk.has_acted or (closes_step(statement) and walk.passed > 0))
 
     def _choose(self, choice: code.Choose, walk: Walk) -> Iterator[Walk | Obstacle]:
-        allowed = list(self._value(choice.sequence, walk))
+        allowed, name = list(self._value(choice.sequence, walk)), choice.var.name
 
         def taking(value: int, rest: str, doubt: Obstacle | None = walk.doubt) -> Walk:
             data = list(walk.data)
             data[self.program.graph.slots[choice.var]] = value
             return walk._replace(data=data, rest=rest, passed=walk.passed + 1, doubt=doubt)
 
-        def lacking(value: int) -> Obstacle:
-            return self._obstacle(walk, f"`{choice.var.name}` cannot be {self._text(choice, value)}", choice.span)
-
         if self.by_label:
             yield from (taking(value, walk.rest) for value in allowed)
             others = members(walk.data[FILLED]) if choice.type == types.CELL else self._domain(choice, "")
             doubts = (value for value in others if value not in allowed and not walk.doubt)
             # Another piece may be written alike, so the refusal names no cell.
-            doubt = self._obstacle(walk, f"that is not one of the choices for `{choice.var.name}`", choice.span)
+            doubt = self._obstacle(walk, f"that is not one of the choices for `{name}`", choice.span)
             yield from (taking(value, walk.rest, doubt) for value in doubts)
             return
         if not allowed:
-            yield self._obstacle(walk, f"there is nothing to choose for `{choice.var.name}`", choice.span)
+            yield self._obstacle(walk, f"there is nothing to choose for `{name}`", choice.span)
         elif not choice.given:
-            options = listed((self._text(choice, value) for value in allowed), "or", 12)
-            yield self._obstacle(walk, f"`{choice.var.name}` must be {options}", choice.span)
+            options = listed((self._spellings(choice, taking(value, ""))[0] for value in allowed), "or", 12)
+            reason = f"`{name}` is still to be chosen" if walk.has_guessed else f"`{name}` must be {options}"
+            yield self._obstacle(walk, reason, choice.span)
         for value in dict.fromkeys([*allowed, *self._domain(choice, walk.rest)]):
-            rest = _after(self._text(choice, value), walk.rest)
-            if rest is not None and value in allowed:
-                yield taking(value, rest)
-            elif rest is not None and (rest or not choice.given):
-                yield lacking(value)._replace(progress=(len(self.text) - len(walk.rest), walk.passed + 0.5))
+            for word in self._spellings(choice, taking(value, "")):
+                rest = _after(word, walk.rest)
+                if rest is not None and value in allowed:
+                    yield taking(value, rest)
+                elif rest is not None and (rest or not choice.given):
+                    progress = len(self.text) - len(walk.rest), walk.passed + 0.5
+                    yield Obstacle(progress, self.move, f"`{name}` cannot be {word}", choice.span)
             if choice.given and value in allowed:
-                yield taking(value, walk.rest)
+                yield taking(value, walk.rest)._replace(has_guessed=True)
 
-    def _text(self, choice: code.Choose, value: int) -> str:
-        return write_value(self.program.components, choice.type, value, self.me)
+    def _spellings(self, choice: code.Choose, taken: Walk) -> list[str]:
+        """Of the value that the walk has just taken. The way that the step writes it comes first."""
+        components, value = self.program.components, taken.data[self.program.graph.slots[choice.var]]
+        words = [write_value(components, choice.type, value, self.me, spelled) for spelled in (True, False)]
+        label = self.engine.nodes[taken.node].action
+        with suppress(RulesError):
+            if isinstance(label, code.Label) and label.of_choice:
+                words.insert(0, self._written(label, taken))
+        return list(dict.fromkeys(filter(None, words)))
+
+    def _written(self, label: code.Label, walk: Walk) -> str:
+        values = [self._value(value, walk) for value in label.values]
+        return write_wording(self.program.components, label.wording, values, self.me, spelled=True).strip()
 
     def _domain(self, choice: code.Choose, text: str) -> list[int]:
         components = self.program.components
@@ -213,13 +229,20 @@ class _Tracer:
 
     def _whole(self, walk: Walk) -> Obstacle:
         """Nothing in the move itself is in the way."""
-        walk = walk._replace(passed=walk.passed + 1)
+        walk = _further(walk)
         if walk.rest:
             return self._obstacle(walk, f"the step is whole before `{shortened(walk.rest)}`", self.span)
         offered = next((rule for rule in self.program.moves if rule.name == self.state.moves()[0].name), None)
-        if offered and offered.priority == "forced":
+        if offered and offered.priority == "forced" and offered.name != self.move:
             return self._obstacle(walk, f"`{offered.name}` is forced, and can be played", offered.span)
-        return self._obstacle(walk, "it is only for when no other move can be played", self.span)
+        if any(rule.name == self.move and rule.priority == "fallback" for rule in self.program.moves):
+            return self._obstacle(walk, "it is only for when no other move can be played", self.span)
+        return self._obstacle(walk, "it is not on the way to the best whole turn", self.span)
+
+
+def _further(walk: Walk) -> Walk:
+    """Getting past the choices counts for more than failing in one, unless there were none to read the text."""
+    return walk._replace(passed=walk.passed + 1 if walk.passed or not walk.rest else -0.5)
 
 
 def _after(word: str, text: str) -> str | None:

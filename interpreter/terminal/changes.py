@@ -66,6 +66,7 @@ def stages_of(state: State, move: Move, viewer: str) -> list[Stage]:
     game = state.game
     stages: list[Stage] = []
     last = pieces_in(state.view(viewer))
+    heard: list[code.Emit] = []
 
     def hear(event: code.Emit, data: list[Any], values: tuple[Any, ...]) -> None:
         nonlocal last
@@ -77,8 +78,11 @@ def stages_of(state: State, move: Move, viewer: str) -> list[Stage]:
         before, last = last, pieces_in(view)
         types = [part for part in event.wording if not isinstance(part, str)]
         named = {value for type_, value in zip(types, values, strict=True) if type_ == CELL and value != NOWHERE}
-        if before != last or not stages or bool(named) != bool(stages[-1].named):
+        is_next_round = event in heard and event is not heard[-1]
+        if before != last or not stages or is_next_round or bool(named) != bool(stages[-1].named):
+            heard.clear()
             stages.append(Stage(view, changed_cells(before, last), set(), []))
+        heard.append(event)
         stages[-1].named.update(named)
         stages[-1].lines.append(write_wording(game._program.components, event.wording, values))
 

@@ -37,7 +37,7 @@ class Command(NamedTuple):
 def _help(repl: Repl, _: str) -> None:
     lines = []
     if advice := manual.advice(repl.session.game):
-        lines += [repl.session.game.title, f"  {advice}", ""]
+        lines += [advice, ""]
     if moves := repl.legal_moves():
         lines += [f"Type a move, such as {moves[0]}, or a command."]
     lines += [f"  {f'{name} {each.argument}':16}{each.summary}" for name, each in repl.commands.items()]
@@ -249,7 +249,7 @@ def _why(repl: Repl, argument: str) -> None:
 
     if not argument:
         raise CommandError("write `why MOVE`, with a move that is not legal")
-    state = repl.session.state if repl.referee else _asked(repl).state
+    state = repl.session.state if repl.referee or repl.session.state.over else _asked(repl).state
     repl.say(explain(state, argument, repl.referee))
 
 

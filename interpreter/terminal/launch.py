@@ -67,8 +67,7 @@ def _say_farewell(screen: Screen) -> None:
     if screen.failure:
         lines.append(str(screen.failure))
     if session.state.over and not screen.replaying:
-        scores = [f"{name} {status.written_score(terms)}" for name, terms in screen.scene.scores.items() if terms]
-        lines.append(f"{status.headline(screen.scene.view)}. {', '.join(scores)}".strip())
+        lines.append(status.outcome(session.view()))
     elif session.autosave and session.autosave.path.exists():
         lines.append(f"To go on with this game: rulespec play --resume {shlex.quote(str(session.autosave.path))}")
     for line in "\n".join(lines).splitlines():

@@ -12,7 +12,7 @@ from interpreter.terminal.drawing import palette
 from interpreter.terminal.drawing.canvas import Target
 from interpreter.terminal.drawing.palette import Mark
 from interpreter.terminal.drawing.table import draw_table
-from interpreter.terminal.drawing.text import Line, for_stream, is_capable_terminal, safe, wants_colour
+from interpreter.terminal.drawing.text import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
 from interpreter.terminal.messages import message_lines
 from interpreter.terminal.picking import Picker
 from interpreter.terminal.repl import Repl
@@ -110,9 +110,10 @@ class LineRepl(Repl):
         marks = status.last_turn_marks(session, changes.pieces_in(view))
         self._print_table(view, dict.fromkeys(cells, palette.LIT) if cells else marks)
         scores = changes.public_scores(view)
+        width = shutil.get_terminal_size().columns
         for player in session.game.players:
-            self._print([[*status.player_line(session, player, scores), ("", "  "), *status.variables(view, player)]])
-        self._print(list(filter(None, [status.variables(view, None)])))
+            self._print(flowed([status.player_line(session, player, scores), *status.variables(view, player)], width))
+        self._print(flowed(status.variables(view, None), width))
         place = f"Step {session.index} of {len(session.moves)}. " if self.replaying else ""
         self.say(place + status.headline(view), palette.STRONG)
 
@@ -180,13 +181,11 @@ class LineRepl(Repl):
 
     @cached_property
     def _prompt(self) -> "PromptSession[str | None]":
-        from prompt_toolkit import PromptSession
+        from prompt_toolkit.shortcuts import CompleteStyle, PromptSession
 
         from interpreter.terminal.prompting import History, Words
 
-        return PromptSession(
-            completer=Words(self), history=History(), complete_while_typing=False, reserve_space_for_menu=0
-        )
+        return PromptSession(completer=Words(self), history=History(), complete_style=CompleteStyle.READLINE_LIKE)
 
     def _watch_while_prompting(self) -> None:
         import asyncio

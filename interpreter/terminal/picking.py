@@ -10,7 +10,7 @@ from interpreter.core.state import State
 from interpreter.terminal import manual
 from interpreter.terminal.drawing.canvas import Target
 from rulespec.program import code
-from rulespec.program.components import ASKED
+from rulespec.program.components import ASKED, FILLED
 from rulespec.program.graph import SKIPPED
 from rulespec.program.notation import write_value
 from rulespec.program.types import CELL
@@ -104,16 +104,22 @@ class Picker:
         }
 
     def question(self) -> str:
-        """What the rules call the next choice, and what they say of it."""
-        depth = len(self.picked)
-        routes = [route for routes in self.options().values() for route in routes if depth < len(route.picks)]
-        choices = dict.fromkeys(route.picks[depth].choice for route in routes)
+        """What the rules say of the next choice, or else what sort of thing it is."""
+        depth, options = len(self.picked), self.options()
+        routes = [route for routes in options.values() for route in routes]
+        choices = {route.picks[depth].choice: None for route in routes if depth < len(route.picks)}
         asking = [choice for choice in choices if isinstance(choice, code.Choose)]
-        if len(asking) == 1 and asking[0].span.documentation:
-            return asking[0].span.documentation
-        names = " or ".join(dict.fromkeys(f"`{choice.var.name}`" for choice in asking))
-        moves = ", ".join(dict.fromkeys(route.move.name for route in routes))
-        return f"{moves}: choose {names}" if names else ""
+        comments = {choice.span.documentation for choice in asking}
+        if len(comments) == 1 and all(comments):
+            return comments.pop()
+        cells = [cell for cell in options if isinstance(cell, int)]
+        if any(route.is_shortcut for route in routes):
+            return "Pick it again to play there."
+        if cells:
+            are_pieces = all(self.state._data[FILLED] >> cell & 1 for cell in cells)
+            return "Pick a piece." if are_pieces else "Pick where it goes." if self.picked else "Pick a cell."
+        names = " or ".join(dict.fromkeys(choice.type.name or choice.var.name for choice in asking))
+        return f"Choose: {names}" if names else "Choose." if options else ""
 
     def _documentation(self, route: Route) -> str:
         game, depth = self.state.game, len(self.picked)

@@ -62,12 +62,16 @@ class Session:
         # Only those that differ count as chosen, so that editing a default in the file still takes effect.
         chosen = {name: value for name, value in record.options.items() if game.options.get(name, value) != value}
         game = Game(game._rulebook, chosen) if chosen else game
-        seats = saved.players if saved.players and len(saved.players) == len(game.players) else usual_seats(game)
-        session = cls(game, seats, record.seed, record.position)
+        session = cls(game, usual_seats(game), record.seed, record.position)
         is_same = record.rules == game._program.fingerprint
         if not is_same:
             session.notes.append(f"The rules have changed since {path.name} was saved.")
         is_whole = session._follow(record.steps)
+        if saved.players and len(saved.players) == len(game.players):
+            session.seats = saved.players
+        elif session.state.player:
+            # The computer must not play on past the position that the file was written to show.
+            session.seats = [HUMAN if player == session.state.player else "ai" for player in game.players]
         session.autosave = Autosave(game, replaces=path if is_same and is_whole else None)
         session._is_worth_keeping = True
         return session
@@ -86,7 +90,7 @@ class Session:
     @property
     def viewer(self) -> str:
         """The person who is asked, or was asked last. With no people, the first player."""
-        for index in range(self.index, -1, -1):
+        for index in range(self.index, -1, -1) if HUMAN in self.seats else ():
             player = self.states[index].player
             if player and self.seat_of(player) == HUMAN:
                 return player
@@ -190,11 +194,11 @@ class Session:
         self._stranded = steps if error else ()
         if error:
             number = min(self.index, len(steps) - 1)
-            reason = f"\n{error}" if isinstance(error, RulesError) else f" {error}"
-            self.notes.append(
-                f"Replayed {number} of {counted(len(steps), 'step')}. "
-                f"Step {number + 1}, `{shortened(steps[number])}`, is no longer legal:{reason}"
+            reason = (
+                f"makes the rules fail:\n{error}" if isinstance(error, RulesError) else f"cannot be played: {error}"
             )
+            replayed = f"Replayed {number} of {counted(len(steps), 'step')}."
+            self.notes.append(f"{replayed} Step {number + 1}, `{shortened(steps[number])}`, {reason}")
         return error is None
 
     def _extend(self, steps: Iterable[str]) -> RulespecError | None:

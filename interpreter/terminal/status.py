@@ -9,6 +9,7 @@ from interpreter.terminal.drawing.canvas import Target
 from interpreter.terminal.drawing.faces import initials
 from interpreter.terminal.drawing.palette import Mark
 from interpreter.terminal.drawing.text import Line
+from interpreter.terminal.manual import written_option
 from interpreter.terminal.saves import HUMAN
 from interpreter.terminal.session import Session
 from rulespec.diagnostics import listed
@@ -28,36 +29,36 @@ def headline(view: View) -> str:
     return f"Game over: {result}" + (f" ({view.ending.replace('_', ' ')})" if view.ending else "")
 
 
+def outcome(view: View) -> str:
+    """The headline of a finished game, with its scores."""
+    scores = [f"{name} {terms[0]}" for name, terms in (view.scores or {}).items() if terms]
+    return f"{headline(view)}. {', '.join(scores)}".strip()
+
+
 def player_line(session: Session, player: str, scores: changes.Scores) -> Line:
     """Their chip, name, kind of seat and score."""
     players, seat = session.game.players, session.seat_of(player)
     kinds = [kind for kind in session.game._program.components.kinds.values() if not kind.neutral]
     letters = next((kind.letters for kind in kinds if kind.letters and not kind.shown), "")
     chip = letters[players.index(player)] if letters else initials(player, players)
-    who = "you" if seat == HUMAN and session.seats.count(HUMAN) == 1 else seat
-    line = [(palette.player_style(players, player), f" {chip} "), ("", f" {player}"), (palette.FAINT, f" ({who})")]
-    return line + [(palette.STRONG, f" {written_score(terms)}") for terms in [scores.get(player)] if terms]
+    who = f" ({seat})" if seat != HUMAN else " (you)" * (session.seats.count(HUMAN) == 1)
+    line = [(palette.player_style(players, player), f" {chip} "), ("", f" {player}"), (palette.FAINT, who)]
+    return line + [(palette.STRONG, f" {'/'.join(map(str, terms))}") for terms in [scores.get(player)] if terms]
 
 
-def written_score(terms: tuple[int, ...]) -> str:
-    return "/".join(map(str, terms))
-
-
-def variables(view: View, player: str | None) -> Line:
+def variables(view: View, player: str | None) -> list[Line]:
     """One player's vars, or the shared ones."""
-    line: Line = []
-    for name, value in view.variables.items():
-        if isinstance(value, dict) == (player is not None):
-            written = _written(value[player] if player else value)
-            line += [("", "  " * bool(line)), (palette.FAINT, f"{name}:"), ("", written)]
-    return line
+    return [
+        [(palette.FAINT, f"{name} "), ("", _written(value[player] if player else value))]
+        for name, value in view.variables.items()
+        if isinstance(value, dict) == (player is not None)
+    ]
 
 
 def _written(value: object) -> str:
     if isinstance(value, tuple):
-        shown = value if len(value) <= MEMBERS_SHOWN else (value[0], f"+{len(value) - 1}")
-        return "{" + ",".join(map(str, shown)) + "}"
-    return "-" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+        return "{" + (", ".join(map(str, value)) if len(value) <= MEMBERS_SHOWN else f"{len(value)} of them") + "}"
+    return "-" if value is None else written_option(value)
 
 
 def step_line(session: Session, index: int) -> str:

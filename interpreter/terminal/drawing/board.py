@@ -43,7 +43,8 @@ def scales(components: Components, faces: list[Face], colour: bool) -> list[Scal
     is_hex, is_linked = components.grid.hex, bool(links_of(components))
     if chip > WIDEST_CHIP or any(face.arrows for face in faces):
         card = max(NARROWEST_CARD, *map(card_width, faces)) | 1
-        return [Scale(card, card + 2 + is_hex + 2 * is_linked, CARD_HEIGHT + is_linked)]
+        close = Scale(card, card + 2 + is_hex, CARD_HEIGHT)
+        return [Scale(card, card + 4 + is_hex, CARD_HEIGHT + 1), *[close] * (not is_linked)]
     if is_hex:
         return [Scale(roomy, roomy + 1, 2), Scale(chip | 1, (chip | 1) + 1, 1)]
     if is_linked:
@@ -75,7 +76,7 @@ class Board:
         cells = sorted(members(self.grid.cells), key=lambda cell: self.corner(cell)[::-1])
         grounds = {cell: self._ground(cell, marks.get(cell)) for cell in cells}
         self._draw_coordinates(canvas)
-        if self.has_squares:
+        if self.has_squares and not self.scale.has_cards:
             self._draw_squares(canvas, grounds)
         elif self.grid.hex and self.has_seams:
             self._draw_combs(canvas, cells)
@@ -97,13 +98,15 @@ class Board:
         return canvas
 
     def _ground(self, cell: int, mark: Mark | None) -> str:
+        if self.grid.hex and self.has_seams:
+            return mark.ground if mark else ""
         is_chequered = self.has_squares and self.scale.across > self.scale.inner + 1
         return (mark and mark.ground) or palette.SQUARES[is_chequered and sum(divmod(cell, self.grid.width)) % 2]
 
     def _draw_coordinates(self, canvas: Canvas) -> None:
         for row in range(self.grid.height):
-            x, y = self.corner(row * self.grid.width)
-            x = self.margin if self.links else x
+            x, y = self.corner(min(members(self.grid.cells & self.grid.row(row)), default=row * self.grid.width))
+            x = x if self.grid.hex else self.margin
             canvas.write(x - self.margin, y + self.tile_height // 2, f"{row + 1:>{self.margin - 1}}", palette.FAINT)
         for column in range(self.grid.width):
             x = self.corner(column)[0] + (self.scale.inner + 1) // 2
@@ -122,7 +125,7 @@ class Board:
                     canvas.write(x, y - 1, "▄" * width, f"fg:{ground}")
 
     def _draw_combs(self, canvas: Canvas, cells: list[int]) -> None:
-        across, style = self.scale.across, f"{palette.RULED} bg:{palette.SQUARES[0]}"
+        across, style = self.scale.across, palette.RULED
         for cell in cells:
             x, y = self.corner(cell)
             canvas.write(x, y, f"│{' ' * (across - 1)}│", style)

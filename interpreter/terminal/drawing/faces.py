@@ -20,14 +20,17 @@ ARROWS = {
 
 
 class Face(NamedTuple):
+    """`style` tells the owner. `paper`, inside a card's frame, tells the kind, unless that is the first kind."""
+
     short: str
     rows: tuple[str, str, str]
     style: str
+    paper: str
     arrows: tuple[str, ...] = ()
     is_turned_down: bool = False
 
 
-BACK = Face("?", ("", "?", ""), palette.BACK)
+BACK = Face("?", ("", "?", ""), palette.BACK, palette.BACK)
 
 
 def face_of(components: Components, piece: Piece, holder: str | None = None) -> Face:
@@ -48,16 +51,17 @@ def face_of(components: Components, piece: Piece, holder: str | None = None) -> 
     rows = (" ".join(words[:-1]), words[-1] if words else "", owner or "")
     if arrows:
         rows = ("", " ".join([*words, tag]).strip(), "")
-    if piece.owner:
-        style = palette.player_style(players, piece.owner)
-    else:
-        style = palette.UNOWNED[list(components.kinds).index(kind.name) % len(palette.UNOWNED)]
-    return Face(short, rows, style, arrows)
+    plain = palette.UNOWNED[list(components.kinds).index(kind.name) % len(palette.UNOWNED)]
+    style = palette.player_style(players, piece.owner) if piece.owner else plain
+    is_main_kind = kind is next((each for each in components.kinds.values() if not each.neutral), None)
+    return Face(short, rows, style, style if is_main_kind else plain, arrows)
 
 
 def turned_down(face: Face) -> Face:
     """A face-down piece that the player has seen."""
-    return face._replace(short=f"~{face.short}", style=palette.TURNED_DOWN, is_turned_down=True)
+    return face._replace(
+        short=f"~{face.short}", style=palette.TURNED_DOWN, paper=palette.TURNED_DOWN, is_turned_down=True
+    )
 
 
 def _words(components: Components, kind: Kind, piece: Piece) -> tuple[list[str], tuple[str, ...]]:
@@ -96,6 +100,7 @@ def described(components: Components, piece: Piece | None) -> str:
         return "empty" if piece is None else "face down"
     kind = components.kinds[piece.kind]
     words, arrows = _words(components, kind, piece)
-    name = words if kind.shown and len(piece.shown) > 1 else [kind.name, *words[1:]]
+    is_named = kind.name in words or (kind.shown and len(words) > 1)
+    name = words if is_named else [kind.name, *(words if kind.shown else words[1:])]
     parts = [piece.owner, *name, "".join(ARROWS[arrow] for arrow in arrows), "" if piece.face_up else "(face down)"]
     return " ".join(part for part in parts if part)

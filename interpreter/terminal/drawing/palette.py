@@ -7,8 +7,8 @@ FAINT, STRONG = "fg:#808080", "bold"
 WRONG, RIGHT, ACCENT = "fg:#ff5f5f bold", "fg:#00af5f bold", "fg:#d78700 bold"
 SQUARES = ("#303030", "#3a3a3a")
 RULED = "fg:#808080"
-BACK = "fg:#5f8787 bg:#005f5f"
-TURNED_DOWN = "fg:#9e9e9e bg:#1c1c1c italic"
+BACK = "fg:#5f8787 bg:#262626"
+TURNED_DOWN = "fg:#9e9e9e bg:#444444 italic"
 UNOWNED = ("fg:#000000 bg:#bcbcbc", "fg:#000000 bg:#d7d7af", "fg:#ffffff bg:#875f00", "fg:#000000 bg:#afd7d7")
 _COLOURS = {
     "red": "fg:#ffffff bg:#d70000",
@@ -38,7 +38,8 @@ class Mark(NamedTuple):
 PLAYED = Mark("(", ")", "#ffd75f", "#5f5f00")
 CHANGED = Mark(" ", "*", "#ffd75f", "")
 FORESEEN = Mark(" ", "!", "#ffafff", "#5f005f", DOUBLE)
-MOVABLE = Mark(" ", "'", "#87d787", "")
+# It has no sides, since the piece itself is underlined.
+MOVABLE = Mark(" ", " ", "#87d787", "", DOUBLE)
 SELECTED = Mark("<", ">", "#000000", "#ffd75f", HEAVY)
 CURSOR = Mark("[", "]", "#000000", "#d0d0d0", HEAVY)
 LIT = Mark("{", "}", "#ffffff", "#8700af", DOUBLE, "#")

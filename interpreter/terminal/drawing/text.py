@@ -77,6 +77,17 @@ def wrapped(line: Line, width: int, indent: int = 0) -> list[Line]:
     return lines if len(lines) == 1 or used > indent else lines[:-1]
 
 
+def flowed(items: list[Line], width: int, indent: int = 0) -> list[Line]:
+    """As many items on each line as fit, two spaces apart."""
+    lines: list[Line] = []
+    for item in items:
+        if lines and length(lines[-1]) + 2 + length(item) <= width:
+            lines[-1] += [("", "  "), *item]
+        else:
+            lines += wrapped([("", " " * indent), *item], width, indent)
+    return lines
+
+
 def for_stream(line: Line, stream: TextIO) -> str:
     """With colour codes if the stream wants them, and in ASCII if it can take no more."""
     if wants_colour(stream):

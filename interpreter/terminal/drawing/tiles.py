@@ -14,13 +14,14 @@ def draw_chip(
     canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mark: Mark | None, ground: str, dot: str
 ) -> None:
     """It takes `inner` columns after `x`, and its mark takes one more on each side."""
-    ink = f"fg:{mark.ink} bg:{ground} bold" if mark else ""
+    behind = f"bg:{ground}" if ground else ""
+    ink = f"fg:{mark.ink} {behind} bold" if mark else ""
     if face:
-        canvas.write(x + 1, y, centred(face.short, inner), face.style)
+        canvas.write(x + 1, y, centred(face.short, inner), face.style + " underline" * (mark is palette.MOVABLE))
     elif mark and mark.centre:
         canvas.write(x + 1, y, centred(mark.centre, inner), ink)
     else:
-        canvas.write(x + 1, y, centred(dot, inner), f"{palette.RULED} bg:{ground}")
+        canvas.write(x + 1, y, centred(dot, inner), f"{palette.RULED} {behind}")
     if mark and (face or mark.centre != mark.left):
         for column, side in ((x, mark.left), (x + inner + 1, mark.right)):
             if side != " ":
@@ -35,20 +36,22 @@ def card_width(face: Face) -> int:
 def draw_card(canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mark: Mark | None, ground: str) -> None:
     style = face.style if face else f"{palette.RULED} bg:{ground}"
     frame = palette.DASHED if face and face.is_turned_down else palette.THIN
-    edge = style
+    edge, paper = style, face.paper if face else style
     if mark:
         frame = frame if mark.frame == palette.THIN else mark.frame
-        edge = f"{style} fg:{mark.ink} bg:{mark.ground or ground} bold"
+        edge = f"{style} fg:{mark.ink} bg:{mark.ground} bold" if mark.ground else f"{style} bold"
     top_left, bar, top_right, side, bottom_left, bottom_right = tuple(frame)
-    left, right = (mark.left.strip() or side, mark.right) if mark else (side, side)
+    left, right = (mark.left.strip() or side, mark.right.strip() or side) if mark else (side, side)
     rows = face.rows if face else ("", mark.centre if mark else "", "")
     for row, ends in enumerate(((top_left, top_right), (left, right), (bottom_left, bottom_right))):
         filler = bar if row != 1 else "░" if face is BACK else " "
         canvas.write(x, y + row, ends[0], edge)
         if face and face.arrows:
             west, middle, east = (ARROWS[name] if name in face.arrows else " " for name in _ROSE[row])
-            canvas.write(x + 1, y + row, west + centred(rows[row] or middle, inner - 2) + east, f"{style} bold")
+            canvas.write(x + 1, y + row, west + centred(rows[row] or middle, inner - 2) + east, f"{paper} bold")
         else:
             text = "" if face is BACK else rows[row]
-            canvas.write(x + 1, y + row, centred(text, inner, filler), style if row == 1 or text else edge)
+            canvas.write(
+                x + 1, y + row, centred(text, inner, filler), (paper, paper, style)[row] if row == 1 or text else edge
+            )
         canvas.write(x + inner + 1, y + row, ends[1], edge)

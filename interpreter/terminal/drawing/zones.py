@@ -13,6 +13,7 @@ from rulespec.program.components import Components, Zone
 
 # A longer zone that is nobody's hand, or whose pieces are all alike, shows only its top.
 LONGEST_SPREAD = 8
+NARROWEST_CARD = 4
 _GAP = 2
 
 
@@ -72,7 +73,7 @@ def _spread(
     for slot, piece in pieces.items():
         face = face_of(components, piece, holder) if piece else None
         number = str(slots.index(slot) + 1)
-        inner = max(len(number), 2, card_width(face) if face else 0)
+        inner = max(NARROWEST_CARD, card_width(face) if face else 0)
         if x and x + inner + 2 > width:
             x, y = 0, canvas.height
         is_free = not face or not (face.rows[2] or face.arrows)
@@ -82,4 +83,4 @@ def _spread(
         if not is_free or (len(pieces) > 1 and face in (None, BACK)):
             canvas.write(x, y + CARD_HEIGHT, centred(number, inner + 2), palette.FAINT)
         canvas.places[slot] = Box(x, y, inner + 2, CARD_HEIGHT)
-        x += inner + 2
+        x += inner + 3

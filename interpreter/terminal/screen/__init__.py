@@ -1,1 +1,1 @@
-"""The full-screen board. `controller`, `marking` and `frame` import no prompt-toolkit."""
+"""The full-screen board. Only `application`, `chooser` and `sheet` import prompt-toolkit."""

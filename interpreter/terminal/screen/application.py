@@ -16,6 +16,7 @@ from interpreter.terminal.drawing import palette
 from interpreter.terminal.drawing.canvas import Canvas, Target
 from interpreter.terminal.drawing.text import safe
 from interpreter.terminal.prompting import History, Words
+from interpreter.terminal.screen import marking
 from interpreter.terminal.screen.controller import Job, Screen
 from interpreter.terminal.screen.frame import draw_frame
 from interpreter.terminal.screen.sheet import Sheet, colour_depth
@@ -34,13 +35,9 @@ class BoardApplication:
         self._is_lent = False
         self.buffer = Buffer(completer=Words(screen), history=History(), multiline=False, accept_handler=self._accept)
         self._is_idle = Condition(lambda: not self.buffer.text)
-        self.sheet = Sheet(self._draw, self._on_mouse)
-        tip = (
-            "Enter or → steps on, ← back; or type `help`"
-            if screen.replaying
-            else "click, Tab, or type a move or `help`"
-        )
-        processors = [BeforeInput(self._prompt), ConditionalProcessor(AfterInput(tip, palette.FAINT), self._is_idle)]
+        self.sheet = Sheet(self._draw, lambda event, target: screen.attempt(lambda: self._on_mouse(event, target)))
+        tip = AfterInput(lambda: marking.tip(screen), palette.FAINT)
+        processors = [BeforeInput(self._prompt), ConditionalProcessor(tip, self._is_idle)]
         prompt = Window(BufferControl(self.buffer, input_processors=processors), height=1)
         completions = Float(CompletionsMenu(max_height=10), xcursor=True, ycursor=True)
         self.application: Application[None] = Application(
@@ -75,7 +72,7 @@ class BoardApplication:
 
         def bind(key: str, action: Callable[[], object], only_when_idle: bool = True) -> None:
             def handle(_: KeyPressEvent) -> None:
-                action()
+                screen.attempt(action)
 
             keys.add(key, filter=self._is_idle if only_when_idle else True, eager=True)(handle)
 

@@ -14,6 +14,7 @@ from interpreter.terminal.drawing import palette
 from interpreter.terminal.drawing.canvas import Box, Canvas, Target
 from interpreter.terminal.drawing.text import clipped, measure, wrapped
 from interpreter.terminal.screen.application import ESCAPE_SECONDS
+from interpreter.terminal.screen.menu import draw_button
 from interpreter.terminal.screen.sheet import Sheet, colour_depth
 
 SUMMARY_ROWS = 3
@@ -75,10 +76,7 @@ class Chooser:
         size = max(measure(label) for label, _ in self._entries) + 3
         for y, place in enumerate(range(self._top, min(self._top + rows, len(self._matches))), 1):
             label, summary = self._entries[self._matches[place]]
-            is_current = place == self._current
-            canvas.write(
-                0, y, f"[{label}]" if is_current else f" {label}", "reverse bold" if is_current else palette.ACCENT
-            )
+            draw_button(canvas, 0, y, label, place == self._current)
             canvas.write(size, y, clipped(summary, max(1, width - size)))
             canvas.places[place] = Box(0, y, width, 1)
         more = len(self._matches) - self._top - rows

@@ -105,6 +105,8 @@ class Screen(Repl):
             self.thinking = None
         if not self.is_handing_over:
             self._last_viewer = self.session.viewer
+        if stages:
+            self.scene.marks = {}
         self.to_reveal = next((cell for cell, mark in self.scene.marks.items() if mark is palette.PLAYED), None)
         self._settle_cursor()
 

@@ -6,10 +6,12 @@ from interpreter.terminal import status
 from interpreter.terminal.drawing import palette
 from interpreter.terminal.drawing.canvas import Box, Canvas
 from interpreter.terminal.drawing.table import draw_table
-from interpreter.terminal.drawing.text import Line, centred, clipped, measure, wrapped
+from interpreter.terminal.drawing.text import Line, centred, clipped, flowed, wrapped
 from interpreter.terminal.messages import message_lines
 from interpreter.terminal.screen import marking
 from interpreter.terminal.screen.controller import Screen
+from interpreter.terminal.screen.menu import draw_menu
+from rulespec.errors import RulesError
 
 NARROWEST_PANEL, WIDEST_PANEL = 22, 48
 NARROWEST_TABLE = 24
@@ -17,11 +19,15 @@ GUTTER = 3
 SHORTEST_STRIP = 3
 # The strip starts no higher than this while there is room, so that a small board leaves the log some lines.
 PANEL_ROWS = 14
-ROWS_ABOVE_A_MENU = 5
+ROWS_ABOVE_A_MENU = 4
 
 
 def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
-    frame = _hand_over(screen, width, height) if screen.is_handing_over else _game(screen, width, height, colour)
+    try:
+        frame = _hand_over(screen, width, height) if screen.is_handing_over else _game(screen, width, height, colour)
+    except RulesError as error:
+        # A `shown` or a score can fail only now. The prompt still works, and so does mending the file.
+        frame = Canvas(message_lines(str(error), "", width))
     fitted = Canvas()
     fitted.paste(frame, 0, 0, Box(0, 0, width, height))
     return fitted
@@ -47,7 +53,9 @@ def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     strip = _strip(screen, width, height, height - max(table_rows, ROWS_ABOVE_A_MENU))
     if not has_panel:
         strip.write(0, strip.height, status.headline(screen.scene.view), palette.STRONG)
-    top = max(0, min(max(table_rows + 1, PANEL_ROWS if has_panel else 0), height - max(strip.height, SHORTEST_STRIP)))
+    panel = _panel(screen, width, 0) if not table.width else []
+    lowest = height - max(strip.height, SHORTEST_STRIP)
+    top = max(0, min(len(panel) + 1 if panel else max(table_rows + 1, PANEL_ROWS * has_panel), lowest))
     frame = Canvas()
     _paste_scrolled(frame, table, screen, room[0], min(top, room[1]))
     if has_panel:
@@ -104,8 +112,8 @@ def _panel(screen: Screen, width: int, height: int) -> list[Line]:
         lines += wrapped(
             [pointer, *status.player_line(session, player, {} if screen.stages else scene.scores)], width, 2
         )
-        lines += wrapped([("", "  "), *own], width, 2) if (own := status.variables(view, player)) else []
-    lines += wrapped(shared, width) if (shared := status.variables(view, None)) else []
+        lines += flowed(status.variables(view, player), width, 2)
+    lines += flowed(status.variables(view, None), width)
     rows = max(0, height - len(lines) - 1)
     log: list[Line] = []
     # What the stages have yet to tell is not in the log.
@@ -124,20 +132,14 @@ def _strip(screen: Screen, width: int, height: int, spare: int) -> Canvas:
         return _page(screen, notices, width, height)
     if screen.stages:
         stage = screen.stages[screen.stage]
-        progress = f"{screen.stage + 1} of {len(screen.stages)}. Enter or a click goes on; Esc skips to the end."
-        return Canvas(
-            [*wrapped([(palette.STRONG, " ".join(stage.lines))], width), [(palette.FAINT, progress)], *notices]
-        )
+        progress = (palette.ACCENT, f"{screen.stage + 1}/{len(screen.stages)} ")
+        return Canvas([*wrapped([progress, (palette.STRONG, " ".join(stage.lines))], width), *notices])
     menu = screen.scene.picker.menu()
     if len(notices) + 2 > spare and not menu:
         return Canvas([marking.guide(screen)] * (len(notices) < max(spare, SHORTEST_STRIP)) + notices)
     strip = Canvas([marking.guide(screen)])
-    drawn, documents_all = _menu(screen, menu, width, max(1, spare - 2 - len(notices)))
-    strip.paste(drawn, 0, 1)
-    caption = marking.caption(screen)
-    if not documents_all and menu.get(str(screen.cursor)):
-        caption = [("", clipped(menu[str(screen.cursor)], width))]
-    strip.paste(Canvas([caption, *notices]), 0, strip.height)
+    strip.paste(draw_menu(menu, screen.cursor, width, max(1, spare - 2 - len(notices))), 0, 1)
+    strip.paste(Canvas([marking.caption(screen), *notices]), 0, strip.height)
     return strip
 
 
@@ -146,32 +148,3 @@ def _page(screen: Screen, lines: list[Line], width: int, height: int) -> Canvas:
     screen.notice_y = top = max(0, min(screen.notice_y, len(lines) - rows))
     place = f"lines {top + 1} to {top + rows} of {len(lines)}; the arrows scroll; " if len(lines) > rows else ""
     return Canvas([*lines[top : top + rows], [(palette.FAINT, centred(f" {place}Esc closes ", width, "─"))]])
-
-
-def _menu(screen: Screen, menu: dict[str, str], width: int, rows: int) -> tuple[Canvas, bool]:
-    """A list with each word's documentation, if there is room for that. Else the words run on. Says which it is."""
-
-    def button(canvas: Canvas, word: str, x: int, y: int, size: int) -> None:
-        is_current = word == screen.cursor
-        text = f"[{word}]" if is_current else f" {word} "
-        canvas.write(x, y, text + " " * (size - measure(text)), "reverse bold" if is_current else palette.ACCENT)
-
-    canvas, size = Canvas(), max(map(measure, menu), default=0) + 2
-    for word, documentation in menu.items() if any(menu.values()) and size < width // 2 else ():
-        y, text = canvas.height, wrapped([("", documentation)], width - size - 1)
-        button(canvas, word, 0, y, size)
-        canvas.paste(Canvas(text), size + 1, y)
-        canvas.places[word] = Box(0, y, width, len(text))
-    if canvas.places and canvas.height <= rows:
-        return canvas, True
-    canvas, x, y = Canvas(), 0, 0
-    for word in menu:
-        size = measure(word) + 2
-        x, y = (0, y + 1) if x and x + size > width else (x, y)
-        button(canvas, word, x, y, size)
-        canvas.places[word] = Box(x, y, size, 1)
-        x += size + 1
-    page = canvas.places[screen.cursor].y // rows if screen.cursor in menu else 0
-    shown = Canvas()
-    shown.paste(canvas, 0, 0, Box(0, page * rows, width, rows))
-    return shown, False

@@ -28,8 +28,11 @@ def marked_pieces(screen: Screen) -> tuple[changes.Pieces, dict[Target, Mark]]:
     if screen.lit:
         marks = dict.fromkeys(screen.lit, palette.LIT)
     elif (move := screen.intended) and (after := scene.preview(move)):
-        pieces = changes.pieces_in(after)
-        marks |= dict.fromkeys(changes.changed_cells(scene.pieces, pieces), palette.FORESEEN)
+        # Zones stay as they are, or their cards would slide away from under the mouse.
+        size = scene.view.game._program.components.grid.size
+        pieces = {cell: piece for cell, piece in changes.pieces_in(after).items() if cell < size}
+        pieces |= {cell: piece for cell, piece in scene.pieces.items() if cell >= size}
+        marks |= dict.fromkeys(changes.changed_cells(scene.pieces, pieces) - {*scene.picker.picked}, palette.FORESEEN)
     if screen.cursor is not None and (screen.cursor not in scene.picker.picked or screen.intended):
         under = marks.get(screen.cursor)
         marks[screen.cursor] = palette.CURSOR._replace(centre=under.centre if under else "")
@@ -52,6 +55,15 @@ def _offered(scene: Scene) -> dict[Target, Mark]:
     }
 
 
+def tip(screen: Screen) -> str:
+    """For the empty prompt."""
+    if screen.is_handing_over:
+        return ""
+    if screen.stages:
+        return "Enter or a click goes on; Esc skips to the end"
+    return "Enter or → steps on, ← back; or type `help`" if screen.replaying else "click, Tab, or type a move or `help`"
+
+
 def guide(screen: Screen) -> Line:
     """What is being waited for."""
     scene = screen.scene
@@ -60,7 +72,7 @@ def guide(screen: Screen) -> Line:
     if screen.replaying:
         return [(palette.STRONG, f"Step {screen.session.index} of {len(screen.session.moves)}")]
     if scene.view.over:
-        return [(palette.ACCENT, status.headline(scene.view)), (palette.FAINT, "  `new` starts another")]
+        return [(palette.ACCENT, status.outcome(scene.view)), (palette.FAINT, "  `new` starts another")]
     line: Line = [(palette.STRONG, scene.picker.question())]
     shown = {mark.left for mark in _offered(scene).values()}
     for kind, name in enumerate(scene.picker.names if len(scene.picker.names) > 1 else ()):
@@ -74,7 +86,8 @@ def caption(screen: Screen) -> Line:
     """What the step under the cursor would change, or else what lies there."""
     scene, components = screen.scene, screen.session.game._program.components
     if move := screen.intended:
-        return [(palette.ACCENT, f"{move}"), ("", _outlook(scene, move))]
+        outlook = _outlook(scene, move)
+        return [(palette.ACCENT, f"{move}: "), ("", outlook)] if outlook else []
     if not isinstance(screen.cursor, int):
         return []
     name = cell_name(components, screen.cursor, scene.view._seat)
@@ -84,7 +97,7 @@ def caption(screen: Screen) -> Line:
 def _outlook(scene: Scene, move: Move) -> str:
     after, components = scene.preview(move), scene.view.game._program.components
     if after is None:
-        return ": what it brings is not known until you play it"
+        return "what it brings is not known until you play it"
     pieces, cells = changes.pieces_in(after), defaultdict(list)
     for cell in sorted(changes.changed_cells(scene.pieces, pieces)):
         cells[described(components, pieces.get(cell))].append(cell_name(components, cell, after._seat))
@@ -93,4 +106,4 @@ def _outlook(scene: Scene, move: Move) -> str:
         if terms and player in scene.scores and (gain := terms[0] - scene.scores[player][0]):
             parts.append(f"{player} {gain:+}")
     parts += [status.headline(after)] * after.over
-    return f": {'; '.join(parts)}" if parts else ""
+    return "; ".join(parts)

@@ -1,0 +1,82 @@
+"""Makes the pictures in this folder from the real screen: `python -m docs.images.make_pictures`.
+
+Needs the development dependencies and the DejaVu Sans Mono fonts.
+"""
+
+import random
+import tempfile
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+import rulespec
+from interpreter.players.monte_carlo import search
+from tests.terminal.pseudo_terminal import PseudoTerminal
+
+HERE = Path(__file__).parent
+EFFORT = 40_000
+CELL_WIDTH, CELL_HEIGHT, MARGIN = 12, 24, 16
+PAPER, INK = "#121212", "#d0d0d0"
+FONTS = {is_bold: ImageFont.truetype(f"DejaVuSansMono{'-Bold' * is_bold}.ttf", 20) for is_bold in (False, True)}
+HALF_BLOCKS = {"▀": 0, "▄": CELL_HEIGHT // 2}
+
+
+def photograph(terminal, path):
+    screen = terminal.screen
+    image = Image.new("RGB", (screen.columns * CELL_WIDTH + 2 * MARGIN, screen.lines * CELL_HEIGHT + 2 * MARGIN), PAPER)
+    draw = ImageDraw.Draw(image)
+    for row in range(screen.lines):
+        for column in range(screen.columns):
+            cell = screen.buffer[row][column]
+            ink, paper = (
+                (INK if cell.fg == "default" else f"#{cell.fg}"),
+                (PAPER if cell.bg == "default" else f"#{cell.bg}"),
+            )
+            ink, paper = (paper, ink) if cell.reverse else (ink, paper)
+            x, y = MARGIN + column * CELL_WIDTH, MARGIN + row * CELL_HEIGHT
+            draw.rectangle((x, y, x + CELL_WIDTH - 1, y + CELL_HEIGHT - 1), paper)
+            if cell.data in HALF_BLOCKS:
+                top = y + HALF_BLOCKS[cell.data]
+                draw.rectangle((x, top, x + CELL_WIDTH - 1, top + CELL_HEIGHT // 2 - 1), ink)
+            else:
+                draw.text((x, y), cell.data, ink, FONTS[cell.bold])
+    image.quantize(128).save(path, optimize=True)
+
+
+def midgame(name, opening, steps, seed, folder):
+    """A saved game in which the computer has played both sides for a while."""
+    state, chance = rulespec.load(name).start(seed), random.Random(seed)
+    for step in opening:
+        state = state.play(step)
+    for _ in range(steps):
+        state = state.play(search(state.view(state.player), chance, EFFORT))
+    path = Path(folder, f"{name}.json")
+    path.write_text(state.record().to_json(), encoding="utf-8")
+    return state, path
+
+
+def expansao(folder):
+    state, path = midgame("expansao", [], 20, 4, folder)
+    jumps = [move for move in state.moves() if move.name == "jump"]
+    best = max(jumps, key=lambda move: state.play(move).scores[state.player])
+    with PseudoTerminal("play", "--resume", path, XDG_STATE_HOME=folder) as terminal:
+        terminal.wait_for("red>")
+        terminal.click(best.choices["from"])
+        terminal.hover(best.choices["to"])
+        terminal.wait_for(f"{best}:")
+        terminal.settle()
+        photograph(terminal, HERE / "expansao.png")
+
+
+def pocket_cats(folder):
+    _, path = midgame("pocket_cats", ["royal_claws", "crooks"], 33, 8, folder)
+    with PseudoTerminal("play", "--resume", path, XDG_STATE_HOME=folder) as terminal:
+        terminal.wait_for("first>")
+        terminal.settle()
+        photograph(terminal, HERE / "pocket_cats.png")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        expansao(scratch)
+        pocket_cats(scratch)
