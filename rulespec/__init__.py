@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from interpreter.core.records import Record
     from interpreter.core.state import State
     from interpreter.core.views import View
+    from interpreter.lab.strategies import playthroughs, states
     from rulespec.diagnostics import Diagnostic
     from rulespec.errors import (
         AmbiguousMoveError,
@@ -43,6 +44,8 @@ __all__ = [
     "__version__",
     "load",
     "loads",
+    "playthroughs",
+    "states",
 ]
 
 _HOMES = {
@@ -52,8 +55,10 @@ _HOMES = {
     "loads": "interpreter.core.game",
     "Move": "interpreter.core.moves",
     "Piece": "interpreter.core.pieces",
+    "playthroughs": "interpreter.lab.strategies",
     "Record": "interpreter.core.records",
     "State": "interpreter.core.state",
+    "states": "interpreter.lab.strategies",
     "View": "interpreter.core.views",
 }
 

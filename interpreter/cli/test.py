@@ -10,6 +10,7 @@ from interpreter.cli import common
 from interpreter.core.game import Game
 from interpreter.lab import reports
 from interpreter.lab.mutation import Mutation, mutation_json, mutation_text
+from interpreter.lab.suggestions import suggest, suggestions_text
 from interpreter.lab.testing import examine
 from rulespec.errors import RulesError
 from rulespec.sources import SUFFIX
@@ -29,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--games", metavar="N", type=common.at_least(1), help="how many to play (default: a few seconds' worth)"
     )
     instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--suggest", action="store_true", help="propose invariants that held in every game tried")
     instead.add_argument("--mutate", action="store_true", help="list small changes to the rules that no test notices")
     parser.add_argument("--watch", action="store_true", help="run again whenever a rule file is saved")
     common.add_seed(parser)
@@ -92,7 +94,7 @@ def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], o
             watch(source.path)
     for warning in game.warnings:
         common.show(f"{warning}\n")
-    return (_mutate if arguments.mutate else _test)(game, arguments)
+    return (_mutate if arguments.mutate else _suggest if arguments.suggest else _test)(game, arguments)
 
 
 def _test(game: Game, arguments: argparse.Namespace) -> Outcome:
@@ -107,3 +109,11 @@ def _mutate(game: Game, arguments: argparse.Namespace) -> Outcome:
         return _test(game, arguments)
     trials = list(common.with_progress(mutation.trials(), len(mutation.mutants), "changes"))
     return Outcome(mutation_text(game, trials), [], {"game": game.name, "ok": True, **mutation_json(trials)})
+
+
+def _suggest(game: Game, arguments: argparse.Namespace) -> Outcome:
+    found = suggest(game, arguments.games, arguments.seed)
+    if not found.rules_pass:
+        common.show("note: the rules must pass their tests before --suggest can learn from them\n")
+        return _test(game, arguments)
+    return Outcome(suggestions_text(found), [], {"game": game.name, "ok": True, "suggestions": found.lines})

@@ -59,11 +59,15 @@ class Referee(Arena):
         if onward.data[CURRENT_MOVE] >= 0:
             onward.beside = began
         for now, played, me in turns:
-            for invariant in spot.game._program.invariants:
-                if played in invariant.moves and (fault := _breach(onward, invariant, me, now, began)):
-                    onward.faults += (fault,)
+            self.turn_ended(onward, played, me, now, began)
         if self.wanted or onward.over:
             onward.faults += tuple(self._on_arrival(onward, began or spot.data))
+
+    def turn_ended(self, spot: Spot, move: int, me: int, now: Data, began: Data) -> None:
+        """`now` is the moment that it did, which a `play:` may have run on from."""
+        for invariant in spot.game._program.invariants:
+            if move in invariant.moves and (fault := _breach(spot, invariant, me, now, began)):
+                spot.faults += (fault,)
 
     def _on_arrival(self, spot: Spot, began: Data) -> Iterator[Fault]:
         for invariant in spot.game._program.invariants if spot.over else ():

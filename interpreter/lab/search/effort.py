@@ -1,12 +1,11 @@
 """Work is counted and not timed, so that a seed gives the same report on a fast machine and a slow one."""
 
 import time
-from typing import Any
 
 import attrs
 
 from interpreter.core.engine import MOST_TRIES, Engine
-from interpreter.core.python.runtime import Candidate, Data, Log, Runner, survives
+from interpreter.core.python.runtime import Candidate, Data, Log
 from rulespec import limits
 from rulespec.diagnostics import Span
 from rulespec.program import code
@@ -61,12 +60,9 @@ class WatchedEngine(Engine):
         super().__init__(program, footprints.branches)
         self._meter, self._footprints = meter, footprints
         self._call_cost = 8 + self._module.size // 40
-        self._globals[survives.__name__] = self._trial
+        # Where a `require` may refuse a step, each one that is tried takes working out.
+        self._try_cost = 6 if any(node.refusable for node in self.nodes) else 1
         super()._refuel()
-
-    def _trial(self, runner: Runner | None, state: list[Any]) -> bool:
-        self._meter.spent += 2 * self._call_cost
-        return survives(runner, state)
 
     def play(self, data: Data, candidate: Candidate, log: Log = None) -> Data:
         if isinstance(self.nodes[data[RESTING_AT]].action, code.Turn):
@@ -84,5 +80,5 @@ class WatchedEngine(Engine):
 
     def _refuel(self) -> None:
         rounds, tries = limits.ROUNDS - self._globals["fuel"], MOST_TRIES - self._globals["tries"]
-        self._meter.spent += self._call_cost + rounds + tries
+        self._meter.spent += self._call_cost + rounds + tries * self._try_cost
         super()._refuel()

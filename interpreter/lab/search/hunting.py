@@ -13,7 +13,7 @@ from interpreter.lab.search.sweeping import Sweep
 from rulespec import limits
 from rulespec.program.components import TURNS
 
-EFFORT = 5 * SECOND
+EFFORT = 6 * SECOND
 MOST_GAMES = 5000
 # Once a fault is found, the rest of the hunt is for other faults and for coverage.
 SHARE_AFTER_A_FAULT = 0.25
