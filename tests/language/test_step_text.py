@@ -111,5 +111,5 @@ def test_a_decomposed_accent_is_read():
 
 
 def test_a_long_turn_is_read_in_one_go():
-    rules = one_move("set n = 0\nwhile n < 40:\n    given c in board\n    choose d in board\n    set n = n + 1")
+    rules = one_move("set n = 0\nwhile n < 40:\n    given k in 1..2\n    choose d in board\n    set n = n + 1")
     assert len(after(rules).play("go " + "a1 " * 40).steps) == 41

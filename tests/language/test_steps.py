@@ -67,6 +67,7 @@ def test_what_starts_a_new_step(between):
         (f"{X}\nas opponent: {Y}", ["red: 1 2", "blue: 3 4"]),
         (f"as opponent: {X}\n{Y}", ["red: go", "blue: 1 2", "red: 3 4"]),
         (f"as opponent:\n    {X}\n    {Y}", ["red: go", "blue: 1:3 1:4 2:3 2:4"]),
+        (f"for k in 1..2: {X}", ["red: 1 2", "red: 1 2"]),
         (f"{X}\nfor k in 1..2: {Y}", ["red: 1 2", "red: 3 4", "red: 3 4"]),
         (f"set n = 1\nfor k in 1..1: {X}\n{Y}", ["red: go", *TWO_STEPS]),
         (f"{X}\nif x == 2: {Y}", ["red: 1 2:3 2:4"]),

@@ -1,0 +1,63 @@
+"""`rulespec simulate`"""
+
+import pytest
+
+PICK = """game "Pick"
+players ann, bob
+var n = 0
+move small: set n = 1
+move large:
+    choose k in 2..4
+    set n = k
+end tie when n == 1: draw
+end won when n == 2: me wins
+end lost when n > 2: me loses
+"""
+
+
+def figures(run, *arguments):
+    report = run("simulate", *arguments, "--json").json
+    assert report.pop("seconds") >= 0
+    return report
+
+
+def test_random_play_is_uniform_over_steps(run, write):
+    report = figures(run, write(PICK), "--games", 4000)
+    assert (report["games"], report["unfinished"], report["mean_turns"]) == (4000, 0, 1)
+    assert [report["draws"], *report["wins"].values()] == pytest.approx([1000, 1000, 2000], abs=120)
+    assert list(report["wins"]) == ["ann", "bob"]
+
+
+def test_the_seed_fixes_the_games(run):
+    one, again, other = (figures(run, "pig", "--games", 20, "--seed", seed)["mean_turns"] for seed in (1, 1, 2))
+    assert one == again != other
+
+
+def test_a_game_that_is_cut_off_is_unfinished_and_no_draw(run):
+    report = figures(run, "hex", "--games", 3, "--max-turns", 4)
+    assert (report["unfinished"], report["draws"], report["mean_turns"]) == (3, 0, 4)
+    assert report["wins"] == {"black": 0, "white": 0}
+
+
+@pytest.mark.parametrize("body", ["move wait", "move dither:\n while true: choose k in 1..2"])
+def test_an_endless_game_is_cut_off_unasked(run, write, body):
+    assert figures(run, write(f'game "G"\nplayers red\n{body}'), "--games", 1)["unfinished"] == 1
+
+
+def test_seats_are_in_the_players_order(run, write):
+    assert figures(run, write(PICK), "--games", 1, "--players", "ai,random")["wins"] == {"ann": 1, "bob": 0}
+
+
+def test_the_table(run, write):
+    status, out, err = run("simulate", write(PICK + "replace end tie when true: bob wins"), "--games", 5)
+    assert (status, err) == (0, "")
+    assert [" ".join(line.split()) for line in out.splitlines()[1:3]] == [
+        "ann (random) wins 0 0.0%",
+        "bob (random) wins 5 100.0%",
+    ]
+
+
+def test_a_stuck_game_exits_with_1(run, write):
+    status, out, err = run("simulate", write('game "G"\nplayers red\nmove go: require turns < 2'))
+    assert (status, out) == (1, "")
+    assert "after the steps: go go" in err

@@ -1,0 +1,96 @@
+"""What every command shares: the version, the list of games, exit codes and output streams."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import rulespec
+from interpreter.cli import COMMANDS
+from tests.strategies import LIBRARY
+
+
+def test_version(run):
+    assert run("--version") == (0, f"rulespec {rulespec.__version__}\n", "")
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_help(run, command):
+    status, out, _ = run(command, "--help")
+    assert (status, out.split()[:3]) == (0, ["usage:", "rulespec", command])
+    assert f"  {command} " in run("--help").out
+
+
+def test_list_names_every_game(run):
+    assert [line.split()[0] for line in run("list").out.splitlines()] == LIBRARY
+    assert {game["name"]: game["title"] for game in run("list", "--json").json}["expansao"] == "Expansão"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("", "usage"),
+        ("chek hex", "did you mean `check`"),
+        ("--bogus", "--bogus"),
+        ("list hex", "hex"),
+        ("check", "GAME"),
+        ("check hex --set size", "NAME=VALUE"),
+        ("perft hex", "DEPTH"),
+        ("perft hex two", "whole number"),
+        ("perft hex -1", "whole number"),
+        ("perft hex ²", "whole number"),
+        ("perft hex +-1", "whole number"),
+        ("perft hex 10001", "10,000"),
+        ("simulate hex --games 0", "from 1 up"),
+        ("simulate hex --seed x", "whole number"),
+        ("simulate hex --players human,ai", "`human`"),
+        ("simulate hex --players ai,ai,ai", "3 seats"),
+        ("simulate hex --players ,", "0 seats"),
+    ],
+)
+def test_wrong_usage_exits_with_2(run, arguments, words):
+    status, out, err = run(*arguments.split())
+    assert (status, out) == (2, "")
+    assert words in err
+
+
+@pytest.mark.parametrize("command", ["check {}", "perft {} 1", "simulate {}"])
+@pytest.mark.parametrize(
+    ("game", "words"),
+    [
+        ("expanso", "did you mean `expansao`"),
+        ("hex --set size=99", "2..19"),
+        ("hex --set sise=3", "did you mean `size`"),
+    ],
+)
+def test_a_game_that_cannot_be_loaded_exits_with_1(run, command, game, words):
+    arguments = command.format(game).split()
+    assert run(*arguments).status == 1
+    assert words in run(*arguments).err
+    assert run(*arguments, "--json").json["ok"] is False
+
+
+@pytest.mark.parametrize("arguments", ["check {}", "perft {} 1 --divide", "perft {} 3", "simulate {} --games 1"])
+def test_a_rule_files_control_characters_never_reach_the_terminal(run, write, arguments):
+    steer = "\x1b[2J\x07\x9b\u202e"
+    name = write(f'game "{steer}"\nplayers red as "{steer}"\nmove go written "{steer}": require turns < 2 # {steer}')
+    _, out, err = run(*arguments.format(name).split())
+    assert (out + err).strip()
+    assert (out + err).replace("\n", "").isprintable()
+
+
+def test_a_terminal_that_knows_only_ascii_gets_no_traceback():
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    command = [sys.executable, "-m", "rulespec", "simulate", "expansao", "--games", "1"]
+    done = subprocess.run(command, capture_output=True, env=environment, check=False)
+    assert (done.returncode, done.stderr, done.stdout[:6]) == (0, b"", b"Expans")
+
+
+def test_a_closed_pipe_is_left_quietly():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "rulespec", "perft", "hex", "1", "--divide"]
+    done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
