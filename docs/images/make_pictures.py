@@ -14,7 +14,7 @@ from interpreter.players.monte_carlo import search
 from tests.terminal.pseudo_terminal import PseudoTerminal
 
 HERE = Path(__file__).parent
-EFFORT = 40_000
+EFFORT = 150_000
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 12, 24, 16
 PAPER, INK = "#121212", "#d0d0d0"
 FONTS = {is_bold: ImageFont.truetype(f"DejaVuSansMono{'-Bold' * is_bold}.ttf", 20) for is_bold in (False, True)}
@@ -56,12 +56,12 @@ def midgame(name, opening, steps, seed, folder):
 
 
 def expansao(folder):
-    state, path = midgame("expansao", [], 20, 4, folder)
-    jumps = [move for move in state.moves() if move.name == "jump"]
-    best = max(jumps, key=lambda move: state.play(move).scores[state.player])
+    state, path = midgame("expansao", [], 34, 2, folder)
+    clones = [move for move in state.moves() if move.name == "clone"]
+    best = max(clones, key=lambda move: state.play(move).scores[state.player])
     with PseudoTerminal("play", "--resume", path, XDG_STATE_HOME=folder) as terminal:
         terminal.wait_for("red>")
-        terminal.click(best.choices["from"])
+        terminal.click(best.given["from"][0])
         terminal.hover(best.choices["to"])
         terminal.wait_for(f"{best}:")
         terminal.settle()
@@ -69,7 +69,7 @@ def expansao(folder):
 
 
 def pocket_cats(folder):
-    _, path = midgame("pocket_cats", ["royal_claws", "crooks"], 33, 8, folder)
+    _, path = midgame("pocket_cats", ["royal_claws", "crooks"], 36, 8, folder)
     with PseudoTerminal("play", "--resume", path, XDG_STATE_HOME=folder) as terminal:
         terminal.wait_for("first>")
         terminal.settle()

@@ -32,7 +32,7 @@ def headline(view: View) -> str:
 def outcome(view: View) -> str:
     """The headline of a finished game, with its scores."""
     scores = [f"{name} {terms[0]}" for name, terms in (view.scores or {}).items() if terms]
-    return f"{headline(view)}. {', '.join(scores)}".strip()
+    return headline(view) + f" · {', '.join(scores)}" * bool(scores)
 
 
 def player_line(session: Session, player: str, scores: changes.Scores) -> Line:
@@ -79,7 +79,7 @@ def log_backward(session: Session, index: int) -> Iterator[Line]:
         yield from ([("italic", line)] for line in reversed(said(session, number)))
         if number:
             player, move = session.states[number - 1].player, session.moves[number - 1]
-            yield [(palette.FAINT, f"{number} "), ("", f"{player} "), (palette.STRONG, str(move))]
+            yield [(palette.FAINT, f"{number:>{len(str(index))}} "), ("", f"{player} "), (palette.STRONG, str(move))]
 
 
 def stage_marks(stage: changes.Stage) -> dict[Target, Mark]:

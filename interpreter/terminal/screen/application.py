@@ -38,7 +38,9 @@ class BoardApplication:
         self.sheet = Sheet(self._draw, lambda event, target: screen.attempt(lambda: self._on_mouse(event, target)))
         tip = AfterInput(lambda: marking.tip(screen), palette.FAINT)
         processors = [BeforeInput(self._prompt), ConditionalProcessor(tip, self._is_idle)]
-        prompt = Window(BufferControl(self.buffer, input_processors=processors), height=1)
+        prompt = Window(
+            BufferControl(self.buffer, input_processors=processors), height=1, get_horizontal_scroll=lambda _: 0
+        )
         completions = Float(CompletionsMenu(max_height=10), xcursor=True, ycursor=True)
         self.application: Application[None] = Application(
             Layout(FloatContainer(HSplit([self.sheet, prompt]), [completions]), focused_element=prompt),

@@ -251,6 +251,7 @@ class Screen(Repl):
             self.notice_y += south
         else:
             self.table_x, self.table_y = self.table_x + east, self.table_y + south
+            self.to_reveal = None
 
     @property
     def intended(self) -> Move | None:
