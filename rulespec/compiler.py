@@ -97,7 +97,7 @@ def _program(checker: Checker) -> Program:
     finish_turn = outcomes.finish_turn(judge, components, checker.prefers, rulebook.header)
     graph = GraphBuilder(components, moves, finish_turn).build(
         setup=(*_starting_values(checker), *setup),
-        first_ends=code.Do(judge, (outcomes.seats_after(components, build.load(MOVER), -1),)),
+        first_ends=code.Do(judge, (outcomes.next_in_play(components, build.load(MOVER), -1),)),
         play=course,
         run_out=(code.Do(by_score, ()), store(ENDING, len(rulebook.tables["end"]))),
     )

@@ -133,7 +133,7 @@ def _refuse_if_large(name: str, size: int, named_at: Span | None) -> None:
 
 
 def _tidied(text: str, name: str, path: Path | None) -> Source:
-    if "\0" in text.rstrip("\0"):
+    if "\0" in text.rstrip("\0") or text.startswith("{\\rtf"):
         raise mistake(None, f"{name} is not a text file", "save it as plain text, in UTF-8")
     text = text.lstrip("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
     return Source(name, unicodedata.normalize("NFC", text), path)

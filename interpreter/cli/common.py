@@ -22,7 +22,7 @@ class UsageError(RulespecError):
 
 def at_least(least: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
-        if not text.strip().lstrip("+-").isdecimal() or len(text) > 30 or int(text) < least:
+        if not text.strip().removeprefix("+").isdecimal() or len(text) > 30 or int(text) < least:
             raise argparse.ArgumentTypeError(printable(f"`{text}` is not a whole number from {least} up"))
         return int(text)
 

@@ -38,7 +38,6 @@ from rulespec.program.types import NOWHERE, OFFSET
 
 # Every level of a step's choices is counted as it is tried, so there are more tries than candidates.
 MOST_TRIES = 2 * limits.CANDIDATES
-PRIORITIES = ("forced", "", "fallback")
 
 
 class Engine:
@@ -61,16 +60,19 @@ class Engine:
         state = [0] * self._module.size
         state[NEXT_MOVER] = state[CURRENT_MOVE] = state[ENDING] = NOWHERE
         state[GENERATOR] = seed & WORD
-        return self._run(self.program.graph.start, state, [], log)
+        return self._go_from(self.program.graph.start, state, log)
 
     def resume(self, state: list[Any], log: Log = None) -> Data:
         """From a position, which has no past: tries the ends, and begins a turn."""
         state[ENDING] = NOWHERE
         state[WINNERS] = state[DRAWN] = state[POSITIONS] = state[REPETITIONS] = 0
-        return self._run(self.program.graph.resume, state, [], log)
+        return self._go_from(self.program.graph.resume, state, log)
 
     def play(self, data: Data, candidate: Candidate, log: Log = None) -> Data:
         return self._run(data[RESTING_AT], list(data), list(candidate[::-2]), log)
+
+    def _go_from(self, index: int, state: list[Any], log: Log) -> Data:
+        return self._run(index, state, [], log)
 
     def _runner(self, index: int) -> Runner | None:
         if index not in self._runners:
@@ -147,9 +149,8 @@ class Engine:
         def lister(move: int) -> Any:
             return self._module.compiled(listing.move_lister(self._module, move, every_given))
 
-        moves = self.program.moves
-        groups = [[((index, m), lister(m)) for m in turn.moves if moves[m].priority == rank] for rank in PRIORITIES]
-        self._turn_listers[index, every_given] = [group for group in groups if group]
+        groups = [[((index, move), lister(move)) for move in group] for group in self.program.by_priority(turn)]
+        self._turn_listers[index, every_given] = groups
         return groups
 
     def without_givens(self, candidate: Candidate) -> Candidate:
@@ -184,6 +185,8 @@ class Engine:
         if isinstance(error, Refused):
             hint = "it comes after chance or outside a step, so it cannot make a step illegal"
             return mistake(error.args[0], "this `require` fails, and no step can answer for it", hint)
+        for move in (move for move in self.program.moves if move.procedure.is_planned):
+            return mistake(move.span, "looking ahead, a planned turn goes on for too many steps", "does it ever stop?")
         return mistake(self.program.header, "the rules and definitions of this game call each other too deeply")
 
 

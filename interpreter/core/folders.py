@@ -12,13 +12,13 @@ def state_folder() -> Path:
     return Path(os.environ.get("XDG_STATE_HOME") or usual or os.path.expanduser("~/.local/state")) / "rulespec"
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """Whatever happens, the file holds all of the old text or all of the new."""
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Whatever happens, the file holds all of the old content or all of the new."""
     path = Path(os.path.realpath(path))
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:
-        with open(descriptor, "w", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with open(descriptor, "wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
             file.flush()
             os.fsync(descriptor)
         os.chmod(draft, path.stat().st_mode if path.exists() else 0o644)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from interpreter.core.moves import Givens, Move
+from interpreter.core.pasting import as_typed
 from interpreter.core.refusals import refusal
 from rulespec.diagnostics import listed, shortened
 from rulespec.errors import AmbiguousMoveError
@@ -26,8 +27,7 @@ OWN_TEXT, OTHER_SPELLING, NAME_ALONE = range(3)
 
 
 def tidied(text: str) -> str:
-    visible = "".join(c for c in unicodedata.normalize("NFKC", text) if unicodedata.category(c) != "Cf")
-    return re.sub("[‐‑‒–—−]", "-", visible).casefold().strip()
+    return as_typed(unicodedata.normalize("NFKC", text)).casefold().strip()
 
 
 def read_steps(state: State, text: str) -> list[Move]:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
+from interpreter.core.pasting import as_typed
 from interpreter.core.pieces import Identity, cells_by_name, put_identity
 from interpreter.core.positions import rows_of, zones_of
 from rulespec import limits
@@ -24,10 +25,19 @@ _NUMBER = re.compile(r"-?[0-9]{1,19}")
 
 def read_position(components: Components, text: str, state: list[Any]) -> None:
     """Writes the position over a state, which keeps whatever the text leaves out."""
-    try:
-        _Reader(components, state).read(text)
-    except PositionError as error:
-        raise PositionError(f"cannot read the position `{shortened(text.strip(), 100)}`: {error}") from None
+    plain = as_typed(text).strip()
+    unquoted = plain[1:-1] if plain[:1] in ("'", '"') and plain[-1] == plain[0] else plain
+    # A piece's letter may be any sign, so the text as it stands comes first.
+    for reading in dict.fromkeys([text, plain, unquoted]):
+        attempt = list(state)
+        try:
+            _Reader(components, attempt).read(reading)
+        except PositionError as error:
+            reason = str(error)
+        else:
+            state[:] = attempt
+            return
+    raise PositionError(f"cannot read the position `{shortened(unquoted, 100)}`: {reason}")
 
 
 def _pick(text: str, choices: Mapping[str, T], what: str) -> T:
@@ -46,7 +56,7 @@ class _Reader:
 
     def read(self, text: str) -> None:
         components = self.components
-        words = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFC", text).lstrip("\ufeff")).split()
+        words = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFC", text)).split()
         if components.grid.size:
             self.board(words.pop(0) if words else "")
         spellings = {player.spelling: seat for seat, player in enumerate(components.players)}

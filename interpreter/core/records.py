@@ -1,10 +1,12 @@
 """The stored form of a game."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 import attrs
 
+from interpreter.core.pasting import as_typed
 from rulespec.errors import RecordError
 from rulespec.program.game import OptionValue
 
@@ -34,7 +36,7 @@ class Record:
     @classmethod
     def from_json(cls, text: str) -> "Record":
         try:
-            fields = json.loads(text.lstrip("\ufeff"))
+            fields = _parsed(text)
         except (ValueError, RecursionError) as error:
             reason = (
                 f"{error.msg} at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "it is too large"
@@ -54,6 +56,12 @@ class Record:
         position, file = (None if fields.get(key) is None else _field(fields, key, str) for key in ("position", "file"))
         game, rules = _field(fields, "game", str), _field(fields, "rules", str)
         return cls(game, rules, options, _field(fields, "seed", int), position, tuple(steps), file)
+
+
+def _parsed(text: str) -> Any:
+    with suppress(json.JSONDecodeError):
+        return json.loads(text)
+    return json.loads(as_typed(text))
 
 
 def _field(fields: dict[str, Any], key: str, kind: type) -> Any:

@@ -42,12 +42,12 @@ class State(Table):
         if not isinstance(move, Move | str):
             raise TypeError(f"play takes a move or its text, not {type(move).__name__}")
         legal = self._by_text().get(str(move))
-        if legal is not None:
+        if legal is not None and (legal is move or isinstance(move, str) or legal.name == move.name):
             return self._after(legal)
         from interpreter.core.move_reader import read_steps
 
         state = self
-        for step in read_steps(self, str(move)):
+        for step in read_steps(self, move if isinstance(move, str) else _with_its_name(move)):
             state = state._after(step)
         return state
 
@@ -136,3 +136,8 @@ class State(Table):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return State, (self._game, self._data, self._chapter, self._origin)
+
+
+def _with_its_name(move: Move) -> str:
+    """For a step of another position, where steps may have been told apart differently."""
+    return f"{move.name}:{str(move).removeprefix(move.name + ':')}"

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from interpreter.core.python.runtime import Data
 from interpreter.core.state import State
 from rulespec.errors import RulesError
+from rulespec.lowering.flow import is_one_step
 from rulespec.program import code
 from rulespec.program.components import RESTING_AT, TURNS
 
@@ -26,18 +27,9 @@ class _Counter:
         self.whole_turns = {
             index
             for index, node in enumerate(self.engine.nodes)
-            if isinstance(node.action, code.Turn) and all(map(self.is_one_step, node.action.moves))
+            if isinstance(node.action, code.Turn)
+            and all(is_one_step(self.engine.program.moves[m].procedure) for m in node.action.moves)
         }
-
-    def is_one_step(self, move: int) -> bool:
-        """Then the last turn's steps can be counted without playing them."""
-        closed = False
-        for statement in self.engine.program.moves[move].procedure.body:
-            traits = code.traits_of(statement)
-            closed |= bool(traits & code.Traits.CLOSES_STEP)
-            if closed and traits & code.Traits.ASKS:
-                return False
-        return True
 
     def below(self, state: State) -> int:
         try:

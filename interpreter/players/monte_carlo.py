@@ -8,12 +8,14 @@ from collections.abc import Callable
 from interpreter.core.moves import Move
 from interpreter.core.python.runtime import Candidate, Data
 from interpreter.core.views import View
+from interpreter.players import tactics
 from rulespec.errors import RulesError
 from rulespec.program.components import ASKED, DRAWN, TURNS, WINNERS
 
 # Effort is counted, not timed, so that a seed gives the same game twice. This much takes about a second.
 EFFORT = 1_500_000
 EFFORT_OF_A_STEP = 40
+EFFORT_OF_A_TRIAL = 12
 # Only for rules so slow that the count above misjudges them.
 MOST_SECONDS = 3.0
 LONGEST_PLAYOUT = 400
@@ -41,13 +43,16 @@ def search(view: View, chance: random.Random, effort: int = EFFORT, stop: Callab
     moves = view.moves()
     if len(moves) == 1:
         return moves[0]
+    chance.shuffle(moves)
+    if winning := tactics.win_at_once(view, moves, chance):
+        return winning
     tree = Tree(view, chance)
     deadline = time.monotonic() + MOST_SECONDS * max(1, effort / EFFORT)
     tree.choose_method(effort // (PLAYOUTS_FOR_EACH_STEP * len(moves)))
     while tree.spent < effort and time.monotonic() < deadline and not stop():
         tree.descend()
-    chance.shuffle(moves)
-    return max(moves, key=tree.merit)
+    ranked = sorted(moves, key=tree.merit, reverse=True)
+    return tactics.first_that_survives(view, ranked) if tree.is_open else ranked[0]
 
 
 class Tree:
@@ -57,6 +62,7 @@ class Tree:
         self.seats = range(len(view.game.players))
         self.is_open = not view._unseen and not view.game._program.chance_in_play
         self.root = Node()
+        self.effort_of_a_candidate = EFFORT_OF_A_TRIAL if any(node.refusable for node in self.engine.nodes) else 1
         self.spent = 0
         self.by_hint = False
 
@@ -78,7 +84,7 @@ class Tree:
 
     def candidates(self, data: Data) -> list[Candidate]:
         candidates = self.engine.candidates(data)
-        self.spent += EFFORT_OF_A_STEP + len(candidates)
+        self.spent += EFFORT_OF_A_STEP + self.effort_of_a_candidate * len(candidates)
         return candidates
 
     def descend(self) -> None:

@@ -9,8 +9,6 @@ from rulespec.checking.context import Checker
 from rulespec.checking.reporting import already_reported, each
 from rulespec.diagnostics import did_you_mean, listed, shortened
 from rulespec.errors import mistake
-from rulespec.lowering import values
-from rulespec.lowering.evaluation import Evaluator
 from rulespec.program.components import Player, Zone
 from rulespec.program.grid import Grid
 from rulespec.program.offsets import COMPASS
@@ -92,8 +90,8 @@ def _board(checker: Checker) -> None:
         )
         checker.grid = checker.components.grid = grid = Grid(sides[0], sides[1], board.hex)
         if board.holes:
-            holes = values.convert(expressions.constant(checker.context(Place.HOLES), board.holes), CELLS)
-            grid = attrs.evolve(grid, holes=Evaluator().value(holes, {}))
+            holes = expressions.typed(checker.context(Place.HOLES), board.holes, CELLS)
+            grid = attrs.evolve(grid, holes=expressions.known(holes, board.holes.span))
         if board.along:
             grid = attrs.evolve(grid, holes=grid.cells & ~links.points(checker.context(Place.HOLES), board.along))
     checker.grid = checker.components.grid = grid

@@ -1,5 +1,7 @@
 """Checks an expression and lowers it. Operators and the meanings of names have modules of their own."""
 
+from typing import Any
+
 import attrs
 
 from rulespec import syntax
@@ -8,6 +10,7 @@ from rulespec.builtins.registry import Comprehension, Place
 from rulespec.checking import calls, names, operators, references
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.checking.reporting import each
+from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
@@ -60,14 +63,18 @@ def constant(context: Context, expression: syntax.Expression) -> Value:
     value = values.as_kind(check(context, expression))
     if value.type == PATH:
         raise mistake(expression.span, "a path pattern cannot be stored", "declare it with `pattern`")
-    if value.code.free:
-        reads = "depends on who `me` is" if NOBODY in value.code.free else "reads the state of the game"
-        raise mistake(expression.span, f"this must be known before the game starts, but it {reads}")
-    return attrs.evolve(value, code=Const(Evaluator().value(value.code, {})))
+    return attrs.evolve(value, code=Const(known(value.code, value.span)))
+
+
+def known(expression: Expr, span: Span) -> Any:
+    if expression.free:
+        reads = "depends on who `me` is" if NOBODY in expression.free else "reads the state of the game"
+        raise mistake(span, f"this must be known before the game starts, but it {reads}")
+    return Evaluator().value(expression, {})
 
 
 def constant_number(context: Context, expression: syntax.Expression) -> int:
-    return int(Evaluator().value(values.convert(constant(context, expression), NUMBER), {}))
+    return int(known(typed(context, expression, NUMBER), expression.span))
 
 
 def bind_member(context: Context, name: syntax.Name, source: syntax.Expression) -> tuple[Context, Var, Expr]:

@@ -13,7 +13,6 @@ from rulespec.errors import mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.domains import allows, domain_text, is_allowed
-from rulespec.lowering.evaluation import Evaluator
 from rulespec.lowering.values import Value
 from rulespec.program import offsets, types
 from rulespec.program.code import Const, Expr, Var
@@ -33,7 +32,7 @@ def described(checker: Checker, declaration: syntax.Quantity, start: Value) -> F
     if declaration.domain:
         allowed = expressions.constant(checker.context(Place.CONSTANT), declaration.domain)
         allowed = allowed if allowed.type == RANGE else values.as_mask(allowed)
-        known = Evaluator().value(allowed.code, {})
+        known = expressions.known(allowed.code, allowed.span)
         domain = range(known[0], known[1] + 1) if allowed.type == RANGE else known
         member = allowed.type.member or STEPS
         type = values.as_kind(start).type if member == types.KIND else type
@@ -81,7 +80,7 @@ def storable(checker: Checker, field: Field, value: Value) -> Expr:
 
 
 def _known_start(checker: Checker, field: Field, start: Value) -> int:
-    value = Evaluator().value(values.convert(start, field.type), {})
+    value = expressions.known(values.convert(start, field.type), start.span)
     _refuse_outside(checker, field, value, start.span)
     return int(value)
 
@@ -110,7 +109,7 @@ def variable(checker: Checker, entry: Entry, use: Span) -> Field:
         me = Var("me", certain=True)
         start = expressions.check(checker.context(Place.START, me), declaration.value)
         field = described(checker, declaration, start)
-        if isinstance(start.code, Const):
+        if isinstance(values.convert(start, field.type), Const):
             _known_start(checker, field, start)
         # Any var that this one reads was worked out just now, so this order is the order to set them in.
         checker.starting_values[field.name] = me, storable(checker, field, start)
@@ -165,5 +164,5 @@ def check_example_option(checker: Checker, name: syntax.Name, expression: syntax
         raise values.wrong_type(value, field.type)
     if checker.chosen_options:
         # Its domain may depend on other options, and an example never runs with those that a user chose.
-        return field, int(Evaluator().value(values.convert(value, field.type), {}))
+        return field, int(expressions.known(values.convert(value, field.type), value.span))
     return field, _known_start(checker, field, value)

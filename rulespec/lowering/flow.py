@@ -16,6 +16,16 @@ def closes_step(action: object) -> bool:
     return bool(code.traits_of(action) & Traits.CLOSES_STEP)
 
 
+def is_one_step(move: code.Procedure) -> bool:
+    """If so, each of its steps is a whole turn."""
+    closed = False
+    for traits in map(code.traits_of, move.body):
+        closed |= bool(traits & Traits.CLOSES_STEP)
+        if closed and traits & Traits.ASKS:
+            return False
+    return True
+
+
 def successors(node: Node) -> list[int]:
     return node.targets[:1] if isinstance(node.action, Enter) else node.targets
 

@@ -39,13 +39,13 @@ def still_playing(components: Components) -> Expr:
 
 
 def next_in_play(components: Components, player: Expr, seats: int = 1) -> Expr:
-    """The first player who has not retired, from that many seats on."""
+    """The first player who has not retired, from that many seats on; or back, if it is less than 0."""
     if not components.can_retire:
         return seats_after(components, player, seats) if seats else player
     count = len(components.players)
 
     def following(retired: int, seat: int) -> int:
-        order = ((seat + seats + more) % count for more in range(count))
+        order = ((seat + seats + (more if seats >= 0 else -more)) % count for more in range(count))
         return next((other for other in order if not retired >> other & 1), seat)
 
     table = (following(retired, seat) for retired in range(1 << count) for seat in range(count))

@@ -77,6 +77,11 @@ class Program:
     chance_in_play: bool
     warnings: tuple[Diagnostic, ...]
 
+    def by_priority(self, turn: Turn) -> list[list[int]]:
+        """A turn offers the steps of the first of these groups of moves that has any."""
+        groups = ([m for m in turn.moves if self.moves[m].priority == rank] for rank in ("forced", "", "fallback"))
+        return [group for group in groups if group]
+
     def span_of(self, node: int) -> Span:
         """Where that node asks its question."""
         action = self.graph.nodes[node].action

@@ -44,6 +44,17 @@ def vectors(pattern: int) -> list[Vector]:
     return [vector_of(index) for index in members(pattern)]
 
 
+def columns_by_rows(pattern: int) -> dict[tuple[int, ...], list[int]]:
+    """The pattern's columns, grouped by the rows that they have. A group can be shifted up and down together."""
+    rows_of: dict[int, list[int]] = {}
+    for east, north in sorted(vectors(pattern)):
+        rows_of.setdefault(east, []).append(north)
+    columns: dict[tuple[int, ...], list[int]] = {}
+    for east, rows in rows_of.items():
+        columns.setdefault(tuple(rows), []).append(east)
+    return columns
+
+
 def order(index: int) -> tuple[float, int]:
     """By direction clockwise from north, then by distance."""
     east, north = vector_of(index)

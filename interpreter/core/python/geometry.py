@@ -1,7 +1,5 @@
 """Patterns that are known in advance, as shifts and tables."""
 
-from collections import defaultdict
-
 from interpreter.core.python.writer import Writer
 from rulespec.program import offsets
 from rulespec.program.grid import Grid
@@ -22,19 +20,12 @@ def from_one_cell(writer: Writer, grid: Grid, pattern: int, cell: str) -> str:
 
 
 def from_cells(writer: Writer, grid: Grid, pattern: int, cells: str) -> str:
-    """Columns of the pattern that have the same rows are moved sideways first, and then up and down together."""
     constant = writer.module.constant
     if pattern.bit_count() > MOST_SHIFTS:
         return f"SPREAD({constant(grid)}, {constant(pattern)}, {cells})"
-    rows_of: dict[int, list[int]] = defaultdict(list)
-    for east, north in sorted(offsets.vectors(pattern)):
-        rows_of[east].append(north)
-    columns_of: dict[tuple[int, ...], list[int]] = defaultdict(list)
-    for east, rows in rows_of.items():
-        columns_of[tuple(rows)].append(east)
     cells = writer.named(cells)
     terms = []
-    for norths, easts in columns_of.items():
+    for norths, easts in offsets.columns_by_rows(pattern).items():
         sideways = "({})".format(" | ".join(_shifted(f"({cells} & {constant(grid.staying_on(e))})", e) for e in easts))
         sideways = writer.named(sideways) if len(norths) > 1 else sideways
         terms += [_shifted(sideways, north * grid.width) for north in norths]
