@@ -15,14 +15,11 @@ SLOTS = ("bag1", "bag2", "bag3")
 SUITS = ("clubs", "hearts", "spades")
 ORDER = {name: index for names in (PLAYERS, BOARD + SLOTS, SUITS) for index, name in enumerate(names)}
 TAKEN, SKIPPED, PASSED = "yes", "skip", ""
+MOST_REPLAYS = 1500
 
 
 def in_order(members):
     return sorted(members, key=lambda member: ORDER.get(member, member))
-
-
-def following(player, seats=1):
-    return PLAYERS[(PLAYERS.index(player) + seats) % len(PLAYERS)]
 
 
 @dataclass
@@ -34,6 +31,17 @@ class World:
     mover: str = PLAYERS[0]
     log: list = field(default_factory=list)
     winners: set | None = None
+    retired: frozenset = frozenset()
+
+    def following(self, player, seats=1):
+        return self.first_playing(PLAYERS[(PLAYERS.index(player) + seats) % len(PLAYERS)], seats)
+
+    def first_playing(self, player, seats=1):
+        return self.following(player, seats) if player in self.retired else player
+
+
+class TooWide(Exception):
+    """Replaying for every candidate would take too long."""
 
 
 class Stop(Exception):
@@ -50,6 +58,7 @@ class Run:
         self.parted = True
         self.rounds = self.rounds_at_last_choice = ()
         self.move = self.next = None
+        self.worth = 0
         # Whether chance or the end of a turn has come since the last answer.
         self.settled = False
 
@@ -75,9 +84,10 @@ class Run:
 
     def turn(self, moves):
         self.parted, player = True, self.world.mover
-        self.move, self.next = self.ask("turn", player, moves), following(player)
+        self.move, self.next, self.worth = self.ask("turn", player, moves), None, 0
         self.program.moves[self.move](self, {"me": player})
-        self.world.mover, self.move = self.next, None
+        self.world.mover = self.world.first_playing(self.next) if self.next else self.world.following(player)
+        self.move = None
         self.parted = self.settled = True
         self.try_ends(player)
 
@@ -91,8 +101,8 @@ class Run:
 
     def finish(self, winners=None):
         if winners is None:
-            scores = self.scores()
-            best = {player for player in PLAYERS if scores[player] == max(scores.values())}
+            scores = {player: score for player, score in self.scores().items() if player not in self.world.retired}
+            best = {player for player in scores if scores[player] == max(scores.values())}
             winners = set() if len(best) == len(PLAYERS) else best
         self.world.winners = winners
         raise Stop(self, "over")
@@ -110,7 +120,7 @@ class Run:
 
 def whole_game(run):
     run.program.setup(run, {})
-    run.try_ends(following(run.world.mover, -1))
+    run.try_ends(run.world.following(run.world.mover, -1))
     run.program.play(run, {})
     run.finish()
 
@@ -120,6 +130,9 @@ class Model:
         self.program, self.world, self.start = program, world, start
 
     def stop(self, answers):
+        self.program.replays += 1
+        if self.program.replays > MOST_REPLAYS:
+            raise TooWide
         world = copy.copy(self.world)
         world.variables, world.pieces, world.log = dict(world.variables), dict(world.pieces), []
         try:
@@ -136,6 +149,8 @@ class Model:
             return []
         if not stop.starts_step:
             return self.ways_from(stop, answers)
+        if stop.run.move in self.program.planned:
+            return [[] for _ in self.ways_from(stop, answers)[:1]]
         if stop.why == "may" and not self.ways([*answers, TAKEN]):
             return [[] for _ in self.ways([*answers, PASSED])[:1]]
         return [[]]
@@ -145,6 +160,13 @@ class Model:
         if stop.why == "may":
             options = (TAKEN, SKIPPED) if self.ways([*answers, TAKEN]) else (PASSED,)
         return [[(stop.why, option), *rest] for option in options for rest in self.ways([*answers, option])]
+
+    def worth(self, answers, way):
+        """Of the best turn that goes on this way."""
+        stop = self.stop(answers := [*answers, *(answer for _, answer in way)])
+        if stop.run.settled:
+            return stop.run.worth
+        return max(self.worth(answers, onward) for onward in self.ways_from(stop, answers))
 
     def rest(self, answers):
         """The answers with every idle `may` passed over, and the stop that they then lead to."""
@@ -158,6 +180,9 @@ class Model:
         if stop.why == "turn":
             by_rank = ([w for w in ways if self.program.ranks[w[0][1]] == rank] for rank in ("forced", "", "fallback"))
             ways = next(filter(None, by_rank), [])
+        worths = [self.worth(answers, w) if (stop.run.move or w[0][1]) in self.program.planned else None for w in ways]
+        best = max((worth for worth in worths if worth is not None), default=None)
+        ways = [way for way, worth in zip(ways, worths, strict=True) if worth in (None, best)]
         distinct = {tuple(pair for pair in way if pair[0] != "given"): way for way in ways}
         named = [(*_name_and_text(step, stop), distinct[step]) for step in sorted(distinct, key=_place_in_the_list)]
         alike = Counter(text for _, text, _ in named)

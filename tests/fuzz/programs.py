@@ -6,7 +6,7 @@ No expression or effect here can fail, so a game goes wrong only by getting stuc
 import operator
 from textwrap import indent
 
-from tests.fuzz.model import BOARD, PLAYERS, SLOTS, SUITS, TAKEN, Model, Stop, World, following, in_order
+from tests.fuzz.model import BOARD, PLAYERS, SLOTS, SUITS, TAKEN, Model, Stop, World, in_order
 
 HEAD = """game "Random"
 players red, blue, green
@@ -50,7 +50,10 @@ WORDS = {
         "face_down": where(lambda piece, me: not piece[3]),
     },
     "player": {"me": lambda run, names: run.me(names)},
-    "players": {"players": lambda run, names: set(PLAYERS)},
+    "players": {
+        "players": lambda run, names: set(PLAYERS),
+        "playing": lambda run, names: set(PLAYERS) - run.world.retired,
+    },
     "suits": {"Suit": lambda run, names: set(SUITS)},
     "number": {"purse": lambda run, names: run.world.variables["purse", run.me(names)]},
     "truth": {"true": lambda run, names: True, "false": lambda run, names: False},
@@ -70,6 +73,10 @@ def reading(form, meaning, *parts):
     """The same, where the meaning also takes the Run."""
     text, values = combined(form, lambda *values: values, *parts)
     return text, lambda run, names: meaning(run, *values(run, names))
+
+
+def seen_as(value, player):
+    return f"({value[0]} as {player[0]})", lambda run, names: value[1](run, names | {"me": player[1](run, names)})
 
 
 class Expressions:
@@ -95,6 +102,7 @@ class Expressions:
         forms = [
             lambda: combined("({} if {} else {})", lambda a, c, b: a if c else b, part(type), part("truth"), part(type))
         ]
+        forms.append(lambda: seen_as(part(type), part("player")))
         forms += [lambda d=d: self.call(d, part) for d in self.definitions if d[0] == type]
         forms += getattr(self, "sets" if type in MEMBER_OF else type)(type, part, lambda t: self.loop(t, scope, depth))
         return self.pick(forms)()
@@ -169,12 +177,21 @@ class Expressions:
         def one_or(members, other):
             return next(iter(members)) if len(members) == 1 else other
 
-        return [lambda: combined("(only({0}) if count({0}) == 1 else {1})", one_or, part(SET_OF[type]), part(type))]
+        def last_or(members, other):
+            return [other, *in_order(members)][-1]
+
+        return [
+            lambda: combined("(last({0}) if any({0}) else {1})", last_or, part(SET_OF[type]), part(type)),
+            lambda: combined("(only({0}) if count({0}) == 1 else {1})", one_or, part(SET_OF[type]), part(type)),
+        ]
 
     suit = cell
 
     def player(self, type, part, loop):
-        return [*self.cell(type, part, loop), lambda: combined("after({})", following, part("player"))]
+        return [
+            *self.cell(type, part, loop),
+            lambda: reading("after({})", lambda run, p: run.world.following(p), part("player")),
+        ]
 
     def sets(self, type, part, loop):
         sign, pattern = self.pick(list(SET_OPERATORS)), self.pick(list(STEPS))
@@ -246,7 +263,25 @@ def shuffle(run, cells):
 
 
 def pass_to(run, player):
-    run.next, run.world.mover = player, run.world.mover if run.move else player
+    run.next, run.world.mover = player, run.world.mover if run.move else run.world.first_playing(player)
+
+
+def retire(run, player):
+    run.world.retired |= {player}
+    if not run.move:
+        run.world.mover = run.world.first_playing(run.world.mover)
+
+
+def prefer(run, worth):
+    run.worth += worth
+
+
+def carry(run, origin, target):
+    """To a cell, or to the first empty slot. Does nothing where the statement would fail."""
+    pieces = run.world.pieces
+    target = target or next((slot for slot in SLOTS if slot not in pieces), None)
+    if origin in pieces and target:
+        pieces[target] = pieces.pop(origin)
 
 
 def sequence(statements):
@@ -258,7 +293,7 @@ def sequence(statements):
 
 
 class Statements(Expressions):
-    """`place` is "setup", "move" or "play". Names are never used twice, so one dict holds a routine's locals."""
+    """`place` is "setup", "move", "planned" or "play". No name is used twice, so a routine's locals are one dict."""
 
     def block(self, scope, place, depth):
         scope = dict(scope)
@@ -274,7 +309,7 @@ class Statements(Expressions):
             forms += [self.branch, self.each, self.repeat, self.acting, self.rule] + [self.may] * 2 * (place != "setup")
         return self.pick(forms)(scope, place, depth - 1)
 
-    def effect(self, scope, *_):
+    def effect(self, scope, where, _):
         def part(type):
             return self.of(type, scope)
 
@@ -304,10 +339,26 @@ class Statements(Expressions):
             ),
             lambda: effect("hide {}", lambda run, cells: edit(run, cells, 3, False), part("cells")),
             lambda: effect("reveal {}", lambda run, cells: edit(run, cells, 3, True), part("cells")),
-            lambda: effect("shuffle {}", shuffle, part("cells")),
+            lambda: effect(
+                "if {0} in face_up | face_down: move {0} -> {1}\nelse: remove {{}}",
+                carry,
+                part("cell"),
+                part("cell"),
+            ),
+            lambda: effect(
+                "if {0} in face_up | face_down and count(bag) < 3: move {0} -> bag\nelse: remove {{}}",
+                lambda run, cell: carry(run, cell, None),
+                part("cell"),
+            ),
+            lambda: effect(
+                "retire blue if {} else green", lambda run, t: retire(run, "blue" if t else "green"), part("truth")
+            ),
             lambda: effect("next {}", pass_to, part("player")),
-            lambda: self.roll(scope),
         ]
+        if where == "planned":
+            forms += [lambda: effect("prefer {}", prefer, self.leaf("number", scope))] * 6
+        else:
+            forms += [lambda: self.roll(scope), lambda: effect("shuffle {}", shuffle, part("cells"))]
         return self.pick(forms)()
 
     def roll(self, scope):
@@ -414,13 +465,31 @@ class Statements(Expressions):
 
         return f"as {who}{text}", perform
 
+    def changed(self, name, takes, old, place):
+        """An `extend ... when` or a `replace ... when` of a rule."""
+        (when, holds), (text, new) = self.of("truth", {}, 1), self.block({}, place, 0)
+        change = self.pick(["extend", "replace"])
+        self.declarations.append(f"{change} rule {name}(it) when {when}{text}")
+
+        def perform(run, names):
+            if change == "extend":
+                old(run, names)
+            if holds(run, names):
+                new(run, names)
+            elif change == "replace":
+                old(run, names)
+
+        return perform
+
     def rule(self, scope, place, depth):
-        """Runs a new rule, which may have an extension, or one that is already run elsewhere."""
+        """Runs a new rule, or one that is already run elsewhere."""
         known = self.rules.setdefault((place, depth), [])
         if not known or self.chance.random() < 0.5:
             name, takes = self.fresh("rule"), self.pick([*VARS, "player"])
             text, body = self.block({"it": takes}, place, depth)
             self.declarations.append(f"rule {name}(it){text}")
+            if self.chance.random() < 0.4:
+                body = self.changed(name, takes, body, place)
             known.append((name, takes, body))
         name, takes, body = self.pick(known)
         text, argument = self.of(takes, scope, 1)
@@ -432,15 +501,19 @@ class Program(Statements):
 
     def __init__(self, chance, depth=2):
         super().__init__(chance)
-        self.rules, self.moves, self.ranks = {}, {}, {}
+        self.rules, self.moves, self.ranks, self.replays = {}, {}, {}, 0
+        self.planned = self.pick([[], [], [], ["first"], ["first", "second"]])
         for _ in range(chance.randint(0, 3)):
             self.define()
         text, self.setup = self.block({}, "setup", 1)
         self.declarations.append(f"setup{text}")
         for name, rank in {"first": self.pick(["", "", "forced"]), "second": ""}.items():
-            text, self.moves[name] = self.block({}, "move", depth if name == "first" else 0)
+            is_planned = name in self.planned
+            text, self.moves[name] = self.block(
+                {}, "planned" if is_planned else "move", depth if name == "first" else 0
+            )
             self.ranks[name] = rank
-            self.declarations.append(f"{rank} move {name}{text}".strip())
+            self.declarations.append(f"{rank} {'planned ' * is_planned}move {name}{text}".strip())
         self.ranks["wait"], self.moves["wait"] = "fallback", lambda run, names: None
         terms = [self.of("number", {}, 3) for _ in range(2)]
         self.score = [term for _, term in terms]

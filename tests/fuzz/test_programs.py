@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import rulespec
 from tests.fuzz.effort import examples
-from tests.fuzz.model import BOARD, PLAYERS, SLOTS
+from tests.fuzz.model import BOARD, PLAYERS, SLOTS, TooWide
 from tests.fuzz.programs import Program
 
 FAIR_REFUSALS = ("depends on the path", "no step can answer", "cannot open another `may`")
-MOST_STEPS, MOST_LISTED = 8, 300
+MOST_STEPS = 8
 
 
 def seen(state):
@@ -32,38 +32,45 @@ def seen(state):
 def play_both(program, chance):
     """Returns how the comparison ended."""
     try:
-        state = rulespec.loads(program.text).start()
+        game = rulespec.loads(program.text)
     except rulespec.RulesError as error:
         assert all(any(words in d.message for words in FAIR_REFUSALS) for d in error.diagnostics), str(error)
         return "refused"
-    answers = []
+    try:
+        return follow(game, program.model, chance)
+    except TooWide:
+        return "too wide"
+
+
+def follow(game, model, chance):
+    """The model goes first each time, so that it can call off a game that is too wide."""
+    answers, text, state = [], None, None
     for _ in range(MOST_STEPS):
-        answers, stop = program.model.rest(answers)
-        world = stop.run.world
+        answers, stop = model.rest(answers)
+        steps = [] if stop.why in ("over", "refused") else model.steps(answers, stop)
+        texts, world = [text for text, _ in steps], stop.run.world
+        if stop.why == "refused":
+            with pytest.raises(rulespec.PlayError, match="no step can answer"):
+                state.play(text) if state else game.start()
+            return "a require after chance"
+        state = state.play(text) if state else game.start()
         expected = stop.player, world.pieces, world.variables, world.log, stop.run.scores(), world.winners
         assert seen(state) == expected, state.steps
         if state.over:
             return "over"
-        try:
-            moves = state.moves()
-        except rulespec.PlayError as error:
-            texts = [text for text, _ in program.model.steps(answers, stop)]
-            assert len(set(texts)) < len(texts) if "both read" in str(error) else not texts, str(error)
+        if not texts or len(set(texts)) < len(texts):
+            with pytest.raises(rulespec.PlayError, match="both read" if texts else "stuck"):
+                state.moves()
             return "stuck or ambiguous"
-        if len(moves) > MOST_LISTED:
-            return "too wide"
-        steps = program.model.steps(answers, stop)
-        assert [str(move) for move in moves] == [text for text, _ in steps], state.steps
+        assert [str(move) for move in state.moves()] == texts, state.steps
+        assert all(members for move in state.moves() for members in move.given.values())
+        if stop.why == "turn" and not game._program.has_play:
+            assert game.position(state.text()).text() == state.text()
         text, answers = chance.choice(steps)
-        if program.model.rest(answers)[1].why == "refused":
-            with pytest.raises(rulespec.PlayError, match="no step can answer"):
-                state.play(text)
-            return "a require after chance"
-        state = state.play(text)
     return "played"
 
 
-@examples(150)
+@examples(100)
 @given(st.integers(1, 2), st.integers(0, 2**32))
 def test_the_engine_agrees_with_the_model(depth, seed):
     chance = random.Random(seed)

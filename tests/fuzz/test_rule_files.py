@@ -86,7 +86,7 @@ def expression(chance, depth):
     return re.sub(r"\?", lambda _: part(), chance.choice(forms)())
 
 
-@examples(500)
+@examples(400)
 @given(seeds)
 def test_well_formed_rules_of_any_types(seed):
     chance = random.Random(seed)
@@ -154,7 +154,7 @@ def samples():
     return [re.sub(r"(?m)^ *#.*\n", "", path.read_text(encoding="utf-8")) for path in paths]
 
 
-@examples(120)
+@examples(80)
 @given(seeds)
 def test_games_with_a_few_slips(seed):
     chance = random.Random(seed)

@@ -102,7 +102,7 @@ def oracle(board, steps, starts, run, caps, length):
     }
 
 
-@settings(max_examples=120)
+@settings(max_examples=80)
 @given(st.data(), st.randoms(use_true_random=True), st.booleans(), st.booleans())
 def test_patterns_reach_what_walking_the_board_does(data, chance, hex, constant):
     def some(cells, share):

@@ -179,6 +179,11 @@ def test_can_move_plays_as_that_player_and_heeds_a_require_after_effects():
         ("given c in stone\nchoose x in 1..2", "rest"),
         ("given d in east | north\nchoose c in d of a1", "b1 a2"),
         ("given k in 1..2\nmay: choose x in {k}", "1 2 skip"),
+        ("given k in 1..2\nmay: choose x in 2..k", "2 skip"),
+        ("given k in 1..2\nlet twice = 2 * k\nchoose x in {twice}", "2 4"),
+        ("given c in stone\nchoose d in north of c | a1", "rest"),
+        ("given c in {a1, b1}\nchoose d in north of c & northeast of c", "rest"),
+        ("given c in {a1, b1}\nchoose d in slide(east, b1 - c) of c - c1", "b1"),
         ("given c in {a1, c1}\nchoose d in board - adjacent of c - c - rows(3)", "a1 c1 a2 c2"),
     ],
 )
