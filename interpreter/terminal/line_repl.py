@@ -18,6 +18,9 @@ from interpreter.terminal.picking import Picker
 from interpreter.terminal.repl import Repl
 from interpreter.terminal.saves import HUMAN
 from interpreter.terminal.watching import SECONDS_BETWEEN_LOOKS
+from rulespec.diagnostics import listed
+from rulespec.program import code
+from rulespec.program.components import RESTING_AT
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
@@ -152,9 +155,13 @@ class LineRepl(Repl):
             self._print([[], *table.lines()])
 
     def _print_menu(self) -> None:
-        """Choices that the board does not show."""
-        picker = Picker(self.session.state, self.legal_moves())
+        """Choices that the board does not show: words, and whatever can come next within a turn."""
+        state, moves = self.session.state, self.legal_moves()
+        picker = Picker(state, moves)
         menu = picker.menu()
+        if picker.every_cell() and not isinstance(state.game._engine.nodes[state._data[RESTING_AT]].action, code.Turn):
+            self.say(f"{picker.question()} You can play {listed(map(str, moves), 'or')}.")
+            return
         if len(menu) > LONGEST_MENU:
             self.say(f"  {' '.join(menu)}")
             return

@@ -10,7 +10,7 @@ from interpreter.core.state import State
 from interpreter.terminal import manual
 from interpreter.terminal.drawing.canvas import Target
 from rulespec.program import code
-from rulespec.program.components import ASKED, FILLED
+from rulespec.program.components import ASKED, CURRENT_MOVE, FILLED
 from rulespec.program.graph import SKIPPED
 from rulespec.program.notation import write_value
 from rulespec.program.types import CELL
@@ -36,6 +36,7 @@ class Picker:
         self.state = state
         self.picked: list[Target] = []
         self.names = list(dict.fromkeys(move.name for move in moves))
+        self._options: dict[tuple[bool | Target, ...], dict[Target, list[Route]]] = {}
         self._routes = [route for move in moves for route in self._routes_of(move)]
 
     def _routes_of(self, move: Move) -> Iterator[Route]:
@@ -63,6 +64,12 @@ class Picker:
 
     def options(self, with_shortcuts: bool = False) -> dict[Target, list[Route]]:
         """What can be picked next. A step that is whole, but is not the only one left, is offered by its text."""
+        key = with_shortcuts, *self.picked
+        if key not in self._options:
+            self._options[key] = self._next_picks(with_shortcuts)
+        return self._options[key]
+
+    def _next_picks(self, with_shortcuts: bool) -> dict[Target, list[Route]]:
         depth, found = len(self.picked), dict[Target, list[Route]]()
         routes = self._following(self.picked)
         if not with_shortcuts and not all(route.is_shortcut for route in routes):
@@ -115,6 +122,8 @@ class Picker:
         cells = [cell for cell in options if isinstance(cell, int)]
         if any(route.is_shortcut for route in routes):
             return "Pick it again to play there."
+        if cells and not self.picked and self.state._data[CURRENT_MOVE] >= 0:
+            return f"Finish your {self.names[0].replace('_', ' ')}."
         if cells:
             are_pieces = all(self.state._data[FILLED] >> cell & 1 for cell in cells)
             return "Pick a piece." if are_pieces else "Pick where it goes." if self.picked else "Pick a cell."

@@ -38,8 +38,8 @@ game "{title}" extends "{parent}"
 about "A variant of {parent_title}."
 
 # So far this plays just like its parent, which `rulespec show {name}` prints.
-# Change it with `replace`, `extend` and `drop`, or add declarations of your own.
-# For a start, take the `# ` off a line below, edit it, and save while you play.
+# Change it with `replace`, `extend` and `drop`, or add rules of your own.
+# To begin, take the `# ` off a line below, edit it, and save while you play.
 {ideas}
 example "{first} is to move at the start":
     expect me == {first}
