@@ -1,7 +1,6 @@
 """What a change to the rules does to play."""
 
 import contextlib
-import copy
 import math
 import random
 import statistics
@@ -14,7 +13,7 @@ from interpreter.core.game import Game
 from interpreter.core.history import Chapter
 from interpreter.core.state import State
 from interpreter.lab.comparison import PLAY, Comparison
-from interpreter.lab.examples import FailedExample, failed_examples, run_examples
+from interpreter.lab.examples import FailedExample, failed_examples, run_examples, with_examples
 from interpreter.lab.search.effort import SECOND, Allowance, Meter
 from interpreter.lab.search.hunting import Hunt
 from interpreter.lab.search.options import Editions
@@ -96,8 +95,7 @@ def _broken_examples(old: Game, new: Game) -> Iterator[tuple[str, str]]:
 
 
 def _under(game: Game, examples: list[syntax.Example]) -> list[tuple[str, str]]:
-    rulebook = copy.copy(game._rulebook)
-    rulebook.examples = examples
+    rulebook = with_examples(game._rulebook, examples)
     return [(failed.example.title, _reason(failed)) for failed in failed_examples(Game(rulebook, {}))]
 
 

@@ -1,6 +1,7 @@
 """Runs the examples of a rule file."""
 
-from collections.abc import Iterator
+import copy
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import attrs
@@ -13,6 +14,7 @@ from interpreter.lab.claims import Verdict
 from interpreter.lab.search.effort import Meter
 from interpreter.lab.search.options import Editions
 from interpreter.lab.search.spots import Case
+from rulespec import syntax
 from rulespec.diagnostics import Diagnostic, listed
 from rulespec.errors import (
     AmbiguousMoveError,
@@ -25,6 +27,7 @@ from rulespec.errors import (
 from rulespec.program import code
 from rulespec.program.components import ASKED, MOVER, RESTING_AT
 from rulespec.program.game import Example
+from rulespec.variants import Rulebook
 
 
 @attrs.frozen
@@ -35,6 +38,13 @@ class FailedExample:
     diagnostic: Diagnostic
     parts: dict[str, str]
     state: State | None
+
+
+def with_examples(rulebook: Rulebook, examples: Iterable[syntax.Example]) -> Rulebook:
+    """In place of its own. They may come from another file."""
+    other = copy.copy(rulebook)
+    other.examples = list(examples)
+    return other
 
 
 def failed_examples(game: Game) -> Iterator[FailedExample]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import attrs
 
 from rulespec import limits, syntax
+from rulespec.compiler import read_rulebook
 from rulespec.diagnostics import Source, Span
 from rulespec.parsing.parser import parse_file
 from rulespec.variants import Rulebook
@@ -73,11 +74,6 @@ class Mutant:
     span: Span
     text: str
 
-    @property
-    def file_text(self) -> str:
-        whole = self.span.source.text
-        return whole[: self.span.start] + self.text + whole[self.span.end :]
-
     def lines(self) -> tuple[str, str]:
         """Before and after. The second is empty where a whole line is dropped."""
         whole, span = self.span.source.text, self.span
@@ -86,16 +82,36 @@ class Mutant:
         return " ".join(f"{head}{span.text}{tail}".split()), " ".join(f"{head}{shown}{tail}".split())
 
 
-def mutants_of(rulebook: Rulebook) -> list[Mutant]:
-    """Of the game's own file and those that it includes. A parent answers for its own rules."""
-    own = [source for source, layer in rulebook.layers.items() if layer == rulebook.layers[rulebook.source]]
-    with limits.room_to_recurse():
-        return [mutant for source in own for mutant in _of_file(source)]
+class Workbench:
+    """Changes the game's own file and those that it includes. A parent answers for its own rules.
 
+    It works on the texts as they were first read, and without their examples, which need parsing only once.
+    """
 
-def _of_file(source: Source) -> list[Mutant]:
-    found = (mutant for declaration in parse_file(source)[0] for mutant in _within(declaration))
-    return sorted(dict.fromkeys(found), key=lambda mutant: mutant.span.start)
+    def __init__(self, rulebook: Rulebook) -> None:
+        self._main = rulebook.source
+        self._examples: dict[Source, list[tuple[int, int]]] = {}
+        self.mutants: list[Mutant] = []
+        for source, layer in rulebook.layers.items():
+            with limits.room_to_recurse():
+                declarations = parse_file(source)[0]
+                found = list(_within(tuple(declarations))) if layer == rulebook.layers[self._main] else []
+            self.mutants += sorted(dict.fromkeys(found), key=lambda mutant: mutant.span.start)
+            ends = [*(declaration.span.start for declaration in declarations[1:]), len(source.text)]
+            extents = zip(declarations, ends, strict=False)
+            self._examples[source] = [(each.span.start, end) for each, end in extents if each.keyword == "example"]
+
+    def rulebook_with(self, mutant: Mutant) -> Rulebook:
+        texts = {}
+        for source, examples in self._examples.items():
+            cuts = [(start, end, "") for start, end in examples]
+            cuts += [(mutant.span.start, mutant.span.end, mutant.text)] * (source is mutant.span.source)
+            text = source.text
+            for start, end, replacement in sorted(cuts, reverse=True):
+                text = text[:start] + replacement + text[end:]
+            texts[source] = text
+        edits = {source.path.resolve(): text for source, text in texts.items() if source.path}
+        return read_rulebook(attrs.evolve(self._main, text=texts[self._main]), edits)
 
 
 def _within(node: object) -> Iterator[Mutant]:

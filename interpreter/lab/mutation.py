@@ -12,9 +12,9 @@ from typing import Any
 import attrs
 
 from interpreter.core.game import Game
-from interpreter.lab.examples import FailedExample, run_examples
+from interpreter.lab.examples import FailedExample, failed_examples, run_examples, with_examples
 from interpreter.lab.likeness import Likeness
-from interpreter.lab.mutants import Mutant, mutants_of
+from interpreter.lab.mutants import Mutant, Workbench
 from interpreter.lab.referee import Referee
 from interpreter.lab.reports import paragraphs, place, steps_taken
 from interpreter.lab.search.effort import SECOND, Allowance
@@ -22,11 +22,12 @@ from interpreter.lab.search.hunting import LONG_GAME_EFFORT, Hunt
 from interpreter.lab.search.options import Editions
 from interpreter.lab.search.spots import Case, Spot
 from interpreter.lab.search.styles import Styles
-from rulespec.compiler import read_rulebook
 from rulespec.diagnostics import counted, listed, shortened
 from rulespec.errors import RulesError
+from rulespec.variants import Rulebook
 
 CATCHING_EFFORT = SECOND
+LIKELY_EXAMPLES = 4
 CATCHERS = {"example": "an example", "invariant": "an invariant", "law": "a law"}
 MISSED, NO_CHANGE, INVALID = "missed", "no change", "invalid"
 
@@ -45,12 +46,13 @@ class Mutation:
 
     def __init__(self, game: Game, games: int | None = None, seed: int = 0) -> None:
         self.game, self.seed = game, seed
-        self.mutants = mutants_of(game._rulebook)
+        self._workbench, self._examples = Workbench(game._rulebook), list(game._rulebook.examples)
+        self.mutants = self._workbench.mutants
         referee, ends = Referee(game), list[Spot]()
         hunt = Hunt(referee, seed, ends.append)
         results = list(run_examples(referee.editions))
-        cases = (hunt.try_case(result) for result in results if isinstance(result, Case) and result.steps)
-        ends += filter(None, cases)
+        self._cases = [result for result in results if isinstance(result, Case) and result.steps]
+        ends += filter(None, map(hunt.try_case, self._cases))
         hunt.run(games)
         self.rules_pass = not hunt.found and all(isinstance(result, Case) for result in results)
         # The default options first, since each other choice must be compiled for each mutant.
@@ -61,24 +63,20 @@ class Mutation:
         return map(self._trial, self.mutants)
 
     def _trial(self, mutant: Mutant) -> Trial:
-        source = mutant.span.source
         try:
-            if source.path:
-                rulebook = read_rulebook(self.game._rulebook.source, {source.path.resolve(): mutant.file_text})
-            else:
-                rulebook = read_rulebook(attrs.evolve(source, text=mutant.file_text))
-            referee = Referee(Game(rulebook, self.game._chosen))
+            rulebook = self._workbench.rulebook_with(mutant)
+            referee = Referee(self._compiled(rulebook))
         except RulesError:
             return Trial(mutant, INVALID)
         partings = self._partings(referee.editions)
         first = next(partings, None)
         if first is None:
             return Trial(mutant, NO_CHANGE)
+        if self._fails_an_example(referee.editions):
+            return Trial(mutant, "example")
         hunt = Hunt(referee, self.seed)
-        for result in run_examples(referee.editions):
-            if isinstance(result, FailedExample):
-                return Trial(mutant, "example")
-            hunt.try_case(result)
+        for case in self._cases:
+            hunt.try_case(case)
         allowance, witness = Allowance(referee.meter, CATCHING_EFFORT), first[0]
         # Each game is played on from where the mutant parts from it, again and again if there are few.
         for parting, last in itertools.cycle(itertools.chain([first], partings)):
@@ -90,6 +88,26 @@ class Mutation:
         if not hunt.found:
             return Trial(mutant, MISSED, witness)
         return Trial(mutant, "invariant" if any(f.kind == "invariant" for f, _ in hunt.found.values()) else "law")
+
+    def _compiled(self, rulebook: Rulebook) -> Game:
+        """With only the examples that caught the last few mutants, since compiling them all takes most of the time."""
+        try:
+            return Game(with_examples(rulebook, self._examples[:LIKELY_EXAMPLES]), self.game._chosen)
+        except RulesError:
+            return Game(rulebook, self.game._chosen)
+
+    def _fails_an_example(self, editions: Editions) -> bool:
+        rulebook = editions.game._rulebook
+        failed = next((result for result in run_examples(editions) if isinstance(result, FailedExample)), None)
+        others = [example for example in self._examples if example not in rulebook.examples]
+        try:
+            if others and not failed:
+                failed = next(failed_examples(Game(with_examples(rulebook, others), {})), None)
+        except RulesError:
+            return True
+        if failed:
+            self._examples.sort(key=lambda example: example.span != failed.example.span)
+        return failed is not None
 
     def _partings(self, editions: Editions) -> Iterator[tuple[Spot, Spot]]:
         """For each game that goes differently, the spot where it does and its last."""

@@ -28,6 +28,8 @@ def wishes_of(last: Spot) -> list[Wish]:
 
 def thinned(wishes: list[Wish], chance: random.Random) -> tuple[int, list[Wish]]:
     """How many steps stay as they are, and the wishes from there on."""
+    if chance.random() < 0.4:
+        return _one_less_each(wishes, chance)
     kept, first = list(wishes), len(wishes)
     for _ in range(chance.choice((1, 1, 2, 2, 3))):
         if kept:
@@ -39,6 +41,15 @@ def thinned(wishes: list[Wish], chance: random.Random) -> tuple[int, list[Wish]]
             else:
                 del kept[at : at + length]
     return first, kept[first:]
+
+
+def _one_less_each(wishes: list[Wish], chance: random.Random) -> tuple[int, list[Wish]]:
+    """Where the players take turns, the rest then still fall in their old order."""
+    places = defaultdict[int, list[int]](list)
+    for at, wish in enumerate(wishes):
+        places[wish.seat].append(at)
+    dropped = {chance.choice(own) for own in places.values()}
+    return min(dropped), [wish for at, wish in enumerate(wishes) if at > min(dropped) and at not in dropped]
 
 
 def granted(spot: Spot, wishes: list[Wish], most_steps: int, chance: random.Random) -> Spot | None:

@@ -19,8 +19,10 @@ from interpreter.lab.search.sweeping import Remoteness, Sweep
 
 EFFORT = 6 * SECOND
 FIRST_ROUND, GROWTH = SECOND // 25, 1.6
+PATIENCE = SECOND // 2
 FEW_CHOICES = 40
 SMALL_SEEDS = 24
+NEW_SEED_SHARE = 0.4
 
 
 @attrs.frozen
@@ -48,7 +50,7 @@ class _Shrinker:
     def __init__(self, spot: Spot) -> None:
         self.arena, self.space, self.meter = spot.arena, spot.arena.space, spot.arena.meter
         self.best, self.chance, self.styles = spot, random.Random(0), Styles()
-        self.has_chance = False
+        self.has_chance, self.shortened_at = False, self.meter.spent
         self.swept: list[Options] = []
         self.offer(self.arena.replay(spot.case()))
 
@@ -58,6 +60,8 @@ class _Shrinker:
     def offer(self, spot: Spot | None) -> bool:
         """A game as good as the best replaces it, so that rewriting does not keep trying the same one."""
         if spot and self.arena.shows_wanted(spot) and self.rank(spot) <= self.rank(self.best):
+            if spot.depth < self.best.depth:
+                self.shortened_at = self.meter.spent
             self.best = spot
             return True
         return False
@@ -71,17 +75,27 @@ class _Shrinker:
     def is_shortest(self) -> bool:
         return not self.best.depth or (not self.has_chance and len(self.swept) == self.space.size)
 
+    @property
+    def has_hope(self) -> bool:
+        """The shorter the game, the sooner it is left alone."""
+        return self.meter.spent - self.shortened_at < PATIENCE * self.best.depth
+
     def run(self, effort: float) -> None:
         allowance, turn = Allowance(self.meter, effort), float(FIRST_ROUND)
         self.simplify(turn)
-        while allowance and not self.is_shortest:
+        while allowance and not self.is_shortest and self.has_hope:
             turn = min(turn, max(allowance.left / 4, FIRST_ROUND))
-            self.rewrite(turn)
+            before = self.best.depth + 1
+            while allowance and self.best.depth < before:
+                before = self.best.depth
+                self.rewrite(turn)
             self.sweep(2 * turn)
             if not self.is_shortest:
                 self.play_anew(turn / 2)
                 self.simplify(turn / 2)
             turn *= GROWTH
+        if not self.is_shortest:
+            self.rewrite(effort / 20)
         self.simplify(effort / 10)
         # Of the games that are as short, the first in the order of steps reads best.
         self.sweep_from(self.start(self.best.start.options, self.best.start.seed), self.best.depth, effort / 20)
@@ -108,7 +122,14 @@ class _Shrinker:
                 best, path, wishes = self.best, self.best.path(), wishes_of(self.best)
             kept, rest = thinned(wishes, self.chance)
             self.meter.spent += 20 + len(wishes)
-            self.offer(granted(path[kept], rest, self.best.depth, self.chance))
+            if self.has_chance and self.chance.random() < NEW_SEED_SHARE:
+                spot, rest = self.start(self.best.start.options, self.any_seed()), wishes[:kept] + rest
+            else:
+                spot = path[kept]
+            self.offer(granted(spot, rest, self.best.depth, self.chance))
+
+    def any_seed(self) -> int:
+        return self.chance.randrange(self.chance.choice((SMALL_SEEDS, 1000, 100_000)))
 
     def likely_options(self) -> list[Options]:
         return _distinct([self.best.start.options, self.space.fixed, self.space.smallest])
@@ -157,8 +178,7 @@ class _Shrinker:
         likely, others = self.likely_options(), self.other_options() or self.likely_options()
         while allowance and self.best.depth:
             options = chance.choice(likely if chance.random() < 0.8 else others)
-            seed = chance.randrange(chance.choice((SMALL_SEEDS, 1000, 100_000))) if self.has_chance else 0
-            spot = self.start(options, seed)
+            spot = self.start(options, self.any_seed() if self.has_chance else 0)
             styles = [make(self.styles, chance) for make in chance.choices(MAKERS, k=chance.randint(1, 2))]
             self.meter.spent += 40
             while not self.offer(spot) and spot.depth < self.best.depth and spot.steps() and not spot.faults:
