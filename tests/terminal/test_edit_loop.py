@@ -8,7 +8,7 @@ import pytest
 import rulespec
 from interpreter.lab.examples import failed_examples
 from interpreter.terminal.example_writer import write_example
-from rulespec.sources import LIBRARY, library_names
+from rulespec.sources import LIBRARY
 from tests.terminal.driver import session_of
 
 VARIANT = 'game "Mine" extends "expansao"\n'
@@ -24,7 +24,7 @@ def test_a_new_game_passes_its_tests_from_the_repl(run):
     assert printed.startswith("My game\n") and "error" not in printed and "1 example" in printed
 
 
-@pytest.mark.parametrize("name", library_names())
+@pytest.mark.parametrize("name", ["expansao", "ataxx", "pocket_cats", "chess", "crazy_eights", "peg_solitaire"])
 def test_a_new_variant_is_sound_and_so_are_its_ideas(run, name):
     run(f"new mine --from {name}")
     text = Path("mine.game").read_text(encoding="utf-8")

@@ -40,6 +40,7 @@ def draw_card(canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mar
     if mark:
         frame = frame if mark.frame == palette.THIN else mark.frame
         edge = f"{style} fg:{mark.ink} bg:{mark.ground} bold" if mark.ground else f"{style} bold"
+    is_ringed = frame in (palette.HEAVY, palette.DOUBLE)
     top_left, bar, top_right, side, bottom_left, bottom_right = tuple(frame)
     left, right = (mark.left.strip() or side, mark.right.strip() or side) if mark else (side, side)
     rows = face.rows if face else ("", mark.centre if mark else "", "")
@@ -52,6 +53,9 @@ def draw_card(canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mar
         else:
             text = "" if face is BACK else rows[row]
             canvas.write(
-                x + 1, y + row, centred(text, inner, filler), (paper, paper, style)[row] if row == 1 or text else edge
+                x + 1,
+                y + row,
+                centred(text, inner, filler),
+                (paper, paper, style)[row] if row == 1 or text or not is_ringed else edge,
             )
         canvas.write(x + inner + 1, y + row, ends[1], edge)
