@@ -1,6 +1,7 @@
 """What must hold of the engine in every game of the library."""
 
 import pickle
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 import rulespec
 from interpreter.lab.claims import breach_of
-from rulespec.program.components import ASKED, CURRENT_MOVE
+from rulespec.program.components import CURRENT_MOVE
 from tests.strategies import LIBRARY, library_game, plays, seeds, states
 
 pytestmark = pytest.mark.parametrize("name", LIBRARY)
@@ -23,17 +24,19 @@ def everything_about(state):
 @a_few
 @given(data=st.data())
 def test_each_turn_keeps_the_games_invariants(name, data):
-    game, (began, *later) = library_game(name), data.draw(plays(name))
-    move = None
-    for before, state in zip([began, *later], later, strict=False):
-        move = move or next(legal.name for legal in before.moves() if str(legal) == state.steps[-1])
-        if state.turns > began.turns:
-            # A `play` goes on after the turn, and may have changed the pieces by the time it asks again.
-            for invariant in () if game._program.has_play else game._program.invariants:
-                if not invariant.at_end and move in {game._program.moves[index].name for index in invariant.moves}:
-                    assert breach_of(game, invariant, began._data[ASKED], state._data, began._data) is None
-            assert state.turns == began.turns + 1 or game._program.has_play
-            began, move = state, None
+    game, play = library_game(name), data.draw(plays(name))
+
+    def check_the_turn(event, now, values):
+        """A `play` may change the pieces again before it next asks, so the turn's end is overheard."""
+        for invariant in game._program.invariants if event.keyword == "turn" else ():
+            if values[0] in invariant.moves:
+                assert breach_of(game, invariant, values[1], tuple(now), began._data) is None
+
+    for before, state in pairwise(play):
+        if before._data[CURRENT_MOVE] < 0:
+            began = before
+        (move,) = (move for move in before.moves() if str(move) == state.steps[-1])
+        assert game._engine.play(before._data, move._spelling.candidate, check_the_turn) == state._data
 
 
 @a_few

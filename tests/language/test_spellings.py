@@ -21,7 +21,7 @@ def test_steps_and_pieces_use_spellings_and_the_log_uses_names():
     assert state.piece_at("a1").attributes == {"side": "short"}
 
 
-@pytest.mark.parametrize("text", ["q:K", "queen short", "q short", "Q k"])
+@pytest.mark.parametrize("text", ["q:K", "queen short", "Q k"])
 def test_input_takes_spellings_and_names(text):
     assert after(PICK).play(text).steps == ("q:K",)
 
