@@ -18,7 +18,8 @@ from rulespec.program.notation import write_value
 
 PAGE_WIDTH = 100
 GAP = 4
-LONGEST_PIECE = 32
+# On a board too wide for the page, a piece that takes more than its share is drawn as a footnote.
+SHORT_PIECE, LONGEST_PIECE = 6, 80
 
 
 def draw(game: Game, data: Data) -> list[str]:
@@ -65,6 +66,11 @@ def _board(components: Components, data: Data) -> list[str]:
         [_piece(components, data, cell) if grid.cells >> cell & 1 else "" for cell in row]
         for row in rows_of(components)
     ]
+    notes: dict[str, str] = {}
+    if _width(rows) > PAGE_WIDTH:
+        room = max(SHORT_PIECE, PAGE_WIDTH // grid.width - 2)
+        for row in rows:
+            row[:] = [text if width_of(text) <= room else notes.setdefault(text, f"*{len(notes) + 1}") for text in row]
     rows.append(list(ascii_lowercase[: grid.width]))
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     gap = " " if max(widths) == 1 else "  "
@@ -76,7 +82,11 @@ def _board(components: Components, data: Data) -> list[str]:
         indent = " " * (number * (widths[0] + len(gap)) // 2 if grid.hex else 0)
         cells = gap.join(_padded(text, width) for text, width in zip(row, widths, strict=True))
         lines.append(f"{indent}{number or '':>{len(str(grid.height))}} {cells}".rstrip())
-    return lines
+    return lines + [f"{mark} is {text}" for text, mark in notes.items()]
+
+
+def _width(rows: list[list[str]]) -> int:
+    return sum(max(map(width_of, column)) + 2 for column in zip(*rows, strict=True))
 
 
 def _used(components: Components, data: Data, slots: range) -> range:

@@ -7,7 +7,7 @@ notices a change on a made-up position does not raise the score.
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -28,17 +28,27 @@ from rulespec.variants import Rulebook
 
 CATCHING_EFFORT = SECOND
 LIKELY_EXAMPLES = 4
+BREAKS_DOWN = "breaks down"
 CATCHERS = {"example": "an example", "invariant": "an invariant", "law": "a law"}
 MISSED, NO_CHANGE, INVALID = "missed", "no change", "invalid"
 
 
+class Parting(NamedTuple):
+    """Where a mutant first goes its own way, in the game that ends at `last`. It may offer a `new_step` there."""
+
+    spot: Spot
+    effect: str
+    last: Spot
+    new_step: str = ""
+
+
 @attrs.frozen
 class Trial:
-    """The verdict is a key of CATCHERS, or one of the three words above. `witness` is where play first differed."""
+    """The verdict is a key of CATCHERS, or one of the three words above. A missed one has a `witness`."""
 
     mutant: Mutant
     verdict: str
-    witness: Spot | None = None
+    witness: Parting | None = None
 
 
 class Mutation:
@@ -77,14 +87,16 @@ class Mutation:
         hunt = Hunt(referee, self.seed)
         for case in self._cases:
             hunt.try_case(case)
-        allowance, witness = Allowance(referee.meter, CATCHING_EFFORT), first[0]
-        # Each game is played on from where the mutant parts from it, again and again if there are few.
-        for parting, last in itertools.cycle(itertools.chain([first], partings)):
+        allowance, witness = Allowance(referee.meter, CATCHING_EFFORT), first
+        # From each parting the mutant plays on at random, and also keeps to the real game for as long as it can.
+        for parting in itertools.cycle(itertools.chain([first], partings)):
             if hunt.found or not allowance:
                 break
-            witness = min(witness, parting, key=lambda spot: spot.depth)
+            witness = min(witness, parting, key=lambda each: each.spot.depth)
             referee.meter.spent += 100
-            hunt.play(last.start.options, [Styles.uniform], LONG_GAME_EFFORT, opening=last.case())
+            case = parting.spot.case()
+            for opening in (attrs.evolve(case, steps=(*case.steps, parting.new_step)), parting.last.case()):
+                hunt.play(case.options, [Styles.uniform], LONG_GAME_EFFORT, opening)
         if not hunt.found:
             return Trial(mutant, MISSED, witness)
         return Trial(mutant, "invariant" if any(f.kind == "invariant" for f, _ in hunt.found.values()) else "law")
@@ -109,8 +121,7 @@ class Mutation:
             self._examples.sort(key=lambda example: example.span != failed.example.span)
         return failed is not None
 
-    def _partings(self, editions: Editions) -> Iterator[tuple[Spot, Spot]]:
-        """For each game that goes differently, the spot where it does and its last."""
+    def _partings(self, editions: Editions) -> Iterator[Parting]:
         likenesses: dict[Game, Likeness] = {}
         for number, path in enumerate(list(self._games)):
             old, options = path[0].game, path[0].start.options
@@ -121,29 +132,30 @@ class Mutation:
                     likenesses[old] = Likeness(old, editions.get(options))
                 parting = _parting(path, likenesses[old])
             except RulesError:
-                parting = path[0]
+                parting = Parting(path[0], BREAKS_DOWN, path[-1])
             if parting:
                 # The next mutant is on the same line or near it, and this game is likely to show that one too.
                 if len(likenesses) > 1 or number > 1:
                     self._games.insert(1, self._games.pop(self._games.index(path)))
-                yield parting, path[-1]
+                yield parting
 
 
-def _parting(path: list[Spot], likeness: Likeness) -> Spot | None:
+def _parting(path: list[Spot], likeness: Likeness) -> Parting | None:
     game, here = likeness.new, path[0]
     try:
         data = game._engine.start(here.start.seed)
         for onward in [*path[1:], None]:
-            if likeness.difference(here.data, data):
-                return here
-            steps = game._namer.moves(data)
-            if steps.keys() != here.steps().keys():
-                return here
+            if difference := likeness.difference(here.data, data):
+                return Parting(here, f"gives {difference},", path[-1])
+            steps, real = game._namer.moves(data), here.steps()
+            if steps.keys() != real.keys():
+                step = next(step for step in (*real, *steps) if (step in real) != (step in steps))
+                return Parting(here, f"{'forbids' if step in real else 'allows'} `{step}`", path[-1], step)
             if onward:
                 here = onward
                 data = game._engine.play(data, steps[onward.step]._spelling.candidate)
     except RulesError:
-        return here
+        return Parting(here, BREAKS_DOWN, path[-1])
     return None
 
 
@@ -153,8 +165,8 @@ def mutation_text(game: Game, trials: Iterable[Trial]) -> str:
         verdicts[trial.verdict] += 1
         if trial.witness:
             old, new = trial.mutant.lines()
-            shown = shortened(" ".join(line.strip() for line in steps_taken(trial.witness, "play differs")), 200)
-            blocks.append([f"{place(trial.mutant.span)}: {shown}", f"- {old}", *[f"+ {new}"] * bool(new)])
+            effect = shortened(" ".join(steps_taken(trial.witness.spot, f"It {trial.witness.effect}")), 200)
+            blocks.append([place(trial.mutant.span), f"- {old}", *[f"+ {new}"] * bool(new), " ".join(effect.split())])
     caught = sum(verdicts[catcher] for catcher in CATCHERS)
     total = caught + verdicts[MISSED]
     share = f" ({100 * caught // total}%)" if total else ""
@@ -173,8 +185,8 @@ def mutation_json(trials: list[Trial]) -> dict[str, Any]:
     missed = []
     for trial in trials:
         if trial.witness:
-            span, (old, new), case = trial.mutant.span, trial.mutant.lines(), trial.witness.case()
-            game = {"options": trial.witness.game.options, "seed": case.seed, "steps": list(case.steps)}
+            span, (old, new), case = trial.mutant.span, trial.mutant.lines(), trial.witness.spot.case()
+            game = {"options": trial.witness.spot.game.options, "seed": case.seed, "steps": list(case.steps)}
             missed.append({"file": span.source.name, "line": span.line, "old": old, "new": new, **game})
     caught = sum(trial.verdict in CATCHERS for trial in trials)
     return {"caught": caught, "missed": missed, "not_counted": len(trials) - caught - len(missed)}

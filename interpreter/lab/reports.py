@@ -18,6 +18,7 @@ from rulespec.diagnostics import Diagnostic, Span, counted, listed, printable, s
 from rulespec.program.components import CURRENT_MOVE
 
 STEPS_IN_A_LINE = 12
+MOST_SITES = 25
 CLOCK_NOTE = "note: these rules are slow, so the clock cut the search short; the same seed may go otherwise"
 
 
@@ -140,6 +141,8 @@ def _coverage(report: Report) -> list[str]:
     missed = [site for site in report.coverage if not site.ran]
     width = max((len(place(site.span)) for site in missed), default=0)
     lines = [f"  {place(site.span):{width}}  {shortened(site.description, 80)}" for site in missed]
+    if len(lines) > MOST_SITES:
+        lines[MOST_SITES:] = [f"  and {len(lines) - MOST_SITES} more, which --json lists"]
     return [f"Ran {listed(counts)}." + " Never ran:" * bool(missed), *lines] if counts else []
 
 

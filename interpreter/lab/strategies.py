@@ -15,9 +15,9 @@ from interpreter.core.game import Game
 from interpreter.core.state import State
 from interpreter.lab import drawing
 from rulespec.diagnostics import counted, printable
+from rulespec.program.chance import WORD
 
 MAX_STEPS = 1000
-WORD = (1 << 64) - 1
 # Two bytes a step, so that a game of MAX_STEPS is well within what Hypothesis can hold.
 RANKINGS = st.integers(0, 4095)
 SEEDS = st.integers(0, 1 << 20)
@@ -28,13 +28,13 @@ PACES = st.sampled_from((1000, 100, 30, 8))
 def states(game: Game, *, max_steps: int = MAX_STEPS) -> st.SearchStrategy[State]:
     """States that play can reach, finished games among them. They shrink toward the start."""
     _check(game, max_steps)
-    return _played(game, max_steps, stops_early=True).map(lambda passed: passed[-1])
+    return _state(game, max_steps)
 
 
 def playthroughs(game: Game, *, max_steps: int = MAX_STEPS) -> st.SearchStrategy[list[State]]:
     """Every state of a game, from its start to its end, or to `max_steps` steps. They shrink toward short games."""
     _check(game, max_steps)
-    return _played(game, max_steps, stops_early=False)
+    return _playthrough(game, max_steps)
 
 
 def _check(game: object, max_steps: object) -> None:
@@ -45,9 +45,17 @@ def _check(game: object, max_steps: object) -> None:
 
 
 @st.composite
-def _played(draw: st.DrawFn, game: Game, max_steps: int, stops_early: bool) -> list[State]:
+def _state(draw: st.DrawFn, game: Game, max_steps: int) -> State:
+    return _played(draw, game, max_steps, draw(PACES))[-1]
+
+
+@st.composite
+def _playthrough(draw: st.DrawFn, game: Game, max_steps: int) -> list[State]:
+    return _played(draw, game, max_steps, pace=None)
+
+
+def _played(draw: st.DrawFn, game: Game, max_steps: int, pace: int | None) -> list[State]:
     seed = draw(SEEDS)
-    pace = draw(PACES) if stops_early else 0
     passed = [game.start(seed)]
     while not passed[-1].over and len(passed) <= max_steps:
         ranking = draw(RANKINGS)

@@ -17,7 +17,6 @@ from interpreter.lab.search.shrinking import Shrunk, shrink
 from interpreter.lab.search.spots import Case, Fault, Spot
 from interpreter.lab.search.styles import Styles
 from rulespec import limits
-from rulespec.program.components import TURNS
 
 REPETITION_EFFORT = SECOND // 2
 LAST_CHANCES = ((Styles.eager, 2 * SECOND), (Styles.new_states, SECOND), (Styles.uniform, 4 * SECOND))
@@ -103,7 +102,7 @@ def _is_endless(hunt: Hunt) -> bool:
         last = hunt.play(hunt.arena.space.fixed, [style], effort)
         if last.over or hunt.found:
             return False
-        reached_the_limit |= last.data[TURNS] >= limits.TURNS
+        reached_the_limit |= last.depth >= limits.TURNS
     return reached_the_limit
 
 

@@ -14,7 +14,7 @@ REPETITION = Fault("note", Diagnostic("a state can repeat", severity="note"))
 
 
 def never_ends(game: Game) -> Fault:
-    message = f"no game came to an end, even in {limits.TURNS:,} turns"
+    message = f"no game came to an end, even in {limits.TURNS:,} steps"
     hint = "if only skilled play ends it, show that with an example"
     return Fault("law", Diagnostic(message, _first_end(game), hint), NAME)
 

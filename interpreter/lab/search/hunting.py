@@ -17,7 +17,8 @@ EFFORT = 6 * SECOND
 MOST_GAMES = 5000
 # Once a fault is found, the rest of the hunt is for other faults and for coverage.
 SHARE_AFTER_A_FAULT = 0.25
-PLAN_EFFORT, GAMES_IN_A_PLAN = EFFORT // 120, 50
+PLAN_EFFORT, FEWEST_PLANS = EFFORT // 120, 100
+TOUR_SHARE = 0.25
 LONG_GAME_EFFORT = EFFORT // 8
 UNIFORM_SHARE = 0.4
 OPENING_DEPTH, OPENING_EFFORT = 8, EFFORT // 25
@@ -48,13 +49,23 @@ class Hunt:
             has_enough = bool(self.found) and allowance.left < effort * (1 - SHARE_AFTER_A_FAULT)
             return self.games < MOST_GAMES and bool(allowance) and not has_enough
 
-        for options in (self.arena.space.fixed, self.arena.space.smallest):
-            for spot in Sweep(self.arena.start(options, 0), OPENING_DEPTH, OPENING_EFFORT):
+        space, share = self.arena.space, min(1, (games or MOST_GAMES) / FEWEST_PLANS)
+        for options in [space.fixed] + [space.smallest] * (space.smallest != space.fixed):
+            for spot in Sweep(self.arena.start(options, 0), OPENING_DEPTH, OPENING_EFFORT * share):
                 self.note(spot)
+        self._tour(TOUR_SHARE * effort, TOUR_SHARE * (games or MOST_GAMES))
+        batch = max(1, (games or MOST_GAMES) // FEWEST_PLANS)
         for number in itertools.count():
             if not goes_on():
                 break
-            run_round(self.arena.space, self.seed << 32 | number, lambda plan: self._carry_out(plan, goes_on))
+            run_round(space, self.seed << 32 | number, lambda plan: self._carry_out(plan, batch, goes_on))
+
+    def _tour(self, effort: float, games: float) -> None:
+        """Starts a game with each value of each option, since drawing them at random leaves some out."""
+        allowance, choices = Allowance(self.arena.meter, effort), self.arena.space.around(self.arena.space.fixed)
+        for options in choices[: int(games)]:
+            if allowance:
+                self.play(options, [Styles.uniform], min(PLAN_EFFORT, effort / len(choices) / 2))
 
     def note(self, spot: Spot) -> None:
         for fault in spot.faults:
@@ -69,10 +80,10 @@ class Hunt:
         self.note(spot)
         return spot
 
-    def _carry_out(self, plan: Plan, goes_on: Callable[[], bool]) -> dict[str, int]:
+    def _carry_out(self, plan: Plan, games: int, goes_on: Callable[[], bool]) -> dict[str, int]:
         meter, novelty = self.arena.meter, self._styles.novelty
         share, known, longest = Allowance(meter, PLAN_EFFORT), len(novelty.seen), 0
-        for _ in range(GAMES_IN_A_PLAN):
+        for _ in range(games):
             if not (share and goes_on()):
                 break
             before = meter.spent

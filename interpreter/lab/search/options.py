@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from interpreter.core.game import Game, Options
 from interpreter.core.moves import Namer
@@ -14,7 +14,7 @@ from rulespec.program.masks import members
 from rulespec.program.notation import plain_value
 from rulespec.program.types import NUMBER, TRUTH
 
-VALUES_TRIED = 24
+VALUES_TRIED, FEW_CHOICES = 24, 64
 
 
 class OptionSpace:
@@ -51,9 +51,12 @@ class OptionSpace:
     def smallest(self) -> dict[str, OptionValue]:
         return self.choice({name: values[0] for name, values in self.values.items()})
 
-    def every_choice(self) -> Iterator[dict[str, OptionValue]]:
-        for values in itertools.product(*self.values.values()):
-            yield self.choice(dict(zip(self.values, values, strict=True)))
+    def around(self, options: Options) -> list[dict[str, OptionValue]]:
+        """Every choice if there are few, and otherwise the neighbours of this one. The simplest come first."""
+        if self.size > FEW_CHOICES:
+            return self.neighbours(options)
+        every = (dict(zip(self.values, values, strict=True)) for values in itertools.product(*self.values.values()))
+        return sorted(map(self.choice, every), key=self.complexity)
 
     def neighbours(self, options: Options) -> list[dict[str, OptionValue]]:
         """With one option changed, the simplest first."""

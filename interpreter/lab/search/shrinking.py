@@ -20,7 +20,6 @@ from interpreter.lab.search.sweeping import Remoteness, Sweep
 EFFORT = 6 * SECOND
 FIRST_ROUND, GROWTH = SECOND // 25, 1.6
 PATIENCE = SECOND // 2
-FEW_CHOICES = 40
 SMALL_SEEDS = 24
 NEW_SEED_SHARE = 0.4
 
@@ -134,18 +133,15 @@ class _Shrinker:
     def likely_options(self) -> list[Options]:
         return _distinct([self.best.start.options, self.space.fixed, self.space.smallest])
 
-    def other_options(self) -> list[Options]:
-        few = self.space.size <= FEW_CHOICES
-        others = self.space.every_choice() if few else self.space.neighbours(self.best.start.options)
-        return sorted(others, key=self.space.complexity)
-
     def sweep(self, effort: float) -> None:
         """The likely options get half of the effort, and the others the rest."""
         allowance = Allowance(self.meter, effort)
         likely = [options for options in self.likely_options() if options not in self.swept]
         for options in likely:
             self.sweep_options(options, effort / 2 / len(likely))
-        others = [options for options in self.other_options() if options not in self.swept + likely]
+        others = [
+            options for options in self.space.around(self.best.start.options) if options not in self.swept + likely
+        ]
         for done, options in enumerate(others):
             if allowance:
                 self.sweep_options(options, allowance.left / (len(others) - done))
@@ -175,7 +171,7 @@ class _Shrinker:
 
     def play_anew(self, effort: float) -> None:
         allowance, chance = Allowance(self.meter, effort), self.chance
-        likely, others = self.likely_options(), self.other_options() or self.likely_options()
+        likely, others = self.likely_options(), self.space.around(self.best.start.options)
         while allowance and self.best.depth:
             options = chance.choice(likely if chance.random() < 0.8 else others)
             spot = self.start(options, self.any_seed() if self.has_chance else 0)

@@ -1,0 +1,75 @@
+import json
+import textwrap
+from typing import NamedTuple
+
+import pytest
+
+from interpreter.cli import main
+from interpreter.lab import differences, mutation, testing
+from interpreter.lab.search import hunting, shrinking
+
+TAKE_AWAY = """\
+game "Take away"
+
+players ann, bob
+option heap = 7 in 3..12
+var left = heap
+
+move take:
+    choose n in 1..min(3, left)
+    set left = left - n
+
+end empty_heap when left == 0: me wins
+"""
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Run(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Saves a rule file in the current folder, which is a new one that holds take_away.game."""
+    monkeypatch.chdir(tmp_path)
+
+    def save(name, text):
+        (tmp_path / f"{name}.game").write_text(textwrap.dedent(text), encoding="utf-8")
+        return f"{name}.game"
+
+    save("take_away", TAKE_AWAY)
+    return save
+
+
+@pytest.fixture
+def variant(write):
+    return lambda text, parent="take_away": write(
+        "variant", f'game "Variant" extends "{parent}"\n{textwrap.dedent(text)}'
+    )
+
+
+@pytest.fixture
+def less_effort(monkeypatch):
+    """A fraction of the default, which keeps the suite quick and leaves users a margin."""
+    monkeypatch.setattr(hunting, "EFFORT", hunting.EFFORT // 4)
+    monkeypatch.setattr(shrinking, "EFFORT", shrinking.EFFORT // 6)
+    monkeypatch.setattr(testing, "REPETITION_EFFORT", testing.REPETITION_EFFORT // 4)
+    monkeypatch.setattr(differences, "SHRINKING_EFFORT", differences.SHRINKING_EFFORT // 6)
+    monkeypatch.setattr(mutation, "CATCHING_EFFORT", mutation.CATCHING_EFFORT // 10)
