@@ -1,6 +1,6 @@
 """Plays one set of rules, and checks the file's invariants and the laws at each step."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from interpreter.core.game import Game, Options
@@ -8,7 +8,7 @@ from interpreter.core.moves import Move
 from interpreter.core.python.runtime import Data
 from interpreter.lab.claims import breach_of
 from interpreter.lab.laws import endings, round_trips, secrets
-from interpreter.lab.search.effort import Meter
+from interpreter.lab.search.effort import SECOND, Meter
 from interpreter.lab.search.options import Editions, OptionSpace
 from interpreter.lab.search.spots import Arena, Case, Fault, Spot
 from rulespec.diagnostics import Diagnostic
@@ -17,8 +17,9 @@ from rulespec.program import code
 from rulespec.program.components import CURRENT_MOVE, RESTING_AT
 from rulespec.program.game import Invariant
 
-# Of all the work, at most so much goes to each of the checks that are too slow for every game.
-REVIEW_SHARE = 0.06
+# The checks that are too slow for every step, and the share of all the work that each may take.
+SHARES = {"leaks": 0.15, "traps": 0.05, "round trips": 0.05}
+HEAD_START = SECOND // 2
 
 
 class Referee(Arena):
@@ -28,7 +29,7 @@ class Referee(Arena):
         super().__init__(OptionSpace(game), Meter())
         self.editions = Editions(game, self.meter)
         self._traps = endings.Traps()
-        self._round_trip_effort = self._trap_effort = 0
+        self._spent = dict.fromkeys(SHARES, 0)
 
     def start(self, options: Options, seed: int) -> Spot:
         spot = Spot(self, self.editions.game, Case(options, seed))
@@ -96,26 +97,41 @@ class Referee(Arena):
             return {}
         if not steps:
             spot.faults += (Fault("stuck", spot.state()._stuck(), in_steps=True),)
-        elif spot.game._program.components.pools is not None and (not self.wanted or self.wanted.kind == "leak"):
-            shuffles = range(secrets.SHUFFLES) if self.wanted else [spot.depth % secrets.SHUFFLES]
-            spot.faults += tuple(filter(None, [secrets.leak_at(spot, steps, shuffles)]))
+        elif self.wanted:
+            self._look_for_leak(spot, steps, range(secrets.SHUFFLES if self.wanted.kind == "leak" else 0))
+        elif self._can_afford("leaks"):
+            self._look_for_leak(spot, steps, [spot.depth % secrets.SHUFFLES])
         return steps
 
+    def _look_for_leak(self, spot: Spot, steps: Mapping[str, Move], shuffles: Iterable[int]) -> None:
+        if steps and spot.game._program.components.pools is not None:
+            before = self.meter.spent
+            spot.faults += tuple(filter(None, [secrets.leak_at(spot, steps, shuffles)]))
+            self._spent["leaks"] += self.meter.spent - before
+
+    def _can_afford(self, check: str) -> bool:
+        return self._spent[check] <= SHARES[check] * (self.meter.spent + HEAD_START)
+
     def review(self, last: Spot) -> None:
-        if not last.data or last.faults:
-            return
-        before = self.meter.spent
-        if not last.over and self._trap_effort <= REVIEW_SHARE * before:
+        if last.data and not last.faults:
+            self._look_for_leak(last, last.steps(), range(secrets.SHUFFLES))
+        for check, look in (("traps", self._look_for_trap), ("round trips", self._try_round_trips)):
+            if last.data and not last.faults and self._can_afford(check):
+                before = self.meter.spent
+                look(last)
+                self._spent[check] += self.meter.spent - before
+
+    def _look_for_trap(self, last: Spot) -> None:
+        if not last.over:
             last.faults += tuple(filter(None, [self._traps.trap_at(last)]))
-            self._trap_effort += self.meter.spent - before
-        elif self._round_trip_effort <= REVIEW_SHARE * before:
-            path = last.path()
-            for name in round_trips.LAWS:
-                for spot in [last] if name == "record" else path[:: -(len(path) // 3 + 1)]:
-                    if fault := round_trips.broken_round_trip(name, spot):
-                        spot.faults += (fault,)
-                        break
-            self._round_trip_effort += self.meter.spent - before
+
+    def _try_round_trips(self, last: Spot) -> None:
+        path = last.path()
+        for name in round_trips.LAWS:
+            for spot in [last] if name == "record" else path[:: -(len(path) // 3 + 1)]:
+                if fault := round_trips.broken_round_trip(name, spot):
+                    spot.faults += (fault,)
+                    break
 
 
 def _breach(spot: Spot, invariant: Invariant, me: int, now: Data, began: Data) -> Fault | None:

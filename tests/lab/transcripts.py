@@ -27,8 +27,9 @@ def output_of(arguments, folder):
 
 
 def steady(output):
-    """Without what depends on the folder's path, or on how many games a release fits into its budget."""
+    """Without what depends on the folder's path, or on which games a release fits into its budget."""
     output = re.sub(r"-[0-9a-f]{8}/", "/", output)
+    output = re.sub(r"(?m)^(It gives another result):.*", r"\1", output)
     sampled = re.compile(r" games|±|^ +old +new +shift")
     lines = (
         " ".join(re.sub(r"[-+]?[0-9][0-9,.]*|\*$", "", x).split()) if sampled.search(x) else x

@@ -77,8 +77,13 @@ class Hunt:
         if not self.arena.space.admits(case.options):
             return None
         spot = self.arena.replay(Case(self.arena.space.choice(case.options), case.seed, case.steps))
-        self.note(spot)
+        self._review(spot)
         return spot
+
+    def _review(self, last: Spot) -> None:
+        self.arena.review(last)
+        for spot in last.path():
+            self.note(spot)
 
     def _carry_out(self, plan: Plan, games: int, goes_on: Callable[[], bool]) -> dict[str, int]:
         meter, novelty = self.arena.meter, self._styles.novelty
@@ -118,9 +123,7 @@ class Hunt:
             self._styles.novelty.visit(spot)
             self.arena.meter.spent += 20
         if is_sound:
-            self.arena.review(spot)
-            for passed in spot.path():
-                self.note(passed)
+            self._review(spot)
         if spot.data or spot.faults:
             self.games, self.finished, self.steps = self.games + 1, self.finished + spot.over, self.steps + spot.depth
             self.options_tried.add(frozenset(options.items()))
