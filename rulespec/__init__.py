@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 from rulespec.version import __version__
 
 if TYPE_CHECKING:
-    from interpreter.core.game import Game, load, loads
+    from interpreter.core.game import Game
     from interpreter.core.moves import Move
     from interpreter.core.pieces import Piece
     from interpreter.core.records import Record
     from interpreter.core.state import State
     from interpreter.core.views import View
     from interpreter.lab.strategies import playthroughs, states
+    from interpreter.loading import load, loads
     from rulespec.diagnostics import Diagnostic
     from rulespec.errors import (
         AmbiguousMoveError,
@@ -51,8 +52,8 @@ __all__ = [
 _HOMES = {
     "Diagnostic": "rulespec.diagnostics",
     "Game": "interpreter.core.game",
-    "load": "interpreter.core.game",
-    "loads": "interpreter.core.game",
+    "load": "interpreter.loading",
+    "loads": "interpreter.loading",
     "Move": "interpreter.core.moves",
     "Piece": "interpreter.core.pieces",
     "playthroughs": "interpreter.lab.strategies",

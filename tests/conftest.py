@@ -1,3 +1,7 @@
+import shutil
+import tempfile
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -5,6 +9,25 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    meaning = "load every game on both engines at once, and fail wherever they differ (slow)"
+    parser.addoption("--both-engines", action="store_true", help=meaning)
+
+
+def pytest_configure(config):
+    """Compiled code must not fill the developer's own cache. The parser's tables are worth sharing."""
+    from interpreter import loading
+    from interpreter.native import compiled
+
+    folder = Path(tempfile.mkdtemp(prefix="rulespec-cache-"))
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    compiled.cache_folder = lambda: folder
+    if config.getoption("--both-engines"):
+        from tests.native.lockstep import Lockstep
+
+        loading.Engine = Lockstep
 
 
 @pytest.fixture(autouse=True)

@@ -3,9 +3,10 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from interpreter.native.choice import ENGINES, EngineChoice, all_cores
 from rulespec.diagnostics import Diagnostic, counted, did_you_mean, listed, printable
 from rulespec.errors import PlayError, RulesError, RulespecError
 
@@ -58,13 +59,25 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="report as JSON")
 
 
-def load_game(name: str, settings: Iterable[tuple[str, str]]) -> "Game":
-    from interpreter.core.game import load
+def add_engine(parser: argparse.ArgumentParser, with_jobs: bool = True) -> None:
+    meaning = "plain Python, or machine code (default: auto, which compiles only for a long job)"
+    parser.add_argument("--engine", choices=ENGINES, default="auto", help=meaning)
+    if with_jobs:
+        meaning = "how many cores machine code may use (default: all)"
+        parser.add_argument("--jobs", metavar="N", type=at_least(1), default=all_cores(), help=meaning)
+
+
+def engine_choice(arguments: argparse.Namespace) -> EngineChoice:
+    return EngineChoice(arguments.engine, arguments.jobs, lambda text: show(f"note: {text}"))
+
+
+def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Game":
+    from interpreter.loading import load
     from rulespec.sources import SUFFIX, library_names
 
     if os.path.isfile(name + SUFFIX) and name in library_names():
         show(f"note: `{name}` is the library's game; for the file in this folder, write `{name}{SUFFIX}`")
-    return load(name, dict(settings))
+    return load(name, dict(settings), engine)
 
 
 def read_seats(text: str, players: Collection[str], kinds: Collection[str]) -> list[str]:
@@ -113,10 +126,14 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def with_progress(items: Iterable[T], total: int, unit: str) -> Iterable[T]:
+def with_progress(items: Iterable[T], total: int, unit: str, size: Callable[[T], int] = lambda _: 1) -> Iterator[T]:
     """A bar on standard error, if that is a terminal and the work takes more than a second."""
     if not sys.stderr.isatty():
-        return items
+        yield from items
+        return
     from tqdm import tqdm
 
-    return tqdm(items, total=total, unit=f" {unit}", delay=1, leave=False)
+    with tqdm(total=total, unit=f" {unit}", delay=1, leave=False) as bar:
+        for item in items:
+            bar.update(size(item))
+            yield item

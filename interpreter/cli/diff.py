@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     common.add_settings(parser)
     common.add_seed(parser)
+    common.add_engine(parser)
     common.add_json(parser)
 
 
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         Game(old._rulebook, {name: value for name, value in settings.items() if name in old.options}),
         Game(new._rulebook, {n: value for n, value in settings.items() if n in new.options or n not in old.options}),
     )
-    found = compare(old, new, arguments.games, arguments.seed)
+    found = compare(old, new, arguments.games, arguments.seed, common.engine_choice(arguments))
     if arguments.json:
         common.print_json(differences_json(found))
     else:

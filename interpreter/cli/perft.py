@@ -1,4 +1,5 @@
 import argparse
+from contextlib import closing
 
 from interpreter.cli import common
 from interpreter.lab.perft import divide
@@ -12,6 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--position", metavar="TEXT", help="start from this position")
     parser.add_argument("--divide", action="store_true", help="first give the count behind each legal step")
     common.add_seed(parser)
+    common.add_engine(parser)
     common.add_json(parser)
 
 
@@ -21,7 +23,8 @@ def run(arguments: argparse.Namespace) -> int:
     game = common.load_game(arguments.game, arguments.set)
     position, seed = arguments.position, arguments.seed
     state = game.start(seed) if position is None else game.position(position, seed)
-    counts = dict(common.with_progress(divide(state, arguments.depth), len(state.moves()), "steps"))
+    with closing(divide(state, arguments.depth, common.engine_choice(arguments))) as each_step:
+        counts = dict(common.with_progress(each_step, len(state.moves()), "steps"))
     nodes = sum(counts.values()) if arguments.depth else 1
     if arguments.json:
         common.print_json(

@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 
 from interpreter.cli import common
+from interpreter.loading import engine_named
 from interpreter.terminal.launch import launch
 from interpreter.terminal.saves import SEATS
 from interpreter.terminal.session import Session, new_seed, usual_seats
@@ -20,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def add_display(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plain", action="store_true", help="print line by line, with no full screen")
     parser.add_argument("--referee", action="store_true", help="let `eval` and `why` see hidden pieces")
+    common.add_engine(parser, with_jobs=False)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -35,9 +37,9 @@ def run(arguments: argparse.Namespace) -> int:
             return 0
         name, saved = (None, choice) if isinstance(choice, Path) else (choice, None)
     if saved:
-        session = Session.resumed(saved, sources.find_game(name) if name else None)
+        session = Session.resumed(saved, engine_named(arguments.engine), sources.find_game(name) if name else None)
     else:
-        game = common.load_game(name, arguments.set)
+        game = common.load_game(name, arguments.set, arguments.engine)
         seed = new_seed() if arguments.seed is None else arguments.seed
         session = Session(game, usual_seats(game), seed, arguments.position)
     if arguments.players is not None:

@@ -2,6 +2,7 @@ import argparse
 from pathlib import Path
 
 from interpreter.cli.play import add_display
+from interpreter.loading import engine_named
 from interpreter.terminal.launch import launch
 from interpreter.terminal.session import Session
 
@@ -12,6 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    session = Session.resumed(arguments.file)
+    session = Session.resumed(arguments.file, engine_named(arguments.engine))
     session.autosave, session.index = None, 0
     return launch(session, arguments.plain, arguments.referee, replaying=True)

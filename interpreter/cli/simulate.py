@@ -1,10 +1,13 @@
 import argparse
+from contextlib import closing
 
 from interpreter.cli import INTERRUPTED, common
-from interpreter.lab.simulation import Tally, simulate
+from interpreter.lab.simulation import Simulation, Tally
 from interpreter.players.seats import COMPUTER_SEATS
 from rulespec import limits
 from rulespec.diagnostics import counted, printable
+
+MOST_GAMES = 10**15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,24 +22,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"a longer game counts as unfinished (default: {limits.TURNS})",
     )
     common.add_seed(parser)
+    common.add_engine(parser)
     common.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.games > MOST_GAMES:
+        raise common.UsageError(f"--games can be {MOST_GAMES:,} at most")
     game = common.load_game(arguments.game, arguments.set)
     kinds = common.read_seats(arguments.players, game.players, COMPUTER_SEATS)
     tally, status = Tally.of(game), 0
-    games = simulate(
-        game, [COMPUTER_SEATS[kind] for kind in kinds], arguments.games, arguments.seed, arguments.max_turns, tally
-    )
+    seats = [COMPUTER_SEATS[kind] for kind in kinds]
+    simulation = Simulation(game, seats, arguments.games, arguments.seed, arguments.max_turns)
     try:
-        for _ in common.with_progress(games, arguments.games, "games"):
-            pass
+        with closing(simulation.run(tally, common.engine_choice(arguments))) as pieces:
+            for _ in common.with_progress(pieces, arguments.games, "games", size=int):
+                pass
     except KeyboardInterrupt:
         common.show("note: interrupted; these are the games that had finished")
         status = INTERRUPTED
     if arguments.json:
-        fields = ("games", "wins", "draws", "unfinished", "mean_turns", "seconds")
+        fields = ("games", "wins", "draws", "unfinished", "mean_turns", "seconds", "engine")
         setting = {"game": game.name, "options": game.options, "seed": arguments.seed, "players": kinds}
         common.print_json(setting | {field: getattr(tally, field) for field in fields})
     else:

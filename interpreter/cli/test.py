@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     instead.add_argument("--mutate", action="store_true", help="list small changes to the rules that no test notices")
     parser.add_argument("--watch", action="store_true", help="run again whenever a rule file is saved")
     common.add_seed(parser)
+    common.add_engine(parser)
     common.add_json(parser)
 
 
@@ -98,7 +99,7 @@ def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], o
 
 
 def _test(game: Game, arguments: argparse.Namespace) -> Outcome:
-    report = examine(game, arguments.games, arguments.seed)
+    report = examine(game, arguments.games, arguments.seed, common.engine_choice(arguments))
     return Outcome(reports.report_text(report), reports.failures_json(report), reports.summary_json(report))
 
 

@@ -34,6 +34,7 @@ from rulespec.program.components import (
     WINNERS,
 )
 from rulespec.program.game import Program
+from rulespec.program.graph import PASSED_OVER, SKIPPED
 from rulespec.program.types import NOWHERE, OFFSET
 
 # Every level of a step's choices is counted as it is tried, so there are more tries than candidates.
@@ -93,8 +94,13 @@ class Engine:
         """The legal steps, in order. Where a `given` is still read, each holds the first member that allows it."""
         found = self.every_way(data, every_given=False)
         if self.has_witnesses:
-            first_ways = {self.without_givens(candidate): candidate for candidate in reversed(found)}
-            found = [first_ways[step] for step in sorted(first_ways, key=self._order)]
+            ways: dict[Candidate, Candidate] = {}
+            for candidate in found:
+                step = self.without_givens(candidate)
+                first = ways.setdefault(step, candidate)
+                if candidate[-1] == SKIPPED and self._is_may(candidate[-2]):
+                    ways[step] = (*first[:-1], SKIPPED)
+            found = [ways[step] for step in sorted(ways, key=self._order)]
         return self._preferred(data, found) if self.program.prefers and len(found) > 1 else found
 
     def _preferred(self, data: Data, found: list[Candidate]) -> list[Candidate]:
@@ -154,7 +160,12 @@ class Engine:
         return groups
 
     def without_givens(self, candidate: Candidate) -> Candidate:
-        return tuple(part for pair in pairs(candidate) if not self.is_given(pair[0]) for part in pair)
+        """What tells one step from another. Declining a `may` is one step, even if some `given` leaves it empty."""
+        step = tuple(part for pair in pairs(candidate) if not self.is_given(pair[0]) for part in pair)
+        return (*step[:-1], SKIPPED) if step[-1:] == (PASSED_OVER,) and self._is_may(step[-2]) else step
+
+    def _is_may(self, index: int) -> bool:
+        return isinstance(self.nodes[index].action, code.May)
 
     def _order(self, step: Candidate) -> list[Any]:
         def rank(index: int, answer: Any) -> Any:

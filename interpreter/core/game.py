@@ -1,9 +1,8 @@
-"""Loading a game, and starting it."""
+"""A game, and starting it."""
 
 from __future__ import annotations
 
 import operator
-import os
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,8 +12,7 @@ from interpreter.core.history import Chapter, Origin
 from interpreter.core.moves import Namer
 from interpreter.core.pieces import cells_by_name
 from interpreter.core.state import State
-from rulespec import sources
-from rulespec.compiler import compile_rulebook, read_rulebook
+from rulespec.compiler import compile_rulebook
 from rulespec.diagnostics import Diagnostic, counted, did_you_mean, listed, shortened
 from rulespec.errors import PlayError, PositionError, RecordError, RulesError, RulespecError
 from rulespec.program.game import OptionValue
@@ -27,23 +25,15 @@ if TYPE_CHECKING:
 Options = Mapping[str, OptionValue]
 
 
-def load(game: str | os.PathLike[str], options: Options | None = None) -> Game:
-    """A game of the library by its name, or a rule file by its path."""
-    return Game(read_rulebook(sources.find_game(game)), options or {})
-
-
-def loads(text: str, options: Options | None = None) -> Game:
-    """A game from the text of a rule file."""
-    return Game(read_rulebook(sources.from_text(text, "<text>")), options or {})
-
-
 class Game:
     """Rules, with their options settled. Two are equal when both are."""
 
-    def __init__(self, rulebook: Rulebook, options: Options) -> None:
+    def __init__(self, rulebook: Rulebook, options: Options, engine: type[Engine] = Engine) -> None:
         self._rulebook = rulebook
         self._program = program = compile_rulebook(rulebook, options)
-        self._engine = Engine(program)
+        self._engine_type, self._engine = engine, engine(program)
+        # For work that takes many single steps in Python, where machine code would only be slower.
+        self._plain_engine = self._engine if engine is Engine else Engine(program)
         self._namer = Namer(self._engine)
         self._players = tuple(player.name for player in program.components.players)
         self._identity = program.fingerprint, tuple(self.options.items())
@@ -122,7 +112,13 @@ class Game:
 
     def _with(self, options: Options) -> Game:
         """The same rules with those options, and the others at their defaults."""
-        return self if options in (self.options, self._chosen) else Game(self._rulebook, options)
+        return self if options in (self.options, self._chosen) else Game(self._rulebook, options, self._engine_type)
+
+    def _on(self, engine: Engine) -> Game:
+        """The same game on that engine, without compiling the rules again."""
+        twin = object.__new__(Game)
+        vars(twin).update(vars(self), _engine=engine, _plain_engine=engine, _namer=Namer(engine))
+        return twin
 
     @cached_property
     def _cells(self) -> dict[str, int]:
@@ -154,7 +150,7 @@ class Game:
         return f"<Game {self.title}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self._rulebook, self._chosen)
+        return Game, (self._rulebook, self._chosen, self._engine_type)
 
     def __deepcopy__(self, memo: object) -> Game:
         return self

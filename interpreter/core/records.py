@@ -43,7 +43,7 @@ class Record:
             )
             raise RecordError(f"this is not a record, or it is damaged: {reason}") from None
         if not isinstance(fields, dict) or type(fields.get("format")) is not int or fields["format"] < 1:
-            raise RecordError("this is not a record: it has no `format`")
+            raise RecordError("this is not a record: it has no `format` that is a whole number")
         if fields["format"] > FORMAT:
             raise RecordError(
                 f"this record has format {fields['format']}, which needs a newer rulespec; upgrade to open it"

@@ -3,7 +3,6 @@
 import contextlib
 import math
 import random
-import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,16 +13,21 @@ from interpreter.core.history import Chapter
 from interpreter.core.state import State
 from interpreter.lab.comparison import PLAY, Comparison
 from interpreter.lab.examples import FailedExample, failed_examples, run_examples, with_examples
+from interpreter.lab.search import flooding
 from interpreter.lab.search.effort import SECOND, Allowance, Meter
-from interpreter.lab.search.hunting import Hunt
+from interpreter.lab.search.hunting import MOST_GAMES, Hunt
 from interpreter.lab.search.options import Editions
 from interpreter.lab.search.shrinking import Shrunk, shrink
 from interpreter.lab.search.spots import Case
+from interpreter.lab.simulation import Tally
+from interpreter.native.choice import PLAIN, EngineChoice
+from interpreter.native.playouts import Playouts
 from rulespec import limits, syntax
 from rulespec.errors import RulesError
 from rulespec.program.components import ASKED, TURNS
 
 SAMPLE_EFFORT, SAMPLE_GAMES = 4 * SECOND, 2000
+NATIVE_SAMPLE_GAMES = 50_000
 SHRINKING_EFFORT = 4 * SECOND
 # Of the normal distribution, for a 95% interval.
 Z = 1.96
@@ -64,19 +68,25 @@ class Differences:
         return not (self.shortest or self.broken_examples)
 
 
-def compare(old: Game, new: Game, games: int | None = None, seed: int = 0) -> Differences:
+def compare(old: Game, new: Game, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN) -> Differences:
     comparison = Comparison(old, new)
     hunt = Hunt(comparison, seed)
     for editions in (comparison.old, comparison.new):
         for result in run_examples(editions):
             if isinstance(result, Case):
                 hunt.try_case(result)
-    hunt.run(games)
+    floods = flooding.is_worth_compiling(choice, games)
+    hunt.run(None if floods and (games or 0) > MOST_GAMES else games)
     # A difference in the scores alone is told only if there is no other.
     found = min(hunt.found.values(), key=lambda pair: pair[0].kind != PLAY, default=None)
     shortest = shrink(*found, SHRINKING_EFFORT) if found else None
     broken = list(_broken_examples(old, new))
-    samples = (_sample(old, games, seed), _sample(new, games, seed)) if shortest or broken else None
+
+    def sample(game: Game) -> Sample:
+        tally = _native_tally(game, games, seed, choice) if floods else None
+        return _measured(tally or _plain_tally(game, games, seed))
+
+    samples = (sample(old), sample(new)) if shortest or broken else None
     return Differences(old, new, shortest, broken, samples, hunt.games, hunt.steps, comparison.meter.stopped_by_clock)
 
 
@@ -104,21 +114,35 @@ def _reason(failed: FailedExample) -> str:
     return f"`{span.text}` does not hold" if span and span.text.startswith("expect") else failed.diagnostic.message
 
 
-def _sample(game: Game, games: int | None, seed: int) -> Sample:
-    meter = Meter()
+def _measured(tally: Tally) -> Sample:
+    outcomes = {f"{player} wins": wins for player, wins in tally.wins.items()}
+    outcomes |= {"draws": tally.draws, "unfinished": tally.unfinished}
+    deviation = tally.turns_deviation if tally.games > 1 else tally.turns
+    length = Estimate(tally.mean_turns, Z * deviation / math.sqrt(tally.games))
+    return Sample(
+        tally.games, {label: _share(count, tally.games) for label, count in outcomes.items()} | {LENGTH: length}
+    )
+
+
+def _native_tally(game: Game, games: int | None, seed: int, choice: EngineChoice) -> Tally | None:
+    """None if any game breaks down, since only the plain engine can say how far it came."""
+    playouts, tally = choice.compiled(lambda: Playouts(game, seed, limits.TURNS)), Tally.of(game)
+    for batch in flooding.batches(playouts, games, choice.jobs, NATIVE_SAMPLE_GAMES) if playouts else ():
+        if batch.left:
+            return None
+        tally.add_batch(batch)
+    return tally if tally.games else None
+
+
+def _plain_tally(game: Game, games: int | None, seed: int) -> Tally:
+    meter, tally = Meter(), Tally.of(game)
     watched, allowance = Editions(game, meter).get(game._chosen), Allowance(meter, SAMPLE_EFFORT)
-    outcomes = dict.fromkeys([*(f"{player} wins" for player in game.players), "draws", "unfinished"], 0)
-    lengths: list[int] = []
-    while len(lengths) < (games or SAMPLE_GAMES) and (games or allowance):
-        last = _random_game(watched, random.Random(f"{seed} {len(lengths)}"), Allowance(meter, SAMPLE_EFFORT))
-        results = last.results if last else {}
-        for player, result in results.items():
-            outcomes[f"{player} wins"] += result == "win"
-        outcomes["draws"] += "draw" in results.values()
-        outcomes["unfinished"] += not results
-        lengths.append(last.turns if last else 0)
-    measures = {label: _share(count, len(lengths)) for label, count in outcomes.items()}
-    return Sample(len(lengths), measures | {LENGTH: _mean(lengths)})
+    while tally.games < (games or SAMPLE_GAMES) and (games or allowance):
+        if last := _random_game(watched, random.Random(f"{seed} {tally.games}"), Allowance(meter, SAMPLE_EFFORT)):
+            tally.add(last)
+        else:
+            tally.games, tally.unfinished = tally.games + 1, tally.unfinished + 1
+    return tally
 
 
 def _random_game(game: Game, chance: random.Random, allowance: Allowance) -> State | None:
@@ -135,8 +159,3 @@ def _share(count: int, games: int) -> Estimate:
     """The width is Agresti and Coull's, which is not zero for an outcome that never came."""
     adjusted = (count + Z * Z / 2) / (games + Z * Z)
     return Estimate(count / games, Z * math.sqrt(adjusted * (1 - adjusted) / (games + Z * Z)))
-
-
-def _mean(values: list[int]) -> Estimate:
-    deviation = statistics.stdev(values) if len(values) > 1 else values[0]
-    return Estimate(statistics.fmean(values), Z * deviation / math.sqrt(len(values)))

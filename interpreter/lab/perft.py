@@ -1,35 +1,81 @@
 """Counts the ways that a number of whole turns can be played."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Generator, Iterator
+from contextlib import closing
 
 from interpreter.core.python.runtime import Data
 from interpreter.core.state import State
+from interpreter.native.choice import PLAIN, STEPS_WORTH_COMPILING_FOR, EngineChoice
 from rulespec.errors import RulesError
 from rulespec.lowering.flow import is_one_step
 from rulespec.program import code
 from rulespec.program.components import RESTING_AT, TURNS
 
+# With fewer pieces of work than this for each core, one of them would be left waiting.
+PIECES_A_CORE = 16
 
-def perft(state: State, depth: int) -> int:
+
+def perft(state: State, depth: int, choice: EngineChoice = PLAIN) -> int:
     """A game that ends on the last turn counts once; one that ended earlier, not at all."""
-    return sum(count for _, count in divide(state, depth)) if depth else 1
+    return sum(count for _, count in divide(state, depth, choice)) if depth else 1
 
 
-def divide(state: State, depth: int) -> Iterator[tuple[str, int]]:
+def divide(state: State, depth: int, choice: EngineChoice = PLAIN) -> Generator[tuple[str, int], None, None]:
     """The count behind each legal step."""
-    for move in state.moves() if depth else ():
-        yield str(move), _Counter(state, state.turns + depth).below(state._after(move))
+    waiting = [(str(move), state._after(move)) for move in (state.moves() if depth else ())]
+    counter = _Counter(state, state.turns + depth)
+    counter.steps_left = {"auto": STEPS_WORTH_COMPILING_FOR, "native": 0}.get(choice.engine, -1)
+    while waiting:
+        step, after = waiting[0]
+        try:
+            yield step, counter.below(after)
+            del waiting[0]
+        except _TooLong:
+            counter.steps_left = -1
+            if natively := choice.compiled(lambda: counter.natively(waiting, choice.jobs)):
+                yield from natively
+                return
 
 
 class _Counter:
+    """With `steps_left` below 0, it counts for as long as it takes."""
+
     def __init__(self, root: State, last_turn: int) -> None:
-        self.engine, self.last_turn = root.game._engine, last_turn
+        self.engine, self.last_turn, self.steps_left = root.game._plain_engine, last_turn, -1
         self.whole_turns = {
             index
             for index, node in enumerate(self.engine.nodes)
             if isinstance(node.action, code.Turn)
             and all(is_one_step(self.engine.program.moves[m].procedure) for m in node.action.moves)
         }
+
+    def is_open(self, state: State) -> bool:
+        return state.turns < self.last_turn and not state.over
+
+    def following(self, state: State) -> list[State]:
+        return [state._after(move) for move in state.moves()] if self.is_open(state) else []
+
+    def natively(self, steps: list[tuple[str, State]], jobs: int) -> Iterator[tuple[str, int]]:
+        from interpreter.native.perft import Counter
+
+        counter = Counter(self.engine.program)
+        parts = [[state] for _, state in steps]
+        if len(steps) < PIECES_A_CORE * jobs:
+            parts = [self.following(state) or [state] for _, state in steps]
+        open_states = (state._data for state in itertools.chain(*parts) if self.is_open(state))
+        counts = counter.counts(open_states, self.last_turn, jobs)
+
+        def count(state: State) -> int:
+            leaves = next(counts) if self.is_open(state) else None
+            return self.below(state) if leaves is None else leaves
+
+        def totals() -> Iterator[tuple[str, int]]:
+            with closing(counts):
+                for (step, _), states in zip(steps, parts, strict=True):
+                    yield step, sum(map(count, states))
+
+        return totals()
 
     def below(self, state: State) -> int:
         try:
@@ -38,13 +84,15 @@ class _Counter:
             # Slowly this time, with states that know the steps that led to them.
             pending = [state]
             while pending:
-                state = pending.pop()
-                pending += [state._after(move) for move in state.moves()] if state.turns < self.last_turn else []
+                pending += self.following(pending.pop())
             raise
 
     def count(self, start: Data) -> int:
         engine, leaves, pending = self.engine, 0, [start]
         while pending:
+            if self.steps_left == 0:
+                raise _TooLong
+            self.steps_left -= 1
             data = pending.pop()
             if data[TURNS] >= self.last_turn:
                 leaves += 1
@@ -60,4 +108,8 @@ class _Counter:
 
 
 class _Stuck(Exception):
+    pass
+
+
+class _TooLong(Exception):
     pass

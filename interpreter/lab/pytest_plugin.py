@@ -44,16 +44,17 @@ class RulesTest(pytest.Item):
             pytest.fail(problem, pytrace=False)
 
     def _problem(self) -> str | None:
-        from interpreter.core.game import load
         from interpreter.lab.reports import report_text
         from interpreter.lab.testing import examine
+        from interpreter.loading import load
+        from interpreter.native.choice import EngineChoice
         from rulespec.errors import RulesError
 
         try:
             game = load(self.path)
         except RulesError as error:
             return str(error)
-        report = examine(game, self.config.getoption("rulespec_games"))
+        report = examine(game, self.config.getoption("rulespec_games"), choice=EngineChoice())
         return None if report.ok else report_text(report)
 
     def reportinfo(self) -> tuple[Path, int, str]:

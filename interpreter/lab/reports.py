@@ -151,6 +151,7 @@ def _summary(report: Report) -> str:
     choices = f", {report.option_choices} choices of options" if report.option_choices > 1 else ""
     unfinished = f", {report.unfinished:,} unfinished" if report.unfinished else ""
     games = f"{counted(report.games, 'game')} ({counted(report.steps, 'step')}{choices}{unfinished})"
+    games += f" and {report.native_games:,} more in machine code" if report.native_games else ""
     checked = f"{counted(len(program.examples), 'example')}, {counted(len(program.invariants), 'invariant')}"
     return f"{report.game.title}: {counted(failures, 'failure') if failures else 'ok'}. {checked}, {games}."
 
@@ -207,5 +208,5 @@ def summary_json(report: Report) -> dict[str, Any]:
         for site in report.coverage
         if not site.ran
     ]
-    played = {"played": report.games, "unfinished": report.unfinished}
+    played = {"played": report.games, "played_natively": report.native_games, "unfinished": report.unfinished}
     return {"game": report.game.name, "ok": report.ok, **played, "repetition": cycle, "never_ran": never_ran}

@@ -10,12 +10,13 @@ from interpreter.lab.examples import FailedExample, run_examples
 from interpreter.lab.laws import endings
 from interpreter.lab.memory import Memory
 from interpreter.lab.referee import Referee
-from interpreter.lab.search import hunting, shrinking
+from interpreter.lab.search import flooding, hunting, shrinking
 from interpreter.lab.search.effort import SECOND
 from interpreter.lab.search.hunting import Hunt
 from interpreter.lab.search.shrinking import Shrunk, shrink
 from interpreter.lab.search.spots import Case, Fault, Spot
 from interpreter.lab.search.styles import Styles
+from interpreter.native.choice import PLAIN, EngineChoice
 from rulespec import limits
 
 REPETITION_EFFORT = SECOND // 2
@@ -42,6 +43,7 @@ class Report:
     failed_examples: list[FailedExample]
     failures: list[Failure]
     games: int
+    native_games: int
     unfinished: int
     steps: int
     option_choices: int
@@ -54,7 +56,7 @@ class Report:
         return not (self.failed_examples or self.failures)
 
 
-def examine(game: Game, games: int | None = None, seed: int = 0) -> Report:
+def examine(game: Game, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN) -> Report:
     """The options that the game was loaded with stay fixed. Without `games`, a fixed amount of work is done."""
     referee, memory = Referee(game), Memory(game)
     hunt, recalled = Hunt(referee, seed), memory.recall()
@@ -67,7 +69,15 @@ def examine(game: Game, games: int | None = None, seed: int = 0) -> Report:
             hunt.try_case(result)
         else:
             failed_examples.append(result)
-    hunt.run(games, hunting.EFFORT * (hunting.SHARE_AFTER_A_FAULT if failed_examples and not hunt.found else 1))
+    effort = hunting.EFFORT * (hunting.SHARE_AFTER_A_FAULT if failed_examples and not hunt.found else 1)
+    flood = flooding.Flood(hunt, game)
+    floods = flooding.is_worth_compiling(choice, games)
+    is_shared_out = floods and games is not None and games > hunting.MOST_GAMES
+    hunt.run(None if is_shared_out else games, effort)
+    if floods and not (hunt.found or failed_examples):
+        rest = games - hunt.games if games and is_shared_out else games
+        if not flood.run(choice, rest) and is_shared_out:
+            hunt.run(games)
     is_endless = not hunt.found and not referee.editions.footprints.ends and _is_endless(hunt)
     sites = coverage(referee.editions)
 
@@ -79,6 +89,7 @@ def examine(game: Game, games: int | None = None, seed: int = 0) -> Report:
         for number, each in enumerate(shrunk, 1)
     ]
     failures += [Failure(endings.never_ends(game), None)] * is_endless
+    failures += [Failure(flood.disagreement, None)] if flood.disagreement else []
     repetition = hunt.repetition if not failures else None
     return Report(
         game=game,
@@ -86,6 +97,7 @@ def examine(game: Game, games: int | None = None, seed: int = 0) -> Report:
         failed_examples=failed_examples,
         failures=failures,
         games=hunt.games,
+        native_games=flood.games,
         unfinished=hunt.games - hunt.finished,
         steps=hunt.steps,
         option_choices=len(hunt.options_tried),

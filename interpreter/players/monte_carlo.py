@@ -58,7 +58,7 @@ def search(view: View, chance: random.Random, effort: int = EFFORT, stop: Callab
 class Tree:
     def __init__(self, view: View, chance: random.Random) -> None:
         self.view, self.chance = view, chance
-        self.engine, self.hint = view.game._engine, view.game._program.hint
+        self.engine, self.hint = view.game._plain_engine, view.game._program.hint
         self.seats = range(len(view.game.players))
         self.is_open = not view._unseen and not view.game._program.chance_in_play
         self.root = Node()

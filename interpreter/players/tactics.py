@@ -22,7 +22,7 @@ def _wins(engine: Engine, data: Data, step: Candidate) -> bool:
 
 def win_at_once(view: View, moves: list[Move], chance: random.Random) -> Move | None:
     """One that wins whatever the player has not seen."""
-    engine, winning = view.game._engine, moves[:MOST_STEPS_TRIED]
+    engine, winning = view.game._plain_engine, moves[:MOST_STEPS_TRIED]
     for _ in range(STATES_IMAGINED):
         data = view._imagine(chance) if winning else ()
         winning = [move for move in winning if _wins(engine, data, move._spelling.candidate)]
@@ -31,7 +31,7 @@ def win_at_once(view: View, moves: list[Move], chance: random.Random) -> Move | 
 
 def first_that_survives(view: View, ranked: list[Move]) -> Move:
     """The first after which no other player wins at once; or else the first. For games with nothing hidden."""
-    engine, me, tried = view.game._engine, view._data[ASKED], 0
+    engine, me, tried = view.game._plain_engine, view._data[ASKED], 0
     refutation: Candidate | None = None
     for move in ranked:
         with suppress(RulesError):

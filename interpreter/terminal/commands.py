@@ -168,7 +168,7 @@ def _resume(repl: Repl, _: str) -> None:
 
 
 def _open(repl: Repl, path: Path) -> None:
-    session = Session.resumed(path)
+    session = Session.resumed(path, repl.session.game._engine_type)
     repl.say(f"{session.game.title}, after {counted(session.index, 'step')}.")
     repl.begin(session)
 
@@ -206,7 +206,7 @@ def _set(repl: Repl, argument: str) -> None:
     settings = [setting.partition("=") for setting in re.sub(r"\s*=\s*", "=", argument).replace(",", " ").split()]
     if not settings or not all(name and value for name, _, value in settings):
         raise CommandError("write `set NAME=VALUE`; `set` alone lists the options")
-    repl.session.change_rules(Game(game._rulebook, game._chosen | {name: value for name, _, value in settings}))
+    repl.session.change_rules(game._with(game._chosen | {name: value for name, _, value in settings}))
     repl.say(f"Now {' '.join(map(''.join, settings))}.")
     repl.moved()
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from interpreter.core.engine import Engine
 from interpreter.core.game import Game
-from interpreter.core.moves import Move, Namer
+from interpreter.core.moves import Move
 from interpreter.core.state import State
 from interpreter.players.monte_carlo import search
 from interpreter.terminal.session import Session
@@ -34,8 +34,4 @@ def thought(session: Session, seat: str | None) -> Callable[[Stop], Move]:
 @functools.lru_cache(maxsize=1)
 def _twin(engine: Engine, game: Game) -> Game:
     """The game with an engine of its own, since one engine cannot serve two threads."""
-    twin = Game.__new__(Game)
-    vars(twin).update(vars(game))
-    twin._engine = Engine(engine.program)
-    twin._namer = Namer(twin._engine)
-    return twin
+    return game._on(Engine(engine.program))

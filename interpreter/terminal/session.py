@@ -7,6 +7,7 @@ from pathlib import Path
 import attrs
 
 from interpreter.core import move_reader
+from interpreter.core.engine import Engine
 from interpreter.core.game import Game
 from interpreter.core.moves import Move
 from interpreter.core.state import State
@@ -30,10 +31,10 @@ def usual_seats(game: Game) -> list[str]:
     return [HUMAN] + ["ai"] * (len(game.players) - 1)
 
 
-def with_known_options(rulebook: Rulebook, options: Mapping[str, OptionValue]) -> Game:
+def with_known_options(rulebook: Rulebook, options: Mapping[str, OptionValue], engine: type[Engine]) -> Game:
     """Leaves out the options that the rules no longer have."""
     known = {definition.declaration.name.text for definition in rulebook.declared("option")}
-    return Game(rulebook, {name: value for name, value in options.items() if name in known})
+    return Game(rulebook, {name: value for name, value in options.items() if name in known}, engine)
 
 
 class Session:
@@ -54,14 +55,14 @@ class Session:
         self._is_worth_keeping = False
 
     @classmethod
-    def resumed(cls, path: Path, rules: Source | None = None) -> "Session":
+    def resumed(cls, path: Path, engine: type[Engine], rules: Source | None = None) -> "Session":
         """As much of a saved game as is legal today. The file is only read."""
         saved = read_saved(path)
         record = saved.record
-        game = with_known_options(read_rulebook(rules or saved.rules(path)), {})
+        game = Game(read_rulebook(rules or saved.rules(path)), {}, engine)
         # Only those that differ count as chosen, so that editing a default in the file still takes effect.
         chosen = {name: value for name, value in record.options.items() if game.options.get(name, value) != value}
-        game = Game(game._rulebook, chosen) if chosen else game
+        game = game._with(chosen)
         session = cls(game, usual_seats(game), record.seed, record.position)
         is_same = record.rules == game._program.fingerprint
         if not is_same:

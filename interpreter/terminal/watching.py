@@ -29,7 +29,7 @@ class Watcher:
         try:
             rulebook = read_rulebook(sources.read(path))
             self._watch(source.path for source in rulebook.layers)
-            return with_known_options(rulebook, game._chosen)
+            return with_known_options(rulebook, game._chosen, game._engine_type)
         except RulesError as error:
             broken = [each.span.source.path for each in error.diagnostics if each.span and each.span.source.path]
             # A folder changes when a file that was missing from it appears.

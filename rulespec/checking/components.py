@@ -56,7 +56,7 @@ def _players(checker: Checker) -> None:
     seats = declaration.seats
     if len(seats) > limits.PLAYERS:
         raise mistake(seats[limits.PLAYERS][0].span, f"a game has at most {limits.PLAYERS} players")
-    spellings = names.spellings(checker, [(name, spelling) for name, spelling, _ in seats], reserved="")
+    spellings = names.spellings(checker, [(name, spelling) for name, spelling, _ in seats], reserved="/{}")
     players = [Player(seat[0].text, spellings[i], _facing(checker, seat[2], i)) for i, seat in enumerate(seats)]
     if declaration.seating:
         del players[_size(checker, declaration.seating, len(seats), "this game can seat") :]

@@ -87,9 +87,7 @@ def spellings(
             if text and (
                 text.value.split() != [text.value] or not text.value.isprintable() or set(reserved) & set(text.value)
             ):
-                raise mistake(
-                    text.span, "a spelling is one word" + (f", with none of `{reserved}`" if reserved else "")
-                )
+                raise mistake(text.span, f"a spelling is one word, with none of `{reserved}`")
             if text and (spelled.count(text.value) > 1 or text.value == "nothing"):
                 raise mistake(text.span, f"`{name.text}` is spelled `{text.value}`, and so is something else")
     return tuple(spelled)

@@ -86,12 +86,15 @@ def expression(chance, depth):
     return re.sub(r"\?", lambda _: part(), chance.choice(forms)())
 
 
+def mixed_types(chance):
+    form = chance.choice([f"move go:\n    {statement}" for statement in STATEMENTS] + DECLARATIONS)
+    return re.sub(r"\?", lambda _: expression(chance, chance.choice([0, 0, 1, 1, 2])), form)
+
+
 @examples(400)
 @given(seeds)
 def test_well_formed_rules_of_any_types(seed):
-    chance = random.Random(seed)
-    form = chance.choice([f"move go:\n    {statement}" for statement in STATEMENTS] + DECLARATIONS)
-    text = re.sub(r"\?", lambda _: expression(chance, chance.choice([0, 0, 1, 1, 2])), form)
+    text = mixed_types(random.Random(seed))
     note(text)
     try_rules(TABLE + text)
 

@@ -5,7 +5,6 @@ import math
 from collections.abc import Mapping, Sequence
 
 from interpreter.core.game import Game, Options
-from interpreter.core.moves import Namer
 from interpreter.lab.search.effort import Footprints, Meter, WatchedEngine
 from rulespec.errors import RulesError
 from rulespec.program.components import Field
@@ -125,12 +124,5 @@ class Editions:
         return True
 
     def _watched(self, options: Options) -> Game:
-        if options == self.game._chosen:
-            # copy.copy would compile the rules again.
-            game = object.__new__(Game)
-            vars(game).update(vars(self.game))
-        else:
-            game = Game(self.game._rulebook, options)
-        game._engine = WatchedEngine(game._program, self.meter, self.footprints)
-        game._namer = Namer(game._engine)
-        return game
+        game = self.game if options == self.game._chosen else Game(self.game._rulebook, options)
+        return game._on(WatchedEngine(game._program, self.meter, self.footprints))

@@ -1,0 +1,29 @@
+"""From a name, a path or a text to a game."""
+
+import os
+
+from interpreter.core.engine import Engine
+from interpreter.core.game import Game, Options
+from rulespec import sources
+from rulespec.compiler import read_rulebook
+
+
+def load(game: str | os.PathLike[str], options: Options | None = None, engine: str = "auto") -> Game:
+    """A game of the library by its name, or a rule file by its path."""
+    return Game(read_rulebook(sources.find_game(game)), options or {}, engine_named(engine))
+
+
+def loads(text: str, options: Options | None = None, engine: str = "auto") -> Game:
+    """A game from the text of a rule file."""
+    return Game(read_rulebook(sources.from_text(text, "<text>")), options or {}, engine_named(engine))
+
+
+def engine_named(engine: str) -> type[Engine]:
+    """Single steps are never worth compiling for, so here `auto` is the plain engine."""
+    if engine == "native":
+        from interpreter.native.engine import NativeEngine
+
+        return NativeEngine
+    if engine not in ("auto", "core"):
+        raise ValueError(f'engine is "auto", "core" or "native", not {engine!r}')
+    return Engine

@@ -1,0 +1,1 @@
+"""The parts of a program, as LLVM functions."""

@@ -1,0 +1,66 @@
+"""Compiles LLVM's text for this processor, and loads the result."""
+
+import ctypes
+import functools
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import llvmlite
+from llvmlite import binding
+
+# LLVM's shared context is not safe between threads.
+_LOCK = threading.RLock()
+
+
+@functools.cache
+def _features() -> str:
+    binding.initialize_native_target()
+    binding.initialize_native_asmprinter()
+    binding.check_jit_execution()
+    return str(binding.get_host_cpu_features().flatten())
+
+
+def _target_machine() -> Any:
+    features = _features()
+    target = binding.Target.from_triple(binding.get_process_triple())
+    return target.create_target_machine(binding.get_host_cpu_name(), features, opt=2, jit=True)
+
+
+def identity() -> str:
+    """What compiled code depends on. Raises OSError where it could not be run."""
+    return " ".join([llvmlite.__version__, binding.get_process_triple(), binding.get_host_cpu_name(), _features()])
+
+
+def has_bit_deposit() -> bool:
+    return "+bmi2" in _features().split(",")
+
+
+def compile_object(text: str) -> bytes:
+    with _LOCK:
+        machine = _target_machine()
+        module = binding.parse_assembly(text)
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        tuning = binding.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_unrolling = False
+        builder = binding.create_pass_builder(machine, tuning)
+        builder.getModulePassManager().run(module, builder)
+        return bytes(machine.emit_object(module))
+
+
+class Loaded:
+    """Machine code in memory. It stays there while this object lives."""
+
+    def __init__(self, object_code: bytes) -> None:
+        with _LOCK:
+            self._object_code = object_code
+            self._engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _target_machine())
+            self._engine.add_object_file(binding.ObjectFileRef.from_data(object_code))
+            self._engine.finalize_object()
+
+    def function(self, name: str, parameters: int) -> Callable[..., int]:
+        """Takes addresses and numbers alike. Other threads run while it does."""
+        with _LOCK:
+            address = self._engine.get_function_address(name)
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * parameters)(address)

@@ -1,0 +1,134 @@
+"""Machine code does what the plain engine does. `pytest --both-engines` holds the rest of the suite to that too."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, note
+
+import rulespec
+from interpreter.core.game import Game
+from interpreter.lab.examples import failed_examples
+from interpreter.lab.perft import perft
+from interpreter.native.choice import EngineChoice
+from interpreter.native.llvm import machine
+from interpreter.native.playouts import Playouts
+from rulespec import sources
+from tests.fuzz.effort import examples
+from tests.fuzz.mutations import mutated
+from tests.fuzz.programs import Program
+from tests.fuzz.test_rule_files import TABLE, mixed_types
+from tests.games.classics import ATAXX_COUNTS
+from tests.games.library import NAMES, load
+from tests.language.test_rules import FOLDER
+from tests.native.lockstep import Lockstep, check_everything, check_playouts, in_lockstep
+from tests.outside import needs_shared
+from tests.strategies import seeds
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_playouts_of_the_library_replay_on_the_plain_engine(name):
+    playouts = Playouts(load(name), 1, 400, checking=True)
+    assert [number for batch in playouts.batches(range(200), 1) for number in batch.left] == []
+    for number in range(2):
+        *_, last = playouts.replay(number)
+        assert last.over or last.turns == 400
+
+
+@pytest.mark.parametrize("name", ["pocket_cats", "international_draughts", "crazy_eights", "party_expansao", "kalah"])
+def test_single_steps_of_the_library(name):
+    chance, state = random.Random(0), in_lockstep(load(name)).start(5)
+    while not state.over:
+        state = state.play(chance.choice(state.moves()))
+    assert load(name).replay(state.record()) == state
+
+
+@pytest.mark.parametrize(("name", "size"), [("hex", 19), ("gomoku", 19), ("go", 13), ("expansao", 12)])
+def test_boards_wider_than_two_words(name, size):
+    check_playouts(load(name, size=size), 2, 300)
+
+
+def test_the_largest_board():
+    game = rulespec.loads('game "Vast" extends "othello"\nreplace board 26 by 26')
+    check_everything(game, steps=60)
+    assert perft(game.start(), 3, EngineChoice("native")) == 56
+
+
+@pytest.mark.parametrize("name", ["links", "additions"])
+def test_examples_of_the_language(name):
+    game = rulespec.load(FOLDER / f"{name}.game")
+    assert list(failed_examples(Game(game._rulebook, {}, Lockstep))) == []
+
+
+@examples(8)
+@given(seeds)
+def test_random_rule_files(seed):
+    text = Program(random.Random(seed), 1 + seed % 2).text
+    note(text)
+    with suppress(rulespec.RulesError):
+        check_everything(rulespec.loads(text))
+
+
+@examples(10)
+@given(seeds)
+def test_rules_that_mix_every_type(seed):
+    chance = random.Random(seed)
+    for text in (mixed_types(chance) for _ in range(60)):
+        with suppress(rulespec.RulesError):
+            game = rulespec.loads(TABLE + text)
+            note(text)
+            check_everything(game, steps=6)
+            return
+
+
+@examples(3)
+@given(seeds)
+def test_mutated_games_of_the_library(seed):
+    chance = random.Random(seed)
+    original = sources.find_game(chance.choice(["expansao", "othello", "draughts", "kalah", "pig", "kuhn_poker"])).text
+    unchanged = rulespec.loads(original)
+    for text in (mutated(original, chance) for _ in range(60)):
+        with suppress(rulespec.RulesError):
+            game = rulespec.loads(text)
+            if (
+                len(game._engine.nodes) != len(unchanged._engine.nodes)
+                or game.start().text() != unchanged.start().text()
+            ):
+                note(text)
+                check_everything(game)
+                return
+
+
+@pytest.mark.parametrize("has_bit_deposit", [True, False])
+def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
+    """Clones are one mask, jumps a fan, hops are tried first, and the `may` has no head."""
+    if has_bit_deposit and not machine.has_bit_deposit():
+        pytest.skip("this processor has no instruction for it")
+    monkeypatch.setattr(machine, "has_bit_deposit", lambda: has_bit_deposit)
+    game = rulespec.loads(
+        f'game "Mixed {has_bit_deposit}" extends "expansao"\n'
+        "move hop:\n    choose n in 1..6\n    remove d4\n    require n % 2 == 0\n"
+        "move dither:\n    may: choose k in 10..11\n",
+        {"size": 9},
+    )
+    playouts, legal = Playouts(game, 3, 1, checking=True), {str(move) for move in game.start().moves()}
+    seen = Counter(list(playouts.replay(number))[-1].steps[0] for number in range(100 * len(legal)))
+    assert set(seen) == legal
+    # Chi-squared with 21 degrees of freedom is above 47 once in a thousand times.
+    assert len(legal) == 22
+    assert sum((count - 100) ** 2 / 100 for count in seen.values()) < 47
+
+
+@needs_shared
+def test_every_published_ataxx_count():
+    counts = [count for count in ATAXX_COUNTS if count.nodes > 100_000]
+    assert [perft(count.start(), count.depth, EngineChoice("native")) for count in counts] == [c.nodes for c in counts]
+
+
+@pytest.mark.parametrize(
+    ("name", "depth", "nodes"),
+    [("international_draughts", 7, 1_049_442), ("draughts", 8, 845_931), ("nine_mens_morris", 5, 5_140_800)],
+)
+def test_counts_of_turns_with_several_steps(name, depth, nodes):
+    assert perft(load(name).start(), depth, EngineChoice("native")) == nodes
