@@ -1,0 +1,158 @@
+"""Machine code against hand-written C, OpenSpiel and the plain engine, on one core."""
+
+import json
+import os
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from functools import partial
+
+import pyspiel
+
+import rulespec
+from interpreter.lab.perft import perft
+from interpreter.native.choice import EngineChoice
+from interpreter.native.playouts import Playouts
+from rulespec import limits
+from tests.benchmarks.plain import our_game
+from tests.benchmarks.timing import ROUNDS, best_rates, command, rate
+from tests.games.library import load
+from tests.outside import SHARED
+
+HANDWRITTEN = {
+    "ataxx": "ataxx",
+    "othello": "othello",
+    "connect_four": "connect4",
+    "breakthrough": "breakthrough",
+    "hex": "hex",
+}
+# Where OpenSpiel adds a rule of its own, ours is the variant that has it too.
+OPENSPIEL = {
+    "othello": "othello",
+    "connect_four": "connect_four",
+    "breakthrough": "breakthrough",
+    "hex": "hex",
+    "tic_tac_toe": "tic_tac_toe",
+    "gomoku": "gomoku",
+    "openspiel_checkers": "checkers",
+    "openspiel_morris": "nine_mens_morris",
+    "kalah": "mancala",
+    "go": "go(board_size=9)",
+    "openspiel_go": "go(board_size=9)",
+    "chess": "chess",
+    "openspiel_pig": "pig",
+    "kuhn_poker": "kuhn_poker",
+}
+
+
+def our_rate(game):
+    playouts = Playouts(game, 0, limits.TURNS)
+
+    def measure():
+        batches = playouts.batches(range(10**15), jobs=1)
+        try:
+            return rate(lambda: next(batches).games)
+        finally:
+            batches.close()
+
+    return measure
+
+
+def c_rate(program, name):
+    return json.loads(subprocess.check_output([program, name, "playouts", "1"]))["playouts_per_second"]
+
+
+def openspiel_rate(name):
+    """A search of one simulation is one call of the evaluator, which plays all its games inside C++."""
+    game = pyspiel.load_game(name)
+    start, rollouts = game.new_initial_state(), 50 if game.max_game_length() > 100 else 2000
+    # The search cannot begin at a chance node, so OpenSpiel is spared the deal.
+    while start.is_chance_node():
+        start.apply_action(start.legal_actions()[0])
+    bot = pyspiel.MCTSBot(game, pyspiel.RandomRolloutEvaluator(rollouts, 0), 2.0, 1, 100, False, 0, False)
+    return partial(rate, lambda: bot.mcts_search(start).explore_count * rollouts)
+
+
+def against_c(folder):
+    program = os.path.join(folder, "handwritten")
+    subprocess.run(["cc", "-O3", "-march=native", SHARED / "baselines/handwritten.c", "-o", program], check=True)
+    print("Random games a second, against hand-written C:")
+    ratios = []
+    for name, their_name in HANDWRITTEN.items():
+        ours, theirs = best_rates(our_rate(load(name)), partial(c_rate, program, their_name))
+        ratios.append(ours / theirs)
+        print(f"  {name:20} {ours:12,.0f} {theirs:12,.0f} {ratios[-1]:7.2f}")
+    print(f"  geometric mean {statistics.geometric_mean(ratios):.2f}")
+    start, choice = load("ataxx").start(), EngineChoice("native", 1)
+    perft(start, 2, choice)
+
+    def our_perft():
+        began = time.process_time()
+        return perft(start, 6, choice) / (time.process_time() - began)
+
+    def their_perft():
+        nodes, _, seconds, _ = subprocess.check_output([program, "ataxx", "perft", "6"]).split()
+        return int(nodes) / float(seconds)
+
+    ours, theirs = best_rates(our_perft, their_perft)
+    print(f"Ataxx perft 6, million leaves a second: {ours / 1e6:,.0f} against {theirs / 1e6:,.0f}; {ours / theirs:.2f}")
+
+
+def against_openspiel():
+    print("Random games a second, against OpenSpiel's RandomRolloutEvaluator:")
+    for name, their_name in OPENSPIEL.items():
+        ours, theirs = best_rates(our_rate(load(name)), openspiel_rate(their_name))
+        print(f"  {name:20} {ours:12,.0f} {theirs:12,.0f} {ours / theirs:7.1f}")
+
+
+def against_the_plain_engine():
+    game = rulespec.load("pocket_cats")
+    ours, plain = best_rates(our_rate(game), partial(rate, partial(our_game, game, random.Random(0))))
+    print(f"Pocket Cats, games a second: {ours:,.0f} against the plain engine's {plain:,.0f}; {ours / plain:.0f} times")
+
+
+def compiling(folder):
+    print("What `--engine native` adds to a one-game `simulate`, importing LLVM included:")
+    for name in ("expansao", "pocket_cats", "chess"):
+        run = partial(command, "simulate", name, "--games", 1, "--max-turns", 1, "--engine", cache=folder)
+        run("native")
+        cold = []
+        for _ in range(ROUNDS):
+            shutil.rmtree(os.path.join(folder, "rulespec", "native"))
+            cold.append(run("native")[0])
+        plain, cached = (min(run(engine)[0] for _ in range(ROUNDS)) for engine in ("core", "native"))
+        print(f"  {name:20} compiling {min(cold) - plain:5.2f} s, from the cache {cached - plain:5.2f} s")
+
+
+def memory():
+    for games in (10_000, 10_000, 10_000_000):
+        arguments = ["simulate", "connect_four", "--games", str(games), "--engine", "native", "--jobs", "1"]
+        report = (
+            "import sys; from interpreter.cli import main; main(sys.argv[1:]); print(open('/proc/self/status').read())"
+        )
+        status = subprocess.check_output([sys.executable, "-c", report, *arguments], text=True)
+        peak = int(status.partition("VmHWM:")[2].split()[0])
+        yield games, peak / 1000
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        if SHARED.is_dir() and shutil.which("cc"):
+            against_c(folder)
+        else:
+            print("Not compared with hand-written C: that needs ../shared/baselines and a C compiler.")
+        against_openspiel()
+        against_the_plain_engine()
+        compiling(folder)
+    if sys.platform == "linux":
+        # The first run is left out: it may have had to compile.
+        for games, peak in dict(memory()).items():
+            print(f"Peak memory for {games:,} games of Connect Four: {peak:.1f} MB")
+
+
+if __name__ == "__main__":
+    main()
