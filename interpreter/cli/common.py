@@ -4,6 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from interpreter.native.choice import ENGINES, EngineChoice, all_cores
@@ -12,8 +13,10 @@ from rulespec.errors import PlayError, RulesError, RulespecError
 
 if TYPE_CHECKING:
     from interpreter.core.game import Game
+    from interpreter.players.seats import Strength
 
 T = TypeVar("T")
+MOST_SECONDS = 10**7
 _HEADINGS = {"error:": "1;31", "warning:": "1;33", "note:": "1;36"}
 
 
@@ -69,6 +72,28 @@ def add_engine(parser: argparse.ArgumentParser, with_jobs: bool = True) -> None:
 
 def engine_choice(arguments: argparse.Namespace) -> EngineChoice:
     return EngineChoice(arguments.engine, arguments.jobs, lambda text: show(f"note: {text}"))
+
+
+def seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= MOST_SECONDS:
+            return float(text)
+    raise argparse.ArgumentTypeError(printable(f"`{text}` is not a number of seconds above 0, like 0.5"))
+
+
+def add_strength(parser: argparse.ArgumentParser) -> None:
+    from interpreter.players.seats import LEVELS
+
+    parser.add_argument("--level", choices=LEVELS, default="hard", help="how well `ai` plays (default: hard)")
+    parser.add_argument("--time", metavar="SECONDS", type=seconds, help="how long the computer thinks about a step")
+    meaning = "how many positions the computer looks at for a step; unlike --time, a seed then repeats the game"
+    parser.add_argument("--effort", metavar="N", type=at_least(1), help=meaning)
+
+
+def strength(arguments: argparse.Namespace) -> "Strength":
+    from interpreter.players.seats import Strength
+
+    return Strength(arguments.level, arguments.time, arguments.effort)
 
 
 def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Game":

@@ -3,7 +3,7 @@ from contextlib import closing
 
 from interpreter.cli import INTERRUPTED, common
 from interpreter.lab.simulation import Simulation, Tally
-from interpreter.players.seats import COMPUTER_SEATS
+from interpreter.players.seats import COMPUTER_SEATS, computer_seat
 from rulespec import limits
 from rulespec.diagnostics import counted, printable
 
@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=limits.TURNS,
         help=f"a longer game counts as unfinished (default: {limits.TURNS})",
     )
+    common.add_strength(parser)
     common.add_seed(parser)
     common.add_engine(parser)
     common.add_json(parser)
@@ -32,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
     game = common.load_game(arguments.game, arguments.set)
     kinds = common.read_seats(arguments.players, game.players, COMPUTER_SEATS)
     tally, status = Tally.of(game), 0
-    seats = [COMPUTER_SEATS[kind] for kind in kinds]
+    seats = [computer_seat(kind, game, common.strength(arguments), common.engine_choice(arguments)) for kind in kinds]
     simulation = Simulation(game, seats, arguments.games, arguments.seed, arguments.max_turns)
     try:
         with closing(simulation.run(tally, common.engine_choice(arguments))) as pieces:

@@ -1,0 +1,1 @@
+"""Thin layers that fit rulespec to other tools."""
