@@ -6,14 +6,17 @@ from collections.abc import Callable
 import attrs
 
 from interpreter.core.game import Game
+from interpreter.core.move_reader import read_steps
 from interpreter.core.moves import Move
 from interpreter.core.state import State
+from interpreter.core.views import View
 from interpreter.native.choice import EngineChoice
 from interpreter.players.analysis import Budget
 from interpreter.players.thinker import Thinker
-from rulespec.errors import RulespecError
+from rulespec.errors import AmbiguousMoveError, IllegalMoveError, RulespecError, UnreadableMoveError
 
 Seat = Callable[[State, random.Random], Move]
+Player = Callable[[View], Move | str]
 LEVELS = ("easy", "medium", "hard")
 COMPUTER_SEATS = ("ai", "random", *LEVELS)
 
@@ -24,6 +27,24 @@ class ForfeitError(RulespecError):
 
 def at_random(state: State, chance: random.Random) -> Move:
     return chance.choice(state.moves())
+
+
+def own_seat(player: Player) -> Seat:
+    """A user's player sees only its view. What it raises is its own business, and is passed on."""
+
+    def seat(state: State, chance: random.Random) -> Move:
+        answer = player(state.view(str(state.player)))
+        if not isinstance(answer, Move | str):
+            raise ForfeitError(f"{state.player} answered with {type(answer).__name__}, not a move or its text")
+        try:
+            steps = read_steps(state, str(answer))
+        except (AmbiguousMoveError, IllegalMoveError, UnreadableMoveError) as error:
+            raise ForfeitError(str(error)) from None
+        if len(steps) != 1:
+            raise ForfeitError(f"{state.player} answered with {len(steps)} steps, not one")
+        return steps[0]
+
+    return seat
 
 
 @attrs.frozen
