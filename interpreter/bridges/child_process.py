@@ -1,0 +1,108 @@
+"""Another program, talked to through pipes in such a way that nothing it does can block this one."""
+
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import IO, Generic, TypeVar
+
+T = TypeVar("T")
+MOST_UNREAD = 256
+SECONDS_BETWEEN_LOOKS = 0.02
+
+
+class ChildProcess(Generic[T]):
+    """`read` takes one message from its output, and raises EOFError at the end. Raises OSError if it cannot start."""
+
+    def __init__(self, command: Sequence[str], read: Callable[[IO[bytes]], T]) -> None:
+        pipe = subprocess.PIPE
+        # In a session of its own, it is out of Ctrl-C's reach, and whatever it starts can be ended with it.
+        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
+        self._unsent = queue.SimpleQueue[bytes]()
+        self._unread = queue.Queue[T](MOST_UNREAD)
+        self._last_complaint = b""
+        self._is_ended = False
+        self._reader = _start(lambda: self._read_output(read))
+        self._listener = _start(self._read_complaints)
+        _start(self._write_input)
+
+    def send(self, data: bytes) -> None:
+        self._unsent.put(data)
+
+    def receive(self) -> T | None:
+        """None if nothing comes within a moment. Raises EOFError once nothing more can."""
+        is_silent = self._is_ended or not self._reader.is_alive()
+        has_exited = self._process.poll() is not None
+        try:
+            return self._unread.get(timeout=SECONDS_BETWEEN_LOOKS)
+        except queue.Empty:
+            if is_silent:
+                raise EOFError from None
+            if has_exited:
+                # Something that it started may hold the pipe open.
+                self._kill()
+            return None
+
+    def end(self, patience: float = 0) -> None:
+        """Closes its input, and kills it unless it leaves within that many seconds."""
+        if self._is_ended:
+            return
+        self._is_ended = True
+        self._unsent.put(b"")
+        try:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(patience)
+        finally:
+            self._kill()
+            self._process.wait()
+
+    def fate(self) -> str:
+        """Why it fell silent, in words."""
+        try:
+            status = self._process.wait(1)
+        except subprocess.TimeoutExpired:
+            return "closed its output"
+        self._listener.join(1)
+        how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
+        complaint = self._last_complaint.decode(errors="replace")
+        return f"{how}, saying: {complaint}" if complaint else how
+
+    def _kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)
+
+    def _write_input(self) -> None:
+        assert self._process.stdin
+        with suppress(OSError), self._process.stdin as pipe:
+            for data in iter(self._unsent.get, b""):
+                pipe.write(data)
+                pipe.flush()
+
+    def _read_output(self, read: Callable[[IO[bytes]], T]) -> None:
+        assert self._process.stdout
+        with suppress(EOFError), self._process.stdout as pipe:
+            while not self._is_ended:
+                message = read(pipe)
+                while not self._is_ended:
+                    with suppress(queue.Full):
+                        self._unread.put(message, timeout=SECONDS_BETWEEN_LOOKS)
+                        break
+
+    def _read_complaints(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as pipe:
+            while line := pipe.readline(300):
+                self._last_complaint = line.strip() or self._last_complaint
+
+
+def _start(work: Callable[[], None]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
