@@ -13,18 +13,18 @@ from rulespec.program import code
 from rulespec.program.components import POSITIONS
 
 
-def put_state(layout: Layout, space: Workspace, data: Sequence[Any]) -> bool:
-    """Into the first frame, if it fits."""
+def put_state(layout: Layout, space: Workspace, data: Sequence[Any], place: int = workspace.FRAMES) -> bool:
+    """If it fits."""
     words, positions = layout.pack(data), data[POSITIONS] or ()
     fits = len(words) == layout.words <= workspace.FRAME_WORDS and len(positions) <= workspace.MOST_POSITIONS
     if fits:
-        space.write(workspace.FRAMES, words)
+        space.write(place, words)
         space.write(workspace.POSITIONS, positions)
     return fits
 
 
-def get_state(layout: Layout, space: Workspace) -> list[Any]:
-    data = layout.unpack(space.read(workspace.FRAMES, layout.words))
+def get_state(layout: Layout, space: Workspace, place: int = workspace.FRAMES) -> list[Any]:
+    data = layout.unpack(space.read(place, layout.words))
     data[POSITIONS] = tuple(sorted(space.read(workspace.POSITIONS, data[POSITIONS]))) or 0
     return data
 

@@ -4,6 +4,8 @@ import ctypes
 import mmap
 from collections.abc import Sequence
 
+from interpreter.core.simulator import MOST_STEPS
+
 (
     FUEL,  # rounds of loops left
     TRIES,  # candidates left to try
@@ -14,13 +16,14 @@ from collections.abc import Sequence
     BEST_WORTH,  # among the steps just listed
     LISTENER,  # the address of a function that hears events
     STOP,  # Python sets it to end a long job early
+    CHANCE,  # a simulator's own generator
     GAMES,  # this and the rest are totals over the games played
     DRAWS,
     UNFINISHED,
     ALL_TURNS,
     SQUARED_TURNS,
     WINS,  # the first of one for each player
-) = range(15)
+) = range(16)
 
 # The digests of the positions so far.
 POSITIONS, MOST_POSITIONS = 64, 1 << 16
@@ -37,13 +40,17 @@ FRAMES, FRAME_WORDS = RECORDS + RECORD_WORDS, 1 << 21
 DEEPEST = 200
 # From here on, each place in the code that needs a buffer has its own.
 BUFFERS = FRAMES + FRAME_WORDS
+# A simulator's first buffers: listed steps, the records of some of them, and then its slots.
+STEPS = BUFFERS
+KEPT, MOST_KEPT, KEPT_WORDS = STEPS + MOST_STEPS, 1 << 12, 32
+SLOTS = KEPT + MOST_KEPT * KEPT_WORDS
 
 
 class Workspace:
     """The system gives it a page only when that is first written."""
 
     def __init__(self, words: int) -> None:
-        self._memory = mmap.mmap(-1, 8 * words)
+        self._memory = mmap.mmap(-1, 8 * words, access=mmap.ACCESS_COPY)
         self.words = (ctypes.c_uint64 * words).from_buffer(self._memory)
         self.address = ctypes.addressof(self.words)
 
@@ -53,3 +60,6 @@ class Workspace:
     def read(self, place: int, count: int) -> list[int]:
         found: list[int] = self.words[place : place + count]
         return found
+
+    def view(self, place: int, count: int) -> memoryview:
+        return memoryview(self._memory).cast("q")[place : place + count]

@@ -7,12 +7,19 @@ from typing import NamedTuple
 import attrs
 
 from interpreter.core.game import Game
+from interpreter.core.history import Chapter
+from interpreter.core.simulator import OVER
 from interpreter.core.state import State
 from interpreter.native.choice import EngineChoice
+from interpreter.native.playouts import DisagreementError
 from interpreter.players.analysis import Budget
 from interpreter.players.thinker import Thinker
 from rulespec import limits
-from rulespec.program.components import ASKED
+from rulespec.program import code
+from rulespec.program.components import CURRENT_MOVE, RESTING_AT, TURNS
+
+# The game itself rests here while a search works on what one player sees of it.
+REAL = 1000
 
 
 class Decision(NamedTuple):
@@ -40,27 +47,48 @@ class SelfPlay:
 
     def __init__(self, game: Game, choice: EngineChoice) -> None:
         self._game, self._thinker = game, Thinker(game, choice)
-        self.engine = self._thinker.engine
+        self._simulator, self.engine = self._thinker.simulator, self._thinker.engine
+        self._turns = {i for i, node in enumerate(game._program.graph.nodes) if isinstance(node.action, code.Turn)}
 
     def play(self, seed: int, efforts: Sequence[int], max_turns: int = limits.TURNS, explore: bool = False) -> Played:
         """The same arguments give the same game. A seat of effort 0 plays at random.
 
         With `explore`, so does everybody outside a turn. Raises PlayError if the rules fail.
         """
-        from rulespec.program import code
-        from rulespec.program.components import CURRENT_MOVE, RESTING_AT
+        game, chance = self._simulator, random.Random(seed)
+        start = self._game.start(chance.getrandbits(32))
+        game.begin(start._data, chance.getrandbits(64))
+        game.copy(REAL, 0)
+        seat, steps, decisions = game.asked(REAL), list[int](), list[Decision]()
+        while seat >= 0 and game.component(REAL, TURNS) < max_turns and len(steps) < limits.TURNS + 10 * max_turns:
+            offered = game.list_steps(REAL, 0)
+            if offered < 1:
+                break
+            begins = game.component(REAL, RESTING_AT) in self._turns
+            is_explored = explore and not begins and game.component(REAL, CURRENT_MOVE) < 0
+            step = game.steps[chance.randrange(offered)]
+            if offered > 1 and efforts[seat] and not is_explored:
+                game.copy(0, REAL)
+                game.imagine(0, seat)
+                step = next((found.step for found in self._thinker.search(Budget(effort=efforts[seat]))), step)
+            move = game.candidate(REAL, step)[1] if begins else -1
+            following = game.play(REAL, REAL, step)
+            steps.append(step)
+            decisions.append(Decision(seat, move, offered, self._leader() if following >= 0 else -1))
+            seat = following
+        else:
+            if seat >= 0 or seat == OVER:
+                return Played(State(self._game, game.data(REAL), Chapter(), None), decisions)
+        return self._fail(start, steps)
 
-        chance, game = random.Random(seed), self._game
-        state, decisions = game.start(chance.getrandbits(32)), []
-        while not state.over and state.turns < max_turns and len(decisions) < 10 * max_turns:
-            seat, moves = state._data[ASKED], state.moves()
-            begins = isinstance(game._program.graph.nodes[state._data[RESTING_AT]].action, code.Turn)
-            move = chance.choice(moves)
-            if efforts[seat] and not (explore and not begins and state._data[CURRENT_MOVE] < 0):
-                view = state.view(game.players[seat])
-                move = self._thinker.analyse(view, Budget(effort=efforts[seat]), chance.getrandbits(64)).steps[0].move
-            state = state.play(move)
-            scores = [terms[:1] for terms in state.scores.values()]
-            leader = scores.index(max(scores)) if scores[0] and scores.count(max(scores)) == 1 else -1
-            decisions.append(Decision(seat, move._spelling.candidate[1] if begins else -1, len(moves), leader))
-        return Played(state, decisions)
+    def _leader(self) -> int:
+        scores = [self._simulator.score(REAL, seat) for seat in range(len(self._game.players))]
+        return scores.index(max(scores)) if len(scores) > 1 and scores.count(max(scores)) == 1 else -1
+
+    def _fail(self, state: State, steps: list[int]) -> Played:
+        """The same steps on the plain engine, which can say what went wrong."""
+        for step in steps:
+            self._simulator.begin(state._data, 0)
+            state = state.play(self._simulator.move(step, state.moves()))
+        state.moves()
+        raise DisagreementError("a game fails in machine code only")

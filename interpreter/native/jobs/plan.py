@@ -61,7 +61,7 @@ class Plan:
         seen = set(pending)
         while pending:
             index = pending.pop()
-            groups = self._groups_at(index)
+            groups = self.groups_at(index)
             self.needs_general |= not groups or any(group.explored for group in groups)
             if groups:
                 self.groups[index] = groups
@@ -74,7 +74,7 @@ class Plan:
         is_specialised = not program.has_play and seats <= MOST_SPECIALISED_PLAYERS
         self.movers: list[int | None] = list(range(seats)) if is_specialised else [None]
 
-    def _groups_at(self, index: int) -> list[Group]:
+    def groups_at(self, index: int) -> list[Group]:
         job, node = self.job, self.job.nodes[index]
         if not isinstance(node.action, code.Turn):
             head = heads.head_from(job, index)
