@@ -4,6 +4,7 @@ import os
 
 from interpreter.core.engine import Engine
 from interpreter.core.game import Game, Options
+from interpreter.native.choice import EngineChoice
 from rulespec import sources
 from rulespec.compiler import read_rulebook
 
@@ -20,10 +21,8 @@ def loads(text: str, options: Options | None = None, engine: str = "auto") -> Ga
 
 def engine_named(engine: str) -> type[Engine]:
     """Single steps are never worth compiling for, so here `auto` is the plain engine."""
-    if engine == "native":
+    if EngineChoice(engine).engine == "native":
         from interpreter.native.engine import NativeEngine
 
         return NativeEngine
-    if engine not in ("auto", "core"):
-        raise ValueError(f'engine is "auto", "core" or "native", not {engine!r}')
     return Engine

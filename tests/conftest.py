@@ -1,6 +1,6 @@
+import os
 import shutil
 import tempfile
-from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,13 +17,12 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    """Compiled code must not fill the developer's own cache. The parser's tables are worth sharing."""
+    """Compiled code must not fill the developer's own cache. Every process of a run shares this one."""
     from interpreter import loading
-    from interpreter.native import compiled
 
-    folder = Path(tempfile.mkdtemp(prefix="rulespec-cache-"))
-    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
-    compiled.cache_folder = lambda: folder
+    if not hasattr(config, "workerinput"):
+        folder = os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(prefix="rulespec-cache-")
+        config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     if config.getoption("--both-engines"):
         from tests.native.lockstep import Lockstep
 

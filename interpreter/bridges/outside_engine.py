@@ -15,12 +15,11 @@ from interpreter.bridges.ugi import SEED_OPTION, Ugi
 from interpreter.core.game import Game
 from interpreter.core.moves import Move
 from interpreter.core.state import State
-from interpreter.players.seats import ForfeitError, Seat
+from interpreter.players.seats import USUAL_SECONDS, ForfeitError
 from rulespec.diagnostics import printable, shortened
 from rulespec.errors import RulesError, RulespecError
 
 PROTOCOLS = {protocol.name: protocol for protocol in (Ugi(), Uai())}
-USUAL_SECONDS = 1.0
 SECONDS_TO_GREET, SECONDS_TO_GET_READY, SECONDS_OF_GRACE, SECONDS_TO_LEAVE = 20.0, 60.0, 5.0, 0.3
 LONGEST_LINE, LONGEST_ANSWER = 1 << 16, 1 << 23
 
@@ -58,7 +57,7 @@ def command_of(text: str) -> list[str]:
 
 
 @contextmanager
-def outside_seat(text: str, game: Game, seconds: float | None) -> Iterator[Seat]:
+def outside_seat(text: str, game: Game, seconds: float | None) -> Iterator["OutsideEngine"]:
     """Raises EngineStartError at once if the engine cannot start. `seconds` is its time for a step."""
     with closing(OutsideEngine(text, game, seconds)) as engine:
         engine.start()

@@ -17,12 +17,12 @@ from interpreter.core.game import Game
 from interpreter.core.state import State
 from interpreter.native.choice import EngineChoice
 from interpreter.players.analysis import Analysis, Budget
+from interpreter.players.seats import USUAL_SECONDS
 from interpreter.players.thinker import Thinker
 from rulespec.diagnostics import printable, shortened
 from rulespec.errors import RulesError, RulespecError
 from rulespec.version import __version__
 
-USUAL_SECONDS = 1.0
 # For the answer to travel, and for the search to notice that its time is up.
 SPARE_SECONDS = 0.02
 SHORTEST_SEARCH = 0.001

@@ -3,12 +3,12 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from interpreter.native.choice import ENGINES, EngineChoice, all_cores
-from rulespec.diagnostics import Diagnostic, counted, did_you_mean, listed, printable
+from rulespec.diagnostics import Diagnostic, printable
 from rulespec.errors import PlayError, RulesError, RulespecError
 
 if TYPE_CHECKING:
@@ -66,12 +66,12 @@ def add_engine(parser: argparse.ArgumentParser, with_jobs: bool = True) -> None:
     meaning = "plain Python, or machine code (default: auto, which compiles only for a long job)"
     parser.add_argument("--engine", choices=ENGINES, default="auto", help=meaning)
     if with_jobs:
-        meaning = "how many cores machine code may use (default: all)"
+        meaning = "how many cores to use (default: all)"
         parser.add_argument("--jobs", metavar="N", type=at_least(1), default=all_cores(), help=meaning)
 
 
 def engine_choice(arguments: argparse.Namespace) -> EngineChoice:
-    return EngineChoice(arguments.engine, arguments.jobs, lambda text: show(f"note: {text}"))
+    return EngineChoice(arguments.engine, arguments.jobs, note)
 
 
 def seconds(text: str) -> float:
@@ -105,20 +105,6 @@ def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "cor
     return load(name, dict(settings), engine)
 
 
-def read_seats(text: str, players: Collection[str], kinds: Collection[str]) -> list[str]:
-    """One kind of seat for each player. A single kind fills every seat."""
-    seats = text.lower().replace(",", " ").split()
-    for seat in seats:
-        if seat not in kinds:
-            hint = did_you_mean(seat, kinds, f"write {listed(kinds, 'or')}")
-            raise UsageError(f"`{seat}` is not a kind of seat here; {hint}")
-    if len(seats) not in (1, len(players)):
-        raise UsageError(
-            f"--players names {counted(len(seats), 'seat')}, and this game has {len(players)}: {listed(players)}"
-        )
-    return seats * (len(players) // len(seats))
-
-
 def show(text: str) -> None:
     """To standard error, with the headings of diagnostics in colour where that is wanted."""
     coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
@@ -127,6 +113,10 @@ def show(text: str) -> None:
         if coloured and heading in _HEADINGS:
             heading = f"\x1b[{_HEADINGS[heading]}m{heading}\x1b[0m"
         print(heading + space + rest, file=sys.stderr)
+
+
+def note(text: str) -> None:
+    show(f"note: {text}")
 
 
 def show_error(error: RulespecError, as_json: bool = False) -> None:
@@ -151,7 +141,9 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def with_progress(items: Iterable[T], total: int, unit: str, size: Callable[[T], int] = lambda _: 1) -> Iterator[T]:
+def with_progress(
+    items: Iterable[T], total: int | None, unit: str, size: Callable[[T], int] = lambda _: 1
+) -> Iterator[T]:
     """A bar on standard error, if that is a terminal and the work takes more than a second."""
     if not sys.stderr.isatty():
         yield from items

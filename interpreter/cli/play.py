@@ -1,8 +1,11 @@
 import argparse
+from contextlib import ExitStack
 from pathlib import Path
 
-from interpreter.cli import common
+from interpreter.bridges.outside_engine import is_outside_seat, outside_seat
+from interpreter.cli import common, seating
 from interpreter.loading import engine_named
+from interpreter.terminal.computer import Computers
 from interpreter.terminal.launch import launch
 from interpreter.terminal.saves import SEATS
 from interpreter.terminal.session import Session, new_seed, usual_seats
@@ -12,7 +15,9 @@ from rulespec import sources
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_game(parser, "?")
     common.add_seed(parser, default=None)
-    parser.add_argument("--players", metavar="SEATS", help="`human`, `ai` or `random` for each (default: human,ai,...)")
+    meaning = "for each player `human`, `ai`, a level, `random`, `ugi:COMMAND` or `uai:COMMAND` (default: human,ai,...)"
+    parser.add_argument("--players", metavar="SEATS", help=meaning)
+    common.add_strength(parser)
     parser.add_argument("--position", metavar="TEXT", help="start from this position")
     parser.add_argument("--resume", metavar="FILE", type=Path, help="go on with a saved game")
     add_display(parser)
@@ -43,5 +48,11 @@ def run(arguments: argparse.Namespace) -> int:
         seed = new_seed() if arguments.seed is None else arguments.seed
         session = Session(game, usual_seats(game), seed, arguments.position)
     if arguments.players is not None:
-        session.seats = common.read_seats(arguments.players, session.game.players, SEATS)
-    return launch(session, arguments.plain, arguments.referee)
+        session.seats = seating.read_seats(arguments.players, session.game.players, SEATS)
+    if arguments.level != "hard":
+        session.seats = [arguments.level if seat == "ai" else seat for seat in session.seats]
+    with ExitStack() as stack:
+        commands = dict.fromkeys(filter(is_outside_seat, session.seats))
+        guests = {seat: stack.enter_context(outside_seat(seat, session.game, arguments.time)) for seat in commands}
+        computers = Computers(common.strength(arguments), arguments.engine, guests)
+        return 1 if launch(session, arguments.plain, arguments.referee, computers=computers).failure else 0

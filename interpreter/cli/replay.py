@@ -15,4 +15,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     session = Session.resumed(arguments.file, engine_named(arguments.engine))
     session.autosave, session.index = None, 0
-    return launch(session, arguments.plain, arguments.referee, replaying=True)
+    return 1 if launch(session, arguments.plain, arguments.referee, replaying=True).failure else 0

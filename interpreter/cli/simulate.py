@@ -1,61 +1,70 @@
 import argparse
-from contextlib import closing
+from collections.abc import Generator
+from contextlib import ExitStack
 
-from interpreter.cli import INTERRUPTED, common
-from interpreter.lab.simulation import Simulation, Tally
-from interpreter.players.seats import COMPUTER_SEATS, computer_seat
+from interpreter.bridges.outside_engine import is_outside_seat, outside_seat
+from interpreter.cli import common, long_runs, seating
+from interpreter.lab import estimates, matches
+from interpreter.lab.simulation import Simulation
+from interpreter.lab.tallies import Tally
+from interpreter.players.seats import COMPUTER_SEATS
 from rulespec import limits
-from rulespec.diagnostics import counted, printable
-
-MOST_GAMES = 10**15
+from rulespec.diagnostics import counted, printable, shortened
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_game(parser)
-    parser.add_argument("--games", metavar="N", type=common.at_least(1), default=100, help="how many (default: 100)")
-    parser.add_argument("--players", metavar="SEATS", default="random", help="`random` or `ai` for each, as ai,random")
-    parser.add_argument(
-        "--max-turns",
-        metavar="N",
-        type=common.at_least(1),
-        default=limits.TURNS,
-        help=f"a longer game counts as unfinished (default: {limits.TURNS})",
-    )
+    parser.add_argument("--games", metavar="N", type=long_runs.games, default=100, help="how many (default: 100)")
+    meaning = "for each player `random` (the default), `ai`, a level, `ugi:COMMAND` or `uai:COMMAND`; as ai,random"
+    parser.add_argument("--players", metavar="SEATS", default="random", help=meaning)
+    parser.add_argument("--alternate", action="store_true", help="move the seats one place on for each game")
     common.add_strength(parser)
-    common.add_seed(parser)
-    common.add_engine(parser)
-    common.add_json(parser)
+    long_runs.add_arguments(parser, limits.TURNS)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.games > MOST_GAMES:
-        raise common.UsageError(f"--games can be {MOST_GAMES:,} at most")
     game = common.load_game(arguments.game, arguments.set)
-    kinds = common.read_seats(arguments.players, game.players, COMPUTER_SEATS)
-    tally, status = Tally.of(game), 0
-    seats = [computer_seat(kind, game, common.strength(arguments), common.engine_choice(arguments)) for kind in kinds]
-    simulation = Simulation(game, seats, arguments.games, arguments.seed, arguments.max_turns)
-    try:
-        with closing(simulation.run(tally, common.engine_choice(arguments))) as pieces:
-            for _ in common.with_progress(pieces, arguments.games, "games", size=int):
-                pass
-    except KeyboardInterrupt:
-        common.show("note: interrupted; these are the games that had finished")
-        status = INTERRUPTED
+    kinds = seating.read_seats(arguments.players, game.players, COMPUTER_SEATS)
+    has_guests, tally = any(map(is_outside_seat, kinds)), Tally.of(game)
+    if has_guests and arguments.cluster:
+        raise common.UsageError("an outside engine plays on this machine only, so it cannot go with --cluster")
+    with ExitStack() as stack:
+        seats = [
+            stack.enter_context(outside_seat(kind, game, arguments.time)) if is_outside_seat(kind) else kind
+            for kind in kinds
+        ]
+        strength, choice = common.strength(arguments), common.engine_choice(arguments)
+        simulation = Simulation(game, seats, arguments.seed, arguments.max_turns, strength, arguments.alternate, choice)
+
+        def pieces() -> Generator[int, None, None]:
+            # Random play has threads of its own.
+            with long_runs.workers(arguments, 1 if has_guests or simulation.is_random else arguments.games) as workers:
+                yield from simulation.run(arguments.games, tally, workers)
+
+        status = long_runs.follow(pieces(), arguments.games)
+    for reason in dict.fromkeys(tally.forfeits):
+        common.note(reason)
     if arguments.json:
-        fields = ("games", "wins", "draws", "unfinished", "mean_turns", "seconds", "engine")
-        setting = {"game": game.name, "options": game.options, "seed": arguments.seed, "players": kinds}
-        common.print_json(setting | {field: getattr(tally, field) for field in fields})
+        common.print_json(matches.report(simulation, kinds, tally))
     else:
-        print(printable(f"{game.title}: {counted(tally.games, 'game')} in {tally.seconds:.1f} s"))
-        _print_table(tally, kinds)
+        print(printable("\n".join(_lines(simulation, [shortened(kind) for kind in kinds], tally))))
     return status
 
 
-def _print_table(tally: Tally, kinds: list[str]) -> None:
-    rows = {f"{name} ({kind}) wins": wins for (name, wins), kind in zip(tally.wins.items(), kinds, strict=True)}
+def _lines(simulation: Simulation, kinds: list[str], tally: Tally) -> list[str]:
+    players = [
+        name if simulation.alternate else f"{name} ({kind})" for name, kind in zip(tally.wins, kinds, strict=True)
+    ]
+    rows = {f"{player} wins": wins for player, wins in zip(players, tally.wins.values(), strict=True)}
     rows |= {"draws": tally.draws, "unfinished": tally.unfinished}
     width = max(map(len, rows))
+    lines = [f"{simulation.game.title}: {counted(tally.games, 'game')} in {tally.seconds:.1f} s, with 95% intervals"]
     for label, count in rows.items():
-        print(f"  {label:{width}}  {count:>{len(str(tally.games))}}  {count / max(1, tally.games):6.1%}")
-    print(f"  {'mean turns':{width}}  {tally.mean_turns:.1f}")
+        value, interval = estimates.share(count, tally.games).as_share().split(" ", 1)
+        lines.append(f"  {label:{width}}  {count:>{len(str(tally.games))}}  {value:>6} {interval}")
+    lines.append(f"  {'mean turns':{width}}  {tally.length.as_number()}")
+    for seat, kind in enumerate([] if simulation.is_random else kinds):
+        results = {"won": "win", "drew": "draw", "lost": "loss", "forfeited": "forfeit"}
+        told = [f"{word} {count}" for word, result in results.items() if (count := tally.by_seat[seat, result])]
+        lines.append(f"{kind} took {tally.points(seat).as_share()} of the points{': ' * bool(told)}{', '.join(told)}")
+    return lines

@@ -21,7 +21,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def serve(protocol: Ugi, game: Game, seed: int, engine: str) -> int:
-    choice = EngineChoice(engine, 1, lambda text: common.show(f"note: {text}"))
+    choice = EngineChoice(engine, 1, common.note)
     server = Server(protocol, game, seed, choice, _say)
     # Not `sys.stdin` itself: Python aborts if it has to close that at exit while another thread is reading it.
     requests = open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False)  # noqa: SIM115

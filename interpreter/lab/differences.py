@@ -12,6 +12,7 @@ from interpreter.core.game import Game
 from interpreter.core.history import Chapter
 from interpreter.core.state import State
 from interpreter.lab.comparison import PLAY, Comparison
+from interpreter.lab.estimates import Estimate, share
 from interpreter.lab.examples import FailedExample, failed_examples, run_examples, with_examples
 from interpreter.lab.search import flooding
 from interpreter.lab.search.effort import SECOND, Allowance, Meter
@@ -19,7 +20,7 @@ from interpreter.lab.search.hunting import MOST_GAMES, Hunt
 from interpreter.lab.search.options import Editions
 from interpreter.lab.search.shrinking import Shrunk, shrink
 from interpreter.lab.search.spots import Case
-from interpreter.lab.simulation import Tally
+from interpreter.lab.tallies import Tally
 from interpreter.native.choice import PLAIN, EngineChoice
 from interpreter.native.playouts import Playouts
 from rulespec import limits, syntax
@@ -117,11 +118,8 @@ def _reason(failed: FailedExample) -> str:
 def _measured(tally: Tally) -> Sample:
     outcomes = {f"{player} wins": wins for player, wins in tally.wins.items()}
     outcomes |= {"draws": tally.draws, "unfinished": tally.unfinished}
-    deviation = tally.turns_deviation if tally.games > 1 else tally.turns
-    length = Estimate(tally.mean_turns, Z * deviation / math.sqrt(tally.games))
-    return Sample(
-        tally.games, {label: _share(count, tally.games) for label, count in outcomes.items()} | {LENGTH: length}
-    )
+    shares = {label: share(count, tally.games) for label, count in outcomes.items()}
+    return Sample(tally.games, shares | {LENGTH: tally.length})
 
 
 def _native_tally(game: Game, games: int | None, seed: int, choice: EngineChoice) -> Tally | None:
@@ -153,9 +151,3 @@ def _random_game(game: Game, chance: random.Random, allowance: Allowance) -> Sta
         while data[ASKED] >= 0 and data[TURNS] < limits.TURNS and allowance and (ways := engine.candidates(data)):
             data = engine.play(data, chance.choice(ways))
     return State(game, data, Chapter(), None) if data else None
-
-
-def _share(count: int, games: int) -> Estimate:
-    """The width is Agresti and Coull's, which is not zero for an outcome that never came."""
-    adjusted = (count + Z * Z / 2) / (games + Z * Z)
-    return Estimate(count / games, Z * math.sqrt(adjusted * (1 - adjusted) / (games + Z * Z)))

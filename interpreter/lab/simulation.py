@@ -1,10 +1,9 @@
 """Whole games between computer seats."""
 
-import math
+import functools
 import random
 import time
-from collections import Counter
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -12,8 +11,10 @@ import attrs
 
 from interpreter.core.game import Game
 from interpreter.core.state import State
-from interpreter.native.choice import STEPS_WORTH_COMPILING_FOR, EngineChoice
-from interpreter.players.seats import Seat, at_random
+from interpreter.lab import batches
+from interpreter.lab.tallies import Tally
+from interpreter.native.choice import PLAIN, STEPS_WORTH_COMPILING_FOR, EngineChoice
+from interpreter.players.seats import ForfeitError, Seat, Strength, at_random, computer_seat
 from rulespec import limits
 from rulespec.program.components import ASKED
 
@@ -25,108 +26,99 @@ GAMES_TO_JUDGE_BY = 3
 MOST_STEPS_IN_A_TURN = limits.TURNS
 
 
-@attrs.define
-class Tally:
-    """A shared win counts for each who shares it."""
-
-    wins: Counter[str]
-    games: int = 0
-    draws: int = 0
-    unfinished: int = 0
-    turns: int = 0
-    squared_turns: int = 0
-    seconds: float = 0.0
-    engine: str = "core"
-
-    @classmethod
-    def of(cls, game: Game) -> "Tally":
-        return cls(Counter(dict.fromkeys(game.players, 0)))
-
-    def add(self, state: State) -> None:
-        self.games += 1
-        self.wins.update(name for name, result in state.results.items() if result == "win")
-        self.draws += "draw" in state.results.values()
-        self.unfinished += not state.over
-        self.turns += state.turns
-        self.squared_turns += state.turns**2
-
-    def add_batch(self, batch: "Batch") -> None:
-        self.games += batch.games
-        self.wins.update(dict(zip(self.wins, batch.wins, strict=True)))
-        self.draws += batch.draws
-        self.unfinished += batch.unfinished
-        self.turns += batch.turns
-        self.squared_turns += batch.squared_turns
-
-    @property
-    def mean_turns(self) -> float:
-        return self.turns / self.games if self.games else 0.0
-
-    @property
-    def turns_deviation(self) -> float:
-        squares = self.squared_turns - self.turns * self.mean_turns
-        return math.sqrt(max(0.0, squares) / (self.games - 1)) if self.games > 1 else 0.0
-
-
-def play_on(state: State, seats: Sequence[Seat], chance: random.Random, max_turns: int) -> State:
+def play_on(state: State, seats: Sequence[Seat], chance: random.Random, max_turns: int) -> tuple[State, str]:
+    """The last state, and why whoever is asked there forfeits, if they do."""
     turn, steps_in_turn = state.turns, 0
     while not state.over and turn < max_turns and steps_in_turn < MOST_STEPS_IN_A_TURN:
-        state = state.play(seats[state._data[ASKED]](state, chance))
+        try:
+            state = state.play(seats[state._data[ASKED]](state, chance))
+        except ForfeitError as error:
+            return state, str(error)
         turn, steps_in_turn = state.turns, steps_in_turn + 1 if state.turns == turn else 0
-    return state
+    return state, ""
 
 
 @attrs.frozen
 class Simulation:
-    """A game's course depends only on the seed, its own number, and which engine plays it."""
+    """A game's course depends only on the seed, its own number, which engine plays it, and any clock.
+
+    A seat is a kind of computer, or a seat that is ready. With `alternate`, they all move one place on for each game.
+    """
 
     game: Game
-    seats: Sequence[Seat]
-    games: int
-    seed: int
-    max_turns: int
+    seats: Sequence[str | Seat]
+    seed: int = 0
+    max_turns: int = limits.TURNS
+    strength: Strength = attrs.Factory(Strength)
+    alternate: bool = False
+    choice: EngineChoice = attrs.Factory(EngineChoice)
 
-    def run(self, tally: Tally, choice: EngineChoice) -> Generator[int, None, None]:
+    @property
+    def is_random(self) -> bool:
+        return all(seat == "random" for seat in self.seats)
+
+    def run(self, games: int, tally: Tally, workers: batches.Workers | None = None) -> Generator[int, None, None]:
         """Adds games to the tally as they finish, and yields how many."""
-        playouts = choice.compiled(self._playouts) if self._is_worth_compiling(choice) else None
-        tally.engine = "native" if playouts else "core"
+        job = self if not self.is_random or self._is_worth_compiling(games) else attrs.evolve(self, choice=PLAIN)
+        playouts = job._playouts() if workers is None else None
+        pieces = job._natively(playouts, games) if playouts else batches.results(job, games, workers)
         started = time.perf_counter()
-        with closing(self._natively(playouts, tally, choice.jobs) if playouts else self._plainly(tally)) as pieces:
-            for finished in pieces:
+        with closing(pieces):
+            for piece in pieces:
+                # The clock starts with the first game, after any compiling.
+                started = time.perf_counter() - piece.seconds if piece.seconds and not tally.games else started
+                tally.add_tally(piece)
                 tally.seconds = time.perf_counter() - started
-                yield finished
+                yield piece.games
 
-    def _is_worth_compiling(self, choice: EngineChoice) -> bool:
-        if choice.engine == "core" or any(seat is not at_random for seat in self.seats):
-            return False
-        if choice.engine == "native":
-            return True
+    def prepared(self) -> Callable[[range], Tally]:
+        if playouts := self._playouts():
+            return lambda numbers: self._completed(playouts, playouts.batch(numbers))
+        made = functools.cache(lambda kind: computer_seat(kind, self.game, self.strength, self.choice))
+        return functools.partial(self._plainly, [made(seat) if isinstance(seat, str) else seat for seat in self.seats])
+
+    def _is_worth_compiling(self, games: int) -> bool:
+        if self.choice.engine != "auto":
+            return self.choice.engine == "native"
         steps = 0
-        for number in range(min(self.games, GAMES_TO_JUDGE_BY)):
-            steps += max(1, len(self._plain_game(number).steps))
-            if steps * self.games > STEPS_WORTH_COMPILING_FOR * GAMES_TO_JUDGE_BY:
+        for number in range(min(games, GAMES_TO_JUDGE_BY)):
+            steps += max(1, len(self._plain_game([at_random] * len(self.seats), number)[0].steps))
+            if steps * games > STEPS_WORTH_COMPILING_FOR * GAMES_TO_JUDGE_BY:
                 return True
         return False
 
-    def _playouts(self) -> "Playouts":
-        from interpreter.native.playouts import Playouts
+    def _playouts(self) -> "Playouts | None":
+        def compile() -> "Playouts":
+            from interpreter.native.playouts import Playouts
 
-        return Playouts(self.game, self.seed, self.max_turns)
+            return Playouts(self.game, self.seed, self.max_turns)
 
-    def _plain_game(self, number: int) -> State:
+        return self.choice.compiled(compile) if self.is_random else None
+
+    def _plain_game(self, seats: Sequence[Seat], number: int) -> tuple[State, str]:
         chance = random.Random(f"{self.seed} {number}")
-        return play_on(self.game.start(chance.getrandbits(32)), self.seats, chance, self.max_turns)
+        return play_on(self.game.start(chance.getrandbits(32)), seats, chance, self.max_turns)
 
-    def _plainly(self, tally: Tally) -> Generator[int, None, None]:
-        for number in range(self.games):
-            tally.add(self._plain_game(number))
-            yield 1
+    def _plainly(self, seats: Sequence[Seat], numbers: range) -> Tally:
+        tally, started = Tally.of(self.game), time.perf_counter()
+        for number in numbers:
+            order = [(place + number * self.alternate) % len(seats) for place in range(len(seats))]
+            last, forfeit = self._plain_game([seats[index] for index in order], number)
+            tally.add(last, order, forfeit)
+        tally.engine = "native" if any(getattr(seat, "engine", "") == "native" for seat in seats) else "core"
+        tally.seconds = time.perf_counter() - started
+        return tally
 
-    def _natively(self, playouts: "Playouts", tally: Tally, jobs: int) -> Generator[int, None, None]:
-        with closing(playouts.batches(range(self.games), jobs)) as batches:
-            for batch in batches:
-                tally.add_batch(batch)
-                for number in batch.left:
-                    *_, state = playouts.replay(number)
-                    tally.add(play_on(state, self.seats, random.Random(f"{self.seed} {number}"), self.max_turns))
-                yield batch.games + len(batch.left)
+    def _natively(self, playouts: "Playouts", games: int) -> Generator[Tally, None, None]:
+        with closing(playouts.batches(range(games), self.choice.jobs)) as pieces:
+            for batch in pieces:
+                yield self._completed(playouts, batch)
+
+    def _completed(self, playouts: "Playouts", batch: "Batch") -> Tally:
+        tally = attrs.evolve(Tally.of(self.game), engine="native")
+        tally.add_batch(batch)
+        for number in batch.left:
+            *_, state = playouts.replay(number)
+            chance = random.Random(f"{self.seed} {number}")
+            tally.add(play_on(state, [at_random] * len(self.seats), chance, self.max_turns)[0])
+        return tally

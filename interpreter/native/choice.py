@@ -23,13 +23,21 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _to_nobody(text: str) -> None:
+    pass
+
+
 @attrs.frozen
 class EngineChoice:
     """`jobs` is how many cores machine code may use. `note` is told when `auto` has to do without it."""
 
     engine: str = "auto"
     jobs: int = attrs.Factory(all_cores)
-    note: Callable[[str], object] = lambda text: None
+    note: Callable[[str], object] = _to_nobody
+
+    def __attrs_post_init__(self) -> None:
+        if self.engine not in ENGINES:
+            raise ValueError(f'engine is "auto", "core" or "native", not {self.engine!r}')
 
     def compiled(self, compile: Callable[[], T]) -> T | None:
         """None if the plain engine is to do the job."""

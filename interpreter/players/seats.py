@@ -1,7 +1,7 @@
 """The kinds of computer seat."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import attrs
 
@@ -13,12 +13,16 @@ from interpreter.core.views import View
 from interpreter.native.choice import EngineChoice
 from interpreter.players.analysis import Budget
 from interpreter.players.thinker import Thinker
+from rulespec.diagnostics import listed
 from rulespec.errors import AmbiguousMoveError, IllegalMoveError, RulespecError, UnreadableMoveError
 
 Seat = Callable[[State, random.Random], Move]
 Player = Callable[[View], Move | str]
 LEVELS = ("easy", "medium", "hard")
 COMPUTER_SEATS = ("ai", "random", *LEVELS)
+LEVEL_EFFORT = {"easy": 100, "medium": 5000}
+EASY_SLIPS = 0.4
+USUAL_SECONDS = 1.0
 
 
 class ForfeitError(RulespecError):
@@ -47,29 +51,67 @@ def own_seat(player: Player) -> Seat:
     return seat
 
 
+def checked_seats(game: Game, players: Sequence[str | Player], kinds: Sequence[str]) -> list[str | Player]:
+    """What a user's program gave for the seats."""
+    if not isinstance(game, Game):
+        raise TypeError(f"this takes a game, as from rulespec.load(...), not {type(game).__name__}")
+    if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != len(game.players):
+        raise ValueError(f"players is a list with one seat for each of {listed(game.players)}")
+    for player in players:
+        if not callable(player) and player not in kinds:
+            raise ValueError(f"a seat is a function from a view to a move, or {listed(kinds, 'or')}; not {player!r}")
+    return list(players)
+
+
+def name_of(player: str | Player) -> str:
+    return player if isinstance(player, str) else getattr(player, "__name__", type(player).__name__)
+
+
 @attrs.frozen
 class Strength:
-    """`seconds` or `effort` a step take the place of the level's own budget."""
+    """`seconds` and `effort` are for a step. Only `hard` thinks by the clock; the other levels count, and stop sooner."""
 
     level: str = "hard"
     seconds: float | None = None
     effort: int | None = None
 
+    def __attrs_post_init__(self) -> None:
+        if self.level not in LEVELS:
+            raise ValueError(f"level is {listed(LEVELS, 'or')}, not {self.level!r}")
+        if self.seconds is not None and not (isinstance(self.seconds, int | float) and self.seconds > 0):
+            raise ValueError(f"seconds is a number above 0, not {self.seconds!r}")
+        if self.effort is not None and not (isinstance(self.effort, int) and self.effort > 0):
+            raise ValueError(f"effort is a whole number from 1 up, not {self.effort!r}")
+
     def of_seat(self, kind: str) -> "Strength":
         """A seat that is named by a level plays at that level."""
         return attrs.evolve(self, level=kind) if kind in LEVELS else self
 
+    @property
+    def budget(self) -> Budget:
+        effort = min(filter(None, [self.effort, LEVEL_EFFORT.get(self.level)]), default=None)
+        return Budget(self.seconds or (None if effort else USUAL_SECONDS), effort)
+
+    def slips(self, chance: random.Random) -> bool:
+        """Whether to play this step without a thought."""
+        return self.level == "easy" and chance.random() < EASY_SLIPS
+
 
 class Opponent:
-    """A seat that searches. Making it may compile the rules; its `thinker` also gives hints."""
+    """A seat that searches. Making it may compile the rules."""
 
     def __init__(self, game: Game, strength: Strength, choice: EngineChoice) -> None:
-        self.thinker = Thinker(game, choice)
-        self.budget = Budget(strength.seconds, strength.effort or (None if strength.seconds else 100_000))
+        self.thinker, self.budget, self._strength = Thinker(game, choice), strength.budget, strength
+        self.engine = self.thinker.engine
 
-    def __call__(self, state: State, chance: random.Random, stop: Callable[[], bool] = lambda: False) -> Move:
-        view = state.view(str(state.player))
-        return self.thinker.analyse(view, self.budget, chance.getrandbits(64), stop=stop).steps[0].move
+    def __call__(self, state: State, chance: random.Random) -> Move:
+        return self.step(state.view(str(state.player)), chance)
+
+    def step(self, view: View, chance: random.Random) -> Move:
+        legal = view.moves()
+        if len(legal) == 1 or self._strength.slips(chance):
+            return chance.choice(legal)
+        return self.thinker.analyse(view, self.budget, chance.getrandbits(64)).steps[0].move
 
 
 def computer_seat(kind: str, game: Game, strength: Strength, choice: EngineChoice) -> Seat:

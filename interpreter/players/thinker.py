@@ -99,8 +99,8 @@ class Thinker:
     def search(self, budget: Budget, best: int = 1, stop: Stop | None = None) -> list[Found]:
         """From the simulator's slot 0. Finds nothing if the rules fail there."""
         effort = min(budget.effort or limits.LARGEST_NUMBER, limits.LARGEST_NUMBER)
-        if stop is None and effort > BRIEF_EFFORT:
-            stop = lambda: False  # noqa: E731
+        # With something to ask, the simulator comes up for air, and so Ctrl-C is heard.
+        stop = stop or (_never if effort > BRIEF_EFFORT else None)
         if isinstance(kernel := self._kernel, AlphaBeta):
             depth = min(budget.depth or alpha_beta.DEEPEST, alpha_beta.DEEPEST)
             trusted = self.simulator.run(kernel.search, effort, depth, best, stop=stop)
@@ -109,6 +109,7 @@ class Thinker:
         if first < 0:
             return []
         others = [edge for edge in range(kernel.edge_count[1]) if edge != first] if best > 1 else []
+        others = [edge for edge in others if kernel.visits[edge] or kernel.proof[edge]]
         edges = [first, *sorted(others, key=kernel.merit, reverse=True)][:best]
         return [Found(kernel.step[e], kernel.mean[e], kernel.proof[e] != 0 and self._seats <= 2) for e in edges]
 
@@ -118,7 +119,11 @@ class Thinker:
             return Found(step, float(value > 0), value > 0 or self._seats == 2)
         # A draw by repetition depends on the way to it, which the search's table forgets.
         is_drawn = kernel.is_exact and not kernel.guesses and self._seats == 2 and not self.simulator.history(0)
-        return Found(step, 0.5 + 0.49 * math.tanh(value / (2 * SWINGS_TO_THE_ODDS * self._swing)), is_drawn)
+        return Found(step, 0.5 + 0.49 * math.tanh(value / (2 * SWINGS_TO_THE_ODDS * self._swing)), bool(is_drawn))
+
+
+def _never() -> bool:
+    return False
 
 
 def _with_deadline(stop: Stop | None, started: float, seconds: float | None) -> Stop | None:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter.core.game import Game
-from interpreter.core.moves import Move
+from interpreter.players.analysis import Analysis, Appraisal
 from interpreter.terminal import changes, computer, manual, saves
 from interpreter.terminal.drawing import palette
 from interpreter.terminal.session import Session
@@ -69,12 +69,20 @@ def _asked(repl: Repl) -> Session:
 def _hint(repl: Repl, _: str) -> None:
     state = _asked(repl).state
 
-    def tell(move: Move) -> None:
+    def tell(analysis: Analysis) -> None:
         if repl.session.state is state:
-            repl.light(changes.chosen_cells(state, move))
-            repl.say(f"Hint: {move} ({move.name})")
+            best = state._by_text()[str(analysis.steps[0].move)]
+            repl.light(changes.chosen_cells(state, best))
+            rest = [f"   or {step.move} ({step.move.name}), {_prospect(step)}" for step in analysis.steps[1:]]
+            repl.say("\n".join([f"Hint: {best} ({best.name}), {_prospect(analysis.steps[0])}", *rest]))
 
-    repl.work("Thinking", computer.thought(repl.session, "ai"), tell)
+    repl.work("Thinking", repl.computers.advice(repl.session), tell)
+
+
+def _prospect(step: Appraisal) -> str:
+    if step.proven:
+        return ("a forced loss", "a draw with best play", "a forced win")[round(2 * step.chance)]
+    return f"about {min(max(step.chance, 0.01), 0.99):.0%} to win"
 
 
 def _count(argument: str, most: int) -> int:
@@ -265,7 +273,7 @@ def _quit(repl: Repl, _: str) -> None:
 
 _LOOKING = {
     "moves": Command(_moves, "", "list the legal moves"),
-    "hint": Command(_hint, "", "ask the computer what it would play"),
+    "hint": Command(_hint, "", "show the best few steps, with their chances"),
     "board": Command(_board, "", "show the board again"),
     "rules": Command(_rules, "", "explain the game"),
     "why": Command(_why, "MOVE", "show the line of the rules that forbids a move"),

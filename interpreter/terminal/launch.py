@@ -4,9 +4,12 @@ import shlex
 import shutil
 import signal
 import sys
+from contextlib import suppress
 
 from interpreter.terminal import status
+from interpreter.terminal.computer import Computers
 from interpreter.terminal.drawing.text import for_stream, is_capable_terminal, safe, wants_colour
+from interpreter.terminal.repl import Repl
 from interpreter.terminal.screen.controller import Screen
 from interpreter.terminal.screen.frame import draw_frame
 from interpreter.terminal.session import Session
@@ -18,22 +21,26 @@ def has_screen(plain: bool) -> bool:
     return not plain and is_capable_terminal() and "utf" in sys.stdout.encoding.lower()
 
 
-def launch(session: Session, plain: bool, referee: bool, replaying: bool = False) -> int:
-    """Returns the exit status."""
+def launch(
+    session: Session, plain: bool, referee: bool = False, replaying: bool = False, computers: Computers | None = None
+) -> Repl:
+    """Returns when the players leave."""
     if not has_screen(plain):
         from interpreter.terminal.line_repl import LineRepl
 
-        return LineRepl(session, referee, replaying).run()
-    screen = Screen(session, referee, replaying)
+        repl = LineRepl(session, referee, replaying, computers)
+        repl.run()
+        return repl
+    screen = Screen(session, referee, replaying, computers)
     # Leaving by an exception puts the terminal back as it was.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        _run(screen, wants_colour(sys.stdout))
-    except EOFError:
-        return 0
+        with suppress(EOFError):
+            _run(screen, wants_colour(sys.stdout))
     finally:
+        signal.signal(signal.SIGTERM, usual)
         _say_farewell(screen)
-    return 1 if screen.failure else 0
+    return screen
 
 
 def _run(screen: Screen, colour: bool) -> None:

@@ -36,7 +36,7 @@ class LineRepl(Repl):
     _last_viewer: str | None = None
     _draft = ""
 
-    def run(self) -> int:
+    def run(self) -> None:
         game = self.session.game
         self.say(game.title, palette.STRONG)
         self.say(f"{game.about}\n`help` lists the commands.".strip())
@@ -57,7 +57,6 @@ class LineRepl(Repl):
         except EOFError:
             if self.replaying and not has_read and not sys.stdin.isatty():
                 self._replay_all()
-        return 1 if self.failure else 0
 
     def _replay_all(self) -> None:
         while self.session.index < len(self.session.moves):
@@ -68,7 +67,11 @@ class LineRepl(Repl):
         """Plays until a person is asked, and shows them the board."""
         while self.goes_on_alone:
             seat = self.session.seat_of(self.session.state.player)
-            if seat == "ai" and self._is_stale and (HUMAN not in self.session.seats or sys.stdout.isatty()):
+            if (
+                seat not in (HUMAN, "random")
+                and self._is_stale
+                and (HUMAN not in self.session.seats or sys.stdout.isatty())
+            ):
                 self.attempt(lambda: self.light(set()))
             sys.stdout.flush()
             self.attempt(self._play_alone)
@@ -78,7 +81,7 @@ class LineRepl(Repl):
 
     def _play_alone(self) -> None:
         seat = self.session.seat_of(self.session.state.player)
-        self.play(computer.thought(self.session, seat)(lambda: False), by_hand=False)
+        self.play(self.computers.thought(self.session, seat)(lambda: False), by_hand=False)
 
     def say(self, text: str, style: str = "") -> None:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None

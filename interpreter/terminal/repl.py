@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from interpreter.core import move_reader
 from interpreter.core.moves import Move
+from interpreter.players.seats import ForfeitError
 from interpreter.terminal import changes, commands, saves, status
-from interpreter.terminal.computer import Stop
+from interpreter.terminal.computer import Computers, Stop
 from interpreter.terminal.drawing import palette
 from interpreter.terminal.session import Session
 from interpreter.terminal.watching import Watcher
@@ -20,11 +21,14 @@ T = TypeVar("T")
 
 
 class Repl(ABC):
-    """`failure` is the error that the rules have run into in the present state, if any."""
+    """`failure` is why the game cannot go on from the present state: an error in the rules, or a forfeit."""
 
     keys: tuple[str, ...] = ()
 
-    def __init__(self, session: Session, referee: bool = False, replaying: bool = False) -> None:
+    def __init__(
+        self, session: Session, referee: bool = False, replaying: bool = False, computers: Computers | None = None
+    ) -> None:
+        self.computers = computers or Computers()
         self.session, self.referee, self.replaying = session, referee, replaying
         self.commands = commands.FOR_REPLAY if replaying else commands.FOR_PLAY
         self.watcher = Watcher(session.game)
@@ -66,7 +70,7 @@ class Repl(ABC):
         try:
             action()
         except RulespecError as error:
-            self.failure = error if isinstance(error, PlayError) else self.failure
+            self.failure = error if isinstance(error, PlayError | ForfeitError) else self.failure
             self.say(str(error) if isinstance(error, RulesError) else f"error: {error}")
         except OSError as error:
             self.say(f"error: {error.strerror}" + (f": {error.filename}" if error.filename else ""))

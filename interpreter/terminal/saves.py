@@ -11,12 +11,13 @@ from typing import NamedTuple
 from interpreter.core.folders import state_folder, write_atomically
 from interpreter.core.game import Game
 from interpreter.core.records import Record
+from interpreter.players.seats import COMPUTER_SEATS
 from rulespec import sources
 from rulespec.diagnostics import Source, counted, shortened
 from rulespec.errors import RecordError
 
 HUMAN = "human"
-SEATS = (HUMAN, "ai", "random")
+SEATS = (HUMAN, *COMPUTER_SEATS)
 LARGEST_FILE = 16_000_000
 UNFINISHED_KEPT = 20
 

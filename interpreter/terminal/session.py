@@ -13,7 +13,7 @@ from interpreter.core.moves import Move
 from interpreter.core.state import State
 from interpreter.core.views import View, unseen_by
 from interpreter.terminal import changes
-from interpreter.terminal.saves import HUMAN, Autosave, SavedGame, outside_file, read_saved
+from interpreter.terminal.saves import HUMAN, SEATS, Autosave, SavedGame, outside_file, read_saved
 from rulespec import limits
 from rulespec.compiler import read_rulebook
 from rulespec.diagnostics import Source, counted, shortened
@@ -169,7 +169,9 @@ class Session:
         return len(self.moves) if direction > 0 and self.index < len(self.moves) else None
 
     def saved(self) -> SavedGame:
-        return SavedGame(attrs.evolve(self.state.record(), file=outside_file(self.game)), self.seats)
+        # Opening a file must never start a program, so the computer takes an outside engine's seat.
+        seats = [seat if seat in SEATS else "ai" for seat in self.seats]
+        return SavedGame(attrs.evolve(self.state.record(), file=outside_file(self.game)), seats)
 
     def change_rules(self, game: Game) -> None:
         """Plays the steps again under other rules. If those cannot even start, nothing changes."""

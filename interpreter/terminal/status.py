@@ -41,7 +41,7 @@ def player_line(session: Session, player: str, scores: changes.Scores) -> Line:
     kinds = [kind for kind in session.game._program.components.kinds.values() if not kind.neutral]
     letters = next((kind.letters for kind in kinds if kind.letters and not kind.shown), "")
     chip = letters[players.index(player)] if letters else initials(player, players)
-    who = f" ({seat})" if seat != HUMAN else " (you)" * (session.seats.count(HUMAN) == 1)
+    who = f" ({str(seat).partition(':')[0]})" if seat != HUMAN else " (you)" * (session.seats.count(HUMAN) == 1)
     line = [(palette.player_style(players, player), f" {chip} "), ("", f" {player}"), (palette.FAINT, who)]
     return line + [(palette.STRONG, f" {'/'.join(map(str, terms))}") for terms in [scores.get(player)] if terms]
 

@@ -5,7 +5,7 @@ import pickle
 import pytest
 
 import rulespec
-from interpreter.native import compiled
+from interpreter.native import cache
 from interpreter.native.llvm import machine
 
 TOTALS = ("games", "wins", "draws", "unfinished", "mean_turns")
@@ -15,7 +15,7 @@ TOTALS = ("games", "wins", "draws", "unfinished", "mean_turns")
 def compilations(tmp_path, monkeypatch):
     """Gives the test an empty cache, and a list that grows with each job compiled."""
     done, compile_object = [], machine.compile_object
-    monkeypatch.setattr(compiled, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
     monkeypatch.setattr(machine, "compile_object", lambda text: done.append(text) or compile_object(text))
     return done
 

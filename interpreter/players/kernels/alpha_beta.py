@@ -26,7 +26,7 @@ class AlphaBeta:
         self.game, self.seats = game, seats
         self.table, self.merits = whole_numbers(ENTRIES * ENTRY_WORDS), whole_numbers(2 * MERITS)
         self.values, self.promise = whole_numbers(MOST_STEPS), whole_numbers(MOST_STEPS + 1)
-        self.killers = whole_numbers(DEEPEST + 1)
+        self.killers, self.fresh = whole_numbers(DEEPEST + 1), whole_numbers(MOST_STEPS)
         self.me = self.salt = self.count = self.depth = self.effort = self.most_effort = self.guesses = 0
         self.is_stopped = self.is_exact = False
 
@@ -75,9 +75,13 @@ class AlphaBeta:
             if value > alpha:
                 value = self.after(0, self.me, step, depth, alpha, UNBOUNDED, self.count)
             if self.is_stopped:
-                return index
-            self.values[index] = value
-            self.promote(index)
+                return index if index >= wanted else 0
+            self.fresh[index] = value
+            # Values of two depths must not be compared, so those that are wanted come in together.
+            if index + 1 >= min(wanted, self.count):
+                for done in range(index if index >= wanted else 0, index + 1):
+                    self.values[done] = self.fresh[done]
+                    self.promote(done)
         return self.count
 
     def promote(self, index: int) -> None:

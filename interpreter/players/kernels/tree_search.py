@@ -19,7 +19,7 @@ ONE_STEP = 1 << 2 * limits.PLAYERS
 
 
 class TreeSearch:
-    """Node 1 is the root. An edge's `mean` is for the player who takes it. Only an open game with no chance `proves`."""
+    """Node 1 is the root. An edge's `mean` is for the player who takes it. It `proves` only in open games."""
 
     def __init__(self, game: Simulator, seats: int, proves: bool) -> None:
         self.game, self.seats, self.proves = game, seats, proves

@@ -55,8 +55,14 @@ class Screen(Repl):
         "  Ctrl-P, Ctrl-N  recall a line; Tab completes one",
     )
 
-    def __init__(self, session: Session, referee: bool = False, replaying: bool = False) -> None:
-        super().__init__(session, referee, replaying)
+    def __init__(
+        self,
+        session: Session,
+        referee: bool = False,
+        replaying: bool = False,
+        computers: computer.Computers | None = None,
+    ) -> None:
+        super().__init__(session, referee, replaying, computers)
         self.cursor: Target | None = None
         self.typed = ""
         self.lit: set[int] = set()
@@ -122,7 +128,7 @@ class Screen(Repl):
     def think_if_due(self) -> None:
         if self.thinking is None and not self.stages and not self.is_handing_over and self.goes_on_alone:
             player = self.session.state.player
-            thought = computer.thought(self.session, self.session.seat_of(player))
+            thought = self.computers.thought(self.session, self.session.seat_of(player))
             self.thinking = Job(
                 f"{player} is thinking", thought, lambda move: self.play(move, False), threading.Event()
             )

@@ -3,8 +3,8 @@
 import random
 
 import pytest
-
 from interpreter.players.monte_carlo import search
+
 from tests.language.tiny import after, one_move
 from tests.strategies import LIBRARY, library_game, random_play
 
