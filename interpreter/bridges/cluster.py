@@ -16,10 +16,7 @@ FEWEST_WORKERS_TO_PLAN_FOR = 4
 
 @contextmanager
 def cluster(address: str, note: Callable[[str], object]) -> Iterator[Workers]:
-    try:
-        dask = importlib.import_module("distributed")
-    except ImportError:
-        raise RulespecError("--cluster needs Dask: pip install 'rulespec[cluster]'") from None
+    dask = importlib.import_module("distributed")
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings(action="ignore"):

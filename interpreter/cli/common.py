@@ -1,10 +1,12 @@
 """The arguments that commands share, and how they report."""
 
 import argparse
+import importlib.util
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from interpreter.native.choice import ENGINES, EngineChoice, all_cores
@@ -139,6 +141,26 @@ def print_json(value: object) -> None:
     import json
 
     print(json.dumps(value, indent=2))
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    if importlib.util.find_spec(module) is None:
+        raise RulespecError(f"{purpose} needs {module}, which is an extra: pip install 'rulespec[{extra}]'")
+
+
+def check_page_path(path: Path) -> None:
+    """Before any long work. A slip of the hand must not put a page in the place of a rule file."""
+    if not path.parent.is_dir():
+        raise RulespecError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.exists() and (path.is_dir() or (path.suffix.lower() not in (".html", ".htm") and path.stat().st_size)):
+        raise RulespecError(f"{path} is there already and is not a web page, so it stays; choose another name")
+
+
+def write_page(path: Path, page: str) -> None:
+    from interpreter.core.folders import write_atomically
+
+    write_atomically(path, page)
+    note(f"wrote {path}")
 
 
 def with_progress(

@@ -29,6 +29,7 @@ def games(text: str) -> int:
 def workers(arguments: argparse.Namespace, most: int) -> AbstractContextManager[batches.Workers | None]:
     if arguments.cluster is None:
         return batches.processes(min(arguments.jobs, most, 4 * all_cores()))
+    common.require_extra("distributed", "cluster", "--cluster")
     from interpreter.bridges.cluster import cluster
 
     return cluster(arguments.cluster, common.note)

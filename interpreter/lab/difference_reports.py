@@ -4,7 +4,8 @@ from typing import Any
 
 from interpreter.lab import drawing
 from interpreter.lab.comparison import SCORES, SIDES, Comparison
-from interpreter.lab.differences import LENGTH, Differences, Estimate, Sample
+from interpreter.lab.differences import LENGTH, Differences, Sample
+from interpreter.lab.estimates import Estimate
 from interpreter.lab.reports import CLOCK_NOTE, paragraphs, steps_taken
 from interpreter.lab.search.shrinking import Shrunk
 from rulespec.diagnostics import counted, shortened, width_of
@@ -48,14 +49,14 @@ def _parting(shortest: Shrunk) -> list[list[str]]:
 def _shifts(old: Sample, new: Sample) -> list[str]:
     def text(label: str, estimate: Estimate | None, sign: str = "") -> str:
         scale, unit = (1, "") if label == LENGTH else (100, "%")
-        return f"{estimate.mean * scale:{sign}.1f}{unit} ± {estimate.error * scale:.1f}" if estimate else "-"
+        return f"{estimate.value * scale:{sign}.1f}{unit} ± {estimate.margin * scale:.1f}" if estimate else "-"
 
     rows = [["", "old", "new", "shift", ""]]
     for label in sorted(old.measures | new.measures, key=lambda label: not label.endswith(" wins")):
         before, after = old.measures.get(label), new.measures.get(label)
         shift = after.less(before) if before and after else None
         if label != "unfinished" or any(each and each.mean for each in (before, after)):
-            remark = "*" if shift and abs(shift.mean) > shift.error else ""
+            remark = "*" if shift and abs(shift.value) > shift.margin else ""
             rows.append([label, text(label, before), text(label, after), text(label, shift, "+"), remark])
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     lines = [f"Random play, {old.games:,} old games and {new.games:,} new, with 95% intervals (* is beyond chance):"]

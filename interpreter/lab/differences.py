@@ -30,19 +30,7 @@ from rulespec.program.components import ASKED, TURNS
 SAMPLE_EFFORT, SAMPLE_GAMES = 4 * SECOND, 2000
 NATIVE_SAMPLE_GAMES = 50_000
 SHRINKING_EFFORT = 4 * SECOND
-# Of the normal distribution, for a 95% interval.
-Z = 1.96
 LENGTH = "turns"
-
-
-class Estimate(NamedTuple):
-    """A mean, and the half-width of its 95% interval."""
-
-    mean: float
-    error: float
-
-    def less(self, other: "Estimate") -> "Estimate":
-        return Estimate(self.mean - other.mean, math.hypot(self.error, other.error))
 
 
 @attrs.frozen

@@ -15,6 +15,11 @@ class Estimate(NamedTuple):
     def margin(self) -> float:
         return (self.high - self.low) / 2
 
+    def less(self, other: "Estimate") -> "Estimate":
+        """The two must come from different games."""
+        gap, margin = self.value - other.value, math.hypot(self.margin, other.margin)
+        return Estimate(gap, gap - margin, gap + margin)
+
     def as_share(self) -> str:
         return f"{self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
 
@@ -23,7 +28,7 @@ class Estimate(NamedTuple):
 
 
 def share(count: int, games: int, halves: int = 0) -> Estimate:
-    """`halves` count half each. The interval is Agresti and Coull's, so it has a width even if every game went alike."""
+    """`halves` count half each. The interval is Agresti and Coull's, which has a width even if all went alike."""
     if not games:
         return Estimate(0, 0, 1)
     padded = games + Z * Z

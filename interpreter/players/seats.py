@@ -69,7 +69,7 @@ def name_of(player: str | Player) -> str:
 
 @attrs.frozen
 class Strength:
-    """`seconds` and `effort` are for a step. Only `hard` thinks by the clock; the other levels count, and stop sooner."""
+    """`seconds` and `effort` are for a step. Only `hard` thinks by the clock; the other levels count."""
 
     level: str = "hard"
     seconds: float | None = None

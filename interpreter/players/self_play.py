@@ -25,7 +25,7 @@ REAL = 1000
 class Decision(NamedTuple):
     """One step. `move` is the index of the move that it begins, or -1 if it begins none.
 
-    `leader` is the seat that is alone ahead on the first term of the score after it, or -1.
+    `leader` is the seat that is alone ahead after it, on the first term of the score or else on the hint; or -1.
     """
 
     seat: int
@@ -36,26 +36,27 @@ class Decision(NamedTuple):
 
 @attrs.frozen
 class Played:
-    """`last` has no history. It is not over if the game was cut off."""
+    """`last` has no history. It is not over if the game was cut off. Like games have the same `course`."""
 
     last: State
     decisions: list[Decision]
+    course: tuple[object, ...]
 
 
 class SelfPlay:
-    """Making it may compile the rules. It serves one thread; `engine` says which one it runs on."""
+    """Making it may compile the rules. It serves one thread."""
 
     def __init__(self, game: Game, choice: EngineChoice) -> None:
         self._game, self._thinker = game, Thinker(game, choice)
-        self._simulator, self.engine = self._thinker.simulator, self._thinker.engine
+        self._simulator = self._thinker.simulator
         self._turns = {i for i, node in enumerate(game._program.graph.nodes) if isinstance(node.action, code.Turn)}
 
-    def play(self, seed: int, efforts: Sequence[int], max_turns: int = limits.TURNS, explore: bool = False) -> Played:
-        """The same arguments give the same game. A seat of effort 0 plays at random.
+    def play(self, chance: random.Random, efforts: Sequence[int], max_turns: int = limits.TURNS, explore: bool = False) -> Played:
+        """The same arguments give the same game. Each step's effort varies, or a search by depth would repeat itself.
 
-        With `explore`, so does everybody outside a turn. Raises PlayError if the rules fail.
+        With `explore`, steps outside a turn are random. Raises PlayError if the rules fail.
         """
-        game, chance = self._simulator, random.Random(seed)
+        game = self._simulator
         start = self._game.start(chance.getrandbits(32))
         game.begin(start._data, chance.getrandbits(64))
         game.copy(REAL, 0)
@@ -67,10 +68,11 @@ class SelfPlay:
             begins = game.component(REAL, RESTING_AT) in self._turns
             is_explored = explore and not begins and game.component(REAL, CURRENT_MOVE) < 0
             step = game.steps[chance.randrange(offered)]
-            if offered > 1 and efforts[seat] and not is_explored:
+            if offered > 1 and not is_explored:
                 game.copy(0, REAL)
                 game.imagine(0, seat)
-                step = next((found.step for found in self._thinker.search(Budget(effort=efforts[seat]))), step)
+                budget = Budget(effort=1 + efforts[seat] // 2 + chance.randrange(efforts[seat]))
+                step = next((found.step for found in self._thinker.search(budget)), step)
             move = game.candidate(REAL, step)[1] if begins else -1
             following = game.play(REAL, REAL, step)
             steps.append(step)
@@ -78,11 +80,13 @@ class SelfPlay:
             seat = following
         else:
             if seat >= 0 or seat == OVER:
-                return Played(State(self._game, game.data(REAL), Chapter(), None), decisions)
+                course = game.key(REAL), steps
+                return Played(State(self._game, game.data(REAL), Chapter(), None), decisions, course)
         return self._fail(start, steps)
 
     def _leader(self) -> int:
-        scores = [self._simulator.score(REAL, seat) for seat in range(len(self._game.players))]
+        worth = self._simulator.score if self._game._program.score else self._simulator.hint
+        scores = [worth(REAL, seat) for seat in range(len(self._game.players))]
         return scores.index(max(scores)) if len(scores) > 1 and scores.count(max(scores)) == 1 else -1
 
     def _fail(self, state: State, steps: list[int]) -> Played:

@@ -55,7 +55,7 @@ class Computers:
                 if seat not in self._guests:
                     return legal[str(mind.analyse(state, strength.budget, chance, 1, stop).steps[0].move)]
                 try:
-                    return legal[str(self._guests[seat](mind.own(state), chance, stop))]
+                    return legal[str(self._guests[str(seat)](mind.own(state), chance, stop))]
                 except ForfeitError as error:
                     raise ForfeitError(f"{state.player} forfeits the game: {error}") from None
 

@@ -110,7 +110,7 @@ class Prover:
             end = unknown
         return found
 
-    def after(self, slot: int, step: int, steps: int, searches: bool, at: int) -> int:
+    def after(self, slot: int, step: int, steps: int, searches: int, at: int) -> int:
         if not self.played(slot, step):
             return 1 if self.is_wanted(slot + 1) else NEVER
         below = self.forces(slot + 1, steps - 1, at) if searches else self.known(self.entry(slot + 1, False), steps - 1)

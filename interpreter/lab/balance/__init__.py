@@ -1,0 +1,1 @@
+"""How a game plays, measured from games between computers."""
