@@ -55,8 +55,10 @@ def run(arguments: argparse.Namespace) -> int:
     status = long_runs.follow(_play(runs, arguments), arguments.games and arguments.games * len(runs))
     if arguments.json:
         common.print_json(reports.as_json(runs))
+    elif arguments.csv:
+        print(reports.as_csv(runs), end="")
     else:
-        print(reports.as_csv(runs).removesuffix("\n") if arguments.csv else reports.as_text(runs))
+        common.print_lines(reports.as_lines(runs))
     if arguments.html:
         from interpreter.bridges.balance_page import balance_page
 

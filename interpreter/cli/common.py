@@ -137,6 +137,11 @@ def diagnostic_fields(diagnostic: Diagnostic) -> dict[str, Any]:
     return {key: getattr(diagnostic, key) for key in ("message", "file", "line", "column", "hint")}
 
 
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))
+
+
 def print_json(value: object) -> None:
     import json
 

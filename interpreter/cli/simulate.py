@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         common.print_json(matches.report(simulation, kinds, tally))
     else:
-        print(printable("\n".join(_lines(simulation, [shortened(kind) for kind in kinds], tally))))
+        common.print_lines(_lines(simulation, [shortened(kind) for kind in kinds], tally))
     return status
 
 

@@ -14,7 +14,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_game(parser)
     parser.add_argument("--position", metavar="TEXT", help="start from this position")
     meaning = f"the most that the table of positions may take (default: {solving.USUAL_MEGABYTES})"
-    parser.add_argument("--memory", metavar="MB", type=common.at_least(1), default=solving.USUAL_MEGABYTES, help=meaning)
+    parser.add_argument(
+        "--memory", metavar="MB", type=common.at_least(1), default=solving.USUAL_MEGABYTES, help=meaning
+    )
     parser.add_argument("--time", metavar="SECONDS", type=common.seconds, help="give up after this long")
     common.add_seed(parser)
     common.add_engine(parser, with_jobs=False)
@@ -32,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
         common.print_json(setting | {"winner": _winner(state, found), **attrs.asdict(found), "seconds": seconds})
     else:
         spent = f"{counted(found.positions, 'position')} in {seconds:.1f} s, within {arguments.memory:,} MB."
-        print(printable("\n".join([f"{game.title}: {_verdict(state, found)}.", *_line(found), spent])))
+        common.print_lines([f"{game.title}: {_verdict(state, found)}.", *_line(found), spent])
     return INTERRUPTED if found.reason == solving.INTERRUPTED else 0
 
 

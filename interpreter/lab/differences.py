@@ -1,10 +1,8 @@
 """What a change to the rules does to play."""
 
 import contextlib
-import math
 import random
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import attrs
 

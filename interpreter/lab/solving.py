@@ -33,7 +33,9 @@ class Solution:
     engine: str = "core"
 
 
-def solve(state: State, choice: EngineChoice, megabytes: int = USUAL_MEGABYTES, seconds: float | None = None) -> Solution:
+def solve(
+    state: State, choice: EngineChoice, megabytes: int = USUAL_MEGABYTES, seconds: float | None = None
+) -> Solution:
     """For whoever is asked, against all the others together. Ctrl-C gives "unknown"."""
     program = state.game._program
     if not is_open(program):

@@ -44,14 +44,15 @@ def _compiled(kind: type, fields: Fields) -> Any:
 class Linked:
     """The kernel's arrays must stay the same ones. Its numbers are copied in before a call, and out after it."""
 
-    def __init__(self, kernel: Any, workspace: int, primitives: Mapping[str, Callable[..., int]]) -> None:
+    def __init__(self, kernel: Any, workspace: int, primitives: Mapping[str, Any]) -> None:
         held = {**vars(kernel), "game.steps": kernel.game.steps}
         numbers = {name: "d" if isinstance(n, float) else "q" for name, n in held.items() if isinstance(n, int | float)}
         arrays = {name: array for name, array in held.items() if isinstance(array, memoryview)}
         fields = (*((name, "qq" + array.format) for name, array in arrays.items()), *numbers.items())
-        self._kernel, self._loaded = kernel, _compiled(type(kernel), fields)
+        kind: type = type(kernel)
+        self._kernel, self._loaded = kernel, _compiled(kind, fields)
         self._names, self._numbers = list(numbers), struct.Struct("".join(numbers.values()))
-        words = [0, workspace, *(ctypes.cast(primitives[name], ctypes.c_void_p).value for name in PRIMITIVES)]  # type: ignore[arg-type]
+        words = [0, workspace, *(ctypes.cast(primitives[name], ctypes.c_void_p).value or 0 for name in PRIMITIVES)]
         for array in arrays.values():
             words += [ctypes.addressof(ctypes.c_char.from_buffer(array)), len(array)]
         self._block, self._start = (ctypes.c_int64 * (len(words) + len(numbers)))(*words), 8 * len(words)

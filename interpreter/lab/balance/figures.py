@@ -11,6 +11,7 @@ from interpreter.lab.estimates import Estimate
 
 RESULTS = ("win", "draw", "loss")
 UNFINISHED, RAN_OUT = "(unfinished)", "(the play ran out)"
+LABELS = {UNFINISHED: "games that are cut off", RAN_OUT: "games whose play runs out"}
 MOST_GROUPS_TO_CROSS = 12
 # A pairing that is rarer than this would take too long to measure as closely as the others.
 RAREST_TO_WAIT_FOR = 0.005
@@ -72,7 +73,9 @@ class Run:
     def _of_play(self) -> Iterator[Figure]:
         counts, games, program = self.counts, self.games, self.study.game._program
         lengths = [(key[1], count) for key, count in counts.items() if key[0] == "length"]
-        turns = estimates.mean(sum(n * count for n, count in lengths), sum(n * n * count for n, count in lengths), games)
+        turns = estimates.mean(
+            sum(n * count for n, count in lengths), sum(n * n * count for n, count in lengths), games
+        )
         yield Figure(("turns",), "turns in a game", turns, games, False)
         yield Figure(("branching",), "choices at a step", estimates.ratio(pairs(counts, "branching")), games, False)
         if self._points((), "", "halfway").games or pairs(counts, "lead changes").x:
@@ -82,7 +85,7 @@ class Run:
         yield self._points(("thinking_longer",), f"points when thinking {LONGER} times longer", "longer")
         for ending, name in [*zip(program.ends, program.ends, strict=True), (None, RAN_OUT), ("", UNFINISHED)]:
             if ending or counts["ending", ending]:
-                yield self._share(("endings", name), f"games that end by {name}", counts["ending", ending])
+                yield self._share(("endings", name), f"games that end by {name}" if ending else LABELS[name], counts["ending", ending])
         for index, move in enumerate(program.moves):
             used = pairs(counts, ("move", index))
             turns = estimates.ratio(used, 1) if 0 < used.x < used.y else estimates.share(games * bool(used.x), games)

@@ -48,20 +48,23 @@ def cross_table(run: Run) -> Rows:
 
 
 def cross_heading(run: Run) -> str:
-    return f"Points of each row's {run.study.by} against each column's, in %{f', with {run.setting}' * bool(run.setting)}"
+    return (
+        f"Points of each row's {run.study.by} against each column's, in %{f', with {run.setting}' * bool(run.setting)}"
+    )
 
 
-def as_text(runs: Sequence[Run]) -> str:
+def as_lines(runs: Sequence[Run]) -> list[str]:
     lines = textwrap.wrap(f"{runs[0].study.game.title}: {method(runs)}", WIDTH)
     for heading, found in sections(runs).items():
         lines += ["", heading] if heading else [""]
-        lines += (textwrap.fill(finding, WIDTH, initial_indent="- ", subsequent_indent="  ") for finding in found)
+        for finding in found:
+            lines += textwrap.wrap(finding, WIDTH, initial_indent="- ", subsequent_indent="  ")
     for run in runs:
         lines += ["", cross_heading(run), *_aligned(table)] if (table := cross_table(run)) else []
     table = main_table(runs)
     for first in range(1, len(runs) + 1, 3):
         lines += ["", *_aligned([[row[0], *row[first : first + 3]] for row in table if any(row)])]
-    return printable("\n".join(lines).rstrip())
+    return lines
 
 
 def _aligned(rows: Rows) -> Iterator[str]:
@@ -92,10 +95,12 @@ def as_csv(runs: Sequence[Run]) -> str:
     for run in runs:
         for key, figure in run.figures().items():
             words = [run.study.game.title, run.setting, *key, "", ""][:5]
-            writer.writerow([*map(_never_a_formula, words), *(round(each, 5) for each in figure.estimate), figure.games])
+            writer.writerow(
+                [*map(_never_a_formula, words), *(round(each, 5) for each in figure.estimate), figure.games]
+            )
     return text.getvalue()
 
 
 def _never_a_formula(text: str) -> str:
     """Some spreadsheets split at a semicolon or a tab too, and then look at what follows."""
-    return printable(text if re.fullmatch(r"-\d+", text) else re.sub(r"(^|[;\t\n])(?=[\s\"]*[-+=@])", r"\1'", text))
+    return printable(text if re.fullmatch(r"-\d+", text) else re.sub(r"(^|[;\t])(?=[\s\"]*[-+=@])", r"\1'", text))
