@@ -55,7 +55,7 @@ def _shifts(old: Sample, new: Sample) -> list[str]:
     for label in sorted(old.measures | new.measures, key=lambda label: not label.endswith(" wins")):
         before, after = old.measures.get(label), new.measures.get(label)
         shift = after.less(before) if before and after else None
-        if label != "unfinished" or any(each and each.mean for each in (before, after)):
+        if label != "unfinished" or any(each and each.value for each in (before, after)):
             remark = "*" if shift and abs(shift.value) > shift.margin else ""
             rows.append([label, text(label, before), text(label, after), text(label, shift, "+"), remark])
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]

@@ -1,11 +1,13 @@
-"""`python -m tests.benchmarks [NAME...]` runs those benchmarks, or all but the long `reference`."""
+"""`python -m tests.benchmarks [NAME...]` runs those benchmarks, or all but the long `reference` and `strength`."""
 
 import sys
 from importlib import import_module
 
 from tests.benchmarks.timing import machine
 
+QUICK, LONG = ("plain", "native", "screen", "lab"), ("reference", "strength")
+
 print(machine())
-for name in sys.argv[1:] or ("plain", "native", "screen", "lab"):
+for name in [name for name in sys.argv[1:] if name in QUICK + LONG] if sys.argv[1:] else QUICK:
     print(f"\n== {name}", flush=True)
     import_module(f"tests.benchmarks.{name}").main()

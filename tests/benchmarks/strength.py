@@ -1,0 +1,90 @@
+"""Matches against other programs, seats alternated, on one core. Naming matches after `strength` plays only those."""
+
+import random
+import sys
+import time
+from collections import Counter
+
+import ataxx
+import ataxx.players
+import pyspiel
+
+import rulespec
+from interpreter.lab.estimates import share
+from tests.games.library import load, play_out
+from tests.games.test_openspiel import PAIRINGS
+
+GAMES = 100
+SECONDS_AGAINST_OPENSPIEL, SECONDS = 0.05, 0.1
+# The settings of OpenSpiel's own MCTS example, with the clock in the place of its count of simulations.
+UCT_C, ROLLOUTS = 2.0, 1
+
+
+def openspiel(name):
+    pairing, game = next(each for each in PAIRINGS if each.theirs == name), pyspiel.load_game(name)
+    evaluator = pyspiel.RandomRolloutEvaluator(ROLLOUTS, 0)
+    bot = pyspiel.MCTSBot(game, evaluator, UCT_C, 10**9, 1000, True, 0, False, max_wall_clock_time=SECONDS_AGAINST_OPENSPIEL)
+
+    def player(view):
+        theirs = game.new_initial_state()
+        for step in view.steps:
+            theirs.apply_action(next(a for a in theirs.legal_actions() if pairing.step(theirs, a) == step))
+        return pairing.step(theirs, bot.step(theirs))
+
+    return player
+
+
+def ataxx_package(view):
+    """It gives no move if every move loses."""
+    move = ataxx.players.alphabeta(ataxx.Board(view.text()), -99999, 99999, 3)
+    return view.moves()[0] if move is None or len(view.moves()) == 1 else str(move)
+
+
+def at_random(view):
+    return random.choice(view.moves())
+
+
+def flat_monte_carlo(view):
+    """Each legal step gets 100 random games, each from a state imagined anew."""
+
+    def points(move):
+        ends = (play_out(view.sample(random.getrandbits(32)).play(move), random) for _ in range(100))
+        return sum({"win": 2, "draw": 1, "loss": 0}[end.results[view.viewer]] for end in ends)
+
+    return max(view.moves(), key=points) if len(view.moves()) > 1 else view.moves()[0]
+
+
+def match(name, opponent, seconds, random_steps=0):
+    game, computer = load(name), rulespec.Computer(seconds=seconds)
+    results, spent, courses = Counter(), [], set()
+    computer.advice(game.start().view(game.start().player))
+    for number in range(GAMES):
+        random.seed(number)
+        state, ours = game.start(number), game.players[number % 2]
+        while not state.over:
+            view, started = state.view(state.player), time.perf_counter()
+            player = at_random if len(state.steps) < random_steps else computer if view.viewer == ours else opponent
+            state = state.play(player(view))
+            spent += [time.perf_counter() - started] * (player is computer)
+        results[state.results[ours]] += 1
+        courses.add(state.steps)
+    score = f"+{results['win']} ={results['draw']} -{results['loss']}"
+    timing = f"our step at most {sorted(spent)[len(spent) * 99 // 100]:.3f} s in 99%"
+    return f"{share(results['win'], GAMES, results['draw']).as_share()} {score}; {len(courses)} different; {timing}"
+
+
+MATCHES = {
+    **{
+        name: lambda name=name: match(name, openspiel(name), SECONDS_AGAINST_OPENSPIEL)
+        for name in ("connect_four", "breakthrough", "othello", "hex")
+    },
+    # The first two steps pick the clans.
+    "cats_random": lambda: match("pocket_cats", at_random, SECONDS, random_steps=2),
+    "ataxx": lambda: match("ataxx", ataxx_package, SECONDS, random_steps=2),
+    "cats_flat": lambda: match("pocket_cats", flat_monte_carlo, SECONDS, random_steps=2),
+}
+
+
+def main():
+    for name in [name for name in sys.argv[1:] if name in MATCHES] or MATCHES:
+        print(f"  {name:14} {MATCHES[name]()}", flush=True)
