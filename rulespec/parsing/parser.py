@@ -23,7 +23,7 @@ MOST_ERRORS = 50
 # When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
 SELF_CONTAINED = ("let", "pattern", "rule", "move", "end", "invariant", "example", "setup", "play", "score", "hint")
 _LANGUAGE_LINE = re.compile(r"(?:[^\S\n]*(?:#.*)?\n)*[^\S\n]*language[^\S\n]+0*([0-9]+)")
-_TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
+TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
 
 
 def cache_folder() -> Path:
@@ -32,7 +32,7 @@ def cache_folder() -> Path:
 
 
 @functools.cache
-def _lark() -> Lark:
+def grammar() -> Lark:
     try:
         cache_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
         cache: str | bool = str(cache_folder() / "grammar-{}.{}".format(*sys.version_info))
@@ -51,7 +51,7 @@ def _lark() -> Lark:
 
 
 def words_of(span: Span) -> list[Word]:
-    lexer = _lark().parse_interactive(span.text, "stray").lexer_thread
+    lexer = grammar().parse_interactive(span.text, "stray").lexer_thread
     source, offset = span.source, span.start
     return [
         Word(token.type, token.value, Span(source, offset + token.start_pos, offset + token.end_pos))
@@ -92,7 +92,7 @@ def parse_template(text: syntax.Text) -> list[str | syntax.Expression]:
     """The plain parts and the `{expressions}` of a text."""
     parts: list[str | syntax.Expression] = []
     source, offset = text.span.source, text.span.start + 1
-    for match in _TEMPLATE_PART.finditer(text.span.text[1:-1]):
+    for match in TEMPLATE_PART.finditer(text.span.text[1:-1]):
         if match[1] is not None:
             parts.append(parse_expression(Span(source, offset + match.start(1), offset + match.end(1))))
         elif match[0] in "{}":
@@ -105,12 +105,17 @@ def parse_template(text: syntax.Text) -> list[str | syntax.Expression]:
     return parts
 
 
+def free_unless_expected(word: Word, parser: InteractiveParser) -> None:
+    """A keyword is a name wherever the keyword could not stand."""
+    if word.text.isidentifier() and word.type not in parser.choices():
+        word.type = "NAME"
+
+
 def _parse(words: Iterable[Word], start: str) -> Any:
-    parser = _lark().parse_interactive(start=start)
+    parser = grammar().parse_interactive(start=start)
     fed: list[Word] = []
     for word in words:
-        if word.text.isidentifier() and word.type not in parser.choices():
-            word.type = "NAME"
+        free_unless_expected(word, parser)
         _feed(parser, word, fed, start)
     return _feed(parser, fed[-1].marker(FINISH), fed, start)
 
@@ -130,11 +135,11 @@ def _expected_after(fed: list[Word], start: str) -> set[str]:
     from rulespec.parsing.explaining import LINE_END, QUOTED, VALUE, WORD
 
     # The parser that failed may have reduced past the point of interest, so this one starts again.
-    parser = _lark().parse_interactive(start=start)
+    parser = grammar().parse_interactive(start=start)
     for word in fed:
         parser.feed_token(cast(Token, word))
     phrases = {"NAME": WORD, "NUMBER": VALUE, "STRING": QUOTED, NEWLINE: LINE_END}
-    spellings = {terminal.name: terminal.pattern.value for terminal in _lark().terminals} | phrases
+    spellings = {terminal.name: terminal.pattern.value for terminal in grammar().terminals} | phrases
     return {spellings.get(name, LINE_END) for name in parser.accepts()}
 
 

@@ -1,0 +1,88 @@
+"""Colours for rule text, wherever Pygments is used. The TextMate grammar is made from the same rules.
+
+No word is reserved, so a keyword is known by its place: it opens a line, or it follows a value. A rule for a keyword
+takes the spaces behind it too, so that the next word is not seen to follow a value.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
+
+from pygments.lexer import RegexLexer, bygroups
+from pygments.token import Comment, Error, Keyword, Name, Number, Operator, Punctuation, String, Whitespace, _TokenType
+
+from rulespec.builtins import BUILTINS, REDUCERS
+
+# A pattern that Python and Oniguruma read alike, then a token for each of its groups.
+Rule = tuple[str, tuple[_TokenType, ...]]
+
+_LETTER = r"[\w\u0300-\u036f\u0900-\u0eff]"
+_NAME = rf"[^\W\d]{_LETTER}*"
+_GAP = r"[^\S\n]"
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    return f"(?:{'|'.join(phrases)})(?!{_LETTER})"
+
+
+def _keywords(phrases: str) -> str:
+    """In a phrase, `_` stands for spaces."""
+    return _any_of(phrase.replace("_", f"{_GAP}+") for phrase in phrases.split())
+
+
+_MODIFIERS = f"(?:{_keywords('replace extend drop forced fallback planned neutral clock')}{_GAP}*)"
+_NAMED = _keywords("option enum links zone piece var let pattern rule move end invariant")
+_UNNAMED = _keywords("language game about include example players board_hex board score hint setup play")
+_STATEMENT = _keywords(
+    "if elif else while as for may choose given roll let require prefer do set say move deal swap remove hide reveal "
+    "shuffle next retire convert show turn seed expect position moves legal illegal place_my place draw"
+)
+_OPERATOR = _keywords("and or not_in in is_not is of as if else for where")
+_CLAUSE = _keywords(
+    "extends with seating facing by without along holds per_player letters shown blank written when before after "
+    "at_end at from to wins loses"
+)
+_AFTER_A_VALUE = rf'(?:(?<={_LETTER})|(?<=[)\]}}"“”]))'
+_NOT_A_VALUE = rf"(?!{_GAP}*[=!<>|&+*/%.,)\]}}])"
+
+LINE_RULES: list[Rule] = [
+    (
+        f"^({_MODIFIERS}*{_NAMED})({_GAP}*)((?:{_NAME})?)",
+        (Keyword.Declaration, Whitespace, Name.Function),
+    ),
+    (f"^({_MODIFIERS}*{_UNNAMED}|{_MODIFIERS}+)({_GAP}*)", (Keyword.Declaration, Whitespace)),
+    (f"(?:^|(?<=:))({_GAP}*)({_STATEMENT}){_NOT_A_VALUE}({_GAP}*)", (Whitespace, Keyword, Whitespace)),
+    (f"^({_GAP}*)({_OPERATOR})({_GAP}*)", (Whitespace, Operator.Word, Whitespace)),
+]
+EXPRESSION_RULES: list[Rule] = [
+    (r"(#.*)", (Comment.Single,)),
+    (r'("[^"\n]*"|[“„][^"“”\n]*["“”])', (String.Double,)),
+    (f"{_AFTER_A_VALUE}({_GAP}*)({_OPERATOR})({_GAP}*)", (Whitespace, Operator.Word, Whitespace)),
+    (f"{_AFTER_A_VALUE}({_GAP}*)({_CLAUSE})({_GAP}*)", (Whitespace, Keyword, Whitespace)),
+    (f"({_keywords('not')})({_GAP}*)", (Operator.Word, Whitespace)),
+    (r"(->|\.\.|[=!<>]=|[-+*/%|&<>=])", (Operator,)),
+    (rf"(\.)({_NAME})", (Punctuation, Name.Attribute)),
+    (r"([()\[\]{},:.])", (Punctuation,)),
+    (r"([0-9]+)", (Number.Integer,)),
+    (f"([a-z][0-9]+)(?!{_LETTER})", (Name.Constant,)),
+    (f"({_any_of(sorted({*BUILTINS, *REDUCERS, 'inherited'}))})", (Name.Builtin,)),
+    (f"({_NAME})", (Name,)),
+    (rf"(\n|(?:{_GAP}|[\u200b\ufeff])+)", (Whitespace,)),
+    (r"(.)", (Error,)),
+]
+
+
+class RulespecLexer(RegexLexer):
+    """Rule files, and parts of them."""
+
+    name = "rulespec"
+    aliases = ("rulespec", "game")
+    filenames = ("*.game",)
+    tokens: ClassVar[dict[str, Any]] = {
+        state: [(pattern, bygroups(*kinds)) for pattern, kinds in rules]
+        for state, rules in (("root", LINE_RULES + EXPRESSION_RULES), ("expression", EXPRESSION_RULES))
+    }
+
+
+def tokens_of(text: str, is_expression: bool = False) -> Iterator[tuple[int, _TokenType, str]]:
+    """Each token with its offset. Unlike `get_tokens`, this leaves the text exactly as it is."""
+    return iter(RulespecLexer().get_tokens_unprocessed(text, ("expression" if is_expression else "root",)))
