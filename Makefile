@@ -12,6 +12,7 @@ test: .venv/to-develop
 lint: .venv/to-develop
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
+	.venv/bin/rulespec fmt --check games
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 

@@ -1,5 +1,6 @@
-"""From a name, a path or a text to a game."""
+"""From a name, a path or a text to a game; and the extras that some work needs."""
 
+import importlib.util
 import os
 
 from interpreter.core.engine import Engine
@@ -7,6 +8,7 @@ from interpreter.core.game import Game, Options
 from interpreter.native.choice import EngineChoice
 from rulespec import sources
 from rulespec.compiler import read_rulebook
+from rulespec.errors import RulespecError
 
 
 def load(game: str | os.PathLike[str], options: Options | None = None, engine: str = "auto") -> Game:
@@ -17,6 +19,11 @@ def load(game: str | os.PathLike[str], options: Options | None = None, engine: s
 def loads(text: str, options: Options | None = None, engine: str = "auto") -> Game:
     """A game from the text of a rule file."""
     return Game(read_rulebook(sources.from_text(text, "<text>")), options or {}, engine_named(engine))
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    if importlib.util.find_spec(module) is None:
+        raise RulespecError(f"{purpose} needs {module}, which is an extra: pip install 'rulespec[{extra}]'")
 
 
 def engine_named(engine: str) -> type[Engine]:

@@ -6,14 +6,19 @@ from typing import TYPE_CHECKING
 from rulespec.version import __version__
 
 if TYPE_CHECKING:
+    from interpreter.bridges.learning import env
+
     from interpreter.core.game import Game
     from interpreter.core.moves import Move
     from interpreter.core.pieces import Piece
     from interpreter.core.records import Record
     from interpreter.core.state import State
     from interpreter.core.views import View
+    from interpreter.lab.matches import simulate
     from interpreter.lab.strategies import playthroughs, states
     from interpreter.loading import load, loads
+    from interpreter.players.computer import Computer
+    from interpreter.terminal.playing import play
     from rulespec.diagnostics import Diagnostic
     from rulespec.errors import (
         AmbiguousMoveError,
@@ -28,6 +33,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AmbiguousMoveError",
+    "Computer",
     "Diagnostic",
     "Game",
     "IllegalMoveError",
@@ -43,13 +49,20 @@ __all__ = [
     "UnreadableMoveError",
     "View",
     "__version__",
+    "env",
     "load",
     "loads",
+    "play",
     "playthroughs",
+    "simulate",
     "states",
 ]
 
 _HOMES = {
+    "Computer": "interpreter.players.computer",
+    "env": "interpreter.bridges.learning",
+    "play": "interpreter.terminal.playing",
+    "simulate": "interpreter.lab.matches",
     "Diagnostic": "rulespec.diagnostics",
     "Game": "interpreter.core.game",
     "load": "interpreter.loading",

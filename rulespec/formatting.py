@@ -10,7 +10,7 @@ from rulespec.errors import RulesError
 from rulespec.parsing import layout
 from rulespec.parsing.drafts import NAME, NUMBER, STRING, is_keyword, settle
 from rulespec.parsing.layout import CLOSERS, DEDENT, INDENT, NEWLINE, Line, Word
-from rulespec.parsing.parser import parse_file, words_of
+from rulespec.parsing.parser import declarations_in, parse_file
 
 STEP = "    "
 _NO_SPACE_AFTER = {*CLOSERS, ".", ".."}
@@ -31,7 +31,7 @@ def formatted(source: Source) -> str:
     """Raises RulesError if the file does not parse. It need not be a sound game."""
     if errors := parse_file(source)[1]:
         raise RulesError(errors)
-    declarations = layout.declarations_of(layout.lines_of(words_of(Span(source, 0, len(source.text)))))
+    declarations = declarations_in(source)
     rows = [row for lines in declarations for row in _rows_of(lines)]
     text = re.sub(r"\n{3,}", "\n\n", "\n".join(_with_comments(source.text, rows))).strip("\n")
     return text and text + "\n"

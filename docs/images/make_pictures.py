@@ -7,10 +7,10 @@ import random
 import tempfile
 from pathlib import Path
 
+from interpreter.players.monte_carlo import search
 from PIL import Image, ImageDraw, ImageFont
 
 import rulespec
-from interpreter.players.monte_carlo import search
 from tests.terminal.pseudo_terminal import PseudoTerminal
 
 HERE = Path(__file__).parent

@@ -65,7 +65,10 @@ def _of_a_sweep(runs: Sequence[Run]) -> Iterator[str]:
 def _bars(title: str, figures: Mapping[str, Figure]) -> str:
     shown = list(figures.items())[:MOST_BARS]
     estimates, axes = [figure.estimate for _, figure in shown], _axes(title, 0.9 + 0.3 * len(shown))
-    whiskers = [[max(0, each.value - each.low) for each in estimates], [max(0, each.high - each.value) for each in estimates]]
+    whiskers = [
+        [max(0, each.value - each.low) for each in estimates],
+        [max(0, each.high - each.value) for each in estimates],
+    ]
     axes.barh(range(len(shown)), [each.value for each in estimates], xerr=whiskers, color=INK, capsize=3)
     axes.set_yticks(range(len(shown)), [_label(name) for name, _ in shown])
     axes.invert_yaxis()

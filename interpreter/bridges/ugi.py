@@ -1,6 +1,7 @@
 """The words of UGI, the game-neutral protocol between an engine and whoever runs it."""
 
 from interpreter.core.game import Game
+from interpreter.core.manual import written
 from interpreter.core.move_reader import read_steps
 from interpreter.core.moves import Move
 from interpreter.core.state import State
@@ -30,7 +31,7 @@ class Ugi:
         """What both sides must agree on, for the same steps to lead to the same state."""
         has_chance = game._program.chance_in_play or game.start(0)._data[GENERATOR] != 0
         values = game.options | ({SEED_OPTION: seed} if has_chance else {})
-        return {name: str(value).lower() if isinstance(value, bool) else str(value) for name, value in values.items()}
+        return {name: written(value) for name, value in values.items()}
 
     def write_step(self, step: Move | str) -> str:
         """As one word."""

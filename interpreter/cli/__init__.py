@@ -19,12 +19,23 @@ COMMANDS = {
     "test": "run a game's examples, and property-test its rules",
     "diff": "show what a change to the rules does to play",
     "simulate": "let computers play many games, and count the results",
+    "balance": "find out from computer play whether a game is fair, and how it plays",
+    "solve": "prove who wins with best play",
     "perft": "count the ways that a number of turns can be played",
+    "rules": "write a game's rulebook",
+    "fmt": "lay rule files out in the one style",
+    "lsp": "serve an editor, as a language server",
+    "ugi": "be an engine for any open game for two, speaking UGI",
+    "uai": "be an Ataxx engine, speaking UAI",
+    "pgn": "turn Ataxx PGN into saved games, and back",
+    "completion": "print a script that completes commands and game names in a shell",
 }
 INTERRUPTED, BROKEN_PIPE = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if "_ARGCOMPLETE" in os.environ:
+        import_module(f"{__name__}.completion").answer_the_shell()
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
@@ -72,7 +83,7 @@ def _without_a_command(arguments: list[str]) -> int:
         usage="rulespec [--version] COMMAND ...",
         description="Board games as data: play a rule file, change it, and test the change.",
         epilog="commands:\n"
-        + "".join(f"  {name:10}{summary}\n" for name, summary in COMMANDS.items())
+        + "".join(f"  {name:12}{summary}\n" for name, summary in COMMANDS.items())
         + "\n`rulespec COMMAND --help` tells more.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

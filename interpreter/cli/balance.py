@@ -9,6 +9,7 @@ from interpreter.cli import common, long_runs
 from interpreter.lab import batches
 from interpreter.lab.balance import reports, study
 from interpreter.lab.balance.figures import Run
+from interpreter.loading import require_extra
 from rulespec.diagnostics import printable, shortened
 
 MOST_RUNS = 50
@@ -49,7 +50,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json and arguments.csv:
         raise common.UsageError("choose one of --json and --csv")
     if arguments.html:
-        common.require_extra("matplotlib", "plots", "--html")
+        require_extra("matplotlib", "plots", "--html")
         common.check_page_path(arguments.html)
     runs = _runs(arguments)
     status = long_runs.follow(_play(runs, arguments), arguments.games and arguments.games * len(runs))

@@ -148,11 +148,6 @@ def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
 
 
-def require_extra(module: str, extra: str, purpose: str) -> None:
-    if importlib.util.find_spec(module) is None:
-        raise RulespecError(f"{purpose} needs {module}, which is an extra: pip install 'rulespec[{extra}]'")
-
-
 def check_page_path(path: Path) -> None:
     """Before any long work. A slip of the hand must not put a page in the place of a rule file."""
     if not path.parent.is_dir():

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, closing
 
 from interpreter.cli import INTERRUPTED, common
 from interpreter.lab import batches
+from interpreter.loading import require_extra
 from interpreter.native.choice import all_cores
 
 MOST_GAMES = 10**15
@@ -29,7 +30,7 @@ def games(text: str) -> int:
 def workers(arguments: argparse.Namespace, most: int) -> AbstractContextManager[batches.Workers | None]:
     if arguments.cluster is None:
         return batches.processes(min(arguments.jobs, most, 4 * all_cores()))
-    common.require_extra("distributed", "cluster", "--cluster")
+    require_extra("distributed", "cluster", "--cluster")
     from interpreter.bridges.cluster import cluster
 
     return cluster(arguments.cluster, common.note)

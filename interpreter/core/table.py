@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from interpreter.core.history import Chapter
 from interpreter.core.python.runtime import Data
+from interpreter.core.looks.captions import standing, variable_lines
 from rulespec.program.components import ASKED, DRAWN, ENDING, TURNS, WINNERS
 from rulespec.program.masks import lowest
 from rulespec.program.notation import plain_value
@@ -19,6 +20,19 @@ class Table:
     _game: Game
     _data: Data
     _chapter: Chapter
+
+    @property
+    def _unseen(self) -> int:
+        """The cells whose pieces may not be shown."""
+        return 0
+
+    def _repr_svg_(self) -> str:
+        """For notebooks."""
+        from interpreter.core.looks.svg import picture
+
+        game = self._game
+        notes = [*variable_lines(game._program.components, self._data), standing(game.players, self._data)]
+        return picture(game._program.components, self._data, notes, self._unseen)
 
     @property
     def game(self) -> Game:

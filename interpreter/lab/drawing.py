@@ -1,12 +1,13 @@
 """Any game's state as plain text, with its secrets in the open."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from string import ascii_lowercase
 
 from interpreter.core import pieces
 from interpreter.core.game import Game
 from interpreter.core.history import Chapter
+from interpreter.core.looks.captions import standing, variable_lines
 from interpreter.core.positions import rows_of, zones_of
 from interpreter.core.python.runtime import Data
 from interpreter.core.state import State
@@ -25,29 +26,14 @@ SHORT_PIECE, LONGEST_PIECE = 6, 80
 def draw(game: Game, data: Data) -> list[str]:
     """A piece in brackets lies face down."""
     components = game._program.components
-    lines = _board(components, data)
+    lines = board(components, data)
     for name, slots in zones_of(components).items():
         lines += wrapped(
             f"{name}:", " ".join(_piece(components, data, slot) for slot in _used(components, data, slots))
         )
-    for name, field in components.variables.items():
-        values = [write_value(components, field.type, data[field.slot])]
-        if field.per_player:
-            owned = zip(game.players, components.per_player(field.slot), strict=True)
-            values = [f"{player} {write_value(components, field.type, data[slot])}" for player, slot in owned]
-        lines += wrapped(f"{name}:", ", ".join(values))
-    if data[RETIRED]:
-        lines.append(f"retired: {listed(game.players[seat] for seat in members(data[RETIRED]))}")
-    return [printable(line) for line in (*lines, standing(game, data))]
-
-
-def standing(game: Game, data: Data) -> str:
-    if data[ENDING] < 0:
-        return f"{game.players[data[ASKED]]} to play"
-    winners = [game.players[seat] for seat in members(data[WINNERS])]
-    if data[DRAWN] or not winners:
-        return "a draw" if data[DRAWN] else "nobody wins"
-    return f"{listed(winners)} win{'s' * (len(winners) == 1)}"
+    for line in variable_lines(components, data):
+        lines += wrapped(*line.split(" ", 1))
+    return [printable(line) for line in (*lines, standing(game.players, data))]
 
 
 def scores(game: Game, data: Data) -> str:
@@ -58,12 +44,13 @@ def scores(game: Game, data: Data) -> str:
     return "score: " + ", ".join(f"{player} {each[0] if each else 'none'}" for player, each in terms.items())
 
 
-def _board(components: Components, data: Data) -> list[str]:
+def board(components: Components, data: Data, lit: Collection[int] = ()) -> list[str]:
+    """The cells that are `lit` are drawn as `#`."""
     grid = components.grid
     if not grid.size:
         return []
     rows = [
-        [_piece(components, data, cell) if grid.cells >> cell & 1 else "" for cell in row]
+        ["#" if cell in lit else _piece(components, data, cell) if grid.cells >> cell & 1 else "" for cell in row]
         for row in rows_of(components)
     ]
     notes: dict[str, str] = {}

@@ -15,7 +15,7 @@ from interpreter.lab.search.effort import Meter
 from interpreter.lab.search.options import Editions
 from interpreter.lab.search.spots import Case
 from rulespec import syntax
-from rulespec.diagnostics import Diagnostic, listed
+from rulespec.diagnostics import Diagnostic, listed, shortened
 from rulespec.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
@@ -66,11 +66,26 @@ def run_examples(editions: Editions) -> Iterator[FailedExample | Case]:
             yield FailedExample(example, error.diagnostics[0], {}, None)
 
 
+def illustrated_examples(game: Game) -> Iterator[tuple[Example, list[tuple[str, State]], bool]]:
+    """Each with some of its states under captions, and whether it holds."""
+    editions = Editions(game, Meter())
+    for index, example in enumerate(game._program.examples):
+        try:
+            edition = editions.get(example.options)
+            run = _Run(edition, edition._program.examples[index])
+        except RulesError:
+            yield example, [], False
+            continue
+        holds = run.failure() is None
+        yield example, run.frames or [("the position", run.state)], holds
+
+
 class _Run:
     def __init__(self, game: Game, example: Example) -> None:
         self.game, self.example = game, example
         self.verdict = Verdict(game._program.components)
         self.state = self.last_real = game.start(example.seed)
+        self.frames: list[tuple[str, State]] = []
 
     @property
     def real_steps(self) -> tuple[str, ...]:
@@ -123,8 +138,11 @@ class _Run:
 
     def moves(self, text: str, event: code.Emit) -> None:
         is_real = self.state._data == self.last_real._data and self.state._chapter is self.last_real._chapter
+        if not self.frames or self.frames[-1][1] != self.state:
+            self.frames.append((f"before {shortened(text)}", self.state))
         for step in text.split():
             self.state = self.state.play(step)
+        self.frames.append((f"after {shortened(text)}", self.state))
         if is_real:
             self.last_real = self.state
 

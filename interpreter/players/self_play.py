@@ -51,7 +51,9 @@ class SelfPlay:
         self._simulator = self._thinker.simulator
         self._turns = {i for i, node in enumerate(game._program.graph.nodes) if isinstance(node.action, code.Turn)}
 
-    def play(self, chance: random.Random, efforts: Sequence[int], max_turns: int = limits.TURNS, explore: bool = False) -> Played:
+    def play(
+        self, chance: random.Random, efforts: Sequence[int], max_turns: int = limits.TURNS, explore: bool = False
+    ) -> Played:
         """The same arguments give the same game. Each step's effort varies, or a search by depth would repeat itself.
 
         With `explore`, steps outside a turn are random. Raises PlayError if the rules fail.

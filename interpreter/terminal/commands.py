@@ -14,8 +14,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from interpreter.core.game import Game
 from interpreter.players.analysis import Analysis, Appraisal
-from interpreter.terminal import changes, computer, manual, saves
-from interpreter.terminal.drawing import palette
+from interpreter.core import manual
+from interpreter.terminal import changes, computer, saves
+from interpreter.core.looks import palette
 from interpreter.terminal.session import Session
 from rulespec.diagnostics import counted, shortened
 from rulespec.errors import RecordError, RulespecError
@@ -222,7 +223,7 @@ def _set(repl: Repl, argument: str) -> None:
 def _test(repl: Repl, _: str) -> None:
     import subprocess
 
-    settings = [f"--set={name}={manual.written_option(value)}" for name, value in repl.session.game._chosen.items()]
+    settings = [f"--set={name}={manual.written(value)}" for name, value in repl.session.game._chosen.items()]
     # In a process of its own, which can be stopped at any moment and leaves the screen its share of the time.
     command = [sys.executable, "-P", "-m", "rulespec", "test", _rule_file(repl), *settings]
 

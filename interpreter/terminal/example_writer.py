@@ -3,7 +3,7 @@
 import textwrap
 
 from interpreter.terminal import changes
-from interpreter.terminal.manual import written_option
+from interpreter.core.manual import written_option
 from interpreter.terminal.session import Session
 from rulespec.program.components import GENERATOR
 from rulespec.program.notation import cell_name

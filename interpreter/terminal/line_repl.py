@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, TypeVar
 
 from interpreter.core.views import View
 from interpreter.terminal import changes, computer, status
-from interpreter.terminal.drawing import palette
+from interpreter.core.looks import palette
 from interpreter.terminal.drawing.canvas import Target
-from interpreter.terminal.drawing.palette import Mark
+from interpreter.core.looks.palette import Mark
 from interpreter.terminal.drawing.table import draw_table
 from interpreter.terminal.drawing.text import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
 from interpreter.terminal.messages import message_lines
@@ -193,9 +193,9 @@ class LineRepl(Repl):
     def _prompt(self) -> "PromptSession[str | None]":
         from prompt_toolkit.shortcuts import CompleteStyle, PromptSession
 
-        from interpreter.terminal.prompting import History, Words
+        from interpreter.terminal.prompting import Colours, History, Words
 
-        return PromptSession(completer=Words(self), history=History(), complete_style=CompleteStyle.READLINE_LIKE)
+        return PromptSession(completer=Words(self), history=History(), lexer=Colours(), complete_style=CompleteStyle.READLINE_LIKE)
 
     def _watch_while_prompting(self) -> None:
         import asyncio

@@ -7,7 +7,7 @@ from interpreter.core.engine import pairs
 from interpreter.core.moves import Givens, Move
 from interpreter.core.python.runtime import Candidate
 from interpreter.core.state import State
-from interpreter.terminal import manual
+from interpreter.core import manual
 from interpreter.terminal.drawing.canvas import Target
 from rulespec.program import code
 from rulespec.program.components import ASKED, CURRENT_MOVE, FILLED

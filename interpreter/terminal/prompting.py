@@ -1,11 +1,13 @@
 """Completion and history, for either prompt."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory
+from prompt_toolkit.lexers import Lexer
 
 from interpreter.core.folders import state_folder
 from interpreter.terminal.drawing.text import safe
@@ -38,6 +40,21 @@ class Words(Completer):
             case "eval":
                 return dict.fromkeys([*game._rulebook.tables["name"], *game.players, *BUILTINS], "")
         return moves if command == "why" else {}
+
+
+class Colours(Lexer):
+    """For the expression after `eval`."""
+
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        def line(number: int) -> StyleAndTextTuples:
+            command, space, expression = document.lines[number].partition(" ")
+            if command.removeprefix("/") != "eval":
+                return [("", document.lines[number])]
+            from interpreter.terminal.drawing.syntax import coloured
+
+            return [("", command + space), *coloured(expression, is_expression=True)]
+
+        return line
 
 
 class History(FileHistory):

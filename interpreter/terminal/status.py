@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from interpreter.core.views import View
 from interpreter.terminal import changes
-from interpreter.terminal.drawing import palette
+from interpreter.core.looks import palette
 from interpreter.terminal.drawing.canvas import Target
-from interpreter.terminal.drawing.faces import initials
-from interpreter.terminal.drawing.palette import Mark
+from interpreter.core.looks.faces import initials
+from interpreter.core.looks.palette import Mark
 from interpreter.terminal.drawing.text import Line
-from interpreter.terminal.manual import written_option
+from interpreter.core.manual import written_option
 from interpreter.terminal.saves import HUMAN
 from interpreter.terminal.session import Session
 from rulespec.diagnostics import listed

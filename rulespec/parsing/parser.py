@@ -59,13 +59,18 @@ def words_of(span: Span) -> list[Word]:
     ]
 
 
+def declarations_in(source: Source) -> list[list[Line]]:
+    """The lines of words of each."""
+    return layout.declarations_of(layout.lines_of(words_of(Span(source, 0, len(source.text)))))
+
+
 def parse_file(source: Source) -> tuple[list[syntax.Declaration], list[Diagnostic]]:
     """The declarations and the syntax errors. Raises if those leave too little to check."""
     _refuse_newer_language(source)
     declarations: list[syntax.Declaration] = []
     errors: list[Diagnostic] = []
     checkable = True
-    for lines in layout.declarations_of(layout.lines_of(words_of(Span(source, 0, len(source.text))))):
+    for lines in declarations_in(source):
         try:
             declarations.append(_parse(layout.with_blocks(lines), "declaration"))
         except RulesError as error:

@@ -8,7 +8,7 @@ from rulespec.diagnostics import Span
 from rulespec.errors import RulesError
 from rulespec.parsing import layout
 from rulespec.parsing.drafts import settle
-from rulespec.parsing.parser import parse_file, words_of
+from rulespec.parsing.parser import declarations_in, parse_file
 from rulespec.sources import from_text
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -37,7 +37,7 @@ def texts():
 
 def settled_words(text):
     source = from_text(text, "<text>")
-    for lines in layout.declarations_of(layout.lines_of(words_of(Span(source, 0, len(source.text))))):
+    for lines in declarations_in(source):
         words = list(layout.with_blocks(lines))
         settle(words)
         yield from (word for word in words if word.text)

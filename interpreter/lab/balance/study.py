@@ -11,6 +11,7 @@ from typing import Any
 import attrs
 
 from interpreter.core.game import Game
+from interpreter.core.manual import written
 from interpreter.lab.estimates import Pairs
 from interpreter.native.choice import EngineChoice
 from interpreter.players.self_play import Played, SelfPlay
@@ -85,12 +86,6 @@ class Study:
 def _results(played: Played) -> list[str]:
     """An unfinished game counts as a draw."""
     return list(played.last.results.values()) or ["draw"] * len(played.last.game.players)
-
-
-def written(value: object) -> str:
-    if isinstance(value, tuple):
-        return f"{{{', '.join(map(written, value))}}}"
-    return "nothing" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _add_pair(counts: Counts, name: object, x: int, y: int) -> None:

@@ -12,10 +12,10 @@ from prompt_toolkit.layout import BufferControl, CompletionsMenu, Float, FloatCo
 from prompt_toolkit.layout.processors import AfterInput, BeforeInput, ConditionalProcessor
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from interpreter.terminal.drawing import palette
+from interpreter.core.looks import palette
 from interpreter.terminal.drawing.canvas import Canvas, Target
 from interpreter.terminal.drawing.text import safe
-from interpreter.terminal.prompting import History, Words
+from interpreter.terminal.prompting import Colours, History, Words
 from interpreter.terminal.screen import marking
 from interpreter.terminal.screen.controller import Job, Screen
 from interpreter.terminal.screen.frame import draw_frame
@@ -39,7 +39,7 @@ class BoardApplication:
         tip = AfterInput(lambda: marking.tip(screen), palette.FAINT)
         processors = [BeforeInput(self._prompt), ConditionalProcessor(tip, self._is_idle)]
         prompt = Window(
-            BufferControl(self.buffer, input_processors=processors), height=1, get_horizontal_scroll=lambda _: 0
+            BufferControl(self.buffer, input_processors=processors, lexer=Colours()), height=1, get_horizontal_scroll=lambda _: 0
         )
         completions = Float(CompletionsMenu(max_height=10), xcursor=True, ycursor=True)
         self.application: Application[None] = Application(

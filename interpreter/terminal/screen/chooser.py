@@ -10,7 +10,7 @@ from prompt_toolkit.layout import BufferControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
-from interpreter.terminal.drawing import palette
+from interpreter.core.looks import palette
 from interpreter.terminal.drawing.canvas import Box, Canvas, Target
 from interpreter.terminal.drawing.text import clipped, measure, wrapped
 from interpreter.terminal.screen.application import ESCAPE_SECONDS

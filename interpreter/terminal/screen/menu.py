@@ -1,6 +1,6 @@
 """The choices that are not cells, with as much of their documentation as there is room for."""
 
-from interpreter.terminal.drawing import palette
+from interpreter.core.looks import palette
 from interpreter.terminal.drawing.canvas import Box, Canvas, Target
 from interpreter.terminal.drawing.text import clipped, measure, wrapped
 

@@ -1,11 +1,14 @@
-"""What a rule file says of itself, for `help`, `rules` and menus."""
+"""What a rule file says of itself, for `help`, `rules`, menus and rulebooks."""
 
+import functools
 from collections.abc import Iterator
 
 from interpreter.core.game import Game
 from interpreter.core.moves import Move
 from rulespec import syntax
-from rulespec.diagnostics import Span
+from rulespec.diagnostics import Source, Span
+from rulespec.parsing import layout
+from rulespec.parsing.parser import declarations_in
 from rulespec.variants import Definition
 
 
@@ -27,7 +30,7 @@ def rules(game: Game) -> Iterator[str]:
             yield f"\n{heading}"
         for name, definition in definitions.items():
             label = "" if name == space else f"{name.replace('_', ' ')}: "
-            yield f"  {label}{_documentation(definition) or _source(definition)}"
+            yield f"  {label}{documentation_of(definition) or _run_together(definition)}"
     for name, values in game._program.components.enums.items():
         documented = {value: text for value in values if (text := value_documentation(game, name, value))}
         if documented:
@@ -42,11 +45,14 @@ def rules(game: Game) -> Iterator[str]:
 def options(game: Game) -> Iterator[str]:
     for name, value in game.options.items():
         text = game._program.options[name].span.documentation
-        yield f"  {name}={written_option(value)}" + (f"  {text}" if text else "")
+        yield f"  {name}={written(value)}" + (f"  {text}" if text else "")
 
 
-def written_option(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def written(value: object) -> str:
+    """A plain value, as a rule file would write it."""
+    if isinstance(value, tuple):
+        return f"{{{', '.join(map(written, value))}}}"
+    return "nothing" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def moves_by_name(moves: list[Move]) -> Iterator[str]:
@@ -57,7 +63,7 @@ def moves_by_name(moves: list[Move]) -> Iterator[str]:
 def move_documentation(game: Game, name: str) -> str:
     """Of a move, or of the rule that asks outside a turn."""
     definition = game._rulebook.tables["move"].get(name) or game._rulebook.tables["rule"].get(name)
-    return _documentation(definition) if definition else ""
+    return documentation_of(definition) if definition else ""
 
 
 def value_documentation(game: Game, enum: str, value: str) -> str:
@@ -72,17 +78,21 @@ def value_documentation(game: Game, enum: str, value: str) -> str:
     return ""
 
 
-def _documentation(definition: Definition) -> str:
+def documentation_of(definition: Definition) -> str:
     return " ".join(filter(None, (part.declaration.span.documentation for part in definition.parts())))
 
 
-def _source(definition: Definition) -> str:
-    """The lines of a declaration that has no comment, run together."""
-    span: Span = definition.declaration.span
-    first, *rest = span.source.text[span.start - span.column + 1 :].split("\n")
-    body = []
-    for line in rest:
-        if not line[:1].isspace():
-            break
-        body += [line.strip()] * (not line.strip().startswith("#"))
-    return " ".join([first.strip(), "; ".join(body)]).strip()
+def source_of(span: Span) -> str:
+    """The lines of the declaration that starts there, as they are written."""
+    lines = next(group for group in _declarations(span.source) if group[-1][-1].span.end > span.start)
+    return span.source.text[lines[0][0].span.start : lines[-1][-1].span.end]
+
+
+@functools.lru_cache(maxsize=16)
+def _declarations(source: Source) -> list[list[layout.Line]]:
+    return declarations_in(source)
+
+
+def _run_together(definition: Definition) -> str:
+    first, *rest = (line.strip() for line in source_of(definition.declaration.span).split("\n"))
+    return " ".join([first, "; ".join(line for line in rest if line and not line.startswith("#"))]).strip()

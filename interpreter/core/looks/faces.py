@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from interpreter.core.pieces import Piece
-from interpreter.terminal.drawing import palette
+from interpreter.core.looks import palette
 from rulespec.program.components import Components, Kind
 
 ARROWS = {

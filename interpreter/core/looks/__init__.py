@@ -1,0 +1,1 @@
+"""How pieces and boards look, wherever they are drawn."""
