@@ -7,7 +7,6 @@ from rulespec.version import __version__
 
 if TYPE_CHECKING:
     from interpreter.bridges.learning import env
-
     from interpreter.core.game import Game
     from interpreter.core.moves import Move
     from interpreter.core.pieces import Piece

@@ -102,7 +102,9 @@ def _set_up(game: Game) -> Iterator[Block]:
     yield Paragraph(f"The players, in order: {', '.join(game.players)}.")
     yield Diagram(f"The start{dealt}", start)
     for name, value in game.options.items():
-        yield Paragraph(f"The option `{name}` is {manual.written(value)}. {game._program.options[name].span.documentation}")
+        yield Paragraph(
+            f"The option `{name}` is {manual.written(value)}. {game._program.options[name].span.documentation}"
+        )
     for keyword in ("board", "piece", "zone", "var", "setup"):
         for definition in book.declared(keyword):
             if documentation := manual.documentation_of(definition):
@@ -128,7 +130,9 @@ def _pattern_diagram(game: Game, pattern: syntax.Formula) -> Iterator[Diagram]:
     for slot in components.piece_masks:
         empty[slot] = 0
     middle = divmod(grid.height // 2 * grid.width + (grid.width - 1) // 2, grid.width)
-    nearest = sorted(members(grid.cells), key=lambda c: abs(c // grid.width - middle[0]) + abs(c % grid.width - middle[1]))
+    nearest = sorted(
+        members(grid.cells), key=lambda c: abs(c // grid.width - middle[0]) + abs(c % grid.width - middle[1])
+    )
     kind = next((kind for kind in components.kinds.values() if not kind.neutral), None)
     if kind:
         defaults = tuple(field.default for field in kind.attributes.values())

@@ -35,7 +35,9 @@ def as_lines(title: str, blocks: list[Block]) -> Iterator[str]:
 
 def _drawn(diagram: Diagram) -> list[str]:
     game, data = diagram.state.game, diagram.state._data
-    return drawing.draw(game, data) if diagram.lit is None else drawing.board(game._program.components, data, diagram.lit)
+    return (
+        drawing.draw(game, data) if diagram.lit is None else drawing.board(game._program.components, data, diagram.lit)
+    )
 
 
 def as_page(title: str, blocks: list[Block]) -> str:

@@ -1,7 +1,6 @@
 """The arguments that commands share, and how they report."""
 
 import argparse
-import importlib.util
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator

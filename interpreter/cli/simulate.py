@@ -9,7 +9,7 @@ from interpreter.lab.simulation import Simulation
 from interpreter.lab.tallies import Tally
 from interpreter.players.seats import COMPUTER_SEATS
 from rulespec import limits
-from rulespec.diagnostics import counted, printable, shortened
+from rulespec.diagnostics import counted, shortened
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from interpreter.cli import INTERRUPTED, common
 from interpreter.core.state import State
 from interpreter.lab import drawing, solving
 from interpreter.native.choice import EngineChoice
-from rulespec.diagnostics import counted, printable
+from rulespec.diagnostics import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

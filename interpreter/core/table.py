@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from interpreter.core.history import Chapter
-from interpreter.core.python.runtime import Data
 from interpreter.core.looks.captions import standing, variable_lines
+from interpreter.core.python.runtime import Data
 from rulespec.program.components import ASKED, DRAWN, ENDING, TURNS, WINNERS
 from rulespec.program.masks import lowest
 from rulespec.program.notation import plain_value

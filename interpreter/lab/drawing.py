@@ -11,10 +11,9 @@ from interpreter.core.looks.captions import standing, variable_lines
 from interpreter.core.positions import rows_of, zones_of
 from interpreter.core.python.runtime import Data
 from interpreter.core.state import State
-from rulespec.diagnostics import listed, printable, shortened, width_of
+from rulespec.diagnostics import printable, shortened, width_of
 from rulespec.errors import RulesError
-from rulespec.program.components import ASKED, DRAWN, ENDING, RETIRED, WINNERS, Components
-from rulespec.program.masks import members
+from rulespec.program.components import Components
 from rulespec.program.notation import write_value
 
 PAGE_WIDTH = 100
@@ -32,7 +31,7 @@ def draw(game: Game, data: Data) -> list[str]:
             f"{name}:", " ".join(_piece(components, data, slot) for slot in _used(components, data, slots))
         )
     for line in variable_lines(components, data):
-        lines += wrapped(*line.split(" ", 1))
+        lines += wrapped(*line.partition(" ")[::2])
     return [printable(line) for line in (*lines, standing(game.players, data))]
 
 

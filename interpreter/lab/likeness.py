@@ -10,6 +10,7 @@ from interpreter.core.history import Chapter
 from interpreter.core.python.runtime import Data
 from interpreter.core.state import State
 from interpreter.core.views import unseen_by
+from interpreter.core.looks.captions import standing
 from interpreter.lab.drawing import standing
 from rulespec.diagnostics import listed
 from rulespec.errors import RulesError

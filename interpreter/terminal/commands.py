@@ -12,11 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from interpreter.core.game import Game
-from interpreter.players.analysis import Analysis, Appraisal
 from interpreter.core import manual
-from interpreter.terminal import changes, computer, saves
+from interpreter.core.game import Game
 from interpreter.core.looks import palette
+from interpreter.players.analysis import Analysis, Appraisal
+from interpreter.terminal import changes, computer, saves
 from interpreter.terminal.session import Session
 from rulespec.diagnostics import counted, shortened
 from rulespec.errors import RecordError, RulespecError

@@ -2,8 +2,8 @@
 
 import textwrap
 
+from interpreter.core.manual import written
 from interpreter.terminal import changes
-from interpreter.core.manual import written_option
 from interpreter.terminal.session import Session
 from rulespec.program.components import GENERATOR
 from rulespec.program.notation import cell_name
@@ -15,7 +15,7 @@ MOST_CELLS_LISTED = 12
 def write_example(session: Session, title: str) -> str:
     game, view = session.game, session.view()
     program = game._program
-    settings = ", ".join(f"{name} = {written_option(value)}" for name, value in game._chosen.items())
+    settings = ", ".join(f"{name} = {written(value)}" for name, value in game._chosen.items())
     body = []
     if program.chance_in_play or session.states[0]._data[GENERATOR] != session.seed:
         body.append(f"seed {session.seed}")

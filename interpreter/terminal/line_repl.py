@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
+from interpreter.core.looks import palette
+from interpreter.core.looks.palette import Mark
 from interpreter.core.views import View
 from interpreter.terminal import changes, computer, status
-from interpreter.core.looks import palette
 from interpreter.terminal.drawing.canvas import Target
-from interpreter.core.looks.palette import Mark
 from interpreter.terminal.drawing.table import draw_table
 from interpreter.terminal.drawing.text import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
 from interpreter.terminal.messages import message_lines
@@ -195,7 +195,9 @@ class LineRepl(Repl):
 
         from interpreter.terminal.prompting import Colours, History, Words
 
-        return PromptSession(completer=Words(self), history=History(), lexer=Colours(), complete_style=CompleteStyle.READLINE_LIKE)
+        return PromptSession(
+            completer=Words(self), history=History(), lexer=Colours(), complete_style=CompleteStyle.READLINE_LIKE
+        )
 
     def _watch_while_prompting(self) -> None:
         import asyncio

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from interpreter.core import manual
 from interpreter.core.engine import pairs
 from interpreter.core.moves import Givens, Move
 from interpreter.core.python.runtime import Candidate
 from interpreter.core.state import State
-from interpreter.core import manual
 from interpreter.terminal.drawing.canvas import Target
 from rulespec.program import code
 from rulespec.program.components import ASKED, CURRENT_MOVE, FILLED

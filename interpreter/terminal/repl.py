@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from interpreter.core import move_reader
+from interpreter.core.looks import palette
 from interpreter.core.moves import Move
 from interpreter.players.seats import ForfeitError
 from interpreter.terminal import changes, commands, saves, status
 from interpreter.terminal.computer import Computers, Stop
-from interpreter.core.looks import palette
 from interpreter.terminal.session import Session
 from interpreter.terminal.watching import Watcher
 from rulespec.diagnostics import closest, counted

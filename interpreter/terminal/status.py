@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from interpreter.core.views import View
-from interpreter.terminal import changes
 from interpreter.core.looks import palette
-from interpreter.terminal.drawing.canvas import Target
 from interpreter.core.looks.faces import initials
 from interpreter.core.looks.palette import Mark
+from interpreter.core.manual import written
+from interpreter.core.views import View
+from interpreter.terminal import changes
+from interpreter.terminal.drawing.canvas import Target
 from interpreter.terminal.drawing.text import Line
-from interpreter.core.manual import written_option
 from interpreter.terminal.saves import HUMAN
 from interpreter.terminal.session import Session
 from rulespec.diagnostics import listed
@@ -58,7 +58,7 @@ def variables(view: View, player: str | None) -> list[Line]:
 def _written(value: object) -> str:
     if isinstance(value, tuple):
         return "{" + (", ".join(map(str, value)) if len(value) <= MEMBERS_SHOWN else f"{len(value)} of them") + "}"
-    return "-" if value is None else written_option(value)
+    return "-" if value is None else written(value)
 
 
 def step_line(session: Session, index: int) -> str:

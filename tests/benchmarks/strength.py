@@ -23,7 +23,9 @@ UCT_C, ROLLOUTS = 2.0, 1
 def openspiel(name):
     pairing, game = next(each for each in PAIRINGS if each.theirs == name), pyspiel.load_game(name)
     evaluator = pyspiel.RandomRolloutEvaluator(ROLLOUTS, 0)
-    bot = pyspiel.MCTSBot(game, evaluator, UCT_C, 10**9, 1000, True, 0, False, max_wall_clock_time=SECONDS_AGAINST_OPENSPIEL)
+    bot = pyspiel.MCTSBot(
+        game, evaluator, UCT_C, 10**9, 1000, True, 0, False, max_wall_clock_time=SECONDS_AGAINST_OPENSPIEL
+    )
 
     def player(view):
         theirs = game.new_initial_state()

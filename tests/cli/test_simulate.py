@@ -52,8 +52,8 @@ def test_the_table(run, write):
     status, out, err = run("simulate", write(PICK + "replace end tie when true: bob wins"), "--games", 5)
     assert (status, err) == (0, "")
     assert [" ".join(line.split()) for line in out.splitlines()[1:3]] == [
-        "ann (random) wins 0 0.0%",
-        "bob (random) wins 5 100.0%",
+        "ann (random) wins 0 0.0% (0.0% to 48.9%)",
+        "bob (random) wins 5 100.0% (51.1% to 100.0%)",
     ]
 
 
@@ -61,3 +61,23 @@ def test_a_stuck_game_exits_with_1(run, write):
     status, out, err = run("simulate", write('game "G"\nplayers red\nmove go: require turns < 2'))
     assert (status, out) == (1, "")
     assert "after the steps: go go" in err
+
+
+def test_alternating_seats_share_the_first_move(run, write):
+    report = figures(run, write(PICK), "--games", 40, "--players", "ai,random", "--alternate", "--effort", 50, "--jobs", 1)
+    ai, other = report["seats"]
+    assert (ai["seat"], ai["wins"], ai["losses"]) == ("ai", other["losses"], other["wins"])
+    assert ai["wins"] == 20 + report["wins"]["bob"] > 20
+    assert ai["interval"][0] < ai["points"] == (ai["wins"] + ai["draws"] / 2) / 40 < ai["interval"][1]
+
+
+def test_a_match_of_fixed_effort_is_the_same_in_any_number_of_processes(run):
+    match = "connect_four", "--games", 30, "--players", "ai,easy", "--effort", 300
+    assert figures(run, *match, "--jobs", 1) == figures(run, *match, "--jobs", 2)
+
+
+def test_an_error_in_a_worker_is_reported_as_it_is_here(run, write):
+    name = write('game "G"\nplayers red\nmove go: require turns < 2\nend never when false')
+    here, there = (run("simulate", name, "--players", "easy", "--engine", "core", "--jobs", jobs) for jobs in (1, 2))
+    assert here == there
+    assert "after the steps: go go" in here.err

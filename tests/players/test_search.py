@@ -1,18 +1,24 @@
 """The computer opponent."""
 
-import random
-
 import pytest
-from interpreter.players.monte_carlo import search
 
+import rulespec
+from interpreter.native.choice import EngineChoice
+from interpreter.players.analysis import Budget
+from interpreter.players.kernels import tree_search
+from interpreter.players.thinker import Thinker
 from tests.language.tiny import after, one_move
 from tests.strategies import LIBRARY, library_game, random_play
 
-SEEDS = range(3)
+SEEDS = range(2)
 
 
-def choice(state, seed, effort=60_000):
-    return str(search(state.view(state.player), random.Random(seed), effort))
+@pytest.fixture(params=["core", "native"])
+def choice(request):
+    def choose(state, seed, effort=3000):
+        return str(rulespec.Computer(effort=effort, seed=seed, engine=request.param)(state.view(state.player)))
+
+    return choose
 
 
 def played(name, steps):
@@ -31,19 +37,19 @@ def played(name, steps):
         ("gomoku", "a1 a3 b1 b3 c1 c3 d1 h8", "e1"),
     ],
 )
-def test_it_takes_a_win_in_one(name, steps, best, seed):
+def test_it_takes_a_win_in_one(choice, name, steps, best, seed):
     assert choice(played(name, steps), seed) == best
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_it_blocks_a_win_in_one(seed):
+def test_it_blocks_a_win_in_one(choice, seed):
     assert choice(played("tic_tac_toe", "a1 b2 b1"), seed) == "c1"
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_it_plans_across_the_steps_of_a_turn(seed):
+def test_it_plans_across_the_steps_of_a_turn(choice, seed):
     rules = one_move("choose x in 1..5\nset n = x\nchoose y in 1..5\nset n = n * 10 + y")
-    assert choice(after(rules + "end won when n == 42: me wins\nend lost when n > 0: me loses"), seed, 20_000) == "4"
+    assert choice(after(rules + "end won when n == 42: me wins\nend lost when n > 0: me loses"), seed) == "4"
 
 
 GUESS = """
@@ -60,34 +66,107 @@ GUESS = """
 """
 
 
-def test_it_cannot_see_a_face_down_piece():
+def test_it_cannot_see_a_face_down_piece(choice):
     states = [after(GUESS.format(""), seed=seed) for seed in range(8)]
     assert len({state.text() for state in states}) > 2
-    assert len({choice(state, 1, 5000) for state in states}) == 1
+    assert len({choice(state, 1) for state in states}) == 1
 
 
-def test_it_remembers_what_it_was_shown():
+def test_it_remembers_what_it_was_shown(choice):
     for state in (after(GUESS.format("show board to red"), seed=seed) for seed in range(5)):
-        assert state.play(choice(state, 1, 5000)).winner == "red"
+        assert state.play(choice(state, 1)).winner == "red"
 
 
-def test_it_cannot_foresee_a_roll():
+def test_it_cannot_foresee_a_roll(choice):
     rules = one_move("choose k in 1..6\nroll die in 1..6\nset n = 1 if k == die else 2")
     rules += "end right when n == 1: me wins\nend wrong when n == 2: me loses"
-    assert len({choice(after(rules, seed=seed), 1, 5000) for seed in range(8)}) == 1
+    assert len({choice(after(rules, seed=seed), 1) for seed in range(8)}) == 1
 
 
-def test_it_takes_the_better_odds():
+def test_it_takes_the_better_odds(choice):
     rules = one_move("choose k in 1..3\nroll die in 1..4\nset n = 1 if die <= k else 2")
     assert choice(after(rules + "end right when n == 1: me wins\nend wrong when n == 2: me loses"), 0) == "3"
 
 
-def test_an_error_that_it_only_imagines_does_not_stop_it():
+def test_an_error_that_it_only_imagines_does_not_stop_it(choice):
     rules = one_move("choose k in 0..1\nset n = 1 / k") + "end won when n == 1: me wins"
-    assert choice(after(rules), 0, 5000) == "1"
+    assert choice(after(rules), 0) == "1"
 
 
 @pytest.mark.parametrize("name", LIBRARY)
-def test_it_gives_the_same_legal_step_for_the_same_seed(name):
-    state = next(state for state in reversed(random_play(library_game(name), 1, 6)) if not state.over)
-    assert choice(state, 5, 3000) == choice(state, 5, 3000) in map(str, state.moves())
+def test_its_choice_is_the_same_in_every_state_that_gives_the_same_view(name):
+    state = next(state for state in reversed(random_play(library_game(name), 1, 7)) if not state.over)
+    view, computer = state.view(state.player), rulespec.Computer(effort=3000, seed=5)
+    others = [view.sample(seed).view(state.player) for seed in range(3)]
+    assert {computer(each) for each in [view, *others]} == {computer(view)} <= set(state.moves())
+    assert all(computer.advice(other) == computer.advice(view) for other in others)
+
+
+@pytest.mark.parametrize(
+    ("name", "method"),
+    [
+        ("expansao", "alpha-beta"),
+        ("connect_four", "tree search"),
+        ("othello", "tree search"),
+        ("pig", "tree search"),
+        ("pocket_cats", "information-set search"),
+    ],
+)
+def test_the_method_follows_from_the_rules(name, method):
+    assert Thinker(library_game(name), EngineChoice("native")).method == method
+
+
+def test_it_plays_for_any_of_eight_players(choice):
+    rules = 'game "G"\nplayers a, b, c, d, e, f, g, h\nvar n = 0\nmove add:\n choose k in 1..3\n set n = n + k\n'
+    state = rulespec.loads(rules + "end reached when n >= 10: me wins").start()
+    for _ in range(7):
+        state = state.play("1")
+    assert (state.player, choice(state, 0)) == ("h", "3")
+
+
+def test_advice_is_best_first_and_knows_a_forced_result():
+    state = played("tic_tac_toe", "a1 b2 b1")
+    advice = rulespec.Computer(effort=50_000).advice(state.view("nought"), 2)
+    assert (str(advice[0][0]), advice[0][1]) == ("c1", 0.5)
+    assert [chance for _, chance in advice[1:]] == [0]
+
+
+def test_a_search_with_no_limit_ends_when_it_is_told_to():
+    game, looks = library_game("expansao"), iter(range(5))
+    thinker = Thinker(game, EngineChoice("native"))
+    analysis = thinker.analyse(game.start().view("red"), Budget(), stop=lambda: next(looks, None) is None)
+    assert analysis.steps[0].move in game.start().moves()
+
+
+def test_a_full_tree_stops_growing_and_still_answers(monkeypatch):
+    monkeypatch.setattr(tree_search, "MOST_NODES", 8)
+    state = played("connect_four", "a1 b1 a2 b2 a3")
+    thinker = Thinker(state.game, EngineChoice("core"))
+    assert str(thinker.analyse(state.view(state.player), Budget(effort=5000)).steps[0].move) == "a4"
+    assert thinker._kernel.nodes == 7
+
+
+@pytest.mark.parametrize(("stronger", "weaker"), [("medium", "easy"), ("easy", "random")])
+def test_the_levels_are_in_order(stronger, weaker):
+    report = rulespec.simulate(library_game("expansao"), [stronger, weaker], 20, alternate=True, max_turns=300)
+    assert report["seats"][0]["interval"][0] > 0.5
+
+
+def test_a_beginner_who_only_takes_the_most_beats_easy():
+    def greedy(view):
+        return max(view.moves(), key=lambda move: view.sample().play(move).scores[view.viewer])
+
+    report = rulespec.simulate(library_game("expansao"), [greedy, "easy"], 20, alternate=True, max_turns=300)
+    assert report["seats"][0]["seat"] == "greedy"
+    assert report["seats"][0]["points"] > 0.7
+
+
+@pytest.mark.parametrize("settings", [{"level": "best"}, {"seconds": 0}, {"effort": 1.5}, {"engine": "fast"}])
+def test_a_computer_refuses_senseless_settings(settings):
+    with pytest.raises(ValueError, match=next(iter(settings))):
+        rulespec.Computer(**settings)
+
+
+def test_a_computer_refuses_a_whole_state():
+    with pytest.raises(TypeError, match="takes a view"):
+        rulespec.Computer()(library_game("pocket_cats").start())

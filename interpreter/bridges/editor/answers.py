@@ -35,9 +35,9 @@ def definition(project: Project, offset: int) -> Span | None:
     word, before = _word_at(project.source, offset)
     if word and word.type == STRING:
         named = project.named(word) if word in outline(project.source).files else None
-        return named and Span(named, 0, 0)
+        return Span(named, 0, 0) if named else None
     symbol = _meaning(project, word, before) if word else None
-    return symbol and symbol.span
+    return symbol.span if symbol else None
 
 
 def hover(project: Project, offset: int) -> tuple[Span, str] | None:
@@ -118,7 +118,7 @@ def _meaning(project: Project, word: Word, before: list[str]) -> Symbol | None:
         kinds = () if word.text in BUILTINS and kinds != NAMES else kinds
     fitting = [symbol for symbol in named if symbol.keyword in kinds]
     whole = [symbol for symbol in fitting if not symbol.whole.text.startswith("extend ")]
-    return (whole or fitting or [None])[-1]
+    return next(reversed(whole or fitting), None)
 
 
 def _word_at(source: Source, offset: int) -> tuple[Word | None, list[str]]:

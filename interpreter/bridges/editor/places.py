@@ -20,7 +20,9 @@ class Places:
         if position.line >= len(self._lines):
             return len(source.text)
         line, units = self._lines[position.line], 0
-        typed = next((i for i, c in enumerate(line) if (units := units + self._units(c)) > position.character), len(line))
+        typed = next(
+            (i for i, c in enumerate(line) if (units := units + self._units(c)) > position.character), len(line)
+        )
         start = sum(len(earlier) + 1 for earlier in source.text.split("\n")[: position.line])
         return min(start + _tidied_length(line[:typed]), len(source.text))
 

@@ -26,8 +26,12 @@ KINDS = {
     **dict.fromkeys(("option", "pattern", "player", "links"), "Constant"),
     **dict.fromkeys(("end", "invariant", "example"), "Event"),
     **dict.fromkeys(("piece", "zone", "board", "players"), "Struct"),
-    **{"enum": "Enum", "value": "EnumMember", "attribute": "Field", "game": "Module"},
-    **{"keyword": "Keyword", "file": "File"},
+    "enum": "Enum",
+    "value": "EnumMember",
+    "attribute": "Field",
+    "game": "Module",
+    "keyword": "Keyword",
+    "file": "File",
 }
 
 

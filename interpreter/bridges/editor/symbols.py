@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rulespec.diagnostics import Source, Span
-from rulespec.parsing import layout
 from rulespec.parsing.drafts import STRING
 from rulespec.parsing.layout import CLOSERS, Line, Word
 from rulespec.parsing.parser import declarations_in

@@ -51,7 +51,9 @@ class Planes:
         for kind in components.kinds.values():
             yield kind.name, self._bits(data[kind.slot] & seen)
         for field in components.attributes.values():
-            holders = self._bits(sum(data[k.slot] for k in components.kinds.values() if field.name in k.attributes) & seen)
+            holders = self._bits(
+                sum(data[k.slot] for k in components.kinds.values() if field.name in k.attributes) & seen
+            )
             values = numpy.zeros(self._cells, object)
             values[: components.cell_count] = data[field.slot : field.slot + components.cell_count]
             yield from ((name, plane * holders) for name, plane in self._encoded(field, values, seats, False))

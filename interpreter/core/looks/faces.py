@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from interpreter.core.pieces import Piece
 from interpreter.core.looks import palette
+from interpreter.core.pieces import Piece
 from rulespec.program.components import Components, Kind
 
 ARROWS = {

@@ -87,7 +87,9 @@ class _Sheet:
         fill = LIT if cell in self.lit else SQUARES[grid.hex or is_a_point or sum(divmod(cell, grid.width)) % 2]
         if grid.hex:
             turns, reach = (math.tau * corner / 6 for corner in range(6)), side / math.sqrt(3)
-            return _polygon([(x + reach * math.sin(a), y + reach * math.cos(a)) for a in turns], fill=fill, stroke=FAINT)
+            return _polygon(
+                [(x + reach * math.sin(a), y + reach * math.cos(a)) for a in turns], fill=fill, stroke=FAINT
+            )
         if is_a_point:
             return _element("circle", cx=x, cy=y, r=side * 0.22, fill=fill, stroke=FAINT)
         return _element("rect", x=x - side / 2, y=y - side / 2, width=side, height=side, fill=fill, stroke="#c9b48a")

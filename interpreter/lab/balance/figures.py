@@ -85,7 +85,9 @@ class Run:
         yield self._points(("thinking_longer",), f"points when thinking {LONGER} times longer", "longer")
         for ending, name in [*zip(program.ends, program.ends, strict=True), (None, RAN_OUT), ("", UNFINISHED)]:
             if ending or counts["ending", ending]:
-                yield self._share(("endings", name), f"games that end by {name}" if ending else LABELS[name], counts["ending", ending])
+                yield self._share(
+                    ("endings", name), f"games that end by {name}" if ending else LABELS[name], counts["ending", ending]
+                )
         for index, move in enumerate(program.moves):
             used = pairs(counts, ("move", index))
             turns = estimates.ratio(used, 1) if 0 < used.x < used.y else estimates.share(games * bool(used.x), games)

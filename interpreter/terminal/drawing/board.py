@@ -5,9 +5,9 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from interpreter.core.looks import palette
-from interpreter.terminal.drawing.canvas import Box, Canvas, Target
 from interpreter.core.looks.faces import ARROWS, Face
 from interpreter.core.looks.palette import Mark
+from interpreter.terminal.drawing.canvas import Box, Canvas, Target
 from interpreter.terminal.drawing.text import measure
 from interpreter.terminal.drawing.tiles import CARD_HEIGHT, card_width, draw_card, draw_chip
 from rulespec.program.components import Components

@@ -1,6 +1,6 @@
 """Rule text in the terminal's colours."""
 
-from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
 
 from interpreter.core.looks import palette
 from interpreter.terminal.drawing.text import Line
@@ -20,4 +20,4 @@ STYLES = {
 
 def coloured(text: str, is_expression: bool = False) -> Line:
     tokens = tokens_of(text, is_expression)
-    return [(next((style for kind, style in STYLES.items() if token in kind), ""), word) for _, token, word in tokens]
+    return [(next((style for kind, style in STYLES.items() if is_token_subtype(token, kind)), ""), word) for _, token, word in tokens]

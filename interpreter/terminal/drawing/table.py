@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 
+from interpreter.core.looks.faces import face_of, turned_down
+from interpreter.core.looks.palette import Mark
 from interpreter.core.pieces import Identity, Piece, piece_at, put_identity
 from interpreter.terminal.drawing.board import Board, scales
 from interpreter.terminal.drawing.canvas import Canvas, Target
-from interpreter.core.looks.faces import face_of, turned_down
-from interpreter.core.looks.palette import Mark
 from interpreter.terminal.drawing.zones import draw_zones
 from rulespec.errors import RulesError
 from rulespec.program.components import Components

@@ -1,9 +1,9 @@
 """One cell or slot, as a chip of one row or as a card of three."""
 
 from interpreter.core.looks import palette
-from interpreter.terminal.drawing.canvas import Canvas
 from interpreter.core.looks.faces import ARROWS, BACK, Face
 from interpreter.core.looks.palette import Mark
+from interpreter.terminal.drawing.canvas import Canvas
 from interpreter.terminal.drawing.text import centred, measure
 
 CARD_HEIGHT = 3

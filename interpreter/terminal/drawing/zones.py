@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
-from interpreter.core.pieces import Piece
 from interpreter.core.looks import palette
-from interpreter.terminal.drawing.canvas import Box, Canvas, Target
 from interpreter.core.looks.faces import BACK, face_of
 from interpreter.core.looks.palette import Mark
+from interpreter.core.pieces import Piece
+from interpreter.terminal.drawing.canvas import Box, Canvas, Target
 from interpreter.terminal.drawing.text import centred
 from interpreter.terminal.drawing.tiles import CARD_HEIGHT, card_width, draw_card
 from rulespec.program.components import Components, Zone

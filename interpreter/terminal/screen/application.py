@@ -39,7 +39,9 @@ class BoardApplication:
         tip = AfterInput(lambda: marking.tip(screen), palette.FAINT)
         processors = [BeforeInput(self._prompt), ConditionalProcessor(tip, self._is_idle)]
         prompt = Window(
-            BufferControl(self.buffer, input_processors=processors, lexer=Colours()), height=1, get_horizontal_scroll=lambda _: 0
+            BufferControl(self.buffer, input_processors=processors, lexer=Colours()),
+            height=1,
+            get_horizontal_scroll=lambda _: 0,
         )
         completions = Float(CompletionsMenu(max_height=10), xcursor=True, ycursor=True)
         self.application: Application[None] = Application(

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from interpreter.core.looks import palette
 from interpreter.core.moves import Move
 from interpreter.core.views import View
 from interpreter.terminal import changes, computer, status
-from interpreter.core.looks import palette
 from interpreter.terminal.drawing.canvas import Box, Target
 from interpreter.terminal.picking import Picker
 from interpreter.terminal.repl import Repl

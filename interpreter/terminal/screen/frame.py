@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from interpreter.terminal import status
 from interpreter.core.looks import palette
+from interpreter.terminal import status
 from interpreter.terminal.drawing.canvas import Box, Canvas
 from interpreter.terminal.drawing.table import draw_table
 from interpreter.terminal.drawing.text import Line, centred, clipped, flowed, wrapped

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from interpreter.core.moves import Move
-from interpreter.terminal import changes, status
 from interpreter.core.looks import palette
-from interpreter.terminal.drawing.canvas import Target
 from interpreter.core.looks.faces import described
 from interpreter.core.looks.palette import Mark
+from interpreter.core.moves import Move
+from interpreter.terminal import changes, status
+from interpreter.terminal.drawing.canvas import Target
 from interpreter.terminal.drawing.text import Line
 from interpreter.terminal.screen.controller import Scene, Screen
 from rulespec.program.masks import members

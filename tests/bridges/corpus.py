@@ -4,7 +4,6 @@ import re
 from functools import cache
 from pathlib import Path
 
-from rulespec.diagnostics import Span
 from rulespec.errors import RulesError
 from rulespec.parsing import layout
 from rulespec.parsing.drafts import settle

@@ -13,7 +13,7 @@ from rulespec.errors import RulesError
 from rulespec.formatting import formatted
 from rulespec.parsing.parser import parse_file
 from rulespec.sources import from_text
-from tests.editors.corpus import LIBRARY_FILES, parses, settled_words, texts
+from tests.bridges.corpus import LIBRARY_FILES, parses, settled_words, texts
 from tests.fuzz.effort import examples
 from tests.fuzz.mutations import mutated
 from tests.fuzz.programs import Program

@@ -1,0 +1,64 @@
+"""Ataxx PGN, against the ataxx package and its sample files."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+import rulespec
+from tests.outside import SHARED
+
+ataxx_pgn = pytest.importorskip("ataxx.pgn")
+GAME = rulespec.load("ataxx")
+SAMPLES = SHARED / "reference" / "ataxx_pgn"
+needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample files in ../shared are absent")
+
+
+def imported(result):
+    return [GAME.replay(rulespec.Record.from_json(Path(name).read_text())) for name in result.out.splitlines()]
+
+
+@needs_samples
+def test_whole_games_import_as_the_package_reads_them(run, tmp_path):
+    states = imported(run("pgn", "import", SAMPLES / "example_games.pgn", "--into", tmp_path))
+    theirs = list(ataxx_pgn.GameIterator(SAMPLES / "example_games.pgn"))
+    assert [list(state.steps) for state in states] == [[str(node.move) for node in game.main_line()] for game in theirs]
+    results = {"red": "1-0", "blue": "0-1", None: "1/2-1/2"}
+    assert [results[state.winner] for state in states if state.over] == [game.headers["Result"] for game in theirs]
+
+
+@needs_samples
+def test_exactly_the_valid_fragments_import(run, tmp_path):
+    result = run("pgn", "import", SAMPLES / "parser_cases.pgn", "--into", tmp_path)
+    verdicts = re.findall(r'Valid "(\w+)"', (SAMPLES / "parser_cases.pgn").read_text())
+    numbers = [int(number) for number in re.findall(r"-(\d+)\.json", result.out)]
+    assert numbers == [number for number, verdict in enumerate(verdicts, 1) if verdict == "true"]
+    assert (result.status, result.err.count("parser_cases.pgn:")) == (1, 8)
+
+
+def test_exported_games_are_read_by_the_package_and_by_us(run, write):
+    states, chance = [], random.Random(0)
+    for state in (GAME.start(), GAME.position("x--4/---4/---4/7/7/7/6o o 3 7")):
+        while not state.over:
+            state = state.play(chance.choice(state.moves()))
+        states.append(state)
+    names = [write(state.record().to_json(), f"{number}.json") for number, state in enumerate(states)]
+    write(run("pgn", "export", *names).out, "both.pgn")
+    theirs = [[str(node.move) for node in game.main_line()] for game in ataxx_pgn.GameIterator("both.pgn")]
+    assert theirs == [list(state.steps) for state in states]
+    assert "0000" in theirs[1]
+    assert imported(run("pgn", "import", "both.pgn")) == states
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_as_people_save_it(run, write, encoding):
+    write("", "odd-1.json")
+    Path("odd.pgn").write_bytes('[black "João"]\r\n\r\n1.f1!? {ótimo\r\n} $1 1...a1a3 ; e1\r\n2. X@e1'.encode(encoding))
+    result = run("pgn", "import", "odd.pgn")
+    assert (result.out, imported(result)[0].steps) == ("odd-1-2.json\n", ("f1", "a1a3", "e1"))
+
+
+def test_another_game_is_not_exported(run, write):
+    status, out, err = run("pgn", "export", write(rulespec.load("hex").start().record().to_json(), "hex.json"))
+    assert (status, out, "only games of `ataxx`" in err) == (1, "", True)

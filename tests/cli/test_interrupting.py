@@ -1,0 +1,38 @@
+"""Ctrl-C on a long run prints the results so far."""
+
+import json
+
+import pytest
+
+from interpreter.cli import common
+from interpreter.core.simulator import PlainSimulator
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+@pytest.mark.parametrize("command", [("simulate", "--players", "easy"), ("simulate",), ("balance",)], ids=" ".join)
+def test_the_games_that_had_finished_are_reported(run, monkeypatch, command, jobs):
+    finished = []
+
+    def interrupted(pieces, *_, **__):
+        finished.extend([next(pieces), next(pieces)])
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(common, "with_progress", interrupted)
+    status, out, err = run(*command, "tic_tac_toe", "--games", 10**12, "--jobs", jobs, "--json")
+    report = json.loads(out)
+    assert (status, "interrupted" in err) == (130, True)
+    assert report.get("runs", [report])[0]["games"] == sum(finished) > 0
+
+
+def test_solve_says_how_far_it_came(run, monkeypatch):
+    looks = iter(range(300))
+
+    def interrupted(self):
+        if next(looks, None) is None:
+            raise KeyboardInterrupt
+        return False
+
+    monkeypatch.setattr(PlainSimulator, "is_stopped", interrupted)
+    status, out, _ = run("solve", "connect_four")
+    assert status == 130
+    assert "unknown, since it was interrupted. Nobody can force a win within" in out
