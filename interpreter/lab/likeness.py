@@ -7,11 +7,10 @@ from typing import Any
 from interpreter.core import pieces
 from interpreter.core.game import Game
 from interpreter.core.history import Chapter
+from interpreter.core.looks.captions import standing
 from interpreter.core.python.runtime import Data
 from interpreter.core.state import State
 from interpreter.core.views import unseen_by
-from interpreter.core.looks.captions import standing
-from interpreter.lab.drawing import standing
 from rulespec.diagnostics import listed
 from rulespec.errors import RulesError
 from rulespec.program.components import ASKED, DRAWN, FACE_DOWN, FILLED, RETIRED, WINNERS, Components
@@ -53,7 +52,7 @@ class Likeness:
         if changed := [f"`{name}`" for name in ours if ours[name] != theirs.get(name, ours[name])]:
             yield f"another value of {listed(changed)}"
         if old.results != new.results:
-            yield f"another result: {standing(self.new, new._data)}, instead of {standing(self.old, old._data)}"
+            yield f"another result: {standing(self.new.players, new._data)}, instead of {standing(self.old.players, old._data)}"
         if old.player != new.player or old._data[RETIRED] != new._data[RETIRED]:
             yield "another order of play"
 

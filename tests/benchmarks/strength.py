@@ -11,7 +11,8 @@ import pyspiel
 
 import rulespec
 from interpreter.lab.estimates import share
-from tests.games.library import load, play_out
+from interpreter.native.simulator import NativeSimulator
+from tests.games.library import load
 from tests.games.test_openspiel import PAIRINGS
 
 GAMES = 100
@@ -46,14 +47,23 @@ def at_random(view):
     return random.choice(view.moves())
 
 
-def flat_monte_carlo(view):
-    """Each legal step gets 100 random games, each from a state imagined anew."""
+def flat_monte_carlo(name):
+    """Each legal step gets 100 random games, each from a state imagined anew. Machine code only makes it quicker."""
+    game = NativeSimulator(load(name)._program)
 
-    def points(move):
-        ends = (play_out(view.sample(random.getrandbits(32)).play(move), random) for _ in range(100))
-        return sum({"win": 2, "draw": 1, "loss": 0}[end.results[view.viewer]] for end in ends)
+    def points(step, seat):
+        game.copy(1, 0)
+        game.imagine(1, seat)
+        if game.play(1, 1, step) >= 0:
+            game.play_out(1, 10_000)
+        return game.outcome(1) >> 2 * seat & 3
 
-    return max(view.moves(), key=points) if len(view.moves()) > 1 else view.moves()[0]
+    def player(view):
+        game.begin(view._data, random.getrandbits(64))
+        steps = list(game.steps[: game.list_steps(0, 0)])
+        return game.move(max(steps, key=lambda step: sum(points(step, view._seat) for _ in range(100))), view.moves())
+
+    return player
 
 
 def match(name, opponent, seconds, random_steps=0):
@@ -83,7 +93,7 @@ MATCHES = {
     # The first two steps pick the clans.
     "cats_random": lambda: match("pocket_cats", at_random, SECONDS, random_steps=2),
     "ataxx": lambda: match("ataxx", ataxx_package, SECONDS, random_steps=2),
-    "cats_flat": lambda: match("pocket_cats", flat_monte_carlo, SECONDS, random_steps=2),
+    "cats_flat": lambda: match("pocket_cats", flat_monte_carlo("pocket_cats"), SECONDS, random_steps=2),
 }
 
 

@@ -27,7 +27,15 @@ def start(tmp_path):
 
         def started(*arguments):
             (folder := tmp_path / "elsewhere").mkdir(exist_ok=True)
-            command = [DASK, *map(str, arguments), "--host", LOOPBACK, "--no-dashboard", "--dashboard-address", f"{LOOPBACK}:0"]
+            command = [
+                DASK,
+                *map(str, arguments),
+                "--host",
+                LOOPBACK,
+                "--no-dashboard",
+                "--dashboard-address",
+                f"{LOOPBACK}:0",
+            ]
             process = subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL, start_new_session=True)
             stack.callback(lambda: process.poll() is None and (os.killpg(process.pid, signal.SIGKILL), process.wait()))
             return process

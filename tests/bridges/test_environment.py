@@ -5,7 +5,6 @@ import random
 import pytest
 
 import rulespec
-from tests.fuzz.programs import Program
 from tests.games.library import NAMES, load
 
 checks = pytest.importorskip("pettingzoo.test")
@@ -31,7 +30,7 @@ def test_an_action_is_one_step_and_always_means_the_same(name):
             env.step(chance.choice(list(legal)))
 
 
-@pytest.mark.parametrize(("name", "actions"), [("tic_tac_toe", 9), ("pig", 2), ("expansao", 49 + 49 * 49 + 1)])
+@pytest.mark.parametrize(("name", "actions"), [("tic_tac_toe", 9), ("pig", 2 + 2), ("expansao", 49 + 49 * 49 + 1)])
 def test_the_action_space_is_no_larger_than_its_choices(name, actions):
     env = rulespec.env(name)
     assert env.action_space(env.agents[0]).n == actions

@@ -10,7 +10,7 @@ from tests.bridges.corpus import ROOT
 
 lsp = pytest.importorskip("lsprotocol.types")
 LanguageClient = pytest.importorskip("pygls.lsp.client").LanguageClient
-PATIENCE = 60
+PATIENCE = 30
 
 
 class Editor:
@@ -139,11 +139,16 @@ def test_an_unsaved_change_to_a_parent_breaks_its_variant(editor, tmp_path):
     editor.type('game "V" extends "parent"\nreplace let most = 4\n', "variant.game")
     assert editor.diagnostics() == []
     editor.type(parent.replace("most", "limit"), "parent.game")
-    assert [editor.marked(each.range, editor.uri("variant.game")) for each in editor.diagnostics("variant.game")] == ["most"]
+    assert [editor.marked(each.range, editor.uri("variant.game")) for each in editor.diagnostics("variant.game")] == [
+        "most"
+    ]
 
 
 def test_completion_in_a_half_typed_file(editor):
-    editor.type(VARIANT + "var (\nmove hop:\n    choose origin in mine\n    do ca\n    require origin.\n    place my st at o\n    ch")
+    editor.type(
+        VARIANT
+        + "var (\nmove hop:\n    choose origin in mine\n    do ca\n    require origin.\n    place my st at o\n    ch"
+    )
     assert editor.offers("do ca") == {"capture"}
     assert "owner" in editor.offers("origin.") and "mine" not in editor.offers("origin.")
     assert {"origin", "occupied", "solidão", "near"} <= editor.offers("at o")
@@ -154,7 +159,10 @@ def test_completion_in_a_half_typed_file(editor):
 
 
 def test_every_beginning_of_a_file_is_answered(editor):
-    text = VARIANT + 'enum E = (a,\n  b)\npiece p(v = 1) shown "{v}"\nreplace rule capture(x): remove {c in mine where c != x}'
+    text = (
+        VARIANT
+        + 'enum E = (a,\n  b)\npiece p(v = 1) shown "{v}"\nreplace rule capture(x): remove {c in mine where c != x}'
+    )
     for length in range(len(text)):
         editor.type(typed := text[:length])
         editor.offers(typed), editor.hover(typed), editor.definition(typed)

@@ -17,7 +17,9 @@ RULESPEC = [sys.executable, "-m", "rulespec"]
 
 class Engine:
     def __init__(self, *arguments):
-        self.process = subprocess.Popen([*RULESPEC, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.process = subprocess.Popen(
+            [*RULESPEC, *arguments], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
 
     def ask(self, lines, last_word):
         print(lines, file=self.process.stdin, flush=True)
@@ -38,7 +40,9 @@ def engine():
 
 def test_a_whole_conversation(engine):
     assert "option name width type string default 7" in engine.ask("ugi", "ugiok")
-    assert engine.ask("what is this\nsetoption name width value 4\nuginewgame\nplease isready", "readyok") == ["readyok"]
+    assert engine.ask("what is this\nsetoption name width value 4\nuginewgame\nplease isready", "readyok") == [
+        "readyok"
+    ]
     *_, info, best = engine.ask("position startpos moves a1 b1 a2 b2 a3 b3\ngo nodes 500 simulations 500", "bestmove")
     assert (best, {"nodes", "time", "nps"} <= set(info.split())) == ("bestmove a4", True)
     assert engine.ask("query p1turn", "response") == ["response true"]
@@ -87,7 +91,9 @@ def test_the_ataxx_packages_client_plays_whole_games_with_passes():
                 move = chance.choice(board.legal_moves())
                 if board.turn == number % 2:
                     client.position(board.get_fen())
-                    limit = chance.choice([{"nodes": 2000}, {"depth": 2}, {"movetime": 25}, {"times": (500, 500, 0, 0)}])
+                    limit = chance.choice(
+                        [{"nodes": 2000}, {"depth": 2}, {"movetime": 25}, {"times": (500, 500, 0, 0)}]
+                    )
                     move = ataxx.Move.from_san(client.go(**limit, maxwait=60)[0])
                     assert board.is_legal(move)
                     passes += move == ataxx.Move.null()

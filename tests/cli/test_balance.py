@@ -40,8 +40,14 @@ QUICKLY = "--jobs", 1, "--engine", "core", "--effort", 200
 
 
 def test_a_sweep_finds_which_heaps_the_first_player_wins(run, write):
-    report = run("balance", write(NIM.replace("score = taken", "")), "--sweep", "heap=4..6", "--games", 20, *QUICKLY, "--json").json
-    assert [(each["options"]["heap"], each["wins"]["ann"]["value"]) for each in report["runs"]] == [(4, 1), (5, 1), (6, 0)]
+    report = run(
+        "balance", write(NIM.replace("score = taken", "")), "--sweep", "heap=4..6", "--games", 20, *QUICKLY, "--json"
+    ).json
+    assert [(each["options"]["heap"], each["wins"]["ann"]["value"]) for each in report["runs"]] == [
+        (4, 1),
+        (5, 1),
+        (6, 0),
+    ]
     assert "ann, has a large advantage" in report["runs"][0]["findings"][0]
     assert "Not the first player but bob" in report["runs"][2]["findings"][0]
 

@@ -64,7 +64,9 @@ def test_a_stuck_game_exits_with_1(run, write):
 
 
 def test_alternating_seats_share_the_first_move(run, write):
-    report = figures(run, write(PICK), "--games", 40, "--players", "ai,random", "--alternate", "--effort", 50, "--jobs", 1)
+    report = figures(
+        run, write(PICK), "--games", 40, "--players", "ai,random", "--alternate", "--effort", 50, "--jobs", 1
+    )
     ai, other = report["seats"]
     assert (ai["seat"], ai["wins"], ai["losses"]) == ("ai", other["losses"], other["wins"])
     assert ai["wins"] == 20 + report["wins"]["bob"] > 20

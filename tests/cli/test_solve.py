@@ -37,7 +37,9 @@ def maze(seed):
     ways = [f"move m{i}:\n set at = {[chance.randint(1, size + 3) for _ in range(size)]}[at]" for i in range(2)]
     outcomes = ("me wins", "me loses", "draw")
     ends = [f"end e{i} when at == {size + i}: {outcome}" for i, outcome in enumerate(outcomes, 1)]
-    return rulespec.loads("\n".join(['game "Maze"\nplayers a, b\nvar at = 1', *ways, " if at % 3 == 0: next me", *ends]))
+    return rulespec.loads(
+        "\n".join(['game "Maze"\nplayers a, b\nvar at = 1', *ways, " if at % 3 == 0: next me", *ends])
+    )
 
 
 def by_working_backwards(start):

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
@@ -76,7 +77,7 @@ server = Server("rulespec", __version__, text_document_sync_kind=lsp.TextDocumen
 @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
 @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
 @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
-def check_soon(_: object) -> None:
+def check_soon(_: Any) -> None:
     if server.checking:
         server.checking.cancel()
     server.checking = asyncio.get_running_loop().call_later(SECONDS_OF_QUIET, _check_every_file)

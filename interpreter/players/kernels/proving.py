@@ -54,7 +54,7 @@ class Prover:
         return NOT_YET if self.field(entry, NOT_WITHIN) >= steps else 0
 
     def is_wanted(self, slot: int) -> bool:
-        return self.game.outcome(slot) >> 2 * self.seat & 3 == self.result
+        return not self.rules_failed and self.game.outcome(slot) >> 2 * self.seat & 3 == self.result
 
     def listed(self, slot: int, at: int) -> int:
         """Gives where the steps end."""

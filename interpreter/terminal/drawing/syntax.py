@@ -20,4 +20,7 @@ STYLES = {
 
 def coloured(text: str, is_expression: bool = False) -> Line:
     tokens = tokens_of(text, is_expression)
-    return [(next((style for kind, style in STYLES.items() if is_token_subtype(token, kind)), ""), word) for _, token, word in tokens]
+    return [
+        (next((style for kind, style in STYLES.items() if is_token_subtype(token, kind)), ""), word)
+        for _, token, word in tokens
+    ]
