@@ -11,6 +11,7 @@ from rulespec.parsing.parser import declarations_in, parse_file
 from rulespec.sources import from_text
 
 ROOT = Path(__file__).resolve().parents[2]
+RARE = 'example "with another deal":\n    seed 3\n'
 LIBRARY_FILES = sorted((ROOT / "games").rglob("*.game"))
 
 
@@ -31,7 +32,7 @@ def fences():
 @cache
 def texts():
     files = [*LIBRARY_FILES, *sorted((ROOT / "tests" / "language" / "rules").rglob("*.game"))]
-    return [text for text in [*(path.read_text("utf-8") for path in files), *fences()] if parses(text)]
+    return [text for text in [*(path.read_text("utf-8") for path in files), *fences(), RARE] if parses(text)]
 
 
 def settled_words(text):

@@ -12,6 +12,7 @@ from interpreter.cli import COMMANDS, main
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+WITH_COMMANDS = ("tutorial", "commands", "opponents", "balancing", "editors", "rulebooks")
 _BLOCK = re.compile(r"`(\w+\.game)`:\n\n```game\n(.*?)```|```console\n(.*?)```", re.DOTALL)
 
 
@@ -19,14 +20,14 @@ def text_of(page):
     return (ROOT / page).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("page", [page.relative_to(ROOT) for page in PAGES if "```pycon" in text_of(page)], ids=str)
 def test_python_sessions(page):
     results = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert results.attempted > 0
     assert results.failed == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md", "docs/commands.md"])
+@pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in WITH_COMMANDS)])
 def test_files_and_commands_in_the_order_given(page, tmp_path, monkeypatch, capsys):
     """`...` stands for anything."""
     monkeypatch.chdir(tmp_path)
@@ -60,6 +61,6 @@ def test_links_lead_somewhere(page):
 def test_every_command_and_public_name_is_documented():
     assert [name for name in COMMANDS if f"`rulespec {name}" not in text_of("docs/commands.md")] == []
     assert [name for name in rulespec.__all__ if f"`{name}" not in text_of("docs/api.md")] == []
-    for kind in (rulespec.Game, rulespec.State, rulespec.View, rulespec.Move, rulespec.Piece, rulespec.Record):
+    for kind in (rulespec.Game, rulespec.State, rulespec.View, rulespec.Move, rulespec.Piece, rulespec.Record, rulespec.Computer):
         public = [name for name in dir(kind) if not name.startswith("_")]
         assert [name for name in public if not re.search(rf"[`.]{name}\b", text_of("docs/api.md"))] == []
