@@ -23,7 +23,9 @@ def loads(text: str, options: Options | None = None, engine: str = "auto") -> Ga
 
 def require_extra(module: str, extra: str, purpose: str) -> None:
     if importlib.util.find_spec(module) is None:
-        raise RulespecError(f"{purpose} needs {module}, which is an extra: in rulespec's folder, run pip install '.[{extra}]'")
+        raise RulespecError(
+            f"{purpose} needs {module}, which is an extra: in rulespec's folder, run pip install '.[{extra}]'"
+        )
 
 
 def engine_named(engine: str) -> type[Engine]:

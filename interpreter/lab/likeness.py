@@ -52,7 +52,8 @@ class Likeness:
         if changed := [f"`{name}`" for name in ours if ours[name] != theirs.get(name, ours[name])]:
             yield f"another value of {listed(changed)}"
         if old.results != new.results:
-            yield f"another result: {standing(self.new.players, new._data)}, instead of {standing(self.old.players, old._data)}"
+            was, now = standing(self.old.players, old._data), standing(self.new.players, new._data)
+            yield f"another result: {now}, instead of {was}"
         if old.player != new.player or old._data[RETIRED] != new._data[RETIRED]:
             yield "another order of play"
 

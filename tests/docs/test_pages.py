@@ -61,6 +61,14 @@ def test_links_lead_somewhere(page):
 def test_every_command_and_public_name_is_documented():
     assert [name for name in COMMANDS if f"`rulespec {name}" not in text_of("docs/commands.md")] == []
     assert [name for name in rulespec.__all__ if f"`{name}" not in text_of("docs/api.md")] == []
-    for kind in (rulespec.Game, rulespec.State, rulespec.View, rulespec.Move, rulespec.Piece, rulespec.Record, rulespec.Computer):
+    for kind in (
+        rulespec.Game,
+        rulespec.State,
+        rulespec.View,
+        rulespec.Move,
+        rulespec.Piece,
+        rulespec.Record,
+        rulespec.Computer,
+    ):
         public = [name for name in dir(kind) if not name.startswith("_")]
         assert [name for name in public if not re.search(rf"[`.]{name}\b", text_of("docs/api.md"))] == []
