@@ -106,7 +106,12 @@ def read(path: Path, named_at: Span | None = None) -> Source:
     except OSError as error:
         raise mistake(named_at, f"cannot read {path}: {error.strerror}") from None
     _refuse_if_large(str(path), len(data), named_at)
-    return _tidied(decode(data), str(path), path)
+    source = _tidied(decode(data), str(path), path)
+    if re.match(r'\s*\{\s*"format"', source.text):
+        raise mistake(named_at, f"{path} is a saved game, not a rule file", f"try `rulespec play --resume {path}`")
+    if re.match(r"\s*<(!doctype|html)", source.text, re.IGNORECASE):
+        raise mistake(named_at, f"{path} is a web page, not a rule file", "if you downloaded it, fetch the raw file")
+    return source
 
 
 def from_text(text: str, name: str) -> Source:

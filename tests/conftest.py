@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import tempfile
 
 import pytest
@@ -20,6 +21,8 @@ def pytest_configure(config):
     """Compiled code must not fill the developer's own cache. Every process of a run shares this one."""
     from interpreter import loading
 
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     if not hasattr(config, "workerinput"):
         folder = os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(prefix="rulespec-cache-")
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))

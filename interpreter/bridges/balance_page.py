@@ -44,7 +44,7 @@ def balance_page(runs: Sequence[Run]) -> str:
 def _of_one(run: Run) -> Iterator[str]:
     figures = run.figures()
     for topic, title in BARS.items():
-        if bars := {key[1]: figure for key, figure in figures.items() if key[0] == topic}:
+        if len(bars := {key[1]: figure for key, figure in figures.items() if key[0] == topic}) > 1:
             yield _bars(title, bars)
     lengths = {int(str(turns)): count for turns, count in run.values_of("length").items()}
     width = math.ceil((max(lengths) - min(lengths) + 1) / MOST_BARS)

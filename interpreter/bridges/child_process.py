@@ -99,7 +99,11 @@ class ChildProcess(Generic[T]):
         assert self._process.stderr
         with self._process.stderr as pipe:
             while line := pipe.readline(300):
-                self._last_complaint = line.strip() or self._last_complaint
+                # What follows a line of error is usually advice.
+                if line.strip() and (
+                    line.lower().startswith(b"error") or not self._last_complaint.startswith(b"error")
+                ):
+                    self._last_complaint = line.strip()
 
 
 def _start(work: Callable[[], None]) -> threading.Thread:

@@ -18,7 +18,7 @@ figure { display: inline-block; margin: 0.5rem 1.5rem 0.5rem 0; vertical-align: 
 figcaption, .aside { color: #555d68; font-size: 0.9em }
 .table { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; font-size: 0.92em }
-th, td { padding: 0.2em 0.8em; border-bottom: 1px solid #e4e7eb; text-align: left }
+th, td { padding: 0.2em 0.8em; border-bottom: 1px solid #e4e7eb; text-align: left; white-space: nowrap }
 """
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 

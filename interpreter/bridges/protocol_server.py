@@ -24,7 +24,7 @@ from rulespec.errors import RulesError, RulespecError
 from rulespec.version import __version__
 
 # For the answer to travel, and for the search to notice that its time is up.
-SPARE_SECONDS = 0.02
+SPARE_SECONDS, LARGEST_SHARE_TO_SPARE = 0.02, 0.25
 SHORTEST_SEARCH = 0.001
 STEPS_TO_GO = 30
 LARGEST_NUMBER = 10**15
@@ -52,7 +52,8 @@ def budget_for(words: list[str], clock: tuple[str, str], waited: float = 0) -> B
     effort, depth = (max(1, numbers[name]) if name in numbers else None for name in ("nodes", "depth"))
     if not allowed:
         return Budget(None if effort or depth else USUAL_SECONDS, effort, depth)
-    return Budget(max(SHORTEST_SEARCH, min(allowed) - SPARE_SECONDS - waited), effort, depth)
+    spare = min(SPARE_SECONDS, min(allowed) * LARGEST_SHARE_TO_SPARE)
+    return Budget(max(SHORTEST_SEARCH, min(allowed) - spare - waited), effort, depth)
 
 
 class Server:

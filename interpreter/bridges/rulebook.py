@@ -1,5 +1,6 @@
 """A rulebook, made from what a rule file says and shows. It is a list of blocks, to be written as text or as a page."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -13,10 +14,12 @@ from interpreter.lab.examples import illustrated_examples
 from rulespec import syntax
 from rulespec.compiler import compile_expression
 from rulespec.errors import RulesError
-from rulespec.program import types
+from rulespec.program import code, types
+from rulespec.program.components import RESTING_AT
 from rulespec.program.masks import members
 from rulespec.variants import SINGLE, Definition
 
+MOST_OPENING_STEPS = 16
 SECTIONS = {
     "The course of play": ("play",),
     "Moves": ("move",),
@@ -59,11 +62,23 @@ def rulebook(game: Game) -> list[Block]:
     return blocks
 
 
-def _definition(definition: Definition, heading: str = "") -> Iterator[Block]:
-    yield Heading(heading or definition.declaration.name.text.replace("_", " "), 3)
-    if documentation := manual.documentation_of(definition):
-        yield Paragraph(documentation)
-    yield Code("\n".join(manual.source_of(part.declaration.span) for part in definition.parts()))
+def _definition(definition: Definition) -> Iterator[Block]:
+    """With each older version that still has a say."""
+    versions = []
+    for version in definition.history():
+        versions.append(declaration := version.declaration)
+        is_conditional = isinstance(declaration, syntax.Formula | syntax.Routine) and declaration.condition
+        if not (version.extends or is_conditional or re.search(r"\binherited\b", manual.source_of(declaration.span))):
+            break
+    yield Heading(definition.declaration.name.text.replace("_", " "), 3)
+    for declaration in reversed(versions):
+        yield from _with_its_comment(declaration)
+
+
+def _with_its_comment(declaration: syntax.Declaration) -> Iterator[Block]:
+    if declaration.span.documentation:
+        yield Paragraph(declaration.span.documentation)
+    yield Code(manual.source_of(declaration.span))
 
 
 def _declared(game: Game, keywords: tuple[str, ...]) -> Iterator[Block]:
@@ -89,18 +104,27 @@ def _differences(game: Game) -> Iterator[Block]:
         verb = "New" if not older else "Extended" if all(each.extends for each in own) else "Replaced"
         yield Heading(f"{verb}: {keyword if keyword in SINGLE else f'{keyword} {name}'}", 3)
         for each in reversed(own):
-            yield from map(Paragraph, filter(None, [each.declaration.span.documentation]))
-            yield Code(manual.source_of(each.declaration.span))
+            yield from _with_its_comment(each.declaration)
         if older and verb == "Replaced":
             yield Paragraph("In its parent it was:")
             yield Code("\n".join(manual.source_of(part.declaration.span) for part in older.parts()))
 
 
+def _first_turn(game: Game, seed: int) -> State:
+    """Past any choices that come before the pieces are laid out."""
+    state = start = game.start(seed)
+    while not state.over and len(state.steps) < MOST_OPENING_STEPS:
+        if isinstance(game._program.graph.nodes[state._data[RESTING_AT]].action, code.Turn):
+            return state
+        state = state.play(state.moves()[0])
+    return start
+
+
 def _set_up(game: Game) -> Iterator[Block]:
-    book, start = game._rulebook, game.start()
-    dealt = ", with seed 0" * (start._data != game.start(1)._data and start.text() != game.start(1).text())
+    book, start = game._rulebook, _first_turn(game, 0)
+    dealt = ", with seed 0" * (start.text() != _first_turn(game, 1).text())
     yield Paragraph(f"The players, in order: {', '.join(game.players)}.")
-    yield Diagram(f"The start{dealt}", start)
+    yield Diagram(f"The start{dealt}" + f", after {' '.join(start.steps)}" * bool(start.steps), start)
     for name, value in game.options.items():
         yield Paragraph(
             f"The option `{name}` is {manual.written(value)}. {game._program.options[name].span.documentation}"
@@ -133,7 +157,7 @@ def _pattern_diagram(game: Game, pattern: syntax.Formula) -> Iterator[Diagram]:
     nearest = sorted(
         members(grid.cells), key=lambda c: abs(c // grid.width - middle[0]) + abs(c % grid.width - middle[1])
     )
-    kind = next((kind for kind in components.kinds.values() if not kind.neutral), None)
+    kind = next((kind for kind in components.kinds.values() if not kind.neutral and not kind.shown), None)
     if kind:
         defaults = tuple(field.default for field in kind.attributes.values())
         put_identity(components, empty, nearest[0], Identity(kind.slot, 0, defaults))

@@ -59,13 +59,18 @@ def _run(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         return _without_a_command(arguments)
     from interpreter.cli.common import UsageError, show_error
+    from rulespec.diagnostics import did_you_mean, printable
     from rulespec.errors import RulespecError
 
     name = arguments[0]
     command = import_module(f"{__name__}.{name}")
     parser = argparse.ArgumentParser(f"rulespec {name}", description=COMMANDS[name], allow_abbrev=False)
     command.add_arguments(parser)
-    options = parser.parse_intermixed_args(arguments[1:])
+    options, unknown = parser.parse_known_intermixed_args(arguments[1:])
+    if unknown:
+        flag = next((word.partition("=")[0] for word in unknown if word.startswith("--")), "")
+        hint = flag and did_you_mean(flag, list(parser._option_string_actions))
+        parser.error(printable(f"unrecognized arguments: {' '.join(unknown)}{f'; {hint}' * bool(hint)}"))
     try:
         return int(command.run(options))
     except UsageError as error:

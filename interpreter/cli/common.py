@@ -85,7 +85,7 @@ def seconds(text: str) -> float:
 def add_strength(parser: argparse.ArgumentParser) -> None:
     from interpreter.players.seats import LEVELS
 
-    parser.add_argument("--level", choices=LEVELS, default="hard", help="how well `ai` plays (default: hard)")
+    parser.add_argument("--level", choices=LEVELS, help="how well `ai` plays (default: hard)")
     parser.add_argument("--time", metavar="SECONDS", type=seconds, help="how long the computer thinks about a step")
     meaning = "how many positions the computer looks at for a step; unlike --time, a seed then repeats the game"
     parser.add_argument("--effort", metavar="N", type=at_least(1), help=meaning)
@@ -94,7 +94,7 @@ def add_strength(parser: argparse.ArgumentParser) -> None:
 def strength(arguments: argparse.Namespace) -> "Strength":
     from interpreter.players.seats import Strength
 
-    return Strength(arguments.level, arguments.time, arguments.effort)
+    return Strength(arguments.level or "hard", arguments.time, arguments.effort)
 
 
 def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Game":
@@ -160,6 +160,17 @@ def write_page(path: Path, page: str) -> None:
 
     write_atomically(path, page)
     note(f"wrote {path}")
+
+
+def until_interrupted(items: Iterable[T]) -> tuple[list[T], bool]:
+    """Those that had come, and whether Ctrl-C cut them short."""
+    found: list[T] = []
+    try:
+        found.extend(items)
+    except KeyboardInterrupt:
+        note("interrupted; these are the results so far")
+        return found, True
+    return found, False
 
 
 def with_progress(

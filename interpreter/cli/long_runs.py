@@ -45,4 +45,8 @@ def follow(pieces: Generator[int, None, None], games: int | None) -> int:
     except KeyboardInterrupt:
         common.note("interrupted; these are the games that had finished")
         return INTERRUPTED
+    except batches.WorkersLostError as error:
+        common.show_error(error)
+        common.note("these are the games that had finished")
+        return 1
     return 0

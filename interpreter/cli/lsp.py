@@ -1,5 +1,7 @@
 import argparse
 import logging
+import os
+import sys
 
 from interpreter.loading import require_extra
 
@@ -13,5 +15,6 @@ def run(arguments: argparse.Namespace) -> int:
     from interpreter.bridges.editor.server import server
 
     logging.getLogger("pygls").setLevel(logging.ERROR)
-    server.start_io()
+    # It closes the stream that it is given.
+    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
     return 0

@@ -1,7 +1,7 @@
 import argparse
 from contextlib import closing
 
-from interpreter.cli import common
+from interpreter.cli import INTERRUPTED, common
 from interpreter.lab.perft import divide
 from rulespec import limits
 from rulespec.diagnostics import printable
@@ -24,7 +24,12 @@ def run(arguments: argparse.Namespace) -> int:
     position, seed = arguments.position, arguments.seed
     state = game.start(seed) if position is None else game.position(position, seed)
     with closing(divide(state, arguments.depth, common.engine_choice(arguments))) as each_step:
-        counts = dict(common.with_progress(each_step, len(state.moves()), "steps"))
+        counted, is_partial = common.until_interrupted(common.with_progress(each_step, len(state.moves()), "steps"))
+    counts = dict(counted)
+    if is_partial:
+        # With no total, so that a script cannot take a part for the whole.
+        common.print_json({"divide": counts}) if arguments.json else common.print_lines(f"{s} {n}" for s, n in counted)
+        return INTERRUPTED
     nodes = sum(counts.values()) if arguments.depth else 1
     if arguments.json:
         common.print_json(

@@ -1,6 +1,7 @@
 import argparse
 import itertools
 import os
+import re
 from pathlib import Path
 
 from interpreter.bridges import pgn
@@ -30,6 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.direction == "export":
         print("\n".join([_exported(game, path) for path in arguments.files]), end="")
         return 0
+    if arguments.into.exists() and not arguments.into.is_dir():
+        raise common.UsageError(f"--into takes a folder, and {arguments.into} is a file")
     return int(sum(_import(game, path, arguments.into) for path in arguments.files) > 0)
 
 
@@ -52,6 +55,8 @@ def _import(game: Game, path: Path, folder: Path) -> int:
     if len(data) > LARGEST_FILE:
         raise RecordError(f"{path} is larger than {LARGEST_FILE >> 20} MB; split it")
     text = sources.decode(data).replace("\ufeff", "").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if re.match(r'\s*\{\s*"format"', text):
+        raise RecordError(f"{path} is a saved game already; `rulespec pgn export` turns it into PGN")
     number = failed = 0
     for number, (state, error) in enumerate(pgn.read_games(game, Source(str(path), text)), 1):
         if state is None:

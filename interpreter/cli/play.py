@@ -5,6 +5,7 @@ from pathlib import Path
 from interpreter.bridges.outside_engine import is_outside_seat, outside_seat
 from interpreter.cli import common, seating
 from interpreter.loading import engine_named
+from interpreter.players.seats import LEVELS
 from interpreter.terminal.computer import Computers
 from interpreter.terminal.launch import launch
 from interpreter.terminal.saves import SEATS
@@ -49,8 +50,9 @@ def run(arguments: argparse.Namespace) -> int:
         session = Session(game, usual_seats(game), seed, arguments.position)
     if arguments.players is not None:
         session.seats = seating.read_seats(arguments.players, session.game.players, SEATS)
-    if arguments.level != "hard":
-        session.seats = [arguments.level if seat == "ai" else seat for seat in session.seats]
+    if arguments.level:
+        levelled = ("ai", *LEVELS) if arguments.players is None else ("ai",)
+        session.seats = [arguments.level if seat in levelled else seat for seat in session.seats]
     with ExitStack() as stack:
         commands = dict.fromkeys(filter(is_outside_seat, session.seats))
         guests = {seat: stack.enter_context(outside_seat(seat, session.game, arguments.time)) for seat in commands}

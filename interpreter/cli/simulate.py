@@ -52,6 +52,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _lines(simulation: Simulation, kinds: list[str], tally: Tally) -> list[str]:
+    if not tally.games:
+        return [f"{simulation.game.title}: no game had finished."]
     players = [
         name if simulation.alternate else f"{name} ({kind})" for name, kind in zip(tally.wins, kinds, strict=True)
     ]
@@ -66,5 +68,8 @@ def _lines(simulation: Simulation, kinds: list[str], tally: Tally) -> list[str]:
     for seat, kind in enumerate([] if simulation.is_random else kinds):
         results = {"won": "win", "drew": "draw", "lost": "loss", "forfeited": "forfeit"}
         told = [f"{word} {count}" for word, result in results.items() if (count := tally.by_seat[seat, result])]
-        lines.append(f"{kind} took {tally.points(seat).as_share()} of the points{': ' * bool(told)}{', '.join(told)}")
+        who = kind if kinds.count(kind) == 1 else f"seat {seat + 1} ({kind})"
+        lines.append(
+            f"{who} took {tally.points(seat).as_share()} of the possible points{': ' * bool(told)}{', '.join(told)}"
+        )
     return lines

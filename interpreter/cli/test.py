@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from interpreter.cli import common
+from interpreter.cli import INTERRUPTED, common
 from interpreter.core.game import Game
 from interpreter.lab import reports
 from interpreter.lab.mutation import Mutation, mutation_json, mutation_text
@@ -22,6 +22,7 @@ class Outcome(NamedTuple):
     text: str
     failures: list[dict[str, Any]]
     summary: dict[str, Any]
+    is_partial: bool = False
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,7 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
     while True:
         stamps.update({path: _stamp(path) for path in stamps})
         status = _run_once(arguments, watch)
-        if not arguments.watch:
+        if not arguments.watch or status == INTERRUPTED:
             return status
         sys.stdout.flush()
         common.show("note: waiting for a change to the rules; Ctrl-C stops")
@@ -72,10 +73,12 @@ def _run_once(arguments: argparse.Namespace, watch: Callable[[Path], object]) ->
         if outcome.text and not arguments.json:
             print("\n" * bool(outcomes) + outcome.text, flush=True)
         outcomes.append(outcome)
+        if outcome.is_partial:
+            break
     failures = [failure for outcome in outcomes for failure in outcome.failures]
     if arguments.json:
         common.print_json({"ok": not failures, "failures": failures, "games": [each.summary for each in outcomes]})
-    return 1 if failures else 0
+    return INTERRUPTED if outcomes[-1].is_partial else 1 if failures else 0
 
 
 def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], object]) -> Outcome:
@@ -108,8 +111,12 @@ def _mutate(game: Game, arguments: argparse.Namespace) -> Outcome:
     if not mutation.rules_pass:
         common.show("note: the rules must pass their tests before --mutate can judge those\n")
         return _test(game, arguments)
-    trials = list(common.with_progress(mutation.trials(), len(mutation.mutants), "changes"))
-    return Outcome(mutation_text(game, trials), [], {"game": game.name, "ok": True, **mutation_json(trials)})
+    trials, is_partial = common.until_interrupted(
+        common.with_progress(mutation.trials(), len(mutation.mutants), "changes")
+    )
+    return Outcome(
+        mutation_text(game, trials), [], {"game": game.name, "ok": True, **mutation_json(trials)}, is_partial
+    )
 
 
 def _suggest(game: Game, arguments: argparse.Namespace) -> Outcome:

@@ -19,6 +19,10 @@ R = TypeVar("R", covariant=True)
 SECONDS_A_BATCH = 0.3
 
 
+class WorkersLostError(RulespecError):
+    """The run cannot go on, but the games that had finished still count."""
+
+
 class Job(Protocol[R]):
     """It can be pickled, and what a game gives depends only on the job and the game's number."""
 
@@ -67,7 +71,7 @@ def results(job: Job[R], games: int, workers: Workers | None, round_size: int = 
             yield under_way[0].result()[0]
             under_way.popleft()
     except BrokenExecutor:
-        raise RulespecError("a worker process died; it may have run out of memory, so try fewer --jobs") from None
+        raise WorkersLostError("a worker process died; it may have run out of memory, so try fewer --jobs") from None
     finally:
         for future in under_way:
             future.cancel()

@@ -63,6 +63,10 @@ def explain(state: State, typed: str, referee: bool = False) -> str:
             if not referee and (view._unseen or game._program.chance_in_play):
                 return f"`{move}` is legal. What may follow it is known only once it is played."
             return f"After `{move}`: {explain(after, rest, referee)}"
+    grid = game._program.components.grid
+    cells = re.findall(r"[a-z][0-9]+", typed.lower()) if re.fullmatch(r"(\W*[a-z][0-9]+)+", typed.lower()) else []
+    if grid.size and (outside := next((cell for cell in cells if grid.find(cell) is None), None)):
+        return f"{quoted} is not legal.\n{outside} is off the board: {grid.extent}"
     obstacles = _Tracer(known, move_reader.tidied(typed)[: move_reader.LONGEST_TEXT]).obstacles()
     lines = [f"{quoted} is not legal."]
     for obstacle in obstacles[:MOST_REASONS]:

@@ -78,7 +78,9 @@ class SelfPlay:
             move = game.candidate(REAL, step)[1] if begins else -1
             following = game.play(REAL, REAL, step)
             steps.append(step)
-            decisions.append(Decision(seat, move, offered, self._leader() if following >= 0 else -1))
+            decisions.append(
+                Decision(seat, move, offered, self._leader() if following >= 0 or following == OVER else -1)
+            )
             seat = following
         else:
             if seat >= 0 or seat == OVER:

@@ -129,5 +129,5 @@ def _never() -> bool:
 def _with_deadline(stop: Stop | None, started: float, seconds: float | None) -> Stop | None:
     if seconds is None:
         return stop
-    deadline = started + seconds * SHARE_TO_THINK - SECONDS_TO_ANSWER
+    deadline = started + max(seconds * SHARE_TO_THINK - SECONDS_TO_ANSWER, seconds / 2)
     return lambda: time.monotonic() > deadline or (stop is not None and stop())

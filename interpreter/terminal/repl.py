@@ -144,7 +144,8 @@ class Repl(ABC):
 
     def offer_unfinished(self) -> str:
         """Words that offer the last unfinished game of these rules, if there is one."""
-        for path in [] if self.replaying or self.session.index else saves.unfinished_games(self.session.game):
+        is_fresh = not self.replaying and not self.session.index and saves.HUMAN in self.session.seats
+        for path in saves.unfinished_games(self.session.game) if is_fresh else []:
             try:
                 description = saves.describe_unfinished(path)
             except (RulespecError, OSError):

@@ -74,6 +74,21 @@ def test_the_totals_are_those_of_a_local_run_even_when_a_worker_is_killed(run, w
         assert here | {"seconds": 0} == there | {"seconds": 0}
     assert victim.returncode == -signal.SIGKILL
 
+    def losing_the_scheduler(pieces, *_, **__):
+        yield next(pieces)
+        scheduler.terminate()
+        yield from pieces
+
+    monkeypatch.setattr(common, "with_progress", losing_the_scheduler)
+    result = run("simulate", name, "--games", 10**12, "--json", "--cluster", address)
+    assert (result.status, "was lost" in result.err, result.json["games"] > 0) == (1, True, True)
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:abc", "", "127.0.0.1:99999", "smoke://127.0.0.1:1"])
+def test_a_mistyped_address_is_refused(run, address):
+    status, _, err = run("simulate", "hex", "--cluster", address)
+    assert (status, "is not the address of a Dask scheduler" in err) == (1, True)
+
 
 def test_no_scheduler_is_a_clear_error(run, monkeypatch):
     monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 0.2)

@@ -93,6 +93,7 @@ def editor(tmp_path):
 
     editor.wait(leave())
     editor.loop.close()
+    assert editor.client._server.returncode == 0
 
 
 VARIANT = """game "Variação 🐈" extends "expansao"

@@ -61,7 +61,8 @@ def test_isready_and_stop_are_answered_during_a_search(engine):
     [
         ("movetime 520", Budget(0.5)),
         ("btime 30600 wtime 10 binc 0 winc 9000", Budget(1.0)),
-        ("btime 100 binc 5000", Budget(0.03)),
+        ("btime 100 binc 5000", Budget(0.0375)),
+        ("movetime 20", Budget(0.015)),
         ("btime -5", Budget(0.001)),
         ("depth 3 wobble", Budget(depth=3)),
     ],

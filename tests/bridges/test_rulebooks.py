@@ -37,6 +37,12 @@ def test_a_variant_says_what_differs(run, write):
     assert "board_full" not in differences
 
 
+def test_a_rule_that_is_replaced_only_sometimes_is_still_shown(run):
+    out = run("rules", "pocket_cats").out
+    assert out.index("pattern cat_swap = line(orthogonal, 1..2)") < out.index("replace pattern cat_swap")
+    assert "The start, with seed 0, after royal_claws gourmets" in out
+
+
 HOSTILE = """# <script>alert(1)</script> \x1b[2J
 game "<img src=x> & co"
 players a

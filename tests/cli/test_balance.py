@@ -49,7 +49,7 @@ def test_a_sweep_finds_which_heaps_the_first_player_wins(run, write):
         (6, 0),
     ]
     assert "ann, has a large advantage" in report["runs"][0]["findings"][0]
-    assert "Not the first player but bob" in report["runs"][2]["findings"][0]
+    assert "bob has a large advantage, though not the first" in report["runs"][2]["findings"][0]
 
 
 def test_the_figures_of_a_game_that_is_known_by_heart(run, write):
@@ -59,6 +59,7 @@ def test_the_figures_of_a_game_that_is_known_by_heart(run, write):
     assert (found["moves"]["take"]["value"], found["games_with"]["never"]["value"]) == (1, 0)
     # After 1, bob has two choices and takes the lead; after 2, he has one and does not.
     assert found["branching"]["value"] == pytest.approx(1.5 + found["lead_changes"]["value"] / 2)
+    assert 0 < found["lead_changes"]["value"] < 1
     assert {"Nobody ever played `never`.", "No game ended by `impossible`."} <= set(found["findings"])
 
 
@@ -108,7 +109,7 @@ def test_the_page_stands_alone_and_keeps_text_as_text(run, write):
     page = Page("report.html")
     assert (page.links, "script" in page.tags) == ([], False)
     assert "=1+1;@<script>$x_$: balance" in page.words
-    assert page.tags.count("svg") == 6
+    assert page.tags.count("svg") == 4
 
 
 @pytest.mark.parametrize(

@@ -36,3 +36,20 @@ def test_solve_says_how_far_it_came(run, monkeypatch):
     status, out, _ = run("solve", "connect_four")
     assert status == 130
     assert "unknown, since it was interrupted. Nobody can force a win within" in out
+
+
+@pytest.mark.parametrize(
+    ("command", "result"),
+    [
+        (("perft", "tic_tac_toe", 2), "a1 8\nb1 8\n"),
+        (("test", "--mutate", "tic_tac_toe", "hex"), "Tic-tac-toe: the tests"),
+    ],
+)
+def test_counts_and_mutants_so_far_are_reported(run, monkeypatch, command, result):
+    def interrupted(items, *_):
+        yield from (next(items), next(items))
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(common, "with_progress", interrupted)
+    status, out, _ = run(*command)
+    assert (status, result in out, "Hex" in out) == (130, True, False)

@@ -94,3 +94,15 @@ def test_a_closed_pipe_is_left_quietly():
     done = subprocess.run(command, stdout=writing, stderr=subprocess.PIPE, check=False)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"), [('{\n  "format": 1}', "is a saved game"), ("<!DOCTYPE html>\n<p>", "is a web page")]
+)
+def test_another_kind_of_file_is_named(run, write, text, message):
+    status, _, err = run("check", write(text))
+    assert (status, message in err, err.count("error:")) == (1, True, 1)
+
+
+def test_a_mistyped_flag_gets_a_suggestion(run):
+    assert "did you mean `--games`?" in run("simulate", "hex", "--gmaes", 3).err

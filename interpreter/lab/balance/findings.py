@@ -23,15 +23,18 @@ def compared(runs: Sequence[Run]) -> list[str]:
     figures = {run.setting: run.figures() for run in runs if run.games}
     if len(figures) < 2:
         return []
-    found, first = [], runs[0].study.game.players[0]
-    for key in (("points", first), ("draws",), ("turns",), ("thinking_longer",)):
-        ranked = sorted((each[key].estimate, setting, each[key]) for setting, each in figures.items())
+    found, players = [], runs[0].study.game.players
+    seats = [("points", player) for player in (players if len(players) > 2 else players[:1])]
+    for key in (*seats, ("draws",), ("turns",), ("thinking_longer",)):
+        ranked = sorted((each[key].estimate, setting, each[key]) for setting, each in figures.items() if key in each)
         (least, low_setting, low), (most, high_setting, high) = ranked[0], ranked[-1]
         change = f"from {low} with {low_setting} to {high} with {high_setting}"
         found.append(f"{low.label}: {change if least.high < most.low else 'no clear difference'}.")
-    spreads = {setting: _spread(each) for setting, each in figures.items()}
-    fairest = min(spreads, key=spreads.__getitem__)
-    return [f"The seats came out most alike with {fairest}."] * (len(runs[0].study.game.players) > 1) + found
+    decisive = {setting: _spread(each) for setting, each in figures.items() if each["draws",].estimate.value < 0.5}
+    if len(players) > 1 and len(decisive) > 1:
+        among = ", of the settings that are not mostly drawn" * (len(decisive) < len(figures))
+        found.insert(0, f"The seats came out most alike with {min(decisive, key=decisive.__getitem__)}{among}.")
+    return found
 
 
 def _under(figures: Figures, topic: str) -> dict[str, Figure]:
@@ -55,16 +58,20 @@ def _fairness(run: Run, figures: Figures) -> Iterator[str]:
         yield f"The computer wins {figures['wins', first]} of its games."
     elif points[best].estimate.low > even:
         size = "a large" if points[best].estimate.low > even + LARGE_EDGE else "an"
-        who = f"The first player, {best}," if best == first else f"Not the first player but {best}"
-        yield f"{who} has {size} advantage, and takes {points[best]} of the points; an even share is {even:.0%}."
+        who = f"The first player, {best}, has {size} advantage, and"
+        who = who if best == first else f"{best} has {size} advantage, though not the first player, and"
+        yield f"{who} takes {points[best]} of the possible points; the seats' mean is {even:.0%}."
     else:
-        yield f"No seat has a clear advantage. The first player, {first}, takes {points[first]} of the points."
+        yield f"No seat is clearly ahead. The first player, {first}, takes {points[first]} of the possible points."
+    for player, figure in points.items() if len(points) > 2 else ():
+        if figure.estimate.high < even:
+            yield f"{player} is at a disadvantage, with {figure}; the seats' mean is {even:.0%}."
 
 
 def _draws(run: Run, figures: Figures) -> Iterator[str]:
     draws = figures["draws",]
     if not draws.estimate.value:
-        yield f"No game was drawn: draws are under {draws.estimate.high:.1%}."
+        yield f"No game ended in a draw: draws are under {draws.estimate.high:.1%}."
     else:
         yield f"{'Draws are common:' if draws.estimate.low > MANY_DRAWS else 'Draws make up'} {draws} of games."
 
@@ -76,7 +83,7 @@ def _length(run: Run, figures: Figures) -> Iterator[str]:
 def _leads(run: Run, figures: Figures) -> Iterator[str]:
     if changes := figures.get(("lead_changes",)):
         halfway = figures.get(("halfway_leader",))
-        then = f", and whoever leads at halfway takes {halfway} of the points" if halfway else ""
+        then = f", and whoever leads at halfway takes {halfway} of the possible points" if halfway else ""
         yield f"The lead changes {changes} times in a game{then}."
     elif len(run.study.game.players) > 1:
         yield "Lead changes are not measured: no `score` or `hint` puts anybody ahead before the end."
@@ -85,14 +92,15 @@ def _leads(run: Run, figures: Figures) -> Iterator[str]:
 def _skill(run: Run, figures: Figures) -> Iterator[str]:
     longer, points = figures["thinking_longer",], list(_under(figures, "points").values())
     even = points[0].estimate.high if len(points) == 1 else _even_share(figures)
+    usual = f" of the possible points, against {_even_share(figures):.0%} as a rule"
     verdict = "wins more" if longer.estimate.low > even else "does not clearly win more"
-    yield f"Thinking longer {verdict}: with {LONGER} times the effort a player takes {longer} of the points."
+    yield f"Thinking longer {verdict}: with {LONGER} times the effort a player takes {longer}{usual}."
 
 
 def _endings(run: Run, figures: Figures) -> Iterator[str]:
     endings = _under(figures, "endings")
     if unfinished := endings.pop(UNFINISHED, None):
-        yield f"{unfinished} of games were cut off after {counted(run.study.max_turns, 'turn')}, and count as draws."
+        yield f"{unfinished} of games were cut off after {counted(run.study.max_turns, 'turn')}, and count half a point."
     usual = max(endings, key=lambda name: endings[name].estimate.value, default="")
     if len(endings) > 1 and endings[usual].estimate.value:
         yield f"The most common ending is `{usual}`, in {endings[usual]} of games."
@@ -119,8 +127,8 @@ def _groups(run: Run, figures: Figures) -> Iterator[str]:
     elif by:
         strongest, *_, weakest = groups
         if groups[weakest].estimate.high < groups[strongest].estimate.low:
-            ends = f"{strongest} does best, with {groups[strongest]} of the points, and {weakest} worst"
-            yield f"By `{by}`, {ends}, with {groups[weakest]}."
+            ends = f"from {groups[strongest]} for {strongest} down to {groups[weakest]} for {weakest}"
+            yield f"`{by}` matters: the points run {ends}."
         else:
             yield f"No value of `{by}` clearly does better than another."
         cells = [figure for key, figure in figures.items() if key[0] == "table"]

@@ -41,7 +41,7 @@ def cross_table(run: Run) -> Rows:
     figures, groups = run.figures(), run.groups()
 
     def cell(figure: Figure | None) -> str:
-        return f"{100 * figure.estimate.value:.0f} ±{100 * figure.estimate.margin:.1f}" if figure else "-"
+        return "{:.0f} ({:.0f}-{:.0f})".format(*(100 * part for part in figure.estimate)) if figure else "-"
 
     rows = [[value, *(cell(figures.get(("table", value, rival))) for rival in groups)] for value in groups]
     return [["", *groups], *rows] if 1 < len(groups) <= MOST_GROUPS_TO_CROSS and len(run.study.game.players) > 1 else []

@@ -7,7 +7,7 @@ WIN = 4 * LARGEST_WORTH
 SURE, UNBOUNDED = WIN - DEEPEST - 1, WIN + 1
 # What a step takes from the depth that is left. One that is forced takes less.
 WHOLE_STEP, STEP_THAT_GOES_ON = 2, 1
-STEPS_AT_FULL_DEPTH = 4
+STEPS_AT_FULL_DEPTH, GREEDY_STEPS = 4, 8
 ENTRIES, MERITS = 1 << 20, 8191
 # The words of an entry of the table.
 CHECK, VALUE, BEST, DEPTH_AND_BOUNDS, ENTRY_WORDS = range(5)
@@ -19,11 +19,12 @@ UNWEIGHED = -UNBOUNDED * WIN
 class AlphaBeta:
     """A state at ply N lies in slot N. The root's steps are the first `count` of the game's, best first, with `values`.
 
-    `guesses` counts the times that a line was cut short and judged by the hint.
+    `guesses` counts the times that a line was cut short and judged by the hint. There `tempo` is added for the side
+    to move, without which a line of five steps could not be compared with one of six.
     """
 
     def __init__(self, game: Simulator, seats: int) -> None:
-        self.game, self.seats = game, seats
+        self.game, self.seats, self.tempo = game, seats, 0
         self.table, self.merits = whole_numbers(ENTRIES * ENTRY_WORDS), whole_numbers(2 * MERITS)
         self.values, self.promise = whole_numbers(MOST_STEPS), whole_numbers(MOST_STEPS + 1)
         self.killers, self.fresh = whole_numbers(DEEPEST + 1), whole_numbers(MOST_STEPS)
@@ -52,6 +53,8 @@ class AlphaBeta:
         self.me = self.game.asked(0)
         self.salt += ENTRIES
         self.most_effort = most_effort
+        self.tempo = 0
+        self.tempo = self.usual_gain() // 2
         self.effort = 0
         self.depth = 0
         self.is_stopped = False
@@ -63,6 +66,26 @@ class AlphaBeta:
         self.count = self.game.list_steps(0, 0)
         for index in range(self.count):
             self.swap(index, self.game.below(index + 1))
+
+    def usual_gain(self) -> int:
+        """What a step does to its player's lead, when everybody grabs for a few steps from here."""
+        gain = 0
+        self.game.copy(1, 0)
+        for _ in range(GREEDY_STEPS):
+            asked = self.game.asked(1)
+            best = -UNBOUNDED
+            best_step = 0
+            for index in range(self.game.list_steps(1, 0)):
+                value = self.after(1, asked, self.game.steps[index], 0, 0, 0, 0)
+                if value > best:
+                    best = value
+                    best_step = self.game.steps[index]
+            if abs(best) > SURE:
+                break
+            gain += best - (self.lead(1) if asked == self.me else -self.lead(1))
+            if self.game.play(1, 1, best_step) < 0:
+                break
+        return max(0, min(gain // GREEDY_STEPS, LARGEST_WORTH))
 
     def deepen(self, wanted: int) -> int:
         depth = WHOLE_STEP * (self.depth + 1)
@@ -109,7 +132,7 @@ class AlphaBeta:
             value = 0 if result == DREW else WIN - ply if result == WON else ply - WIN
         else:
             self.guesses += 1
-            value = self.lead(ply) if following >= 0 else 0
+            value = self.lead(ply) + (self.tempo if following == self.me else -self.tempo) if following >= 0 else 0
         return value if asked == self.me else -value
 
     def lead(self, ply: int) -> int:
