@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MOST_SECONDS = 10**7
+SO_FAR = "interrupted; these are the results so far"
 _HEADINGS = {"error:": "1;31", "warning:": "1;33", "note:": "1;36"}
 
 
@@ -168,7 +169,7 @@ def until_interrupted(items: Iterable[T]) -> tuple[list[T], bool]:
     try:
         found.extend(items)
     except KeyboardInterrupt:
-        note("interrupted; these are the results so far")
+        note(SO_FAR)
         return found, True
     return found, False
 

@@ -43,7 +43,7 @@ def follow(pieces: Generator[int, None, None], games: int | None) -> int:
             for _ in common.with_progress(pieces, games, "games", size=int):
                 pass
     except KeyboardInterrupt:
-        common.note("interrupted; these are the games that had finished")
+        common.note(common.SO_FAR)
         return INTERRUPTED
     except batches.WorkersLostError as error:
         common.show_error(error)

@@ -103,7 +103,10 @@ def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], o
 
 def _test(game: Game, arguments: argparse.Namespace) -> Outcome:
     report = examine(game, arguments.games, arguments.seed, common.engine_choice(arguments))
-    return Outcome(reports.report_text(report), reports.failures_json(report), reports.summary_json(report))
+    if report.interrupted:
+        common.note(common.SO_FAR)
+    text, summary = reports.report_text(report), reports.summary_json(report)
+    return Outcome(text, reports.failures_json(report), summary, report.interrupted)
 
 
 def _mutate(game: Game, arguments: argparse.Namespace) -> Outcome:

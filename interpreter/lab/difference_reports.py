@@ -72,7 +72,10 @@ def differences_json(found: Differences) -> dict[str, Any]:
         case, message = found.shortest.spot.case(), found.shortest.fault.diagnostic.message
         game = {"difference": message, "options": dict(case.options), "seed": case.seed, "steps": list(case.steps)}
     random_play = found.samples and {
-        side: {"games": sample.games, **{label: estimate._asdict() for label, estimate in sample.measures.items()}}
+        side: {
+            "games": sample.games,
+            **{label: {"mean": each.value, "error": each.margin} for label, each in sample.measures.items()},
+        }
         for side, sample in zip(SIDES, found.samples, strict=True)
     }
     examples = [{"name": title, "message": reason} for title, reason in found.broken_examples]

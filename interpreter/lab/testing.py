@@ -50,6 +50,7 @@ class Report:
     repetition: Spot | None
     coverage: list[Site]
     stopped_by_clock: bool
+    interrupted: bool
 
     @property
     def ok(self) -> bool:
@@ -71,14 +72,12 @@ def examine(game: Game, games: int | None = None, seed: int = 0, choice: EngineC
             failed_examples.append(result)
     effort = hunting.EFFORT * (hunting.SHARE_AFTER_A_FAULT if failed_examples and not hunt.found else 1)
     flood = flooding.Flood(hunt, game)
-    floods = flooding.is_worth_compiling(choice, games)
-    is_shared_out = floods and games is not None and games > hunting.MOST_GAMES
-    hunt.run(None if is_shared_out else games, effort)
-    if floods and not (hunt.found or failed_examples):
-        rest = games - hunt.games if games and is_shared_out else games
-        if not flood.run(choice, rest) and is_shared_out:
-            hunt.run(games)
-    is_endless = not hunt.found and not referee.editions.footprints.ends and _is_endless(hunt)
+    is_endless = interrupted = False
+    try:
+        _search(hunt, flood, choice, games, effort, bool(failed_examples))
+        is_endless = not hunt.found and not referee.editions.footprints.ends and _is_endless(hunt)
+    except KeyboardInterrupt:
+        interrupted = True
     sites = coverage(referee.editions)
 
     shrunk = _shrink_all(list(hunt.found.values()))
@@ -104,7 +103,20 @@ def examine(game: Game, games: int | None = None, seed: int = 0, choice: EngineC
         repetition=repetition and shrink(endings.REPETITION, repetition, REPETITION_EFFORT).spot,
         coverage=sites,
         stopped_by_clock=referee.meter.stopped_by_clock,
+        interrupted=interrupted,
     )
+
+
+def _search(
+    hunt: Hunt, flood: flooding.Flood, choice: EngineChoice, games: int | None, effort: float, has_failed: bool
+) -> None:
+    floods = flooding.is_worth_compiling(choice, games)
+    is_shared_out = floods and games is not None and games > hunting.MOST_GAMES
+    hunt.run(None if is_shared_out else games, effort)
+    if floods and not (hunt.found or has_failed):
+        rest = games - hunt.games if games and is_shared_out else games
+        if not flood.run(choice, rest) and is_shared_out:
+            hunt.run(games)
 
 
 def _is_endless(hunt: Hunt) -> bool:

@@ -6,6 +6,7 @@ import pytest
 
 from interpreter.cli import common
 from interpreter.core.simulator import PlainSimulator
+from interpreter.lab.search.flooding import Flood
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -22,6 +23,15 @@ def test_the_games_that_had_finished_are_reported(run, monkeypatch, command, job
     report = json.loads(out)
     assert (status, "interrupted" in err) == (130, True)
     assert report.get("runs", [report])[0]["games"] == sum(finished) > 0
+
+
+def test_a_property_test_reports_the_games_that_it_had_played(run, monkeypatch):
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Flood, "run", interrupted)
+    result = run("test", "tic_tac_toe", "--games", 10**12, "--json")
+    assert (result.status, result.json["games"][0]["played"] > 0) == (130, True)
 
 
 def test_solve_says_how_far_it_came(run, monkeypatch):

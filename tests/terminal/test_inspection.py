@@ -66,6 +66,10 @@ def test_why_shows_the_line_that_forbids_a_move(game, position, move, reason, li
     assert line in answer.partition(reason)[2].split("\n")[2]
 
 
+def test_why_names_a_cell_that_is_off_the_board():
+    assert "z9 is off the board: its cells are a1 to g7" in explain(rulespec.load("expansao").start(), "a7z9")
+
+
 def test_why_reads_a_move_as_the_rules_write_it():
     state = rulespec.loads(WRITTEN).start()
     assert explain(state, "worth1") == "`worth1` is legal."

@@ -100,7 +100,7 @@ def _skill(run: Run, figures: Figures) -> Iterator[str]:
 def _endings(run: Run, figures: Figures) -> Iterator[str]:
     endings = _under(figures, "endings")
     if unfinished := endings.pop(UNFINISHED, None):
-        yield f"{unfinished} of games were cut off after {counted(run.study.max_turns, 'turn')}, and count half a point."
+        yield f"{unfinished} of games were cut off after {counted(run.study.max_turns, 'turn')}, for half a point."
     usual = max(endings, key=lambda name: endings[name].estimate.value, default="")
     if len(endings) > 1 and endings[usual].estimate.value:
         yield f"The most common ending is `{usual}`, in {endings[usual]} of games."
