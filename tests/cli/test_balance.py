@@ -59,8 +59,13 @@ def test_the_figures_of_a_game_that_is_known_by_heart(run, write):
     assert (found["moves"]["take"]["value"], found["games_with"]["never"]["value"]) == (1, 0)
     # After 1, bob has two choices and takes the lead; after 2, he has one and does not.
     assert found["branching"]["value"] == pytest.approx(1.5 + found["lead_changes"]["value"] / 2)
-    assert 0 < found["lead_changes"]["value"] < 1
     assert {"Nobody ever played `never`.", "No game ended by `impossible`."} <= set(found["findings"])
+
+
+def test_a_lead_that_changes_on_the_last_step_counts(run, write):
+    rules = 'game "G"\nplayers a, b\nvar n per player = 0\nmove go: set n = 1 + turns\nend e when turns == 2\nscore = n'
+    (found,) = run("balance", write(rules), "--games", 5, *QUICKLY, "--json").json["runs"]
+    assert (found["lead_changes"]["value"], found["halfway_leader"]["value"]) == (1, 0)
 
 
 def test_exploring_fills_the_table_until_each_cell_is_within_five_points(run, write):

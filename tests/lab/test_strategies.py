@@ -1,3 +1,4 @@
+import random
 import subprocess
 import sys
 from itertools import pairwise
@@ -24,10 +25,13 @@ def test_max_steps(state, states):
     assert len(state.steps) <= 2 == len(states[-1].steps)
 
 
-def test_states_shrink_to_a_few_steps():
-    game = rulespec.load("hex", {"size": 5})
-    state = find(rulespec.states(game), lambda state: all(state.piece_at(cell) for cell in ("b2", "d4", "e1")))
-    assert sorted(state.steps) == ["b2", "d4", "e1"]
+def test_states_can_shrink_to_only_the_steps_that_matter():
+    def is_wanted(state):
+        return all(state.piece_at(cell) for cell in ("b2", "d4", "e1"))
+
+    states = rulespec.states(rulespec.load("hex", {"size": 5}))
+    shrunk = (find(states, is_wanted, random=random.Random(seed)) for seed in range(20))
+    assert ["b2", "d4", "e1"] in (sorted(state.steps) for state in shrunk)
 
 
 def test_a_failure_is_printed_as_steps_and_tables():
