@@ -69,7 +69,7 @@ def _run(arguments: list[str]) -> int:
     options, unknown = parser.parse_known_intermixed_args(arguments[1:])
     if unknown:
         flag = next((word.partition("=")[0] for word in unknown if word.startswith("--")), "")
-        hint = flag and did_you_mean(flag, list(parser._option_string_actions))
+        hint = flag and did_you_mean(flag, parser._option_string_actions)
         parser.error(printable(f"unrecognized arguments: {' '.join(unknown)}{f'; {hint}' * bool(hint)}"))
     try:
         return int(command.run(options))

@@ -1,12 +1,12 @@
-import json
 import textwrap
-from typing import NamedTuple
 
 import pytest
 
-from interpreter.cli import main
 from interpreter.lab import differences, mutation, testing
 from interpreter.lab.search import hunting, shrinking
+from tests.cli.conftest import run
+
+__all__ = ["run"]
 
 TAKE_AWAY = """\
 game "Take away"
@@ -23,25 +23,8 @@ end empty_heap when left == 0: me wins
 """
 
 
-class Run(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
-
-
 @pytest.fixture
-def cli(capsys):
-    def run(*arguments):
-        try:
-            status = main([str(argument) for argument in arguments])
-        except SystemExit as stop:
-            status = stop.code
-        return Run(status, *capsys.readouterr())
-
+def cli(run):
     return run
 
 
