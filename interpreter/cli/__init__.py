@@ -1,6 +1,7 @@
 """The `rulespec` command. Each subcommand is the module of its name, imported only when it is used."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -30,12 +31,15 @@ COMMANDS = {
     "pgn": "turn Ataxx PGN into saved games, and back",
     "completion": "print a script that completes commands and game names in a shell",
 }
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 INTERRUPTED, BROKEN_PIPE = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     if "_ARGCOMPLETE" in os.environ:
         import_module(f"{__name__}.completion").answer_the_shell()
+    # Loading makes many objects that all stay, and collecting after every 700 would only slow it.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

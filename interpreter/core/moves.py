@@ -1,6 +1,6 @@
 """Steps as users see them: their text, name and choices."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import Any
 
@@ -104,29 +104,50 @@ class Givens:
         return [tuple(text for text, _ in self._namer.parts(way, self._data[ASKED], True)) for way in self.ways(move)]
 
 
+@attrs.define
+class _Known:
+    """Steps that have been spelled. One with a `given` is only a pattern, since its members depend on the position."""
+
+    moves: dict[Candidate, Move] = attrs.Factory(dict)
+    texts: set[str] = attrs.Factory(set)
+    has_givens: bool = False
+
+
 class Namer:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.components = engine.program.components
         self._shortcuts = {node.shortcut for node in engine.nodes}
-        self._known: dict[tuple[int, int], dict[Candidate, Move]] = {}
+        self._known = defaultdict[tuple[int, int], _Known](_Known)
 
     def moves(self, data: Data) -> dict[str, Move]:
         """The legal steps, by their text."""
-        candidates = self.engine.candidates(data)
-        known = self._known.setdefault((data[ASKED], data[CURRENT_MOVE]), {})
-        if len(known) > MOST_REMEMBERED:
-            known.clear()
+        return {move._text: move for move in self.listed(data)}
+
+    def listed(self, data: Data) -> list[Move]:
+        candidates, known = self.engine.candidates(data), self._known[data[ASKED], data[CURRENT_MOVE]]
+        try:
+            moves = list(map(known.moves.__getitem__, candidates))
+        except KeyError:
+            self._learn(known, candidates, data)
+            moves = list(map(known.moves.__getitem__, candidates))
         givens = Givens(self, data)
-        moves = {}
-        for candidate in candidates:
-            move = known.get(candidate)
-            if move is None:
-                move = known[candidate] = Move(self.spell(candidate, data))
-            moves[move._text] = Move(move._spelling, givens) if move._spelling.has_given else move
-        if len(moves) < len(candidates):
-            return self._told_apart([known[candidate]._spelling for candidate in candidates], givens)
+        if len(known.texts) < len(known.moves) and len({move._text for move in moves}) < len(moves):
+            return list(self._told_apart([move._spelling for move in moves], givens).values())
+        if known.has_givens:
+            return [Move(move._spelling, givens) if move._givens is not None else move for move in moves]
         return moves
+
+    def _learn(self, known: _Known, candidates: list[Candidate], data: Data) -> None:
+        if len(known.moves) > MOST_REMEMBERED:
+            known.moves.clear()
+            known.texts.clear()
+        for candidate in candidates:
+            if candidate not in known.moves:
+                spelling = self.spell(candidate, data)
+                known.moves[candidate] = Move(spelling, {} if spelling.has_given else None)
+                known.texts.add(spelling.text)
+                known.has_givens |= spelling.has_given
 
     def _told_apart(self, spellings: list[Spelling], givens: Givens) -> dict[str, Move]:
         alike = Counter(spelling.text for spelling in spellings)

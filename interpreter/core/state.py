@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+import operator
 from typing import TYPE_CHECKING, Any
 
 from interpreter.core import pieces
@@ -24,21 +26,24 @@ if TYPE_CHECKING:
 class State(Table):
     """Never changes. Two are equal when the same steps would take them through the same game."""
 
-    __slots__ = ("_legal", "_origin")
+    __slots__ = ("_legal", "_named", "_origin")
 
     def __init__(self, game: Game, data: Data, chapter: Chapter, origin: Origin | None) -> None:
         self._game = game
         self._data = data
         self._chapter = chapter
         self._origin = origin
-        self._legal: dict[str, Move] | None = None
+        self._legal: list[Move] | None = None
+        self._named: dict[str, Move] | None = None
 
     def moves(self) -> list[Move]:
         """The legal steps; none when the game is over."""
-        return list(self._by_text().values())
+        return self._listed().copy()
 
     def play(self, move: Move | str) -> State:
         """The state after a step. Text may hold several steps of one turn."""
+        if type(move) is Move and any(map(operator.is_, self._listed(), itertools.repeat(move))):
+            return self._after(move)
         if not isinstance(move, Move | str):
             raise TypeError(f"play takes a move or its text, not {type(move).__name__}")
         legal = self._by_text().get(str(move))
@@ -87,9 +92,14 @@ class State(Table):
         return Record(game.name, game._program.fingerprint, game.options, *self._origin, self.steps)
 
     def _by_text(self) -> dict[str, Move]:
+        if self._named is None:
+            self._named = {move._text: move for move in self._listed()}
+        return self._named
+
+    def _listed(self) -> list[Move]:
         if self._legal is None:
             try:
-                legal = self._game._namer.moves(self._data)
+                legal = self._game._namer.listed(self._data)
             except RulesError as error:
                 raise self._failure(error.diagnostics[0]) from None
             if not legal and self._data[ASKED] >= 0:

@@ -51,7 +51,7 @@ class Local:
 
 class Checker:
     def __init__(self, rulebook: Rulebook, chosen_options: Mapping[str, object]) -> None:
-        self.rulebook = rulebook
+        self.rulebook, self.declared_kinds = rulebook, rulebook.declared("piece")
         self.chosen_options = chosen_options
         self.report = Reporter(rulebook)
         self.components = Components()

@@ -19,7 +19,7 @@ NOT_LETTERS = "/()"
 
 def check_kinds(checker: Checker) -> None:
     components = checker.components
-    pieces = [d.declaration for d in checker.rulebook.declared("piece") if isinstance(d.declaration, syntax.Piece)]
+    pieces = [d.declaration for d in checker.declared_kinds if isinstance(d.declaration, syntax.Piece)]
     if len(pieces) > limits.KINDS:
         with checker.report.collecting():
             raise mistake(pieces[limits.KINDS].span, f"a game has at most {limits.KINDS} kinds of piece")

@@ -92,7 +92,7 @@ def _declared(context: Context, entry: Entry, name: syntax.Name, arguments: Argu
         case "enum":
             everything = masks.span(0, len(context.components.enums[enum]) - 1)
             return Value(types.set_of(Type("enum", name=enum)), Const(everything), span)
-    index = checker.rulebook.declared("piece").index(entry.definition)
+    index = checker.declared_kinds.index(entry.definition)
     return Value(CELLS, build.load(KINDS + index), span, index)
 
 
@@ -186,7 +186,7 @@ def attribute(context: Context, name: syntax.Name) -> Field:
         raise already_reported()
     field = context.components.attributes.get(name.text)
     if field is None:
-        for definition in checker.rulebook.declared("piece"):
+        for definition in checker.declared_kinds:
             checker.report.reads(definition.declaration.span)
         known = [*MEMBERS, *context.components.attributes]
         otherwise = f"there are {listed(known)}"

@@ -45,6 +45,9 @@ def move_lister(module: Module, move: int, every_given: bool = False) -> str:
 
     def write(name: str) -> str:
         writer = _ListWriter(module, may_return=False)
+        # Building a step in one go is quicker than joining two tuples.
+        writer.line("turn, move = path")
+        writer.opening = "(turn, move, "
         scope = Scope({module.program.moves[move].procedure.parameters[0]: "me"})
         writer.go(module.program.graph.move_entries[move], scope, "", Progress(True, 0, every_given), is_entry=True)
         return writer.generator(name, "s", "path", "me")
@@ -56,7 +59,7 @@ def can_move(module: Module, moves: tuple[int, ...]) -> str:
     def write(name: str) -> str:
         writer = Writer(module)
         for move in moves:
-            writer.line(f"for _ in {move_lister(module, move)}(s, (), me): return True")
+            writer.line(f"for _ in {move_lister(module, move)}(s, (0, 0), me): return True")
         writer.line("return False")
         return writer.source(name, "s", "me")
 
@@ -69,7 +72,7 @@ class _ListWriter(Writer):
 
     def __init__(self, module: Module, may_return: bool) -> None:
         super().__init__(module)
-        self.may_return = may_return
+        self.may_return, self.opening = may_return, "path + ("
 
     def generator(self, name: str, *parameters: str) -> str:
         self.line("return; yield")
@@ -113,13 +116,7 @@ class _ListWriter(Writer):
             case code.Choose() if node.shortcut and not progress.every_given:
                 self.go(node.shortcut, scope, chosen, progress, is_entry=True)
             case code.Choose():
-                members, member = self.named(expressions.value(self, action.sequence, scope)), self.fresh()
-                is_mask = isinstance(action.sequence, code.Apply) and action.sequence.op is Op.MEMBERS
-                self.line(f"tries -= {'len' if is_mask else 'LENGTH'}({members}) if {members} else 0")
-                self.line(f"if tries < 0: too_many_candidates({self.module.constant(action.span)})")
-                with self.block(f"for {member} in {members}"):
-                    inner = scope.extended({action.var: member})
-                    self.go(node.targets[0], inner, f"{chosen}{index}, {member}, ", progress.after_choice())
+                self.choose(index, action, scope, chosen, progress)
             case code.May():
                 answer, block = self.fresh(), continuation(self.module, node.targets[0], progress.after_choice())
                 self.line(f"{answer} = {PASSED_OVER}")
@@ -143,6 +140,18 @@ class _ListWriter(Writer):
                 self.line("except Refused: pass")
                 with self.block("else"):
                     self.go(node.targets[0], Scope(state=state), chosen, progress)
+
+    def choose(self, index: int, action: code.Choose, scope: Scope, chosen: str, progress: Progress) -> None:
+        sequence, member = action.sequence, self.fresh()
+        mask = sequence.arguments[0] if isinstance(sequence, code.Apply) and sequence.op is Op.MEMBERS else None
+        source = self.named(expressions.value(self, mask or sequence, scope))
+        with self.block(f"if {source}"):
+            members = self.named(f"MEMBERS({source})") if mask else source
+            self.line(f"tries -= {'len' if mask else 'LENGTH'}({members})")
+            self.line(f"if tries < 0: too_many_candidates({self.module.constant(action.span)})")
+            with self.block(f"for {member} in {members}"):
+                inner, target = scope.extended({action.var: member}), self.module.program.graph.nodes[index].targets[0]
+                self.go(target, inner, f"{chosen}{index}, {member}, ", progress.after_choice())
 
     def leave(self, node: Node, address: str, scope: Scope, chosen: str, progress: Progress) -> None:
         if address.isdigit() or len(node.targets) == 1:
@@ -168,4 +177,4 @@ class _ListWriter(Writer):
         if self.module.program.graph.nodes[index].refusable:
             self.line(f"if survives({running.runner(self.module, index)}, {self.copy(scope)}): yield path + ({chosen})")
         else:
-            self.line(f"yield path + ({chosen})")
+            self.line(f"yield {self.opening}{chosen})")
