@@ -19,7 +19,7 @@ from interpreter.native.choice import EngineChoice
 from interpreter.native.playouts import Playouts
 from rulespec import limits
 from tests.benchmarks.plain import our_game
-from tests.benchmarks.timing import ROUNDS, best_rates, command, rate
+from tests.benchmarks.timing import SECONDS_A_ROUND, command, mean_rates, rate
 from tests.games.library import load
 from tests.outside import SHARED
 
@@ -63,7 +63,7 @@ def our_rate(game):
 
 
 def c_rate(program, name):
-    return json.loads(subprocess.check_output([program, name, "playouts", "1"]))["playouts_per_second"]
+    return json.loads(subprocess.check_output([program, name, "playouts", str(SECONDS_A_ROUND)]))["playouts_per_second"]
 
 
 def openspiel_rate(name):
@@ -83,7 +83,7 @@ def against_c(folder):
     print("Random games a second, against hand-written C:")
     ratios = []
     for name, their_name in HANDWRITTEN.items():
-        ours, theirs = best_rates(our_rate(load(name)), partial(c_rate, program, their_name))
+        ours, theirs = mean_rates(our_rate(load(name)), partial(c_rate, program, their_name))
         ratios.append(ours / theirs)
         print(f"  {name:20} {ours:12,.0f} {theirs:12,.0f} {ratios[-1]:7.2f}")
     print(f"  geometric mean {statistics.geometric_mean(ratios):.2f}")
@@ -98,20 +98,20 @@ def against_c(folder):
         nodes, _, seconds, _ = subprocess.check_output([program, "ataxx", "perft", "6"]).split()
         return int(nodes) / float(seconds)
 
-    ours, theirs = best_rates(our_perft, their_perft)
+    ours, theirs = mean_rates(our_perft, their_perft)
     print(f"Ataxx perft 6, million leaves a second: {ours / 1e6:,.0f} against {theirs / 1e6:,.0f}; {ours / theirs:.2f}")
 
 
 def against_openspiel():
     print("Random games a second, against OpenSpiel's RandomRolloutEvaluator:")
     for name, their_name in OPENSPIEL.items():
-        ours, theirs = best_rates(our_rate(load(name)), openspiel_rate(their_name))
+        ours, theirs = mean_rates(our_rate(load(name)), openspiel_rate(their_name))
         print(f"  {name:20} {ours:12,.0f} {theirs:12,.0f} {ours / theirs:7.1f}")
 
 
 def against_the_plain_engine():
     game = rulespec.load("pocket_cats")
-    ours, plain = best_rates(our_rate(game), partial(rate, partial(our_game, game, random.Random(0))))
+    ours, plain = mean_rates(our_rate(game), partial(rate, partial(our_game, game, random.Random(0))))
     print(f"Pocket Cats, games a second: {ours:,.0f} against the plain engine's {plain:,.0f}; {ours / plain:.0f} times")
 
 
@@ -120,12 +120,12 @@ def compiling(folder):
     for name in ("expansao", "pocket_cats", "chess"):
         run = partial(command, "simulate", name, "--games", 1, "--max-turns", 1, "--engine", cache=folder)
         run("native")
-        cold = []
-        for _ in range(ROUNDS):
+        rounds = []
+        for _ in range(5):
             shutil.rmtree(os.path.join(folder, "rulespec", "native"))
-            cold.append(run("native")[0])
-        plain, cached = (min(run(engine)[0] for _ in range(ROUNDS)) for engine in ("core", "native"))
-        print(f"  {name:20} compiling {min(cold) - plain:5.2f} s, from the cache {cached - plain:5.2f} s")
+            rounds.append([run(engine)[0] for engine in ("native", "native", "core")])
+        cold, cached, plain = map(min, zip(*rounds, strict=True))
+        print(f"  {name:20} compiling {cold - plain:5.2f} s, from the cache {cached - plain:5.2f} s")
 
 
 def memory():

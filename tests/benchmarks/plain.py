@@ -10,7 +10,7 @@ import ataxx
 
 import rulespec
 from rulespec.sources import find_game
-from tests.benchmarks.timing import best_rates, median_time, rate
+from tests.benchmarks.timing import mean_rates, median_time, rate
 
 
 def our_game(game, chance):
@@ -60,7 +60,7 @@ def growth(label, load):
 def main():
     chance = random.Random(0)
     games = partial(our_game, rulespec.load("ataxx", engine="core"), chance), partial(their_game, chance)
-    ours, theirs = best_rates(*(partial(rate, game, 2) for game in games))
+    ours, theirs = mean_rates(*(partial(rate, game) for game in games))
     print(
         f"Random Ataxx games a second: plain engine {ours:.1f}, ataxx package {theirs:.1f}; {ours / theirs:.1f} times"
     )

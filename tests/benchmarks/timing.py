@@ -1,4 +1,4 @@
-"""What the benchmarks share. Peers take turns within one run, and each keeps its best, so noise hits them alike."""
+"""What the benchmarks share. Peers take many short turns within one run, so that noise hits them alike."""
 
 import os
 import platform
@@ -9,7 +9,7 @@ import sys
 import time
 from pathlib import Path
 
-ROUNDS = 3
+ROUNDS, SECONDS_A_ROUND = 12, 0.25
 
 
 def machine():
@@ -18,7 +18,7 @@ def machine():
     return f"{model[1] if model else platform.processor()}, {os.cpu_count()} cores, Python {platform.python_version()}"
 
 
-def rate(work, seconds=1.0):
+def rate(work, seconds=SECONDS_A_ROUND):
     """`work` does a little, and says how much. Gives how much a second of processor time."""
     done, start = 0, time.process_time()
     while (spent := time.process_time() - start) < seconds:
@@ -26,9 +26,10 @@ def rate(work, seconds=1.0):
     return done / spent
 
 
-def best_rates(*measures):
-    rounds = [[measure() for measure in measures] for _ in range(ROUNDS)]
-    return [max(column) for column in zip(*rounds, strict=True)]
+def mean_rates(*measures):
+    """The first round only warms them up."""
+    _, *rounds = [[measure() for measure in measures] for _ in range(1 + ROUNDS)]
+    return [statistics.mean(column) for column in zip(*rounds, strict=True)]
 
 
 def command(*arguments, cache, check=True):
