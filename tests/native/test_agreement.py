@@ -49,6 +49,21 @@ def test_boards_wider_than_two_words(name, size):
     check_playouts(load(name, size=size), 2, 300)
 
 
+def test_members_at_the_edges_of_words():
+    """On a board 16 wide, words begin at a1, a5, a9 and a13. East of the last column is `nothing`."""
+    game = rulespec.loads("""game "Wide"
+players one, two
+board 16 by 16
+piece stone
+var found = 0
+setup: place one stone at {a1, p4, a5, b5, p8, a9, o12, p12, a13, p16}
+move look:
+    set found = sum(c.row if first(east of c) in stone else 1000 for c in stone | {o4, o16})
+""")
+    state = in_lockstep(game).start().play("look")
+    assert state.variables["found"] == 4 + 5 + 12 + 16 + 8 * 1000
+
+
 def test_the_largest_board():
     game = rulespec.loads('game "Vast" extends "othello"\nreplace board 26 by 26')
     check_everything(game, steps=60)

@@ -37,6 +37,11 @@ def value(frame: Frame, expression: code.Expr) -> Any:
             )
         case _ if (found := tables.looked_up(frame, expression)) is not None:
             return found
+        case code.Apply(
+            op=Op.ANY, arguments=[code.Apply(op=Op.INTERSECTION, arguments=[code.Apply(op=Op.BIT) as bit, mask])]
+        ) if whole(frame.job.shapes[bit]).bits > masks.WIDEST_INLINE:
+            index = integer(frame, bit.arguments[0])
+            return masks.has(integer(frame, mask), index)
         case code.Apply():
             return _apply(frame, expression)
         case code.Select():

@@ -3,7 +3,18 @@
 from collections.abc import Callable
 
 from interpreter.native.llvm.function import Function, Pointer
-from interpreter.native.llvm.integers import WORD_BITS, Int, Register, choice, is_index, less, operand, resized
+from interpreter.native.llvm.integers import (
+    WORD_BITS,
+    Int,
+    Register,
+    bits_of,
+    choice,
+    is_index,
+    less,
+    operand,
+    resized,
+    truth,
+)
 from interpreter.native.llvm.module import POINTER
 from interpreter.native.shapes import Whole
 from rulespec.program import masks
@@ -70,6 +81,33 @@ def bit(index: Int, bits: int, known: Whole | None = None) -> Int:
     return helped(index.function, ("bit", is_inside), bits, compute, index)
 
 
+def _word_at(mask: Int, shift: int) -> Int:
+    return resized(mask >> shift & (1 << WORD_BITS) - 1, WORD_BITS)
+
+
+def has(mask: Int, index: Int) -> Int:
+    """Picks out the one word that matters, which for a wide mask is quicker than making the index's bit."""
+    word: Int = 0
+    for shift in range(0, bits_of(mask), WORD_BITS):
+        word = choice(is_index(index - shift, WORD_BITS), _word_at(mask, shift), word)
+    return truth(word & bit(index & WORD_BITS - 1, WORD_BITS, Whole(WORD_BITS - 1)))
+
+
+def each(function: Function, mask: Int, body: Callable[[Int], object]) -> None:
+    """A wide mask is walked a word at a time."""
+    bits = max(WORD_BITS, bits_of(mask))
+    left = function.cell(mask, bits)
+    if bits > WIDEST_INLINE:
+        with function.counting(0, bits // WORD_BITS) as word:
+            each(function, left.place[word], lambda place: body(word * WORD_BITS + place))
+        return
+    with function.loop() as loop:
+        rest = left.value
+        loop.leave_unless(rest)
+        left.set(rest & (rest - 1))
+        body(first(rest))
+
+
 def span(low: Int, high: Int, bits: int) -> Int:
     return choice(less(high, low), 0, (bit(high, bits) * 2 - bit(low, bits)) & (1 << bits) - 1)
 
@@ -85,9 +123,9 @@ def nth(function: Function, mask: Int, index: Int) -> Int:
     base: Int = 0
     passed: Int = 0
     for shift in range(WORD_BITS, bits, WORD_BITS):
-        passed += count(resized(mask >> shift - WORD_BITS & (1 << WORD_BITS) - 1, WORD_BITS))
+        passed += count(_word_at(mask, shift - WORD_BITS))
         is_earlier = less(index, passed)
-        word = choice(is_earlier, word, resized(mask >> shift & (1 << WORD_BITS) - 1, WORD_BITS))
+        word = choice(is_earlier, word, _word_at(mask, shift))
         before, base = choice(is_earlier, before, index - passed), choice(is_earlier, base, shift)
     return base + _nth_in_word(function, word & (1 << WORD_BITS) - 1, before)
 

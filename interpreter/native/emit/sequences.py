@@ -88,12 +88,7 @@ def rest(sequence: Any) -> Any:
 def each(frame: Frame, sequence: Any, element: Shape, body: Callable[[Any], object]) -> None:
     function = frame.function
     if isinstance(sequence, Members):
-        left = function.cell(sequence.mask, max(64, bits_of(sequence.mask)))
-        with function.loop() as loop:
-            mask = left.value
-            loop.leave_unless(mask)
-            left.set(mask & (mask - 1))
-            body(masks.first(mask))
+        masks.each(function, sequence.mask, body)
     else:
         if isinstance(sequence, tuple):
             sequence = storage.as_buffer(function, sequence, element)
