@@ -11,6 +11,8 @@ from llvmlite import binding
 
 # LLVM's shared context is not safe between threads.
 _LOCK = threading.RLock()
+# These have the instruction, but run it in microcode: slower than doing without.
+_SLOW_TO_DEPOSIT = ("bdver4", "znver1", "znver2")
 
 
 @functools.cache
@@ -33,7 +35,7 @@ def identity() -> str:
 
 
 def has_bit_deposit() -> bool:
-    return "+bmi2" in _features().split(",")
+    return "+bmi2" in _features().split(",") and binding.get_host_cpu_name() not in _SLOW_TO_DEPOSIT
 
 
 def compile_object(text: str) -> bytes:
