@@ -119,7 +119,7 @@ def test_mutated_games_of_the_library(seed):
 def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
     """Clones are one mask, jumps a fan, hops are tried first, and the `may` has no head."""
     if has_bit_deposit and not machine.has_bit_deposit():
-        pytest.skip("this processor has no instruction for it")
+        pytest.skip("this processor has no quick instruction for it")
     monkeypatch.setattr(machine, "has_bit_deposit", lambda: has_bit_deposit)
     game = rulespec.loads(
         f'game "Mixed {has_bit_deposit}" extends "expansao"\n'
