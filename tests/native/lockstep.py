@@ -104,6 +104,18 @@ def check_perft(state, depth):
     assert native == plain or {type(native), type(plain)} == {str}
 
 
+def is_quick_to_count(start, depth, steps=2000):
+    """A turn of many steps can be played in countless ways. An error in the rules ends the count early."""
+    pending = [start]
+    with suppress(rulespec.PlayError):
+        while pending and steps >= 0:
+            state = pending.pop()
+            if state.turns < depth and not state.over:
+                steps -= len(state.moves())
+                pending += map(state.play, state.moves())
+    return steps >= 0
+
+
 def check_everything(game, steps=25):
     """Single steps, playouts and counting. Errors in the rules are fine, as long as both engines meet them."""
     both, chance = in_lockstep(game), random.Random(0)
@@ -114,5 +126,5 @@ def check_everything(game, steps=25):
                 state = state.play(chance.choice(state.moves()))
     check_playouts(game, 4, steps // 2)
     with suppress(rulespec.PlayError):
-        if len(game.start().moves()) < 30:
+        if is_quick_to_count(game.start(), 2):
             check_perft(game.start(), 2)
