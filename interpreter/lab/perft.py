@@ -43,12 +43,7 @@ class _Counter:
 
     def __init__(self, root: State, last_turn: int) -> None:
         self.engine, self.last_turn, self.steps_left = root.game._plain_engine, last_turn, -1
-        self.whole_turns = {
-            index
-            for index, node in enumerate(self.engine.nodes)
-            if isinstance(node.action, code.Turn)
-            and all(is_one_step(self.engine.program.moves[m].procedure) for m in node.action.moves)
-        }
+        self.is_whole_turn = [is_one_step(move.procedure) for move in self.engine.program.moves]
 
     def is_open(self, state: State) -> bool:
         return state.turns < self.last_turn and not state.over
@@ -62,7 +57,7 @@ class _Counter:
         counter = Counter(self.engine.program)
         parts = [[state] for _, state in steps]
         if len(steps) < PIECES_A_CORE * jobs:
-            parts = [self.following(state) or [state] for _, state in steps]
+            parts = [(state.turns + 1 < self.last_turn and self.following(state)) or [state] for _, state in steps]
         open_states = (state._data for state in itertools.chain(*parts) if self.is_open(state))
         counts = counter.counts(open_states, self.last_turn, jobs)
 
@@ -88,6 +83,7 @@ class _Counter:
             raise
 
     def count(self, start: Data) -> int:
+        """Like machine code, it counts a last turn of one step without playing it, so both meet the same errors."""
         engine, leaves, pending = self.engine, 0, [start]
         while pending:
             if self.steps_left == 0:
@@ -96,14 +92,14 @@ class _Counter:
             data = pending.pop()
             if data[TURNS] >= self.last_turn:
                 leaves += 1
-            elif engine.nodes[data[RESTING_AT]].action:
+            elif action := engine.nodes[data[RESTING_AT]].action:
                 candidates = engine.candidates(data)
                 if not candidates:
                     raise _Stuck
-                if data[TURNS] + 1 == self.last_turn and data[RESTING_AT] in self.whole_turns:
-                    leaves += len(candidates)
-                else:
-                    pending += [engine.play(data, candidate) for candidate in candidates]
+                if data[TURNS] + 1 == self.last_turn and isinstance(action, code.Turn):
+                    longer = [candidate for candidate in candidates if not self.is_whole_turn[candidate[1]]]
+                    leaves, candidates = leaves + len(candidates) - len(longer), longer
+                pending += [engine.play(data, candidate) for candidate in candidates]
         return leaves
 
 

@@ -147,3 +147,18 @@ def test_every_published_ataxx_count():
 )
 def test_counts_of_turns_with_several_steps(name, depth, nodes):
     assert perft(load(name).start(), depth, EngineChoice("native")) == nodes
+
+
+@pytest.mark.parametrize("engine", ["core", "native"])
+@pytest.mark.parametrize(
+    ("longer_move", "nodes"),
+    [("", 4), ("move twice:\n    choose a in 5..6\n    set share = a\n    choose b in 7..8\n", 36)],
+)
+def test_a_last_turn_of_one_step_is_counted_unplayed(engine, longer_move, nodes):
+    start = rulespec.loads(
+        'game "Late"\nplayers red, blue\nboard 1 by 1\nvar share = 0\nend done when turns == 3: red wins\n'
+        "move divide:\n    choose n in 1..2\n    set share = n / (1 - turns)\n" + longer_move
+    ).start()
+    assert perft(start, 2, EngineChoice(engine)) == nodes
+    with pytest.raises(rulespec.PlayError, match="zero"):
+        perft(start, 3, EngineChoice(engine))
