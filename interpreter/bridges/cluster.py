@@ -24,6 +24,12 @@ def cluster(address: str, note: Callable[[str], object]) -> Iterator[Workers]:
         logging.disable(logging.ERROR)
         stack.callback(logging.disable, logging.NOTSET)
         client = stack.enter_context(_connected(dask, address))
+        connection = client.scheduler_comm
+
+        def check_in() -> None:
+            if connection.closed():
+                raise ConnectionError
+
         try:
             if not client.nthreads():
                 note(f"waiting for a worker; start one with `dask worker {address}`")
@@ -32,7 +38,7 @@ def cluster(address: str, note: Callable[[str], object]) -> Iterator[Workers]:
                 if not has_it:
                     raise RulespecError(f"the worker at {worker} does not have rulespec; install it there")
             threads = sum(client.nthreads().values())
-            yield Workers(client.get_executor(pure=False), max(FEWEST_WORKERS_TO_PLAN_FOR, threads))
+            yield Workers(client.get_executor(pure=False), max(FEWEST_WORKERS_TO_PLAN_FOR, threads), check_in)
         except dask.KilledWorker:
             raise WorkersLostError("one batch of games has killed several workers; see their logs") from None
         except (CancelledError, dask.CancelledError, dask.client.ClosedClientError, OSError):

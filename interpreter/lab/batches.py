@@ -8,7 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -31,8 +31,17 @@ class Job(Protocol[R]):
 
 
 class Workers(NamedTuple):
+    """`check_in` raises if they are out of reach, since an executor may then never settle its futures."""
+
     executor: Executor
     count_hint: int
+    check_in: Callable[[], None] = lambda: None
+
+    def result_of(self, future: Future[R]) -> R:
+        while not future.done():
+            self.check_in()
+            wait([future], SECONDS_A_BATCH)
+        return future.result()
 
 
 @contextmanager
@@ -65,10 +74,10 @@ def results(job: Job[R], games: int, workers: Workers | None, round_size: int = 
         for numbers in pace:
             under_way.append(workers.executor.submit(run_batch, __version__, packed, numbers.start, numbers.stop))
             if len(under_way) > 3 * workers.count_hint:
-                yield pace.noted(*under_way[0].result())
+                yield pace.noted(*workers.result_of(under_way[0]))
                 under_way.popleft()
         while under_way:
-            yield under_way[0].result()[0]
+            yield workers.result_of(under_way[0])[0]
             under_way.popleft()
     except BrokenExecutor:
         raise WorkersLostError("a worker process died; it may have run out of memory, so try fewer --jobs") from None

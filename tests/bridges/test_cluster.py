@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import Future
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import pytest
 
 from interpreter.bridges import cluster
 from interpreter.cli import common
+from interpreter.lab.batches import WorkersLostError
 
 pytest.importorskip("distributed")
 DASK = Path(sys.executable).with_name("dask")
@@ -43,13 +45,17 @@ def start(tmp_path):
         yield started
 
 
-def test_the_totals_are_those_of_a_local_run_even_when_a_worker_is_killed(run, write, start, tmp_path, monkeypatch):
+def start_scheduler(start, tmp_path):
     note = tmp_path / "scheduler.json"
     scheduler = start("scheduler", "--port", 0, "--scheduler-file", note)
     while not (note.exists() and note.read_text().endswith("}")):
         assert scheduler.poll() is None
         time.sleep(0.1)
-    address = json.loads(note.read_text())["address"]
+    return scheduler, json.loads(note.read_text())["address"]
+
+
+def test_the_totals_are_those_of_a_local_run_even_when_a_worker_is_killed(run, write, start, tmp_path, monkeypatch):
+    scheduler, address = start_scheduler(start, tmp_path)
     victim, with_progress = start("worker", address), common.with_progress
     write('game "Parent" extends "connect_four"\nreplace option width = 5 in 4..9', "parent.game")
     name = write('game "Mine" extends "parent"')
@@ -82,6 +88,15 @@ def test_the_totals_are_those_of_a_local_run_even_when_a_worker_is_killed(run, w
     monkeypatch.setattr(common, "with_progress", losing_the_scheduler)
     result = run("simulate", name, "--games", 10**12, "--json", "--cluster", address)
     assert (result.status, "was lost" in result.err, result.json["games"] > 0) == (1, True, True)
+
+
+def test_a_batch_that_dask_forgets_as_it_loses_the_scheduler_is_not_waited_for(start, tmp_path):
+    scheduler, address = start_scheduler(start, tmp_path)
+    start("worker", address)
+    with pytest.raises(WorkersLostError, match="was lost"), cluster.cluster(address, print) as workers:
+        workers.check_in()
+        scheduler.kill()
+        workers.result_of(Future())
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:abc", "", "127.0.0.1:99999", "smoke://127.0.0.1:1"])
