@@ -73,6 +73,10 @@ class Move:
         return Move, (self._spelling, self.given)
 
 
+def by_text(moves: list[Move]) -> dict[str, Move]:
+    return {move._text: move for move in moves}
+
+
 class Givens:
     """The members behind one position's steps. They are slow to list, so that waits until someone asks."""
 
@@ -122,7 +126,7 @@ class Namer:
 
     def moves(self, data: Data) -> dict[str, Move]:
         """The legal steps, by their text."""
-        return {move._text: move for move in self.listed(data)}
+        return by_text(self.listed(data))
 
     def listed(self, data: Data) -> list[Move]:
         candidates, known = self.engine.candidates(data), self._known[data[ASKED], data[CURRENT_MOVE]]
@@ -135,7 +139,7 @@ class Namer:
         if len(known.texts) < len(known.moves) and len({move._text for move in moves}) < len(moves):
             return list(self._told_apart([move._spelling for move in moves], givens).values())
         if known.has_givens:
-            return [Move(move._spelling, givens) if move._givens is not None else move for move in moves]
+            return [Move(move._spelling, givens) if move._spelling.has_given else move for move in moves]
         return moves
 
     def _learn(self, known: _Known, candidates: list[Candidate], data: Data) -> None:
@@ -145,7 +149,7 @@ class Namer:
         for candidate in candidates:
             if candidate not in known.moves:
                 spelling = self.spell(candidate, data)
-                known.moves[candidate] = Move(spelling, {} if spelling.has_given else None)
+                known.moves[candidate] = Move(spelling)
                 known.texts.add(spelling.text)
                 known.has_givens |= spelling.has_given
 

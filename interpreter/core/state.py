@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from interpreter.core import pieces
 from interpreter.core.history import Chapter, Origin
-from interpreter.core.moves import Move
+from interpreter.core.moves import Move, by_text
 from interpreter.core.positions import write_position
 from interpreter.core.python.runtime import Data
 from interpreter.core.table import Table
@@ -93,7 +93,7 @@ class State(Table):
 
     def _by_text(self) -> dict[str, Move]:
         if self._named is None:
-            self._named = {move._text: move for move in self._listed()}
+            self._named = by_text(self._listed())
         return self._named
 
     def _listed(self) -> list[Move]:
