@@ -45,11 +45,14 @@ def compare(state, function):
 @settings(max_examples=3)
 @given(data=st.data())
 def test_the_definitions_of_a_library_game(name, data):
+    functions, compared = functions_in(library_game(name)._program), set()
     for state in data.draw(plays(name, 40))[::-15]:
-        for function in functions_in(library_game(name)._program):
+        for function in functions:
             # The evaluator cannot try moves, and 0 is no list.
             with contextlib.suppress(NotImplementedError, TypeError):
                 compare(state, function)
+                compared.add(id(function))
+    assert 2 * len(compared) >= len(functions)
 
 
 @settings(max_examples=40)

@@ -92,11 +92,16 @@ def outcome(work):
 
 
 def check_playouts(game, games, most_turns):
-    """Replaying raises unless both engines offer as many steps at each, and end in one state."""
-    playouts = Playouts(game, 1, most_turns, checking=True)
+    """Replays native playouts on the plain engine, and returns how many met no error in the rules.
+
+    Replaying raises unless both engines offer as many steps at each, and end in one state.
+    """
+    playouts, whole = Playouts(game, 1, most_turns, checking=True), 0
     for number in range(games):
         with suppress(rulespec.PlayError):
             list(playouts.replay(number))
+            whole += 1
+    return whole
 
 
 def check_perft(state, depth):
@@ -117,14 +122,19 @@ def is_quick_to_count(start, depth, steps=2000):
 
 
 def check_everything(game, steps=25):
-    """Single steps, playouts and counting. Errors in the rules are fine, as long as both engines meet them."""
-    both, chance = in_lockstep(game), random.Random(0)
+    """Compares single steps, playouts and counting, and returns how many single steps both engines played.
+
+    Errors in the rules are fine, as long as both engines meet them.
+    """
+    both, chance, played = in_lockstep(game), random.Random(0), 0
     for seed in range(3):
         with suppress(rulespec.PlayError):
             state = both.start(seed)
             while not state.over and len(state.steps) < steps and len(state.moves()) < 2000:
                 state = state.play(chance.choice(state.moves()))
+                played += 1
     check_playouts(game, 4, steps // 2)
     with suppress(rulespec.PlayError):
         if is_quick_to_count(game.start(), 2):
             check_perft(game.start(), 2)
+    return played

@@ -1,8 +1,8 @@
 """Machine code does what the plain engine does. `pytest --both-engines` holds the rest of the suite to that too."""
 
 import random
+import re
 from collections import Counter
-from contextlib import suppress
 
 import pytest
 from hypothesis import given, note
@@ -46,7 +46,7 @@ def test_single_steps_of_the_library(name):
 
 @pytest.mark.parametrize(("name", "size"), [("hex", 19), ("gomoku", 19), ("go", 13), ("expansao", 12)])
 def test_boards_wider_than_two_words(name, size):
-    check_playouts(load(name, size=size), 2, 300)
+    assert check_playouts(load(name, size=size), 2, 300) == 2
 
 
 def test_members_at_the_edges_of_words():
@@ -66,7 +66,7 @@ move look:
 
 def test_the_largest_board():
     game = rulespec.loads('game "Vast" extends "othello"\nreplace board 26 by 26')
-    check_everything(game, steps=60)
+    assert check_everything(game, steps=60) == 3 * 60
     assert perft(game.start(), 3, EngineChoice("native")) == 56
 
 
@@ -76,43 +76,42 @@ def test_examples_of_the_language(name):
     assert list(failed_examples(Game(game._rulebook, {}, Lockstep))) == []
 
 
+def check_until_one_plays(texts, steps=25):
+    """Compares the engines on each text that loads, up to the first that gets a step played. There must be one."""
+    for text in texts:
+        try:
+            game = rulespec.loads(text)
+        except rulespec.RulesError:
+            continue
+        note(text)
+        if check_everything(game, steps):
+            return
+    pytest.fail("none of these rules got as far as a step")
+
+
 @examples(8)
 @given(seeds)
 def test_random_rule_files(seed):
-    text = Program(random.Random(seed), 1 + seed % 2).text
-    note(text)
-    with suppress(rulespec.RulesError):
-        check_everything(rulespec.loads(text))
+    chance = random.Random(seed)
+    check_until_one_plays(Program(chance, 1 + seed % 2).text for _ in range(20))
 
 
 @examples(10)
 @given(seeds)
 def test_rules_that_mix_every_type(seed):
     chance = random.Random(seed)
-    for text in (mixed_types(chance) for _ in range(60)):
-        with suppress(rulespec.RulesError):
-            game = rulespec.loads(TABLE + text)
-            note(text)
-            check_everything(game, steps=6)
-            return
+    check_until_one_plays((TABLE + mixed_types(chance) for _ in range(200)), steps=6)
 
 
 @examples(3)
 @given(seeds)
 def test_mutated_games_of_the_library(seed):
     chance = random.Random(seed)
-    original = sources.find_game(chance.choice(["expansao", "othello", "draughts", "kalah", "pig", "kuhn_poker"])).text
-    unchanged = rulespec.loads(original)
-    for text in (mutated(original, chance) for _ in range(60)):
-        with suppress(rulespec.RulesError):
-            game = rulespec.loads(text)
-            if (
-                len(game._engine.nodes) != len(unchanged._engine.nodes)
-                or game.start().text() != unchanged.start().text()
-            ):
-                note(text)
-                check_everything(game)
-                return
+    whole = sources.find_game(chance.choice(["expansao", "othello", "draughts", "kalah", "pig", "kuhn_poker"])).text
+    # Slips in comments and examples would load most often, and change nothing that the engines run.
+    rules = re.sub(r"(?m)^(example|about) .*\n( .*\n)*|^ *#.*\n", "", whole)
+    mutants = (mutated(rules, chance) for _ in range(300))
+    check_until_one_plays(text for text in mutants if text.split() != rules.split())
 
 
 @pytest.mark.parametrize("has_bit_deposit", [True, False])
