@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from rulespec.version import __version__
 
 if TYPE_CHECKING:
-    from interpreter.bridges.learning import env
-    from interpreter.core.game import Game
-    from interpreter.core.moves import Move
-    from interpreter.core.pieces import Piece
-    from interpreter.core.records import Record
-    from interpreter.core.state import State
-    from interpreter.core.views import View
-    from interpreter.lab.matches import simulate
-    from interpreter.lab.strategies import playthroughs, states
-    from interpreter.loading import load, loads
-    from interpreter.players.computer import Computer
-    from interpreter.terminal.playing import play
+    from _rulespec.bridges.learning import env
+    from _rulespec.core.game import Game
+    from _rulespec.core.moves import Move
+    from _rulespec.core.pieces import Piece
+    from _rulespec.core.records import Record
+    from _rulespec.core.state import State
+    from _rulespec.core.views import View
+    from _rulespec.lab.matches import simulate
+    from _rulespec.lab.strategies import playthroughs, states
+    from _rulespec.loading import load, loads
+    from _rulespec.players.computer import Computer
+    from _rulespec.terminal.playing import play
     from rulespec.diagnostics import Diagnostic
     from rulespec.errors import (
         AmbiguousMoveError,
@@ -58,26 +58,26 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Computer": "interpreter.players.computer",
-    "env": "interpreter.bridges.learning",
-    "play": "interpreter.terminal.playing",
-    "simulate": "interpreter.lab.matches",
+    "Computer": "_rulespec.players.computer",
+    "env": "_rulespec.bridges.learning",
+    "play": "_rulespec.terminal.playing",
+    "simulate": "_rulespec.lab.matches",
     "Diagnostic": "rulespec.diagnostics",
-    "Game": "interpreter.core.game",
-    "load": "interpreter.loading",
-    "loads": "interpreter.loading",
-    "Move": "interpreter.core.moves",
-    "Piece": "interpreter.core.pieces",
-    "playthroughs": "interpreter.lab.strategies",
-    "Record": "interpreter.core.records",
-    "State": "interpreter.core.state",
-    "states": "interpreter.lab.strategies",
-    "View": "interpreter.core.views",
+    "Game": "_rulespec.core.game",
+    "load": "_rulespec.loading",
+    "loads": "_rulespec.loading",
+    "Move": "_rulespec.core.moves",
+    "Piece": "_rulespec.core.pieces",
+    "playthroughs": "_rulespec.lab.strategies",
+    "Record": "_rulespec.core.records",
+    "State": "_rulespec.core.state",
+    "states": "_rulespec.lab.strategies",
+    "View": "_rulespec.core.views",
 }
 
 
 def _command_line() -> int:
-    return int(import_module("interpreter.cli").main())
+    return int(import_module("_rulespec.cli").main())
 
 
 if not TYPE_CHECKING:

@@ -19,7 +19,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     """Compiled code must not fill the developer's own cache. Every process of a run shares this one."""
-    from interpreter import loading
+    from _rulespec import loading
 
     # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)

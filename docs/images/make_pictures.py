@@ -7,7 +7,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from interpreter.players.monte_carlo import search
+from _rulespec.players.monte_carlo import search
 from PIL import Image, ImageDraw, ImageFont
 
 import rulespec

@@ -14,9 +14,9 @@ from functools import partial
 import pyspiel
 
 import rulespec
-from interpreter.lab.perft import perft
-from interpreter.native.choice import EngineChoice
-from interpreter.native.playouts import Playouts
+from _rulespec.lab.perft import perft
+from _rulespec.native.choice import EngineChoice
+from _rulespec.native.playouts import Playouts
 from rulespec import limits
 from tests.benchmarks.plain import our_game
 from tests.benchmarks.timing import SECONDS_A_ROUND, command, mean_rates, rate
@@ -132,7 +132,7 @@ def memory():
     for games in (10_000, 10_000, 10_000_000):
         arguments = ["simulate", "connect_four", "--games", str(games), "--engine", "native", "--jobs", "1"]
         report = (
-            "import sys; from interpreter.cli import main; main(sys.argv[1:]); print(open('/proc/self/status').read())"
+            "import sys; from _rulespec.cli import main; main(sys.argv[1:]); print(open('/proc/self/status').read())"
         )
         status = subprocess.check_output([sys.executable, "-c", report, *arguments], text=True)
         peak = int(status.partition("VmHWM:")[2].split()[0])

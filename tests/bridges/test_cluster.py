@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from interpreter.bridges import cluster
-from interpreter.cli import common
-from interpreter.lab.batches import WorkersLostError
+from _rulespec.bridges import cluster
+from _rulespec.cli import common
+from _rulespec.lab.batches import WorkersLostError
 
 pytest.importorskip("distributed")
 DASK = Path(sys.executable).with_name("dask")

@@ -8,7 +8,7 @@ import pytest
 from pygments.lexers import get_lexer_by_name, get_lexer_for_filename
 from pygments.token import Error, Keyword, Operator
 
-from interpreter.terminal.messages import message_lines
+from _rulespec.terminal.messages import message_lines
 from rulespec.highlighting import RulespecLexer, tokens_of
 from rulespec.parsing.drafts import is_keyword
 from rulespec.parsing.parser import grammar

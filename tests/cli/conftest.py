@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 import pytest
 
-from interpreter.cli import main
+from _rulespec.cli import main
 
 
 class Result(NamedTuple):

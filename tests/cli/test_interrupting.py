@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from interpreter.cli import common
-from interpreter.core.simulator import PlainSimulator
-from interpreter.lab.search.flooding import Flood
+from _rulespec.cli import common
+from _rulespec.core.simulator import PlainSimulator
+from _rulespec.lab.search.flooding import Flood
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

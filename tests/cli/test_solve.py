@@ -5,8 +5,8 @@ import random
 import pytest
 
 import rulespec
-from interpreter.lab.solving import solve
-from interpreter.native.choice import EngineChoice
+from _rulespec.lab.solving import solve
+from _rulespec.native.choice import EngineChoice
 
 
 @pytest.mark.parametrize(

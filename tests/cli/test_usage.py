@@ -7,7 +7,7 @@ import sys
 import pytest
 
 import rulespec
-from interpreter.cli import COMMANDS
+from _rulespec.cli import COMMANDS
 from tests.strategies import LIBRARY
 
 

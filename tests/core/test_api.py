@@ -164,7 +164,7 @@ def test_threads_may_share_a_game():
 
 
 def test_importing_the_package_loads_no_engine():
-    script = "import sys, rulespec; sys.exit(bool({'lark', 'interpreter', 'hypothesis'} & set(sys.modules)))"
+    script = "import sys, rulespec; sys.exit(bool({'lark', '_rulespec', 'hypothesis'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulespec
-from interpreter.lab.claims import breach_of
+from _rulespec.lab.claims import breach_of
 from rulespec.program.components import CURRENT_MOVE
 from tests.strategies import LIBRARY, library_game, plays, seeds, states
 

@@ -15,7 +15,7 @@ def test_the_wheel_plays_by_itself(tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     site = tmp_path / "site"
     zipfile.ZipFile(wheel).extractall(site)
-    assert sorted(path.name for path in site.iterdir() if "dist-info" not in path.name) == ["interpreter", "rulespec"]
+    assert sorted(path.name for path in site.iterdir() if "dist-info" not in path.name) == ["_rulespec", "rulespec"]
     assert (site / "rulespec" / "py.typed").exists()
     script = "import rulespec; print(rulespec.load('pocket_cats')._rulebook.source.path)"
     variables = os.environ | {"PYTHONPATH": str(site)}

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from interpreter.cli import COMMANDS, main
+from _rulespec.cli import COMMANDS, main
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from interpreter.lab.perft import perft
+from _rulespec.lab.perft import perft
 from tests.games.library import load
 from tests.outside import SHARED, needs_shared, rows
 

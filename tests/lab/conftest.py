@@ -2,8 +2,8 @@ import textwrap
 
 import pytest
 
-from interpreter.lab import differences, mutation, testing
-from interpreter.lab.search import hunting, shrinking
+from _rulespec.lab import differences, mutation, testing
+from _rulespec.lab.search import hunting, shrinking
 from tests.cli.conftest import run
 
 __all__ = ["run"]

@@ -1,5 +1,5 @@
 import rulespec
-from interpreter.lab.drawing import PAGE_WIDTH, draw, side_by_side
+from _rulespec.lab.drawing import PAGE_WIDTH, draw, side_by_side
 
 
 def drawn(rules):

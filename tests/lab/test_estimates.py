@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from interpreter.lab.estimates import Pairs, mean, ratio, share
+from _rulespec.lab.estimates import Pairs, mean, ratio, share
 
 TRIALS, GAMES = 1000, 150
 

@@ -1,7 +1,7 @@
 import pytest
 
 import rulespec
-from interpreter.lab.mutants import Workbench
+from _rulespec.lab.mutants import Workbench
 from tests.lab.conftest import TAKE_AWAY
 
 pytestmark = pytest.mark.usefixtures("less_effort")

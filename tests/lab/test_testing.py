@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from interpreter.core.folders import state_folder
-from interpreter.lab.laws import round_trips
+from _rulespec.core.folders import state_folder
+from _rulespec.lab.laws import round_trips
 from tests.lab.conftest import TAKE_AWAY
 
 pytestmark = pytest.mark.usefixtures("less_effort")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from interpreter.lab.testing import examine
+from _rulespec.lab.testing import examine
 from tests.language.tiny import tiny
 
 RULES = """

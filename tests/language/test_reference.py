@@ -8,7 +8,7 @@ import pytest
 
 import rulespec
 import rulespec.builtins
-from interpreter.lab.examples import failed_examples
+from _rulespec.lab.examples import failed_examples
 from rulespec import limits
 from rulespec.builtins.registry import ANYTHING, BUILTINS, MEMBERS, REDUCERS
 from tests.strategies import random_play

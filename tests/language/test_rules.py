@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from interpreter.lab.examples import failed_examples
+from _rulespec.lab.examples import failed_examples
 
 FOLDER = Path(__file__).parent / "rules"
 EXAMPLES = [

@@ -7,12 +7,12 @@ from contextlib import suppress
 import attrs
 
 import rulespec
-from interpreter.core.engine import Engine
-from interpreter.core.game import Game
-from interpreter.lab.perft import perft
-from interpreter.native.choice import EngineChoice
-from interpreter.native.engine import NativeEngine
-from interpreter.native.playouts import Playouts
+from _rulespec.core.engine import Engine
+from _rulespec.core.game import Game
+from _rulespec.lab.perft import perft
+from _rulespec.native.choice import EngineChoice
+from _rulespec.native.engine import NativeEngine
+from _rulespec.native.playouts import Playouts
 from rulespec.program import code
 from rulespec.program.graph import Node
 

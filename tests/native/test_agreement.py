@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, note
 
 import rulespec
-from interpreter.core.game import Game
-from interpreter.lab.examples import failed_examples
-from interpreter.lab.perft import perft
-from interpreter.native.choice import EngineChoice
-from interpreter.native.llvm import machine
-from interpreter.native.playouts import Playouts
+from _rulespec.core.game import Game
+from _rulespec.lab.examples import failed_examples
+from _rulespec.lab.perft import perft
+from _rulespec.native.choice import EngineChoice
+from _rulespec.native.llvm import machine
+from _rulespec.native.playouts import Playouts
 from rulespec import sources
 from tests.fuzz.effort import examples
 from tests.fuzz.mutations import mutated

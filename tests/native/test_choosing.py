@@ -1,12 +1,14 @@
 """Which engine runs, on how many cores, and from which cache."""
 
 import pickle
+import sys
+from pathlib import Path
 
 import pytest
 
 import rulespec
-from interpreter.native import cache
-from interpreter.native.llvm import machine
+from _rulespec.native import cache
+from _rulespec.native.llvm import machine
 
 TOTALS = ("games", "wins", "draws", "unfinished", "mean_turns")
 
@@ -62,6 +64,25 @@ def test_the_cache_is_by_rules_and_options(run, write, compilations):
     assert compilations_after(variant) == compilations_after(variant) == 1
     assert compilations_after(variant, "--set", "size=5") == 2
     assert compilations_after(variant + "end early when turns == 3") == 3
+
+
+def test_the_cache_notices_a_change_to_any_source(run, compilations, monkeypatch, tmp_path):
+    arguments = "solve", "tic_tac_toe", "--engine", "native"
+    assert run(*arguments).status == 0
+    ours = [module for name, module in sys.modules.items() if name.split(".")[0] in ("rulespec", "_rulespec")]
+    sources = cache.compiler_sources()
+    assert {Path(module.__file__) for module in ours} <= set(sources)
+    assert "grammar.lark" in [path.name for path in sources]
+
+    edited = tmp_path / "edited.py"
+    monkeypatch.setattr(cache, "compiler_sources", lambda: [*sources, edited])
+    monkeypatch.setattr(cache, "_compiler_stamp", cache._compiler_stamp.__wrapped__)
+    made = []
+    for text in ("one = 1", None, "one = 22"):
+        if text:
+            edited.write_text(text)
+        made.append(cache.cached("key", lambda: str(len(made)).encode()))
+    assert made == [b"0", b"0", b"2"]
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:-1] + b"?"])

@@ -1,6 +1,6 @@
 """`rulespec test` and `diff` with machine code."""
 
-from interpreter.native.emit import expressions
+from _rulespec.native.emit import expressions
 from rulespec.program.operations import Op
 
 # Seven sixes come once in 279,936 games, and nothing in the state shows how near a game came.

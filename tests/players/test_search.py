@@ -3,10 +3,10 @@
 import pytest
 
 import rulespec
-from interpreter.native.choice import EngineChoice
-from interpreter.players.analysis import Budget
-from interpreter.players.kernels import tree_search
-from interpreter.players.thinker import Thinker
+from _rulespec.native.choice import EngineChoice
+from _rulespec.players.analysis import Budget
+from _rulespec.players.kernels import tree_search
+from _rulespec.players.thinker import Thinker
 from tests.language.tiny import after, one_move
 from tests.strategies import LIBRARY, library_game, random_play
 

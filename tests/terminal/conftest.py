@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from interpreter import cli
+from _rulespec import cli
 
 
 @pytest.fixture(autouse=True)

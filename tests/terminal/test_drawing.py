@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from interpreter.terminal.drawing.text import measure, wrapped
+from _rulespec.terminal.drawing.text import measure, wrapped
 from tests.terminal.driver import BACK_TAB, ENTER, playing, session_of
 
 DROPS = """game "Drops"

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from interpreter.lab.examples import failed_examples
-from interpreter.terminal.example_writer import write_example
+from _rulespec.lab.examples import failed_examples
+from _rulespec.terminal.example_writer import write_example
 from rulespec.sources import LIBRARY
 from tests.terminal.driver import session_of
 

@@ -3,8 +3,8 @@
 import pytest
 
 import rulespec
-from interpreter.lab.inspection import SecretError, evaluate
-from interpreter.lab.obstacles import explain
+from _rulespec.lab.inspection import SecretError, evaluate
+from _rulespec.lab.obstacles import explain
 
 WRITTEN = """game "Written"
 players solo

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from interpreter.terminal.line_repl import LineRepl
+from _rulespec.terminal.line_repl import LineRepl
 from rulespec.sources import library_names
 from tests.terminal.driver import session_of
 

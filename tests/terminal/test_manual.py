@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from interpreter.terminal.commands import FOR_PLAY, FOR_REPLAY
+from _rulespec.terminal.commands import FOR_PLAY, FOR_REPLAY
 
 PAGE = (Path(__file__).parents[2] / "docs" / "playing.md").read_text(encoding="utf-8")
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from interpreter.core.folders import state_folder
-from interpreter.terminal.saves import unfinished_games
+from _rulespec.core.folders import state_folder
+from _rulespec.terminal.saves import unfinished_games
 
 TWO = "play expansao --players human --seed 7"
 

@@ -1,0 +1,189 @@
+"""The arguments that commands share, and how they report."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from _rulespec.native.choice import ENGINES, EngineChoice, all_cores
+from rulespec.diagnostics import Diagnostic, printable
+from rulespec.errors import PlayError, RulesError, RulespecError
+
+if TYPE_CHECKING:
+    from _rulespec.core.game import Game
+    from _rulespec.players.seats import Strength
+
+T = TypeVar("T")
+MOST_SECONDS = 10**7
+SO_FAR = "interrupted; these are the results so far"
+_HEADINGS = {"error:": "1;31", "warning:": "1;33", "note:": "1;36"}
+
+
+class UsageError(RulespecError):
+    """The arguments make no sense together."""
+
+
+def at_least(least: int) -> Callable[[str], int]:
+    def whole_number(text: str) -> int:
+        if not text.strip().removeprefix("+").isdecimal() or len(text) > 30 or int(text) < least:
+            raise argparse.ArgumentTypeError(printable(f"`{text}` is not a whole number from {least} up"))
+        return int(text)
+
+    return whole_number
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise argparse.ArgumentTypeError(printable(f"`{text}` is not NAME=VALUE, like size=9"))
+    return name.strip(), value.strip()
+
+
+def add_game(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
+    parser.add_argument("game", metavar="GAME", nargs=nargs, help="a name from `rulespec list`, or a rule file")
+    add_settings(parser)
+
+
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set", metavar="NAME=VALUE", type=_setting, action="append", default=[], help="set one of the game's options"
+    )
+
+
+def add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
+    usual = "a new one each time" if default is None else default
+    parser.add_argument(
+        "--seed", metavar="N", type=at_least(0), default=default, help=f"fixes all chance (default: {usual})"
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="report as JSON")
+
+
+def add_engine(parser: argparse.ArgumentParser, with_jobs: bool = True) -> None:
+    meaning = "plain Python, or machine code (default: auto, which compiles only for a long job)"
+    parser.add_argument("--engine", choices=ENGINES, default="auto", help=meaning)
+    if with_jobs:
+        meaning = "how many cores to use (default: all)"
+        parser.add_argument("--jobs", metavar="N", type=at_least(1), default=all_cores(), help=meaning)
+
+
+def engine_choice(arguments: argparse.Namespace) -> EngineChoice:
+    return EngineChoice(arguments.engine, arguments.jobs, note)
+
+
+def seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < float(text) <= MOST_SECONDS:
+            return float(text)
+    raise argparse.ArgumentTypeError(printable(f"`{text}` is not a number of seconds above 0, like 0.5"))
+
+
+def add_strength(parser: argparse.ArgumentParser) -> None:
+    from _rulespec.players.seats import LEVELS
+
+    parser.add_argument("--level", choices=LEVELS, help="how well `ai` plays (default: hard)")
+    parser.add_argument("--time", metavar="SECONDS", type=seconds, help="how long the computer thinks about a step")
+    meaning = "how many positions the computer looks at for a step; unlike --time, a seed then repeats the game"
+    parser.add_argument("--effort", metavar="N", type=at_least(1), help=meaning)
+
+
+def strength(arguments: argparse.Namespace) -> "Strength":
+    from _rulespec.players.seats import Strength
+
+    return Strength(arguments.level or "hard", arguments.time, arguments.effort)
+
+
+def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Game":
+    from _rulespec.loading import load
+    from rulespec.sources import SUFFIX, library_names
+
+    if os.path.isfile(name + SUFFIX) and name in library_names():
+        show(f"note: `{name}` is the library's game; for the file in this folder, write `{name}{SUFFIX}`")
+    return load(name, dict(settings), engine)
+
+
+def show(text: str) -> None:
+    """To standard error, with the headings of diagnostics in colour where that is wanted."""
+    coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    for line in text.split("\n"):
+        heading, space, rest = printable(line).partition(" ")
+        if coloured and heading in _HEADINGS:
+            heading = f"\x1b[{_HEADINGS[heading]}m{heading}\x1b[0m"
+        print(heading + space + rest, file=sys.stderr)
+
+
+def note(text: str) -> None:
+    show(f"note: {text}")
+
+
+def show_error(error: RulespecError, as_json: bool = False) -> None:
+    show(str(error) if isinstance(error, RulesError) else f"error: {error}")
+    if as_json:
+        print_json({"ok": False, **error_fields(error)})
+
+
+def error_fields(error: RulespecError) -> dict[str, Any]:
+    diagnostics = error.diagnostics if isinstance(error, RulesError) else [Diagnostic(str(error))]
+    steps = {"steps": error.steps} if isinstance(error, PlayError) else {}
+    return {"errors": [diagnostic_fields(diagnostic) for diagnostic in diagnostics], **steps}
+
+
+def diagnostic_fields(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {key: getattr(diagnostic, key) for key in ("message", "file", "line", "column", "hint")}
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def print_json(value: object) -> None:
+    import json
+
+    print(json.dumps(value, indent=2))
+
+
+def check_page_path(path: Path) -> None:
+    """Before any long work. A slip of the hand must not put a page in the place of a rule file."""
+    if not path.parent.is_dir():
+        raise RulespecError(f"cannot write {path}: there is no folder {path.parent}")
+    if path.exists() and (path.is_dir() or (path.suffix.lower() not in (".html", ".htm") and path.stat().st_size)):
+        raise RulespecError(f"{path} is there already and is not a web page, so it stays; choose another name")
+
+
+def write_page(path: Path, page: str) -> None:
+    from _rulespec.core.folders import write_atomically
+
+    write_atomically(path, page)
+    note(f"wrote {path}")
+
+
+def until_interrupted(items: Iterable[T]) -> tuple[list[T], bool]:
+    """Those that had come, and whether Ctrl-C cut them short."""
+    found: list[T] = []
+    try:
+        found.extend(items)
+    except KeyboardInterrupt:
+        note(SO_FAR)
+        return found, True
+    return found, False
+
+
+def with_progress(
+    items: Iterable[T], total: int | None, unit: str, size: Callable[[T], int] = lambda _: 1
+) -> Iterator[T]:
+    """A bar on standard error, if that is a terminal and the work takes more than a second."""
+    if not sys.stderr.isatty():
+        yield from items
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, unit=f" {unit}", delay=1, leave=False) as bar:
+        for item in items:
+            bar.update(size(item))
+            yield item

@@ -1,0 +1,87 @@
+import argparse
+import subprocess
+from pathlib import Path
+
+from _rulespec.cli import common
+from _rulespec.core.game import Game
+from _rulespec.lab.difference_reports import differences_json, differences_text
+from _rulespec.lab.differences import compare
+from rulespec import sources
+from rulespec.compiler import read_rulebook
+from rulespec.errors import RulespecError
+from rulespec.variants import Rulebook
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", metavar="OLD", help="the rules before; alone, a game to compare with its parent")
+    parser.add_argument("new", metavar="NEW", nargs="?", help="the rules after")
+    parser.add_argument("--against", metavar="REV", help="compare one game with its files at that git revision")
+    parser.add_argument(
+        "--games", metavar="N", type=common.at_least(1), help="how many to play (default: a few seconds' worth)"
+    )
+    common.add_settings(parser)
+    common.add_seed(parser)
+    common.add_engine(parser)
+    common.add_json(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.new is not None and arguments.against is not None:
+        raise common.UsageError("--against compares one game with its own past; name only one")
+    new_name = arguments.old if arguments.new is None else arguments.new
+    new = common.load_game(new_name, [])
+    if arguments.new is not None:
+        old_name, old = arguments.old, common.load_game(arguments.old, [])
+    elif arguments.against is not None:
+        old_name, old = f"{new_name} at {arguments.against}", Game(_as_of(new._rulebook, arguments.against), {})
+    elif parent := new._rulebook.parent:
+        old = Game(read_rulebook(parent), {})
+        old_name = f"{old.name}, its parent"
+    else:
+        raise common.UsageError(f"`{new_name}` extends no other game; name two games, or add --against REV")
+    settings = dict(arguments.set)
+    # An option that neither declares goes to the new rules, which say so.
+    old, new = (
+        Game(old._rulebook, {name: value for name, value in settings.items() if name in old.options}),
+        Game(new._rulebook, {n: value for n, value in settings.items() if n in new.options or n not in old.options}),
+    )
+    found = compare(old, new, arguments.games, arguments.seed, common.engine_choice(arguments))
+    if arguments.json:
+        common.print_json(differences_json(found))
+    else:
+        print(differences_text(found, old_name, new_name))
+    return 0
+
+
+def _as_of(rulebook: Rulebook, revision: str) -> Rulebook:
+    """Its parents and includes go back too, where the same repository held them."""
+    source = rulebook.source
+    assert source.path
+    path = source.path.resolve()
+    top = _git(path.parent, "rev-parse", "--show-toplevel")
+    if top is None:
+        raise RulespecError(f"{source.name} is not in a git repository")
+    root = Path(top.decode(errors="replace").rstrip("\n")).resolve()
+    commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+    if commit is None:
+        raise RulespecError(f"git knows no revision `{revision}`")
+    edits: dict[Path, str] = {}
+    asked: set[Path] = set()
+    while files := {each.path.resolve() for each in rulebook.layers if each.path} - asked:
+        asked |= files
+        for file in (file for file in files if file.is_relative_to(root)):
+            content = _git(root, "cat-file", "blob", f"{commit.decode().strip()}:{file.relative_to(root).as_posix()}")
+            if content is not None:
+                edits[file] = sources.decode(content)
+        if path not in edits:
+            raise RulespecError(f"git has no {source.name} at `{revision}`")
+        rulebook = read_rulebook(source, edits)
+    return rulebook
+
+
+def _git(folder: Path, *arguments: str) -> bytes | None:
+    try:
+        done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=False)
+    except FileNotFoundError:
+        raise RulespecError("--against needs git, which is not installed") from None
+    return done.stdout if done.returncode == 0 else None

@@ -1,0 +1,104 @@
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from _rulespec.cli import common
+from _rulespec.core.folders import write_atomically
+from rulespec import limits, sources
+from rulespec.diagnostics import counted, printable
+from rulespec.errors import RulesError, mistake
+from rulespec.formatting import formatted
+
+_ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    meaning = "a rule file, or a folder to search for them"
+    parser.add_argument("paths", metavar="FILE_OR_FOLDER", nargs="+", type=Path, help=meaning)
+    parser.add_argument("--check", action="store_true", help="change nothing, and fail if a file would change")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    paths = {os.path.realpath(path): path for given in arguments.paths for path in _rule_files(given)}
+    changed = failed = 0
+    for path in paths.values():
+        try:
+            if _format(path, arguments.check):
+                changed += 1
+                print(printable(f"{'would change' if arguments.check else 'changed'} {path}"), flush=True)
+        except RulesError as error:
+            failed += 1
+            common.show(f"{error}\n")
+    summary = f"{counted(len(paths), 'file')}: {changed} {'would change' if arguments.check else 'changed'}"
+    print(summary + f", {failed} could not be formatted" * bool(failed), file=sys.stderr)
+    return int(bool(failed or (changed and arguments.check)))
+
+
+def _rule_files(path: Path) -> list[Path]:
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        raise mistake(None, f"there is no rule file or folder called `{path}`")
+    found = list(_search(path))
+    if not found:
+        raise mistake(None, f"there is no {sources.SUFFIX} file in `{path}`")
+    return found
+
+
+def _search(folder: Path) -> Iterator[Path]:
+    """Passes over what is hidden, links to folders, and virtual environments, which hold the library."""
+    for path in sorted(path for path in folder.iterdir() if not path.name.startswith(".")):
+        if path.is_file() and path.name.endswith(sources.SUFFIXES):
+            yield path
+        elif path.is_dir() and not path.is_symlink() and not os.path.exists(path / "pyvenv.cfg"):
+            yield from _search(path)
+
+
+def _format(path: Path, only_check: bool) -> bool:
+    """Whether the file differs from the style."""
+    text = formatted(sources.read(path))
+    old = path.read_bytes()
+    new = _saved_like(old, text, path)
+    if len(new) > limits.FILE_BYTES:
+        raise mistake(None, f"{path} would be larger than 1 MB, the most that a rule file may be")
+    if new != old and not only_check:
+        try:
+            _rewrite(path, old, new)
+        except OSError as error:
+            raise mistake(None, f"cannot write {path}: {error.strerror}") from None
+    return new != old
+
+
+def _saved_like(old: bytes, text: str, path: Path) -> bytes:
+    """In the file's own encoding, which may have been guessed wrongly, and with the ending of its first line."""
+    old_text = sources.decode(old).removeprefix("\ufeff")
+    if old_text.partition("\n")[0].endswith("\r"):
+        text = text.replace("\n", "\r\n")
+    for encoding, mark in ((encoding, mark) for encoding in _ENCODINGS for mark in ("", "\ufeff")):
+        with suppress(UnicodeError):
+            if (mark + old_text).encode(encoding) == old:
+                new = (mark + text).encode(encoding)
+                return new if sources.decode(new).removeprefix("\ufeff") == text else text.encode()
+    raise mistake(None, f"{path} has bytes that are not text, and they would be lost", "save it in UTF-8")
+
+
+def _rewrite(path: Path, old: bytes, new: bytes) -> None:
+    status = path.stat()
+    # Opening it refuses a read-only file, which could otherwise be replaced.
+    with path.open("r+b") as file:
+        if status.st_nlink > 1:
+            # Replacing it would part it from its other names, so a copy stands by while it is overwritten.
+            copy = path.with_name(f".{path.name}.{os.getpid()}.old")
+            write_atomically(copy, old)
+            file.write(new)
+            file.truncate()
+            os.fsync(file.fileno())
+            copy.unlink()
+            return
+    write_atomically(path, new)
+    if sys.platform != "win32":
+        with suppress(PermissionError):
+            os.chown(path, status.st_uid, status.st_gid)

@@ -1,0 +1,74 @@
+import argparse
+import itertools
+import os
+import re
+from pathlib import Path
+
+from _rulespec.bridges import pgn
+from _rulespec.bridges.uai import GAME, Uai
+from _rulespec.cli import common
+from _rulespec.core.folders import write_atomically
+from _rulespec.core.game import Game
+from _rulespec.loading import load
+from _rulespec.terminal.saves import read_saved
+from rulespec import sources
+from rulespec.diagnostics import Source, counted, shortened
+from rulespec.errors import RecordError
+
+LARGEST_FILE = 64 << 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    meaning = "`import` writes a saved game for each game of PGN files; `export` prints saved games as PGN"
+    parser.add_argument("direction", choices=("import", "export"), help=meaning)
+    parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help="PGN files, or saved games")
+    meaning = "where imported games go (default: this folder)"
+    parser.add_argument("--into", metavar="FOLDER", type=Path, default=Path(), help=meaning)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    game = load(GAME)
+    if arguments.direction == "export":
+        print("\n".join([_exported(game, path) for path in arguments.files]), end="")
+        return 0
+    if arguments.into.exists() and not arguments.into.is_dir():
+        raise common.UsageError(f"--into takes a folder, and {arguments.into} is a file")
+    return int(sum(_import(game, path, arguments.into) for path in arguments.files) > 0)
+
+
+def _exported(game: Game, path: Path) -> str:
+    record, seats = read_saved(path)
+    if record.game != game.name:
+        raise RecordError(f"{path} is a game of `{shortened(record.game)}`, and PGN holds only games of `{game.name}`")
+    try:
+        state = game.replay(record)
+    except RecordError as error:
+        raise RecordError(f"{path}: {error}") from None
+    Uai().check(state.game)
+    return pgn.write_game(state, seats if seats and len(seats) == len(game.players) else None)
+
+
+def _import(game: Game, path: Path, folder: Path) -> int:
+    """Gives how many games could not be read."""
+    with path.open("rb") as file:
+        data = file.read(LARGEST_FILE + 1)
+    if len(data) > LARGEST_FILE:
+        raise RecordError(f"{path} is larger than {LARGEST_FILE >> 20} MB; split it")
+    text = sources.decode(data).replace("\ufeff", "").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    if re.match(r'\s*\{\s*"format"', text):
+        raise RecordError(f"{path} is a saved game already; `rulespec pgn export` turns it into PGN")
+    number = failed = 0
+    for number, (state, error) in enumerate(pgn.read_games(game, Source(str(path), text)), 1):
+        if state is None:
+            failed += 1
+            common.show(f"{error}\ngame {number} was left out\n")
+            continue
+        folder.mkdir(parents=True, exist_ok=True)
+        names = (folder / f"{path.stem}-{number}{f'-{copy}' * (copy > 1)}.json" for copy in itertools.count(1))
+        target = next(name for name in names if not os.path.lexists(name))
+        write_atomically(target, state.record().to_json())
+        common.print_lines([str(target)])
+    if not number:
+        raise RecordError(f"{path} holds no game")
+    common.note(f"{path}: imported {number - failed} of {counted(number, 'game')}")
+    return failed

@@ -1,0 +1,60 @@
+import argparse
+from contextlib import ExitStack
+from pathlib import Path
+
+from _rulespec.bridges.outside_engine import is_outside_seat, outside_seat
+from _rulespec.cli import common, seating
+from _rulespec.loading import engine_named
+from _rulespec.players.seats import LEVELS
+from _rulespec.terminal.computer import Computers
+from _rulespec.terminal.launch import launch
+from _rulespec.terminal.saves import SEATS
+from _rulespec.terminal.session import Session, new_seed, usual_seats
+from rulespec import sources
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_game(parser, "?")
+    common.add_seed(parser, default=None)
+    meaning = "for each player `human`, `ai`, a level, `random`, `ugi:COMMAND` or `uai:COMMAND` (default: human,ai,...)"
+    parser.add_argument("--players", metavar="SEATS", help=meaning)
+    common.add_strength(parser)
+    parser.add_argument("--position", metavar="TEXT", help="start from this position")
+    parser.add_argument("--resume", metavar="FILE", type=Path, help="go on with a saved game")
+    add_display(parser)
+
+
+def add_display(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--plain", action="store_true", help="print line by line, with no full screen")
+    parser.add_argument("--referee", action="store_true", help="let `eval` and `why` see hidden pieces")
+    common.add_engine(parser, with_jobs=False)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    name, saved = arguments.game, arguments.resume
+    starts_anew = arguments.set or arguments.seed is not None or arguments.position is not None
+    if saved and starts_anew:
+        raise common.UsageError("a saved game has its own options, seed and position, so --resume takes none")
+    if name is None and saved is None:
+        from _rulespec.terminal.library import choose_game
+
+        choice = choose_game(offers_unfinished=not starts_anew, plain=arguments.plain)
+        if choice is None:
+            return 0
+        name, saved = (None, choice) if isinstance(choice, Path) else (choice, None)
+    if saved:
+        session = Session.resumed(saved, engine_named(arguments.engine), sources.find_game(name) if name else None)
+    else:
+        game = common.load_game(name, arguments.set, arguments.engine)
+        seed = new_seed() if arguments.seed is None else arguments.seed
+        session = Session(game, usual_seats(game), seed, arguments.position)
+    if arguments.players is not None:
+        session.seats = seating.read_seats(arguments.players, session.game.players, SEATS)
+    if arguments.level:
+        levelled = ("ai", *LEVELS) if arguments.players is None else ("ai",)
+        session.seats = [arguments.level if seat in levelled else seat for seat in session.seats]
+    with ExitStack() as stack:
+        commands = dict.fromkeys(filter(is_outside_seat, session.seats))
+        guests = {seat: stack.enter_context(outside_seat(seat, session.game, arguments.time)) for seat in commands}
+        computers = Computers(common.strength(arguments), arguments.engine, guests)
+        return 1 if launch(session, arguments.plain, arguments.referee, computers=computers).failure else 0

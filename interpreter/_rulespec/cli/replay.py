@@ -1,0 +1,18 @@
+import argparse
+from pathlib import Path
+
+from _rulespec.cli.play import add_display
+from _rulespec.loading import engine_named
+from _rulespec.terminal.launch import launch
+from _rulespec.terminal.session import Session
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="a saved game")
+    add_display(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    session = Session.resumed(arguments.file, engine_named(arguments.engine))
+    session.autosave, session.index = None, 0
+    return 1 if launch(session, arguments.plain, arguments.referee, replaying=True).failure else 0

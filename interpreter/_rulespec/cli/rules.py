@@ -1,0 +1,21 @@
+import argparse
+from pathlib import Path
+
+from _rulespec.bridges import rulebook_writing
+from _rulespec.bridges.rulebook import rulebook
+from _rulespec.cli import common
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_game(parser)
+    parser.add_argument("--html", metavar="FILE", type=Path, help="write a web page, with pictures, and print nothing")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    game = common.load_game(arguments.game, arguments.set)
+    if arguments.html:
+        common.check_page_path(arguments.html)
+        common.write_page(arguments.html, rulebook_writing.as_page(game.title, rulebook(game)))
+    else:
+        common.print_lines(rulebook_writing.as_lines(game.title, rulebook(game)))
+    return 0

@@ -1,0 +1,75 @@
+import argparse
+from collections.abc import Generator
+from contextlib import ExitStack
+
+from _rulespec.bridges.outside_engine import is_outside_seat, outside_seat
+from _rulespec.cli import common, long_runs, seating
+from _rulespec.lab import estimates, matches
+from _rulespec.lab.simulation import Simulation
+from _rulespec.lab.tallies import Tally
+from _rulespec.players.seats import COMPUTER_SEATS
+from rulespec import limits
+from rulespec.diagnostics import counted, shortened
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_game(parser)
+    parser.add_argument("--games", metavar="N", type=long_runs.games, default=100, help="how many (default: 100)")
+    meaning = "for each player `random` (the default), `ai`, a level, `ugi:COMMAND` or `uai:COMMAND`; as ai,random"
+    parser.add_argument("--players", metavar="SEATS", default="random", help=meaning)
+    parser.add_argument("--alternate", action="store_true", help="move the seats one place on for each game")
+    common.add_strength(parser)
+    long_runs.add_arguments(parser, limits.TURNS)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    game = common.load_game(arguments.game, arguments.set)
+    kinds = seating.read_seats(arguments.players, game.players, COMPUTER_SEATS)
+    has_guests, tally = any(map(is_outside_seat, kinds)), Tally.of(game)
+    if has_guests and arguments.cluster:
+        raise common.UsageError("an outside engine plays on this machine only, so it cannot go with --cluster")
+    with ExitStack() as stack:
+        seats = [
+            stack.enter_context(outside_seat(kind, game, arguments.time)) if is_outside_seat(kind) else kind
+            for kind in kinds
+        ]
+        strength, choice = common.strength(arguments), common.engine_choice(arguments)
+        simulation = Simulation(game, seats, arguments.seed, arguments.max_turns, strength, arguments.alternate, choice)
+
+        def pieces() -> Generator[int, None, None]:
+            # Random play has threads of its own.
+            with long_runs.workers(arguments, 1 if has_guests or simulation.is_random else arguments.games) as workers:
+                yield from simulation.run(arguments.games, tally, workers)
+
+        status = long_runs.follow(pieces(), arguments.games)
+    for reason in dict.fromkeys(tally.forfeits):
+        common.note(reason)
+    if arguments.json:
+        common.print_json(matches.report(simulation, kinds, tally))
+    else:
+        common.print_lines(_lines(simulation, [shortened(kind) for kind in kinds], tally))
+    return status
+
+
+def _lines(simulation: Simulation, kinds: list[str], tally: Tally) -> list[str]:
+    if not tally.games:
+        return [f"{simulation.game.title}: no game had finished."]
+    players = [
+        name if simulation.alternate else f"{name} ({kind})" for name, kind in zip(tally.wins, kinds, strict=True)
+    ]
+    rows = {f"{player} wins": wins for player, wins in zip(players, tally.wins.values(), strict=True)}
+    rows |= {"draws": tally.draws, "unfinished": tally.unfinished}
+    width = max(map(len, rows))
+    lines = [f"{simulation.game.title}: {counted(tally.games, 'game')} in {tally.seconds:.1f} s, with 95% intervals"]
+    for label, count in rows.items():
+        value, interval = estimates.share(count, tally.games).as_share().split(" ", 1)
+        lines.append(f"  {label:{width}}  {count:>{len(str(tally.games))}}  {value:>6} {interval}")
+    lines.append(f"  {'mean turns':{width}}  {tally.length.as_number()}")
+    for seat, kind in enumerate([] if simulation.is_random else kinds):
+        results = {"won": "win", "drew": "draw", "lost": "loss", "forfeited": "forfeit"}
+        told = [f"{word} {count}" for word, result in results.items() if (count := tally.by_seat[seat, result])]
+        who = kind if kinds.count(kind) == 1 else f"seat {seat + 1} ({kind})"
+        lines.append(
+            f"{who} took {tally.points(seat).as_share()} of the possible points{': ' * bool(told)}{', '.join(told)}"
+        )
+    return lines

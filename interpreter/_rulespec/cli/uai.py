@@ -1,0 +1,14 @@
+import argparse
+
+from _rulespec.bridges.uai import GAME, Uai
+from _rulespec.cli import common
+from _rulespec.cli.ugi import serve
+from _rulespec.loading import load
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_engine(parser, with_jobs=False)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return serve(Uai(), load(GAME), 0, arguments.engine)

@@ -1,0 +1,34 @@
+import argparse
+import sys
+
+from _rulespec.bridges.protocol_server import Server
+from _rulespec.bridges.ugi import Ugi
+from _rulespec.cli import common
+from _rulespec.core.game import Game
+from _rulespec.native.choice import EngineChoice
+
+LONGEST_LINE = 1 << 22
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_game(parser)
+    common.add_seed(parser)
+    common.add_engine(parser, with_jobs=False)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    return serve(Ugi(), common.load_game(arguments.game, arguments.set), arguments.seed, arguments.engine)
+
+
+def serve(protocol: Ugi, game: Game, seed: int, engine: str) -> int:
+    choice = EngineChoice(engine, 1, common.note)
+    server = Server(protocol, game, seed, choice, _say)
+    # Not `sys.stdin` itself: Python aborts if it has to close that at exit while another thread is reading it.
+    requests = open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False)  # noqa: SIM115
+    server.run(iter(lambda: requests.readline(LONGEST_LINE), ""))
+    return 0
+
+
+def _say(line: str) -> None:
+    sys.stdout.buffer.write(f"{line}\n".encode())
+    sys.stdout.buffer.flush()

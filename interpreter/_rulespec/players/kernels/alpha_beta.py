@@ -1,0 +1,238 @@
+"""Alpha-beta search on the rules' hint, for open games with no chance. All the others are taken to be one opponent."""
+
+from _rulespec.core.simulator import DREW, LARGEST_WORTH, MOST_STEPS, OVER, WON, Simulator, whole_numbers
+
+DEEPEST = 250
+WIN = 4 * LARGEST_WORTH
+SURE, UNBOUNDED = WIN - DEEPEST - 1, WIN + 1
+# What a step takes from the depth that is left. One that is forced takes less.
+WHOLE_STEP, STEP_THAT_GOES_ON = 2, 1
+STEPS_AT_FULL_DEPTH, GREEDY_STEPS = 4, 8
+ENTRIES, MERITS = 1 << 20, 8191
+# The words of an entry of the table.
+CHECK, VALUE, BEST, DEPTH_AND_BOUNDS, ENTRY_WORDS = range(5)
+AT_LEAST, AT_MOST, BOUND_BITS = 1, 2, 2
+TO_THE_END = 4 * DEEPEST
+UNWEIGHED = -UNBOUNDED * WIN
+
+
+class AlphaBeta:
+    """A state at ply N lies in slot N. The root's steps are the first `count` of the game's, best first, with `values`.
+
+    `guesses` counts the times that a line was cut short and judged by the hint. There `tempo` is added for the side
+    to move, without which a line of five steps could not be compared with one of six.
+    """
+
+    def __init__(self, game: Simulator, seats: int) -> None:
+        self.game, self.seats, self.tempo = game, seats, 0
+        self.table, self.merits = whole_numbers(ENTRIES * ENTRY_WORDS), whole_numbers(2 * MERITS)
+        self.values, self.promise = whole_numbers(MOST_STEPS), whole_numbers(MOST_STEPS + 1)
+        self.killers, self.fresh = whole_numbers(DEEPEST + 1), whole_numbers(MOST_STEPS)
+        self.me = self.salt = self.count = self.depth = self.effort = self.most_effort = self.guesses = 0
+        self.is_stopped = self.is_exact = False
+
+    def search(self, most_effort: int, most_depth: int, wanted: int) -> int:
+        """Gives how many of the root's values can be trusted: at most those `wanted`."""
+        self.begin(most_effort)
+        trusted = 0
+        while self.count > 0 and self.depth < min(most_depth, DEEPEST // 2) and not self.is_exact:
+            self.guesses = 0
+            searched = self.deepen(wanted)
+            if self.is_stopped:
+                if searched and self.values[0] < -SURE:
+                    self.values[searched] = 0
+                    self.promote(searched)
+                return max(trusted, min(searched, wanted))
+            self.depth += 1
+            trusted = min(self.count, wanted)
+            self.is_exact = not self.guesses or self.values[trusted - 1] > SURE or self.values[0] < -SURE
+        return trusted
+
+    def begin(self, most_effort: int) -> None:
+        """Nothing is kept from the last search, so that the same seed gives the same answer."""
+        self.me = self.game.asked(0)
+        self.salt += ENTRIES
+        self.most_effort = most_effort
+        self.tempo = 0
+        self.tempo = self.usual_gain() // 2
+        self.effort = 0
+        self.depth = 0
+        self.is_stopped = False
+        self.is_exact = False
+        for index in range(2 * MERITS):
+            self.merits[index] = 0
+        for ply in range(DEEPEST):
+            self.killers[ply] = 0
+        self.count = self.game.list_steps(0, 0)
+        for index in range(self.count):
+            self.swap(index, self.game.below(index + 1))
+
+    def usual_gain(self) -> int:
+        """What a step does to its player's lead, when everybody grabs for a few steps from here."""
+        gain = 0
+        self.game.copy(1, 0)
+        for _ in range(GREEDY_STEPS):
+            asked = self.game.asked(1)
+            best = -UNBOUNDED
+            best_step = 0
+            for index in range(self.game.list_steps(1, 0)):
+                value = self.after(1, asked, self.game.steps[index], 0, 0, 0, 0)
+                if value > best:
+                    best = value
+                    best_step = self.game.steps[index]
+            if abs(best) > SURE:
+                break
+            gain += best - (self.lead(1) if asked == self.me else -self.lead(1))
+            if self.game.play(1, 1, best_step) < 0:
+                break
+        return max(0, min(gain // GREEDY_STEPS, LARGEST_WORTH))
+
+    def deepen(self, wanted: int) -> int:
+        depth = WHOLE_STEP * (self.depth + 1)
+        for index in range(self.count):
+            step = self.game.steps[index]
+            alpha = self.values[wanted - 1] if index >= wanted else -UNBOUNDED
+            value = alpha + 1
+            if index >= wanted:
+                value = self.after(0, self.me, step, depth, alpha, alpha + 1, self.count)
+            if value > alpha:
+                value = self.after(0, self.me, step, depth, alpha, UNBOUNDED, self.count)
+            if self.is_stopped:
+                return index if index >= wanted else 0
+            self.fresh[index] = value
+            # Values of two depths must not be compared, so those that are wanted come in together.
+            if index + 1 >= min(wanted, self.count):
+                for done in range(index if index >= wanted else 0, index + 1):
+                    self.values[done] = self.fresh[done]
+                    self.promote(done)
+        return self.count
+
+    def promote(self, index: int) -> None:
+        value = self.values[index]
+        while index and self.values[index - 1] < value:
+            self.swap(index, index - 1)
+            self.values[index] = self.values[index - 1]
+            index -= 1
+        self.values[index] = value
+
+    def after(self, ply: int, asked: int, step: int, depth: int, alpha: int, beta: int, at: int) -> int:
+        """The value of a step, for the side that takes it. Steps further on are listed from `at`."""
+        following = self.game.play(ply + 1, ply, step)
+        self.effort += 1
+        depth -= STEP_THAT_GOES_ON if following == asked else WHOLE_STEP
+        if following < 0 or depth <= 0 or ply + 1 == DEEPEST:
+            return self.judged(ply + 1, following, asked)
+        if (following == self.me) == (asked == self.me):
+            return self.best_value(ply + 1, following, depth, alpha, beta, at)
+        return -self.best_value(ply + 1, following, depth, -beta, -alpha, at)
+
+    def judged(self, ply: int, following: int, asked: int) -> int:
+        if following == OVER:
+            result = self.game.outcome(ply) >> 2 * self.me & 3
+            value = 0 if result == DREW else WIN - ply if result == WON else ply - WIN
+        else:
+            self.guesses += 1
+            value = self.lead(ply) + (self.tempo if following == self.me else -self.tempo) if following >= 0 else 0
+        return value if asked == self.me else -value
+
+    def lead(self, ply: int) -> int:
+        rival = self.game.hint(ply, (self.me + 1) % self.seats)
+        for other in range(2, self.seats):
+            rival = max(rival, self.game.hint(ply, (self.me + other) % self.seats))
+        return self.game.hint(ply, self.me) - rival
+
+    def best_value(self, ply: int, asked: int, depth: int, alpha: int, beta: int, at: int) -> int:
+        # The first round always ends, so that every step has been looked at.
+        if self.depth and (self.is_stopped or self.effort >= self.most_effort or self.game.is_stopped()):
+            self.is_stopped = True
+            return 0
+        key = self.game.key(ply)
+        entry = key % ENTRIES * ENTRY_WORDS
+        best_step = 0
+        if self.table[entry + CHECK] == key ^ self.salt:
+            best_step = self.table[entry + BEST]
+            known = self.shifted(self.table[entry + VALUE], -ply)
+            bounds = self.table[entry + DEPTH_AND_BOUNDS]
+            settles = (bounds & AT_LEAST and known >= beta) or (bounds & AT_MOST and known <= alpha)
+            if bounds >> BOUND_BITS >= depth and (settles or (bounds & AT_LEAST and bounds & AT_MOST)):
+                self.guesses += bounds >> BOUND_BITS < TO_THE_END
+                return known
+        end = at + self.game.list_steps(ply, at)
+        if end <= at:
+            self.guesses += 1
+            return 0
+        if end == at + 1 and self.depth:
+            return self.after(ply, asked, self.game.steps[at], depth + STEP_THAT_GOES_ON, alpha, beta, end)
+        guesses = self.guesses
+        best = -UNBOUNDED
+        for index in range(at, end):
+            step = self.next_step(ply, asked, depth, best_step, at, index, end)
+            value = self.narrowly(ply, asked, step, depth, max(alpha, best), beta, end, index - at)
+            if self.is_stopped:
+                return 0
+            if value > best:
+                best = value
+                best_step = step
+            if best >= beta:
+                self.killers[ply] = step
+                self.merits[self.merit_of(step, asked)] += depth * depth
+                break
+        self.table[entry + CHECK] = key ^ self.salt
+        self.table[entry + VALUE] = self.shifted(best, ply)
+        self.table[entry + BEST] = best_step
+        bounds = AT_LEAST * (best > alpha) + AT_MOST * (best < beta)
+        self.table[entry + DEPTH_AND_BOUNDS] = (TO_THE_END if guesses == self.guesses else depth) << BOUND_BITS | bounds
+        return best
+
+    def narrowly(self, ply: int, asked: int, step: int, depth: int, alpha: int, beta: int, at: int, rank: int) -> int:
+        """A later step must first show that it is better at all, and a much later one must show it at less depth."""
+        if rank >= STEPS_AT_FULL_DEPTH and depth >= 3 * WHOLE_STEP and abs(alpha) < SURE:
+            value = self.after(ply, asked, step, depth - WHOLE_STEP, alpha, alpha + 1, at)
+            if value <= alpha:
+                return value
+        if rank and beta > alpha + 1 and depth > WHOLE_STEP:
+            value = self.after(ply, asked, step, depth, alpha, alpha + 1, at)
+            if value <= alpha or value >= beta:
+                return value
+        return self.after(ply, asked, step, depth, alpha, beta, at)
+
+    def next_step(self, ply: int, asked: int, depth: int, known_best: int, at: int, index: int, end: int) -> int:
+        """The table's step comes first, and the rest are weighed only if that does not settle it."""
+        if index == at:
+            self.promise[at] = UNWEIGHED
+            self.promise[at + 1] = UNWEIGHED
+            for other in range(at, end):
+                if self.game.steps[other] == (known_best or (self.killers[ply] if depth <= WHOLE_STEP else 0)):
+                    self.swap(at, other)
+                    return self.game.steps[at]
+        if self.promise[index] == UNWEIGHED:
+            for other in range(index, end):
+                self.promise[other] = self.weighed(ply, asked, self.game.steps[other], depth)
+        likeliest = index
+        for other in range(index + 1, end if depth > WHOLE_STEP or index < at + STEPS_AT_FULL_DEPTH else 0):
+            if self.promise[other] > self.promise[likeliest]:
+                likeliest = other
+        self.swap(index, likeliest)
+        self.promise[likeliest] = self.promise[index]
+        return self.game.steps[index]
+
+    def weighed(self, ply: int, asked: int, step: int, depth: int) -> int:
+        merit = min(self.merits[self.merit_of(step, asked)], WIN - 2) if step != self.killers[ply] else WIN - 1
+        if depth <= WHOLE_STEP:
+            return merit
+        guesses = self.guesses
+        at_once = self.after(ply, asked, step, 0, 0, 0, 0)
+        self.guesses = guesses
+        return at_once * WIN + merit
+
+    def merit_of(self, step: int, asked: int) -> int:
+        return step % MERITS * 2 + (asked == self.me)
+
+    def shifted(self, value: int, steps: int) -> int:
+        """In the table, a win is counted from its own position, not from the root."""
+        return value + steps if value > SURE else value - steps if value < -SURE else value
+
+    def swap(self, one: int, other: int) -> None:
+        step = self.game.steps[one]
+        self.game.steps[one] = self.game.steps[other]
+        self.game.steps[other] = step

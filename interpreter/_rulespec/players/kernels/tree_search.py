@@ -1,0 +1,226 @@
+"""Monte Carlo tree search. A node is what the asked player sees, so one search serves chance and secrets too."""
+
+from math import sqrt
+
+from _rulespec.core.simulator import DREW, OVER, WON, Simulator, fractions, whole_numbers
+from rulespec import limits
+
+ROOT, CURRENT, TRIAL = 0, 1, 2
+MOST_NODES, MOST_EDGES = 1 << 19, 1 << 22
+DEEPEST = 200
+LONGEST_PLAYOUT = 400
+EXPLORATION = 0.5
+UNTRIED = 1000.0
+# A node costs about as much as a playout for each few of its steps, so it must earn its place first.
+STEPS_FOR_A_VISIT = 8
+HINT_SCALE = 6.0
+# A proof is an outcome, and above it the number of steps to the end. 0 is no proof.
+ONE_STEP = 1 << 2 * limits.PLAYERS
+
+
+class TreeSearch:
+    """Node 1 is the root. An edge's `mean` is for the player who takes it. It `proves` only in open games."""
+
+    def __init__(self, game: Simulator, seats: int, proves: bool) -> None:
+        self.game, self.seats, self.proves = game, seats, proves
+        self.buckets, self.keys, self.chained = (whole_numbers(MOST_NODES) for _ in range(3))
+        self.first_edge, self.edge_count, self.node_visits = (whole_numbers(MOST_NODES) for _ in range(3))
+        self.node_proof = whole_numbers(MOST_NODES)
+        self.step, self.visits, self.proof = (whole_numbers(MOST_EDGES) for _ in range(3))
+        self.mean, self.doubt = fractions(MOST_EDGES), fractions(MOST_EDGES)
+        self.path_node, self.path_edge, self.path_seat = (whole_numbers(DEEPEST) for _ in range(3))
+        self.rewards = fractions(limits.PLAYERS)
+        self.nodes = self.edges = self.effort = self.depth = self.last_win = 0
+
+    def search(self, most_effort: int) -> int:
+        """Gives the best edge of the root, or -1 if the rules fail there."""
+        for node in range(1, self.nodes + 1):
+            self.buckets[self.keys[node] % MOST_NODES] = 0
+        self.nodes = 0
+        self.edges = 0
+        self.effort = 0
+        self.depth = 0
+        self.last_win = 0
+        if not self.node_at(ROOT, True):
+            return -1
+        while self.effort < most_effort and not self.node_proof[1] and not self.game.is_stopped():
+            self.descend()
+        best = self.best_edge()
+        while self.proves and not self.proof[best] and self.is_refuted(best):
+            best = self.best_edge()
+        return best
+
+    def best_edge(self) -> int:
+        best = 0
+        for edge in range(1, self.edge_count[1]):
+            if self.merit(edge) > self.merit(best):
+                best = edge
+        return best
+
+    def merit(self, edge: int) -> float:
+        """Of an edge of the root: its mean, less something for each doubt."""
+        if self.proof[edge]:
+            return self.proven_merit(self.proof[edge], self.game.asked(ROOT))
+        return max(0.0, self.mean[edge] - self.doubt[edge]) + self.visits[edge] * 1e-12 + self.mean[edge] * 1e-14
+
+    def proven_merit(self, proof: int, seat: int) -> float:
+        """The sooner a win the better, and the later a loss."""
+        steps = proof // ONE_STEP
+        result = proof >> 2 * seat & 3
+        return 0.5 if result == DREW else 1 + 1 / steps if result == WON else -1 / steps
+
+    def is_refuted(self, edge: int) -> bool:
+        """Sampling may not have come to a reply that wins at once."""
+        if self.game.play(CURRENT, ROOT, self.step[edge]) < 0:
+            return False
+        self.prove(1, edge, self.game.asked(ROOT), self.node_proof[self.node_at(CURRENT, True)])
+        return self.proof[edge] != 0
+
+    def descend(self) -> None:
+        asked = self.game.asked(ROOT)
+        self.game.copy(CURRENT, ROOT)
+        self.game.imagine(CURRENT, asked)
+        node = 1
+        length = 0
+        proof = 0
+        while node and not proof and length < DEEPEST:
+            edge = self.select(node)
+            self.path_node[length] = node
+            self.path_edge[length] = edge
+            self.path_seat[length] = asked
+            length += 1
+            proof = self.proof[edge] - ONE_STEP if self.proof[edge] >= 2 * ONE_STEP else 0
+            asked = self.game.play(CURRENT, CURRENT, self.step[edge])
+            if asked < 0:
+                break
+            if not proof:
+                node = self.node_at(CURRENT, self.visits[edge] > 1 + self.edge_count[node] // STEPS_FOR_A_VISIT)
+                proof = self.node_proof[node]
+        self.effort += length
+        self.depth = max(self.depth, length)
+        if proof:
+            self.reward_outcome(proof)
+        else:
+            self.play_out(asked)
+        self.back_up(length, proof)
+
+    def select(self, node: int) -> int:
+        """Counts the visit at once, so that a descent that comes round again may go another way."""
+        self.node_visits[node] += 1
+        width = EXPLORATION * sqrt(0.693 * self.node_visits[node].bit_length())
+        best = 0
+        highest = -UNTRIED
+        for edge in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
+            bound = self.mean[edge] + width * self.doubt[edge]
+            if bound > highest:
+                best = edge
+                highest = bound
+        self.visits[best] += 1
+        if not self.proof[best]:
+            self.doubt[best] = 1 / sqrt(self.visits[best])
+        return best
+
+    def node_at(self, slot: int, may_add: bool) -> int:
+        """0 if there is none."""
+        key = self.game.key(slot) ^ self.game.history(slot)
+        count = 0
+        if not self.proves:
+            # Should the rules give a secret away, one view may have several sets of steps.
+            count = self.game.list_steps(slot, 0)
+            for index in range(count):
+                key ^= self.game.steps[index] >> index % 8
+        node = self.buckets[key % MOST_NODES]
+        while node and self.keys[node] != key:
+            node = self.chained[node]
+        if node or not may_add or self.nodes + 1 == MOST_NODES:
+            return node
+        count = count or self.game.list_steps(slot, 0)
+        if count < 1 or self.edges + count > MOST_EDGES:
+            return 0
+        return self.add_node(slot, key, count)
+
+    def add_node(self, slot: int, key: int, count: int) -> int:
+        self.nodes += 1
+        node = self.nodes
+        self.keys[node] = key
+        self.chained[node] = self.buckets[key % MOST_NODES]
+        self.buckets[key % MOST_NODES] = node
+        self.first_edge[node] = self.edges
+        self.edge_count[node] = count
+        self.node_visits[node] = 0
+        self.node_proof[node] = 0
+        for index in range(count):
+            edge = self.edges + index
+            shuffled = self.edges + self.game.below(index + 1)
+            self.step[edge] = self.step[shuffled]
+            self.step[shuffled] = self.game.steps[index]
+            self.visits[edge] = 0
+            self.proof[edge] = 0
+            self.mean[edge] = 0.5
+            self.doubt[edge] = UNTRIED
+        self.edges += count
+        if self.proves:
+            self.try_endings(slot, node)
+        return node
+
+    def try_endings(self, slot: int, node: int) -> None:
+        """The step that last won is tried first: what beat one step most likely beats the next."""
+        seat = self.game.asked(slot)
+        for is_unlikely in range(2):
+            for edge in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
+                if (self.step[edge] != self.last_win) == is_unlikely and not self.node_proof[node]:
+                    self.effort += 1
+                    if self.game.play(TRIAL, slot, self.step[edge]) == OVER:
+                        self.note_proof(node, edge, seat, self.game.outcome(TRIAL) + ONE_STEP)
+                        if self.node_proof[node]:
+                            self.last_win = self.step[edge]
+
+    def prove(self, node: int, edge: int, seat: int, proof_below: int) -> None:
+        if proof_below and not self.proof[edge]:
+            self.note_proof(node, edge, seat, proof_below + ONE_STEP)
+
+    def note_proof(self, node: int, edge: int, seat: int, proof: int) -> None:
+        self.proof[edge] = proof
+        self.mean[edge] = (proof >> 2 * seat & 3) / 2
+        self.doubt[edge] = 0.0
+        if proof >> 2 * seat & 3 != WON:
+            for other in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
+                if not self.proof[other]:
+                    return
+                if self.proven_merit(self.proof[other], seat) > self.proven_merit(proof, seat):
+                    proof = self.proof[other]
+        self.node_proof[node] = proof
+
+    def play_out(self, asked: int) -> None:
+        steps = self.game.play_out(CURRENT, LONGEST_PLAYOUT) if asked >= 0 else 0 if asked == OVER else -1
+        self.effort += max(steps, 0)
+        if steps < 0:
+            # The real game reports the error if it ever gets there.
+            for seat in range(self.seats):
+                self.rewards[seat] = 0.5
+        elif self.game.asked(CURRENT) == OVER and (self.seats > 1 or self.game.outcome(CURRENT)):
+            self.reward_outcome(self.game.outcome(CURRENT))
+        else:
+            self.reward_leads()
+
+    def reward_outcome(self, outcome: int) -> None:
+        for seat in range(self.seats):
+            self.rewards[seat] = (outcome >> 2 * seat & 3) / 2
+
+    def reward_leads(self) -> None:
+        """Between a loss and a win, by each player's lead on the hint over the best of the others."""
+        for seat in range(self.seats):
+            rival = 0 if self.seats == 1 else self.game.hint(CURRENT, (seat + 1) % self.seats)
+            for other in range(2, self.seats):
+                rival = max(rival, self.game.hint(CURRENT, (seat + other) % self.seats))
+            lead = self.game.hint(CURRENT, seat) - rival
+            self.rewards[seat] = 0.5 + 0.49 * lead / (abs(lead) + HINT_SCALE)
+
+    def back_up(self, length: int, proof: int) -> None:
+        while length:
+            length -= 1
+            edge = self.path_edge[length]
+            self.prove(self.path_node[length], edge, self.path_seat[length], proof)
+            proof = self.node_proof[self.path_node[length]]
+            if not self.proof[edge]:
+                self.mean[edge] += (self.rewards[self.path_seat[length]] - self.mean[edge]) / self.visits[edge]

@@ -1,0 +1,81 @@
+"""Opens the board screen where it can be shown, and the line REPL elsewhere."""
+
+import shlex
+import shutil
+import signal
+import sys
+from contextlib import suppress
+
+from _rulespec.terminal import status
+from _rulespec.terminal.computer import Computers
+from _rulespec.terminal.drawing.text import for_stream, is_capable_terminal, safe, wants_colour
+from _rulespec.terminal.repl import Repl
+from _rulespec.terminal.screen.controller import Screen
+from _rulespec.terminal.screen.frame import draw_frame
+from _rulespec.terminal.session import Session
+
+ENTER_FULL_SCREEN, LEAVE_FULL_SCREEN = "\x1b[?1049h\x1b[H", "\x1b[?1049l"
+
+
+def has_screen(plain: bool) -> bool:
+    return not plain and is_capable_terminal() and "utf" in sys.stdout.encoding.lower()
+
+
+def launch(
+    session: Session, plain: bool, referee: bool = False, replaying: bool = False, computers: Computers | None = None
+) -> Repl:
+    """Returns when the players leave."""
+    if not has_screen(plain):
+        from _rulespec.terminal.line_repl import LineRepl
+
+        repl = LineRepl(session, referee, replaying, computers)
+        repl.run()
+        return repl
+    screen = Screen(session, referee, replaying, computers)
+    # Leaving by an exception puts the terminal back as it was.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        with suppress(EOFError):
+            _run(screen, wants_colour(sys.stdout))
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+        _say_farewell(screen)
+    return screen
+
+
+def _run(screen: Screen, colour: bool) -> None:
+    """prompt-toolkit takes about as long to load as everything else, so the board is shown before it is."""
+    columns, rows = shutil.get_terminal_size()
+    is_early = sys.platform != "win32"
+    if is_early:
+        lines = draw_frame(screen, columns, rows - 1, colour).lines()
+        print(ENTER_FULL_SCREEN + "\n".join(for_stream(line, sys.stdout) for line in lines), end="", flush=True)
+
+    def take_over() -> None:
+        nonlocal is_early
+        if is_early:
+            # It stays in the buffer until the first frame follows it, so nothing flickers.
+            board.application.output.write_raw(LEAVE_FULL_SCREEN)
+        is_early = False
+        board.start()
+
+    try:
+        from _rulespec.terminal.screen.application import BoardApplication
+
+        board = BoardApplication(screen, colour)
+        board.application.run(pre_run=take_over)
+    finally:
+        print(LEAVE_FULL_SCREEN * is_early, end="")
+
+
+def _say_farewell(screen: Screen) -> None:
+    """What is worth keeping once the screen is gone."""
+    session, lines = screen.session, [*screen.keepsakes]
+    if screen.failure:
+        lines.append(str(screen.failure))
+    if session.state.over and not screen.replaying:
+        lines.append(status.outcome(session.view()))
+    elif session.autosave and session.autosave.path.exists():
+        lines.append(f"To go on with this game: rulespec play --resume {shlex.quote(str(session.autosave.path))}")
+    for line in "\n".join(lines).splitlines():
+        print(safe(line))

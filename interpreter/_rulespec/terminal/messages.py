@@ -1,0 +1,26 @@
+"""Turns a message into styled lines."""
+
+import re
+
+from _rulespec.core.looks import palette
+from _rulespec.terminal.drawing.text import Line, wrapped
+
+_HEADINGS = {"error:": palette.WRONG, "warning:": palette.ACCENT, "note:": palette.ACCENT}
+_QUOTED_RULE = re.compile(r"( *\d+ \| )(.*)")
+_LABEL = re.compile(r"  \S.{0,18}?  +(?=\S)")
+
+
+def message_lines(text: str, style: str, width: int | None) -> list[Line]:
+    """With a width, long lines are wrapped under their own indentation, or under the second of two columns."""
+    lines = []
+    for row in text.split("\n"):
+        heading, space, rest = row.partition(" ")
+        line = [(_HEADINGS[heading], heading), (style, space + rest)] if heading in _HEADINGS else [(style, row)]
+        if quoted := _QUOTED_RULE.fullmatch(row):
+            from _rulespec.terminal.drawing.syntax import coloured
+
+            line = [(style, quoted[1]), *coloured(quoted[2])]
+        label = _LABEL.match(row)
+        indent = label.end() if label else 2 * row.startswith(" ") + len(row) - len(row.lstrip(" "))
+        lines += wrapped(line, width, indent) if width else [line]
+    return lines

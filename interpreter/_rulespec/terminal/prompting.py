@@ -1,0 +1,73 @@
+"""Completion and history, for either prompt."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.history import FileHistory
+from prompt_toolkit.lexers import Lexer
+
+from _rulespec.core.folders import state_folder
+from _rulespec.terminal.drawing.text import safe
+from _rulespec.terminal.repl import Repl
+from rulespec.builtins.registry import BUILTINS
+
+
+class Words(Completer):
+    def __init__(self, repl: Repl) -> None:
+        self.repl = repl
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
+        command, space, argument = document.text_before_cursor.lstrip().removeprefix("/").partition(" ")
+        if space and command in ("save", "load"):
+            yield from PathCompleter(expanduser=True).get_completions(Document(argument), complete_event)
+            return
+        typed = document.get_word_before_cursor(WORD=command != "eval") if space else command
+        for word, note in self._words(command if space else "").items():
+            if word.casefold().startswith(typed.casefold()):
+                yield Completion(safe(word), -len(typed), display_meta=safe(note))
+
+    def _words(self, command: str) -> dict[str, str]:
+        game = self.repl.session.game
+        moves = {str(move): move.name for move in self.repl.legal_moves()}
+        match command:
+            case "":
+                return moves | {name: each.summary for name, each in self.repl.commands.items()}
+            case "set":
+                return {f"{name}=": f"now {value}" for name, value in game.options.items()}
+            case "eval":
+                return dict.fromkeys([*game._rulebook.tables["name"], *game.players, *BUILTINS], "")
+        return moves if command == "why" else {}
+
+
+class Colours(Lexer):
+    """For the expression after `eval`."""
+
+    def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
+        def line(number: int) -> StyleAndTextTuples:
+            command, space, expression = document.lines[number].partition(" ")
+            if command.removeprefix("/") != "eval":
+                return [("", document.lines[number])]
+            from _rulespec.terminal.drawing.syntax import coloured
+
+            return [("", command + space), *coloured(expression, is_expression=True)]
+
+        return line
+
+
+class History(FileHistory):
+    """Kept in the state folder. Where that cannot be written, it lasts for this sitting."""
+
+    def __init__(self) -> None:
+        super().__init__(state_folder() / "history")
+
+    def load_history_strings(self) -> Iterator[str]:
+        with suppress(OSError):
+            yield from super().load_history_strings()
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError, UnicodeError):
+            state_folder().mkdir(parents=True, exist_ok=True)
+            super().store_string(string)

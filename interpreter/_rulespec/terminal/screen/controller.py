@@ -1,0 +1,267 @@
+"""What the board screen is showing, and what each key and click does to it."""
+
+import threading
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from _rulespec.core.looks import palette
+from _rulespec.core.moves import Move
+from _rulespec.core.views import View
+from _rulespec.terminal import changes, computer, status
+from _rulespec.terminal.drawing.canvas import Box, Target
+from _rulespec.terminal.picking import Picker
+from _rulespec.terminal.repl import Repl
+from _rulespec.terminal.session import Session
+from rulespec.program.notation import cell_name
+
+T = TypeVar("T")
+
+
+class Job(NamedTuple):
+    """`run` is for another thread. Its result goes to `then`, unless it was stopped."""
+
+    label: str
+    run: Callable[[computer.Stop], Any]
+    then: Callable[[Any], None]
+    stopped: threading.Event
+
+
+class Scene:
+    """All that is worked out once for a state."""
+
+    def __init__(self, session: Session, moves: list[Move]) -> None:
+        self.view = session.view()
+        self.pieces = changes.pieces_in(self.view)
+        self.scores = changes.public_scores(self.view)
+        self.marks = status.last_turn_marks(session, self.pieces)
+        self.picker = Picker(session.state, moves)
+        self._previews: dict[Move, View | None] = {}
+
+    def preview(self, move: Move) -> View | None:
+        if move not in self._previews:
+            self._previews[move] = changes.foresee(self.view, move)
+        return self._previews[move]
+
+
+class Screen(Repl):
+    """`places` is where each cell lies on the whole table, scrolled or not, as it was last drawn."""
+
+    keys = (
+        "",
+        "  Click           pick a piece, then where it goes",
+        "  Tab, arrows     walk the cells; Enter or Space picks, and Esc goes back",
+        "  Page Up, Down   scroll; so does the wheel",
+        "  Ctrl-P, Ctrl-N  recall a line; Tab completes one",
+    )
+
+    def __init__(
+        self,
+        session: Session,
+        referee: bool = False,
+        replaying: bool = False,
+        computers: computer.Computers | None = None,
+    ) -> None:
+        super().__init__(session, referee, replaying, computers)
+        self.cursor: Target | None = None
+        self.typed = ""
+        self.lit: set[int] = set()
+        self.notices: list[tuple[str, str]] = []
+        self.stages: list[changes.Stage] = []
+        self.stage = 0
+        self.places: dict[Target, Box] = {}
+        self.to_reveal: Target | None = None
+        self.table_x = self.table_y = self.notice_y = 0
+        self.is_reading = False
+        self.jobs: list[Job] = []
+        self.thinking: Job | None = None
+        self.errand: Callable[[], None] | None = None
+        self.keepsakes: list[str] = []
+        self._last_viewer: str | None = None
+        self.attempt(self.moved)
+        self.notices += [(offer, palette.ACCENT) for offer in [self.offer_unfinished()] if offer]
+
+    @cached_property
+    def scene(self) -> Scene:
+        return Scene(self.session, self.legal_moves())
+
+    @property
+    def is_handing_over(self) -> bool:
+        return not self.replaying and self.session.needs_hand_over(self._last_viewer)
+
+    def legal_moves(self) -> list[Move]:
+        return [] if self.is_handing_over else super().legal_moves()
+
+    def say(self, text: str, style: str = "") -> None:
+        self.notices.append((text, style))
+
+    def announce(self, text: str, style: str = "") -> None:
+        self.notices, self.notice_y = [(text, style)], 0
+
+    def say_to_copy(self, text: str) -> None:
+        self.keepsakes.append(text)
+        self.say(text)
+        self.say("Hold Shift to select this with the mouse. It is also printed when you leave.", palette.FAINT)
+
+    def show(self, stages: list[changes.Stage]) -> None:
+        vars(self).pop("scene", None)
+        self.stages, self.stage, self.lit = stages, 0, set()
+        if self.thinking:
+            self.thinking.stopped.set()
+            self.thinking = None
+        if not self.is_handing_over:
+            self._last_viewer = self.session.viewer
+        if stages:
+            self.scene.marks = {}
+        self.to_reveal = next((cell for cell, mark in self.scene.marks.items() if mark is palette.PLAYED), None)
+        self._settle_cursor()
+
+    def light(self, cells: set[int]) -> None:
+        self.lit, self.to_reveal = cells, max(cells, default=None)
+
+    def work(self, label: str, job: Callable[[computer.Stop], T], then: Callable[[T], None]) -> None:
+        self.jobs.append(Job(label, job, then, threading.Event()))
+
+    def lend_terminal(self, job: Callable[[], None]) -> None:
+        self.errand = job
+
+    def think_if_due(self) -> None:
+        if self.thinking is None and not self.stages and not self.is_handing_over and self.goes_on_alone:
+            player = self.session.state.player
+            thought = self.computers.thought(self.session, self.session.seat_of(player))
+            self.thinking = Job(
+                f"{player} is thinking", thought, lambda move: self.play(move, False), threading.Event()
+            )
+
+    def stop_jobs(self) -> bool:
+        """Returns whether there were any."""
+        jobs, self.jobs = self.jobs, []
+        for job in jobs:
+            job.stopped.set()
+        return bool(jobs)
+
+    def submit(self, line: str) -> None:
+        if self.is_handing_over:
+            self.confirm()
+            return
+        self._clear()
+        self.stages = []
+        self.enter(line)
+
+    def _clear(self) -> None:
+        self.notices, self.notice_y, self.lit = [], 0, set()
+
+    def confirm(self) -> None:
+        if self.is_handing_over:
+            self._last_viewer = self.session.viewer
+            self.show(self.stages)
+        elif self.stages:
+            self.stage += 1
+            self.stages = self.stages if self.stage < len(self.stages) else []
+        elif self.is_reading:
+            self._clear()
+        elif self.replaying:
+            self.submit("next")
+        elif self.cursor is None:
+            self._move_cursor(next(iter(self.scene.picker.options()), None))
+        else:
+            self._pick(self.cursor)
+
+    def click(self, target: Target | None) -> None:
+        if self.is_handing_over or self.stages or self.replaying:
+            self.confirm()
+        elif target is None:
+            self.scene.picker.picked.clear()
+        else:
+            self.cursor = target
+            self._pick(target)
+
+    def _pick(self, target: Target) -> None:
+        self._clear()
+        picker, state = self.scene.picker, self.session.state
+        if move := picker.completed_by(target):
+            self.attempt(lambda: self.play(move))
+        elif picker.pick(target):
+            self._settle_cursor()
+        elif state.over:
+            self.say("The game is over. Type `new` for another, or `undo`.")
+        elif not picker.options():
+            self.say(f"It is {state.player}'s turn.")
+        elif isinstance(target, int):
+            name = cell_name(state.game._program.components, target, self.scene.view._seat)
+            self.say(f"{name} cannot be picked now." + " Esc goes back." * bool(picker.picked))
+
+    def go_back(self) -> None:
+        if self.notices or self.lit:
+            self._clear()
+        elif self.stages:
+            self.stages = []
+        elif not self.stop_jobs() and self.scene.picker.picked:
+            self._move_cursor(self.scene.picker.picked.pop())
+
+    def _settle_cursor(self) -> None:
+        """Keeps it on something that is there, and puts it in the menu when there is nothing else to pick."""
+        options = list(self.scene.picker.options())
+        if options and all(isinstance(target, str) for target in options):
+            self.cursor = options[0]
+        elif self.cursor not in self._walkable() and (isinstance(self.cursor, str) or self.places):
+            self.cursor = None
+
+    def _walkable(self) -> list[Target]:
+        """The cells in reading order, then the menu. The slots of zones count only while they can be picked."""
+        picker, size = self.scene.picker, self.session.game._program.components.grid.size
+        options, menu = picker.options(), picker.menu()
+        if menu and len(menu) == len(options):
+            return [*menu]
+        slots = {*options, *picker.picked}
+        cells = [cell for cell in self.places if isinstance(cell, int) and (cell < size or cell in slots)]
+        return [*sorted(cells, key=lambda cell: self.places[cell][1::-1]), *menu]
+
+    def _move_cursor(self, target: Target | None) -> None:
+        self.cursor = self.to_reveal = target
+
+    def walk(self, distance: int) -> None:
+        if order := self._walkable():
+            start = order.index(self.cursor) if self.cursor in order else -1 if distance > 0 else 0
+            self._move_cursor(order[(start + distance) % len(order)])
+
+    def steer(self, east: int, south: int) -> None:
+        if self.is_reading:
+            self.notice_y += south
+        elif self.stages and east:
+            self.stage = max(0, self.stage + east) - 1
+            self.confirm()
+        elif self.replaying:
+            self.submit("next" if east + south > 0 else "back")
+        elif not isinstance(self.cursor, int) or self.cursor not in self.places:
+            self.walk(east + south)
+        else:
+            self._move_cursor(self._neighbour(self.cursor, east, south))
+
+    def _neighbour(self, cell: int, east: int, south: int) -> Target:
+        """The nearest cell that way, across any holes. Below the last row is the menu."""
+        here, order = self.places[cell], self._walkable()
+        width = self.session.game._program.components.grid.width or 1
+        ranked = []
+        for other in order:
+            if isinstance(other, int):
+                across, down = self.places[other].x - here.x, self.places[other].y - here.y
+                ahead, aside = (across * east, abs(down)) if east else (down * south, abs(across))
+                is_in_line = not aside or (south and (other - cell) % width == 0)
+                ranked += [(not is_in_line, ahead + aside, other)] * (ahead > 0)
+        beyond = (word for word in order if isinstance(word, str) and south > 0)
+        return min(ranked)[-1] if ranked else next(beyond, cell)
+
+    def scroll(self, east: int, south: int) -> None:
+        if self.is_reading:
+            self.notice_y += south
+        else:
+            self.table_x, self.table_y = self.table_x + east, self.table_y + south
+            self.to_reveal = None
+
+    @property
+    def intended(self) -> Move | None:
+        """The step that Enter would play."""
+        if self.typed:
+            return self.session.state._by_text().get(self.typed.strip()) if self.scene.picker.names else None
+        return None if self.cursor is None else self.scene.picker.completed_by(self.cursor)

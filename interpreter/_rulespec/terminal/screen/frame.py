@@ -1,0 +1,150 @@
+"""Lays out the screen above the prompt: the table, the panel beside it, and a strip of words beneath."""
+
+from itertools import islice
+
+from _rulespec.core.looks import palette
+from _rulespec.terminal import status
+from _rulespec.terminal.drawing.canvas import Box, Canvas
+from _rulespec.terminal.drawing.table import draw_table
+from _rulespec.terminal.drawing.text import Line, centred, clipped, flowed, wrapped
+from _rulespec.terminal.messages import message_lines
+from _rulespec.terminal.screen import marking
+from _rulespec.terminal.screen.controller import Screen
+from _rulespec.terminal.screen.menu import draw_menu
+from rulespec.errors import RulesError
+
+NARROWEST_PANEL, WIDEST_PANEL = 22, 48
+NARROWEST_TABLE = 24
+GUTTER = 3
+SHORTEST_STRIP = 3
+# The strip starts no higher than this while there is room, so that a small board leaves the log some lines.
+PANEL_ROWS = 14
+ROWS_ABOVE_A_MENU = 4
+
+
+def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
+    try:
+        frame = _hand_over(screen, width, height) if screen.is_handing_over else _game(screen, width, height, colour)
+    except RulesError as error:
+        # A `shown` or a score can fail only now. The prompt still works, and so does mending the file.
+        frame = Canvas(message_lines(str(error), "", width))
+    fitted = Canvas()
+    fitted.paste(frame, 0, 0, Box(0, 0, width, height))
+    return fitted
+
+
+def _hand_over(screen: Screen, width: int, height: int) -> Canvas:
+    session = screen.session
+    last_step = status.step_line(session, session.index - 1) if session.index else session.game.title
+    lines = [
+        (palette.FAINT, last_step),
+        ("", ""),
+        (palette.ACCENT, f"Hand the keyboard to {session.viewer}."),
+        ("", "Press Enter or click when nobody else can see."),
+    ]
+    return Canvas([[]] * (height // 2 - 2) + [[(style, centred(text, width))] for style, text in lines])
+
+
+def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
+    has_panel = width >= NARROWEST_TABLE + GUTTER + NARROWEST_PANEL
+    room = width - has_panel * (GUTTER + NARROWEST_PANEL), max(1, height - SHORTEST_STRIP)
+    table = _table(screen, room, colour)
+    table_rows = min(table.height, room[1])
+    strip = _strip(screen, width, height, height - max(table_rows, ROWS_ABOVE_A_MENU))
+    if not has_panel:
+        strip.write(0, strip.height, status.headline(screen.scene.view), palette.STRONG)
+    panel = _panel(screen, width, 0) if not table.width else []
+    lowest = height - max(strip.height, SHORTEST_STRIP)
+    top = max(0, min(len(panel) + 1 if panel else max(table_rows + 1, PANEL_ROWS * has_panel), lowest))
+    frame = Canvas()
+    _paste_scrolled(frame, table, screen, room[0], min(top, room[1]))
+    if has_panel:
+        left = min(table.width, room[0]) + GUTTER if table.width else 0
+        columns = min(width - left, WIDEST_PANEL) if table.width else width
+        frame.paste(Canvas(_panel(screen, columns, top)), left, 0, Box(0, 0, columns, top))
+    frame.paste(strip, 0, top)
+    return frame
+
+
+def _table(screen: Screen, room: tuple[int, int], colour: bool) -> Canvas:
+    scene = screen.scene
+    pieces, marks = marking.marked_pieces(screen)
+    open_slots = scene.picker.every_cell()
+    if not scene.pieces and not open_slots and scene.picker.names:
+        table = Canvas()
+    else:
+        components = screen.session.game._program.components
+        table = draw_table(components, pieces, marks, {*open_slots, *screen.lit}, scene.view.viewer, room, colour)
+    screen.places = table.places
+    return table
+
+
+def _paste_scrolled(frame: Canvas, table: Canvas, screen: Screen, width: int, height: int) -> None:
+    """The coordinates stay in sight, and arrows show which way there is more."""
+    components = screen.session.game._program.components
+    foot = int(not components.zones and table.height > height > 1)
+    side = 0 if components.zones or components.grid.hex else min(width - 1, len(str(components.grid.height)) + 1)
+    columns, rows = width - side, height - foot
+    x, y = screen.table_x, screen.table_y
+    if screen.to_reveal is not None and (box := table.places.get(screen.to_reveal)):
+        x = min(max(x, box.x + box.width + 1 - width), box.x - side - 1)
+        y = min(max(y, box.y + box.height - rows), box.y - 1 if rows > box.height else box.y)
+    most_x, most_y = max(0, table.width - width), max(0, table.height - height)
+    x, y = max(0, min(x, most_x)), max(0, min(y, most_y))
+    screen.table_x, screen.table_y, screen.to_reveal = x, y, None
+    frame.paste(table, 0, 0, Box(0, y, side, rows))
+    frame.paste(table, side, 0, Box(x + side, y, columns, rows))
+    frame.paste(table, side, rows, Box(x + side, table.height - 1, columns, foot))
+    edge = min(table.width, width)
+    arrows = ((y, 0, "▲"), (y < most_y, rows - 1, "▼"), (x, rows // 2 - 1, "◀"), (x < most_x, rows // 2, "▶"))
+    for has_more, row, arrow in arrows:
+        if has_more and row >= 0:
+            frame.write(edge, row, arrow, palette.ACCENT)
+
+
+def _panel(screen: Screen, width: int, height: int) -> list[Line]:
+    session, scene = screen.session, screen.scene
+    view = screen.stages[screen.stage].view if screen.stages else scene.view
+    lines: list[Line] = [[(palette.STRONG, clipped(session.game.title, width))]]
+    lines += [[]] if screen.stages else wrapped([(palette.ACCENT, status.headline(view))], width)
+    for player in session.game.players:
+        pointer = (palette.ACCENT, "▸" if player == view.player else " ")
+        lines += wrapped(
+            [pointer, *status.player_line(session, player, {} if screen.stages else scene.scores)], width, 2
+        )
+        lines += flowed(status.variables(view, player), width, 2)
+    lines += flowed(status.variables(view, None), width)
+    rows = max(0, height - len(lines) - 1)
+    log: list[Line] = []
+    # What the stages have yet to tell is not in the log.
+    for entry in islice(status.log_backward(session, session.index - bool(screen.stages)), rows):
+        log[:0] = wrapped(entry, width, 2)
+    if not log and not session.index:
+        return [*lines, [], *wrapped([(palette.FAINT, session.game.about)], width)]
+    return [*lines, [(palette.FAINT, "─" * width)], *log[max(0, len(log) - rows) :]]
+
+
+def _strip(screen: Screen, width: int, height: int, spare: int) -> Canvas:
+    """`spare` is how many rows it can have without covering the table."""
+    notices = [line for text, style in screen.notices for line in message_lines(text, style, width)]
+    screen.is_reading = len(notices) > max(spare, SHORTEST_STRIP, height // 2)
+    if screen.is_reading:
+        return _page(screen, notices, width, height)
+    if screen.stages:
+        stage = screen.stages[screen.stage]
+        progress = (palette.ACCENT, f"{screen.stage + 1}/{len(screen.stages)} ")
+        return Canvas([*wrapped([progress, (palette.STRONG, " ".join(stage.lines))], width), *notices])
+    menu = screen.scene.picker.menu()
+    if len(notices) + 2 > spare and not menu:
+        return Canvas([marking.guide(screen)] * (len(notices) < max(spare, SHORTEST_STRIP)) + notices)
+    strip = Canvas([marking.guide(screen)])
+    strip.paste(draw_menu(menu, screen.cursor, width, max(1, spare - 2 - len(notices))), 0, 1)
+    strip.paste(Canvas([marking.caption(screen), *notices]), 0, strip.height)
+    return strip
+
+
+def _page(screen: Screen, lines: list[Line], width: int, height: int) -> Canvas:
+    rows = max(1, height - 1)
+    screen.notice_y = top = max(0, min(screen.notice_y, len(lines) - rows))
+    place = f"lines {top + 1} to {top + rows} of {len(lines)}; the arrows scroll; " if len(lines) > rows else ""
+    return Canvas([*lines[top : top + rows], [(palette.FAINT, centred(f" {place}Esc closes ", width, "─"))]])

@@ -1,0 +1,53 @@
+"""The choices that are not cells, with as much of their documentation as there is room for."""
+
+from _rulespec.core.looks import palette
+from _rulespec.terminal.drawing.canvas import Box, Canvas, Target
+from _rulespec.terminal.drawing.text import clipped, measure, wrapped
+
+
+def draw_menu(menu: dict[str, str], cursor: Target | None, width: int, rows: int) -> Canvas:
+    """A list in full; or one line for each word; or the words run on. The last two explain the current word below."""
+    size = max(map(measure, menu), default=0) + 2
+    is_list = any(menu.values()) and size < width // 2
+    if is_list and (whole := _listed(menu, cursor, size, width)).height <= rows:
+        return whole
+    explanations = {word: wrapped([("", text)], width) for word, text in menu.items() if text}
+    below = min(rows - 1, max(map(len, explanations.values()), default=0))
+    if is_list and len(menu) + 1 + below <= rows:
+        canvas = _listed({word: clipped(text, width - size - 1) for word, text in menu.items()}, cursor, size, width)
+        canvas.rows.append([])
+    else:
+        canvas = _run_on(menu, cursor, width, rows - below)
+    # Always as tall as the longest, so that nothing moves under the mouse.
+    explanation = [*explanations.get(str(cursor), []), *[[]] * below][:below]
+    canvas.paste(Canvas(explanation), 0, canvas.height)
+    return canvas
+
+
+def draw_button(canvas: Canvas, x: int, y: int, word: str, is_current: bool) -> None:
+    canvas.write(x, y, f"[{word}]" if is_current else f" {word} ", "reverse bold" if is_current else palette.ACCENT)
+
+
+def _listed(menu: dict[str, str], cursor: Target | None, size: int, width: int) -> Canvas:
+    canvas = Canvas()
+    for word, documentation in menu.items():
+        y, text = canvas.height, wrapped([("", documentation)], width - size - 1)
+        draw_button(canvas, 0, y, word, word == cursor)
+        canvas.paste(Canvas(text), size + 1, y)
+        canvas.places[word] = Box(0, y, width, len(text))
+    return canvas
+
+
+def _run_on(menu: dict[str, str], cursor: Target | None, width: int, rows: int) -> Canvas:
+    """Only the page that the cursor is on."""
+    canvas, x, y = Canvas(), 0, 0
+    for word in menu:
+        size = measure(word) + 2
+        x, y = (0, y + 1) if x and x + size > width else (x, y)
+        draw_button(canvas, x, y, word, word == cursor)
+        canvas.places[word] = Box(x, y, size, 1)
+        x += size + 1
+    page = canvas.places[cursor].y // rows if cursor in menu else 0
+    shown = Canvas()
+    shown.paste(canvas, 0, 0, Box(0, page * rows, width, rows))
+    return shown
