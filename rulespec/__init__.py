@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 from rulespec.version import __version__
 
 if TYPE_CHECKING:
-    from _rulespec.bridges.learning import env
-    from _rulespec.core.game import Game
-    from _rulespec.core.moves import Move
-    from _rulespec.core.pieces import Piece
-    from _rulespec.core.records import Record
-    from _rulespec.core.state import State
-    from _rulespec.core.views import View
-    from _rulespec.lab.matches import simulate
-    from _rulespec.lab.strategies import playthroughs, states
-    from _rulespec.loading import load, loads
-    from _rulespec.players.computer import Computer
-    from _rulespec.terminal.playing import play
+    from _rulespec.analysis.matches import simulate
+    from _rulespec.api.computer import Computer
+    from _rulespec.api.loading import load, loads
+    from _rulespec.api.playing import play
+    from _rulespec.api.strategies import playthroughs, states
+    from _rulespec.bridges.pettingzoo import env
+    from _rulespec.model.observation import View
+    from _rulespec.model.pieces import Piece
+    from _rulespec.model.position import State
+    from _rulespec.model.records import Record
+    from _rulespec.model.rules import Game
+    from _rulespec.model.step import Move
     from rulespec.diagnostics import Diagnostic
     from rulespec.errors import (
         AmbiguousMoveError,
@@ -58,21 +58,21 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Computer": "_rulespec.players.computer",
-    "env": "_rulespec.bridges.learning",
-    "play": "_rulespec.terminal.playing",
-    "simulate": "_rulespec.lab.matches",
+    "Computer": "_rulespec.api.computer",
+    "env": "_rulespec.bridges.pettingzoo",
+    "play": "_rulespec.api.playing",
+    "simulate": "_rulespec.analysis.matches",
     "Diagnostic": "rulespec.diagnostics",
-    "Game": "_rulespec.core.game",
-    "load": "_rulespec.loading",
-    "loads": "_rulespec.loading",
-    "Move": "_rulespec.core.moves",
-    "Piece": "_rulespec.core.pieces",
-    "playthroughs": "_rulespec.lab.strategies",
-    "Record": "_rulespec.core.records",
-    "State": "_rulespec.core.state",
-    "states": "_rulespec.lab.strategies",
-    "View": "_rulespec.core.views",
+    "Game": "_rulespec.model.rules",
+    "load": "_rulespec.api.loading",
+    "loads": "_rulespec.api.loading",
+    "Move": "_rulespec.model.step",
+    "Piece": "_rulespec.model.pieces",
+    "playthroughs": "_rulespec.api.strategies",
+    "Record": "_rulespec.model.records",
+    "State": "_rulespec.model.position",
+    "states": "_rulespec.api.strategies",
+    "View": "_rulespec.model.observation",
 }
 
 

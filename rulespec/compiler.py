@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from rulespec import limits, syntax
+from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, endings, examples, expressions, routines
 from rulespec.checking.components import check_components
@@ -18,12 +18,13 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering import outcomes
 from rulespec.lowering.graph import GraphBuilder
 from rulespec.lowering.statements import store
-from rulespec.parsing.parser import MOST_ERRORS, parse_expression
 from rulespec.program import code
 from rulespec.program.components import ENDING, MOVER
 from rulespec.program.game import MoveRule, Program
 from rulespec.program.types import Type
 from rulespec.sources import from_text, stem_of
+from rulespec.syntax import tree
+from rulespec.syntax.parser import MOST_ERRORS, parse_expression
 from rulespec.variants import Rulebook
 
 T = TypeVar("T")
@@ -79,7 +80,7 @@ def _program(checker: Checker) -> Program:
     invariants, checked_examples = [], []
     for definition in rulebook.declared("invariant"):
         with report.collecting():
-            if isinstance(definition.declaration, syntax.Invariant):
+            if isinstance(definition.declaration, tree.Invariant):
                 invariants.append(examples.invariant(checker, definition.declaration))
     for example in rulebook.examples:
         with report.collecting():

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import attrs
 
-from rulespec import limits, sources, syntax
+from rulespec import limits, sources
 from rulespec.diagnostics import Diagnostic, Source, Span, counted, did_you_mean
 from rulespec.errors import RulesError, mistake
-from rulespec.parsing.parser import parse_file
+from rulespec.syntax import tree
+from rulespec.syntax.parser import parse_file
 
 SHARED = ("option", "enum", "links", "zone", "piece", "var", "let", "pattern")
 SEPARATE = ("move", "rule", "end", "invariant")
@@ -20,7 +21,7 @@ EXTENDABLE = ("move", "rule", "setup", "enum")
 class Definition:
     """A declaration, and the one that it replaces or extends."""
 
-    declaration: syntax.Declaration
+    declaration: tree.Declaration
     previous: "Definition | None" = None
     extends: bool = False
 
@@ -54,7 +55,7 @@ class Rulebook:
         self.header = Span(source, 0, 0)
         self.parent: Source | None = None
         self.tables: dict[str, dict[str, Definition]] = {space: {} for space in ("name", *SEPARATE, *SINGLE)}
-        self.examples: list[syntax.Example] = []
+        self.examples: list[tree.Example] = []
         self.dropped: dict[tuple[str, str], Span] = {}
         self.layers: dict[Source, int] = {}
         self.errors: list[Diagnostic] = []
@@ -73,8 +74,8 @@ class Rulebook:
         """Anywhere, even in what has been replaced."""
         definitions = [each for space in ("rule", "move", "setup", "play") for each in self.tables[space].values()]
         declarations = [version.declaration for definition in definitions for version in definition.history()]
-        bodies = [d.body for d in (*declarations, *self.examples) if isinstance(d, syntax.Routine | syntax.Example)]
-        return any(statement.keyword == keyword for body in bodies for statement in syntax.walk(body))
+        bodies = [d.body for d in (*declarations, *self.examples) if isinstance(d, tree.Routine | tree.Example)]
+        return any(statement.keyword == keyword for body in bodies for statement in tree.walk(body))
 
     def layer_of(self, span: Span) -> int:
         return self.layers.get(span.source, self.layers[self.source])
@@ -82,7 +83,7 @@ class Rulebook:
     def _add_game(self, source: Source, chain: list[Source]) -> None:
         declarations = self._parse(source)
         header = declarations[0] if declarations else None
-        if not (isinstance(header, syntax.Heading) and header.keyword == "game"):
+        if not (isinstance(header, tree.Heading) and header.keyword == "game"):
             for late in (declaration for declaration in declarations if declaration.keyword == "game"):
                 raise mistake(late.span, "`game` must come first in its file", "move this line to the top")
             hint = 'add `game "Title"` as the first line; a file without one can only be included'
@@ -95,12 +96,12 @@ class Rulebook:
         self.layers[source] = self.layers[parent] + 1 if parent else 0
         self._apply(declarations[1:], [*chain, source])
 
-    def _parse(self, source: Source) -> list[syntax.Declaration]:
+    def _parse(self, source: Source) -> list[tree.Declaration]:
         declarations, errors = parse_file(source)
         self.errors += errors
         return declarations[1:] if declarations and declarations[0].keyword == "language" else declarations
 
-    def _find(self, name: syntax.Text, chain: list[Source]) -> Source:
+    def _find(self, name: tree.Text, chain: list[Source]) -> Source:
         found = sources.find_named(name.value, name.span)
         if any(_same_file(found, earlier) for earlier in chain):
             circle = " -> ".join(source.name for source in [*chain, found])
@@ -113,24 +114,24 @@ class Rulebook:
         text = self._edits.get(source.path.resolve()) if source.path and self._edits else None
         return source if text is None else attrs.evolve(source, text=sources.from_text(text, source.name).text)
 
-    def _apply(self, declarations: list[syntax.Declaration], chain: list[Source]) -> None:
-        def stage(declaration: syntax.Declaration) -> int:
-            placed_end = isinstance(declaration, syntax.End) and declaration.before is not None
+    def _apply(self, declarations: list[tree.Declaration], chain: list[Source]) -> None:
+        def stage(declaration: tree.Declaration) -> int:
+            placed_end = isinstance(declaration, tree.End) and declaration.before is not None
             return {"drop": 0, "replace": 3, "extend": 3, "include": 4}.get(declaration.keyword, 2 if placed_end else 1)
 
         for declaration in sorted(declarations, key=stage):
-            if isinstance(declaration, syntax.Heading) and declaration.keyword == "include":
+            if isinstance(declaration, tree.Heading) and declaration.keyword == "include":
                 self._include(declaration.texts[0], chain)
                 continue
             try:
-                if isinstance(declaration, syntax.Change):
+                if isinstance(declaration, tree.Change):
                     self._change(declaration)
                 else:
                     self._declare(declaration)
             except RulesError as error:
                 self.errors += error.diagnostics
 
-    def _include(self, name: syntax.Text, chain: list[Source]) -> None:
+    def _include(self, name: tree.Text, chain: list[Source]) -> None:
         source = self._find(name, chain)
         if any(_same_file(source, merged) for merged in self.layers):
             return
@@ -141,9 +142,9 @@ class Rulebook:
         self.layers[source] = self.layers[chain[-1]]
         self._apply(declarations, [*chain, source])
 
-    def _declare(self, declaration: syntax.Declaration) -> None:
+    def _declare(self, declaration: tree.Declaration) -> None:
         keyword, name = declaration.keyword, declaration.name
-        if isinstance(declaration, syntax.Heading):
+        if isinstance(declaration, tree.Heading):
             if keyword != "about":
                 where = "on the first line" if keyword == "language" else "once, at the top of the file"
                 raise mistake(declaration.span, f"`{keyword}` can only stand {where}")
@@ -152,7 +153,7 @@ class Rulebook:
             self.about = declaration.texts[0].value
             return
         if keyword == "example":
-            self.examples += [declaration] if isinstance(declaration, syntax.Example) else []
+            self.examples += [declaration] if isinstance(declaration, tree.Example) else []
             return
         table = self.tables[namespace_of(keyword)]
         if name.text in table:
@@ -164,11 +165,11 @@ class Rulebook:
             raise mistake(name.span, f"`{name.text}` is already declared", hint, [(old.span, "it is declared here")])
         table[name.text] = Definition(declaration)
         self._put_in_order(declaration)
-        if isinstance(declaration, syntax.Formula | syntax.Routine) and declaration.condition:
+        if isinstance(declaration, tree.Formula | tree.Routine) and declaration.condition:
             hint = "only a `replace` or an `extend` can have a `when`; use `if`"
             raise mistake(declaration.condition.span, f"`{name.text}` has no older definition to fall back on", hint)
 
-    def _change(self, change: syntax.Change) -> None:
+    def _change(self, change: tree.Change) -> None:
         new = change.subject
         if new.keyword not in (*SHARED, *SEPARATE, *SINGLE):
             hint = did_you_mean(new.keyword, (*SHARED, *SEPARATE, *SINGLE), "write what it is too: `drop move jump`")
@@ -180,13 +181,13 @@ class Rulebook:
             self.dropped[namespace_of(new.keyword), new.name.text] = change.span
             return
         if change.keyword == "extend" and new.keyword not in EXTENDABLE:
-            hint = f"write `replace {new.keyword}`" + (", and use `inherited`" * isinstance(new, syntax.Formula))
+            hint = f"write `replace {new.keyword}`" + (", and use `inherited`" * isinstance(new, tree.Formula))
             raise mistake(change.span, "only a move, a rule, an enum or the setup can be extended", hint)
         _check_parameters(change, old)
         table[new.name.text] = Definition(new, old, extends=change.keyword == "extend")
         self._put_in_order(new)
 
-    def _target(self, change: syntax.Change) -> Definition:
+    def _target(self, change: tree.Change) -> Definition:
         keyword, name = change.subject.keyword, change.name
         table = self.tables[namespace_of(keyword)]
         old = table.get(name.text)
@@ -200,8 +201,8 @@ class Rulebook:
         what = f"`{keyword}`" if keyword in SINGLE else f"{keyword} called `{name.text}`"
         raise mistake(name.span, f"there is no {what} to {change.keyword}", hint)
 
-    def _put_in_order(self, end: syntax.Declaration) -> None:
-        if not (isinstance(end, syntax.End) and end.before):
+    def _put_in_order(self, end: tree.Declaration) -> None:
+        if not (isinstance(end, tree.End) and end.before):
             return
         ends = self.tables["end"]
         others = [name for name in ends if name != end.name.text]
@@ -216,10 +217,10 @@ def _same_file(one: Source, other: Source) -> bool:
     return bool(one.path and other.path and one.path.resolve() == other.path.resolve())
 
 
-def _check_parameters(change: syntax.Change, old: Definition) -> None:
+def _check_parameters(change: tree.Change, old: Definition) -> None:
     """Where old and new run in each other's place, they must take the same arguments."""
     new, base = change.subject, old.parts()[0].declaration
-    if not (isinstance(new, syntax.Formula | syntax.Routine) and isinstance(base, syntax.Formula | syntax.Routine)):
+    if not (isinstance(new, tree.Formula | tree.Routine) and isinstance(base, tree.Formula | tree.Routine)):
         return
     must_match = bool(new.parameters) if change.keyword == "extend" else new.condition is not None
     if must_match and len(new.parameters) != len(base.parameters):

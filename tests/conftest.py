@@ -1,10 +1,14 @@
+import json
 import os
 import shutil
 import signal
 import tempfile
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from _rulespec.cli import main
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -19,7 +23,7 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     """Compiled code must not fill the developer's own cache. Every process of a run shares this one."""
-    from _rulespec import loading
+    from _rulespec.api import loading
 
     # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -27,7 +31,7 @@ def pytest_configure(config):
         folder = os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(prefix="rulespec-cache-")
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     if config.getoption("--both-engines"):
-        from tests.native.lockstep import Lockstep
+        from tests.engines.native.lockstep import Lockstep
 
         loading.Engine = Lockstep
 
@@ -36,3 +40,39 @@ def pytest_configure(config):
 def private_state_folder(tmp_path_factory, monkeypatch):
     """Saved games, history and remembered failures must not reach the developer's own."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def run(capsys):
+    """Runs the command in this process."""
+
+    def run_command(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Result(status, *capsys.readouterr())
+
+    return run_command
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    """Writes a rule file in the folder where the command runs, and gives its name."""
+    monkeypatch.chdir(tmp_path)
+
+    def write_file(text, name="mine.game"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return name
+
+    return write_file

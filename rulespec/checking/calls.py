@@ -4,7 +4,6 @@ from collections.abc import Hashable
 
 import attrs
 
-from rulespec import syntax
 from rulespec.builtins import BUILTINS, REDUCERS
 from rulespec.builtins.registry import ANYTHING, LINKS, MOVE, Builtin, Comprehension, Place
 from rulespec.checking import expressions, links, names, operators
@@ -20,6 +19,7 @@ from rulespec.program.code import ORIGIN, Const, Expr, Var
 from rulespec.program.components import Components
 from rulespec.program.grid import Grid
 from rulespec.program.types import CELLS, EMPTY, NUMBER, PATH, STEPS, TRUTH, Type
+from rulespec.syntax import tree
 from rulespec.variants import Definition
 
 
@@ -68,16 +68,16 @@ class Use:
 
 
 def priority_of(move: Definition) -> str:
-    parts = [part.declaration for part in move.parts() if isinstance(part.declaration, syntax.Routine)]
+    parts = [part.declaration for part in move.parts() if isinstance(part.declaration, tree.Routine)]
     return next((part.priority for part in reversed(parts) if part.priority), "")
 
 
-def builtin(context: Context, name: syntax.Name, given: tuple[syntax.Expression, ...] | None, span: Span) -> Value:
+def builtin(context: Context, name: tree.Name, given: tuple[tree.Expression, ...] | None, span: Span) -> Value:
     arguments = given or ()
     entry = BUILTINS.get(name.text)
     operands: list[object]
     if name.text in REDUCERS and len(arguments) == 1 and _is_generator(arguments[0]):
-        assert isinstance(arguments[0], syntax.Generator)
+        assert isinstance(arguments[0], tree.Generator)
         entry, operands = REDUCERS[name.text], [expressions.comprehension(context, arguments[0])]
     elif name.text in ("sum", "product", "min", "max") and len(arguments) == 1:
         entry, operands = REDUCERS[name.text], [_each_member(expressions.check(context, arguments[0]))]
@@ -93,8 +93,8 @@ def builtin(context: Context, name: syntax.Name, given: tuple[syntax.Expression,
     return result if isinstance(result, Value) else Value(entry.result, result, span)
 
 
-def _is_generator(argument: syntax.Expression) -> bool:
-    return isinstance(argument, syntax.Generator) and argument.value is not None
+def _is_generator(argument: tree.Expression) -> bool:
+    return isinstance(argument, tree.Generator) and argument.value is not None
 
 
 def _each_member(whole: Value) -> Comprehension:
@@ -107,7 +107,7 @@ def _each_member(whole: Value) -> Comprehension:
     return Comprehension(var, sequence, member, member, build.ONE)
 
 
-def _operands(context: Context, entry: Builtin, arguments: tuple[syntax.Expression, ...]) -> list[object]:
+def _operands(context: Context, entry: Builtin, arguments: tuple[tree.Expression, ...]) -> list[object]:
     def operand(position: int) -> object:
         wanted, argument = entry.parameters[min(position, len(entry.parameters) - 1)], arguments[position]
         if wanted == MOVE:
@@ -121,11 +121,11 @@ def _operands(context: Context, entry: Builtin, arguments: tuple[syntax.Expressi
     return each(range(len(arguments)), operand)
 
 
-def inherited(context: Context, arguments: tuple[syntax.Expression, ...] | None, span: Span) -> Value:
+def inherited(context: Context, arguments: tuple[tree.Expression, ...] | None, span: Span) -> Value:
     if context.inherited is None:
         raise mistake(span, "`inherited` means something only inside a `replace`")
     old, term, parameters = context.inherited
-    if isinstance(old.declaration, syntax.Routine):
+    if isinstance(old.declaration, tree.Routine):
         raise mistake(span, f"the old {old.declaration.keyword} has no value", "run it with `do inherited`")
     passed = passed_on(context, parameters, span) if arguments is None else expressions.check_all(context, arguments)
     return formula(context, old, term, passed, span)
@@ -137,7 +137,7 @@ def passed_on(context: Context, parameters: list[Local], span: Span) -> list[Val
     return [Value(parameter.type, parameter.code, span) for parameter in parameters if parameter.type]
 
 
-def check_count(declaration: syntax.Formula | syntax.Routine, arguments: list[Value], span: Span) -> None:
+def check_count(declaration: tree.Formula | tree.Routine, arguments: list[Value], span: Span) -> None:
     expected, name = declaration.parameters, declaration.name.text
     if len(arguments) != len(expected):
         message = f"`{name}` takes {counted(len(expected), 'argument')}, but is given {len(arguments)}"
@@ -150,7 +150,7 @@ def variety_of(context: Context, arguments: list[Value]) -> Hashable:
     return context.place, context.dead, constants
 
 
-def bind_parameters(context: Context, parameters: tuple[syntax.Name, ...], arguments: list[Local]) -> None:
+def bind_parameters(context: Context, parameters: tuple[tree.Name, ...], arguments: list[Local]) -> None:
     seen = set()
     for name, argument in zip(parameters, arguments, strict=False):
         with context.checker.report.collecting():
@@ -170,7 +170,7 @@ def stand_ins(arguments: list[Value]) -> list[Local]:
 def formula(context: Context, definition: Definition, term: int, arguments: list[Value], span: Span) -> Value:
     checker, declaration = context.checker, definition.declaration
     checker.used.add(definition)
-    if not isinstance(declaration, syntax.Formula):
+    if not isinstance(declaration, tree.Formula):
         raise already_reported()
     check_count(declaration, arguments, span)
     if term >= len(declaration.terms):
@@ -206,7 +206,7 @@ def formula(context: Context, definition: Definition, term: int, arguments: list
 
 def formula_body(context: Context, definition: Definition, term: int, parameters: list[Local]) -> Value:
     declaration = definition.declaration
-    assert isinstance(declaration, syntax.Formula)
+    assert isinstance(declaration, tree.Formula)
     bind_parameters(context, declaration.parameters, parameters)
     context.inherited = (definition.previous, term, parameters) if definition.previous else None
     expression = declaration.terms[term]

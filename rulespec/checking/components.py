@@ -2,7 +2,7 @@
 
 import attrs
 
-from rulespec import limits, syntax
+from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, kinds, links, names
 from rulespec.checking.context import Checker
@@ -13,6 +13,7 @@ from rulespec.program.components import Player, Zone
 from rulespec.program.grid import Grid
 from rulespec.program.offsets import COMPASS
 from rulespec.program.types import CELLS
+from rulespec.syntax import tree
 
 USUAL_FACINGS = ("north", "south", "east", "west")
 
@@ -41,7 +42,7 @@ def check_components(checker: Checker) -> None:
 
 def _enums(checker: Checker) -> None:
     for definition in checker.rulebook.declared("enum"):
-        parts = [part.declaration for part in definition.parts() if isinstance(part.declaration, syntax.Enum)]
+        parts = [part.declaration for part in definition.parts() if isinstance(part.declaration, tree.Enum)]
         members = [pair for part in parts for pair in zip(part.values, part.spellings, strict=True)]
         if len(members) > limits.ENUM_VALUES:
             raise mistake(members[limits.ENUM_VALUES][0].span, f"an enum has at most {limits.ENUM_VALUES} values")
@@ -51,7 +52,7 @@ def _enums(checker: Checker) -> None:
 
 def _players(checker: Checker) -> None:
     definition = checker.rulebook.single("players")
-    if definition is None or not isinstance(declaration := definition.declaration, syntax.Players):
+    if definition is None or not isinstance(declaration := definition.declaration, tree.Players):
         raise mistake(checker.rulebook.header, "this game has no players", "add a line like `players red, blue`")
     seats = declaration.seats
     if len(seats) > limits.PLAYERS:
@@ -65,7 +66,7 @@ def _players(checker: Checker) -> None:
     components.can_retire = checker.rulebook.has_statement("retire")
 
 
-def _facing(checker: Checker, facing: syntax.Name | None, seat: int) -> int:
+def _facing(checker: Checker, facing: tree.Name | None, seat: int) -> int:
     with checker.report.collecting():
         if facing and facing.text not in COMPASS:
             hint = did_you_mean(facing.text, COMPASS, "write `north`, `east`, `south` or `west`")
@@ -74,7 +75,7 @@ def _facing(checker: Checker, facing: syntax.Name | None, seat: int) -> int:
     return 0
 
 
-def _size(checker: Checker, expression: syntax.Expression, most: int, what: str) -> int:
+def _size(checker: Checker, expression: tree.Expression, most: int, what: str) -> int:
     size = expressions.constant_number(checker.context(Place.CONSTANT), expression)
     if not 1 <= size <= most:
         raise mistake(expression.span, f"{what} 1 to {most:,}, not {size}")
@@ -84,7 +85,7 @@ def _size(checker: Checker, expression: syntax.Expression, most: int, what: str)
 def _board(checker: Checker) -> None:
     definition = checker.rulebook.single("board")
     grid = Grid()
-    if definition and isinstance(board := definition.declaration, syntax.Board):
+    if definition and isinstance(board := definition.declaration, tree.Board):
         sides = each(
             (board.width, board.height), lambda side: _size(checker, side, limits.BOARD_SIDE, "a board's side is")
         )
@@ -102,7 +103,7 @@ def _zones(checker: Checker) -> None:
     components = checker.components
     for definition in checker.rulebook.declared("zone"):
         zone = definition.declaration
-        assert isinstance(zone, syntax.Quantity)
+        assert isinstance(zone, tree.Quantity)
         size = _size(checker, zone.value, limits.ZONE_SLOTS, "a zone holds")
         components.zones[zone.name.text] = Zone(zone.name.text, components.cell_count, size, zone.per_player)
         components.cell_count += size * (len(components.players) if zone.per_player else 1)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-from rulespec import limits, syntax
+from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking.reporting import Reporter, already_reported
 from rulespec.diagnostics import Span, listed
@@ -20,6 +20,7 @@ from rulespec.program.code import Expr, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
 from rulespec.program.types import Type
+from rulespec.syntax import tree
 from rulespec.variants import Definition, Rulebook
 
 T = TypeVar("T")
@@ -32,7 +33,7 @@ class Entry:
     """A declared name. `keyword` may also be "player" or "value", with `index` saying which."""
 
     keyword: str
-    name: syntax.Name
+    name: tree.Name
     definition: Definition
     layer: int
     index: int = 0
@@ -63,7 +64,7 @@ class Checker:
         self.has_zones = self.has_kinds = self.reads_turns = self.chance_in_play = False
         self.keeps_positions = self.prefers = False
         self.used: set[Definition | Span] = set()
-        self.lets: list[syntax.Name] = []
+        self.lets: list[tree.Name] = []
         self.depth = self.size = 0
         self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}
         self._in_progress: dict[Definition, None] = {}
@@ -145,7 +146,7 @@ class Checker:
 def _recursion(circle: list[Definition], use: Span) -> RulesError:
     name, *others = dict.fromkeys(definition.declaration.name.text for definition in circle)
     if circle[0].previous:
-        hint = f"for the old one, write `{'do ' * isinstance(circle[0].declaration, syntax.Routine)}inherited`"
+        hint = f"for the old one, write `{'do ' * isinstance(circle[0].declaration, tree.Routine)}inherited`"
     else:
         hint = "to repeat something, use `while`, `for` or `flood`"
     through = "".join(f", through `{other}`" for other in others[:5])
@@ -175,7 +176,7 @@ class Context:
     # How many loops and `as` blocks are open.
     depth: int = 0
     # What the enclosing routine sets each name to, anywhere in it.
-    assignments: dict[str, list[syntax.Expression]] = attrs.Factory(dict)
+    assignments: dict[str, list[tree.Expression]] = attrs.Factory(dict)
     # Every local that the enclosing routine binds.
     bound_somewhere: set[str] = attrs.Factory(set)
     # The `given`s whose step is still being chosen.

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from rulespec import syntax
 from rulespec.builtins import BUILTINS, MEMBERS
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, names, references, statements
@@ -20,32 +19,33 @@ from rulespec.program.code import Expr, Mark, Statement, Var
 from rulespec.program.components import FILLED, MOVER, NEXT_MOVER, PREFERENCE, RETIRED
 from rulespec.program.operations import Op
 from rulespec.program.types import CELL, CELLS, NUMBER, PLAYER, ZONE, Type
+from rulespec.syntax import tree
 
 Out = list[Statement]
 
 
-def check(context: Context, statement: syntax.Statement) -> Out:
+def check(context: Context, statement: tree.Statement) -> Out:
     block: Out = [Mark.EFFECT]
     EFFECTS[statement.keyword](context, statement, block)
     return block
 
 
-def _operands(context: Context, statement: syntax.Statement, out: Out, *wanted: Type) -> list[Expr]:
+def _operands(context: Context, statement: tree.Statement, out: Out, *wanted: Type) -> list[Expr]:
     """Each worked out before anything changes. A cell must not be `nothing`."""
 
-    def operand(pair: tuple[syntax.Expression, Type]) -> Expr:
+    def operand(pair: tuple[tree.Expression, Type]) -> Expr:
         return (expressions.definite if pair[1] == CELL else expressions.typed)(context, *pair)
 
     return [held(value, out) for value in each(zip(statement.operands, wanted, strict=False), operand)]
 
 
-def _set(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _set(context: Context, statement: tree.Statement, out: Out) -> None:
     target, expression = statement.operands
-    if isinstance(target, syntax.Member):
+    if isinstance(target, tree.Member):
         _set_attribute(context, target, expression, out)
         return
-    name, arguments = (target.function, target.arguments) if isinstance(target, syntax.Call) else (target, None)
-    if not isinstance(name, syntax.Name):
+    name, arguments = (target.function, target.arguments) if isinstance(target, tree.Call) else (target, None)
+    if not isinstance(name, tree.Name):
         raise mistake(target.span, "only a var, a local or an attribute of a piece can be set")
     entry = names.declared(context.checker, name)
     if entry is None and name.text not in BUILTINS:
@@ -59,7 +59,7 @@ def _set(context: Context, statement: syntax.Statement, out: Out) -> None:
     out.append(code.Store(references.variable_slot(context, field, name, arguments), value))
 
 
-def _set_attribute(context: Context, target: syntax.Member, expression: syntax.Expression, out: Out) -> None:
+def _set_attribute(context: Context, target: tree.Member, expression: tree.Expression, out: Out) -> None:
     name = target.name
     if name.text in MEMBERS and name.text not in context.components.attributes:
         hint = "write `convert CELLS to PLAYER`" if name.text == "owner" else "write `move a -> b`"
@@ -79,7 +79,7 @@ def _set_attribute(context: Context, target: syntax.Member, expression: syntax.E
     out.append(store(field.slot, stored, cell))
 
 
-def _move(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _move(context: Context, statement: tree.Statement, out: Out) -> None:
     def cell(value: Value) -> Expr:
         if value is target and value.type == ZONE:
             return first_empty(value, statement.span)
@@ -92,7 +92,7 @@ def _move(context: Context, statement: syntax.Statement, out: Out) -> None:
     out += context.checker.pieces.carry(origin, destination)
 
 
-def _deal(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _deal(context: Context, statement: tree.Statement, out: Out) -> None:
     count, source, target = _operands(context, statement, out, NUMBER, ZONE, ZONE)
     _, source_span, target_span = (operand.span for operand in statement.operands)
     out += ensure(
@@ -108,35 +108,35 @@ def _deal(context: Context, statement: syntax.Statement, out: Out) -> None:
     out.append(code.Loop(Var("dealt"), build.apply(Op.COUNTING, 1, count), tuple(one), statement.span))
 
 
-def _swap(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _swap(context: Context, statement: tree.Statement, out: Out) -> None:
     out.append(context.checker.pieces.swap(*_operands(context, statement, out, CELL, CELL)))
 
 
-def _remove(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _remove(context: Context, statement: tree.Statement, out: Out) -> None:
     out += context.checker.pieces.remove(*_operands(context, statement, out, CELLS))
 
 
-def _convert(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _convert(context: Context, statement: tree.Statement, out: Out) -> None:
     cells, *player = _operands(context, statement, out, CELLS, PLAYER)
     out += context.checker.pieces.convert(cells, player[0] if player else context.me)
 
 
-def _hide(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _hide(context: Context, statement: tree.Statement, out: Out) -> None:
     out += context.checker.pieces.hide(*_operands(context, statement, out, CELLS))
 
 
-def _reveal(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _reveal(context: Context, statement: tree.Statement, out: Out) -> None:
     out += context.checker.pieces.reveal(*_operands(context, statement, out, CELLS))
 
 
-def _show(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _show(context: Context, statement: tree.Statement, out: Out) -> None:
     cells, player = _operands(context, statement, out, CELLS, PLAYER)
     out += context.checker.pieces.show(
         cells, held(build.something(player, statement.operands[1].span, "a player"), out)
     )
 
 
-def _chance(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _chance(context: Context, statement: tree.Statement, out: Out) -> None:
     if context.is_planned:
         hint = "looking ahead would foretell its outcome"
         raise context.misplaced(statement.span, statement.keyword, hint, "in a planned move")
@@ -144,12 +144,12 @@ def _chance(context: Context, statement: syntax.Statement, out: Out) -> None:
     out.append(Mark.CHANCE)
 
 
-def _shuffle(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _shuffle(context: Context, statement: tree.Statement, out: Out) -> None:
     _chance(context, statement, out)
     out += context.checker.pieces.shuffle(_operands(context, statement, out, CELLS)[0], statement.span)
 
 
-def _roll(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _roll(context: Context, statement: tree.Statement, out: Out) -> None:
     assert statement.name
     _chance(context, statement, out)
     sequence, type = statements.members_of_set(context, statement)
@@ -161,7 +161,7 @@ def _roll(context: Context, statement: syntax.Statement, out: Out) -> None:
     statements.bind(context, statement.name, values.member_value(type, rolled, statement.name.span), out)
 
 
-def _next(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _next(context: Context, statement: tree.Statement, out: Out) -> None:
     player = expressions.definite(context, statement.operands[0], PLAYER)
     if context.place is Place.MOVE:
         out.append(store(NEXT_MOVER, player))
@@ -169,13 +169,13 @@ def _next(context: Context, statement: syntax.Statement, out: Out) -> None:
         out.append(store(MOVER, next_in_play(context.components, held(player, out), 0)))
 
 
-def _retire(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _retire(context: Context, statement: tree.Statement, out: Out) -> None:
     out.append(include(RETIRED, build.bit(expressions.definite(context, statement.operands[0], PLAYER))))
     if context.place is not Place.MOVE:
         out.append(store(MOVER, next_in_play(context.components, build.load(MOVER), 0)))
 
 
-def _prefer(context: Context, statement: syntax.Statement, out: Out) -> None:
+def _prefer(context: Context, statement: tree.Statement, out: Out) -> None:
     if not context.is_planned and context.place is not Place.UNUSED:
         raise context.misplaced(statement.span, "prefer", "write `planned move`", "outside a planned move")
     context.checker.prefers = True
@@ -183,7 +183,7 @@ def _prefer(context: Context, statement: syntax.Statement, out: Out) -> None:
     out.append(store(PREFERENCE, build.apply(Op.ADD, build.load(PREFERENCE), worth, span=statement.span)))
 
 
-EFFECTS: dict[str, Callable[[Context, syntax.Statement, Out], None]] = {
+EFFECTS: dict[str, Callable[[Context, tree.Statement, Out], None]] = {
     "set": _set,
     "place at": place,
     "place in": place,

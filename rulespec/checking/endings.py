@@ -1,6 +1,5 @@
 """Ends, scores and the hint."""
 
-from rulespec import syntax
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, expressions
 from rulespec.checking.context import Checker, Context
@@ -10,12 +9,13 @@ from rulespec.lowering.statements import ensure, procedure
 from rulespec.program import code
 from rulespec.program.code import Block, Expr, Var
 from rulespec.program.types import NOTHING, PLAYER, PLAYERS, TRUTH
+from rulespec.syntax import tree
 
 
 def terms_of(checker: Checker, keyword: str) -> tuple[code.Function, ...]:
     """Of `score` or `hint`."""
     definition = checker.rulebook.single(keyword)
-    if definition is None or not isinstance(definition.declaration, syntax.Formula):
+    if definition is None or not isinstance(definition.declaration, tree.Formula):
         return ()
     terms = []
     for index, term in enumerate(definition.declaration.terms):
@@ -32,7 +32,7 @@ def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Ex
     context = checker.context(Place.END, me)
     checked: list[tuple[Expr, Block]] = []
     for definition in checker.rulebook.declared("end"):
-        if isinstance(end := definition.declaration, syntax.End):
+        if isinstance(end := definition.declaration, tree.End):
             condition: Expr = build.ZERO
             with checker.report.collecting():
                 condition = expressions.typed(context, end.condition, TRUTH)
@@ -52,7 +52,7 @@ def judge(checker: Checker, me: Var, checked: list[tuple[Expr, Block]]) -> code.
     return procedure("judge", [me], block)
 
 
-def _outcome(context: Context, end: syntax.End) -> Block:
+def _outcome(context: Context, end: tree.End) -> Block:
     players: Expr = build.ZERO
     if end.players:
         value = expressions.check(context, end.players, "player")

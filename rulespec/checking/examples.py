@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rulespec import syntax
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, names, statements
 from rulespec.checking.context import Checker, Context
@@ -17,6 +16,7 @@ from rulespec.program.components import MOVER
 from rulespec.program.game import Example, Invariant
 from rulespec.program.notation import plain_value
 from rulespec.program.types import PATH, TRUTH
+from rulespec.syntax import tree
 from rulespec.variants import Definition
 
 KEYWORDS = ("seed", "position", "moves", "legal", "illegal", "expect")
@@ -24,19 +24,19 @@ CONNECTIVES = ("and", "or", "not")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
 
 
-def check(context: Context, statement: syntax.Statement) -> Block:
+def check(context: Context, statement: tree.Statement) -> Block:
     keyword, operand = statement.keyword, statement.operands[0]
     if context.place not in (Place.EXAMPLE, Place.UNUSED):
         advice = "; to refuse a step, write `require`" if keyword == "expect" else ""
         raise context.misplaced(statement.span, keyword, f"it belongs in an example{advice}")
     if keyword == "seed":
         raise mistake(statement.span, "`seed` must be the first line of its example")
-    if isinstance(operand, syntax.Text):
+    if isinstance(operand, tree.Text):
         return (code.Emit(keyword, statement.span, (operand.value,)),)
     return claim(context, operand, statement.span)
 
 
-def claim(context: Context, condition: syntax.Expression, span: Span) -> Block:
+def claim(context: Context, condition: tree.Expression, span: Span) -> Block:
     """If it fails, tells of that and then of the value of each of its parts."""
     holds = expressions.typed(context, condition, TRUTH)
     parts = (expressions.check(context.switched_off(True), part) for part in _parts(condition))
@@ -45,20 +45,20 @@ def claim(context: Context, condition: syntax.Expression, span: Span) -> Block:
     return when(holds, (), [code.Emit("failed", span), *emits])
 
 
-def _parts(expression: syntax.Expression) -> Iterator[syntax.Expression]:
+def _parts(expression: tree.Expression) -> Iterator[tree.Expression]:
     match expression:
-        case syntax.Operation() if expression.operator in (*CONNECTIVES, *COMPARISONS):
+        case tree.Operation() if expression.operator in (*CONNECTIVES, *COMPARISONS):
             for operand in expression.operands:
                 yield from _parts(operand)
-        case syntax.Call(function=syntax.Name(text="change"), arguments=(subject,)):
+        case tree.Call(function=tree.Name(text="change"), arguments=(subject,)):
             yield from (expression, subject)
-        case syntax.Call(function=syntax.Name(text="any" | "none"), arguments=(subject,)):
-            yield expression if isinstance(subject, syntax.Generator) and subject.value else subject
+        case tree.Call(function=tree.Name(text="any" | "none"), arguments=(subject,)):
+            yield expression if isinstance(subject, tree.Generator) and subject.value else subject
         case _:
             yield expression
 
 
-def invariant(checker: Checker, declaration: syntax.Invariant) -> Invariant:
+def invariant(checker: Checker, declaration: tree.Invariant) -> Invariant:
     me = Var("me", certain=True)
     moves: list[int] = []
     with checker.report.collecting():
@@ -70,11 +70,11 @@ def invariant(checker: Checker, declaration: syntax.Invariant) -> Invariant:
     return Invariant(name, after, declaration.at_end, procedure(name, [me], body), declaration.span)
 
 
-def _moves(checker: Checker, declaration: syntax.Invariant) -> list[Definition]:
+def _moves(checker: Checker, declaration: tree.Invariant) -> list[Definition]:
     return each(declaration.after, lambda name: names.named_in(checker, "move", name))
 
 
-def example(checker: Checker, declaration: syntax.Example) -> Example:
+def example(checker: Checker, declaration: tree.Example) -> Example:
     settings = each(declaration.options, lambda setting: fields.check_example_option(checker, *setting))
     wanted = {field.name: plain_value(checker.components, field.type, value) for field, value in settings}
     if checker.chosen_options:

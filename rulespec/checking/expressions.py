@@ -4,7 +4,6 @@ from typing import Any
 
 import attrs
 
-from rulespec import syntax
 from rulespec.builtins.collections import gather
 from rulespec.builtins.registry import Comprehension, Place
 from rulespec.checking import calls, names, operators, references
@@ -14,52 +13,53 @@ from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
-from rulespec.lowering.evaluation import Evaluator
 from rulespec.lowering.values import Value
-from rulespec.parsing.parser import parse_template
 from rulespec.program.code import Const, Expr, Var, Wording
+from rulespec.program.evaluator import Evaluator
 from rulespec.program.types import CELLS, NUMBER, PATH, TRUTH, Type
+from rulespec.syntax import tree
+from rulespec.syntax.parser import parse_template
 
 EXPECTED_NOUNS = {"player": "player", "steps": "pattern", "path": "pattern"}
 
 
-def check(context: Context, expression: syntax.Expression, noun: str = "") -> Value:
+def check(context: Context, expression: tree.Expression, noun: str = "") -> Value:
     """`noun` is what an unknown name was probably meant to be."""
     checker = context.checker
     try:
         checker.descend(expression.span)
         match expression:
-            case syntax.Number():
+            case tree.Number():
                 return Value(NUMBER, Const(expression.value), expression.span)
-            case syntax.Name():
+            case tree.Name():
                 return references.use(context, expression, None, expression.span, noun)
-            case syntax.Call():
+            case tree.Call():
                 return references.use(context, expression.function, expression.arguments, expression.span, noun)
-            case syntax.Member():
+            case tree.Member():
                 return references.member(context, expression)
-            case syntax.Operation():
+            case tree.Operation():
                 return operators.operate(context, expression)
-            case syntax.Generator(value=None):
+            case tree.Generator(value=None):
                 return _filter(context, expression)
         raise mistake(expression.span, "only `count`, `any`, `sum`, `union` and the like can take `... for x in S`")
     finally:
         checker.depth -= 1
 
 
-def check_all(context: Context, expressions: tuple[syntax.Expression, ...]) -> list[Value]:
+def check_all(context: Context, expressions: tuple[tree.Expression, ...]) -> list[Value]:
     return each(expressions, lambda expression: check(context, expression))
 
 
-def typed(context: Context, expression: syntax.Expression, wanted: Type) -> Expr:
+def typed(context: Context, expression: tree.Expression, wanted: Type) -> Expr:
     return values.convert(check(context, expression, EXPECTED_NOUNS.get(wanted.kind, "")), wanted)
 
 
-def definite(context: Context, expression: syntax.Expression, wanted: Type) -> Expr:
+def definite(context: Context, expression: tree.Expression, wanted: Type) -> Expr:
     """A cell or a player, where `nothing` has no meaning."""
     return build.something(typed(context, expression, wanted), expression.span, str(wanted))
 
 
-def constant(context: Context, expression: syntax.Expression) -> Value:
+def constant(context: Context, expression: tree.Expression) -> Value:
     value = values.as_kind(check(context, expression))
     if value.type == PATH:
         raise mistake(expression.span, "a path pattern cannot be stored", "declare it with `pattern`")
@@ -73,11 +73,11 @@ def known(expression: Expr, span: Span) -> Any:
     return Evaluator().value(expression, {})
 
 
-def constant_number(context: Context, expression: syntax.Expression) -> int:
+def constant_number(context: Context, expression: tree.Expression) -> int:
     return int(known(typed(context, expression, NUMBER), expression.span))
 
 
-def bind_member(context: Context, name: syntax.Name, source: syntax.Expression) -> tuple[Context, Var, Expr]:
+def bind_member(context: Context, name: tree.Name, source: tree.Expression) -> tuple[Context, Var, Expr]:
     """A context in which the name stands for a member of the source, with that member's local and the sequence."""
     inner = context.inner()
     inner.locals[name.text] = Local(None, NOBODY, name.span)
@@ -90,7 +90,7 @@ def bind_member(context: Context, name: syntax.Name, source: syntax.Expression) 
     return inner, var, sequence
 
 
-def comprehension(context: Context, generator: syntax.Generator) -> Comprehension:
+def comprehension(context: Context, generator: tree.Generator) -> Comprehension:
     parts = [generator.value or generator.variable, *([generator.condition] if generator.condition else [])]
     try:
         inner, var, sequence = bind_member(context, generator.variable, generator.source)
@@ -109,20 +109,20 @@ def comprehension(context: Context, generator: syntax.Generator) -> Comprehensio
     return Comprehension(var, sequence, check(inner, generator.variable), value, condition)
 
 
-def _filter(context: Context, generator: syntax.Generator) -> Value:
+def _filter(context: Context, generator: tree.Generator) -> Value:
     loop = comprehension(context, generator)
     member = values.singleton(loop.member)
     mask = gather(calls.Use(context, generator.span), loop, 0, lambda total: build.union(total, member.code))
     return Value(member.type, mask, generator.span)
 
 
-def template(context: Context, text: syntax.Text) -> tuple[Wording, tuple[Expr, ...]]:
+def template(context: Context, text: tree.Text) -> tuple[Wording, tuple[Expr, ...]]:
     parts = each(parse_template(text), lambda part: part if isinstance(part, str) else printable_value(context, part))
     wording = tuple(part if isinstance(part, str) else part.type for part in parts)
     return wording, tuple(part.code for part in parts if isinstance(part, Value))
 
 
-def printable_value(context: Context, expression: syntax.Expression) -> Value:
+def printable_value(context: Context, expression: tree.Expression) -> Value:
     value = check(context, expression)
     if value.type == PATH:
         raise mistake(expression.span, "a path pattern has no text", f"write `{expression.span.text} of CELLS`")

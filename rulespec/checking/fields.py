@@ -4,7 +4,7 @@ import re
 
 import attrs
 
-from rulespec import limits, syntax
+from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions
 from rulespec.checking.context import Checker, Entry
@@ -19,11 +19,12 @@ from rulespec.program.code import Const, Expr, Var
 from rulespec.program.components import Field
 from rulespec.program.notation import write_value
 from rulespec.program.types import CELLS, EMPTY, NOTHING, NUMBER, NUMBERS, RANGE, STEPS, TRUTH, ZONE, Type
+from rulespec.syntax import tree
 
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
 
-def described(checker: Checker, declaration: syntax.Quantity, start: Value) -> Field:
+def described(checker: Checker, declaration: tree.Quantity, start: Value) -> Field:
     """The field's type and domain, from its starting value and its `in`."""
     type: Type = {RANGE: NUMBERS, ZONE: CELLS}.get(start.type, start.type)
     if type.kind in ("list", "path"):
@@ -49,7 +50,7 @@ def described(checker: Checker, declaration: syntax.Quantity, start: Value) -> F
     return attrs.evolve(field, is_clock=declaration.is_clock, blank=_blank(checker, declaration, type))
 
 
-def _blank(checker: Checker, declaration: syntax.Quantity, type: Type) -> str:
+def _blank(checker: Checker, declaration: tree.Quantity, type: Type) -> str:
     blank = declaration.blank
     if blank is None:
         return ""
@@ -93,7 +94,7 @@ def _refuse_outside(checker: Checker, field: Field, value: int, span: Span) -> N
         )
 
 
-def attribute(checker: Checker, declaration: syntax.Quantity) -> Field:
+def attribute(checker: Checker, declaration: tree.Quantity) -> Field:
     start = expressions.constant(checker.context(Place.CONSTANT), declaration.value)
     field = described(checker, declaration, start)
     return attrs.evolve(field, default=_known_start(checker, field, start))
@@ -101,7 +102,7 @@ def attribute(checker: Checker, declaration: syntax.Quantity) -> Field:
 
 def variable(checker: Checker, entry: Entry, use: Span) -> Field:
     declaration = entry.definition.declaration
-    assert isinstance(declaration, syntax.Quantity)
+    assert isinstance(declaration, tree.Quantity)
     if not checker.has_kinds:
         raise mistake(use, f"`{entry.name.text}` is a var, but only constants and options can be read here")
 
@@ -123,7 +124,7 @@ def variable(checker: Checker, entry: Entry, use: Span) -> Field:
 def option(checker: Checker, entry: Entry, use: Span) -> Field:
     """Its `default` is the value that the game is played with."""
     declaration = entry.definition.declaration
-    assert isinstance(declaration, syntax.Quantity)
+    assert isinstance(declaration, tree.Quantity)
 
     def work_out() -> Field:
         start = expressions.constant(checker.context(Place.CONSTANT), declaration.value)
@@ -154,7 +155,7 @@ def _read_option(checker: Checker, field: Field, chosen: object) -> int:
     raise mistake(field.span, f"the option `{field.name}` is {wanted}, not `{shortened(text)}`", hint)
 
 
-def check_example_option(checker: Checker, name: syntax.Name, expression: syntax.Expression) -> tuple[Field, int]:
+def check_example_option(checker: Checker, name: tree.Name, expression: tree.Expression) -> tuple[Field, int]:
     entry = checker.names.get(name.text)
     if not entry or entry.keyword != "option":
         raise mistake(name.span, f"there is no option called `{name.text}`", did_you_mean(name.text, checker.options))

@@ -2,7 +2,7 @@
 
 import attrs
 
-from rulespec import limits, syntax
+from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, names
 from rulespec.checking.context import Checker, Local
@@ -12,6 +12,7 @@ from rulespec.errors import mistake
 from rulespec.lowering import expressions as build
 from rulespec.program import code
 from rulespec.program.components import KINDS, Field, Kind
+from rulespec.syntax import tree
 
 # Position text gives these a meaning.
 NOT_LETTERS = "/()"
@@ -19,7 +20,7 @@ NOT_LETTERS = "/()"
 
 def check_kinds(checker: Checker) -> None:
     components = checker.components
-    pieces = [d.declaration for d in checker.declared_kinds if isinstance(d.declaration, syntax.Piece)]
+    pieces = [d.declaration for d in checker.declared_kinds if isinstance(d.declaration, tree.Piece)]
     if len(pieces) > limits.KINDS:
         with checker.report.collecting():
             raise mistake(pieces[limits.KINDS].span, f"a game has at most {limits.KINDS} kinds of piece")
@@ -39,7 +40,7 @@ def check_kinds(checker: Checker) -> None:
     checker.has_kinds = True
 
 
-def _attributes(checker: Checker, piece: syntax.Piece) -> dict[str, Field]:
+def _attributes(checker: Checker, piece: tree.Piece) -> dict[str, Field]:
     """Kinds that have an attribute of one name share its type and its array."""
     components = checker.components
     attributes: dict[str, Field] = {}
@@ -64,12 +65,12 @@ def _attributes(checker: Checker, piece: syntax.Piece) -> dict[str, Field]:
     return attributes
 
 
-def _letters(checker: Checker, piece: syntax.Piece) -> str:
+def _letters(checker: Checker, piece: tree.Piece) -> str:
     if piece.letters is None:
         return ""
     letters, span = piece.letters.value, piece.letters.span
     players = checker.rulebook.single("players")
-    assert players and isinstance(players.declaration, syntax.Players)
+    assert players and isinstance(players.declaration, tree.Players)
     checker.report.reads(players.declaration.span)
     wanted = 1 if piece.neutral else len(players.declaration.seats)
     if len(letters) != wanted:
@@ -91,7 +92,7 @@ def _letters(checker: Checker, piece: syntax.Piece) -> str:
 
 
 def _shown(
-    checker: Checker, piece: syntax.Piece, attributes: dict[str, Field]
+    checker: Checker, piece: tree.Piece, attributes: dict[str, Field]
 ) -> tuple[code.Wording, code.Function] | None:
     if piece.shown is None:
         return None

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from rulespec import syntax
 from rulespec.builtins.registry import Place
 from rulespec.checking import names
 from rulespec.checking.context import Checker, Context
@@ -16,19 +15,20 @@ from rulespec.program.code import ORIGIN, Expr
 from rulespec.program.grid import Grid
 from rulespec.program.masks import mask_of
 from rulespec.program.operations import Op
+from rulespec.syntax import tree
 
 
 def check_links(checker: Checker) -> None:
     for definition in checker.rulebook.declared("links"):
         with checker.report.collecting():
-            if isinstance(declaration := definition.declaration, syntax.Links):
+            if isinstance(declaration := definition.declaration, tree.Links):
                 checker.components.links[declaration.name.text] = _pairs(checker.context(Place.CONSTANT), declaration)
 
 
-def _cells(context: Context, declaration: syntax.Links) -> list[list[int]]:
+def _cells(context: Context, declaration: tree.Links) -> list[list[int]]:
     grid = context.grid(declaration.name.span)
 
-    def cell(name: syntax.Name) -> int:
+    def cell(name: tree.Name) -> int:
         index = grid.find(name.text)
         if index is None:
             raise mistake(name.span, f"`{name.text}` is not a cell of the board", grid.extent)
@@ -37,7 +37,7 @@ def _cells(context: Context, declaration: syntax.Links) -> list[list[int]]:
     return each(declaration.chains, lambda chain: each((name for _, name in chain), cell))
 
 
-def _pairs(context: Context, declaration: syntax.Links) -> tuple[tuple[int, int], ...]:
+def _pairs(context: Context, declaration: tree.Links) -> tuple[tuple[int, int], ...]:
     """A link that touches a hole is left out."""
     pairs: list[tuple[int, int]] = []
     for chain, cells in zip(declaration.chains, _cells(context, declaration), strict=True):
@@ -49,7 +49,7 @@ def _pairs(context: Context, declaration: syntax.Links) -> tuple[tuple[int, int]
     return tuple(pair for pair in dict.fromkeys(pairs) if not holes & mask_of(pair))
 
 
-def pattern(context: Context, declaration: syntax.Links) -> Expr:
+def pattern(context: Context, declaration: tree.Links) -> Expr:
     """The path pattern: links that go the same way and as far are followed together."""
     grid: Grid = context.grid(declaration.name.span)
     starts: dict[offsets.Vector, int] = defaultdict(int)
@@ -63,18 +63,18 @@ def pattern(context: Context, declaration: syntax.Links) -> Expr:
     )
 
 
-def _named(context: Context, name: syntax.Expression) -> syntax.Links:
-    entry = names.declared(context.checker, name) if isinstance(name, syntax.Name) else None
-    if entry is None or not isinstance(entry.definition.declaration, syntax.Links):
+def _named(context: Context, name: tree.Expression) -> tree.Links:
+    entry = names.declared(context.checker, name) if isinstance(name, tree.Name) else None
+    if entry is None or not isinstance(entry.definition.declaration, tree.Links):
         known = [definition.declaration.name.text for definition in context.checker.rulebook.declared("links")]
         hint = did_you_mean(name.span.text, known, "declare them like `links road = a1-b1-c1`")
         raise mistake(name.span, "the name of some `links` is needed here", hint)
     return entry.definition.declaration
 
 
-def chains(context: Context, name: syntax.Expression) -> list[int]:
+def chains(context: Context, name: tree.Expression) -> list[int]:
     return [mask_of(chain) & context.grid(name.span).cells for chain in _cells(context, _named(context, name))]
 
 
-def points(context: Context, name: syntax.Name) -> int:
+def points(context: Context, name: tree.Name) -> int:
     return mask_of(cell for chain in _cells(context, _named(context, name)) for cell in chain)

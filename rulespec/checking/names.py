@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from rulespec import limits, syntax
+from rulespec import limits
 from rulespec.builtins import BUILTINS, REDUCERS
 from rulespec.checking.context import Checker, Context, Entry
 from rulespec.diagnostics import did_you_mean, shortened
 from rulespec.errors import RulesError, mistake
 from rulespec.program.grid import CELL_NAME
+from rulespec.syntax import tree
 from rulespec.variants import Definition
 
 SLOT_NAME = re.compile(r"(.*?)([0-9]+)")
@@ -61,13 +62,13 @@ def _entries_of(checker: Checker, definition: Definition) -> Iterator[Entry]:
         yield Entry(keyword, name, definition, first_layers[name.text], index)
 
 
-def _members(declaration: syntax.Declaration) -> tuple[syntax.Name, ...]:
-    if isinstance(declaration, syntax.Players):
+def _members(declaration: tree.Declaration) -> tuple[tree.Name, ...]:
+    if isinstance(declaration, tree.Players):
         return tuple(seat[0] for seat in declaration.seats)
-    return declaration.values if isinstance(declaration, syntax.Enum) else ()
+    return declaration.values if isinstance(declaration, tree.Enum) else ()
 
 
-def refuse_cell_name(checker: Checker, name: syntax.Name) -> None:
+def refuse_cell_name(checker: Checker, name: tree.Name) -> None:
     if CELL_NAME.fullmatch(name.text):
         hint = f"one letter and a number is always a cell; try `{name.text[0]}_{name.text[1:]}`"
         raise mistake(name.span, f"`{name.text}` reads as a cell, so it cannot be a name", hint)
@@ -78,7 +79,7 @@ def refuse_cell_name(checker: Checker, name: syntax.Name) -> None:
 
 
 def spellings(
-    checker: Checker, members: list[tuple[syntax.Name, syntax.Text | None]], reserved: str = "(){},;:=/|"
+    checker: Checker, members: list[tuple[tree.Name, tree.Text | None]], reserved: str = "(){},;:=/|"
 ) -> tuple[str, ...]:
     """What `as` says for each, or else its name. Position text and steps give the reserved characters a meaning."""
     spelled = [text.value if text else name.text for name, text in members]
@@ -93,7 +94,7 @@ def spellings(
     return tuple(spelled)
 
 
-def slot_named(checker: Checker, name: syntax.Name) -> tuple[Entry, int] | None:
+def slot_named(checker: Checker, name: tree.Name) -> tuple[Entry, int] | None:
     """The zone and the number in a name like `deck3`."""
     match = SLOT_NAME.fullmatch(name.text) if name.text[-1].isdigit() else None
     if not match or len(match[2]) > 2 * len(str(limits.ZONE_SLOTS)):
@@ -105,7 +106,7 @@ def slot_named(checker: Checker, name: syntax.Name) -> tuple[Entry, int] | None:
     return None
 
 
-def declared(checker: Checker, name: syntax.Name) -> Entry | None:
+def declared(checker: Checker, name: tree.Name) -> Entry | None:
     """A variant's name does not hide a built-in from the rules that the variant inherits."""
     entry = checker.names.get(name.text)
     is_builtin = name.text in BUILTINS or name.text in REDUCERS
@@ -116,7 +117,7 @@ def declared(checker: Checker, name: syntax.Name) -> Entry | None:
     return entry
 
 
-def unknown(context: Context, name: syntax.Name, noun: str = "") -> RulesError:
+def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:
     checker, text = context.checker, shortened(name.text)
     message = f"there is no {noun} called `{text}`" if noun else f"there is nothing called `{text}`"
     removal = checker.rulebook.dropped.get(("name", name.text))
@@ -140,7 +141,7 @@ def unknown(context: Context, name: syntax.Name, noun: str = "") -> RulesError:
     return mistake(name.span, message, hint)
 
 
-def named_in(checker: Checker, keyword: str, name: syntax.Name) -> Definition:
+def named_in(checker: Checker, keyword: str, name: tree.Name) -> Definition:
     """A rule or a move."""
     table = checker.rulebook.tables[keyword]
     if name.text in table:
@@ -153,8 +154,8 @@ def named_in(checker: Checker, keyword: str, name: syntax.Name) -> Definition:
     raise mistake(name.span, f"there is no {keyword} called `{shortened(name.text)}`", "" if notes else hint, notes)
 
 
-def move_number(checker: Checker, name: syntax.Expression) -> int:
-    if not isinstance(name, syntax.Name):
+def move_number(checker: Checker, name: tree.Expression) -> int:
+    if not isinstance(name, tree.Name):
         raise mistake(name.span, "the name of a move is needed here")
     checker.used.add(named_in(checker, "move", name))
     return checker.move_names.index(name.text)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from rulespec import syntax
 from rulespec.checking import expressions
 from rulespec.checking.context import Context
 from rulespec.checking.reporting import each
@@ -29,6 +28,7 @@ from rulespec.program.types import (
     ZONE,
     Type,
 )
+from rulespec.syntax import tree
 
 ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE, "%": Op.REMAINDER}
 SET_OPERATIONS = {"|": Op.UNION, "&": Op.INTERSECTION, "-": Op.DIFFERENCE}
@@ -36,7 +36,7 @@ NEGATIONS = {"!=": "==", "not in": "in", "is not": "is", ">=": "<", "<=": ">"}
 Result = tuple[Type, Expr]
 
 
-def operate(context: Context, operation: syntax.Operation) -> Value:
+def operate(context: Context, operation: tree.Operation) -> Value:
     operator, span = operation.operator, operation.span
     if operator in ("and", "or"):
         return Value(TRUTH, _logic(context, operator, *operation.operands), span)
@@ -103,10 +103,10 @@ def decided(condition: Expr | None, answer: bool) -> bool:
     return isinstance(condition, Const) and bool(condition.value) == answer
 
 
-def _logic(context: Context, operator: str, left: syntax.Expression, right: syntax.Expression) -> Expr:
+def _logic(context: Context, operator: str, left: tree.Expression, right: tree.Expression) -> Expr:
     known: list[Value] = []
 
-    def side(expression: syntax.Expression) -> None:
+    def side(expression: tree.Expression) -> None:
         skipped = bool(known) and decided(known[0].code, operator == "or")
         known.append(expressions.check(context.switched_off(skipped), expression))
 
@@ -118,12 +118,10 @@ def _logic(context: Context, operator: str, left: syntax.Expression, right: synt
     return build.both(*conditions) if operator == "and" else build.either(*conditions)
 
 
-def _conditional(
-    context: Context, then: syntax.Expression, test: syntax.Expression, otherwise: syntax.Expression
-) -> Result:
+def _conditional(context: Context, then: tree.Expression, test: tree.Expression, otherwise: tree.Expression) -> Result:
     known: list[Value] = []
 
-    def part(pair: tuple[syntax.Expression, bool]) -> None:
+    def part(pair: tuple[tree.Expression, bool]) -> None:
         expression, off_if = pair
         off = bool(known) and known[0].span is test.span and decided(known[0].code, off_if)
         known.append(expressions.check(context.switched_off(off), expression))
@@ -141,7 +139,7 @@ def _unify(context: Context, left: Value, right: Value) -> tuple[Type, list[Expr
     return values.unify([left, right], context.grid(left.span) if PATH in (left.type, right.type) else None)
 
 
-def _reach(context: Context, *operands: syntax.Expression) -> Expr:
+def _reach(context: Context, *operands: tree.Expression) -> Expr:
     nouns = zip(operands, ("pattern", ""), strict=True)
     pattern, start = each(nouns, lambda pair: expressions.check(context, *pair))
     if not values.fits(pattern.type, PATH):

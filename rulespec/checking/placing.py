@@ -1,6 +1,5 @@
 """The `place` statement."""
 
-from rulespec import syntax
 from rulespec.checking import expressions, fields, names
 from rulespec.checking.context import Context
 from rulespec.checking.reporting import already_reported, each
@@ -14,12 +13,13 @@ from rulespec.program.code import Const, Expr, Statement
 from rulespec.program.components import FILLED, Kind
 from rulespec.program.operations import Op
 from rulespec.program.types import CELLS, KIND, NOWHERE, PLAYER, ZONE
+from rulespec.syntax import tree
 
 Out = list[Statement]
 
 
-def _kind(context: Context, name: syntax.Expression) -> Kind:
-    assert isinstance(name, syntax.Name)
+def _kind(context: Context, name: tree.Expression) -> Kind:
+    assert isinstance(name, tree.Name)
     entry, kinds = names.declared(context.checker, name), context.components.kinds
     if entry and entry.keyword == "piece":
         return kinds[name.text]
@@ -32,10 +32,10 @@ def _kind(context: Context, name: syntax.Expression) -> Kind:
     raise mistake(name.span, f"there is no kind of piece called `{name.text}`", hint, notes)
 
 
-def _attribute_values(context: Context, kind: Kind, settings: syntax.Settings, out: Out) -> dict[str, Expr]:
+def _attribute_values(context: Context, kind: Kind, settings: tree.Settings, out: Out) -> dict[str, Expr]:
     given: dict[str, Expr] = {}
 
-    def setting(pair: tuple[syntax.Name, syntax.Expression]) -> None:
+    def setting(pair: tuple[tree.Name, tree.Expression]) -> None:
         name, expression = pair
         if name.text in context.checker.broken_attributes:
             raise already_reported()
@@ -58,9 +58,9 @@ def first_empty(target: Value, span: Span) -> Expr:
     return build.share(free, lambda it: build.select(build.some(it), build.apply(Op.LOWEST, it), full))
 
 
-def _kinds(context: Context, name: syntax.Expression) -> list[tuple[Expr, Kind]]:
+def _kinds(context: Context, name: tree.Expression) -> list[tuple[Expr, Kind]]:
     """Each kind that the name could stand for, and when it does."""
-    assert isinstance(name, syntax.Name)
+    assert isinstance(name, tree.Name)
     entry = names.declared(context.checker, name)
     is_value = context.locals[name.text].type in (KIND, None) if name.text in context.locals else False
     if not is_value and not (entry and entry.keyword in ("var", "let")):
@@ -70,7 +70,7 @@ def _kinds(context: Context, name: syntax.Expression) -> list[tuple[Expr, Kind]]
     return [(applies, kind) for applies, kind in every if not build.is_const(applies, False)]
 
 
-def place(context: Context, statement: syntax.Statement, out: Out) -> None:
+def place(context: Context, statement: tree.Statement, out: Out) -> None:
     kind_name, target_expression, *owners = statement.operands
     found: dict[str, Expr] = {"owner": build.NONE}
     cases: list[tuple[Expr, Kind, dict[str, Expr]]] = []

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from rulespec import syntax
 from rulespec.builtins import BUILTINS, MEMBERS, REDUCERS
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, expressions, fields, links, names
@@ -17,11 +16,12 @@ from rulespec.program.code import Const, Expr
 from rulespec.program.components import FILLED, KINDS, Field, Zone
 from rulespec.program.grid import CELL_NAME
 from rulespec.program.types import CELL, CELLS, PATH, PLAYER, ZONE, Type
+from rulespec.syntax import tree
 
-Arguments = tuple[syntax.Expression, ...] | None
+Arguments = tuple[tree.Expression, ...] | None
 
 
-def use(context: Context, name: syntax.Name, arguments: Arguments, span: Span, noun: str) -> Value:
+def use(context: Context, name: tree.Name, arguments: Arguments, span: Span, noun: str) -> Value:
     """`arguments` is None for a name without brackets."""
     checker = context.checker
     if name.text in context.locals:
@@ -41,14 +41,14 @@ def use(context: Context, name: syntax.Name, arguments: Arguments, span: Span, n
     raise names.unknown(context, name, noun)
 
 
-def _refuse_arguments(name: syntax.Name, arguments: Arguments, what: str) -> None:
+def _refuse_arguments(name: tree.Name, arguments: Arguments, what: str) -> None:
     if arguments is not None:
         hides = name.text in BUILTINS or name.text in REDUCERS
         hint = "it hides the built-in of that name; rename it" if hides else "leave out the brackets"
         raise mistake(name.span, f"`{name.text}` is {what}, and takes no arguments", hint)
 
 
-def _local(context: Context, local: Local, name: syntax.Name, span: Span) -> Value:
+def _local(context: Context, local: Local, name: tree.Name, span: Span) -> Value:
     context.checker.used.add(local.span)
     if local.type is None:
         raise already_reported()
@@ -62,7 +62,7 @@ def _local(context: Context, local: Local, name: syntax.Name, span: Span) -> Val
     return Value(local.type, local.code, span)
 
 
-def _declared(context: Context, entry: Entry, name: syntax.Name, arguments: Arguments, span: Span) -> Value:
+def _declared(context: Context, entry: Entry, name: tree.Name, arguments: Arguments, span: Span) -> Value:
     checker, keyword = context.checker, entry.keyword
     if keyword in ("let", "pattern"):
         if context.place is Place.UNUSED:
@@ -85,7 +85,7 @@ def _declared(context: Context, entry: Entry, name: syntax.Name, arguments: Argu
             is_seated = entry.index < len(calls.Use(context, span).components.players)
             return Value(PLAYER, Const(entry.index) if is_seated else build.NONE, span)
         case "links":
-            assert isinstance(entry.definition.declaration, syntax.Links)
+            assert isinstance(entry.definition.declaration, tree.Links)
             return Value(PATH, links.pattern(context, entry.definition.declaration), span)
         case "value":
             return Value(Type("enum", name=enum), Const(entry.index), span)
@@ -96,7 +96,7 @@ def _declared(context: Context, entry: Entry, name: syntax.Name, arguments: Argu
     return Value(CELLS, build.load(KINDS + index), span, index)
 
 
-def _cell(context: Context, name: syntax.Name) -> Expr:
+def _cell(context: Context, name: tree.Name) -> Expr:
     grid = context.grid(name.span)
     index = grid.find(name.text)
     if index is None:
@@ -109,7 +109,7 @@ def _cell(context: Context, name: syntax.Name) -> Expr:
     return Const(index)
 
 
-def whose(context: Context, per_player: bool, name: syntax.Name, arguments: Arguments) -> Expr:
+def whose(context: Context, per_player: bool, name: tree.Name, arguments: Arguments) -> Expr:
     """The player that a `per player` name is used for; 0 for any other."""
     if not per_player:
         _refuse_arguments(name, arguments, "not `per player`")
@@ -119,7 +119,7 @@ def whose(context: Context, per_player: bool, name: syntax.Name, arguments: Argu
     return expressions.definite(context, arguments[0], PLAYER) if arguments else context.me
 
 
-def variable_slot(context: Context, field: Field, name: syntax.Name, arguments: Arguments) -> code.Load:
+def variable_slot(context: Context, field: Field, name: tree.Name, arguments: Arguments) -> code.Load:
     return build.load(field.slot, whose(context, field.per_player, name, arguments))
 
 
@@ -130,7 +130,7 @@ def zone_of(context: Context, entry: Entry, span: Span) -> Zone:
     return context.components.zones[entry.name.text]
 
 
-def _zone(context: Context, zone: Zone, name: syntax.Name, arguments: Arguments) -> Expr:
+def _zone(context: Context, zone: Zone, name: tree.Name, arguments: Arguments) -> Expr:
     """Before the game starts nothing is filled, so there a zone means all its slots: `var top = nothing in deck`."""
     seats = range(len(context.components.players) if zone.per_player else 1)
     each_seat = [masks.span(0, zone.size - 1) << zone.first + seat * zone.size for seat in seats]
@@ -141,7 +141,7 @@ def _zone(context: Context, zone: Zone, name: syntax.Name, arguments: Arguments)
     return build.pack(slots, build.intersection(slots, build.load(FILLED)))
 
 
-def _slot(context: Context, entry: Entry, number: int, name: syntax.Name, arguments: Arguments) -> Expr:
+def _slot(context: Context, entry: Entry, number: int, name: tree.Name, arguments: Arguments) -> Expr:
     zone = zone_of(context, entry, name.span)
     context.checker.report.reads(entry.name.span)
     if not 1 <= number <= zone.size:
@@ -151,7 +151,7 @@ def _slot(context: Context, entry: Entry, number: int, name: syntax.Name, argume
     return build.lookup(each_seat, whose(context, zone.per_player, name, arguments))
 
 
-def member(context: Context, member: syntax.Member) -> Value:
+def member(context: Context, member: tree.Member) -> Value:
     name = member.name
     subject = expressions.check(context, member.subject)
     if subject.type == PLAYER:
@@ -173,12 +173,12 @@ def _with_cell(subject: Value, use: Callable[[Expr], Expr]) -> Expr:
     return build.share(build.something(convert(subject, CELL), subject.span, "a cell"), use)
 
 
-def _is_hidden_by_attribute(context: Context, name: syntax.Name) -> bool:
+def _is_hidden_by_attribute(context: Context, name: tree.Name) -> bool:
     field, layer_of = context.components.attributes.get(name.text), context.checker.rulebook.layer_of
     return field is not None and layer_of(field.span) <= layer_of(name.span)
 
 
-def attribute(context: Context, name: syntax.Name) -> Field:
+def attribute(context: Context, name: tree.Name) -> Field:
     checker = context.checker
     if not checker.has_kinds:
         raise mistake(name.span, "the attributes of pieces are not known before the game starts")

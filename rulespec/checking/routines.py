@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rulespec import syntax
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, expressions, names, statements
 from rulespec.checking.context import Checker, Context, Local
@@ -16,13 +15,14 @@ from rulespec.program import code
 from rulespec.program.code import Block, Expr, Mark, Statement, Traits, Var
 from rulespec.program.components import MOVER
 from rulespec.program.types import PATH
+from rulespec.syntax import tree
 from rulespec.variants import Definition
 
 
-def do(context: Context, statement: syntax.Statement) -> Block:
+def do(context: Context, statement: tree.Statement) -> Block:
     callee = statement.operands[0]
-    name, given = (callee.function, callee.arguments) if isinstance(callee, syntax.Call) else (callee, None)
-    assert isinstance(name, syntax.Name)
+    name, given = (callee.function, callee.arguments) if isinstance(callee, tree.Call) else (callee, None)
+    assert isinstance(name, tree.Name)
     if name.text != "inherited" or name.text in context.checker.rulebook.tables["rule"]:
         definition = names.named_in(context.checker, "rule", name)
         if context.place is Place.UNUSED:
@@ -40,7 +40,7 @@ def run(context: Context, definition: Definition, arguments: list[Value], span: 
     checker = context.checker
     checker.used.add(definition)
     base = definition.parts()[0].declaration
-    if not isinstance(base, syntax.Routine):
+    if not isinstance(base, tree.Routine):
         raise already_reported()
     calls.check_count(base, arguments, span)
     for argument in arguments:
@@ -68,7 +68,7 @@ def run(context: Context, definition: Definition, arguments: list[Value], span: 
 
 def body(context: Context, definition: Definition, arguments: list[Local]) -> Iterator[Block]:
     """Each top-level statement of the whole body, lowered. Between them, the context holds the locals so far."""
-    parts = [(part, part.declaration) for part in definition.parts() if isinstance(part.declaration, syntax.Routine)]
+    parts = [(part, part.declaration) for part in definition.parts() if isinstance(part.declaration, tree.Routine)]
     for _, routine in parts:
         statements.note_locals(context, routine.body)
     parameters, choices = list(arguments), dict[str, Local]()
@@ -86,7 +86,7 @@ def body(context: Context, definition: Definition, arguments: list[Local]) -> It
                 choices[statement.name.text] = context.locals[statement.name.text]
 
 
-def _take_parameters(context: Context, parameter_names: tuple[syntax.Name, ...], parameters: list[Local]) -> Block:
+def _take_parameters(context: Context, parameter_names: tuple[tree.Name, ...], parameters: list[Local]) -> Block:
     calls.bind_parameters(context, parameter_names, parameters)
     copies: list[Statement] = []
     for index, (name, parameter) in enumerate(zip(parameter_names, parameters, strict=False)):
@@ -98,7 +98,7 @@ def _take_parameters(context: Context, parameter_names: tuple[syntax.Name, ...],
     return tuple(copies)
 
 
-def _conditionally(context: Context, part: Definition, routine: syntax.Routine, condition: syntax.Expression) -> Block:
+def _conditionally(context: Context, part: Definition, routine: tree.Routine, condition: tree.Expression) -> Block:
     def old_body(inner: Context) -> Block:
         if inner.inherited:
             with inner.checker.report.collecting():
@@ -126,7 +126,7 @@ def whole(checker: Checker, keyword: str, place: Place) -> Block | None:
 def move(checker: Checker, definition: Definition) -> code.Procedure:
     me = Var("me", certain=True)
     context = checker.context(Place.MOVE, me)
-    parts = [part.declaration for part in definition.parts() if isinstance(part.declaration, syntax.Routine)]
+    parts = [part.declaration for part in definition.parts() if isinstance(part.declaration, tree.Routine)]
     context.is_planned = any(part.is_planned for part in parts)
     texts = [part.written for part in parts if part.written]
     written = texts[-1] if texts else None
@@ -143,7 +143,7 @@ def move(checker: Checker, definition: Definition) -> code.Procedure:
     return procedure(definition.declaration.name.text, [me], [*block, Mark.TURN_END], None, context.is_planned)
 
 
-def _label(context: Context, written: syntax.Text, visible: dict[str, Local]) -> Block:
+def _label(context: Context, written: tree.Text, visible: dict[str, Local]) -> Block:
     with context.checker.report.collecting():
         if not written.value.strip():
             raise mistake(written.span, "a move cannot be written as nothing")

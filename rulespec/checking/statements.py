@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
-from rulespec import syntax
 from rulespec.builtins.registry import Place
 from rulespec.checking import effects, examples, expressions, names, routines
 from rulespec.checking.context import NOBODY, Context, Local
@@ -19,16 +18,17 @@ from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Expr, Mark, Statement, Traits, Var
 from rulespec.program.types import EMPTY, KIND, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE, Type
+from rulespec.syntax import tree
 
 ASKING_PLACES = (Place.MOVE, Place.PLAY, Place.UNUSED)
 
 
-def check_block(context: Context, block: syntax.Block) -> Block:
+def check_block(context: Context, block: tree.Block) -> Block:
     inner = context.inner()
     return tuple(lowered for statement in block for lowered in check_statement(inner, statement))
 
 
-def check_statement(context: Context, statement: syntax.Statement) -> Block:
+def check_statement(context: Context, statement: tree.Statement) -> Block:
     """Reports its own mistakes. Adds any local that it binds to the context."""
     checker, keyword = context.checker, statement.keyword
     check = STATEMENTS.get(keyword) or (examples.check if keyword in examples.KEYWORDS else effects.check)
@@ -46,20 +46,20 @@ def check_statement(context: Context, statement: syntax.Statement) -> Block:
     return ()
 
 
-def note_locals(context: Context, block: syntax.Block) -> None:
-    for statement in syntax.walk(block):
+def note_locals(context: Context, block: tree.Block) -> None:
+    for statement in tree.walk(block):
         if statement.name:
             context.bound_somewhere.add(statement.name.text)
-        if statement.keyword == "set" and isinstance(statement.operands[0], syntax.Name):
+        if statement.keyword == "set" and isinstance(statement.operands[0], tree.Name):
             context.assignments.setdefault(statement.operands[0].text, []).append(statement.operands[1])
 
 
-def bind(context: Context, name: syntax.Name, value: Value, into: list[Statement], given: Local | None = None) -> Local:
+def bind(context: Context, name: tree.Name, value: Value, into: list[Statement], given: Local | None = None) -> Local:
     """The value must not change by itself. A local that is `set` anywhere gets a copy of its own."""
     names.refuse_cell_name(context.checker, name)
     assignments = context.assignments.get(name.text)
     if assignments:
-        all_ranges = all(isinstance(new, syntax.Operation) and new.operator == ".." for new in assignments)
+        all_ranges = all(isinstance(new, tree.Operation) and new.operator == ".." for new in assignments)
         if value.type == ZONE or (value.type == RANGE and not all_ranges):
             value = values.as_mask(value)
         copy = Var(name.text)
@@ -74,7 +74,7 @@ def _reading_givens(context: Context) -> tuple[Context, list[tuple[Local, Span]]
     return attrs.evolve(context, given_reads=reads), reads
 
 
-def _let(context: Context, statement: syntax.Statement) -> list[Statement]:
+def _let(context: Context, statement: tree.Statement) -> list[Statement]:
     assert statement.name
     reader, reads = _reading_givens(context)
     value = expressions.check(reader, statement.operands[0])
@@ -87,9 +87,9 @@ def _let(context: Context, statement: syntax.Statement) -> list[Statement]:
     return block
 
 
-def _set(context: Context, statement: syntax.Statement) -> list[Statement]:
+def _set(context: Context, statement: tree.Statement) -> list[Statement]:
     target, expression = statement.operands
-    if not (isinstance(target, syntax.Name) and target.text in context.locals):
+    if not (isinstance(target, tree.Name) and target.text in context.locals):
         return effects.check(context, statement)
     local = context.locals[target.text]
     value = expressions.check(context, expression)
@@ -110,13 +110,13 @@ def _set(context: Context, statement: syntax.Statement) -> list[Statement]:
     return [code.Assign(local.code, values.convert(value, local.type))]
 
 
-def refuse_unless_asking(context: Context, statement: syntax.Statement) -> None:
+def refuse_unless_asking(context: Context, statement: tree.Statement) -> None:
     if context.place not in ASKING_PLACES:
         advice = "put it in a move or in `play`" if context.place is Place.SETUP else 'play steps with `moves "..."`'
         raise context.misplaced(statement.span, statement.keyword, f"it is a choice; {advice}")
 
 
-def members_of_set(context: Context, statement: syntax.Statement) -> tuple[Expr, Type]:
+def members_of_set(context: Context, statement: tree.Statement) -> tuple[Expr, Type]:
     source = expressions.check(context, statement.operands[0])
     if source.type.kind == "list":
         hint = f"write a set in braces, or pick a place: `{statement.keyword} i in 1..{source.type.length}`"
@@ -124,7 +124,7 @@ def members_of_set(context: Context, statement: syntax.Statement) -> tuple[Expr,
     return values.walk(source)
 
 
-def _choose(context: Context, statement: syntax.Statement) -> list[Statement]:
+def _choose(context: Context, statement: tree.Statement) -> list[Statement]:
     assert statement.name
     refuse_unless_asking(context, statement)
     context.open_givens -= {given for given in context.open_givens if given.depth < context.depth}
@@ -136,18 +136,18 @@ def _choose(context: Context, statement: syntax.Statement) -> list[Statement]:
         local.given = local
         context.open_givens.add(local)
     for text in statement.operands[1:]:
-        assert isinstance(text, syntax.Text)
+        assert isinstance(text, tree.Text)
         block.append(code.Label(*expressions.template(context, text), of_choice=True))
     return block
 
 
-def _may(context: Context, statement: syntax.Statement) -> Block:
+def _may(context: Context, statement: tree.Statement) -> Block:
     with context.checker.report.collecting():
         refuse_unless_asking(context, statement)
     return (code.May(check_block(context, statement.body), context.me, statement.span),)
 
 
-def _require(context: Context, statement: syntax.Statement) -> Block:
+def _require(context: Context, statement: tree.Statement) -> Block:
     if context.place is Place.SETUP:
         raise context.misplaced(statement.span, "require", "it refuses a step, and there is none here")
     condition = expressions.typed(_reading_givens(context)[0], statement.operands[0], TRUTH)
@@ -163,7 +163,7 @@ def _heading(context: Context, work_out: Callable[[], Expr]) -> Expr:
 
 def conditional(
     context: Context,
-    test: syntax.Expression,
+    test: tree.Expression,
     then: Callable[[Context], Block],
     otherwise: Callable[[Context], Block],
     span: Span,
@@ -176,7 +176,7 @@ def conditional(
     return when(condition, then(branches[0]), otherwise(branches[1]), span)
 
 
-def _if(context: Context, statement: syntax.Statement) -> Block:
+def _if(context: Context, statement: tree.Statement) -> Block:
     return conditional(
         context,
         statement.operands[0],
@@ -186,14 +186,14 @@ def _if(context: Context, statement: syntax.Statement) -> Block:
     )
 
 
-def _while(context: Context, statement: syntax.Statement) -> Block:
+def _while(context: Context, statement: tree.Statement) -> Block:
     condition = _heading(context, lambda: expressions.typed(context, statement.operands[0], TRUTH))
     never = decided(condition, False)
     body = check_block(context.switched_off(never).inner(depth=context.depth + 1), statement.body)
     return () if never else (code.Loop(None, condition, body, statement.span),)
 
 
-def _for(context: Context, statement: syntax.Statement) -> Block:
+def _for(context: Context, statement: tree.Statement) -> Block:
     name, (source, *order) = statement.name, statement.operands
     assert name
     inner = context.inner()
@@ -209,20 +209,20 @@ def _for(context: Context, statement: syntax.Statement) -> Block:
     return () if never else (code.Loop(var, sequence, (*opening, *body), statement.span),)
 
 
-def _as(context: Context, statement: syntax.Statement) -> Block:
+def _as(context: Context, statement: tree.Statement) -> Block:
     me = Var("me", certain=True)
     player = _heading(context, lambda: expressions.definite(context, statement.operands[0], PLAYER))
     body = check_block(context.inner(me=me, inside_as=True, depth=context.depth + 1), statement.body)
     return Mark.SEAM, code.Assign(me, player), *body, Mark.SEAM
 
 
-def _say(context: Context, statement: syntax.Statement) -> Block:
+def _say(context: Context, statement: tree.Statement) -> Block:
     text = statement.operands[0]
-    assert isinstance(text, syntax.Text)
+    assert isinstance(text, tree.Text)
     return (code.Emit("say", statement.span, *expressions.template(context, text)),)
 
 
-def _turn(context: Context, statement: syntax.Statement) -> Iterator[Statement]:
+def _turn(context: Context, statement: tree.Statement) -> Iterator[Statement]:
     checker = context.checker
     if context.place not in (Place.PLAY, Place.UNUSED) or context.inside_as:
         where = "inside `as`" if context.place is Place.PLAY else ""
@@ -235,11 +235,11 @@ def _turn(context: Context, statement: syntax.Statement) -> Iterator[Statement]:
     yield code.Turn(tuple(sorted(set(moves)) or range(len(checker.move_names))), statement.span)
 
 
-def _do(context: Context, statement: syntax.Statement) -> Block:
+def _do(context: Context, statement: tree.Statement) -> Block:
     return routines.do(context, statement)
 
 
-STATEMENTS: dict[str, Callable[[Context, syntax.Statement], Iterable[Statement]]] = {
+STATEMENTS: dict[str, Callable[[Context, tree.Statement], Iterable[Statement]]] = {
     "let": _let,
     "set": _set,
     "choose": _choose,

@@ -1,9 +1,9 @@
 """What is declared and never used: checked as far as it can be, and warned of."""
 
-from rulespec import syntax
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, routines
 from rulespec.checking.context import NOBODY, Checker, Local
+from rulespec.syntax import tree
 from rulespec.variants import Definition
 
 
@@ -15,7 +15,7 @@ def check_unused(checker: Checker) -> None:
         _check_without_arguments(checker, definition)
     for definition in candidates:
         declaration = definition.parts()[0].declaration
-        can_stand_in_a_position = isinstance(declaration, syntax.Piece) and declaration.letters
+        can_stand_in_a_position = isinstance(declaration, tree.Piece) and declaration.letters
         if definition not in checker.used and not can_stand_in_a_position:
             _warn(checker, declaration.keyword, declaration.name)
     for name in checker.lets:
@@ -23,7 +23,7 @@ def check_unused(checker: Checker) -> None:
             _warn(checker, "local", name)
 
 
-def _warn(checker: Checker, noun: str, name: syntax.Name) -> None:
+def _warn(checker: Checker, noun: str, name: tree.Name) -> None:
     if not name.text.startswith("_"):
         hint = {"rule": f"run it with `do {name.text}`", "move": "no `turn` plays it"}.get(noun, "")
         checker.report.warn(name.span, f"the {noun} `{name.text}` is never used", hint)
@@ -31,12 +31,12 @@ def _warn(checker: Checker, noun: str, name: syntax.Name) -> None:
 
 def _check_without_arguments(checker: Checker, definition: Definition) -> None:
     declaration = definition.parts()[0].declaration
-    if not isinstance(declaration, syntax.Formula | syntax.Routine) or declaration.keyword == "move":
+    if not isinstance(declaration, tree.Formula | tree.Routine) or declaration.keyword == "move":
         return
     context = checker.context(Place.UNUSED, NOBODY)
     unknown = [Local(None, NOBODY, parameter.span) for parameter in declaration.parameters]
     with checker.report.collecting(), checker.entering(definition, declaration.name.span):
-        if isinstance(declaration, syntax.Formula):
+        if isinstance(declaration, tree.Formula):
             calls.formula_body(context, definition, 0, unknown)
         else:
             list(routines.body(context, definition, unknown))

@@ -7,9 +7,9 @@ from typing import Any
 
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError
-from rulespec.lowering.evaluation import Evaluator, operate
 from rulespec.program import code, components
 from rulespec.program.code import STATE, Const, Expr, Var, free_in
+from rulespec.program.evaluator import Evaluator, operate
 from rulespec.program.grid import Grid
 from rulespec.program.operations import Op
 from rulespec.program.types import NOWHERE, Type

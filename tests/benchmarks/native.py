@@ -14,9 +14,9 @@ from functools import partial
 import pyspiel
 
 import rulespec
-from _rulespec.lab.perft import perft
-from _rulespec.native.choice import EngineChoice
-from _rulespec.native.playouts import Playouts
+from _rulespec.analysis.perft import perft
+from _rulespec.engines.choice import EngineChoice
+from _rulespec.engines.native.playouts import Playouts
 from rulespec import limits
 from tests.benchmarks.plain import our_game
 from tests.benchmarks.timing import SECONDS_A_ROUND, command, mean_rates, rate

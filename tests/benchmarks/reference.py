@@ -7,8 +7,8 @@ spell it. Exits with 1 if anything disagrees.
 import sys
 import time
 
-from _rulespec.lab.perft import perft
-from _rulespec.native.choice import EngineChoice
+from _rulespec.analysis.perft import perft
+from _rulespec.engines.choice import EngineChoice
 from tests.games.classics import ATAXX_COUNTS, COUNTS, SAMPLES
 
 

@@ -10,8 +10,8 @@ import ataxx.players
 import pyspiel
 
 import rulespec
-from _rulespec.lab.estimates import share
-from _rulespec.native.simulator import NativeSimulator
+from _rulespec.analysis.estimates import share
+from _rulespec.engines.native.simulator import NativeSimulator
 from tests.games.library import load
 from tests.games.test_openspiel import PAIRINGS
 

@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from tests.bridges.corpus import ROOT
+from tests.syntax.corpus import ROOT
 
 lsp = pytest.importorskip("lsprotocol.types")
 LanguageClient = pytest.importorskip("pygls.lsp.client").LanguageClient

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from _rulespec.bridges import outside_engine
-from _rulespec.bridges.protocol_server import budget_for
-from _rulespec.players.analysis import Budget
+from _rulespec.bridges.protocols import outside_engine
+from _rulespec.bridges.protocols.server import budget_for
+from _rulespec.players.appraisal import Budget
 
 RULESPEC = [sys.executable, "-m", "rulespec"]
 

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from _rulespec.cli import common
-from _rulespec.core.simulator import PlainSimulator
-from _rulespec.lab.search.flooding import Flood
+from _rulespec.engines.simulator import PlainSimulator
+from _rulespec.testing.search.native_fuzzer import Flood
 
 
 @pytest.mark.parametrize("jobs", [1, 2])

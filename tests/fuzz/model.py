@@ -7,7 +7,7 @@ import copy
 from collections import Counter
 from dataclasses import dataclass, field
 
-from tests.language.test_chance import below, splitmix64
+from tests.program.test_chance import below, splitmix64
 
 PLAYERS = ("red", "blue", "green")
 BOARD = tuple(column + row for row in "123" for column in "abc")

@@ -13,10 +13,10 @@ from lark import Lark
 import rulespec
 from rulespec import sources
 from rulespec.builtins.registry import BUILTINS, MEMBERS, REDUCERS
+from tests.builtins.test_rules import FOLDER
 from tests.fuzz.effort import examples
 from tests.fuzz.mutations import mutated
 from tests.fuzz.trial import allowing, try_rules
-from tests.language.test_rules import FOLDER
 from tests.strategies import seeds
 
 TABLE = """game "Fuzz"
@@ -102,7 +102,7 @@ def test_well_formed_rules_of_any_types(seed):
 @cache
 def grammar():
     """Each rule's expansions, shortest first, and each keyword's text."""
-    text = (Path(rulespec.__file__).parent / "grammar.lark").read_text(encoding="utf-8")
+    text = (Path(rulespec.__file__).parent / "syntax" / "grammar.lark").read_text(encoding="utf-8")
     lark, rules = Lark(text, start="declaration", parser="lalr"), defaultdict(list)
     for rule in sorted(lark.rules, key=lambda rule: len(rule.expansion)):
         rules[rule.origin.name].append([symbol.name for symbol in rule.expansion])

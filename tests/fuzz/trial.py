@@ -7,7 +7,7 @@ import re
 from hypothesis import event
 
 import rulespec
-from _rulespec.lab.examples import failed_examples
+from _rulespec.testing.examples import failed_examples
 
 INTERNALS = re.compile(
     r"_NEWLINE|_INDENT|_DEDENT|__ANON|\$END|\b[LR](PAR|SQB|BRACE)\b|Token\(|Tree\(|<class |object at 0x"

@@ -4,7 +4,7 @@ import math
 import random
 from typing import NamedTuple
 
-from _rulespec.lab.tallies import Tally
+from _rulespec.analysis.tallies import Tally
 from tests.games.library import load, play_out
 from tests.outside import rows
 

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from _rulespec.lab.perft import perft
+from _rulespec.analysis.perft import perft
 from tests.games.library import load
 from tests.outside import SHARED, needs_shared, rows
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from _rulespec.lab.perft import perft
+from _rulespec.analysis.perft import perft
 from tests.games.classics import COUNTS
 from tests.games.library import load
 from tests.outside import needs_shared

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from _rulespec.lab.perft import perft
+from _rulespec.analysis.perft import perft
 from tests.games.library import load, play_out
 
 RESULTS = {"1-0": "red", "0-1": "blue", "1/2-1/2": None}

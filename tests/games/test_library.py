@@ -2,7 +2,7 @@
 
 import pytest
 
-from _rulespec.lab.examples import failed_examples
+from _rulespec.testing.examples import failed_examples
 from tests.games.library import GAMES, NAMES, load
 
 every_game = pytest.mark.parametrize("name", NAMES)

@@ -3,12 +3,12 @@
 import pytest
 
 import rulespec
-from _rulespec.native.choice import EngineChoice
-from _rulespec.players.analysis import Budget
+from _rulespec.engines.choice import EngineChoice
+from _rulespec.players.appraisal import Budget
 from _rulespec.players.kernels import tree_search
-from _rulespec.players.thinker import Thinker
-from tests.language.tiny import after, one_move
+from _rulespec.players.searcher import Thinker
 from tests.strategies import LIBRARY, library_game, random_play
+from tests.tiny import after, one_move
 
 SEEDS = range(2)
 

@@ -12,9 +12,9 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 import rulespec
+from _rulespec.session.session import Session
 from _rulespec.terminal.screen.application import ESCAPE_SECONDS, BoardApplication
 from _rulespec.terminal.screen.controller import Screen
-from _rulespec.terminal.session import Session
 from tests.terminal.pseudo_terminal import PATIENCE, cell_position, click_at, find, hover_at
 
 TAB, BACK_TAB, ENTER, SPACE = "\t", "\x1b[Z", "\r", " "

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from _rulespec.players.thinker import Thinker
+from _rulespec.players.searcher import Thinker
 from rulespec.sources import find_game
 from tests.terminal.driver import BACK_TAB, DOWN, ENTER, LEFT, PAGE_DOWN, RIGHT, SPACE, TAB, UP, playing, session_of
 from tests.terminal.pseudo_terminal import cell_position

@@ -5,11 +5,11 @@ from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 
+from _rulespec.analysis import batches
+from _rulespec.analysis.balance import reports, study
+from _rulespec.analysis.balance.figures import Run
+from _rulespec.api.loading import require_extra
 from _rulespec.cli import common, long_runs
-from _rulespec.lab import batches
-from _rulespec.lab.balance import reports, study
-from _rulespec.lab.balance.figures import Run
-from _rulespec.loading import require_extra
 from rulespec.diagnostics import printable, shortened
 
 MOST_RUNS = 50
@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         common.print_lines(reports.as_lines(runs))
     if arguments.html:
-        from _rulespec.bridges.balance_page import balance_page
+        from _rulespec.analysis.balance.page import balance_page
 
         common.write_page(arguments.html, balance_page(runs))
     return status

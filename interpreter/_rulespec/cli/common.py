@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from _rulespec.native.choice import ENGINES, EngineChoice, all_cores
+from _rulespec.engines.choice import ENGINES, EngineChoice, all_cores
 from rulespec.diagnostics import Diagnostic, printable
 from rulespec.errors import PlayError, RulesError, RulespecError
 
 if TYPE_CHECKING:
-    from _rulespec.core.game import Game
+    from _rulespec.model.rules import Game
     from _rulespec.players.seats import Strength
 
 T = TypeVar("T")
@@ -99,7 +99,7 @@ def strength(arguments: argparse.Namespace) -> "Strength":
 
 
 def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Game":
-    from _rulespec.loading import load
+    from _rulespec.api.loading import load
     from rulespec.sources import SUFFIX, library_names
 
     if os.path.isfile(name + SUFFIX) and name in library_names():
@@ -157,7 +157,7 @@ def check_page_path(path: Path) -> None:
 
 
 def write_page(path: Path, page: str) -> None:
-    from _rulespec.core.folders import write_atomically
+    from _rulespec.folders import write_atomically
 
     write_atomically(path, page)
     note(f"wrote {path}")

@@ -3,9 +3,9 @@ import subprocess
 from pathlib import Path
 
 from _rulespec.cli import common
-from _rulespec.core.game import Game
-from _rulespec.lab.difference_reports import differences_json, differences_text
-from _rulespec.lab.differences import compare
+from _rulespec.model.rules import Game
+from _rulespec.testing.diff.differences import compare
+from _rulespec.testing.diff.reports import differences_json, differences_text
 from rulespec import sources
 from rulespec.compiler import read_rulebook
 from rulespec.errors import RulespecError

@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from _rulespec.cli import common
-from _rulespec.core.folders import write_atomically
+from _rulespec.folders import write_atomically
 from rulespec import limits, sources
 from rulespec.diagnostics import counted, printable
 from rulespec.errors import RulesError, mistake
-from rulespec.formatting import formatted
+from rulespec.syntax.formatter import formatted
 
 _ENCODINGS = ("utf-8", "cp1252", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 

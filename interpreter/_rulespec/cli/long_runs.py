@@ -4,10 +4,10 @@ import argparse
 from collections.abc import Generator
 from contextlib import AbstractContextManager, closing
 
+from _rulespec.analysis import batches
+from _rulespec.api.loading import require_extra
 from _rulespec.cli import INTERRUPTED, common
-from _rulespec.lab import batches
-from _rulespec.loading import require_extra
-from _rulespec.native.choice import all_cores
+from _rulespec.engines.choice import all_cores
 
 MOST_GAMES = 10**15
 
@@ -31,7 +31,7 @@ def workers(arguments: argparse.Namespace, most: int) -> AbstractContextManager[
     if arguments.cluster is None:
         return batches.processes(min(arguments.jobs, most, 4 * all_cores()))
     require_extra("distributed", "cluster", "--cluster")
-    from _rulespec.bridges.cluster import cluster
+    from _rulespec.analysis.cluster import cluster
 
     return cluster(arguments.cluster, common.note)
 

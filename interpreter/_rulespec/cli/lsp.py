@@ -3,7 +3,7 @@ import logging
 import os
 import sys
 
-from _rulespec.loading import require_extra
+from _rulespec.api.loading import require_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +12,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     require_extra("pygls", "lsp", "the language server")
-    from _rulespec.bridges.editor.server import server
+    from _rulespec.bridges.lsp.server import server
 
     logging.getLogger("pygls").setLevel(logging.ERROR)
     # It closes the stream that it is given.

@@ -4,9 +4,8 @@ import re
 import shlex
 from pathlib import Path
 
-from _rulespec.cli import common
-from _rulespec.terminal import templates
-from _rulespec.terminal.saves import outside_file
+from _rulespec.cli import common, templates
+from _rulespec.session.saves import outside_file
 from rulespec.diagnostics import printable
 from rulespec.errors import RulespecError
 from rulespec.sources import SUFFIX

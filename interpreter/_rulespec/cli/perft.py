@@ -1,8 +1,8 @@
 import argparse
 from contextlib import closing
 
+from _rulespec.analysis.perft import divide
 from _rulespec.cli import INTERRUPTED, common
-from _rulespec.lab.perft import divide
 from rulespec import limits
 from rulespec.diagnostics import printable
 

@@ -4,13 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from _rulespec.bridges import pgn
-from _rulespec.bridges.uai import GAME, Uai
+from _rulespec.api.loading import load
+from _rulespec.bridges.protocols import pgn
+from _rulespec.bridges.protocols.uai import GAME, Uai
 from _rulespec.cli import common
-from _rulespec.core.folders import write_atomically
-from _rulespec.core.game import Game
-from _rulespec.loading import load
-from _rulespec.terminal.saves import read_saved
+from _rulespec.folders import write_atomically
+from _rulespec.model.rules import Game
+from _rulespec.session.saves import read_saved
 from rulespec import sources
 from rulespec.diagnostics import Source, counted, shortened
 from rulespec.errors import RecordError

@@ -2,14 +2,14 @@ import argparse
 from contextlib import ExitStack
 from pathlib import Path
 
-from _rulespec.bridges.outside_engine import is_outside_seat, outside_seat
+from _rulespec.api.loading import engine_named
+from _rulespec.bridges.protocols.outside_engine import is_outside_seat, outside_seat
 from _rulespec.cli import common, seating
-from _rulespec.loading import engine_named
 from _rulespec.players.seats import LEVELS
-from _rulespec.terminal.computer import Computers
+from _rulespec.session.computers import Computers
+from _rulespec.session.saves import SEATS
+from _rulespec.session.session import Session, new_seed, usual_seats
 from _rulespec.terminal.launch import launch
-from _rulespec.terminal.saves import SEATS
-from _rulespec.terminal.session import Session, new_seed, usual_seats
 from rulespec import sources
 
 

@@ -1,10 +1,10 @@
 import argparse
 from pathlib import Path
 
+from _rulespec.api.loading import engine_named
 from _rulespec.cli.play import add_display
-from _rulespec.loading import engine_named
+from _rulespec.session.session import Session
 from _rulespec.terminal.launch import launch
-from _rulespec.terminal.session import Session
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

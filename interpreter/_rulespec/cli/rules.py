@@ -1,9 +1,9 @@
 import argparse
 from pathlib import Path
 
-from _rulespec.bridges import rulebook_writing
-from _rulespec.bridges.rulebook import rulebook
 from _rulespec.cli import common
+from _rulespec.rulebook import writers
+from _rulespec.rulebook.contents import rulebook
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +15,7 @@ def run(arguments: argparse.Namespace) -> int:
     game = common.load_game(arguments.game, arguments.set)
     if arguments.html:
         common.check_page_path(arguments.html)
-        common.write_page(arguments.html, rulebook_writing.as_page(game.title, rulebook(game)))
+        common.write_page(arguments.html, writers.as_page(game.title, rulebook(game)))
     else:
-        common.print_lines(rulebook_writing.as_lines(game.title, rulebook(game)))
+        common.print_lines(writers.as_lines(game.title, rulebook(game)))
     return 0

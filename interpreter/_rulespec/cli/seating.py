@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from _rulespec.bridges.outside_engine import PROTOCOLS, EngineStartError, command_of, is_outside_seat
+from _rulespec.bridges.protocols.outside_engine import PROTOCOLS, EngineStartError, command_of, is_outside_seat
 from _rulespec.cli.common import UsageError
 from rulespec.diagnostics import counted, did_you_mean, listed, shortened
 

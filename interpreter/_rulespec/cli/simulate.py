@@ -2,11 +2,11 @@ import argparse
 from collections.abc import Generator
 from contextlib import ExitStack
 
-from _rulespec.bridges.outside_engine import is_outside_seat, outside_seat
+from _rulespec.analysis import estimates, matches
+from _rulespec.analysis.simulation import Simulation
+from _rulespec.analysis.tallies import Tally
+from _rulespec.bridges.protocols.outside_engine import is_outside_seat, outside_seat
 from _rulespec.cli import common, long_runs, seating
-from _rulespec.lab import estimates, matches
-from _rulespec.lab.simulation import Simulation
-from _rulespec.lab.tallies import Tally
 from _rulespec.players.seats import COMPUTER_SEATS
 from rulespec import limits
 from rulespec.diagnostics import counted, shortened

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from _rulespec.cli import INTERRUPTED, common
-from _rulespec.core.game import Game
-from _rulespec.lab import reports
-from _rulespec.lab.mutation import Mutation, mutation_json, mutation_text
-from _rulespec.lab.suggestions import suggest, suggestions_text
-from _rulespec.lab.testing import examine
+from _rulespec.model.rules import Game
+from _rulespec.testing import reports
+from _rulespec.testing.mutate.mutation import Mutation, mutation_json, mutation_text
+from _rulespec.testing.runner import examine
+from _rulespec.testing.suggest.suggestions import suggest, suggestions_text
 from rulespec.errors import RulesError
 from rulespec.sources import SUFFIX
 

@@ -1,9 +1,9 @@
 import argparse
 
-from _rulespec.bridges.uai import GAME, Uai
+from _rulespec.api.loading import load
+from _rulespec.bridges.protocols.uai import GAME, Uai
 from _rulespec.cli import common
 from _rulespec.cli.ugi import serve
-from _rulespec.loading import load
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,11 +1,11 @@
 import argparse
 import sys
 
-from _rulespec.bridges.protocol_server import Server
-from _rulespec.bridges.ugi import Ugi
+from _rulespec.bridges.protocols.server import Server
+from _rulespec.bridges.protocols.ugi import Ugi
 from _rulespec.cli import common
-from _rulespec.core.game import Game
-from _rulespec.native.choice import EngineChoice
+from _rulespec.engines.choice import EngineChoice
+from _rulespec.model.rules import Game
 
 LONGEST_LINE = 1 << 22
 

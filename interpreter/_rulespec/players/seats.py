@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 
 import attrs
 
-from _rulespec.core.game import Game
-from _rulespec.core.move_reader import read_steps
-from _rulespec.core.moves import Move
-from _rulespec.core.state import State
-from _rulespec.core.views import View
-from _rulespec.native.choice import EngineChoice
-from _rulespec.players.analysis import Budget
-from _rulespec.players.thinker import Thinker
+from _rulespec.engines.choice import EngineChoice
+from _rulespec.model.notation.step_reader import read_steps
+from _rulespec.model.observation import View
+from _rulespec.model.position import State
+from _rulespec.model.rules import Game
+from _rulespec.model.step import Move
+from _rulespec.players.appraisal import Budget
+from _rulespec.players.searcher import Thinker
 from rulespec.diagnostics import listed
 from rulespec.errors import AmbiguousMoveError, IllegalMoveError, RulespecError, UnreadableMoveError
 

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import attrs
 
-from _rulespec.core.game import Game
-from _rulespec.core.history import Chapter
-from _rulespec.core.simulator import OVER
-from _rulespec.core.state import State
-from _rulespec.native.choice import EngineChoice
-from _rulespec.native.playouts import DisagreementError
-from _rulespec.players.analysis import Budget
-from _rulespec.players.thinker import Thinker
+from _rulespec.engines.choice import EngineChoice
+from _rulespec.engines.native.playouts import DisagreementError
+from _rulespec.engines.simulator import OVER
+from _rulespec.model.history import Chapter
+from _rulespec.model.position import State
+from _rulespec.model.rules import Game
+from _rulespec.players.appraisal import Budget
+from _rulespec.players.searcher import Thinker
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.components import CURRENT_MOVE, RESTING_AT, TURNS

@@ -12,12 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from _rulespec.core import manual
-from _rulespec.core.game import Game
-from _rulespec.core.looks import palette
-from _rulespec.players.analysis import Analysis, Appraisal
-from _rulespec.terminal import changes, computer, saves
-from _rulespec.terminal.session import Session
+from _rulespec.model import manual
+from _rulespec.model.rules import Game
+from _rulespec.players.appraisal import Analysis, Appraisal
+from _rulespec.render import palette
+from _rulespec.session import changes, computers, saves
+from _rulespec.session.session import Session
 from rulespec.diagnostics import counted, shortened
 from rulespec.errors import RecordError, RulespecError
 
@@ -227,7 +227,7 @@ def _test(repl: Repl, _: str) -> None:
     # In a process of its own, which can be stopped at any moment and leaves the screen its share of the time.
     command = [sys.executable, "-P", "-m", "rulespec", "test", _rule_file(repl), *settings]
 
-    def run(stop: computer.Stop) -> str:
+    def run(stop: computers.Stop) -> str:
         with subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         ) as test:
@@ -243,7 +243,7 @@ def _test(repl: Repl, _: str) -> None:
 
 
 def _eval(repl: Repl, argument: str) -> None:
-    from _rulespec.lab.inspection import evaluate
+    from _rulespec.session.evaluation import evaluate
 
     if not argument:
         raise CommandError("write `eval EXPR`, as in `eval count(mine)`")
@@ -254,7 +254,7 @@ def _eval(repl: Repl, argument: str) -> None:
 
 
 def _why(repl: Repl, argument: str) -> None:
-    from _rulespec.lab.obstacles import explain
+    from _rulespec.model.why_illegal import explain
 
     if not argument:
         raise CommandError("write `why MOVE`, with a move that is not legal")
@@ -263,7 +263,7 @@ def _why(repl: Repl, argument: str) -> None:
 
 
 def _example(repl: Repl, argument: str) -> None:
-    from _rulespec.terminal.example_writer import write_example
+    from _rulespec.session.example_writer import write_example
 
     repl.say_to_copy(write_example(repl.session, argument.strip('"') or "the game so far"))
 

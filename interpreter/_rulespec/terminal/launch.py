@@ -6,13 +6,13 @@ import signal
 import sys
 from contextlib import suppress
 
+from _rulespec.render.styled.lines import for_stream, is_capable_terminal, safe, wants_colour
+from _rulespec.session.computers import Computers
+from _rulespec.session.session import Session
 from _rulespec.terminal import status
-from _rulespec.terminal.computer import Computers
-from _rulespec.terminal.drawing.text import for_stream, is_capable_terminal, safe, wants_colour
 from _rulespec.terminal.repl import Repl
 from _rulespec.terminal.screen.controller import Screen
 from _rulespec.terminal.screen.frame import draw_frame
-from _rulespec.terminal.session import Session
 
 ENTER_FULL_SCREEN, LEAVE_FULL_SCREEN = "\x1b[?1049h\x1b[H", "\x1b[?1049l"
 

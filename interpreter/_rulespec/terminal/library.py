@@ -5,8 +5,8 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from _rulespec.terminal import saves
-from _rulespec.terminal.drawing.text import clipped, safe, wants_colour
+from _rulespec.render.styled.lines import clipped, safe, wants_colour
+from _rulespec.session import saves
 from _rulespec.terminal.launch import has_screen
 from rulespec import sources
 from rulespec.compiler import read_rulebook

@@ -6,18 +6,19 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from _rulespec.core.looks import palette
-from _rulespec.core.looks.palette import Mark
-from _rulespec.core.views import View
-from _rulespec.terminal import changes, computer, status
-from _rulespec.terminal.drawing.canvas import Target
-from _rulespec.terminal.drawing.table import draw_table
-from _rulespec.terminal.drawing.text import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
+from _rulespec.model.observation import View
+from _rulespec.render import palette
+from _rulespec.render.palette import Mark
+from _rulespec.render.styled.canvas import Target
+from _rulespec.render.styled.lines import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
+from _rulespec.render.styled.scene import draw_table
+from _rulespec.session import changes, computers
+from _rulespec.session.picking import Picker
+from _rulespec.session.saves import HUMAN
+from _rulespec.session.watching import SECONDS_BETWEEN_LOOKS
+from _rulespec.terminal import status
 from _rulespec.terminal.messages import message_lines
-from _rulespec.terminal.picking import Picker
 from _rulespec.terminal.repl import Repl
-from _rulespec.terminal.saves import HUMAN
-from _rulespec.terminal.watching import SECONDS_BETWEEN_LOOKS
 from rulespec.diagnostics import listed
 from rulespec.program import code
 from rulespec.program.components import RESTING_AT
@@ -123,7 +124,7 @@ class LineRepl(Repl):
         place = f"Step {session.index} of {len(session.moves)}. " if self.replaying else ""
         self.say(place + status.headline(view), palette.STRONG)
 
-    def work(self, label: str, job: Callable[[computer.Stop], T], then: Callable[[T], None]) -> None:
+    def work(self, label: str, job: Callable[[computers.Stop], T], then: Callable[[T], None]) -> None:
         if sys.stdout.isatty():
             self.say(f"{label}…", palette.FAINT)
         try:

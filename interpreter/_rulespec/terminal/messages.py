@@ -2,8 +2,8 @@
 
 import re
 
-from _rulespec.core.looks import palette
-from _rulespec.terminal.drawing.text import Line, wrapped
+from _rulespec.render import palette
+from _rulespec.render.styled.lines import Line, wrapped
 
 _HEADINGS = {"error:": palette.WRONG, "warning:": palette.ACCENT, "note:": palette.ACCENT}
 _QUOTED_RULE = re.compile(r"( *\d+ \| )(.*)")
@@ -17,7 +17,7 @@ def message_lines(text: str, style: str, width: int | None) -> list[Line]:
         heading, space, rest = row.partition(" ")
         line = [(_HEADINGS[heading], heading), (style, space + rest)] if heading in _HEADINGS else [(style, row)]
         if quoted := _QUOTED_RULE.fullmatch(row):
-            from _rulespec.terminal.drawing.syntax import coloured
+            from _rulespec.terminal.highlighting import coloured
 
             line = [(style, quoted[1]), *coloured(quoted[2])]
         label = _LABEL.match(row)

@@ -9,8 +9,8 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import FileHistory
 from prompt_toolkit.lexers import Lexer
 
-from _rulespec.core.folders import state_folder
-from _rulespec.terminal.drawing.text import safe
+from _rulespec.folders import state_folder
+from _rulespec.render.styled.lines import safe
 from _rulespec.terminal.repl import Repl
 from rulespec.builtins.registry import BUILTINS
 
@@ -50,7 +50,7 @@ class Colours(Lexer):
             command, space, expression = document.lines[number].partition(" ")
             if command.removeprefix("/") != "eval":
                 return [("", document.lines[number])]
-            from _rulespec.terminal.drawing.syntax import coloured
+            from _rulespec.terminal.highlighting import coloured
 
             return [("", command + space), *coloured(expression, is_expression=True)]
 

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-from _rulespec.core import move_reader
-from _rulespec.core.looks import palette
-from _rulespec.core.moves import Move
+from _rulespec.model.notation import step_reader
+from _rulespec.model.step import Move
 from _rulespec.players.seats import ForfeitError
-from _rulespec.terminal import changes, commands, saves, status
-from _rulespec.terminal.computer import Computers, Stop
-from _rulespec.terminal.session import Session
-from _rulespec.terminal.watching import Watcher
+from _rulespec.render import palette
+from _rulespec.session import changes, saves
+from _rulespec.session.computers import Computers, Stop
+from _rulespec.session.session import Session
+from _rulespec.session.watching import Watcher
+from _rulespec.terminal import commands, status
 from rulespec.diagnostics import closest, counted
 from rulespec.errors import IllegalMoveError, PlayError, RulesError, RulespecError, UnreadableMoveError
 from rulespec.program.components import CURRENT_MOVE
@@ -89,7 +90,7 @@ class Repl(ABC):
 
     def _is_step(self, text: str) -> bool:
         return bool(self.legal_moves()) and any(
-            not rest for _, rest in move_reader.first_steps(self.session.state, text)
+            not rest for _, rest in step_reader.first_steps(self.session.state, text)
         )
 
     def _play_text(self, text: str) -> None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from _rulespec.core.looks import palette
-from _rulespec.core.looks.faces import initials
-from _rulespec.core.looks.palette import Mark
-from _rulespec.core.manual import written
-from _rulespec.core.views import View
-from _rulespec.terminal import changes
-from _rulespec.terminal.drawing.canvas import Target
-from _rulespec.terminal.drawing.text import Line
-from _rulespec.terminal.saves import HUMAN
-from _rulespec.terminal.session import Session
+from _rulespec.model.manual import written
+from _rulespec.model.observation import View
+from _rulespec.render import palette
+from _rulespec.render.faces import initials
+from _rulespec.render.palette import Mark
+from _rulespec.render.styled.canvas import Target
+from _rulespec.render.styled.lines import Line
+from _rulespec.session import changes
+from _rulespec.session.saves import HUMAN
+from _rulespec.session.session import Session
 from rulespec.diagnostics import listed
 
 MEMBERS_SHOWN = 3

@@ -1,6 +1,6 @@
 """Alpha-beta search on the rules' hint, for open games with no chance. All the others are taken to be one opponent."""
 
-from _rulespec.core.simulator import DREW, LARGEST_WORTH, MOST_STEPS, OVER, WON, Simulator, whole_numbers
+from _rulespec.engines.simulator import DREW, LARGEST_WORTH, MOST_STEPS, OVER, WON, Simulator, whole_numbers
 
 DEEPEST = 250
 WIN = 4 * LARGEST_WORTH

@@ -1,6 +1,6 @@
 """Is the hint any guide? A player who follows it blindly, one step ahead, plays against others who move at random."""
 
-from _rulespec.core.simulator import LARGEST_WORTH, OVER, WON, Simulator
+from _rulespec.engines.simulator import LARGEST_WORTH, OVER, WON, Simulator
 
 START, CURRENT, TRIAL = 0, 1, 2
 LONGEST_GAME = 300

@@ -2,7 +2,7 @@
 
 from math import sqrt
 
-from _rulespec.core.simulator import DREW, OVER, WON, Simulator, fractions, whole_numbers
+from _rulespec.engines.simulator import DREW, OVER, WON, Simulator, fractions, whole_numbers
 from rulespec import limits
 
 ROOT, CURRENT, TRIAL = 0, 1, 2

@@ -12,15 +12,15 @@ from prompt_toolkit.layout import BufferControl, CompletionsMenu, Float, FloatCo
 from prompt_toolkit.layout.processors import AfterInput, BeforeInput, ConditionalProcessor
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
-from _rulespec.core.looks import palette
-from _rulespec.terminal.drawing.canvas import Canvas, Target
-from _rulespec.terminal.drawing.text import safe
+from _rulespec.render import palette
+from _rulespec.render.styled.canvas import Canvas, Target
+from _rulespec.render.styled.lines import safe
+from _rulespec.session.watching import SECONDS_BETWEEN_LOOKS
 from _rulespec.terminal.prompting import Colours, History, Words
 from _rulespec.terminal.screen import marking
 from _rulespec.terminal.screen.controller import Job, Screen
 from _rulespec.terminal.screen.frame import draw_frame
 from _rulespec.terminal.screen.sheet import Sheet, colour_depth
-from _rulespec.terminal.watching import SECONDS_BETWEEN_LOOKS
 
 # Even an instant answer waits this long, so that the step before it can be seen.
 SHORTEST_THOUGHT = 0.4

@@ -10,9 +10,9 @@ from prompt_toolkit.layout import BufferControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 
-from _rulespec.core.looks import palette
-from _rulespec.terminal.drawing.canvas import Box, Canvas, Target
-from _rulespec.terminal.drawing.text import clipped, measure, wrapped
+from _rulespec.render import palette
+from _rulespec.render.styled.canvas import Box, Canvas, Target
+from _rulespec.render.styled.lines import clipped, measure, wrapped
 from _rulespec.terminal.screen.application import ESCAPE_SECONDS
 from _rulespec.terminal.screen.menu import draw_button
 from _rulespec.terminal.screen.sheet import Sheet, colour_depth

@@ -5,14 +5,15 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from _rulespec.core.looks import palette
-from _rulespec.core.moves import Move
-from _rulespec.core.views import View
-from _rulespec.terminal import changes, computer, status
-from _rulespec.terminal.drawing.canvas import Box, Target
-from _rulespec.terminal.picking import Picker
+from _rulespec.model.observation import View
+from _rulespec.model.step import Move
+from _rulespec.render import palette
+from _rulespec.render.styled.canvas import Box, Target
+from _rulespec.session import changes, computers
+from _rulespec.session.picking import Picker
+from _rulespec.session.session import Session
+from _rulespec.terminal import status
 from _rulespec.terminal.repl import Repl
-from _rulespec.terminal.session import Session
 from rulespec.program.notation import cell_name
 
 T = TypeVar("T")
@@ -22,7 +23,7 @@ class Job(NamedTuple):
     """`run` is for another thread. Its result goes to `then`, unless it was stopped."""
 
     label: str
-    run: Callable[[computer.Stop], Any]
+    run: Callable[[computers.Stop], Any]
     then: Callable[[Any], None]
     stopped: threading.Event
 
@@ -60,7 +61,7 @@ class Screen(Repl):
         session: Session,
         referee: bool = False,
         replaying: bool = False,
-        computers: computer.Computers | None = None,
+        computers: computers.Computers | None = None,
     ) -> None:
         super().__init__(session, referee, replaying, computers)
         self.cursor: Target | None = None
@@ -119,7 +120,7 @@ class Screen(Repl):
     def light(self, cells: set[int]) -> None:
         self.lit, self.to_reveal = cells, max(cells, default=None)
 
-    def work(self, label: str, job: Callable[[computer.Stop], T], then: Callable[[T], None]) -> None:
+    def work(self, label: str, job: Callable[[computers.Stop], T], then: Callable[[T], None]) -> None:
         self.jobs.append(Job(label, job, then, threading.Event()))
 
     def lend_terminal(self, job: Callable[[], None]) -> None:

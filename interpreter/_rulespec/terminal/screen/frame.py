@@ -2,11 +2,11 @@
 
 from itertools import islice
 
-from _rulespec.core.looks import palette
+from _rulespec.render import palette
+from _rulespec.render.styled.canvas import Box, Canvas
+from _rulespec.render.styled.lines import Line, centred, clipped, flowed, wrapped
+from _rulespec.render.styled.scene import draw_table
 from _rulespec.terminal import status
-from _rulespec.terminal.drawing.canvas import Box, Canvas
-from _rulespec.terminal.drawing.table import draw_table
-from _rulespec.terminal.drawing.text import Line, centred, clipped, flowed, wrapped
 from _rulespec.terminal.messages import message_lines
 from _rulespec.terminal.screen import marking
 from _rulespec.terminal.screen.controller import Screen

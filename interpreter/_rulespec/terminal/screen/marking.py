@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 
-from _rulespec.core.looks import palette
-from _rulespec.core.looks.faces import described
-from _rulespec.core.looks.palette import Mark
-from _rulespec.core.moves import Move
-from _rulespec.terminal import changes, status
-from _rulespec.terminal.drawing.canvas import Target
-from _rulespec.terminal.drawing.text import Line
+from _rulespec.model.step import Move
+from _rulespec.render import palette
+from _rulespec.render.faces import described
+from _rulespec.render.palette import Mark
+from _rulespec.render.styled.canvas import Target
+from _rulespec.render.styled.lines import Line
+from _rulespec.session import changes
+from _rulespec.terminal import status
 from _rulespec.terminal.screen.controller import Scene, Screen
 from rulespec.program.masks import members
 from rulespec.program.notation import cell_name

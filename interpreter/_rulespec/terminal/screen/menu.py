@@ -1,8 +1,8 @@
 """The choices that are not cells, with as much of their documentation as there is room for."""
 
-from _rulespec.core.looks import palette
-from _rulespec.terminal.drawing.canvas import Box, Canvas, Target
-from _rulespec.terminal.drawing.text import clipped, measure, wrapped
+from _rulespec.render import palette
+from _rulespec.render.styled.canvas import Box, Canvas, Target
+from _rulespec.render.styled.lines import clipped, measure, wrapped
 
 
 def draw_menu(menu: dict[str, str], cursor: Target | None, width: int, rows: int) -> Canvas:

@@ -9,7 +9,7 @@ from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseEvent
 from prompt_toolkit.output import ColorDepth
 
-from _rulespec.terminal.drawing.canvas import Canvas, Target
+from _rulespec.render.styled.canvas import Canvas, Target
 
 _char = functools.lru_cache(maxsize=4096)(Char)
 

@@ -1,0 +1,1 @@
+"""Measures a game: counts its moves, simulates it, weighs its balance, and solves it."""

@@ -1,0 +1,137 @@
+"""What the figures say, in plain words. A difference is claimed only where the interval shows it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from _rulespec.analysis.balance.figures import UNFINISHED, Figure, Run
+from _rulespec.analysis.balance.study import LONGER
+from rulespec.diagnostics import counted, listed
+
+Figures = Mapping[tuple[str, ...], Figure]
+LARGE_EDGE, MANY_DRAWS, FEW_COURSES = 0.15, 0.3, 0.5
+
+
+def findings(run: Run) -> list[str]:
+    figures = run.figures()
+    if not figures:
+        return ["No game had finished."]
+    tellers = (_groups, _fairness, _draws, _length, _leads, _skill, _endings, _moves, _variety)
+    return [finding for tell in tellers for finding in tell(run, figures)]
+
+
+def compared(runs: Sequence[Run]) -> list[str]:
+    """Of a sweep."""
+    figures = {run.setting: run.figures() for run in runs if run.games}
+    if len(figures) < 2:
+        return []
+    found, players = [], runs[0].study.game.players
+    seats = [("points", player) for player in (players if len(players) > 2 else players[:1])]
+    for key in (*seats, ("draws",), ("turns",), ("thinking_longer",)):
+        ranked = sorted((each[key].estimate, setting, each[key]) for setting, each in figures.items() if key in each)
+        (least, low_setting, low), (most, high_setting, high) = ranked[0], ranked[-1]
+        change = f"from {low} with {low_setting} to {high} with {high_setting}"
+        found.append(f"{low.label}: {change if least.high < most.low else 'no clear difference'}.")
+    decisive = {setting: _spread(each) for setting, each in figures.items() if each["draws",].estimate.value < 0.5}
+    if len(players) > 1 and len(decisive) > 1:
+        among = ", of the settings that are not mostly drawn" * (len(decisive) < len(figures))
+        found.insert(0, f"The seats came out most alike with {min(decisive, key=decisive.__getitem__)}{among}.")
+    return found
+
+
+def _under(figures: Figures, topic: str) -> dict[str, Figure]:
+    return {key[1]: figure for key, figure in figures.items() if key[0] == topic and len(key) == 2}
+
+
+def _spread(figures: Figures) -> float:
+    points = [figure.estimate.value for figure in _under(figures, "points").values()]
+    return max(points) - min(points)
+
+
+def _even_share(figures: Figures) -> float:
+    points = [figure.estimate.value for figure in _under(figures, "points").values()]
+    return sum(points) / len(points)
+
+
+def _fairness(run: Run, figures: Figures) -> Iterator[str]:
+    points, even = _under(figures, "points"), _even_share(figures)
+    first, best = next(iter(points)), max(points, key=lambda player: points[player].estimate.value)
+    if len(points) == 1:
+        yield f"The computer wins {figures['wins', first]} of its games."
+    elif points[best].estimate.low > even:
+        size = "a large" if points[best].estimate.low > even + LARGE_EDGE else "an"
+        who = f"The first player, {best}, has {size} advantage, and"
+        who = who if best == first else f"{best} has {size} advantage, though not the first player, and"
+        yield f"{who} takes {points[best]} of the possible points; the seats' mean is {even:.0%}."
+    else:
+        yield f"No seat is clearly ahead. The first player, {first}, takes {points[first]} of the possible points."
+    for player, figure in points.items() if len(points) > 2 else ():
+        if figure.estimate.high < even:
+            yield f"{player} is at a disadvantage, with {figure}; the seats' mean is {even:.0%}."
+
+
+def _draws(run: Run, figures: Figures) -> Iterator[str]:
+    draws = figures["draws",]
+    if not draws.estimate.value:
+        yield f"No game ended in a draw: draws are under {draws.estimate.high:.1%}."
+    else:
+        yield f"{'Draws are common:' if draws.estimate.low > MANY_DRAWS else 'Draws make up'} {draws} of games."
+
+
+def _length(run: Run, figures: Figures) -> Iterator[str]:
+    yield f"A game lasts {figures['turns',]} turns, with {figures['branching',]} choices at a step."
+
+
+def _leads(run: Run, figures: Figures) -> Iterator[str]:
+    if changes := figures.get(("lead_changes",)):
+        halfway = figures.get(("halfway_leader",))
+        then = f", and whoever leads at halfway takes {halfway} of the possible points" if halfway else ""
+        yield f"The lead changes {changes} times in a game{then}."
+    elif len(run.study.game.players) > 1:
+        yield "Lead changes are not measured: no `score` or `hint` puts anybody ahead before the end."
+
+
+def _skill(run: Run, figures: Figures) -> Iterator[str]:
+    longer, points = figures["thinking_longer",], list(_under(figures, "points").values())
+    even = points[0].estimate.high if len(points) == 1 else _even_share(figures)
+    usual = f" of the possible points, against {_even_share(figures):.0%} as a rule"
+    verdict = "wins more" if longer.estimate.low > even else "does not clearly win more"
+    yield f"Thinking longer {verdict}: with {LONGER} times the effort a player takes {longer}{usual}."
+
+
+def _endings(run: Run, figures: Figures) -> Iterator[str]:
+    endings = _under(figures, "endings")
+    if unfinished := endings.pop(UNFINISHED, None):
+        yield f"{unfinished} of games were cut off after {counted(run.study.max_turns, 'turn')}, for half a point."
+    usual = max(endings, key=lambda name: endings[name].estimate.value, default="")
+    if len(endings) > 1 and endings[usual].estimate.value:
+        yield f"The most common ending is `{usual}`, in {endings[usual]} of games."
+    if never := [f"`{name}`" for name, figure in endings.items() if not figure.estimate.value]:
+        yield f"No game ended by {listed(never, 'or')}."
+
+
+def _moves(run: Run, figures: Figures) -> Iterator[str]:
+    if never := [f"`{name}`" for name, figure in _under(figures, "games_with").items() if not figure.estimate.value]:
+        yield f"Nobody ever played {listed(never, 'or')}."
+
+
+def _variety(run: Run, figures: Figures) -> Iterator[str]:
+    courses = run.values_of("course")
+    if len(courses) < FEW_COURSES * sum(courses.values()):
+        alike = f"Only {len(courses)} of {sum(courses.values())} games were different"
+        yield f"{alike}, so these figures tell of the computer's habits too; try another --effort."
+
+
+def _groups(run: Run, figures: Figures) -> Iterator[str]:
+    groups, by = _under(figures, "groups"), run.study.by
+    if by and len(groups) < 2:
+        yield f"The players never ended with different values of `{by}`; if they choose it, try --explore."
+    elif by:
+        strongest, *_, weakest = groups
+        if groups[weakest].estimate.high < groups[strongest].estimate.low:
+            ends = f"from {groups[strongest]} for {strongest} down to {groups[weakest]} for {weakest}"
+            yield f"`{by}` matters: the points run {ends}."
+        else:
+            yield f"No value of `{by}` clearly does better than another."
+        cells = [figure for key, figure in figures.items() if key[0] == "table"]
+        widest = max(cells, key=lambda cell: cell.estimate.low, default=None)
+        if widest and widest.estimate.low > _even_share(figures) and len(groups) > 2:
+            yield f"The most one-sided pairing is {widest.key[1]} against {widest.key[2]}: {widest}."

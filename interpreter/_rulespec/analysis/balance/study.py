@@ -1,0 +1,97 @@
+"""Plays the games, and counts what happens in them. All the counts are whole numbers, so batches simply add up."""
+
+import functools
+import hashlib
+import itertools
+import random
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from _rulespec.analysis.estimates import Pairs
+from _rulespec.engines.choice import EngineChoice
+from _rulespec.model.manual import written
+from _rulespec.model.rules import Game
+from _rulespec.players.self_play import Played, SelfPlay
+from rulespec.diagnostics import did_you_mean, listed, shortened
+from rulespec.errors import RulespecError
+
+Counts = Counter[tuple[Any, ...]]
+USUAL_EFFORT, USUAL_MAX_TURNS = 2000, 1000
+# Beside each of the first games there is one in which a player thinks this many times longer.
+LONGER, GAMES_WITH_A_TWIN = 4, 200
+GAMES_TOLD_APART = 1000
+
+
+@attrs.frozen
+class Study:
+    """`by` is the name of a `per player` var."""
+
+    game: Game
+    seed: int = 0
+    effort: int = USUAL_EFFORT
+    max_turns: int = USUAL_MAX_TURNS
+    explore: bool = False
+    by: str | None = None
+    choice: EngineChoice = attrs.Factory(EngineChoice)
+
+    def __attrs_post_init__(self) -> None:
+        names = [name for name, field in self.game._program.components.variables.items() if field.per_player]
+        if self.by is not None and self.by not in names:
+            hint = did_you_mean(self.by, names, f"it has {listed(names) if names else 'none'}")
+            raise RulespecError(f"{self.game.title} has no `per player` var called `{shortened(self.by)}`; {hint}")
+
+    def prepared(self) -> Callable[[range], Counts]:
+        return functools.partial(self._count, SelfPlay(self.game, self.choice))
+
+    def _count(self, players: SelfPlay, numbers: range) -> Counts:
+        counts, seats = Counts(), len(self.game.players)
+        for number in numbers:
+            chance, efforts = random.Random(f"{self.seed} {number}"), [self.effort] * seats
+            played = players.play(chance, efforts, self.max_turns, self.explore)
+            self._count_game(counts, played)
+            if number < GAMES_TOLD_APART:
+                counts["course", hashlib.blake2b(repr(played.course).encode(), digest_size=8).digest()] += 1
+            if number < GAMES_WITH_A_TWIN:
+                efforts[number % seats] *= LONGER
+                twin = players.play(chance, efforts, self.max_turns, self.explore)
+                counts["longer", _results(twin)[number % seats]] += 1
+        return counts
+
+    def _count_game(self, counts: Counts, played: Played) -> None:
+        last, decisions, results = played.last, played.decisions, _results(played)
+        counts.update([("games",), ("length", last.turns), *(("result", *pair) for pair in enumerate(results))])
+        counts["draws",] += "draw" in last.results.values()
+        counts["ending", last.ending if last.over else ""] += 1
+        _add_pair(counts, "branching", sum(each.offered for each in decisions), len(decisions))
+        moves = Counter(each.move for each in decisions if each.move >= 0)
+        for move in range(len(self.game._program.moves)):
+            _add_pair(counts, ("move", move), moves[move], moves.total())
+            counts["played", move] += move in moves
+        leaders = [each.leader for each in decisions if each.leader >= 0]
+        _add_pair(counts, "lead changes", sum(one != other for one, other in itertools.pairwise(leaders)), 1)
+        if decisions and (halfway := decisions[(len(decisions) - 1) // 2].leader) >= 0:
+            counts["halfway", results[halfway]] += 1
+        if self.by:
+            values = [written(value) for value in last.variables[self.by].values()]
+            for seat, (value, result) in enumerate(zip(values, results, strict=True)):
+                # Where rivals share a value, each game is still one trial of it.
+                rivals = set(values) - {value}
+                counts["group", value, result] += bool(rivals or len(values) == 1) and values.index(value) == seat
+                counts.update(("meeting", value, rival, result) for rival in rivals if values.index(value) == seat)
+
+
+def _results(played: Played) -> list[str]:
+    """An unfinished game counts as a draw."""
+    return list(played.last.results.values()) or ["draw"] * len(played.last.game.players)
+
+
+def _add_pair(counts: Counts, name: object, x: int, y: int) -> None:
+    for field, amount in zip(Pairs._fields, (1, x, y, x * x, x * y, y * y), strict=True):
+        counts["pairs", name, field] += amount
+
+
+def pairs(counts: Counts, name: object) -> Pairs:
+    return Pairs(*(counts["pairs", name, field] for field in Pairs._fields))

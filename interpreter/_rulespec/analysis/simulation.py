@@ -1,0 +1,124 @@
+"""Whole games between computer seats."""
+
+import functools
+import random
+import time
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+import attrs
+
+from _rulespec.analysis import batches
+from _rulespec.analysis.tallies import Tally
+from _rulespec.engines.choice import PLAIN, STEPS_WORTH_COMPILING_FOR, EngineChoice
+from _rulespec.model.position import State
+from _rulespec.model.rules import Game
+from _rulespec.players.seats import ForfeitError, Seat, Strength, at_random, computer_seat
+from rulespec import limits
+from rulespec.program.components import ASKED
+
+if TYPE_CHECKING:
+    from _rulespec.engines.native.playouts import Batch, Playouts
+
+GAMES_TO_JUDGE_BY = 3
+# A turn can go on for ever too, one step after another.
+MOST_STEPS_IN_A_TURN = limits.TURNS
+
+
+def play_on(state: State, seats: Sequence[Seat], chance: random.Random, max_turns: int) -> tuple[State, str]:
+    """The last state, and why whoever is asked there forfeits, if they do."""
+    turn, steps_in_turn = state.turns, 0
+    while not state.over and turn < max_turns and steps_in_turn < MOST_STEPS_IN_A_TURN:
+        try:
+            state = state.play(seats[state._data[ASKED]](state, chance))
+        except ForfeitError as error:
+            return state, str(error)
+        turn, steps_in_turn = state.turns, steps_in_turn + 1 if state.turns == turn else 0
+    return state, ""
+
+
+@attrs.frozen
+class Simulation:
+    """A game's course depends only on the seed, its own number, which engine plays it, and any clock.
+
+    A seat is a kind of computer, or a seat that is ready. With `alternate`, they all move one place on for each game.
+    """
+
+    game: Game
+    seats: Sequence[str | Seat]
+    seed: int = 0
+    max_turns: int = limits.TURNS
+    strength: Strength = attrs.Factory(Strength)
+    alternate: bool = False
+    choice: EngineChoice = attrs.Factory(EngineChoice)
+
+    @property
+    def is_random(self) -> bool:
+        return all(seat == "random" for seat in self.seats)
+
+    def run(self, games: int, tally: Tally, workers: batches.Workers | None = None) -> Generator[int, None, None]:
+        """Adds games to the tally as they finish, and yields how many."""
+        job = self if not self.is_random or self._is_worth_compiling(games) else attrs.evolve(self, choice=PLAIN)
+        playouts = job._playouts() if workers is None else None
+        pieces = job._natively(playouts, games) if playouts else batches.results(job, games, workers)
+        started = time.perf_counter()
+        with closing(pieces):
+            for piece in pieces:
+                # The clock starts with the first game, after any compiling.
+                started = time.perf_counter() - piece.seconds if piece.seconds and not tally.games else started
+                tally.add_tally(piece)
+                tally.seconds = time.perf_counter() - started
+                yield piece.games
+
+    def prepared(self) -> Callable[[range], Tally]:
+        if playouts := self._playouts():
+            return lambda numbers: self._completed(playouts, playouts.batch(numbers))
+        made = functools.cache(lambda kind: computer_seat(kind, self.game, self.strength, self.choice))
+        return functools.partial(self._plainly, [made(seat) if isinstance(seat, str) else seat for seat in self.seats])
+
+    def _is_worth_compiling(self, games: int) -> bool:
+        if self.choice.engine != "auto":
+            return self.choice.engine == "native"
+        steps = 0
+        for number in range(min(games, GAMES_TO_JUDGE_BY)):
+            steps += max(1, len(self._plain_game([at_random] * len(self.seats), number)[0].steps))
+            if steps * games > STEPS_WORTH_COMPILING_FOR * GAMES_TO_JUDGE_BY:
+                return True
+        return False
+
+    def _playouts(self) -> "Playouts | None":
+        def compile() -> "Playouts":
+            from _rulespec.engines.native.playouts import Playouts
+
+            return Playouts(self.game, self.seed, self.max_turns)
+
+        return self.choice.compiled(compile) if self.is_random else None
+
+    def _plain_game(self, seats: Sequence[Seat], number: int) -> tuple[State, str]:
+        chance = random.Random(f"{self.seed} {number}")
+        return play_on(self.game.start(chance.getrandbits(32)), seats, chance, self.max_turns)
+
+    def _plainly(self, seats: Sequence[Seat], numbers: range) -> Tally:
+        tally, started = Tally.of(self.game), time.perf_counter()
+        for number in numbers:
+            order = [(place + number * self.alternate) % len(seats) for place in range(len(seats))]
+            last, forfeit = self._plain_game([seats[index] for index in order], number)
+            tally.add(last, order, forfeit)
+        tally.engine = "native" if any(getattr(seat, "engine", "") == "native" for seat in seats) else "core"
+        tally.seconds = time.perf_counter() - started
+        return tally
+
+    def _natively(self, playouts: "Playouts", games: int) -> Generator[Tally, None, None]:
+        with closing(playouts.batches(range(games), self.choice.jobs)) as pieces:
+            for batch in pieces:
+                yield self._completed(playouts, batch)
+
+    def _completed(self, playouts: "Playouts", batch: "Batch") -> Tally:
+        tally = attrs.evolve(Tally.of(self.game), engine="native")
+        tally.add_batch(batch)
+        for number in batch.left:
+            *_, state = playouts.replay(number)
+            chance = random.Random(f"{self.seed} {number}")
+            tally.add(play_on(state, [at_random] * len(self.seats), chance, self.max_turns)[0])
+        return tally

@@ -1,0 +1,85 @@
+"""The game that an open file belongs to, with every open file as the editor has it."""
+
+import functools
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from _rulespec.bridges.lsp.symbols import Symbol, outline
+from _rulespec.model.rules import Game
+from rulespec import limits, sources
+from rulespec.compiler import read_rulebook
+from rulespec.diagnostics import Diagnostic, Source
+from rulespec.errors import RulesError
+from rulespec.syntax.indenter import Word
+from rulespec.syntax.parser import parse_file
+
+FOLDERS_UP, MOST_NEIGHBOURS = 3, 200
+
+
+@functools.lru_cache(maxsize=64)
+def source_of(text: str, name: str, path: Path | None) -> Source:
+    """The same one for the same text, so that its outline is made once."""
+    return Source(name, sources.from_text(text, name).text, path)
+
+
+class Project:
+    """`edits` holds the text of the open files, by their resolved paths."""
+
+    def __init__(self, source: Source, edits: Mapping[Path, str]) -> None:
+        self.source, self._edits = source, edits
+        self.root = source if _has_header(source) else next(self._includers(), None)
+
+    def named(self, name: Word) -> Source | None:
+        """The file that a quoted name means."""
+        with suppress(RulesError):
+            return self._as_edited(sources.find_named(name.text[1:-1], name.span))
+        return None
+
+    def symbols(self) -> list[Symbol]:
+        """Of all the game's files, a parent's before its variant's."""
+        found = [symbol for file in self._files(self.root or self.source) for symbol in outline(file).symbols]
+        return [*found, *(member for symbol in found for member in symbol.members)]
+
+    def mistakes(self) -> list[Diagnostic]:
+        """A file that no game includes can only be parsed."""
+        try:
+            if self.root is None and outline(self.source).symbols:
+                return parse_file(self.source)[1]
+            game = Game(read_rulebook(self.root or self.source, self._edits), {})
+            game.start()
+        except RulesError as error:
+            return list(error.diagnostics)
+        return list(game.warnings)
+
+    def _as_edited(self, source: Source) -> Source:
+        assert source.path
+        return source_of(self._edits.get(source.path.resolve(), source.text), source.name, source.path)
+
+    def _files(self, source: Source, chain: tuple[Source, ...] = (), seen: set[object] | None = None) -> list[Source]:
+        seen = set() if seen is None else seen
+        if (place := source.path and source.path.resolve()) in seen or len(chain) > limits.FILE_CHAIN:
+            return []
+        seen.add(place)
+        parents, parts = list[Source](), list[Source]()
+        for name in outline(source).files:
+            if other := self.named(name):
+                (parents if _has_header(other) else parts).extend(self._files(other, (*chain, source), seen))
+        return [*parents, source, *parts]
+
+    def _includers(self) -> Iterator[Source]:
+        path = self.source.path.resolve() if self.source.path else None
+        for folder in path.parents[:FOLDERS_UP] if path else ():
+            names = os.listdir(folder) if os.access(folder, os.R_OK) else []
+            nearby = sorted(folder / name for name in names if name.endswith(sources.SUFFIXES))[:MOST_NEIGHBOURS]
+            for other in filter(Path.is_file, nearby):
+                with suppress(RulesError):
+                    game = self._as_edited(sources.read(other))
+                    is_likely = "include" in game.text and _has_header(game)
+                    if is_likely and any(file.path and file.path.resolve() == path for file in self._files(game)):
+                        yield game
+
+
+def _has_header(source: Source) -> bool:
+    return any(lines[0][0].text == "game" for lines in outline(source).declarations)

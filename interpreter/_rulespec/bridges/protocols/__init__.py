@@ -1,0 +1,1 @@
+"""Talks to other game programs: UGI, UAI and PGN."""

@@ -1,0 +1,223 @@
+"""Plays the engine's part in UGI or UAI."""
+
+import math
+import queue
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+import attrs
+
+from _rulespec.bridges.protocols.ugi import SEED_OPTION, Ugi
+from _rulespec.engines.choice import EngineChoice
+from _rulespec.model.position import State
+from _rulespec.model.rules import Game
+from _rulespec.players.appraisal import Analysis, Budget
+from _rulespec.players.searcher import Thinker
+from _rulespec.players.seats import USUAL_SECONDS
+from rulespec.diagnostics import printable, shortened
+from rulespec.errors import RulesError, RulespecError
+from rulespec.version import __version__
+
+# For the answer to travel, and for the search to notice that its time is up.
+SPARE_SECONDS, LARGEST_SHARE_TO_SPARE = 0.02, 0.25
+SHORTEST_SEARCH = 0.001
+STEPS_TO_GO = 30
+LARGEST_NUMBER = 10**15
+CERTAIN_SCORE = 10_000
+
+
+class Request(NamedTuple):
+    command: str
+    words: list[str]
+    arrived: float
+
+
+def budget_for(words: list[str], clock: tuple[str, str], waited: float = 0) -> Budget:
+    """From the words after `go`. `clock` names the mover's time and increment; `waited` seconds are gone already."""
+    if "infinite" in words:
+        return Budget()
+    numbers = {}
+    for name, value in pairwise(words):
+        with suppress(ValueError, OverflowError):
+            numbers[name] = min(max(0, int(float(value))), LARGEST_NUMBER)
+    allowed = [numbers["movetime"] / 1000] if "movetime" in numbers else []
+    if clock[0] in numbers:
+        left, increment = numbers[clock[0]] / 1000, numbers.get(clock[1], 0) / 1000
+        allowed.append(min(left / (numbers.get("movestogo") or STEPS_TO_GO) + 0.8 * increment, left / 2))
+    effort, depth = (max(1, numbers[name]) if name in numbers else None for name in ("nodes", "depth"))
+    if not allowed:
+        return Budget(None if effort or depth else USUAL_SECONDS, effort, depth)
+    spare = min(SPARE_SECONDS, min(allowed) * LARGEST_SHARE_TO_SPARE)
+    return Budget(max(SHORTEST_SEARCH, min(allowed) - spare - waited), effort, depth)
+
+
+class Server:
+    """Everything runs on one thread, in the order asked. A search looks at the input whenever it might stop."""
+
+    def __init__(self, protocol: Ugi, game: Game, seed: int, choice: EngineChoice, say: Callable[[str], None]) -> None:
+        protocol.check(game)
+        self._protocol, self._game, self._seed, self._choice = protocol, game, seed, choice
+        self._say: Callable[[str], None] = lambda line: say(printable(line))
+        self._thinker: Thinker | None = None
+        self._state: State | None = game.start(seed)
+        self._position = ["startpos"]
+        self._arriving = queue.SimpleQueue[Request]()
+        self._waiting = deque[Request]()
+        self._commands: dict[str, Callable[[Request], None]] = {
+            protocol.name: self._greet,
+            f"{protocol.name}newgame": lambda _: self._start_anew(),
+            "isready": self._get_ready,
+            "setoption": self._set_option,
+            "position": self._set_position,
+            "query": self._query,
+            "go": self._go,
+            "stop": lambda _: None,
+        }
+
+    def run(self, lines: Iterable[str]) -> None:
+        """Until `quit`, or the end of the lines."""
+        threading.Thread(target=self._listen, args=(lines,), daemon=True).start()
+        while True:
+            request = self._waiting.popleft() if self._waiting else self._arriving.get()
+            if request.command in ("quit", ""):
+                return
+            try:
+                self._commands[request.command](request)
+            except RulespecError as error:
+                self._complain(error)
+
+    def _listen(self, lines: Iterable[str]) -> None:
+        try:
+            for line in lines:
+                words = line.split()
+                known = (i for i, word in enumerate(words) if word in self._commands or word == "quit")
+                if (start := next(known, None)) is not None:
+                    self._arriving.put(Request(words[start], words[start + 1 :], time.monotonic()))
+        finally:
+            self._arriving.put(Request("", [], 0))
+
+    def _complain(self, error: RulespecError) -> None:
+        text = str(error) if isinstance(error, RulesError) else f"error: {error}"
+        for line in filter(None, text.split("\n")):
+            self._say(f"info string {line}")
+
+    def _greet(self, _: Request) -> None:
+        self._say(f"id name rulespec {__version__} ({self._game.title})")
+        self._say("id author the rulespec project")
+        for name, value in self._protocol.options(self._game, self._seed).items():
+            self._say(f"option name {name} type {'check' if value in ('true', 'false') else 'string'} default {value}")
+        self._say(f"{self._protocol.name}ok")
+
+    def _get_ready(self, _: Request) -> None:
+        try:
+            self._ready_thinker()
+        finally:
+            self._say("readyok")
+
+    def _ready_thinker(self) -> Thinker:
+        self._thinker = self._thinker or Thinker(self._game, self._choice)
+        return self._thinker
+
+    def _start_anew(self) -> None:
+        self._state, self._position = self._game.start(self._seed), ["startpos"]
+
+    def _set_option(self, request: Request) -> None:
+        written, _, value = " ".join(request.words).removeprefix("name ").partition(" value ")
+        names = {name.casefold(): name for name in self._protocol.options(self._game, self._seed)}
+        name = written if written in self._game.options else names.get(written.casefold())
+        if name is None:
+            self._say(f"info string there is no option `{shortened(written)}`")
+            return
+        if name != SEED_OPTION:
+            game = self._game._with(self._game._chosen | {name: value})
+            self._protocol.check(game)
+            if game != self._game:
+                self._game, self._thinker = game, None
+        elif value.removeprefix("-").isdecimal() and len(value) <= 40:
+            self._seed = int(value)
+        else:
+            raise RulespecError(f"`{shortened(value)}` is not a seed: write a whole number")
+        self._start_anew()
+
+    def _set_position(self, request: Request) -> None:
+        """After a mistake there is no position, so that no move is ever sent for the wrong one."""
+        words, state, self._state = request.words, self._state, None
+        split = words.index("moves") if "moves" in words else len(words)
+        start, steps = words[:split], words[split + 1 :]
+        if "fen" not in start and "startpos" not in start:
+            raise RulespecError("write `position startpos` or `position fen TEXT`, and then any `moves`")
+        position = [" ".join(start[start.index("fen") + 1 :]) if "fen" in start else "startpos", *steps]
+        done = len(self._position)
+        # Playing a long game through again for each move would eat into the clock.
+        if state is None or position[:done] != self._position:
+            state, done = self._protocol.read_position(self._game, position[0], self._seed), 1
+        for word in position[done:]:
+            state = state._after(self._protocol.read_step(state, word))
+        self._state, self._position = state, position
+
+    def _query(self, request: Request) -> None:
+        state, players = self._state, self._game.players
+        winner = state.winner if state else None
+        answers = {
+            "p1turn": str(bool(state and state.player == players[0])).lower(),
+            "gameover": str(bool(state and state.over)).lower(),
+            "result": f"p{players.index(winner) + 1}win" if winner else "draw" if state and state.over else "none",
+        }
+        question = next((word for word in request.words if word in answers), None)
+        if question is None:
+            raise RulespecError(f"a query is one of {', '.join(answers)}")
+        self._say(f"response {answers[question]}")
+
+    def _go(self, request: Request) -> None:
+        best = self._protocol.no_move
+        try:
+            analysis = self._search(request)
+            best = self._protocol.write_step(analysis.steps[0].move)
+            self._say(f"{_info(analysis)} pv {best}")
+        except RulespecError as error:
+            self._complain(error)
+        self._say(f"bestmove {best}")
+
+    def _search(self, request: Request) -> Analysis:
+        state = self._state
+        if state is None or state.player is None:
+            raise RulespecError("the game is over" if state else "the last position could not be read")
+        thinker, clock = self._ready_thinker(), self._protocol.clocks[self._game.players.index(state.player)]
+        budget = budget_for(request.words, clock, time.monotonic() - request.arrived)
+        is_endless = budget == Budget()
+        if budget.depth and not (budget.seconds or budget.effort):
+            # Not every search works by depth, and this one must end too.
+            budget = attrs.evolve(budget, effort=1000 * 4 ** min(budget.depth, 10))
+        analysis = thinker.analyse(state.view(state.player), budget, stop=lambda: self._must_stop(is_endless))
+        while is_endless and not self._must_stop(is_endless):
+            self._waiting.append(self._arriving.get())
+        return analysis
+
+    def _must_stop(self, is_endless: bool) -> bool:
+        """Answers `isready` on the way. Other requests wait for the search to end."""
+        while not self._arriving.empty():
+            self._waiting.append(self._arriving.get())
+        for request in list(self._waiting):
+            if request.command == "isready":
+                self._waiting.remove(request)
+                self._say("readyok")
+            elif request.command in ("stop", "quit"):
+                return True
+            elif request.command in ("go", ""):
+                return is_endless or any(later.command == "quit" for later in self._waiting)
+        return False
+
+
+def _info(analysis: Analysis) -> str:
+    """The score is the odds of winning on Elo's scale."""
+    best = analysis.steps[0]
+    chance = min(max(best.chance, 1e-5), 1 - 1e-5)
+    score = round(CERTAIN_SCORE * (2 * best.chance - 1) if best.proven else 400 * math.log10(chance / (1 - chance)))
+    speed = round(analysis.effort / max(analysis.seconds, SHORTEST_SEARCH))
+    spent = f"nodes {analysis.effort} time {round(analysis.seconds * 1000)} nps {speed}"
+    return f"info depth {analysis.depth} score cp {score} {spent}"

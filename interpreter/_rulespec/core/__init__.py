@@ -1,1 +1,0 @@
-"""The plain engine: states, steps, chance, views, notation and records."""

@@ -1,0 +1,294 @@
+"""How many bits each value of a program needs. This is what narrows masks to the board."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import reduce
+from typing import Any
+
+import attrs
+
+from _rulespec.engines.native.llvm.integers import WORD_BITS, bits_for
+from rulespec import limits
+from rulespec.program import code, offsets
+from rulespec.program.graph import Branch, Enter, Leave
+from rulespec.program.operations import Op
+from rulespec.program.types import NOWHERE
+
+
+@attrs.frozen
+class Whole:
+    """An integer from `least` to `top`."""
+
+    top: int
+    least: int = 0
+
+    @property
+    def bits(self) -> int:
+        return bits_for(self.top)
+
+
+@attrs.frozen
+class Members:
+    """The members of a mask, in order. Like Counting, it holds shapes to be a shape, and values to be a value."""
+
+    mask: Any
+
+
+@attrs.frozen
+class Counting:
+    low: Any
+    high: Any
+
+
+@attrs.frozen
+class Queue:
+    """A sequence that is kept in memory."""
+
+    capacity: int
+    element: Shape
+
+
+# None is the shape of what never has a value, since it always fails.
+Shape = Whole | Members | Counting | Queue | tuple["Shape", ...] | None
+NUMBER, TRUTH = Whole(limits.LARGEST_NUMBER, limits.SMALLEST_NUMBER), Whole(1)
+# A longer range of numbers that has to be sorted is left to the plain engine.
+LONGEST_SORTED_RANGE = 1024
+
+
+def mask_shape(length: int) -> Whole:
+    return Whole((1 << length) - 1)
+
+
+def whole(shape: Shape) -> Whole:
+    return shape if isinstance(shape, Whole) else Whole(0)
+
+
+def mask_length(shape: Shape) -> int:
+    return whole(shape).top.bit_length()
+
+
+def words_of(shape: Shape) -> int:
+    match shape:
+        case tuple():
+            return sum(map(words_of, shape))
+        case Members():
+            return words_of(shape.mask)
+        case Counting():
+            return 2
+        case Queue():
+            return 2 + shape.capacity * words_of(shape.element)
+    return whole(shape).bits // WORD_BITS
+
+
+def join(one: Shape, other: Shape) -> Shape:
+    match one, other:
+        case (None, shape) | (shape, None):
+            return shape
+        case Whole(), Whole():
+            return Whole(max(one.top, other.top), min(one.least, other.least))
+        case tuple(), tuple() if len(one) == len(other):
+            return tuple(map(join, one, other))
+        case Members(), Members():
+            return Members(join(one.mask, other.mask))
+        case Counting(), Counting():
+            return Counting(join(one.low, other.low), join(one.high, other.high))
+    return Queue(max(capacity_of(one), capacity_of(other)), join(element_of(one), element_of(other)))
+
+
+def element_of(sequence: Shape) -> Shape:
+    match sequence:
+        case tuple():
+            return reduce(join, set(sequence), None)
+        case Members():
+            return Whole(max(0, mask_length(sequence.mask) - 1))
+        case Counting():
+            return Whole(whole(sequence.high).top, whole(sequence.low).least)
+        case Queue():
+            return sequence.element
+    return None
+
+
+def capacity_of(sequence: Shape) -> int:
+    match sequence:
+        case tuple():
+            return len(sequence)
+        case Members():
+            return mask_length(sequence.mask)
+        case Queue():
+            return sequence.capacity
+    return LONGEST_SORTED_RANGE
+
+
+def shape_of_constant(value: Any) -> Shape:
+    if isinstance(value, range):
+        return Counting(shape_of_constant(value.start), shape_of_constant(value.stop - 1))
+    return (
+        tuple(map(shape_of_constant, value)) if isinstance(value, tuple) else Whole(max(0, int(value)), min(0, value))
+    )
+
+
+def _bits_up_to(index: Shape) -> Whole:
+    """An index that could be any number is one that was checked to fit a set of numbers."""
+    top = whole(index).top
+    return mask_shape(top + 1 if top <= limits.CELLS_AND_SLOTS else limits.NUMBERS_IN_A_SET)
+
+
+def _whole_rings(pattern: Shape) -> Whole:
+    length = mask_length(pattern)
+    side = (math.isqrt(max(1, length - 1)) + 1) // 2 * 2 + 1
+    return mask_shape(len(offsets.COMPASS) if length <= len(offsets.COMPASS) else side * side)
+
+
+def _result(operation: code.Apply, arguments: list[Shape]) -> Shape:
+    first = arguments[0] if arguments else None
+    match operation.op:
+        case Op.EQUAL | Op.LESS | Op.NOT | Op.ANY:
+            return TRUTH
+        case Op.UNION:
+            return mask_shape(max(map(mask_length, arguments)))
+        case Op.INTERSECTION:
+            return mask_shape(min(map(mask_length, arguments)))
+        case Op.DIFFERENCE:
+            return mask_shape(mask_length(first))
+        case Op.BIT | Op.SPAN:
+            return _bits_up_to(arguments[-1])
+        case Op.LOWEST | Op.HIGHEST:
+            return Whole(max(0, mask_length(first) - 1), NOWHERE)
+        case Op.PACK:
+            return tuple(arguments)
+        case Op.ITEM:
+            index = operation.arguments[1]
+            if isinstance(first, tuple) and isinstance(index, code.Const) and 0 <= index.value < len(first):
+                item: Shape = first[index.value]
+                return item
+            return element_of(first)
+        case Op.REST:
+            if isinstance(first, Counting):
+                return Counting(Whole(NUMBER.top, whole(first.low).least), first.high)
+            return Queue(len(first), element_of(first)) if isinstance(first, tuple) else first
+        case Op.MEMBERS:
+            return Members(whole(first))
+        case Op.COUNTING:
+            return Counting(*map(whole, arguments))
+        case Op.OFFSETS:
+            return Queue(mask_length(first), element_of(Members(first)))
+        case Op.TURN:
+            return _whole_rings(first)
+        case Op.SCALE:
+            return mask_shape((2 * offsets.REACH + 1) ** 2)
+    return mask_shape(operation.grid.size) if operation.grid else NUMBER
+
+
+class Shapes:
+    """Each local's shape covers everything that is ever put in it, anywhere."""
+
+    def __init__(self, slots: list[Shape], actions: Iterable[object]) -> None:
+        self._slots = slots
+        self._found: dict[object, Shape] = {}
+        self._visited: set[object] = set()
+        self._changes, actions = 1, list(actions)
+        while self._changes:
+            self._changes, self._visited = 0, set()
+            for action in actions:
+                self._action(action)
+
+    def __getitem__(self, expression: code.Expr) -> Shape:
+        return self._found.get(expression)
+
+    def _put(self, var: code.Var, shape: Shape) -> bool:
+        old = self._found.get(var)
+        new = self._found[var] = join(old, shape)
+        self._changes += new != old
+        return new != old
+
+    def _needs_visit(self, callee: code.Function | code.Procedure, arguments: tuple[code.Expr, ...]) -> bool:
+        grown = [self._put(var, self._of(value)) for var, value in zip(callee.parameters, arguments, strict=True)]
+        is_new = callee not in self._visited
+        self._visited.add(callee)
+        return is_new or any(grown)
+
+    def _of(self, expression: code.Expr) -> Shape:
+        if isinstance(expression, code.Var) or (isinstance(expression, code.Const) and expression in self._found):
+            return self._found.get(expression)
+        shape = self._found[expression] = self._infer(expression)
+        return shape
+
+    def _infer(self, expression: code.Expr) -> Shape:
+        match expression:
+            case code.Const():
+                return shape_of_constant(expression.value)
+            case code.Load():
+                self._all([expression.index] if expression.index else [])
+                return self._slots[expression.base]
+            case code.Apply():
+                arguments = self._all(expression.arguments)
+                return None if None in arguments else _result(expression, arguments)
+            case code.Select():
+                return join(*self._all([expression.condition, expression.then, expression.otherwise])[1:])
+            case code.Let():
+                self._put(expression.var, self._of(expression.value))
+                return self._of(expression.body)
+            case code.Fold():
+                self._put(expression.var, element_of(self._of(expression.sequence)))
+                self._put(expression.total, self._of(expression.start))
+                while self._put(expression.total, self._of(expression.step)):
+                    pass
+                self._all([expression.done] if expression.done else [])
+                return self[expression.total]
+            case code.Ranked():
+                sequence = self._of(expression.sequence)
+                self._put(expression.var, element_of(sequence))
+                self._of(expression.key)
+                return Queue(capacity_of(sequence), element_of(sequence))
+            case code.Call(function=function):
+                return (
+                    self._of(function.body)
+                    if self._needs_visit(function, expression.arguments)
+                    else self[function.body]
+                )
+            case code.Before():
+                return self._of(expression.body)
+            case code.CanMove():
+                self._of(expression.player)
+                return TRUTH
+        return None
+
+    def _all(self, expressions: Iterable[code.Expr]) -> list[Shape]:
+        return [self._of(expression) for expression in expressions]
+
+    def _action(self, action: object) -> None:
+        inner: Iterable[object] = ()
+        match action:
+            case code.Assign():
+                self._put(action.var, self._of(action.value))
+            case code.Store():
+                self._all([action.target, action.value])
+            case code.If():
+                self._of(action.condition)
+                inner = action.then + action.otherwise
+            case code.Loop():
+                subject, inner = self._of(action.subject), action.body
+                if action.var:
+                    self._put(action.var, element_of(subject))
+            case code.Do():
+                inner = action.procedure.body if self._needs_visit(action.procedure, action.arguments) else ()
+            case code.Require() | Branch():
+                self._of(action.condition)
+            case code.Draw():
+                self._of(action.count)
+                self._put(action.var, NUMBER)
+            case code.Emit() | code.Label():
+                self._all(action.values)
+            case code.Choose():
+                self._of(action.chooser)
+                self._put(action.var, element_of(self._of(action.sequence)))
+            case code.May():
+                self._of(action.chooser)
+            case Enter():
+                inner = [code.Assign(var, value) for var, value in action.arguments]
+            case Leave():
+                self._put(action.return_address, NUMBER)
+        for statement in inner:
+            self._action(statement)

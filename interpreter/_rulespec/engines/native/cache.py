@@ -1,0 +1,72 @@
+"""Machine code on disk. An entry that is damaged, or from another compiler or processor, is made again."""
+
+import functools
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import _rulespec
+import rulespec
+from _rulespec.engines.choice import NativeUnavailableError
+from _rulespec.folders import write_atomically
+from rulespec.syntax.parser import cache_folder
+from rulespec.version import __version__
+
+MOST_CACHED = 200
+
+
+def this_machine() -> Any:
+    try:
+        machine = import_module("_rulespec.engines.native.llvm.machine")
+        machine.identity()
+    except (ImportError, OSError, RuntimeError) as error:
+        raise NativeUnavailableError(f"machine code cannot run here: {error}") from None
+    return machine
+
+
+def compiler_sources() -> list[Path]:
+    """Lists every source of both packages, so that no move or new import can leave out one that shapes the code."""
+    folders = [Path(package.__file__).parent for package in (rulespec, _rulespec) if package.__file__]
+    return sorted(path for folder in folders for path in folder.rglob("*.*") if path.suffix in (".py", ".lark"))
+
+
+@functools.cache
+def _compiler_stamp() -> str:
+    """Tells one checkout of the compiler from the next, between releases too."""
+    return " ".join([__version__, *(f"{file.st_size}:{file.st_mtime_ns}" for file in map(os.stat, compiler_sources()))])
+
+
+def cached(key: object, make: Callable[[], bytes]) -> bytes:
+    whole_key = repr((key, _compiler_stamp(), this_machine().identity()))
+    path = cache_folder() / "native" / hashlib.sha256(whole_key.encode()).hexdigest()[:32]
+    body = _read(path)
+    if body is None:
+        body = make()
+        _write(path, body)
+    return body
+
+
+def _sealed(path: Path, body: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + body).digest() + body
+
+
+def _read(path: Path) -> bytes | None:
+    with suppress(OSError):
+        stored = path.read_bytes()
+        body = stored[hashlib.sha256().digest_size :]
+        if stored == _sealed(path, body):
+            os.utime(path)
+            return body
+    return None
+
+
+def _write(path: Path, body: bytes) -> None:
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        write_atomically(path, _sealed(path, body))
+        for old in sorted(path.parent.iterdir(), key=lambda entry: entry.stat().st_mtime)[:-MOST_CACHED]:
+            old.unlink()

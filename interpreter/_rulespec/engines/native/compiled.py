@@ -1,0 +1,58 @@
+"""A job's machine code: from the cache if it is there and whole, else compiled now."""
+
+import struct
+from collections.abc import Callable
+from importlib import import_module
+
+from _rulespec.engines.choice import NativeUnavailableError
+from _rulespec.engines.native.cache import cached, this_machine
+from _rulespec.engines.native.workspace import Workspace
+from rulespec import limits
+from rulespec.program.game import Program
+
+# LLVM would take minutes over more instructions than this, counted in 64-bit words.
+LARGEST_JOB = 600_000
+_HEADER = struct.Struct("<QQ")
+
+
+def write_job(program: Program, job: str, flags: dict[str, bool], has_bit_deposit: bool) -> tuple[str, int, int]:
+    """LLVM's text, how many words of workspace it needs, and its size."""
+    from _rulespec.engines.native.emit.bulk_counting import can_move
+    from _rulespec.engines.native.emit.frame import Job
+    from _rulespec.engines.native.layout import Layout
+    from _rulespec.engines.native.llvm.module import Module, TooLarge
+
+    try:
+        with limits.room_to_recurse():
+            writing = Job(Layout(program), Module(has_bit_deposit, LARGEST_JOB), can_move)
+            import_module(f"_rulespec.engines.native.jobs.{job}").write(writing, **flags)
+    except (TooLarge, RecursionError):
+        raise NativeUnavailableError("these rules are too large to compile to machine code") from None
+    return writing.module.text(), writing.workspace_words, LARGEST_JOB - writing.module.room
+
+
+class Compiled:
+    """`job` names a module of `jobs`, and the flags go to its `write`. `size` is counted as LARGEST_JOB is."""
+
+    def __init__(self, program: Program, job: str, **flags: bool) -> None:
+        machine = this_machine()
+
+        def make() -> bytes:
+            text, words, size = write_job(program, job, flags, machine.has_bit_deposit())
+            return _HEADER.pack(words, size) + bytes(machine.compile_object(text))
+
+        options = [(name, field.default) for name, field in program.options.items()]
+        body = cached((program.fingerprint, options, job, sorted(flags.items())), make)
+        self._workspace_words, self.size = _HEADER.unpack_from(body)
+        self._loaded = machine.Loaded(body[_HEADER.size :])
+
+    def function(self, name: str, numbers: int) -> Callable[..., int]:
+        """Takes a workspace's address, and that many numbers. Valid while this object lives."""
+        found: Callable[..., int] = self._loaded.function(name, 1 + numbers)
+        return found
+
+    def workspace(self) -> Workspace:
+        try:
+            return Workspace(self._workspace_words)
+        except (OSError, MemoryError, OverflowError):
+            raise NativeUnavailableError("there is not enough memory for machine code to work in") from None

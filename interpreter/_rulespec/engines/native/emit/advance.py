@@ -1,0 +1,100 @@
+"""Following the graph from where a step is whole to where the next is asked."""
+
+from collections.abc import Callable, Iterable
+
+from _rulespec.engines.native import workspace
+from _rulespec.engines.native.emit import move_generation, storage
+from _rulespec.engines.native.emit.expressions import integer, value
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.emit.graph_writer import GraphWriter
+from _rulespec.engines.native.llvm.function import FAILED, REFUSED, Function
+from _rulespec.engines.native.llvm.integers import Register, equal, less, negation
+from rulespec.program import code
+from rulespec.program.components import ASKED, CURRENT_MOVE, MOVER, PREFERENCE, RESTING_AT, UNCOUNTED_STEP
+from rulespec.program.graph import Node
+
+
+class _Coaster(GraphWriter):
+    def node(self, index: int) -> None:
+        node = self.job.nodes[index]
+        if self.frame.trial and not node.refusable and not (self.job.program.prefers and node.is_planned):
+            self.function.give(0)
+        else:
+            super().node(index)
+
+    def ask(self, index: int, node: Node) -> None:
+        frame, action = self.frame, node.action
+        if isinstance(action, code.Label):
+            for expression in action.values:
+                value(frame, expression)
+            self.go(node.targets[0])
+            return
+        self.count_step()
+        if isinstance(action, code.May):
+            self.function.jump_if(
+                negation(move_generation.how_many(frame, node.targets[0], 1)), self.label(node.targets[1])
+            )
+        frame[RESTING_AT] = index
+        if isinstance(action, code.Choose | code.May):
+            frame[ASKED] = integer(frame, action.chooser)
+            if self.job.program.has_play:
+                frame[UNCOUNTED_STEP] = less(frame[CURRENT_MOVE], 0)
+        else:
+            frame[ASKED] = frame[MOVER] if action else -1
+        storage.forget(frame, node.forget if action else tuple(self.job.program.graph.slots))
+        if node.is_planned and frame.trial:
+            self.look_ahead(index)
+        self.function.give(0)
+
+    def look_ahead(self, index: int) -> None:
+        frame, prefers = self.frame, self.job.program.prefers
+        self.function.stop_if(
+            negation(move_generation.how_many(frame, index, move_generation.ALL if prefers else 1)), REFUSED
+        )
+        if prefers:
+            frame[PREFERENCE] = frame.space[workspace.BEST_WORTH]
+
+
+def rests_after(job: Job, entries: Iterable[int]) -> set[int]:
+    """The nodes where coasting from those can stop to ask."""
+    reached, pending = set(entries), list(entries)
+    while pending:
+        node = job.nodes[pending.pop()]
+        asks = isinstance(node.action, code.Choose | code.Turn)
+        onward = () if asks else node.targets[1:] if isinstance(node.action, code.May) else node.targets
+        pending += set(onward) - reached
+        reached |= set(onward)
+    return {index for index in reached if isinstance(job.nodes[index].action, code.Choose | code.May | code.Turn)}
+
+
+def with_known_mover(frame: Frame, mover: int | None) -> Frame:
+    """Valid from the start of a turn to its end."""
+    if mover is None:
+        return frame
+    return frame.binding({move.procedure.parameters[0]: mover for move in frame.job.program.moves}, mover=mover)
+
+
+def coaster(
+    job: Job,
+    entries: Iterable[int],
+    mover: int | None = None,
+    inline: bool | None = False,
+    is_trial: bool = False,
+    drops_arrays: bool = False,
+) -> Function:
+    """Takes one of the entries. A trial stops where nothing can refuse the step any more."""
+    starts = tuple(sorted(entries))
+
+    def write(frame: Frame, start: Register) -> None:
+        _Coaster(with_known_mover(frame, mover).binding(trial=is_trial, drops_arrays=drops_arrays)).write_from(
+            start, starts
+        )
+
+    return job.function(("coast", starts, mover, is_trial, drops_arrays), [64], write, inline)
+
+
+def judged(frame: Frame, status: Register, if_refused: Callable[[], object]) -> None:
+    """Acts on what a trial returned."""
+    frame.function.stop_if(equal(status, FAILED))
+    with frame.function.when(equal(status, REFUSED)):
+        if_refused()

@@ -1,0 +1,166 @@
+"""Following the graph through the choices of one step, either to try a combination or to play a listed step.
+
+The draft is a record's head and then the step's words so far. When trying, the trail says for each choice which member
+to take, and is told how many there were.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from _rulespec.engines.native.bit_widths import words_of
+from _rulespec.engines.native.emit import arithmetic, sequences, statements, storage
+from _rulespec.engines.native.emit.expressions import value
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.emit.graph_writer import GraphWriter
+from _rulespec.engines.native.llvm.function import REFUSED, Function, Pointer
+from _rulespec.engines.native.llvm.integers import Int, Register, choice, equal, less, negation, truth
+from _rulespec.engines.native.llvm.module import POINTER
+from _rulespec.engines.native.workspace import LONGEST_STEP, RECORD_HEAD, RECORD_KEY, RECORD_LENGTH
+from rulespec.lowering.flow import LOOP_MARKS
+from rulespec.program import code
+from rulespec.program.code import Mark
+from rulespec.program.components import CURRENT_MOVE, MOVER
+from rulespec.program.graph import PASSED_OVER, SKIPPED, TAKEN, Node
+
+# The trail is the number of choices reached, then these for each: the member to take, how many there are, and whether
+# any step has been found through this choice.
+TAKE, AMONG, FOUND, TRAIL_ENTRY = range(4)
+TRAIL_WORDS = 1 + TRAIL_ENTRY * LONGEST_STEP
+DRAFT_WORDS = RECORD_HEAD + LONGEST_STEP
+
+
+def entry_of_move(job: Job, move: int) -> int:
+    """In place of a node: the move, for the player to move, with no turn around it."""
+    return len(job.nodes) + move
+
+
+def _entries(job: Job) -> list[int]:
+    asking = [
+        index for index, node in enumerate(job.nodes) if isinstance(node.action, code.Choose | code.May | code.Turn)
+    ]
+    blocks = [node.targets[0] for node in job.nodes if isinstance(node.action, code.May)]
+    return [*asking, *blocks, *(entry_of_move(job, move) for move in range(len(job.program.moves)))]
+
+
+def exits(job: Job) -> set[int]:
+    """Every node at which a step can be whole."""
+    found = set(job.program.graph.move_entries)
+    for index, node in enumerate(job.nodes):
+        if node.continues:
+            found |= {target for target in node.targets if not job.nodes[target].continues}
+        if node.action in LOOP_MARKS or isinstance(node.action, code.Choose | code.May):
+            found.add(index)
+    return found
+
+
+def walker(job: Job, is_trying: bool) -> Function:
+    """Takes a node, the draft, the trail, and how many of its entries stand. Gives where the step is whole."""
+
+    def write(frame: Frame, start: Register, draft: Pointer, trail: Pointer, kept: Register) -> None:
+        _Walker(frame.binding(trial=is_trying), draft, trail, kept, start).write_from(start, _entries(job))
+
+    return job.function(("walk", is_trying), [64, POINTER, POINTER, 64], write, inline=False)
+
+
+class _Walker(GraphWriter):
+    def __init__(self, frame: Frame, draft: Pointer, trail: Pointer, kept: Int, start: Int) -> None:
+        super().__init__(frame)
+        self.draft, self.trail, self.kept, self.is_trying = draft, trail, kept, frame.trial
+        self.written, self.loops = (
+            self.function.cell(draft[RECORD_LENGTH] if self.is_trying else 0),
+            self.function.cell(),
+        )
+        self.only_picked = self.function.cell(less(len(self.job.nodes) - 1, start))
+
+    def node(self, index: int) -> None:
+        program = self.job.program
+        if index >= len(self.job.nodes):
+            move = index - len(self.job.nodes)
+            statements.assign(self.frame.binding(), program.moves[move].procedure.parameters[0], self.frame[MOVER])
+            self.go(program.graph.move_entries[move])
+            return
+        action = self.job.nodes[index].action
+        if not self.job.nodes[index].continues:
+            self.function.give(index)
+            return
+        if action in (Mark.ROUND_END, Mark.LOOP_END):
+            self.leave_if(negation(self.loops.value), index)
+        elif isinstance(action, code.Choose | code.May):
+            self.leave_if(truth(self.loops.value) & negation(self.only_picked.value), index)
+        if isinstance(action, Mark):
+            self.loops.add({Mark.LOOP_START: 1, Mark.LOOP_END: -1}.get(action, 0))
+        super().node(index)
+
+    def leave_if(self, condition: Int, index: int) -> None:
+        with self.function.when(condition):
+            self.function.give(index)
+
+    def count_step(self) -> None:
+        if not self.is_trying:
+            with self.function.when(equal(self.written.value, self.draft[RECORD_LENGTH])):
+                super().count_step()
+
+    def ask(self, index: int, node: Node) -> None:
+        frame = self.frame.binding()
+        self.loops.set(0)
+        self.only_picked.set(isinstance(node.action, code.Turn))
+        match action := node.action:
+            case code.Choose() if node.shortcut:
+                self.go(node.shortcut)
+                return
+            case code.Choose():
+                member = self.answer(index, lambda: self.try_member(action), action.given)
+                statements.assign(frame, action.var, member)
+            case code.Label():
+                shape = tuple(self.job.shapes[expression] for expression in action.values)
+                values = tuple(value(frame, expression) for expression in action.values)
+                if self.job.is_exact:
+                    storage.store(self.room(index, words_of(shape)), shape, values)
+            case code.May():
+                self.function.jump_if(equal(self.answer(index, self.try_may), TAKEN), self.label(node.targets[0]))
+                self.go(node.targets[1])
+                return
+            case code.Turn():
+                move = frame[CURRENT_MOVE] = self.answer(index, lambda: 0)
+                self.go_by(move, dict(zip(action.moves, node.targets, strict=True)))
+                return
+        self.go(node.targets[0])
+
+    def room(self, index: int, words: int) -> Pointer:
+        written = self.written.value
+        self.function.stop_if(less(LONGEST_STEP - words - 1, written))
+        self.written.set(written + words + 1)
+        place = self.draft + (written + RECORD_HEAD)
+        if self.is_trying:
+            place[0], self.draft[RECORD_LENGTH] = index, written + words + 1
+        return place + 1
+
+    def answer(self, index: int, try_one: Callable[[], Int], is_given: bool = False) -> Int:
+        place = self.room(index, 1)
+        if not self.is_trying:
+            return place[0]
+        place[0] = answer = try_one()
+        if not is_given:
+            told = truth(answer) if isinstance(self.job.nodes[index].action, code.May) else answer
+            self.draft[RECORD_KEY] = arithmetic.mixed(arithmetic.mixed(self.draft[RECORD_KEY] + index) + told)
+        return answer
+
+    def next_choice(self, among: Int) -> Pointer:
+        reached = self.trail[0]
+        self.trail[0] = reached + 1
+        entry = self.trail + (reached * TRAIL_ENTRY + 1)
+        entry[AMONG] = among
+        with self.function.when(negation(less(reached, self.kept))):
+            entry[TAKE], entry[FOUND] = 0, 0
+        self.function.stop_if(less(among, 0))
+        self.function.stop_if(negation(among), REFUSED)
+        return entry
+
+    def try_member(self, choose: code.Choose) -> Any:
+        sequence = value(self.frame, choose.sequence)
+        entry = self.next_choice(sequences.length(sequence))
+        return sequences.item(self.frame, sequence, entry[TAKE], self.job.shapes[choose.var])
+
+    def try_may(self) -> Int:
+        entry = self.next_choice(2)
+        return choice(entry[TAKE], choice(entry[FOUND], SKIPPED, PASSED_OVER), TAKEN)

@@ -1,0 +1,62 @@
+"""Numbers, and chance."""
+
+from _rulespec.engines.native.llvm.function import Function
+from _rulespec.engines.native.llvm.integers import (
+    WORD_BITS,
+    Int,
+    Register,
+    choice,
+    equal,
+    less,
+    operand,
+    resized,
+    truth,
+)
+from rulespec import limits
+from rulespec.program import chance
+from rulespec.program.operations import MEANINGS, Op
+
+_WITH_OVERFLOW = {Op.ADD: "sadd", Op.SUBTRACT: "ssub", Op.MULTIPLY: "smul"}
+
+
+def calculate(function: Function, op: Op, left: Int, right: Int, checked: bool) -> Int:
+    if isinstance(left, int) and isinstance(right, int):
+        divides_by_zero = right == 0 and op not in _WITH_OVERFLOW
+        known = 0 if divides_by_zero else int(MEANINGS[op](left, right))
+        fails = divides_by_zero or not limits.SMALLEST_NUMBER <= known <= limits.LARGEST_NUMBER
+        function.stop_if(fails and checked)
+        return 0 if fails else known
+    if op not in _WITH_OVERFLOW:
+        return _divide(function, op, left, right)
+    if not checked:
+        unchecked: Int = MEANINGS[op](left, right)
+        return unchecked
+    name = f"@llvm.{_WITH_OVERFLOW[op]}.with.overflow.i64"
+    function.module.declare(f"{{i64, i1}} {name}(i64, i64)")
+    pair = function.compute(f"call {{i64, i1}} {name}(i64 {operand(left, 64)}, i64 {operand(right, 64)})", 0)
+    function.stop_if(function.compute(f"extractvalue {{i64, i1}} {pair.name}, 1", 1))
+    return function.compute(f"extractvalue {{i64, i1}} {pair.name}, 0", WORD_BITS)
+
+
+def _divide(function: Function, op: Op, left: Int, right: Int) -> Int:
+    """Rounding down. The processor would trap on the two cases that are refused first."""
+    function.stop_if(equal(right, 0) | (equal(right, -1) & equal(left, limits.SMALLEST_NUMBER)))
+    operands = f"i64 {operand(left, 64)}, {operand(right, 64)}"
+    remainder = function.compute(f"srem {operands}", WORD_BITS)
+    is_off = truth(remainder) & less(remainder ^ right, 0)
+    if op is Op.REMAINDER:
+        return remainder + choice(is_off, right, 0)
+    return function.compute(f"sdiv {operands}", WORD_BITS) - is_off
+
+
+def mixed(value: Int) -> Int:
+    if isinstance(value, int):
+        return chance.mixed(value & chance.WORD)
+    for shift, factor in chance.ROUNDS:
+        value = (value ^ value >> shift) * factor
+    return value
+
+
+def below(generator: Register, count: Int) -> Int:
+    """From the generator's new state."""
+    return resized(resized(mixed(generator), 2 * WORD_BITS) * count >> WORD_BITS, WORD_BITS)

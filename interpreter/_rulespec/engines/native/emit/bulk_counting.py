@@ -1,0 +1,220 @@
+"""Counting and picking steps without listing them, where a step's choices follow each other in a straight line."""
+
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from _rulespec.engines.native import workspace
+from _rulespec.engines.native.bit_widths import NUMBER, Members
+from _rulespec.engines.native.emit import masks, move_generation, sequences, setwise_moves, statements
+from _rulespec.engines.native.emit.apply_step import entry_of_move
+from _rulespec.engines.native.emit.expressions import integer, value
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.llvm.function import Abandoned
+from _rulespec.engines.native.llvm.integers import Int, Register, less, truth
+from rulespec.program import code
+from rulespec.program.graph import Enter
+from rulespec.program.operations import Op
+from rulespec.program.types import CELL
+
+Item = code.Assign | code.Require | code.Choose
+
+
+@attrs.frozen
+class Head:
+    """`items` lead to the node `tail`, where the step is whole. If it is not `exact`, the tail may still refuse it."""
+
+    items: tuple[Item, ...]
+    choices: dict[code.Choose, int]
+    tail: int
+    exact: bool
+
+
+def head_from(job: Job, index: int) -> Head | None:
+    items: list[Item] = []
+    choices: dict[code.Choose, int] = {}
+    last_choice: tuple[int, int] | None = None
+    while not (node := job.nodes[index]).is_planned:
+        action = node.action
+        if node.shortcut:
+            index = node.shortcut
+            continue
+        if not node.continues and not (node.refusable and isinstance(action, code.Assign | code.Require)):
+            # What follows the last choice is left to the tail, which runs for the chosen step alone.
+            length, tail = last_choice or (len(items), index)
+            return Head(tuple(items[:length]), choices, tail, not job.nodes[tail].refusable)
+        if isinstance(action, code.Choose) and not action.given and action not in choices:
+            choices[action], last_choice = index, (len(items) + 1, node.targets[0])
+            items.append(action)
+        elif isinstance(action, Enter):
+            items += [code.Assign(var, argument) for var, argument in action.arguments]
+            items.append(code.Assign(action.return_address, code.Const(node.targets[1])))
+        elif isinstance(action, code.Assign | code.Require):
+            items.append(action)
+        elif not isinstance(action, code.Label):
+            return None
+        index = node.targets[0]
+    return None
+
+
+def head_of_move(job: Job, move: int) -> Head | None:
+    return head_from(job, job.program.graph.move_entries[move])
+
+
+@attrs.frozen
+class Bunch:
+    """Some steps that share all but their last choice or two. `nth` gives the locals of one of them."""
+
+    size: Int
+    is_inhabited: Callable[[], Int]
+    nth: Callable[[Int], dict[code.Var, Any]]
+
+
+def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None], one_by_one: bool = False) -> None:
+    if not items:
+        use(Bunch(1, lambda: True, lambda _: frame.locals))
+        return
+    item, later = items[0], items[1:]
+    if isinstance(item, code.Assign):
+        _bunches(frame.binding({item.var: value(frame, item.value)}), later, use, one_by_one)
+        return
+    if isinstance(item, code.Require):
+        frame.function.either(
+            truth(integer(frame, item.condition)), lambda: _bunches(frame, later, use, one_by_one), lambda: None
+        )
+        return
+    sequence, element = value(frame, item.sequence), frame.job.shapes[item.var]
+    if not isinstance(sequence, Members):
+        frame.function.stop_if(less(sequences.length(sequence), 0))
+        frame.spend(workspace.TRIES, sequences.length(sequence))
+    if not later and not one_by_one:
+
+        def nth(index: Int) -> dict[code.Var, Any]:
+            return {**frame.locals, item.var: sequences.item(frame, sequence, index, element)}
+
+        use(Bunch(sequences.length(sequence), lambda: sequences.is_inhabited(sequence), nth))
+    elif not one_by_one and (bunch := frame.function.attempt(lambda: _fanned(frame, item, sequence, later))):
+        use(bunch)
+    else:
+
+        def one(member: Any) -> None:
+            if sum(isinstance(other, code.Choose) for other in later) > 1:
+                frame.spend(workspace.TRIES)
+            _bunches(frame.binding({item.var: member}), later, use, one_by_one)
+
+        sequences.each(frame, sequence, element, one)
+
+
+def _fanned(frame: Frame, first: code.Choose, origins: Any, later: tuple[Item, ...]) -> Bunch:
+    """The last two choices at once, as one mask of destinations for each offset."""
+    *between, second = later
+    grid = frame.job.program.components.grid
+    targets = second.sequence if isinstance(second, code.Choose) else None
+    is_simple = first.type == CELL and isinstance(origins, Members) and all(isinstance(i, code.Assign) for i in between)
+    if not (
+        is_simple and isinstance(second, code.Choose) and isinstance(targets, code.Apply) and targets.op is Op.MEMBERS
+    ):
+        raise Abandoned
+
+    def after_assignments(origin: Any) -> Frame:
+        inner = frame.binding({first.var: origin})
+        for assignment in between:
+            assert isinstance(assignment, code.Assign)
+            inner = inner.binding({assignment.var: value(inner, assignment.value)})
+        return inner
+
+    fan = value(after_assignments(setwise_moves.AnyOf(origins.mask)), targets.arguments[0])
+    if not isinstance(fan, setwise_moves.Fan) or not fan.blades:
+        raise Abandoned
+    blades, distances = tuple(fan.blades.values()), tuple(north * grid.width + east for east, north in fan.blades)
+    totals: list[Int] = [0]
+    for blade in blades:
+        totals.append(totals[-1] + masks.count(blade))
+
+    def is_inhabited() -> Int:
+        found: Int = 0
+        for blade in blades:
+            found |= blade
+        return truth(found)
+
+    def nth(index: Int) -> dict[code.Var, Any]:
+        which: Int = 0
+        for total in totals[1:-1]:
+            which += less(total, index + 1)
+        mask_shape, number_shape = frame.job.shapes[targets.arguments[0]], NUMBER
+        blade = sequences.item(frame, blades, which, mask_shape)
+        target = masks.nth(
+            frame.function, blade, index - sequences.item(frame, tuple(totals[:-1]), which, number_shape)
+        )
+        origin = target - sequences.item(frame, distances, which, number_shape)
+        return {**after_assignments(origin).locals, second.var: target}
+
+    return Bunch(totals[-1], is_inhabited, nth)
+
+
+class Steps:
+    """The steps of a head, counted. Where they are one bunch, picking from them works nothing out again."""
+
+    def __init__(self, frame: Frame, head: Head) -> None:
+        self._frame, self._items = frame, head.items
+        self._bunch: Bunch | None = None
+        total, depth = frame.function.cell(), frame.function.depth
+
+        def add(bunch: Bunch) -> None:
+            total.add(bunch.size)
+            self._bunch = bunch if frame.function.depth == depth else None
+
+        _bunches(frame, head.items, add)
+        self.count: Int = total.value
+
+    def pick(self, index: Int, take: Callable[[dict[code.Var, Any]], None]) -> None:
+        """Hands the locals of that step to `take`. There must be that many steps."""
+        if self._bunch:
+            take(self._bunch.nth(index))
+            return
+        function = self._frame.function
+        left, picked = function.cell(index), function.fresh()
+
+        def use(bunch: Bunch) -> None:
+            with function.when(less(left.value, bunch.size)):
+                take(bunch.nth(left.value))
+                function.jump(picked)
+            left.add(0 - bunch.size)
+
+        _bunches(self._frame, self._items, use)
+        function.stop_if(True)
+        function.begin(picked)
+
+
+def each(frame: Frame, head: Head, take: Callable[[dict[code.Var, Any]], None]) -> None:
+    _bunches(frame, head.items, lambda bunch: take(bunch.nth(0)), one_by_one=True)
+
+
+def commit(frame: Frame, chosen: dict[code.Var, Any]) -> None:
+    """Writes a step's locals into the state, for its tail to read."""
+    for var, held in chosen.items():
+        if var in frame.job.program.graph.slots:
+            statements.assign(frame.binding(), var, held)
+
+
+def as_player(frame: Frame, move: int, player: Int) -> Frame:
+    return attrs.evolve(frame, locals={frame.job.program.moves[move].procedure.parameters[0]: player})
+
+
+def can_move(frame: Frame, moves: tuple[int, ...], player: Int) -> Int:
+    job, known = frame.job, player if isinstance(player, int) else None
+
+    def write(inner: Frame, me: Register) -> None:
+        def answer_if(condition: Int) -> None:
+            with inner.function.when(condition):
+                inner.function.give(1)
+
+        for move in moves:
+            who = me if known is None else known
+            if (head := head_of_move(job, move)) and head.exact:
+                _bunches(as_player(inner, move, who), head.items, lambda bunch: answer_if(bunch.is_inhabited()))
+            else:
+                answer_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who))
+
+    return truth(frame.call(job.function(("can move", moves, known), [64], write), player))

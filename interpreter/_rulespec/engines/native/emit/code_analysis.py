@@ -1,0 +1,74 @@
+"""Questions about the program's code that decide how it is best written."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import attrs
+
+from _rulespec.engines.native.emit.frame import Job
+from rulespec.program import code
+from rulespec.program.graph import Branch, Enter
+
+# A loop is taken to be written out this many times.
+USUAL_ROUNDS = 4
+_PIECE = code.Expr | code.Statement | code.Function | code.Procedure | Branch | Enter
+
+
+def parts_of(piece: Any) -> Iterator[object]:
+    pending = list(attrs.astuple(piece, recurse=False)) if attrs.has(type(piece)) else []
+    while pending and not isinstance(piece, code.Const):
+        part = pending.pop()
+        if isinstance(part, tuple):
+            pending += part
+        elif isinstance(part, _PIECE):
+            yield part
+
+
+def within(pieces: Iterable[object], enters: Callable[[object], bool]) -> Iterator[object]:
+    """Those pieces and all their parts, each once."""
+    pending = list(pieces)
+    seen = set(pending)
+    while pending:
+        yield (piece := pending.pop())
+        fresh = {part for part in parts_of(piece) if enters(part)} - seen
+        seen |= fresh
+        pending += fresh
+
+
+def size_of(job: Job, piece: object) -> int:
+    """Of an expression or a statement, with everything that it calls written out."""
+    if isinstance(piece, code.Const | code.Var):
+        return 1
+    if piece not in job.sizes:
+        inner = sum(size_of(job, part) for part in parts_of(piece))
+        job.sizes[piece] = 1 + inner * (USUAL_ROUNDS if isinstance(piece, code.Fold | code.Loop) else 1)
+    return job.sizes[piece]
+
+
+def calls_several(piece: object) -> bool:
+    """Definitions that each use the one before twice take as long as a loop."""
+    own = within([piece], lambda part: not isinstance(part, code.Function | code.Procedure))
+    return sum(isinstance(part, code.Call | code.Do) for part in own) > 1
+
+
+def trials_read_arrays(job: Job) -> bool:
+    """If not, a trial need not copy the arrays or write to them. Moving a piece with its attributes is no reading."""
+
+    def is_from_the_rules(part: object) -> bool:
+        return not isinstance(part, code.Procedure) or part.span is not None
+
+    tried = [node.action for node in job.nodes if node.refusable or node.continues]
+    asks_again = any(isinstance(node.action, code.May) or node.is_planned for node in job.nodes if node.refusable)
+    return (
+        asks_again
+        or any(
+            isinstance(part, code.CanMove)
+            or (
+                isinstance(part, code.Load)
+                and part.base < len(job.layout.homes)
+                and job.layout.homes[part.base].in_arrays
+            )
+            for part in within(tried, is_from_the_rules)
+        )
+        or any(home.in_arrays for home in job.layout.homes[job.program.components.size :])
+    )

@@ -1,0 +1,57 @@
+"""Replaces a long expression by a table, where all that it depends on is one cell or one other small number."""
+
+from typing import Any
+
+from _rulespec.engines.native.bit_widths import Whole
+from _rulespec.engines.native.emit import storage
+from _rulespec.engines.native.emit.code_analysis import size_of
+from _rulespec.engines.native.emit.frame import Frame
+from _rulespec.engines.native.llvm.integers import Int, Register
+from rulespec import limits
+from rulespec.errors import RulesError
+from rulespec.program import code
+from rulespec.program.evaluator import Evaluator
+from rulespec.program.operations import Op
+
+SMALLEST_WORTHWHILE = 8
+LONGEST_TABLE = limits.BOARD_SIDE**2
+# Its length times the size of the expression: this bounds the time that working it out takes.
+MOST_WORK = 20_000
+
+
+def _is_worthwhile(frame: Frame, expression: code.Expr) -> bool:
+    if isinstance(expression, code.Apply) and expression.op is Op.SPREAD:
+        pattern = expression.arguments[0]
+        return not isinstance(pattern, code.Const) or pattern.value.bit_count() > 2
+    return size_of(frame.job, expression) >= SMALLEST_WORTHWHILE
+
+
+def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
+    job = frame.job
+    if code.STATE in expression.free or not isinstance(job.shapes[expression], Whole):
+        return None
+    known = {var: held for var in expression.free if storage.is_known(held := frame.locals.get(var))}
+    if len(expression.free) != len(known) + 1:
+        return None
+    [var] = expression.free - known.keys()
+    shape, index = job.shapes[var], storage.read_local(frame, var)
+    if not (
+        isinstance(shape, Whole) and isinstance(index, Register) and shape.least >= -1 and shape.top < LONGEST_TABLE
+    ):
+        return None
+    if not _is_worthwhile(frame, expression) or size_of(job, expression) * shape.top > MOST_WORK:
+        return None
+    key = expression, *known.items()
+    if key not in job.tables:
+        job.tables[key] = _entries(expression, known, var, range(shape.least, shape.top + 1))
+    table = job.tables[key]
+    return storage.lookup(frame.function, table, index - shape.least) if table else None
+
+
+def _entries(expression: code.Expr, known: dict[code.Var, Any], var: code.Var, indices: range) -> tuple[int, ...]:
+    """Empty if any fails. The expression may be guarded, so some of the indices may make no sense for it."""
+    evaluator = Evaluator(rounds=MOST_WORK)
+    try:
+        return tuple(int(evaluator.value(expression, {**known, var: index})) for index in indices)
+    except (RulesError, IndexError, ValueError, NotImplementedError):
+        return ()

@@ -1,0 +1,143 @@
+"""Counting, finding and making the bits of a mask."""
+
+from collections.abc import Callable
+
+from _rulespec.engines.native.bit_widths import Whole
+from _rulespec.engines.native.llvm.function import Function, Pointer
+from _rulespec.engines.native.llvm.integers import (
+    WORD_BITS,
+    Int,
+    Register,
+    bits_of,
+    choice,
+    is_index,
+    less,
+    operand,
+    resized,
+    truth,
+)
+from _rulespec.engines.native.llvm.module import POINTER
+from rulespec.program import masks
+
+# An operation on a mask any wider is long enough to be worth a function of its own.
+WIDEST_INLINE = 128
+
+
+def helped(function: Function, key: object, bits: int, compute: Callable[..., Int], *arguments: Register) -> Int:
+    """The result of `compute`, through a function that is written once for all who use it."""
+
+    def write(helper: Function, result: Pointer, *parameters: Register) -> None:
+        result.store(compute(helper, *parameters), bits)
+
+    widths = tuple(argument.bits for argument in arguments)
+    result = function.reserve(bits // WORD_BITS)
+    function.call(
+        function.module.function((key, bits, widths), [POINTER, *widths], write, inline=False), result, *arguments
+    )
+    return result.load(bits)
+
+
+def _counted(name: str, mask: Register) -> Int:
+    def compute(function: Function, value: Register) -> Int:
+        bits = max(value.bits, WORD_BITS)
+        return resized(function.intrinsic(f"{name}.i{bits}", bits, value, flag=name != "ctpop"), WORD_BITS)
+
+    return (
+        compute(mask.function, mask)
+        if mask.bits <= WIDEST_INLINE
+        else helped(mask.function, name, WORD_BITS, compute, mask)
+    )
+
+
+def count(mask: Int) -> Int:
+    return mask.bit_count() if isinstance(mask, int) else _counted("ctpop", mask)
+
+
+def first(mask: Int) -> Int:
+    """Of a mask that is not empty."""
+    return masks.lowest(mask) if isinstance(mask, int) else _counted("cttz", mask)
+
+
+def lowest(mask: Int) -> Int:
+    return choice(mask, first(mask), -1)
+
+
+def highest(mask: Int) -> Int:
+    return mask.bit_length() - 1 if isinstance(mask, int) else max(mask.bits, WORD_BITS) - 1 - _counted("ctlz", mask)
+
+
+def bit(index: Int, bits: int, known: Whole | None = None) -> Int:
+    """No bit, for an index that is outside the width. `known` may show that it is not."""
+    if isinstance(index, int):
+        return 1 << index if 0 <= index < bits else 0
+
+    def compute(function: Function, place: Register) -> Int:
+        single = function.compute(f"shl i{bits} 1, {operand(place, bits)}", bits)
+        return single if is_inside else choice(is_index(place, bits), single, 0)
+
+    is_inside = known is not None and known.least == 0 and known.top < bits
+    if bits <= WIDEST_INLINE:
+        return compute(index.function, index)
+    return helped(index.function, ("bit", is_inside), bits, compute, index)
+
+
+def _word_at(mask: Int, shift: int) -> Int:
+    return resized(mask >> shift & (1 << WORD_BITS) - 1, WORD_BITS)
+
+
+def has(mask: Int, index: Int) -> Int:
+    """Picks out the one word that matters, which for a wide mask is quicker than making the index's bit."""
+    word: Int = 0
+    for shift in range(0, bits_of(mask), WORD_BITS):
+        word = choice(is_index(index - shift, WORD_BITS), _word_at(mask, shift), word)
+    return truth(word & bit(index & WORD_BITS - 1, WORD_BITS, Whole(WORD_BITS - 1)))
+
+
+def each(function: Function, mask: Int, body: Callable[[Int], object]) -> None:
+    """A wide mask is walked a word at a time."""
+    bits = max(WORD_BITS, bits_of(mask))
+    left = function.cell(mask, bits)
+    if bits > WIDEST_INLINE:
+        with function.counting(0, bits // WORD_BITS) as word:
+            each(function, left.place[word], lambda place: body(word * WORD_BITS + place))
+        return
+    with function.loop() as loop:
+        rest = left.value
+        loop.leave_unless(rest)
+        left.set(rest & (rest - 1))
+        body(first(rest))
+
+
+def span(low: Int, high: Int, bits: int) -> Int:
+    return choice(less(high, low), 0, (bit(high, bits) * 2 - bit(low, bits)) & (1 << bits) - 1)
+
+
+def nth(function: Function, mask: Int, index: Int) -> Int:
+    """The place of a member, counted from 0. There must be that many."""
+    if isinstance(mask, int) and isinstance(index, int):
+        return (*masks.members(mask), 0)[min(max(index, 0), mask.bit_count())]
+    if index == 0:
+        return first(mask)
+    word, before = resized(mask, WORD_BITS), index
+    bits = mask.bits if isinstance(mask, Register) else mask.bit_length()
+    base: Int = 0
+    passed: Int = 0
+    for shift in range(WORD_BITS, bits, WORD_BITS):
+        passed += count(_word_at(mask, shift - WORD_BITS))
+        is_earlier = less(index, passed)
+        word = choice(is_earlier, word, _word_at(mask, shift))
+        before, base = choice(is_earlier, before, index - passed), choice(is_earlier, base, shift)
+    return base + _nth_in_word(function, word & (1 << WORD_BITS) - 1, before)
+
+
+def _nth_in_word(function: Function, word: Int, index: Int) -> Int:
+    if function.module.has_bit_deposit:
+        single = bit(index & WORD_BITS - 1, WORD_BITS, Whole(WORD_BITS - 1))
+        return first(function.intrinsic("x86.bmi.pdep.64", WORD_BITS, single, word))
+    place: Int = 0
+    for half in (32, 16, 8, 4, 2, 1):
+        low = count(word & (1 << half) - 1)
+        is_low = less(index, low)
+        word, index = choice(is_low, word, word >> half), choice(is_low, index, index - low)
+        place = choice(is_low, place, place + half)
+    return place

@@ -1,0 +1,209 @@
+"""Listing steps the general way: every combination of choices is walked on a copy of the state, like an odometer.
+
+It is slower than a head, but it serves whatever the language can say.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from _rulespec.engines.native import workspace
+from _rulespec.engines.native.emit import advance, storage
+from _rulespec.engines.native.emit.apply_step import (
+    AMONG,
+    DRAFT_WORDS,
+    FOUND,
+    TAKE,
+    TRAIL_ENTRY,
+    TRAIL_WORDS,
+    entry_of_move,
+    exits,
+    walker,
+)
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.llvm.function import Function, Pointer
+from _rulespec.engines.native.llvm.integers import Int, Register, choice, equal, less
+from _rulespec.engines.native.workspace import (
+    RECORD_HEAD,
+    RECORD_KEY,
+    RECORD_LENGTH,
+    RECORD_WORTH,
+    RECORDS,
+    RECORDS_USED,
+)
+from rulespec import limits
+from rulespec.program import code
+from rulespec.program.components import MOVER, PREFERENCE, RESTING_AT
+from rulespec.program.graph import PASSED_OVER, SKIPPED
+
+ALL = limits.CANDIDATES + 1
+NO_WORTH = limits.SMALLEST_NUMBER
+
+
+@contextmanager
+def spilled(frame: Frame) -> Iterator[Frame]:
+    """For a function that is not inlined. Handing it the scalars themselves would keep them out of registers."""
+    with frame.borrowed(frame.job.layout.scalar_words) as scalars:
+        scalars.copy_from(frame.scalars, frame.job.layout.scalar_words)
+        yield Frame(frame.job, frame.function, scalars, frame.arrays, frame.space)
+
+
+def general_coaster(job: Job, is_trial: bool = False) -> Function:
+    return advance.coaster(job, {*exits(job), job.program.graph.start, job.program.graph.resume}, is_trial=is_trial)
+
+
+def how_many(frame: Frame, start: int, enough: int, player: Int | None = None) -> Int:
+    """Counts up to `enough`, and keeps no record."""
+    used = frame.space[RECORDS_USED]
+    with spilled(frame) as state:
+        if player is not None:
+            state[MOVER] = player
+        found = state.call(explorer(frame.job), start, enough)
+    frame.space[RECORDS_USED] = used
+    return found
+
+
+@contextmanager
+def each_record(frame: Frame, start: Int) -> Iterator[Pointer]:
+    """From that word to the last that is used now."""
+    following, end = frame.function.cell(start), frame.space[RECORDS_USED]
+    with frame.function.loop() as loop:
+        loop.leave_unless(less(following.value, end))
+        record = frame.space + (following.value + RECORDS)
+        following.add(record[RECORD_LENGTH] + RECORD_HEAD)
+        yield record
+
+
+def explorer(job: Job) -> Function:
+    """Takes where to start, and how many steps are enough. Adds a record of each, and returns how many."""
+    return job.function("explore", [64, 64], _explore, inline=False)
+
+
+def _explore(frame: Frame, start: Register, enough: Register) -> None:
+    job, function = frame.job, frame.function
+    found, best, first_record = function.cell(), function.cell(NO_WORTH), frame.space[RECORDS_USED]
+    is_move = less(len(job.nodes) - 1, start)
+    with frame.deeper(), frame.borrowed(DRAFT_WORDS + TRAIL_WORDS + job.layout.words) as draft:
+        trail, copy = draft + DRAFT_WORDS, frame.at(draft + (DRAFT_WORDS + TRAIL_WORDS))
+        draft[RECORD_HEAD], draft[RECORD_HEAD + 1] = frame[RESTING_AT], start - len(job.nodes)
+        kept = function.cell()
+        with function.loop() as loop:
+            advance = function.fresh()
+            frame.spend(workspace.TRIES)
+            copy.become(frame)
+            draft[RECORD_KEY], draft[RECORD_LENGTH], trail[0] = 0, choice(is_move, 2, 0), 0
+            whole_at = copy.call(walker(job, is_trying=True), start, draft, trail, kept.value, passing_on=False)
+            advance.judged(frame, whole_at, lambda: function.jump(advance))
+            draft[RECORD_WORTH] = _tried(copy, whole_at, advance)
+            with function.counting(0, trail[0]) as depth:
+                (trail + (depth * TRAIL_ENTRY + 1))[FOUND] = 1
+            if any(
+                isinstance(node.action, code.Choose) and node.action.given and not node.shortcut for node in job.nodes
+            ):
+                with (
+                    each_record(frame, first_record) as record,
+                    function.when(equal(record[RECORD_KEY], draft[RECORD_KEY])),
+                ):
+                    _merge(job, record, draft)
+                    function.jump(advance)
+            _keep(frame, draft)
+            best.set(choice(less(best.value, draft[RECORD_WORTH]), draft[RECORD_WORTH], best.value))
+            found.add(1)
+            loop.leave_unless(less(found.value, enough))
+            function.begin(advance)
+            kept.set(trail[0])
+            with function.loop() as backing_up:
+                loop.leave_unless(kept.value)
+                entry = trail + ((kept.value - 1) * TRAIL_ENTRY + 1)
+                entry[TAKE] = entry[TAKE] + 1
+                backing_up.leave_if(less(entry[TAKE], entry[AMONG]))
+                kept.add(-1)
+    frame.space[workspace.BEST_WORTH] = best.value
+    function.give(found.value)
+
+
+def _tried(copy: Frame, whole_at: Int, refused: str) -> Int:
+    """Plays on as far as a `require` or a `prefer` could matter. Gives the step's worth."""
+    job, function = copy.job, copy.function
+    worthy = tuple(int(job.program.prefers and node.is_planned) for node in job.nodes)
+    needed = tuple(int(node.refusable or worth) for node, worth in zip(job.nodes, worthy, strict=True))
+    if any(needed):
+        with function.when(storage.lookup(function, needed, whole_at)):
+            status = copy.call(general_coaster(job, is_trial=True), whole_at, passing_on=False)
+            advance.judged(copy, status, lambda: function.jump(refused))
+    return choice(storage.lookup(function, worthy, whole_at), copy[PREFERENCE], NO_WORTH) if any(worthy) else NO_WORTH
+
+
+def _merge(job: Job, record: Pointer, draft: Pointer) -> None:
+    """Two ways to one step can end differently only on a `may`, which is skipped if either offered it."""
+    old, new = (step + (step[RECORD_LENGTH] + RECORD_HEAD - 1) for step in (record, draft))
+    mays = tuple(int(isinstance(node.action, code.May)) for node in job.nodes)
+    ends_on_may = storage.lookup(record.function, mays, old[-1])
+    with record.function.when(equal(old[0], PASSED_OVER) & equal(new[0], SKIPPED) & ends_on_may):
+        old[0] = SKIPPED
+
+
+def _keep(frame: Frame, record: Pointer) -> None:
+    used, words = frame.space[RECORDS_USED], record[RECORD_LENGTH] + RECORD_HEAD
+    frame.function.stop_if(less(workspace.RECORD_WORDS, used + words))
+    (frame.space + (used + RECORDS)).copy_from(record, words)
+    frame.space[RECORDS_USED] = used + words
+
+
+def explore_moves(state: Frame, moves: list[int]) -> Int:
+    found: Int = 0
+    for move in moves:
+        found += state.call(explorer(state.job), entry_of_move(state.job, move), ALL)
+    return found
+
+
+def lister(job: Job) -> Function:
+    """Adds a record of each legal step, and returns how many."""
+
+    def write(frame: Frame) -> None:
+        function, first_record, listed = frame.function, frame.space[RECORDS_USED], frame.function.fresh()
+        found = function.cell()
+        for index, node in enumerate(job.nodes):
+            if isinstance(node.action, code.Turn):
+                with function.when(equal(frame[RESTING_AT], index)):
+                    for group in job.program.by_priority(node.action):
+                        found.set(explore_moves(frame, group))
+                        function.jump_if(found.value, listed)
+                    function.give(0)
+        found.set(frame.call(explorer(job), frame[RESTING_AT], ALL))
+        function.begin(listed)
+        function.give(_keep_the_preferred(frame, first_record) if job.program.prefers else found.value)
+
+    return job.function("list steps", [], write, inline=False)
+
+
+def _keep_the_preferred(frame: Frame, first_record: Int) -> Int:
+    function = frame.function
+    best, kept, end = function.cell(NO_WORTH), function.cell(), function.cell(first_record)
+    with each_record(frame, first_record) as record:
+        best.set(choice(less(best.value, record[RECORD_WORTH]), record[RECORD_WORTH], best.value))
+    with (
+        each_record(frame, first_record) as record,
+        function.when(equal(record[RECORD_WORTH], best.value) | equal(record[RECORD_WORTH], NO_WORTH)),
+    ):
+        words, place = record[RECORD_LENGTH] + RECORD_HEAD, frame.space + (end.value + RECORDS)
+        with function.counting(0, words) as word:
+            place[word] = record[word]
+        end.add(words)
+        kept.add(1)
+    frame.space[RECORDS_USED] = end.value
+    return kept.value
+
+
+def nth_record(frame: Frame, start: Int, index: Int) -> Pointer:
+    place = frame.function.cell(start)
+    with frame.function.counting(0, index):
+        place.add(frame.space[place.value + RECORDS + RECORD_LENGTH] + RECORD_HEAD)
+    return frame.space + (place.value + RECORDS)
+
+
+def play_record(state: Frame, record: Pointer) -> None:
+    job = state.job
+    with state.borrowed(DRAFT_WORDS) as draft:
+        draft.copy_from(record, record[RECORD_LENGTH] + RECORD_HEAD)
+        whole_at = state.call(walker(job, is_trying=False), state[RESTING_AT], draft, state.function.reserve(1), 0)
+    state.call(general_coaster(job), whole_at)

@@ -1,0 +1,154 @@
+"""Walking and indexing whatever a loop or a choice goes through."""
+
+from collections.abc import Callable
+from typing import Any
+
+from _rulespec.engines.native.bit_widths import Counting, Members, Queue, Shape, words_of
+from _rulespec.engines.native.emit import masks, storage
+from _rulespec.engines.native.emit.frame import Frame
+from _rulespec.engines.native.emit.storage import Buffer
+from _rulespec.engines.native.llvm.integers import Int, bits_of, choice, equal, is_index, less, negation, truth
+from rulespec import limits
+from rulespec.program import offsets
+from rulespec.program.masks import members
+
+LONGEST_UNROLLED = 8
+
+
+def known_items(sequence: Any) -> tuple[Any, ...] | None:
+    """If it is short, and its length is known now."""
+    match sequence:
+        case Members(mask=int() as mask):
+            items: Any = members(mask)
+        case Counting(low=int() as low, high=int() as high):
+            items = range(low, high + 1)
+        case tuple():
+            items = sequence
+        case Members() | Counting() | Buffer():
+            return None
+        case _:
+            return ()
+    return None if items[LONGEST_UNROLLED:] else tuple(items)
+
+
+def length(sequence: Any) -> Int:
+    """Less than 0 if it does not fit a number."""
+    match sequence:
+        case Members():
+            return masks.count(sequence.mask)
+        case Counting(low=low, high=high):
+            size = high - low + 1
+            is_huge = size > limits.LARGEST_NUMBER if isinstance(size, int) else equal(size, 0)
+            return choice(less(high, low), 0, choice(is_huge, -1, size))
+        case Buffer():
+            return sequence.end - sequence.start
+    return len(sequence) if isinstance(sequence, tuple) else 0
+
+
+def is_inhabited(value: Any) -> Int:
+    if isinstance(value, Members):
+        return truth(value.mask)
+    return truth(value if isinstance(value, Int) else length(value))
+
+
+def item(frame: Frame, sequence: Any, index: Int, element: Shape) -> Any:
+    """An index outside the sequence gives nonsense, but reads no memory outside it."""
+    match sequence:
+        case Members():
+            return masks.nth(frame.function, sequence.mask, index)
+        case Counting():
+            return sequence.low + index
+        case Buffer():
+            inside = choice(is_index(index, length(sequence)), sequence.start + index, 0)
+            return storage.load(sequence.place_of(inside), sequence.element)
+        case tuple() if sequence and isinstance(index, int):
+            return sequence[index if 0 <= index < len(sequence) else 0]
+        case tuple() if 0 < len(sequence) <= 4:
+            found = sequence[0]
+            for place, other in enumerate(sequence[1:], 1):
+                found = storage.chosen(equal(index, place), other, found, element)
+            return found
+        case tuple() if sequence:
+            return item(frame, storage.as_buffer(frame.function, sequence, element), index, element)
+    return 0
+
+
+def rest(sequence: Any) -> Any:
+    match sequence:
+        case Members(mask=mask):
+            return Members(mask & (mask - 1))
+        case Counting(low=low, high=high):
+            is_last = equal(low, high)
+            return Counting(choice(is_last, 1, low + 1), choice(is_last, 0, high))
+        case Buffer():
+            return Buffer(sequence.items, sequence.start + 1, sequence.end, sequence.element, sequence.home)
+    return 0
+
+
+def each(frame: Frame, sequence: Any, element: Shape, body: Callable[[Any], object]) -> None:
+    function = frame.function
+    if isinstance(sequence, Members):
+        masks.each(function, sequence.mask, body)
+    else:
+        if isinstance(sequence, tuple):
+            sequence = storage.as_buffer(function, sequence, element)
+        size, following = length(sequence), function.cell()
+        with function.loop() as loop:
+            index = following.value
+            loop.leave_if(equal(index, size))
+            following.set(index + 1)
+            body(item(frame, sequence, index, element))
+
+
+def each_round(frame: Frame, sequence: Any, element: Shape, body: Callable[[Any], object]) -> None:
+    """Counts the rounds toward their limit: all at once, unless a range is left early long before its end."""
+    if not isinstance(sequence, Counting):
+        frame.spend(amount=length(sequence))
+
+    def one_round(member: Any) -> None:
+        if isinstance(sequence, Counting):
+            frame.spend()
+        body(member)
+
+    each(frame, sequence, element, one_round)
+
+
+def in_compass_order(frame: Frame, pattern: Int, shape: Queue) -> Any:
+    if isinstance(pattern, int):
+        return offsets.in_order(pattern)
+    if shape.capacity <= len(offsets.COMPASS):
+        return Members(pattern)
+    found, end = frame.space + frame.job.buffer(shape.capacity), frame.function.cell()
+
+    def keep(index: Int) -> None:
+        with frame.function.when(masks.bit(index, bits_of(pattern)) & pattern):
+            found[end.value] = index
+            end.add(1)
+
+    each(frame, offsets.in_order((1 << shape.capacity) - 1), shape.element, keep)
+    return Buffer(found, 0, end.value, shape.element)
+
+
+def ranked(frame: Frame, sequence: Any, shape: Queue, key_of: Callable[[Any], Int]) -> Buffer:
+    """An insertion sort, highest key first."""
+    function, words = frame.function, words_of(shape.element)
+    keys, end = frame.space + frame.job.buffer(shape.capacity), function.cell()
+    order = Buffer(frame.space + frame.job.buffer(max(1, shape.capacity) * words), 0, 0, shape.element)
+
+    def insert(member: Any) -> None:
+        frame.spend()
+        key, place = key_of(member), function.cell(end.value)
+        function.stop_if(negation(less(end.value, shape.capacity)))
+        with function.loop() as loop:
+            here = place.value
+            loop.leave_unless(here)
+            loop.leave_unless(less(keys[here - 1], key))
+            keys[here] = keys[here - 1]
+            order.place_of(here).copy_from(order.place_of(here - 1), words)
+            place.set(here - 1)
+        keys[place.value] = key
+        storage.store(order.place_of(place.value), shape.element, member)
+        end.add(1)
+
+    each(frame, sequence, shape.element, insert)
+    return Buffer(order.items, 0, end.value, shape.element)

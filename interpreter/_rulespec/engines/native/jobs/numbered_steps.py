@@ -1,0 +1,196 @@
+"""Listing and playing steps that are one number each.
+
+The low bits say which head a step comes from, and its choices are packed above them. A step with no head has 0 there,
+and above it a digest of its record.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from _rulespec.engines.native.bit_widths import NUMBER, Whole, whole
+from _rulespec.engines.native.emit import arithmetic, bulk_counting, move_generation, storage
+from _rulespec.engines.native.emit.expressions import value
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.jobs.plan import Group, Plan, Way
+from _rulespec.engines.native.llvm.function import Cell, Pointer
+from _rulespec.engines.native.llvm.integers import Int, choice, equal, is_index, less, negation
+from _rulespec.engines.native.workspace import (
+    KEPT,
+    KEPT_WORDS,
+    MOST_KEPT,
+    RECORD_HEAD,
+    RECORD_KEY,
+    RECORD_LENGTH,
+    RECORDS,
+    RECORDS_USED,
+    STEPS,
+)
+from _rulespec.engines.simulator import MOST_STEPS
+from rulespec import limits
+from rulespec.program import code
+
+WAY_BITS, STEP_BITS = 12, 63
+WAY_MASK = (1 << WAY_BITS) - 1
+
+
+def _fields(job: Job, way: Way) -> Iterator[tuple[code.Choose, int, int, int]]:
+    """Each choice, with the bit where it starts, its width and its least value."""
+    start = WAY_BITS
+    for choose in way.head.choices:
+        shape = whole(job.shapes[choose.var])
+        width = (shape.top - shape.least).bit_length() if isinstance(job.shapes[choose.var], Whole) else STEP_BITS
+        yield choose, start, width, shape.least
+        start += width
+
+
+class NumberedPlan(Plan):
+    """Leaves to the general way a node whose choices do not fit a number."""
+
+    def __init__(self, job: Job) -> None:
+        self._ways_numbered = 0
+        super().__init__(job)
+        self.placed = [(index, way) for index, groups in self.groups.items() for group in groups for way in group.ways]
+        self._numbers = {id(way): number for number, (_, way) in enumerate(self.placed, 1)}
+        # Which member allows a step depends on the state, so then no record can be kept for another time.
+        self._keeps_records = not any(
+            isinstance(node.action, code.Choose) and node.action.given and not node.shortcut for node in job.nodes
+        )
+
+    def groups_at(self, index: int) -> list[Group]:
+        groups = super().groups_at(index)
+        ways = [way for group in groups for way in group.ways]
+        self._ways_numbered += len(ways)
+        fits = all(start + width <= STEP_BITS for way in ways for _, start, width, _ in _fields(self.job, way))
+        return groups if fits and self._ways_numbered <= WAY_MASK else []
+
+    def list_steps(self, frame: Frame, end: Cell) -> None:
+        """Each goes to `end` among the workspace's steps, and moves it on."""
+        function, start, listed = frame.function, end.value, frame.function.fresh()
+
+        def at(frame: Frame, index: int) -> None:
+            for group in self.groups[index]:
+                for way in group.ways:
+                    frame.refuel()
+                    bulk_counting.each(way.frame(frame), way.head, partial(self._offer, frame, way, end))
+                if group.explored:
+                    self._offer_explored(frame, end, partial(move_generation.explore_moves, moves=group.explored))
+                function.jump_if(less(start, end.value), listed)
+
+        def at_any_node(frame: Frame) -> None:
+            self.by_node(frame, partial(at, frame), lambda: self._offer_explored(frame, end, self._list_records))
+
+        self.by_mover(frame, at_any_node)
+        function.begin(listed)
+
+    def _list_records(self, state: Frame) -> Int:
+        return state.call(move_generation.lister(self.job))
+
+    def _offer(self, frame: Frame, way: Way, end: Cell, chosen: dict[code.Var, Any]) -> None:
+        refused = frame.function.fresh()
+        self.try_out(frame, way, chosen, refused)
+        step: Int = self._numbers[id(way)]
+        for choose, start, _, least in _fields(self.job, way):
+            step |= chosen[choose.var] - least << start
+        _append(frame, end, step)
+        frame.function.begin(refused)
+
+    def _offer_explored(self, frame: Frame, end: Cell, explore: Callable[[Frame], Int]) -> None:
+        frame.refuel()
+        frame.space[RECORDS_USED] = 0
+        with move_generation.spilled(frame) as state:
+            explore(state)
+        with move_generation.each_record(frame, 0) as record:
+            step, words = self._number_of(record), record[RECORD_LENGTH] + RECORD_HEAD
+            _append(frame, end, step)
+            with frame.function.when(self._keeps_records and less(words, KEPT_WORDS)):
+                kept = _place_to_keep(frame, step)
+                kept[0] = step
+                (kept + 1).copy_from(record, words)
+
+    def _number_of(self, record: Pointer) -> Int:
+        turns = tuple(int(isinstance(node.action, code.Turn)) for node in self.job.nodes)
+        move = choice(storage.lookup(record.function, turns, record[RECORD_HEAD]), record[RECORD_HEAD + 1], -1)
+        return arithmetic.mixed(record[RECORD_KEY] + move + 2) & limits.LARGEST_NUMBER - WAY_MASK
+
+    def record_of(self, frame: Frame, step: Int) -> Pointer:
+        """Of a step that has no head."""
+        function, found = frame.function, frame.function.fresh()
+        kept, first = _place_to_keep(frame, step), frame.space + RECORDS
+        with function.when(equal(kept[0], step)):
+            first.copy_from(kept + 1, KEPT_WORDS - 1)
+            function.jump(found)
+        with move_generation.spilled(frame) as state:
+            self._list_records(state)
+        with move_generation.each_record(frame, 0) as record, function.when(equal(self._number_of(record), step)):
+            with function.counting(0, record[RECORD_LENGTH] + RECORD_HEAD) as word:
+                first[word] = record[word]
+            function.jump(found)
+        function.stop_if(True)
+        function.begin(found)
+        return first
+
+    def by_way(self, frame: Frame, step: Int, write: Callable[[int, Way], None]) -> None:
+        cases: list[int | None] = [*range(1, len(self.placed) + 1)]
+        self.by_case(frame, step & WAY_MASK, cases, lambda number: write(*self.placed[(number or 1) - 1]))
+
+    def play(self, frame: Frame, step: Int) -> None:
+        def with_head(frame: Frame) -> None:
+            tail = frame.function.cell()
+
+            def commit(index: int, way: Way) -> None:
+                way.commit(frame, self._locals_of(way.frame(frame), way, step))
+                tail.set(way.head.tail)
+
+            if self.placed:
+                self.by_way(frame, step, commit)
+                frame.call(self.coaster(frame.mover), tail.value)
+
+        def in_general() -> None:
+            record = self.record_of(frame, step)
+            with move_generation.spilled(frame) as state:
+                state.refuel()
+                move_generation.play_record(state, record)
+                frame.become(state)
+
+        frame.refuel()
+        frame.function.either(self.has_head(step), lambda: self.by_mover(frame, with_head), in_general)
+
+    def has_head(self, step: Int) -> Int:
+        return not self.needs_general or step & WAY_MASK
+
+    def _answers(self, way: Way, step: Int) -> dict[code.Choose, Int]:
+        return {choose: (step >> at & (1 << width) - 1) + least for choose, at, width, least in _fields(self.job, way)}
+
+    def _locals_of(self, frame: Frame, way: Way, step: Int) -> dict[code.Var, Any]:
+        answers = self._answers(way, step)
+        for item in way.head.items:
+            if not isinstance(item, code.Require):
+                held = answers[item] if isinstance(item, code.Choose) else value(frame, item.value)
+                frame = frame.binding({item.var: held})
+        return frame.locals
+
+    def describe(self, frame: Frame, step: Int) -> None:
+        """Leaves the step's record first among the records."""
+
+        def of_head(index: int, way: Way) -> None:
+            words: list[Int] = [] if way.move is None else [index, way.move]
+            for choose, answer in self._answers(way, step).items():
+                words += [way.head.choices[choose], answer]
+            frame.space[RECORDS + RECORD_LENGTH] = len(words)
+            storage.store(frame.space + (RECORDS + RECORD_HEAD), (NUMBER,) * len(words), tuple(words))
+
+        frame.refuel()
+        frame.function.either(
+            self.has_head(step), lambda: self.by_way(frame, step, of_head), lambda: self.record_of(frame, step)
+        )
+
+
+def _append(frame: Frame, end: Cell, step: Int) -> None:
+    frame.function.stop_if(negation(is_index(end.value, MOST_STEPS)))
+    frame.space[end.value + STEPS] = step
+    end.add(1)
+
+
+def _place_to_keep(frame: Frame, step: Int) -> Pointer:
+    return frame.space + ((step >> WAY_BITS & MOST_KEPT - 1) * KEPT_WORDS + KEPT)

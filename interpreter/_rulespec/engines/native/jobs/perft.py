@@ -1,0 +1,116 @@
+"""Counting the ways to play on. `perft(workspace, last turn)` starts from the state in the first frame."""
+
+from functools import partial
+from typing import Any
+
+from _rulespec.engines.native.emit import advance, bulk_counting, move_generation
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.jobs.plan import Plan, Way
+from _rulespec.engines.native.llvm.function import Cell, Function
+from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation
+from _rulespec.engines.native.workspace import RECORDS_USED
+from rulespec.lowering.flow import is_one_step
+from rulespec.program import code
+from rulespec.program.components import ASKED, RESTING_AT, TURNS
+
+
+def write(job: Job) -> None:
+    plan = Plan(job)
+    job.export("perft", 1, lambda frame, last_turn: frame.function.give(frame.call(_counter(plan), last_turn)))
+
+
+def _counter(plan: Plan) -> Function:
+    """For a state that is not over, and has turns left to play."""
+    return plan.job.function("perft below", [64], lambda frame, last: _Counter(plan, frame, last).write(), inline=False)
+
+
+class _Counter:
+    def __init__(self, plan: Plan, frame: Frame, last_turn: Register) -> None:
+        self.plan, self.job, self.function, self.last_turn = plan, plan.job, frame.function, last_turn
+        self.frame, self.leaves = frame.with_own_scalars(), frame.function.cell()
+
+    def write(self) -> None:
+        frame, function = self.frame, self.function
+        function.stop_if(frame.is_told_to_stop())
+        with frame.deeper():
+            self.plan.by_mover(frame, self.from_any_node)
+        function.give(self.leaves.value)
+
+    def from_any_node(self, frame: Frame) -> None:
+        self.plan.by_node(frame, lambda index: self.from_node(frame, index), lambda: self.in_general(frame))
+
+    def from_node(self, frame: Frame, index: int) -> None:
+        function, done = self.function, self.function.fresh()
+        for group in self.plan.groups[index]:
+            steps = function.cell()
+            for way in group.ways:
+                frame.refuel()
+                bulk_counting.each(way.frame(frame), way.head, partial(self.take, frame, way, steps))
+            if group.explored:
+                steps.add(self.in_general(frame, group.explored))
+            function.jump_if(steps.value, done)
+        function.stop_if(True)
+        function.begin(done)
+
+    def take(self, frame: Frame, way: Way, steps: Cell, chosen: dict[code.Var, Any]) -> None:
+        function, skip = self.function, self.function.fresh()
+        frame.refuel()
+        self.plan.try_out(frame, way, chosen, skip)
+        steps.add(1)
+        if self.is_whole_turn(way):
+            with function.when(equal(frame[TURNS] + 1, self.last_turn)):
+                self.leaves.add(1)
+                function.jump(skip)
+        with frame.copied() as child:
+            way.commit(child, chosen)
+            child.call(advance.coaster(self.job, [way.head.tail], frame.mover, inline=True), way.head.tail)
+            self.count_below(child.binding(mover=None))
+        function.begin(skip)
+
+    def is_whole_turn(self, way: Way) -> bool:
+        return way.move is not None and is_one_step(self.job.program.moves[way.move].procedure)
+
+    def in_general(self, frame: Frame, moves: list[int] | None = None) -> Int:
+        first_record = frame.space[RECORDS_USED]
+        frame.refuel()
+        with move_generation.spilled(frame) as state:
+            steps = (
+                move_generation.explore_moves(state, moves) if moves else state.call(move_generation.lister(self.job))
+            )
+        self.function.stop_if(not moves and negation(steps))
+        with move_generation.each_record(frame, first_record) as record, frame.borrowed(self.job.layout.words) as block:
+            child = Frame(self.job, self.function, frame.scalars, frame.arrays, frame.space).at(block)
+            child.become(frame)
+            child.refuel()
+            move_generation.play_record(child, record)
+            self.count_below(child, in_bulk=False)
+        frame.space[RECORDS_USED] = first_record
+        return steps
+
+    def count_below(self, child: Frame, in_bulk: bool = True) -> None:
+        function, done = self.function, self.function.fresh()
+        with function.when(negation(less(child[TURNS], self.last_turn))):
+            self.leaves.add(1)
+            function.jump(done)
+        function.jump_if(less(child[ASKED], 0), done)
+        for index, groups in self.plan.groups.items() if in_bulk else ():
+            if all(
+                not group.explored and all(w.head.exact and self.is_whole_turn(w) for w in group.ways)
+                for group in groups
+            ):
+                with function.when(equal(child[TURNS] + 1, self.last_turn) & equal(child[RESTING_AT], index)):
+                    self.leaves.add(child.call(self.bulk_counter(index)))
+                    function.jump(done)
+        with move_generation.spilled(child) as state:
+            self.leaves.add(state.call(_counter(self.plan), self.last_turn))
+        function.begin(done)
+
+    def bulk_counter(self, index: int) -> Function:
+        def for_mover(frame: Frame) -> None:
+            for group in self.plan.groups[index]:
+                total: Int = sum(bulk_counting.Steps(way.frame(frame), way.head).count for way in group.ways)
+                with frame.function.when(total):
+                    frame.function.give(total)
+            frame.function.stop_if(True)
+
+        return self.job.function(("bulk", index), [], lambda frame: self.plan.by_mover(frame, for_mover), inline=True)

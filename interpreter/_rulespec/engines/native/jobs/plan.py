@@ -1,0 +1,135 @@
+"""Which nodes a long job meets, and which of them have heads."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cached_property
+
+import attrs
+
+from _rulespec.engines.native.emit import advance, bulk_counting
+from _rulespec.engines.native.emit.bulk_counting import Head
+from _rulespec.engines.native.emit.code_analysis import trials_read_arrays
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.llvm.function import Function
+from _rulespec.engines.native.llvm.integers import Int
+from rulespec.program import code
+from rulespec.program.components import CURRENT_MOVE, DRAWN, ENDING, MOVER, NEXT_MOVER, RESTING_AT, WINNERS
+from rulespec.program.graph import Enter
+
+# The code is written once for each player to move, so that whatever depends on `me` is a constant.
+MOST_SPECIALISED_PLAYERS = 4
+
+
+@attrs.frozen
+class Way:
+    """One kind of step from a node: a move of a turn, or else all its steps. `call` is the move's Enter."""
+
+    head: Head
+    move: int | None = None
+    call: int = 0
+
+    def frame(self, frame: Frame) -> Frame:
+        if self.move is None:
+            return frame
+        return bulk_counting.as_player(frame, self.move, frame[MOVER] if frame.mover is None else frame.mover)
+
+    def commit(self, frame: Frame, chosen: dict[code.Var, object]) -> None:
+        call = frame.job.nodes[self.call]
+        if self.move is not None and isinstance(call.action, Enter):
+            frame[CURRENT_MOVE] = self.move
+            chosen = {**chosen, call.action.return_address: call.targets[1]}
+        bulk_counting.commit(frame, chosen)
+
+
+@attrs.frozen
+class Group:
+    """Steps of one priority. `explored` are the moves that have no head."""
+
+    ways: list[Way]
+    explored: list[int]
+
+
+class Plan:
+    """A node that is not in `groups` is left to the general way."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, program = job, job.program
+        self.groups: dict[int, list[Group]] = {}
+        self.needs_general = False
+        turns = {index for index, node in enumerate(job.nodes) if isinstance(node.action, code.Turn)}
+        pending = advance.rests_after(job, [program.graph.start]) | turns
+        seen = set(pending)
+        while pending:
+            index = pending.pop()
+            groups = self.groups_at(index)
+            self.needs_general |= not groups or any(group.explored for group in groups)
+            if groups:
+                self.groups[index] = groups
+                fresh = advance.rests_after(job, [way.head.tail for group in groups for way in group.ways]) - seen
+                seen |= fresh
+                pending |= fresh
+        self.groups = dict(sorted(self.groups.items()))
+        self.ways = [way for groups in self.groups.values() for group in groups for way in group.ways]
+        seats = len(program.components.players)
+        is_specialised = not program.has_play and seats <= MOST_SPECIALISED_PLAYERS
+        self.movers: list[int | None] = list(range(seats)) if is_specialised else [None]
+
+    def groups_at(self, index: int) -> list[Group]:
+        job, node = self.job, self.job.nodes[index]
+        if not isinstance(node.action, code.Turn):
+            head = bulk_counting.head_from(job, index)
+            return [Group([Way(head)], [])] if head else []
+        calls = dict(zip(node.action.moves, node.targets, strict=True))
+        groups = []
+        for moves in [] if job.program.prefers else job.program.by_priority(node.action):
+            found = {move: bulk_counting.head_of_move(job, move) for move in moves}
+            ways = [Way(head, move, calls[move]) for move, head in found.items() if head]
+            groups.append(Group(ways, [move for move, head in found.items() if not head]))
+        return groups
+
+    def coaster(self, mover: int | None) -> Function:
+        return advance.coaster(self.job, {way.head.tail for way in self.ways}, mover, inline=True)
+
+    def try_out(self, frame: Frame, way: Way, chosen: dict[code.Var, object], refused: str) -> None:
+        """Jumps there if a `require` refuses the step."""
+        if way.head.exact:
+            return
+        trial = advance.coaster(self.job, [way.head.tail], frame.mover, True, True, not self._trials_read_arrays)
+        with frame.copied() if self._trials_read_arrays else nullcontext(frame.with_own_scalars()) as copy:
+            way.commit(copy, chosen)
+            status = copy.call(trial, way.head.tail, passing_on=False)
+        advance.judged(frame, status, lambda: frame.function.jump(refused))
+
+    @cached_property
+    def _trials_read_arrays(self) -> bool:
+        return trials_read_arrays(self.job)
+
+    def by_mover(self, frame: Frame, write: Callable[[Frame], None]) -> None:
+        self.by_case(frame, frame[MOVER], self.movers, lambda mover: write(advance.with_known_mover(frame, mover)))
+
+    def by_node(self, frame: Frame, write: Callable[[int], None], otherwise: Callable[[], object]) -> None:
+        def at(index: int | None) -> None:
+            if index is None:
+                otherwise()
+                return
+            if isinstance(self.job.nodes[index].action, code.Turn):
+                # These hold already. Saying so lets LLVM drop the tests of them.
+                frame[ENDING], frame[NEXT_MOVER], frame[WINNERS], frame[DRAWN] = -1, -1, 0, 0
+            write(index)
+
+        self.by_case(frame, frame[RESTING_AT], [*self.groups, *[None] * self.needs_general], at)
+
+    def by_case(self, frame: Frame, number: Int, cases: list[int | None], write: Callable[[int | None], None]) -> None:
+        """The last case is taken for any other number too."""
+        function = frame.function
+        labels, after = {case: function.fresh() for case in cases}, function.fresh()
+        function.switch(
+            number,
+            {case: label for case, label in labels.items() if case is not None},
+            labels[cases[-1]] if cases else after,
+        )
+        for case, label in labels.items():
+            function.begin(label)
+            write(case)
+            function.jump(after)
+        function.begin(after)

@@ -1,0 +1,145 @@
+"""Playing on with uniformly random steps."""
+
+from functools import partial
+from typing import Any
+
+from _rulespec.engines.native import workspace
+from _rulespec.engines.native.bit_widths import NUMBER
+from _rulespec.engines.native.emit import advance, arithmetic, bulk_counting, move_generation, storage
+from _rulespec.engines.native.emit.frame import Frame
+from _rulespec.engines.native.jobs.plan import Group, Plan, Way
+from _rulespec.engines.native.llvm.function import Cell, Function, Pointer
+from _rulespec.engines.native.llvm.integers import Int, choice, equal, less, negation
+from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_LENGTH, RECORDS_USED, TRACE_USED
+from rulespec import limits
+from rulespec.program import chance, code
+from rulespec.program.components import ASKED, MOVER, RESTING_AT, TURNS
+
+# A step picked from a head may yet be refused. After so many refusals, the legal ones are listed instead.
+MOST_REFUSALS = 24
+
+
+class RandomPlay:
+    """If `traced`, each step is added to the workspace's trace."""
+
+    def __init__(self, plan: Plan, function: Function, traced: bool = False) -> None:
+        self.plan, self.job, self.function, self.traced = plan, plan.job, function, traced
+        self.generator = function.cell()
+
+    def below(self, count: Int) -> Int:
+        self.generator.add(chance.INCREMENT)
+        return arithmetic.below(self.generator.value, count)
+
+    def play(self, frame: Frame, most_turns: Int) -> Int:
+        """Gives how many steps it played."""
+        function, seats = self.function, self.plan.movers
+        finished, steps_left, turn = function.fresh(), function.cell(limits.TURNS), function.cell(-1)
+        labels, steps = {mover: function.fresh() for mover in seats}, function.cell()
+        is_one_step_a_turn = (
+            len(self.plan.groups) == 1 and not self.plan.needs_general and not self.job.program.has_play
+        )
+
+        def go_on() -> None:
+            function.jump_if(less(frame[ASKED], 0), finished)
+            function.jump_if(negation(less(frame[TURNS], most_turns)), finished, rarely=True)
+            if not is_one_step_a_turn:
+                steps_left.set(choice(equal(turn.value, frame[TURNS]), steps_left.value - 1, limits.TURNS))
+                turn.set(frame[TURNS])
+                function.jump_if(negation(steps_left.value), finished, rarely=True)
+            function.switch(frame[MOVER], {m: label for m, label in labels.items() if m is not None}, labels[seats[-1]])
+
+        go_on()
+        for mover, label in labels.items():
+            function.begin(label)
+            self.step(advance.with_known_mover(frame, mover))
+            steps.add(1)
+            go_on()
+        function.begin(finished)
+        return steps.value
+
+    def remember_turn_start(self, frame: Frame, condition: Int) -> None:
+        if self.job.turn_start is not None:
+            with self.function.when(condition):
+                frame.at(frame.space + self.job.turn_start).become(frame)
+
+    def step(self, frame: Frame) -> None:
+        function = self.function
+        tail, picked, general, done = function.cell(), function.fresh(), function.fresh(), function.fresh()
+        frame.refuel()
+        turns = tuple(int(isinstance(node.action, code.Turn)) for node in self.job.nodes)
+        self.remember_turn_start(frame, storage.lookup(function, turns, frame[RESTING_AT]))
+
+        def at(index: int) -> None:
+            for group in self.plan.groups[index]:
+                self.try_group(frame, index, group, tail, picked, general, done)
+            function.stop_if(True)
+
+        self.plan.by_node(frame, at, lambda: function.jump(general))
+        function.begin(general)
+        if self.plan.needs_general or not all(way.head.exact for way in self.plan.ways):
+            frame.space[RECORDS_USED] = 0
+            with move_generation.spilled(frame) as state:
+                count = state.call(move_generation.lister(self.job))
+            function.stop_if(negation(count))
+            self.play_listed(frame, self.below(count), count)
+        function.jump(done)
+        function.begin(picked)
+        if self.plan.ways:
+            frame.call(self.plan.coaster(frame.mover), tail.value)
+        function.begin(done)
+
+    def try_group(
+        self, frame: Frame, index: int, group: Group, tail: Cell, picked: str, general: str, done: str
+    ) -> None:
+        """Goes on below only if the group has no step at all."""
+        function = self.function
+        counted = [bulk_counting.Steps(way.frame(frame), way.head) for way in group.ways]
+        total: Int = sum(steps.count for steps in counted)
+        if group.explored:
+            frame.space[RECORDS_USED] = 0
+            with move_generation.spilled(frame) as state:
+                total += move_generation.explore_moves(state, group.explored)
+        with function.when(total):
+            function.stop_if(less(limits.CANDIDATES, total))
+            refusals = function.cell()
+            offered = total if all(way.head.exact for way in group.ways) else -1
+            with function.loop() as again:
+                function.jump_if(less(MOST_REFUSALS, refusals.value), general)
+                refusals.add(1)
+                number = self.below(total)
+                for way, steps in zip(group.ways, counted, strict=True):
+                    is_last = way is group.ways[-1] and not group.explored
+                    with function.when(is_last or less(number, steps.count)):
+                        steps.pick(number, partial(self.take, frame, index, way, offered, again.again))
+                        tail.set(way.head.tail)
+                        function.jump(picked)
+                    number -= steps.count
+                if group.explored:
+                    self.play_listed(frame, number, offered)
+                    function.jump(done)
+
+    def take(self, frame: Frame, index: int, way: Way, offered: Int, refused: str, chosen: dict[code.Var, Any]) -> None:
+        self.plan.try_out(frame, way, chosen, refused)
+        way.commit(frame, chosen)
+        if self.traced:
+            words = [index, way.move] if way.move is not None else []
+            words += [part for choose, node in way.head.choices.items() for part in (node, chosen[choose.var])]
+            storage.store(self.trace(frame, len(words), offered), (NUMBER,) * len(words), tuple(words))
+
+    def play_listed(self, frame: Frame, number: Int, offered: Int) -> None:
+        record = move_generation.nth_record(frame, 0, number)
+        if self.traced:
+            self.trace(frame, record[RECORD_LENGTH], offered).copy_from(record + RECORD_HEAD, record[RECORD_LENGTH])
+        with move_generation.spilled(frame) as state:
+            move_generation.play_record(state, record)
+            frame.become(state)
+
+    def trace(self, frame: Frame, words: Int, offered: Int) -> Pointer:
+        used = frame.space[TRACE_USED]
+        frame.space[TRACE_USED] = used + words + workspace.TRACE_HEAD
+        with self.function.when(less(workspace.TRACE_WORDS, frame.space[TRACE_USED]), rarely=True):
+            frame.space[TRACE_USED] = used
+            self.function.stop_if(True)
+        entry = frame.space + (used + workspace.TRACE)
+        entry[0], entry[1] = words, offered
+        return entry + workspace.TRACE_HEAD

@@ -1,0 +1,204 @@
+"""What `core.simulator.Simulator` offers to kernels, under the same names; and `describe(slot, step)`."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+import attrs
+
+from _rulespec.engines.native import workspace
+from _rulespec.engines.native.bit_widths import Members, Whole
+from _rulespec.engines.native.emit import arithmetic, masks, sequences, storage
+from _rulespec.engines.native.emit.expressions import integer
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
+from _rulespec.engines.native.jobs.random_play import RandomPlay
+from _rulespec.engines.native.llvm.function import Pointer
+from _rulespec.engines.native.llvm.integers import (
+    WORD_BITS,
+    Int,
+    Register,
+    bits_for,
+    choice,
+    equal,
+    is_index,
+    less,
+    negation,
+    resized,
+    truth,
+    without,
+)
+from _rulespec.engines.native.llvm.module import POINTER
+from _rulespec.engines.native.workspace import CHANCE, SLOTS
+from _rulespec.engines.simulator import DREW, LARGEST_WORTH, OVER, SLOT_COUNT, WON
+from rulespec import limits
+from rulespec.program import chance, code
+from rulespec.program.components import ASKED, DRAWN, GENERATOR, POSITIONS, TURNS, WINNERS
+
+
+def write(job: Job) -> None:
+    job.is_exact = True
+    job.buffer(SLOTS - workspace.BUFFERS + SLOT_COUNT * job.layout.words)
+    primitives = _Primitives(job)
+    for name, method in inspect.getmembers(primitives, inspect.ismethod):
+        if not name.startswith("_"):
+            job.export(name, len(inspect.signature(method).parameters) - 1, _giving(method))
+
+
+def _giving(method: Callable[..., Int | None]) -> Callable[..., None]:
+    return lambda frame, *numbers: frame.function.give(method(frame, *numbers) or 0)
+
+
+def _in_slot(frame: Frame, slot: Int) -> Frame:
+    frame.function.stop_if(negation(is_index(slot, SLOT_COUNT)))
+    return frame.at(frame.space + (slot * frame.job.layout.words + SLOTS))
+
+
+def _asked(frame: Frame) -> Int:
+    return choice(less(frame[ASKED], 0), OVER, frame[ASKED])
+
+
+def _scrambled(word: Int, salt: Int) -> Int:
+    product = resized(word ^ salt, 2 * WORD_BITS) * chance.INCREMENT
+    return resized(product, WORD_BITS) ^ resized(product >> WORD_BITS, WORD_BITS)
+
+
+class _Primitives:
+    def __init__(self, job: Job) -> None:
+        self._job, self._plan, self._parts = job, NumberedPlan(job), job.program.components
+        owners, kinds = self._parts.per_player(self._parts.owners), self._parts.kinds.values()
+        self._identity_masks = [*owners, *(kind.slot for kind in kinds)]
+        self._identity_arrays = [field.slot for field in self._parts.attributes.values()]
+
+    def copy(self, frame: Frame, to: Register, source: Register) -> None:
+        with frame.function.when(negation(equal(to, source))):
+            _in_slot(frame, to).become(_in_slot(frame, source))
+
+    def asked(self, frame: Frame, slot: Register) -> Int:
+        return _asked(_in_slot(frame, slot))
+
+    def list_steps(self, frame: Frame, slot: Register, at: Register) -> Int:
+        end = frame.function.cell(at)
+        self._plan.list_steps(_in_slot(frame, slot).with_own_scalars(), end)
+        return end.value - at
+
+    def play(self, frame: Frame, to: Register, source: Register, step: Register) -> Int:
+        before, after = _in_slot(frame, source), _in_slot(frame, to)
+        with frame.function.when(negation(equal(to, source))):
+            after.arrays.copy_from(before.arrays, self._job.layout.array_words)
+        state = attrs.evolve(before.with_own_scalars(), arrays=after.arrays)
+        self._plan.play(state, step)
+        after.become(state)
+        return _asked(state)
+
+    def describe(self, frame: Frame, slot: Register, step: Register) -> None:
+        self._plan.describe(_in_slot(frame, slot), step)
+
+    def play_out(self, frame: Frame, slot: Register, turns: Register) -> Int:
+        stored, random_play = _in_slot(frame, slot), RandomPlay(self._plan, frame.function)
+        state = stored.with_own_scalars()
+        random_play.generator.set(self._draw(frame))
+        steps = random_play.play(state, state[TURNS] + turns)
+        stored.become(state)
+        return steps
+
+    def outcome(self, frame: Frame, slot: Register) -> Int:
+        state = _in_slot(frame, slot)
+        found: Int = 0
+        for seat in range(len(self._parts.players)):
+            found |= choice(state[DRAWN] >> seat & 1, DREW, (state[WINNERS] >> seat & 1) * WON) << 2 * seat
+        return found
+
+    def hint(self, frame: Frame, slot: Register, seat: Register) -> Int:
+        return self._worth(_in_slot(frame, slot), self._job.program.hint, seat)
+
+    def score(self, frame: Frame, slot: Register, seat: Register) -> Int:
+        return self._worth(_in_slot(frame, slot), next(iter(self._job.program.score), None), seat)
+
+    def _worth(self, state: Frame, formula: code.Function | None, seat: Register) -> Int:
+        if formula is None:
+            return 0
+
+        def work_out(inner: Frame, result: Pointer, player: Register) -> None:
+            result[0] = integer(inner.binding({formula.parameters[0]: player}), formula.body)
+
+        worth = state.function.cell()
+        state.refuel()
+        state.function.stop_if(negation(is_index(seat, len(self._parts.players))))
+        state.call(self._job.function(("worth", formula), [POINTER, 64], work_out), worth.place, seat, passing_on=False)
+        at_most = choice(less(LARGEST_WORTH, worth.value), LARGEST_WORTH, worth.value)
+        return choice(less(at_most, -LARGEST_WORTH), -LARGEST_WORTH, at_most)
+
+    def key(self, frame: Frame, slot: Register) -> Int:
+        layout, function = self._job.layout, frame.function
+        with _in_slot(frame, slot).copied() as seen:
+            for counter in (GENERATOR, POSITIONS, *([] if self._job.program.reads_turns else [TURNS])):
+                seen[counter] = 0
+            if self._parts.unseen is not None:
+                self._blank(seen, storage.read_slot(seen, self._parts.unseen, seen[ASKED]))
+            words = range(layout.scalar_words)
+            total = function.cell(sum(_scrambled(seen.scalars[word], chance.mixed(word + 1)) for word in words))
+            with function.counting(0, layout.array_words) as word, function.when(seen.arrays[word]):
+                total.add(arithmetic.mixed(seen.arrays[word] + word * chance.INCREMENT))
+        return arithmetic.mixed(total.value) >> 1
+
+    def _blank(self, state: Frame, cells: Int) -> None:
+        def blank_attributes(cell: Int) -> None:
+            for array in self._identity_arrays:
+                storage.write_slot(state, array, cell, 0)
+
+        for mask in self._identity_masks:
+            storage.write_slot(state, mask, 0, without(storage.read_slot(state, mask), cells))
+        self._each_cell(state, cells, blank_attributes)
+
+    def _each_cell(self, state: Frame, cells: Int, visit: Callable[[Any], None]) -> None:
+        sequences.each(state, Members(cells), Whole(self._parts.cell_count - 1), visit)
+
+    def history(self, frame: Frame, slot: Register) -> Int:
+        total = frame.function.cell()
+        with frame.function.counting(0, _in_slot(frame, slot)[POSITIONS]) as index:
+            total.add(frame.space[index + workspace.POSITIONS])
+        return total.value & limits.LARGEST_NUMBER
+
+    def imagine(self, frame: Frame, slot: Register, seat: Register) -> None:
+        state, function, parts = _in_slot(frame, slot), frame.function, self._parts
+        state[GENERATOR] = self._draw(frame)
+        if parts.unseen is None:
+            return
+        bits, pools = bits_for((1 << parts.cell_count) - 1), parts.pools or 0
+        undealt, dealt = function.cell(storage.read_slot(state, parts.unseen, seat), bits), function.cell()
+        with frame.borrowed(parts.cell_count) as in_pool, function.loop() as loop:
+            loop.leave_unless(undealt.value)
+            pool = storage.read_slot(state, pools, masks.first(undealt.value))
+            dealt.set(0)
+
+            def deal(cell: Int) -> None:
+                with function.when(equal(storage.read_slot(state, pools, cell), pool)):
+                    in_pool[dealt.value] = cell
+                    dealt.add(1)
+                    self._swap(state, cell, in_pool[self.below(frame, dealt.value)], bits)
+                    undealt.set(without(undealt.value, masks.bit(cell, bits)))
+
+            self._each_cell(state, undealt.value, deal)
+
+    def _swap(self, state: Frame, one: Int, other: Int, bits: int) -> None:
+        both = masks.bit(one, bits) ^ masks.bit(other, bits)
+        for slot in self._identity_masks:
+            mask = storage.read_slot(state, slot)
+            differ = truth(mask & both) & negation(equal(mask & both, both))
+            storage.write_slot(state, slot, 0, mask ^ choice(differ, both, 0))
+        for array in self._identity_arrays:
+            first, second = storage.read_slot(state, array, one), storage.read_slot(state, array, other)
+            storage.write_slot(state, array, one, second)
+            storage.write_slot(state, array, other, first)
+
+    def below(self, frame: Frame, count: Int) -> Int:
+        frame.space[CHANCE] = frame.space[CHANCE] + chance.INCREMENT
+        return arithmetic.below(frame.space[CHANCE], count)
+
+    def _draw(self, frame: Frame) -> Int:
+        frame.space[CHANCE] = frame.space[CHANCE] + chance.INCREMENT
+        return arithmetic.mixed(frame.space[CHANCE])
+
+    def is_stopped(self, frame: Frame) -> Int:
+        return frame.is_told_to_stop()

@@ -1,0 +1,60 @@
+"""Single steps, on the state in the first frame: `run(workspace, node)`, `play(workspace)` and `list(workspace)`.
+
+`play` plays the first record, and `list` leaves a record of each legal step.
+"""
+
+from typing import Any
+
+from _rulespec.engines.native import workspace
+from _rulespec.engines.native.bit_widths import words_of
+from _rulespec.engines.native.emit import move_generation, storage
+from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.llvm.integers import Register
+from rulespec.program import code
+from rulespec.program.game import Program
+
+
+def events_of(program: Program) -> list[code.Emit]:
+    """Every event that play can tell of. A listener is given its place in this list."""
+    found: dict[object, None] = {}
+    pending: list[object] = [node.action for node in program.graph.nodes]
+    while pending:
+        if (action := pending.pop()) not in found:
+            found[action] = None
+            if isinstance(action, code.If):
+                pending += action.then + action.otherwise
+            elif isinstance(action, code.Loop | code.Procedure):
+                pending += action.body
+            elif isinstance(action, code.Do):
+                pending.append(action.procedure)
+    return [action for action in found if isinstance(action, code.Emit)]
+
+
+def write(job: Job) -> None:
+    numbers = {event: number for number, event in enumerate(events_of(job.program))}
+
+    def hear(frame: Frame, event: code.Emit, values: tuple[Any, ...]) -> None:
+        shape = tuple(job.shapes[expression] for expression in event.values)
+        with frame.borrowed(words_of(shape)) as place:
+            storage.store(place, shape, values)
+            listener = frame.function.compute(f"load ptr, ptr {(frame.space + workspace.LISTENER).name}", 64)
+            # The state is passed so that LLVM has it written out by now.
+            pointers = ", ".join(f"ptr {pointer.name}" for pointer in (place, frame.scalars, frame.arrays, frame.space))
+            frame.function.act(f"call void {listener.name}(i64 {numbers[event]}, {pointers})")
+
+    def run(frame: Frame, node: Register) -> None:
+        frame.refuel()
+        frame.call(move_generation.general_coaster(job), node)
+
+    def play(frame: Frame) -> None:
+        frame.refuel()
+        move_generation.play_record(frame, frame.space + workspace.RECORDS)
+
+    def list_steps(frame: Frame) -> None:
+        frame.refuel()
+        frame.function.give(frame.call(move_generation.lister(job)))
+
+    job.is_exact, job.hear = True, hear
+    job.export("run", 1, run)
+    job.export("play", 0, play)
+    job.export("list", 0, list_steps)

@@ -1,0 +1,220 @@
+"""A kernel's methods, from Python to LLVM's text. Only rulespec's own source comes here, never a rule file.
+
+It knows: `if`, `while`, `for` over a `range` of one or two numbers, and assignment to one place; arithmetic, logic
+and comparison; `min`, `max`, `abs`, `float`, `sqrt` and `bit_length`; the module's constants, the kernel's other
+methods, and its simulator's primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are for those
+that are not negative, and a local keeps the type that it is first given.
+"""
+
+import ast
+import inspect
+import sys
+from typing import Any
+
+from llvmlite import ir
+
+from _rulespec.engines.native.kernels import FIRST_PRIMITIVE, OUT_OF_BOUNDS, PRIMITIVES, WORKSPACE, Fields
+
+WHOLE, FRACTION = ir.IntType(64), ir.DoubleType()
+_TYPES = {"q": WHOLE, "d": FRACTION, "int": WHOLE, "bool": WHOLE, "None": WHOLE, "float": FRACTION}
+_ON_WHOLES = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.FloorDiv: "udiv",
+    ast.Mod: "urem",
+    ast.BitAnd: "and_",
+    ast.BitOr: "or_",
+    ast.BitXor: "xor",
+    ast.LShift: "shl",
+    ast.RShift: "ashr",
+}
+_ON_FRACTIONS = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
+_RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+
+
+def translate(kind: type, fields: Fields) -> str:
+    """Each method becomes `kernel_NAME`, which takes the block of attributes first."""
+    module, definition = ir.Module(), ast.parse(inspect.getsource(kind)).body[0]
+    methods = [m for m in ast.iter_child_nodes(definition) if isinstance(m, ast.FunctionDef) and m.name != "__init__"]
+    places, word = {}, FIRST_PRIMITIVE + len(PRIMITIVES)
+    for name, letters in fields:
+        places[f"self.{name}"], word = (word, _TYPES[letters[-1]]), word + len(letters[:2])
+    for method in methods:
+        annotations = [method.returns, *(argument.annotation for argument in method.args.args[1:])]
+        result, *parameters = (_TYPES[ast.unparse(annotation or ast.Pass())] for annotation in annotations)
+        ir.Function(module, ir.FunctionType(result, [WHOLE.as_pointer(), *parameters]), f"kernel_{method.name}")
+    for method in methods:
+        _Method(module.get_global(f"kernel_{method.name}"), places, vars(sys.modules[kind.__module__])).write(method)
+    return str(module)
+
+
+class _Method:
+    def __init__(self, function: Any, places: dict[str, tuple[int, Any]], constants: dict[str, Any]) -> None:
+        self.function, self.places, self.constants, self.block = function, places, constants, function.args[0]
+        self.entry = ir.IRBuilder(function.append_basic_block())
+        self.code = ir.IRBuilder(function.append_basic_block())
+        self.locals: dict[str, Any] = {}
+        self.loops: list[tuple[Any, Any]] = []
+
+    def write(self, method: ast.FunctionDef) -> None:
+        for parameter, argument in zip(method.args.args[1:], self.function.args[1:], strict=True):
+            self.assign(ast.Name(parameter.arg), argument)
+        self.statements(method.body)
+        self.code.ret(self.function.return_value.type(0))
+        self.entry.branch(self.function.blocks[1])
+
+    def statements(self, body: list[ast.stmt]) -> None:
+        for statement in body:
+            self.statement(statement)
+
+    def statement(self, statement: ast.stmt) -> None:
+        match statement:
+            case ast.Expr(ast.Constant()):
+                pass
+            case ast.Expr(value):
+                self.value(value)
+            case ast.Assign([target], value):
+                self.assign(target, self.value(value))
+            case ast.AugAssign(target, operator, value):
+                self.assign(target, self.arithmetic(operator, self.value(target), self.value(value)))
+            case ast.If(test, body, otherwise):
+                with self.code.if_else(self.truth(self.value(test))) as branches:
+                    for branch, statements in zip(branches, (body, otherwise), strict=True):
+                        with branch:
+                            self.statements(statements)
+            case ast.While(test, body, []):
+                self.loop(test, body)
+            case ast.For(ast.Name(name), ast.Call(ast.Name("range"), [*start, stop]), body, []) if len(start) < 2:
+                following, end = f"_{name}_{statement.lineno}", f"_end_{statement.lineno}"
+                self.assign(ast.Name(following), self.value(start[0]) if start else WHOLE(0))
+                self.assign(ast.Name(end), self.value(stop))
+                test = ast.parse(f"{following} < {end}", mode="eval").body
+                self.loop(test, [*ast.parse(f"{name} = {following}; {following} += 1").body, *body])
+            case ast.Break() | ast.Continue():
+                self.code.branch(self.loops[-1][isinstance(statement, ast.Break)])
+                self.code.position_at_end(self.function.append_basic_block())
+            case ast.Return(value):
+                self.code.ret(self.converted(self.value(value) if value else WHOLE(0), self.function.return_value.type))
+                self.code.position_at_end(self.function.append_basic_block())
+            case _:
+                raise _unknown(statement)
+
+    def loop(self, test: ast.expr, body: list[ast.stmt]) -> None:
+        again, inside, done = (self.function.append_basic_block() for _ in range(3))
+        self.code.branch(again)
+        self.code.position_at_end(again)
+        self.code.cbranch(self.truth(self.value(test)), inside, done)
+        self.code.position_at_end(inside)
+        self.loops.append((again, done))
+        self.statements(body)
+        self.loops.pop()
+        self.code.branch(again)
+        self.code.position_at_end(done)
+
+    def assign(self, target: ast.expr, value: Any) -> None:
+        if isinstance(target, ast.Name) and target.id not in self.locals:
+            self.locals[target.id] = self.entry.alloca(value.type)
+        place = self.place(target)
+        self.code.store(self.converted(value, place.type.pointee), place)
+
+    def word(self, index: int, type: Any = WHOLE) -> Any:
+        return self.code.bitcast(self.code.gep(self.block, [WHOLE(index)]), type.as_pointer())
+
+    def place(self, target: ast.expr) -> Any:
+        match target:
+            case ast.Name(name):
+                return self.locals[name]
+            case ast.Attribute():
+                return self.word(*self.places[ast.unparse(target)])
+            case ast.Subscript(array, subscript):
+                (word, type), index = self.places[ast.unparse(array)], self.value(subscript)
+                is_outside = self.code.icmp_unsigned(">=", index, self.code.load(self.word(word + 1)))
+                with self.code.if_then(is_outside, likely=False):
+                    self.code.store(WHOLE(target.lineno), self.word(OUT_OF_BOUNDS))
+                    self.code.ret(self.function.return_value.type(0))
+                return self.code.gep(self.code.load(self.word(word, type.as_pointer())), [index])
+        raise _unknown(target)
+
+    def value(self, expression: ast.expr) -> Any:
+        match expression:
+            case ast.Constant(int() | float() as number):
+                return FRACTION(number) if isinstance(number, float) else WHOLE(int(number))
+            case ast.Name(name) if name not in self.locals:
+                return self.value(ast.Constant(self.constants[name]))
+            case ast.BinOp(left, operator, right):
+                return self.arithmetic(operator, self.value(left), self.value(right))
+            case ast.UnaryOp(ast.USub(), operand):
+                return self.arithmetic(ast.Sub(), WHOLE(0), self.value(operand))
+            case ast.UnaryOp(ast.Not(), operand):
+                return self.code.zext(self.compare("==", self.value(operand), WHOLE(0)), WHOLE)
+            case ast.Compare(left, [relation], [right]):
+                holds = self.compare(_RELATIONS[type(relation)], self.value(left), self.value(right))
+                return self.code.zext(holds, WHOLE)
+            case ast.BoolOp(operator, [first, *rest]):
+                one, other = self.value(first), ast.BoolOp(operator, rest) if rest[1:] else rest[0]
+                return self.either(one, other, one) if isinstance(operator, ast.And) else self.either(one, one, other)
+            case ast.IfExp(test, then, otherwise):
+                return self.either(self.value(test), then, otherwise)
+            case ast.Call(ast.Attribute(number, "bit_length")):
+                return self.code.sub(WHOLE(64), self.code.ctlz(self.value(number), ir.IntType(1)(0)))
+            case ast.Call(callee, arguments):
+                return self.call(ast.unparse(callee).split("."), [self.value(argument) for argument in arguments])
+        return self.code.load(self.place(expression))
+
+    def either(self, test: Any, *sides: Any) -> Any:
+        """A side is a value, or an expression that is worked out only if it is the one."""
+        found = []
+        with self.code.if_else(self.truth(test)) as branches:
+            for branch, side in zip(branches, sides, strict=True):
+                with branch:
+                    found.append((self.value(side) if isinstance(side, ast.expr) else side, self.code.block))
+        result = self.code.phi(found[0][0].type)
+        for incoming in found:
+            result.add_incoming(*incoming)
+        return result
+
+    def call(self, callee: list[str], arguments: list[Any]) -> Any:
+        match callee, arguments:
+            case ["min" | "max" as name], [one, other]:
+                one, other = self.alike(one, other)
+                return self.code.select(self.compare("<" if name == "min" else ">", other, one), other, one)
+            case ["abs"], [one]:
+                return self.call(["max"], [one, self.arithmetic(ast.Sub(), WHOLE(0), one)])
+            case ["float"], [one]:
+                return self.converted(one, FRACTION)
+            case ["sqrt"], [one]:
+                root = self.function.module.declare_intrinsic("llvm.sqrt", [FRACTION])
+                return self.code.call(root, [self.converted(one, FRACTION)])
+            case ["self", "game", name], _:
+                type = ir.FunctionType(WHOLE, [WHOLE] * (1 + PRIMITIVES[name])).as_pointer()
+                primitive = self.code.load(self.word(FIRST_PRIMITIVE + list(PRIMITIVES).index(name), type))
+                return self.code.call(primitive, [self.code.load(self.word(WORKSPACE)), *arguments])
+        method = self.function.module.get_global(f"kernel_{callee[-1]}")
+        passed = (self.converted(given, taken.type) for given, taken in zip(arguments, method.args[1:], strict=True))
+        result = self.code.call(method, [self.block, *passed])
+        with self.code.if_then(self.truth(self.code.load(self.word(OUT_OF_BOUNDS))), likely=False):
+            self.code.ret(self.function.return_value.type(0))
+        return result
+
+    def converted(self, value: Any, type: Any) -> Any:
+        """Only from whole to fraction. The other way, the types clash and LLVM says so."""
+        return self.code.sitofp(value, FRACTION) if (value.type, type) == (WHOLE, FRACTION) else value
+
+    def alike(self, left: Any, right: Any) -> tuple[Any, Any]:
+        return self.converted(left, right.type), self.converted(right, left.type)
+
+    def arithmetic(self, operator: ast.operator, left: Any, right: Any) -> Any:
+        left, right = self.alike(self.converted(left, FRACTION) if isinstance(operator, ast.Div) else left, right)
+        return getattr(self.code, (_ON_WHOLES if left.type == WHOLE else _ON_FRACTIONS)[type(operator)])(left, right)
+
+    def compare(self, relation: str, left: Any, right: Any) -> Any:
+        left, right = self.alike(left, right)
+        return (self.code.icmp_signed if left.type == WHOLE else self.code.fcmp_ordered)(relation, left, right)
+
+    def truth(self, value: Any) -> Any:
+        return self.compare("!=", value, WHOLE(0))
+
+
+def _unknown(node: ast.AST) -> NotImplementedError:
+    return NotImplementedError(f"a kernel cannot say `{ast.unparse(node)}`")

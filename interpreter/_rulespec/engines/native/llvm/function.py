@@ -1,0 +1,238 @@
+"""One function as it is being written. Values that change live in `Cell`s, which LLVM turns into registers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TypeVar
+
+import attrs
+
+from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, Register, less, negation, operand, truth
+
+if TYPE_CHECKING:
+    from _rulespec.engines.native.llvm.module import Module
+
+T = TypeVar("T")
+# Every function returns a number: one of these, or its own from 0 up.
+FAILED, REFUSED, SETTLED = -1, -2, -3
+
+
+class Abandoned(Exception):
+    """Takes back the lines of the innermost `attempt`."""
+
+
+@attrs.frozen
+class Pointer:
+    """To 64-bit words."""
+
+    function: Function
+    name: str
+
+    def __add__(self, words: Int) -> Pointer:
+        if words == 0:
+            return self
+        address = f"getelementptr i64, ptr {self.name}, i64 {operand(words, WORD_BITS)}"
+        return Pointer(self.function, self.function.compute(address, WORD_BITS).name)
+
+    def load(self, bits: int = WORD_BITS) -> Register:
+        return self.function.compute(f"load i{bits}, ptr {self.name}, align 8", bits)
+
+    def store(self, value: Int, bits: int = WORD_BITS) -> None:
+        self.function.act(f"store i{bits} {operand(value, bits)}, ptr {self.name}, align 8")
+
+    def __getitem__(self, word: Int) -> Register:
+        return (self + word).load()
+
+    def __setitem__(self, word: Int, value: Int) -> None:
+        (self + word).store(value)
+
+    def copy_from(self, source: Pointer, words: Int) -> None:
+        if words != 0:
+            self.function.module.declare("void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)")
+            pointers = f"ptr align 8 {self.name}, ptr align 8 {source.name}"
+            self.function.act(f"call void @llvm.memcpy.p0.p0.i64({pointers}, i64 {operand(words * 8, 64)}, i1 0)")
+
+    def clear(self, words: int) -> None:
+        if words:
+            self.function.module.declare("void @llvm.memset.p0.i64(ptr, i8, i64, i1)")
+            self.function.act(f"call void @llvm.memset.p0.i64(ptr align 8 {self.name}, i8 0, i64 {words * 8}, i1 0)")
+
+
+@attrs.frozen
+class Cell:
+    place: Pointer
+    bits: int
+
+    @property
+    def value(self) -> Register:
+        return self.place.load(self.bits)
+
+    def set(self, value: Int) -> None:
+        self.place.store(value, self.bits)
+
+    def add(self, amount: Int) -> None:
+        self.set(self.value + amount)
+
+
+@attrs.frozen
+class Loop:
+    function: Function
+    again: str
+    done: str
+
+    def leave_if(self, condition: Int) -> None:
+        self.function.jump_if(condition, self.done)
+
+    def leave_unless(self, condition: Int) -> None:
+        self.leave_if(negation(condition))
+
+
+class Function:
+    def __init__(self, module: Module, name: str) -> None:
+        self.module, self.name = module, name
+        self.lines: list[str] = []
+        self.reservations: list[str] = []
+        # Its size once all that it calls is inlined, and whether it may return less than 0.
+        self.inlined_size = 0
+        self.can_stop = False
+        # How many branches and loops the next line is in.
+        self.depth = 0
+        self._names = 0
+        self._straight_until: int | None = None
+
+    def fresh(self) -> str:
+        self._names += 1
+        return f"n{self._names}"
+
+    def compute(self, instruction: str, bits: int) -> Register:
+        """An instruction that is harmless even where its result is not wanted."""
+        if self._straight_until is not None and len(self.lines) > self._straight_until:
+            raise Abandoned
+        self.module.use_room(bits // WORD_BITS or 1)
+        name = "%" + self.fresh()
+        self.lines.append(f"{name} = {instruction}")
+        return Register(self, name, bits)
+
+    def act(self, instruction: str) -> None:
+        if self._straight_until is not None:
+            raise Abandoned
+        self.lines.append(instruction)
+
+    def intrinsic(self, name: str, bits: int, *arguments: Int, flag: bool = False) -> Register:
+        types = [f"i{bits}"] * len(arguments) + ["i1"] * flag
+        self.module.declare(f"i{bits} @llvm.{name}({', '.join(types)})")
+        passed = [f"i{bits} {operand(argument, bits)}" for argument in arguments] + ["i1 0"] * flag
+        return self.compute(f"call i{bits} @llvm.{name}({', '.join(passed)})", bits)
+
+    def attempt(self, write: Callable[[], T], straight_for: int | None = None) -> T | None:
+        """None if it was abandoned. With `straight_for`, it may only compute, for that many instructions."""
+        start, outer, depth = len(self.lines), self._straight_until, self.depth
+        if straight_for is not None:
+            self._straight_until = start + straight_for if outer is None else min(outer, start + straight_for)
+        try:
+            return write()
+        except Abandoned:
+            del self.lines[start:]
+            self.depth = depth
+            return None
+        finally:
+            self._straight_until = outer
+
+    def reserve(self, words: int) -> Pointer:
+        name = "%" + self.fresh()
+        self.reservations.append(f"{name} = alloca [{max(1, words)} x i64], align 8")
+        return Pointer(self, name)
+
+    def cell(self, value: Int = 0, bits: int = WORD_BITS) -> Cell:
+        cell = Cell(self.reserve(bits // WORD_BITS), bits)
+        cell.set(value)
+        return cell
+
+    def begin(self, label: str) -> None:
+        self.act(f"br label %{label}")
+        self.act(f"{label}:")
+
+    def _end_block(self, instruction: str) -> None:
+        """Whatever is written next is unreachable, until a label begins."""
+        self.act(instruction)
+        self.act(f"{self.fresh()}:")
+
+    def jump(self, label: str) -> None:
+        self._end_block(f"br label %{label}")
+
+    def jump_if(self, condition: Int, label: str, rarely: bool = False) -> None:
+        if condition != 0:
+            onward, weights = self.fresh(), ", !prof !0" if rarely else ""
+            self.act(f"br i1 {operand(truth(condition), 1)}, label %{label}, label %{onward}{weights}")
+            self.act(f"{onward}:")
+
+    def switch(self, value: Int, cases: Mapping[int, str], otherwise: str) -> None:
+        listed = " ".join(f"i64 {case}, label %{label}" for case, label in cases.items())
+        self._end_block(f"switch i64 {operand(value, WORD_BITS)}, label %{otherwise} [{listed}]")
+
+    def give(self, result: Int) -> None:
+        self.can_stop |= isinstance(result, int) and result < 0
+        self._end_block(f"ret i64 {operand(result, WORD_BITS)}")
+
+    def stop_if(self, condition: Int, status: Int = FAILED) -> None:
+        if condition != 0:
+            with self.when(condition, rarely=True):
+                self.give(status)
+                self.can_stop = True
+
+    @contextmanager
+    def when(self, condition: Int, rarely: bool = False) -> Iterator[None]:
+        inside, after = self.fresh(), self.fresh()
+        self.jump_if(condition, inside, rarely)
+        self.jump(after)
+        self.begin(inside)
+        self.depth += 1
+        yield
+        self.depth -= 1
+        self.begin(after)
+
+    def either(self, condition: Int, then: Callable[[], object], otherwise: Callable[[], object]) -> None:
+        if isinstance(condition, int):
+            (then if condition else otherwise)()
+            return
+        after = self.fresh()
+        with self.when(condition):
+            then()
+            self.jump(after)
+        otherwise()
+        self.begin(after)
+
+    @contextmanager
+    def loop(self) -> Iterator[Loop]:
+        loop = Loop(self, self.fresh(), self.fresh())
+        self.begin(loop.again)
+        self.depth += 1
+        yield loop
+        self.depth -= 1
+        self.jump(loop.again)
+        self.begin(loop.done)
+
+    @contextmanager
+    def counting(self, start: Int, stop: Int) -> Iterator[Register]:
+        following = self.cell(start)
+        with self.loop() as loop:
+            index = following.value
+            loop.leave_unless(less(index, stop))
+            following.set(index + 1)
+            yield index
+
+    def call(self, callee: Function, *arguments: Pointer | Int, passing_on: bool = True) -> Register:
+        """With `passing_on`, a result below 0 is returned from this function too."""
+        widths = self.module.signatures[callee.name]
+        passed = [
+            f"ptr {argument.name}" if isinstance(argument, Pointer) else f"i{bits} {operand(argument, bits)}"
+            for argument, bits in zip(arguments, widths, strict=True)
+        ]
+        result = Register(self, "%" + self.fresh(), WORD_BITS)
+        self.act(f"{result.name} = call i64 @{callee.name}({', '.join(passed)})")
+        self.inlined_size += self.module.size_when_called(callee)
+        self.module.use_room(self.module.size_when_called(callee))
+        if passing_on and (callee.can_stop or not self.module.is_written(callee)):
+            self.stop_if(less(result, 0), result)
+        return result

@@ -1,0 +1,65 @@
+"""The memory that one thread's machine code works in. Every place here is counted in 64-bit words."""
+
+import ctypes
+import mmap
+from collections.abc import Sequence
+
+from _rulespec.engines.simulator import MOST_STEPS
+
+(
+    FUEL,  # rounds of loops left
+    TRIES,  # candidates left to try
+    DEPTH,  # of calls that can recurse
+    FRAMES_USED,
+    RECORDS_USED,
+    TRACE_USED,
+    BEST_WORTH,  # among the steps just listed
+    LISTENER,  # the address of a function that hears events
+    STOP,  # Python sets it to end a long job early
+    CHANCE,  # a simulator's own generator
+    GAMES,  # this and the rest are totals over the games played
+    DRAWS,
+    UNFINISHED,
+    ALL_TURNS,
+    SQUARED_TURNS,
+    WINS,  # the first of one for each player
+) = range(16)
+
+# The digests of the positions so far.
+POSITIONS, MOST_POSITIONS = 64, 1 << 16
+# The steps of the game being played, each as its length, how many steps were on offer (or -1 if that was not
+# worked out), and then its words.
+TRACE, TRACE_WORDS = POSITIONS + MOST_POSITIONS, 1 << 19
+TRACE_HEAD = 2
+# Listed steps, each as RECORD_HEAD words and then, for each choice, its node and its answer.
+RECORDS, RECORD_WORDS = TRACE + TRACE_WORDS, 1 << 21
+RECORD_LENGTH, RECORD_WORTH, RECORD_KEY, RECORD_HEAD = range(4)
+LONGEST_STEP = 256
+# A stack of copies of states.
+FRAMES, FRAME_WORDS = RECORDS + RECORD_WORDS, 1 << 21
+DEEPEST = 200
+# From here on, each place in the code that needs a buffer has its own.
+BUFFERS = FRAMES + FRAME_WORDS
+# A simulator's first buffers: listed steps, the records of some of them, and then its slots.
+STEPS = BUFFERS
+KEPT, MOST_KEPT, KEPT_WORDS = STEPS + MOST_STEPS, 1 << 12, 32
+SLOTS = KEPT + MOST_KEPT * KEPT_WORDS
+
+
+class Workspace:
+    """The system gives it a page only when that is first written."""
+
+    def __init__(self, words: int) -> None:
+        self._memory = mmap.mmap(-1, 8 * words, access=mmap.ACCESS_COPY)
+        self.words = (ctypes.c_uint64 * words).from_buffer(self._memory)
+        self.address = ctypes.addressof(self.words)
+
+    def write(self, place: int, words: Sequence[int]) -> None:
+        self.words[place : place + len(words)] = [*words]
+
+    def read(self, place: int, count: int) -> list[int]:
+        found: list[int] = self.words[place : place + count]
+        return found
+
+    def view(self, place: int, count: int) -> memoryview:
+        return memoryview(self._memory).cast("q")[place : place + count]

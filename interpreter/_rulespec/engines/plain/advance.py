@@ -1,0 +1,131 @@
+"""Playing a step: Python that follows the graph until it next has to ask.
+
+A runner takes the state, the step's answers with the first one last, and the log. It returns the runner to go on with.
+"""
+
+from _rulespec.engines.plain import expressions, move_generation, statements
+from _rulespec.engines.plain.module import Module
+from _rulespec.engines.plain.writer import Scope, Writer
+from rulespec.lowering import expressions as build
+from rulespec.lowering.flow import LOOP_MARKS, closes_step
+from rulespec.program import code
+from rulespec.program.code import Mark
+from rulespec.program.components import ASKED, CURRENT_MOVE, MOVER, RESTING_AT, TURNS, UNCOUNTED_STEP
+from rulespec.program.graph import PASSED_OVER, TAKEN, Branch, Enter, Leave, Node
+
+
+def runner(module: Module, index: int) -> str:
+    def write(name: str) -> str:
+        writer = _RunWriter(module)
+        writer.go(index, is_entry=True)
+        return writer.source(name, "s", "answers", "log")
+
+    return module.function(("run", index), write)
+
+
+class _RunWriter(Writer):
+    def go(self, index: int | None, is_entry: bool = False) -> None:
+        """Writes lines that end in a `return`."""
+        while index is not None:
+            node = self.module.program.graph.nodes[index]
+            if not is_entry and (node.is_join or self.is_too_deep):
+                self.line(f"return {runner(self.module, index)}")
+                return
+            index, is_entry = self.node(index, node), False
+
+    def node(self, index: int, node: Node) -> int | None:
+        action, scope = node.action, Scope()
+        match action:
+            case None:
+                self.finish(index)
+                return None
+            case Branch():
+                with self.block(f"if {expressions.test(self, action.condition, scope)}"):
+                    self.cover(action.span, True)
+                    self.go(node.targets[0])
+                self.cover(action.span, False)
+                return node.targets[1]
+            case Enter():
+                return self.enter(node, action)
+            case Leave():
+                return self.leave(node, action)
+            case code.Turn():
+                return self.turn(index, node, action)
+            case code.May():
+                return self.may(index, node, action)
+            case code.Choose():
+                with self.block("if not answers"):
+                    self.count_step()
+                    self.rest(index, node, action.chooser)
+                if node.shortcut:
+                    return node.shortcut
+                statements.assign(self, action.var, "answers.pop()", scope)
+            case code.Label():
+                self.line("answers.pop()")
+            case _:
+                if action in LOOP_MARKS or closes_step(action):
+                    self.count_step()
+                if action is Mark.ROUND_END:
+                    test = self.module.program.graph.nodes[node.targets[0]].action
+                    self.count_round(test.span if isinstance(test, Branch) else None)
+                statements.write(self, action, scope)
+        return node.targets[0]
+
+    def count_step(self) -> None:
+        if self.module.program.has_play:
+            self.line(f"if s[{UNCOUNTED_STEP}] and not answers: s[{UNCOUNTED_STEP}] = 0; s[{TURNS}] += 1")
+
+    def forget(self, node: Node) -> None:
+        if node.forget:
+            self.line("".join(f"{self.local(var, Scope())} = " for var in node.forget) + "0")
+
+    def rest(self, index: int, node: Node, chooser: code.Expr) -> None:
+        self.line(f"s[{RESTING_AT}] = {index}")
+        self.line(f"s[{ASKED}] = {expressions.value(self, chooser, Scope())}")
+        if self.module.program.has_play and not isinstance(node.action, code.Turn):
+            self.line(f"s[{UNCOUNTED_STEP}] = s[{CURRENT_MOVE}] < 0")
+        self.forget(node)
+        if node.is_planned:
+            span = self.module.constant(self.module.program.span_of(index))
+            steps = f"follow({move_generation.continuation(self.module, index)}, s, ())"
+            self.line(f"if log is False and next({steps}, None) is None: raise Refused({span})")
+        self.line("return None")
+
+    def finish(self, index: int) -> None:
+        first_local = self.module.program.components.size
+        self.line(f"s[{RESTING_AT}], s[{ASKED}] = {index}, -1")
+        self.line(f"s[{first_local}:] = [0] * {self.module.size - first_local}")
+        self.line("return None")
+
+    def enter(self, node: Node, call: Enter) -> int:
+        for parameter, argument in call.arguments:
+            statements.write(self, code.Assign(parameter, argument), Scope())
+        self.line(f"{self.local(call.return_address, Scope())} = {node.targets[1]}")
+        self.forget(node)
+        return node.targets[0]
+
+    def leave(self, node: Node, leave: Leave) -> int | None:
+        address = self.named(self.local(leave.return_address, Scope())) if len(node.targets) > 1 else None
+        self.forget(node)
+        for target in node.targets[1:]:
+            self.line(f"if {address} == {target}: return {runner(self.module, target)}")
+        return node.targets[0]
+
+    def turn(self, index: int, node: Node, turn: code.Turn) -> int:
+        with self.block("if not answers"):
+            self.rest(index, node, build.load(MOVER))
+        self.line(f"move = s[{CURRENT_MOVE}] = answers.pop()")
+        for move, target in zip(turn.moves[:-1], node.targets, strict=False):
+            with self.block(f"if move == {move}"):
+                self.go(target)
+        return node.targets[-1]
+
+    def may(self, index: int, node: Node, may: code.May) -> int:
+        with self.block("if not answers"):
+            self.count_step()
+            with self.block(f"for _ in follow({move_generation.continuation(self.module, node.targets[0])}, s, ())"):
+                self.rest(index, node, may.chooser)
+        with self.block(f"if (answers.pop() if answers else {PASSED_OVER}) == {TAKEN}"):
+            self.cover(may.span, True)
+            self.go(node.targets[0])
+        return node.targets[1]

@@ -1,0 +1,1 @@
+"""A game as everything above the engines knows it."""

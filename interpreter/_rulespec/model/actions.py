@@ -1,0 +1,119 @@
+"""One number for each step that a game could ever offer, worked out from its graph of choices."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from _rulespec.engines.plain.engine import pairs
+from _rulespec.model.step import Move
+from rulespec import limits
+from rulespec.errors import RulespecError
+from rulespec.lowering.flow import closes_step
+from rulespec.program import code, offsets
+from rulespec.program.game import Program
+from rulespec.program.graph import PASSED_OVER, SKIPPED, TAKEN, Enter, Leave
+from rulespec.program.notation import names_of
+
+LARGEST_BLOCK, MOST_PLACES, MOST_CHOICES = 1 << 19, 100_000, 8
+# For steps whose choices cannot be listed ahead of play. They take these in their order.
+SPARE = 4096
+# A choice is its name and its type. A `may` is "may" and its answer.
+Choice = tuple[str, object]
+
+
+class Shape(NamedTuple):
+    """`move` is -1 unless the step begins a turn."""
+
+    move: int = -1
+    choices: tuple[Choice, ...] = ()
+
+
+class Actions:
+    """Each shape of step has a block of numbers: one for each combination of its answers, the last varying fastest."""
+
+    def __init__(self, program: Program) -> None:
+        self._program, self._needs_spares = program, False
+        self._answers: dict[Choice, dict[Any, int]] = {("may", answer): {answer: 0} for answer in (TAKEN, SKIPPED)}
+        for node in program.graph.nodes:
+            if isinstance(choice := node.action, code.Choose) and not choice.given:
+                known = self._answers.setdefault((choice.var.name, choice.type), {})
+                for answer in self._possible(choice):
+                    known.setdefault(answer, len(known))
+        self._blocks, self._first_spare = dict[Shape, int](), 0
+        for shape in sorted(set(self._shapes()), key=lambda shape: (shape.move, str(shape.choices))):
+            size = math.prod(len(self._answers[choice]) for choice in shape.choices)
+            if self._first_spare + size > LARGEST_BLOCK:
+                self._needs_spares = True
+            else:
+                self._blocks[shape], self._first_spare = self._first_spare, self._first_spare + size
+        self.count = max(1, self._first_spare + SPARE * self._needs_spares)
+
+    def numbered(self, legal: Sequence[Move]) -> dict[int, Move]:
+        found, spares = dict[int, Move](), iter(range(self._first_spare, self.count))
+        for move in legal:
+            number = self._number(move)
+            if number is None and (number := next(spares, None)) is None:
+                raise RulespecError(f"more than {SPARE:,} legal steps have choices too wide to number ahead of play")
+            found[number] = move
+        return found
+
+    def _number(self, move: Move) -> int | None:
+        first, choices, number = -1, list[Choice](), 0
+        for index, answer in pairs(move._spelling.candidate):
+            action = self._program.graph.nodes[index].action
+            if isinstance(action, code.Turn):
+                first = answer
+            elif isinstance(action, code.May) and answer != PASSED_OVER:
+                choices.append(("may", answer))
+            elif isinstance(action, code.Choose) and not action.given:
+                choices.append((action.var.name, action.type))
+                if answer not in (answers := self._answers[choices[-1]]):
+                    return None
+                number = number * len(answers) + answers[answer]
+        block = self._blocks.get(Shape(first, tuple(choices)))
+        return None if block is None else block + number
+
+    def _possible(self, choice: code.Choose) -> Sequence[Any]:
+        components, kind = self._program.components, choice.type.kind
+        if kind == "cell":
+            return range(components.cell_count)
+        if kind in ("player", "enum", "kind"):
+            return range(len(names_of(components, choice.type)))
+        if isinstance(choice.sequence, code.Const) and len(choice.sequence.value) <= SPARE:
+            return list(choice.sequence.value)
+        self._needs_spares = True
+        return range({"number": limits.NUMBERS_IN_A_SET, "offset": len(offsets.COMPASS)}.get(kind, 0))
+
+    def _shapes(self) -> Iterator[Shape]:
+        """Takes every way through the graph, whatever the conditions."""
+        nodes, seen = self._program.graph.nodes, set[object]()
+        pending: list[tuple[int, tuple[int, ...], Shape]] = [(self._program.graph.start, (), Shape())]
+        while pending:
+            index, returns, shape = place = pending.pop()
+            if place in seen:
+                continue
+            if len(seen) > MOST_PLACES or len(shape.choices) > MOST_CHOICES:
+                self._needs_spares = True
+                continue
+            seen.add(place)
+            action, targets = nodes[index].action, nodes[index].targets
+            if isinstance(action, code.Turn):
+                pending += ((to, returns, Shape(move)) for move, to in zip(action.moves, targets, strict=True))
+            elif isinstance(action, code.Choose) and not action.given:
+                pending.append((targets[0], returns, _with(shape, (action.var.name, action.type))))
+            elif isinstance(action, code.May):
+                taken, skipped = (_with(shape, ("may", answer)) for answer in (TAKEN, SKIPPED))
+                pending += [(targets[0], returns, taken), (targets[1], returns, skipped), (targets[1], returns, shape)]
+            elif isinstance(action, Enter):
+                pending.append((targets[0], (*returns, targets[1]), shape))
+            elif isinstance(action, Leave):
+                pending.append((returns[-1], returns[:-1], shape))
+            else:
+                is_closed = not isinstance(action, code.Choose | code.Label) and closes_step(action)
+                if is_closed and shape != Shape():
+                    yield shape
+                pending += ((to, returns, Shape() if is_closed else shape) for to in targets)
+
+
+def _with(shape: Shape, choice: Choice) -> Shape:
+    return Shape(shape.move, (*shape.choices, choice))

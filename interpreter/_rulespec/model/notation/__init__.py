@@ -1,0 +1,1 @@
+"""Steps and positions as text, written and read."""

@@ -1,0 +1,197 @@
+"""Reading position text."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+from _rulespec.model.notation.pasting import as_typed
+from _rulespec.model.notation.position_writer import rows_of, zones_of
+from _rulespec.model.pieces import Identity, cells_by_name, put_identity
+from rulespec import limits
+from rulespec.diagnostics import counted, did_you_mean, listed, shortened
+from rulespec.errors import PositionError
+from rulespec.lowering.domains import domain_text, is_allowed
+from rulespec.program import offsets
+from rulespec.program.components import FACE_DOWN, MOVER, RETIRED, Components, Field, Kind
+from rulespec.program.masks import mask_of, members
+from rulespec.program.notation import names_of, runs_together
+from rulespec.program.types import NOWHERE, NUMBER, PLAYERS, SINGLES, STEPS, Type
+
+T = TypeVar("T")
+_PIECE = re.compile(r"[0-9]+|\([^()]*\)|.")
+_NUMBER = re.compile(r"-?[0-9]{1,19}")
+
+
+def read_position(components: Components, text: str, state: list[Any]) -> None:
+    """Writes the position over a state, which keeps whatever the text leaves out."""
+    plain = as_typed(text).strip()
+    unquoted = plain[1:-1] if plain[:1] in ("'", '"') and plain[-1] == plain[0] else plain
+    # A piece's letter may be any sign, so the text as it stands comes first.
+    for reading in dict.fromkeys([text, plain, unquoted]):
+        attempt = list(state)
+        try:
+            _Reader(components, attempt).read(reading)
+        except PositionError as error:
+            reason = str(error)
+        else:
+            state[:] = attempt
+            return
+    raise PositionError(f"cannot read the position `{shortened(unquoted, 100)}`: {reason}")
+
+
+def _pick(text: str, choices: Mapping[str, T], what: str) -> T:
+    matches = [text] if text in choices else [name for name in choices if name.casefold() == text.casefold()]
+    if len(matches) != 1:
+        hint = did_you_mean(text, choices, f"write {listed(choices, 'or', most=10)}" if choices else "there is none")
+        raise PositionError(f"`{shortened(text)}` is not {what}; {hint}")
+    return choices[matches[0]]
+
+
+class _Reader:
+    def __init__(self, components: Components, state: list[Any]) -> None:
+        self.components = components
+        self.state = state
+        self.seats = {player.name: seat for seat, player in enumerate(components.players)}
+
+    def read(self, text: str) -> None:
+        components = self.components
+        words = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFC", text)).split()
+        if components.grid.size:
+            self.board(words.pop(0) if words else "")
+        spellings = {player.spelling: seat for seat, player in enumerate(components.players)}
+        if not words:
+            raise PositionError(f"it does not say who is to move; add {listed(spellings, 'or')}")
+        self.state[MOVER] = _pick(words.pop(0), self.seats | spellings, "a player")
+        words = re.sub(r"\{[^{}]*\}", lambda braces: braces[0].replace(" ", ""), " ".join(words)).split()
+        zones = zones_of(components)
+        self.state[RETIRED] = 0
+        for name, _, contents in (word.partition("=") for word in words if "=" in word):
+            if name == "~retired" and components.can_retire:
+                self.state[RETIRED] = self.value(PLAYERS, contents)
+            else:
+                self.run(contents, _pick(name, zones, "a zone"), f"`{name}`", may_stop_short=True)
+        self.variables([word for word in words if "=" not in word])
+
+    def board(self, text: str) -> None:
+        rows, written = rows_of(self.components), text.split("/")
+        if len(written) != len(rows):
+            raise PositionError(f"it has {counted(len(written) * bool(text), 'row')}, and the board has {len(rows)}")
+        for number, (row, cells) in enumerate(zip(written, rows, strict=True)):
+            self.run(row, cells, f"row {len(rows) - number}")
+
+    def run(self, text: str, cells: range, where: str, may_stop_short: bool = False) -> None:
+        components, state = self.components, self.state
+        for slot in components.piece_masks:
+            state[slot] &= ~mask_of(cells)
+        for array in components.piece_arrays:
+            state[array + cells.start : array + cells.stop] = [0] * len(cells)
+        length = 0
+        for token in _PIECE.findall(text):
+            is_gap = token[0] in "0123456789"
+            if not is_gap and length < len(cells):
+                self.piece(token, cells[length])
+            length += int(token[:9]) if is_gap else 1
+        if length > len(cells) or (length < len(cells) and not may_stop_short):
+            raise PositionError(f"{where} (`{shortened(text)}`) has {counted(length, 'cell')}, not {len(cells)}")
+
+    def piece(self, token: str, cell: int) -> None:
+        components = self.components
+        if components.grid.holes >> cell & 1:
+            raise PositionError(f"{components.grid.name_of(cell)} is a hole, and cannot hold `{shortened(token)}`")
+        if token == "(?)":
+            raise PositionError("`(?)` is an unknown piece: this is one player's view, not a whole position")
+        kind, owner, details = self.by_letter(token) if len(token) == 1 else self.in_full(token[1:-1])
+        values = {name: field.default for name, field in kind.attributes.items()}
+        for name, text in details.items():
+            if not name.startswith("~"):
+                field = _pick(name, kind.attributes, f"an attribute of `{kind.name}`")
+                values[field.name] = self.field(field, text)
+        put_identity(components, self.state, cell, Identity(kind.slot, owner, tuple(values.values())))
+        self.secrets({name: text for name, text in details.items() if name.startswith("~")}, cell)
+
+    def by_letter(self, letter: str) -> tuple[Kind, int, dict[str, str]]:
+        for kind in self.components.kinds.values():
+            if letter in kind.letters:
+                return kind, NOWHERE if kind.neutral else kind.letters.index(letter), {}
+        letters = [f"`{letter}`" for kind in self.components.kinds.values() for letter in kind.letters]
+        known = f"the letters are {listed(letters)}" if letters else "this game's pieces are written `(player.kind)`"
+        raise PositionError(f"no piece has the letter `{letter}`; {known}, and a number counts empty cells")
+
+    def in_full(self, text: str) -> tuple[Kind, int, dict[str, str]]:
+        head, *details = text.split(";")
+        owner, _, name = head.rpartition(".")
+        kind = _pick(name, self.components.kinds, "a kind of piece")
+        if owner and kind.neutral:
+            raise PositionError(f"`{kind.name}` is neutral, so it has no owner")
+        seat = _pick(owner, self.seats, "a player") if owner else NOWHERE
+        return kind, seat, {name: value for name, _, value in (detail.partition("=") for detail in details)}
+
+    def secrets(self, details: dict[str, str], cell: int) -> None:
+        components, state = self.components, self.state
+        if not details:
+            return
+        for name in details:
+            _pick(name, dict.fromkeys(["~down", "~seen", "~pool"]), "a detail of a piece")
+        if components.pools is None:
+            raise PositionError("this game never hides a piece, so none can be `~down`")
+        state[FACE_DOWN] |= 1 << cell
+        seen = self.value(PLAYERS, details.get("~seen", "{}"))
+        for seat, slot in enumerate(components.per_player(components.unseen)):
+            state[slot] |= (~seen >> seat & 1) << cell
+        state[components.pools + cell] = pool = self.value(NUMBER, details.get("~pool", "0"))
+        if not 0 <= pool <= components.cell_count:
+            raise PositionError(f"a pool is numbered 1 to {components.cell_count}, not {pool}")
+
+    def variables(self, words: list[str]) -> None:
+        components = self.components
+        slots = [(field, slot) for field in components.variables.values() for slot in components.slots_of(field)]
+        if len(words) > len(slots):
+            has = f"its vars are {listed(components.variables)}" if slots else "it has no vars"
+            raise PositionError(f"`{shortened(words[len(slots)])}` is one word too many for this game; {has}")
+        for word, (field, slot) in zip(words, slots, strict=False):
+            self.state[slot] = self.field(field, word)
+
+    def field(self, field: Field, text: str) -> int:
+        if text == field.blank != "":
+            return NOWHERE if field.type.kind in SINGLES else 0
+        try:
+            value = self.value(field.type, text)
+        except PositionError as error:
+            raise PositionError(f"for `{field.name}`, {error}") from None
+        if not is_allowed(field, value):
+            raise PositionError(
+                f"`{field.name}` cannot be {text}: that is outside {domain_text(self.components, field)}"
+            )
+        return value
+
+    def value(self, type: Type, text: str) -> int:
+        if type == NUMBER:
+            if not (_NUMBER.fullmatch(text) and limits.SMALLEST_NUMBER <= int(text) <= limits.LARGEST_NUMBER):
+                raise PositionError(f"`{shortened(text)}` is not a whole number that fits 64 bits")
+            return int(text)
+        if type == STEPS:
+            compass = {name: 1 << index for index, name in enumerate(offsets.COMPASS)}
+            compass |= {"orthogonal": offsets.ORTHOGONAL, "diagonal": offsets.DIAGONAL, "{}": 0}
+            return mask_of(i for name in text.split("|") for i in members(_pick(name, compass, "a direction")))
+        if type.member:
+            if runs_together(self.components, type) and not text.startswith("{"):
+                text = "{" + ",".join(text) + "}"
+            if text[:1] + text[-1:] != "{}":
+                raise PositionError(f"`{shortened(text)}` is not a set; write its members in braces")
+            found = [self.value(type.member, member) for member in text[1:-1].split(",") if member]
+            if type.member == NUMBER and not all(0 <= number < limits.NUMBERS_IN_A_SET for number in found):
+                raise PositionError(f"a set of numbers holds only 0 to {limits.NUMBERS_IN_A_SET - 1}")
+            return mask_of(member for member in found if member != NOWHERE)
+        return _pick(text, self.vocabulary(type), str(type))
+
+    def vocabulary(self, type: Type) -> dict[str, int]:
+        if type.kind == "truth":
+            return {"false": 0, "true": 1}
+        if type.kind == "cell":
+            holes = self.components.grid.holes
+            names = {name: cell for name, cell in cells_by_name(self.components).items() if not holes >> cell & 1}
+        else:
+            spellings = (enumerate(names_of(self.components, type, spelled)) for spelled in (False, True))
+            names = {name: index for numbered in spellings for index, name in numbered}
+        return {"nothing": NOWHERE} | names

@@ -1,0 +1,269 @@
+"""Finds the line of the rules that forbids a move, by following its typed choices through the graph."""
+
+import functools
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from _rulespec.engines.plain import statements
+from _rulespec.engines.plain.runtime import Refused, Settled
+from _rulespec.model.notation import step_reader
+from _rulespec.model.position import State
+from rulespec.diagnostics import Span, listed, quote, shortened
+from rulespec.errors import RulesError
+from rulespec.lowering.flow import closes_step
+from rulespec.lowering.statements import procedure
+from rulespec.program import code, types
+from rulespec.program.components import ASKED, CURRENT_MOVE, FILLED, RESTING_AT
+from rulespec.program.graph import Branch, Enter, Leave
+from rulespec.program.masks import members
+from rulespec.program.notation import write_value, write_wording
+
+MOST_NODES = 50_000
+MOST_REASONS = 3
+_SEPARATORS = re.compile(r"(?:[\s,:>→]|-(?![0-9])|x(?=[a-z][0-9]))*")
+
+
+class Obstacle(NamedTuple):
+    """`progress` ranks them: the one that the most of the text gets to is likely what the player meant."""
+
+    progress: tuple[int, float]
+    move: str
+    reason: str
+    span: Span
+
+
+class Walk(NamedTuple):
+    """`rest` is the text that no choice has taken yet. `doubt` is an obstacle that counts if the step is written so."""
+
+    node: int
+    data: list[Any]
+    rest: str
+    passed: float = 0
+    has_acted: bool = False
+    has_guessed: bool = False
+    doubt: Obstacle | None = None
+
+
+def explain(state: State, typed: str, referee: bool = False) -> str:
+    """Unless for a referee, it works on a state imagined from the view of the player who is asked."""
+    game, quoted = state.game, f"`{shortened(typed)}`"
+    if state.player is None:
+        end = game._program.ends.get(state.ending or "")
+        return "\n".join([f"{quoted} cannot be played: the game is over.", *(quote(end) if end else ())])
+    view = state.view(state.player)
+    beginnings = step_reader.first_steps(state, typed)
+    if any(not rest for _, rest in beginnings):
+        return f"{quoted} is legal."
+    known = state if referee else view.sample()
+    for move, rest in beginnings:
+        after = known.play(str(move))
+        if after._data[CURRENT_MOVE] >= 0 and after.player == state.player:
+            if not referee and (view._unseen or game._program.chance_in_play):
+                return f"`{move}` is legal. What may follow it is known only once it is played."
+            return f"After `{move}`: {explain(after, rest, referee)}"
+    grid = game._program.components.grid
+    cells = re.findall(r"[a-z][0-9]+", typed.lower()) if re.fullmatch(r"(\W*[a-z][0-9]+)+", typed.lower()) else []
+    if grid.size and (outside := next((cell for cell in cells if grid.find(cell) is None), None)):
+        return f"{quoted} is not legal.\n{outside} is off the board: {grid.extent}"
+    obstacles = _Tracer(known, step_reader.tidied(typed)[: step_reader.LONGEST_TEXT]).obstacles()
+    lines = [f"{quoted} is not legal."]
+    for obstacle in obstacles[:MOST_REASONS]:
+        lines += [f"{obstacle.move}: {obstacle.reason}", *quote(obstacle.span)[:3:2]]
+    return "\n".join(lines)
+
+
+class _Tracer:
+    def __init__(self, state: State, text: str) -> None:
+        self.state, self.text = state, text
+        self.engine, self.program = state.game._engine, state.game._program
+        self.me = state._data[ASKED]
+        self.budget = MOST_NODES
+        self.move, self.span = state.moves()[0].name, self.program.span_of(state._data[RESTING_AT])
+        self.by_label = False
+
+    def obstacles(self) -> list[Obstacle]:
+        """For each move that the text gets furthest in, what stops it."""
+        index = self.state._data[RESTING_AT]
+        node = self.engine.nodes[index]
+        if not isinstance(node.action, code.Turn):
+            return [self._furthest(Walk(index, list(self.state._data), _after(self.move, self.text) or self.text))]
+        found = []
+        for number, rule in enumerate(self.program.moves):
+            self.move, self.span = rule.name, rule.span
+            rest = _after(rule.name, self.text)
+            data = list(self.state._data)
+            data[CURRENT_MOVE] = number
+            if number in node.action.moves:
+                start = node.targets[node.action.moves.index(number)]
+                found.append(self._furthest(Walk(start, data, self.text if rest is None else rest)))
+            elif rest is not None:
+                found.append(self._obstacle(Walk(index, data, ""), "this turn does not offer it", node.action.span))
+        best = max(obstacle.progress[0] for obstacle in found)
+        nearest = [obstacle for obstacle in found if obstacle.progress[0] == best]
+        # A move that fails before any choice, and that the text does not name, is not the one that was meant.
+        return [obstacle for obstacle in nearest if best or obstacle.progress[1] >= 0] or nearest
+
+    def _furthest(self, start: Walk) -> Obstacle:
+        found = [self._obstacle(start._replace(passed=-1), "no step of it is written so", self.span)]
+        has_labels = any(
+            isinstance(node.action, code.Label) and not node.action.of_choice for node in self.engine.nodes
+        )
+        for by_label in (False, True)[: 1 + has_labels]:
+            self.by_label = by_label
+            waiting = [start._replace(data=list(start.data))]
+            while waiting and self.budget > 0:
+                self.budget -= 1
+                walk = waiting.pop()
+                try:
+                    onward = list(self._advance(walk))
+                except RulesError:
+                    # A choice that the rules never offer may well make them fail.
+                    continue
+                found += [each for each in onward if isinstance(each, Obstacle) and not self._awaits_label(walk)]
+                waiting += [each for each in reversed(onward) if isinstance(each, Walk)]
+        return max(found, key=lambda obstacle: obstacle.progress)
+
+    def _awaits_label(self, walk: Walk) -> bool:
+        return self.by_label and bool(walk.rest)
+
+    def _obstacle(self, walk: Walk, reason: str, span: Span) -> Obstacle:
+        return Obstacle((len(self.text) - len(walk.rest), walk.passed), self.move, reason, span)
+
+    def _value(self, expression: code.Expr, walk: Walk) -> Any:
+        return self.engine.evaluate(_function(expression, self.span), tuple(walk.data))
+
+    def _advance(self, walk: Walk) -> Iterator[Walk | Obstacle]:
+        node, slots = self.engine.nodes[walk.node], self.program.graph.slots
+        action = node.action
+        is_asking = isinstance(action, code.Choose | code.May)
+        if walk.doubt and not walk.rest:
+            yield walk.doubt._replace(progress=(len(self.text), walk.passed))
+            return
+        if action is None or isinstance(action, code.Turn) or (is_asking and walk.has_acted):
+            yield self._whole(walk)
+            return
+        onward = walk._replace(node=node.targets[0])
+        match action:
+            case code.Choose():
+                yield from self._choose(action, onward)
+            case code.May():
+                rest = _after("yes", walk.rest)
+                yield onward._replace(data=list(walk.data), rest=walk.rest if rest is None else rest)
+            case code.Label():
+                is_named = not action.of_choice and step_reader.tidied(self._written(action, walk)) == walk.rest
+                yield onward._replace(rest="") if is_named else onward
+            case Branch():
+                yield walk._replace(node=node.targets[not self._value(action.condition, walk)])
+            case Enter():
+                for var, argument in action.arguments:
+                    walk.data[slots[var]] = self._value(argument, walk)
+                walk.data[slots[action.return_address]] = node.targets[1]
+                yield onward
+            case Leave():
+                yield walk._replace(node=walk.data[slots[action.return_address]])
+            case _:
+                yield self._perform(action, onward)
+
+    def _perform(self, statement: code.Statement, walk: Walk) -> Walk | Obstacle:
+        try:
+            name = statements.procedure(self.engine._module, _procedure(statement))
+            self.engine._refuel()
+            self.engine._globals[name](walk.data, False)
+        except Refused as refusal:
+            return self._obstacle(_further(walk), "this `require` fails", refusal.args[0])
+        except Settled:
+            return self._whole(walk)
+        return walk._replace(has_acted=walk.has_acted or (closes_step(statement) and walk.passed > 0))
+
+    def _choose(self, choice: code.Choose, walk: Walk) -> Iterator[Walk | Obstacle]:
+        allowed, name = list(self._value(choice.sequence, walk)), choice.var.name
+
+        def taking(value: int, rest: str, doubt: Obstacle | None = walk.doubt) -> Walk:
+            data = list(walk.data)
+            data[self.program.graph.slots[choice.var]] = value
+            return walk._replace(data=data, rest=rest, passed=walk.passed + 1, doubt=doubt)
+
+        if self.by_label:
+            yield from (taking(value, walk.rest) for value in allowed)
+            others = members(walk.data[FILLED]) if choice.type == types.CELL else self._domain(choice, "")
+            doubts = (value for value in others if value not in allowed and not walk.doubt)
+            # Another piece may be written alike, so the refusal names no cell.
+            doubt = self._obstacle(walk, f"that is not one of the choices for `{name}`", choice.span)
+            yield from (taking(value, walk.rest, doubt) for value in doubts)
+            return
+        if not allowed:
+            yield self._obstacle(walk, f"there is nothing to choose for `{name}`", choice.span)
+        elif not choice.given:
+            options = listed((self._spellings(choice, taking(value, ""))[0] for value in allowed), "or", 12)
+            reason = f"`{name}` is still to be chosen" if walk.has_guessed else f"`{name}` must be {options}"
+            yield self._obstacle(walk, reason, choice.span)
+        for value in dict.fromkeys([*allowed, *self._domain(choice, walk.rest)]):
+            for word in self._spellings(choice, taking(value, "")):
+                rest = _after(word, walk.rest)
+                if rest is not None and value in allowed:
+                    yield taking(value, rest)
+                elif rest is not None and (rest or not choice.given):
+                    progress = len(self.text) - len(walk.rest), walk.passed + 0.5
+                    yield Obstacle(progress, self.move, f"`{name}` cannot be {word}", choice.span)
+            if choice.given and value in allowed:
+                yield taking(value, walk.rest)._replace(has_guessed=True)
+
+    def _spellings(self, choice: code.Choose, taken: Walk) -> list[str]:
+        """Of the value that the walk has just taken. The way that the step writes it comes first."""
+        components, value = self.program.components, taken.data[self.program.graph.slots[choice.var]]
+        words = [write_value(components, choice.type, value, self.me, spelled) for spelled in (True, False)]
+        label = self.engine.nodes[taken.node].action
+        with suppress(RulesError):
+            if isinstance(label, code.Label) and label.of_choice:
+                words.insert(0, self._written(label, taken))
+        return list(dict.fromkeys(filter(None, words)))
+
+    def _written(self, label: code.Label, walk: Walk) -> str:
+        values = [self._value(value, walk) for value in label.values]
+        return write_wording(self.program.components, label.wording, values, self.me, spelled=True).strip()
+
+    def _domain(self, choice: code.Choose, text: str) -> list[int]:
+        components = self.program.components
+        if choice.type == types.NUMBER:
+            return [int(number) for number in re.findall(r"^-?[0-9]{1,18}", text)]
+        sizes = {"cell": components.cell_count, "player": len(components.players)}
+        return list(range(sizes.get(choice.type.kind, len(components.enums.get(choice.type.name, ())))))
+
+    def _whole(self, walk: Walk) -> Obstacle:
+        """Nothing in the move itself is in the way."""
+        walk = _further(walk)
+        if walk.rest:
+            return self._obstacle(walk, f"the step is whole before `{shortened(walk.rest)}`", self.span)
+        offered = next((rule for rule in self.program.moves if rule.name == self.state.moves()[0].name), None)
+        if offered and offered.priority == "forced" and offered.name != self.move:
+            return self._obstacle(walk, f"`{offered.name}` is forced, and can be played", offered.span)
+        if any(rule.name == self.move and rule.priority == "fallback" for rule in self.program.moves):
+            return self._obstacle(walk, "it is only for when no other move can be played", self.span)
+        return self._obstacle(walk, "it is not on the way to the best whole turn", self.span)
+
+
+def _further(walk: Walk) -> Walk:
+    """Getting past the choices counts for more than failing in one, unless there were none to read the text."""
+    return walk._replace(passed=walk.passed + 1 if walk.passed or not walk.rest else -0.5)
+
+
+def _after(word: str, text: str) -> str | None:
+    """What follows the word, if the text begins with it. No number is cut in two."""
+    word = step_reader.tidied(word)
+    rest = text.removeprefix(word)
+    if not text.startswith(word) or (word[-1:].isdigit() and rest[:1].isdigit()):
+        return None
+    return _SEPARATORS.sub("", rest.removeprefix("-"), 1)
+
+
+@functools.lru_cache(maxsize=1024)
+def _function(expression: code.Expr, span: Span) -> code.Function:
+    """The same one each time, so that the engine compiles it once."""
+    return code.Function((), expression, span)
+
+
+@functools.lru_cache(maxsize=1024)
+def _procedure(statement: code.Statement) -> code.Procedure:
+    return procedure("trial", (), [statement])

@@ -1,0 +1,42 @@
+"""Fills the cache of machine code from another process, so that a screen does not wait for the compiler."""
+
+import pickle
+import subprocess
+import sys
+import tempfile
+import weakref
+from contextlib import suppress
+
+from _rulespec.engines.choice import EngineChoice
+from _rulespec.model.rules import Game
+from _rulespec.players.searcher import Thinker
+
+
+class Warming:
+    """The process ends when this is dropped. If it fails, whoever compiles next learns why."""
+
+    def __init__(self, game: Game) -> None:
+        self._child = None
+        with suppress(OSError), tempfile.TemporaryFile() as rules:
+            pickle.dump(game, rules)
+            rules.seek(0)
+            command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+            self._child = subprocess.Popen(command, stdin=rules, stdout=nowhere, stderr=nowhere, start_new_session=True)
+            weakref.finalize(self, _end, self._child)
+
+    def is_done_within(self, seconds: float) -> bool:
+        try:
+            if self._child:
+                self._child.wait(seconds)
+        except subprocess.TimeoutExpired:
+            return False
+        return True
+
+
+def _end(child: subprocess.Popen[bytes]) -> None:
+    child.kill()
+    child.wait()
+
+
+if __name__ == "__main__":
+    Thinker(pickle.load(sys.stdin.buffer), EngineChoice("native"))

@@ -1,0 +1,155 @@
+"""The board: squares, hexes, or points and their links, as large as there is room for."""
+
+from collections.abc import Mapping
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from _rulespec.render import palette
+from _rulespec.render.faces import ARROWS, Face
+from _rulespec.render.palette import Mark
+from _rulespec.render.styled.canvas import Box, Canvas, Target
+from _rulespec.render.styled.lines import measure
+from _rulespec.render.styled.tiles import CARD_HEIGHT, card_width, draw_card, draw_chip
+from rulespec.program.components import Components
+from rulespec.program.masks import members
+
+WIDEST_CHIP = 5
+NARROWEST_CARD = 7
+_DIRECTIONS = dict(
+    zip(((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)), ARROWS.values(), strict=True)
+)
+
+
+class Scale(NamedTuple):
+    """The columns that a piece takes, and how far it is to the next cell."""
+
+    inner: int
+    across: int
+    down: int
+
+    @property
+    def has_cards(self) -> bool:
+        return self.down >= CARD_HEIGHT
+
+
+def links_of(components: Components) -> set[tuple[int, int]]:
+    return {pair for pairs in components.links.values() for pair in pairs}
+
+
+def scales(components: Components, faces: list[Face], colour: bool) -> list[Scale]:
+    """From the largest to the smallest."""
+    chip = max((measure(face.short) for face in faces), default=1) or 1
+    roomy = max(3, chip | 1)
+    is_hex, is_linked = components.grid.hex, bool(links_of(components))
+    if chip > WIDEST_CHIP or any(face.arrows for face in faces):
+        card = max(NARROWEST_CARD, *map(card_width, faces)) | 1
+        close = Scale(card, card + 2 + is_hex, CARD_HEIGHT)
+        return [Scale(card, card + 4 + is_hex, CARD_HEIGHT + 1), *[close] * (not is_linked)]
+    if is_hex:
+        return [Scale(roomy, roomy + 1, 2), Scale(chip | 1, (chip | 1) + 1, 1)]
+    if is_linked:
+        return [Scale(roomy, roomy + 3, 2), Scale(chip | 1, (chip | 1) + 3, 2), Scale(chip, chip + 1, 1)]
+    return [Scale(roomy, roomy + 2, 2)] * colour + [Scale(chip, chip + 2, 1), Scale(chip, chip + 1, 1)]
+
+
+class Board:
+    def __init__(self, components: Components, scale: Scale) -> None:
+        self.grid, self.scale, self.links = components.grid, scale, links_of(components)
+        # Such a row is shared by the cells above it and below it.
+        self.has_seams = scale.down == 2 and (self.grid.hex or not self.links)
+        self.has_squares = not self.grid.hex and not self.links
+        self.margin = len(str(self.grid.height)) + 1
+        self.tile_height = CARD_HEIGHT if scale.has_cards else 1
+        self.width = self.corner(self.grid.size - 1)[0] + scale.inner + 2
+        self.height = self.corner(0)[1] + self.tile_height + self.has_seams + 1
+
+    def corner(self, cell: int) -> tuple[int, int]:
+        row, column = divmod(cell, self.grid.width)
+        lean = row * self.scale.across // 2 if self.grid.hex else 0
+        return (
+            self.margin + lean + column * self.scale.across,
+            self.has_seams + (self.grid.height - 1 - row) * self.scale.down,
+        )
+
+    def draw(self, faces: Mapping[int, Face], marks: Mapping[Target, Mark]) -> Canvas:
+        canvas, (inner, across, _) = Canvas(), self.scale
+        cells = sorted(members(self.grid.cells), key=lambda cell: self.corner(cell)[::-1])
+        grounds = {cell: self._ground(cell, marks.get(cell)) for cell in cells}
+        self._draw_coordinates(canvas)
+        if self.has_squares and not self.scale.has_cards:
+            self._draw_squares(canvas, grounds)
+        elif self.grid.hex and self.has_seams:
+            self._draw_combs(canvas, cells)
+        elif not self.scale.has_cards or self.links:
+            self._draw_felt(canvas)
+        for link in sorted(self.links):
+            self._draw_link(canvas, *link)
+        for cell in cells:
+            x, y = self.corner(cell)
+            is_shared = across < inner + 2
+            canvas.places[cell] = Box(x + is_shared, y, min(across, inner + 2), self.tile_height + self.has_seams)
+        dot = "⬡" if self.grid.hex and not self.has_seams else "·"
+        # Neighbours may share the column of a mark, and then the cursor's must be drawn last.
+        for cell in sorted(cells, key=lambda cell: cell in marks and marks[cell].frame == palette.HEAVY):
+            if self.scale.has_cards:
+                draw_card(canvas, *self.corner(cell), inner, faces.get(cell), marks.get(cell), grounds[cell])
+            else:
+                draw_chip(canvas, *self.corner(cell), inner, faces.get(cell), marks.get(cell), grounds[cell], dot)
+        return canvas
+
+    def _ground(self, cell: int, mark: Mark | None) -> str:
+        if self.grid.hex and self.has_seams:
+            return mark.ground if mark else ""
+        is_chequered = self.has_squares and self.scale.across > self.scale.inner + 1
+        return (mark and mark.ground) or palette.SQUARES[is_chequered and sum(divmod(cell, self.grid.width)) % 2]
+
+    def _draw_coordinates(self, canvas: Canvas) -> None:
+        for row in range(self.grid.height):
+            x, y = self.corner(min(members(self.grid.cells & self.grid.row(row)), default=row * self.grid.width))
+            x = x if self.grid.hex else self.margin
+            canvas.write(x - self.margin, y + self.tile_height // 2, f"{row + 1:>{self.margin - 1}}", palette.FAINT)
+        for column in range(self.grid.width):
+            x = self.corner(column)[0] + (self.scale.inner + 1) // 2
+            canvas.write(x, self.height - 1, ascii_lowercase[column], palette.FAINT)
+
+    def _draw_squares(self, canvas: Canvas, grounds: dict[int, str]) -> None:
+        width = self.scale.inner + 2
+        for cell, ground in grounds.items():
+            x, y = self.corner(cell)
+            is_shared = self.scale.across < width
+            canvas.write(x, y, " " * width, f"bg:{palette.SQUARES[0] if is_shared else ground}")
+            if self.has_seams:
+                below = grounds.get(cell - self.grid.width)
+                canvas.write(x, y + 1, "▀" * width, f"fg:{ground} bg:{below}" if below else f"fg:{ground}")
+                if cell + self.grid.width not in grounds:
+                    canvas.write(x, y - 1, "▄" * width, f"fg:{ground}")
+
+    def _draw_combs(self, canvas: Canvas, cells: list[int]) -> None:
+        across, style = self.scale.across, palette.RULED
+        for cell in cells:
+            x, y = self.corner(cell)
+            canvas.write(x, y, f"│{' ' * (across - 1)}│", style)
+            canvas.write(x + 1, y - 1, f"╱{' ' * (across - 3)}╲", style)
+            canvas.write(x + 1, y + 1, f"╲{' ' * (across - 3)}╱", style)
+
+    def _draw_felt(self, canvas: Canvas) -> None:
+        style = f"bg:{palette.SQUARES[0]}"
+        if self.links:
+            for y in range(self.height - 1):
+                canvas.write(self.margin, y, " " * (self.width - self.margin), style)
+        for cell in members(self.grid.cells):
+            canvas.write(*self.corner(cell), " " * (self.scale.inner + 2), style)
+
+    def _draw_link(self, canvas: Canvas, start: int, end: int) -> None:
+        (x, y), (end_x, end_y) = self.corner(start), self.corner(end)
+        east, south = end_x - x, end_y - y
+        stroke = "│" if not east else "─" if not south else "╲" if east * south > 0 else "╱"
+        steps = abs(south) or abs(east)
+        for step in range(1, steps):
+            is_arrow = step == steps // 2 and (end, start) not in self.links
+            canvas.write(
+                x + (self.scale.inner + 1) // 2 + round(east * step / steps),
+                y + self.tile_height // 2 + south * step // steps,
+                _DIRECTIONS[(east > 0) - (east < 0), (south > 0) - (south < 0)] if is_arrow else stroke,
+                f"{palette.RULED} bg:{palette.SQUARES[0]}",
+            )

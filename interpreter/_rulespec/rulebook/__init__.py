@@ -1,0 +1,1 @@
+"""Writes a game's rulebook."""

@@ -1,0 +1,113 @@
+"""The steps that nobody types: a computer's, and a forced pass."""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Mapping
+from typing import Protocol
+
+import attrs
+
+from _rulespec.engines.choice import PLAIN, EngineChoice
+from _rulespec.engines.plain.engine import Engine
+from _rulespec.model.position import State
+from _rulespec.model.rules import Game
+from _rulespec.model.step import Move
+from _rulespec.players.appraisal import Analysis, Budget
+from _rulespec.players.precompile import Warming
+from _rulespec.players.searcher import BRIEF_EFFORT, Thinker
+from _rulespec.players.seats import ForfeitError, Strength
+from _rulespec.session.session import Session
+
+Stop = Callable[[], bool]
+STEPS_ADVISED = 3
+SHARE_OF_A_STEP_TO_WAIT_FOR_THE_COMPILER = 0.4
+
+
+class Guest(Protocol):
+    """A user's own player, or an outside engine."""
+
+    def __call__(self, state: State, chance: random.Random, stop: Stop, /) -> Move: ...
+
+
+class Computers:
+    """Fills the seats that no person has. `guests` are by their text in a session's seats.
+
+    What its methods give is work that may run on another thread.
+    """
+
+    def __init__(
+        self, strength: Strength | None = None, engine: str = "auto", guests: Mapping[str, Guest] | None = None
+    ) -> None:
+        self._strength, self._engine, self._guests = strength or Strength(), engine, guests or {}
+        self._one_at_a_time = threading.Lock()
+        self._mind: _Mind | None = None
+
+    def thought(self, session: Session, seat: str | None) -> Callable[[Stop], Move]:
+        state, chance = session.state, _chance(session)
+        legal, strength = state._by_text(), self._strength.of_seat(str(seat))
+
+        def think(stop: Stop) -> Move:
+            if seat not in self._guests and (seat == "random" or len(legal) == 1 or strength.slips(chance)):
+                return chance.choice(list(legal.values()))
+            with self._one_at_a_time:
+                mind = self._mind_for(state.game)
+                if seat not in self._guests:
+                    return legal[str(mind.analyse(state, strength.budget, chance, 1, stop).steps[0].move)]
+                try:
+                    return legal[str(self._guests[str(seat)](mind.own(state), chance, stop))]
+                except ForfeitError as error:
+                    raise ForfeitError(f"{state.player} forfeits the game: {error}") from None
+
+        return think
+
+    def advice(self, session: Session) -> Callable[[Stop], Analysis]:
+        state, chance, budget = session.state, _chance(session), self._strength.of_seat("hard").budget
+
+        def think(stop: Stop) -> Analysis:
+            with self._one_at_a_time:
+                return self._mind_for(state.game).analyse(state, budget, chance, STEPS_ADVISED, stop)
+
+        return think
+
+    def _mind_for(self, game: Game) -> "_Mind":
+        if self._mind is None or self._mind.game != game:
+            self._mind = _Mind(game, self._engine)
+        return self._mind
+
+
+def _chance(session: Session) -> random.Random:
+    """The same seed and steps give the same chance, however they came about."""
+    return random.Random(f"{session.seed} {session.index}")
+
+
+class _Mind:
+    """Its game has an engine of its own, since one engine cannot serve two threads."""
+
+    def __init__(self, game: Game, engine: str) -> None:
+        self.game, self._choice = game._on(Engine(game._program)), EngineChoice(engine)
+        self._thinkers: dict[EngineChoice, Thinker] = {}
+        self._warming: Warming | None = None
+
+    def own(self, state: State) -> State:
+        return State(self.game, state._data, state._chapter, state._origin)
+
+    def analyse(self, state: State, budget: Budget, chance: random.Random, best: int, stop: Stop) -> Analysis:
+        started, choice = time.monotonic(), self._choice_for(budget)
+        if choice not in self._thinkers:
+            self._thinkers[choice] = Thinker(self.game, choice)
+        if budget.seconds:
+            left = max(budget.seconds / 10, budget.seconds - (time.monotonic() - started))
+            budget = attrs.evolve(budget, seconds=left)
+        view = self.own(state).view(str(state.player))
+        return self._thinkers[choice].analyse(view, budget, chance.getrandbits(64), best, stop)
+
+    def _choice_for(self, budget: Budget) -> EngineChoice:
+        """`auto` thinks in Python until the compiler is done, unless that would keep a seed from repeating a game."""
+        if self._choice.engine != "auto":
+            return self._choice
+        if budget.effort:
+            return PLAIN if budget.effort <= BRIEF_EFFORT else self._choice
+        self._warming = self._warming or Warming(self.game)
+        patience = (budget.seconds or 0) * SHARE_OF_A_STEP_TO_WAIT_FOR_THE_COMPILER
+        return self._choice if self._warming.is_done_within(patience) else PLAIN

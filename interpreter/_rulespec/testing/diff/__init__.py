@@ -1,0 +1,1 @@
+"""Finds what a change to the rules does to play."""

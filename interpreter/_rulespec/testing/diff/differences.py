@@ -1,0 +1,140 @@
+"""What a change to the rules does to play."""
+
+import contextlib
+import random
+from collections.abc import Iterator
+
+import attrs
+
+from _rulespec.analysis.estimates import Estimate, share
+from _rulespec.analysis.tallies import Tally
+from _rulespec.engines.choice import PLAIN, EngineChoice
+from _rulespec.engines.native.playouts import Playouts
+from _rulespec.model.history import Chapter
+from _rulespec.model.position import State
+from _rulespec.model.rules import Game
+from _rulespec.testing.diff.comparison import PLAY, Comparison
+from _rulespec.testing.examples import FailedExample, failed_examples, run_examples, with_examples
+from _rulespec.testing.search import native_fuzzer
+from _rulespec.testing.search.effort import SECOND, Allowance, Meter
+from _rulespec.testing.search.fuzzer import MOST_GAMES, Hunt
+from _rulespec.testing.search.options import Editions
+from _rulespec.testing.search.shrinker import Shrunk, shrink
+from _rulespec.testing.search.tree import Case
+from rulespec import limits
+from rulespec.errors import RulesError
+from rulespec.program.components import ASKED, TURNS
+from rulespec.syntax import tree
+
+SAMPLE_EFFORT, SAMPLE_GAMES = 4 * SECOND, 2000
+NATIVE_SAMPLE_GAMES = 50_000
+SHRINKING_EFFORT = 4 * SECOND
+LENGTH = "turns"
+
+
+@attrs.frozen
+class Sample:
+    """Of random games: the share of each outcome, and the LENGTH. A shared win counts for each who shares it."""
+
+    games: int
+    measures: dict[str, Estimate]
+
+
+@attrs.frozen
+class Differences:
+    old: Game
+    new: Game
+    shortest: Shrunk | None
+    broken_examples: list[tuple[str, str]]
+    samples: tuple[Sample, Sample] | None
+    games: int
+    steps: int
+    stopped_by_clock: bool
+
+    @property
+    def same(self) -> bool:
+        return not (self.shortest or self.broken_examples)
+
+
+def compare(old: Game, new: Game, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN) -> Differences:
+    comparison = Comparison(old, new)
+    hunt = Hunt(comparison, seed)
+    for editions in (comparison.old, comparison.new):
+        for result in run_examples(editions):
+            if isinstance(result, Case):
+                hunt.try_case(result)
+    floods = native_fuzzer.is_worth_compiling(choice, games)
+    hunt.run(None if floods and (games or 0) > MOST_GAMES else games)
+    # A difference in the scores alone is told only if there is no other.
+    found = min(hunt.found.values(), key=lambda pair: pair[0].kind != PLAY, default=None)
+    shortest = shrink(*found, SHRINKING_EFFORT) if found else None
+    broken = list(_broken_examples(old, new))
+
+    def sample(game: Game) -> Sample:
+        tally = _native_tally(game, games, seed, choice) if floods else None
+        return _measured(tally or _plain_tally(game, games, seed))
+
+    samples = (sample(old), sample(new)) if shortest or broken else None
+    return Differences(old, new, shortest, broken, samples, hunt.games, hunt.steps, comparison.meter.stopped_by_clock)
+
+
+def _broken_examples(old: Game, new: Game) -> Iterator[tuple[str, str]]:
+    """The title of each, and why. One that failed under the old rules too is no news."""
+    failing = {failed.example.span for failed in failed_examples(old)}
+    examples = [example for example in old._rulebook.examples if example.span not in failing]
+    try:
+        yield from _under(new, examples)
+    except RulesError:
+        for example in examples:
+            try:
+                yield from _under(new, [example])
+            except RulesError as error:
+                yield example.name.text, error.diagnostics[0].message
+
+
+def _under(game: Game, examples: list[tree.Example]) -> list[tuple[str, str]]:
+    rulebook = with_examples(game._rulebook, examples)
+    return [(failed.example.title, _reason(failed)) for failed in failed_examples(Game(rulebook, {}))]
+
+
+def _reason(failed: FailedExample) -> str:
+    span = failed.diagnostic.span
+    return f"`{span.text}` does not hold" if span and span.text.startswith("expect") else failed.diagnostic.message
+
+
+def _measured(tally: Tally) -> Sample:
+    outcomes = {f"{player} wins": wins for player, wins in tally.wins.items()}
+    outcomes |= {"draws": tally.draws, "unfinished": tally.unfinished}
+    shares = {label: share(count, tally.games) for label, count in outcomes.items()}
+    return Sample(tally.games, shares | {LENGTH: tally.length})
+
+
+def _native_tally(game: Game, games: int | None, seed: int, choice: EngineChoice) -> Tally | None:
+    """None if any game breaks down, since only the plain engine can say how far it came."""
+    playouts, tally = choice.compiled(lambda: Playouts(game, seed, limits.TURNS)), Tally.of(game)
+    for batch in native_fuzzer.batches(playouts, games, choice.jobs, NATIVE_SAMPLE_GAMES) if playouts else ():
+        if batch.left:
+            return None
+        tally.add_batch(batch)
+    return tally if tally.games else None
+
+
+def _plain_tally(game: Game, games: int | None, seed: int) -> Tally:
+    meter, tally = Meter(), Tally.of(game)
+    watched, allowance = Editions(game, meter).get(game._chosen), Allowance(meter, SAMPLE_EFFORT)
+    while tally.games < (games or SAMPLE_GAMES) and (games or allowance):
+        if last := _random_game(watched, random.Random(f"{seed} {tally.games}"), Allowance(meter, SAMPLE_EFFORT)):
+            tally.add(last)
+        else:
+            tally.games, tally.unfinished = tally.games + 1, tally.unfinished + 1
+    return tally
+
+
+def _random_game(game: Game, chance: random.Random, allowance: Allowance) -> State | None:
+    """Its last good state. A game that breaks down is unfinished."""
+    engine, data = game._engine, None
+    with contextlib.suppress(RulesError):
+        data = engine.start(chance.getrandbits(32))
+        while data[ASKED] >= 0 and data[TURNS] < limits.TURNS and allowance and (ways := engine.candidates(data)):
+            data = engine.play(data, chance.choice(ways))
+    return State(game, data, Chapter(), None) if data else None

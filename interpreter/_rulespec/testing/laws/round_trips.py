@@ -1,0 +1,58 @@
+"""What is written can be read back: steps, positions and records."""
+
+from collections.abc import Callable
+
+from _rulespec.model.notation.position_reader import read_position
+from _rulespec.model.notation.position_writer import write_position
+from _rulespec.model.notation.step_reader import read_steps
+from _rulespec.model.records import Record
+from _rulespec.testing.search.tree import Fault, Spot
+from rulespec.diagnostics import Diagnostic
+from rulespec.errors import AmbiguousMoveError, RulespecError
+
+
+def _move_text(spot: Spot) -> str | None:
+    if not spot.parent:
+        return None
+    spot.arena.meter.spent += 100 + 25 * len(spot.parent.steps())
+    try:
+        read = [str(move) for move in read_steps(spot.parent.state(), spot.step)]
+    except AmbiguousMoveError:
+        # Only loosely read, such as `A` and `a`. A step's exact text always plays that step.
+        return None
+    return None if read == [spot.step] else f"`{spot.step}` is read as `{' '.join(read)}`"
+
+
+def _position_text(spot: Spot) -> str | None:
+    """Text does not hold the count of turns or the generator, so it is the texts that are compared."""
+    components = spot.game._program.components
+    spot.arena.meter.spent += 200 + 25 * components.cell_count
+    text, data = write_position(components, spot.data), list(spot.path()[0].data)
+    read_position(components, text, data)
+    again = write_position(components, data)
+    return None if again == text else f"`{text}` is read as `{again}`"
+
+
+def _record(spot: Spot) -> str | None:
+    game, case = spot.game, spot.case()
+    record = Record(game.name, game._program.fingerprint, game.options, case.seed, None, case.steps)
+    state = game.replay(Record.from_json(record.to_json()))
+    return None if state._data == spot.data else f"the record leads to `{state.text()}`"
+
+
+LAWS: dict[str, Callable[[Spot], str | None]] = {
+    "move_text": _move_text,
+    "position_text": _position_text,
+    "record": _record,
+}
+
+
+def broken_round_trip(name: str, spot: Spot) -> Fault | None:
+    try:
+        problem = LAWS[name](spot)
+    except RulespecError as error:
+        problem = str(error)
+    if problem is None:
+        return None
+    message = f"this game's {name.replace('_', ' ')} cannot be read back as it was written"
+    return Fault("law", Diagnostic(message), name, {"what happens": problem})

@@ -1,0 +1,192 @@
+"""Measures a file's own tests: how many small changes to the rules do they notice?
+
+A change counts only if some real game goes differently under it. That is so for the caught ones too: an example that
+notices a change on a made-up position does not raise the score.
+"""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+import attrs
+
+from _rulespec.model.rules import Game
+from _rulespec.model.state_diff import Likeness
+from _rulespec.testing.examples import FailedExample, failed_examples, run_examples, with_examples
+from _rulespec.testing.mutate.mutants import Mutant, Workbench
+from _rulespec.testing.oracle import Referee
+from _rulespec.testing.reports import paragraphs, place, steps_taken
+from _rulespec.testing.search.effort import SECOND, Allowance
+from _rulespec.testing.search.fuzzer import LONG_GAME_EFFORT, Hunt
+from _rulespec.testing.search.options import Editions
+from _rulespec.testing.search.policies import Styles
+from _rulespec.testing.search.tree import Case, Spot
+from rulespec.diagnostics import counted, listed, shortened
+from rulespec.errors import RulesError
+from rulespec.variants import Rulebook
+
+CATCHING_EFFORT = SECOND
+LIKELY_EXAMPLES = 4
+BREAKS_DOWN = "breaks down"
+CATCHERS = {"example": "an example", "invariant": "an invariant", "law": "a law"}
+MISSED, NO_CHANGE, INVALID = "missed", "no change", "invalid"
+
+
+class Parting(NamedTuple):
+    """Where a mutant first goes its own way, in the game that ends at `last`. It may offer a `new_step` there."""
+
+    spot: Spot
+    effect: str
+    last: Spot
+    new_step: str = ""
+
+
+@attrs.frozen
+class Trial:
+    """The verdict is a key of CATCHERS, or one of the three words above. A missed one has a `witness`."""
+
+    mutant: Mutant
+    verdict: str
+    witness: Parting | None = None
+
+
+class Mutation:
+    """Plays the real rules once, and each mutant through the same games."""
+
+    def __init__(self, game: Game, games: int | None = None, seed: int = 0) -> None:
+        self.game, self.seed = game, seed
+        self._workbench, self._examples = Workbench(game._rulebook), list(game._rulebook.examples)
+        self.mutants = self._workbench.mutants
+        referee, ends = Referee(game), list[Spot]()
+        hunt = Hunt(referee, seed, ends.append)
+        results = list(run_examples(referee.editions))
+        self._cases = [result for result in results if isinstance(result, Case) and result.steps]
+        ends += filter(None, map(hunt.try_case, self._cases))
+        hunt.run(games)
+        self.rules_pass = not hunt.found and all(isinstance(result, Case) for result in results)
+        # The default options first, since each other choice must be compiled for each mutant.
+        ends.sort(key=lambda last: referee.space.complexity(last.start.options))
+        self._games = [last.path() for last in ends]
+
+    def trials(self) -> Iterator[Trial]:
+        return map(self._trial, self.mutants)
+
+    def _trial(self, mutant: Mutant) -> Trial:
+        try:
+            rulebook = self._workbench.rulebook_with(mutant)
+            referee = Referee(self._compiled(rulebook))
+        except RulesError:
+            return Trial(mutant, INVALID)
+        partings = self._partings(referee.editions)
+        first = next(partings, None)
+        if first is None:
+            return Trial(mutant, NO_CHANGE)
+        if self._fails_an_example(referee.editions):
+            return Trial(mutant, "example")
+        hunt = Hunt(referee, self.seed)
+        for case in self._cases:
+            hunt.try_case(case)
+        allowance, witness = Allowance(referee.meter, CATCHING_EFFORT), first
+        # From each parting the mutant plays on at random, and also keeps to the real game for as long as it can.
+        for parting in itertools.cycle(itertools.chain([first], partings)):
+            if hunt.found or not allowance:
+                break
+            witness = min(witness, parting, key=lambda each: each.spot.depth)
+            referee.meter.spent += 100
+            case = parting.spot.case()
+            for opening in (attrs.evolve(case, steps=(*case.steps, parting.new_step)), parting.last.case()):
+                hunt.play(case.options, [Styles.uniform], LONG_GAME_EFFORT, opening)
+        if not hunt.found:
+            return Trial(mutant, MISSED, witness)
+        return Trial(mutant, "invariant" if any(f.kind == "invariant" for f, _ in hunt.found.values()) else "law")
+
+    def _compiled(self, rulebook: Rulebook) -> Game:
+        """With only the examples that caught the last few mutants, since compiling them all takes most of the time."""
+        try:
+            return Game(with_examples(rulebook, self._examples[:LIKELY_EXAMPLES]), self.game._chosen)
+        except RulesError:
+            return Game(rulebook, self.game._chosen)
+
+    def _fails_an_example(self, editions: Editions) -> bool:
+        rulebook = editions.game._rulebook
+        failed = next((result for result in run_examples(editions) if isinstance(result, FailedExample)), None)
+        others = [example for example in self._examples if example not in rulebook.examples]
+        try:
+            if others and not failed:
+                failed = next(failed_examples(Game(with_examples(rulebook, others), {})), None)
+        except RulesError:
+            return True
+        if failed:
+            self._examples.sort(key=lambda example: example.span != failed.example.span)
+        return failed is not None
+
+    def _partings(self, editions: Editions) -> Iterator[Parting]:
+        likenesses: dict[Game, Likeness] = {}
+        for number, path in enumerate(list(self._games)):
+            old, options = path[0].game, path[0].start.options
+            if not editions.allows(options):
+                continue
+            try:
+                if old not in likenesses:
+                    likenesses[old] = Likeness(old, editions.get(options))
+                parting = _parting(path, likenesses[old])
+            except RulesError:
+                parting = Parting(path[0], BREAKS_DOWN, path[-1])
+            if parting:
+                # The next mutant is on the same line or near it, and this game is likely to show that one too.
+                if len(likenesses) > 1 or number > 1:
+                    self._games.insert(1, self._games.pop(self._games.index(path)))
+                yield parting
+
+
+def _parting(path: list[Spot], likeness: Likeness) -> Parting | None:
+    game, here = likeness.new, path[0]
+    try:
+        data = game._engine.start(here.start.seed)
+        for onward in [*path[1:], None]:
+            if difference := likeness.difference(here.data, data):
+                return Parting(here, f"gives {difference},", path[-1])
+            steps, real = game._namer.moves(data), here.steps()
+            if steps.keys() != real.keys():
+                step = next(step for step in (*real, *steps) if (step in real) != (step in steps))
+                return Parting(here, f"{'forbids' if step in real else 'allows'} `{step}`", path[-1], step)
+            if onward:
+                here = onward
+                data = game._engine.play(data, steps[onward.step]._spelling.candidate)
+    except RulesError:
+        return Parting(here, BREAKS_DOWN, path[-1])
+    return None
+
+
+def mutation_text(game: Game, trials: Iterable[Trial]) -> str:
+    blocks, verdicts = [], Counter[str]()
+    for trial in trials:
+        verdicts[trial.verdict] += 1
+        if trial.witness:
+            old, new = trial.mutant.lines()
+            effect = shortened(" ".join(steps_taken(trial.witness.spot, f"It {trial.witness.effect}")), 200)
+            blocks.append([place(trial.mutant.span), f"- {old}", *[f"+ {new}"] * bool(new), " ".join(effect.split())])
+    caught = sum(verdicts[catcher] for catcher in CATCHERS)
+    total = caught + verdicts[MISSED]
+    share = f" ({100 * caught // total}%)" if total else ""
+    lines = [f"{game.title}: the tests catch {caught} of {counted(total, 'change')} to play{share}."]
+    if caught:
+        lines.append(
+            f"Caught: {listed(f'{verdicts[key]} by {name}' for key, name in CATCHERS.items() if verdicts[key])}."
+        )
+    lines.append(
+        f"Not counted: {verdicts[NO_CHANGE]} that changed no game tried, and {verdicts[INVALID]} that did not load."
+    )
+    return paragraphs([["No example, invariant or law notices these changes:"] * bool(blocks), *blocks, lines])
+
+
+def mutation_json(trials: list[Trial]) -> dict[str, Any]:
+    missed = []
+    for trial in trials:
+        if trial.witness:
+            span, (old, new), case = trial.mutant.span, trial.mutant.lines(), trial.witness.spot.case()
+            game = {"options": trial.witness.spot.game.options, "seed": case.seed, "steps": list(case.steps)}
+            missed.append({"file": span.source.name, "line": span.line, "old": old, "new": new, **game})
+    caught = sum(trial.verdict in CATCHERS for trial in trials)
+    return {"caught": caught, "missed": missed, "not_counted": len(trials) - caught - len(missed)}

@@ -1,0 +1,214 @@
+"""The report of a test, as text and as JSON."""
+
+import itertools
+import os
+import shlex
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from _rulespec.model.rules import Options
+from _rulespec.render import plain_text
+from _rulespec.testing.coverage import SORTS
+from _rulespec.testing.examples import FailedExample
+from _rulespec.testing.laws.endings import first_visit
+from _rulespec.testing.runner import Failure, Report
+from _rulespec.testing.search.tree import Case, Spot
+from rulespec.diagnostics import Diagnostic, Span, counted, listed, printable, shortened
+from rulespec.program.components import CURRENT_MOVE
+
+STEPS_IN_A_LINE = 12
+MOST_SITES = 25
+CLOCK_NOTE = "note: these rules are slow, so the clock cut the search short; the same seed may go otherwise"
+
+
+def report_text(report: Report) -> str:
+    blocks = [block for example in report.failed_examples for block in _failed_example(example)]
+    for _, alike in itertools.groupby(report.failures, lambda failure: id(failure.spot)):
+        failures = list(alike)
+        blocks += [explained(failure.fault.diagnostic, failure.fault.facts) for failure in failures]
+        blocks += _counterexample(failures[0])
+    blocks += [_notes(report), _coverage(report), [_summary(report)]]
+    return paragraphs(blocks)
+
+
+def paragraphs(blocks: list[list[str]]) -> str:
+    return "\n\n".join("\n".join(map(printable, block)) for block in blocks if block)
+
+
+def explained(diagnostic: Diagnostic, facts: Mapping[str, str]) -> list[str]:
+    return [*str(diagnostic).split("\n"), *(f"   {label}: {value}" for label, value in facts.items())]
+
+
+def place(span: Span) -> str:
+    return f"{os.path.basename(span.source.name)}:{span.line}"
+
+
+def settings(options: Options) -> list[str]:
+    return [f"{name} = {str(value).lower() if isinstance(value, bool) else value}" for name, value in options.items()]
+
+
+def conditions(spot: Spot) -> str:
+    """What must be set for this game to go as it did."""
+    words = settings(spot.start.options) + [f"seed {spot.start.seed}"] * spot.arena.has_chance(spot.path()[0])
+    return f", with {listed(words)}" if words else ""
+
+
+def steps_taken(spot: Spot, verb: str, remark: str = "") -> list[str]:
+    if not spot.depth:
+        return [f"{verb} at the start{conditions(spot)}."]
+    heading = f"{verb} after {counted(spot.depth, 'step')}{conditions(spot)}{remark}:"
+    return plain_text.wrapped(heading, " ".join(spot.case().steps))
+
+
+def _failed_example(failed: FailedExample) -> list[list[str]]:
+    lines = explained(failed.diagnostic, failed.parts)
+    lines[0] = f'error: the example "{failed.example.title}" fails: {failed.diagnostic.message}'
+    if not failed.state:
+        return [lines]
+    return [lines, plain_text.indented(plain_text.draw(failed.state.game, failed.state._data))]
+
+
+def _counterexample(failure: Failure) -> list[list[str]]:
+    spot = failure.spot
+    if spot is None:
+        return []
+    verb = "It still fails" if failure.is_remembered else "It fails"
+    blocks = [steps_taken(spot, verb, " (no shorter game does)" * failure.is_shortest)]
+    blocks.append(plain_text.indented(plain_text.side_by_side(_panels(spot, failure.fault.kind == "invariant"))))
+    blocks.append(["To keep it as an example, paste this into the rule file:"])
+    blocks.append(_example_block(failure, spot.case()))
+    if failure.record:
+        blocks.append([f"To open it: rulespec play --resume {_for_a_shell(failure.record)}"])
+    return blocks
+
+
+def _panels(spot: Spot, whole_turn: bool) -> list[tuple[str, list[str]]]:
+    before = spot.parent
+    while whole_turn and before and before.parent and before.data[CURRENT_MOVE] >= 0:
+        before = before.parent
+    steps = " ".join(spot.case().steps[before.depth :]) if before else ""
+    panels = [(f"before {shortened(steps)}", plain_text.draw(spot.game, before.data))] if before else []
+    if spot.data:
+        panels.append(("after" if before else "the start", plain_text.draw(spot.game, spot.data)))
+    return panels
+
+
+def _example_block(failure: Failure, case: Case) -> list[str]:
+    titles = {"invariant": f"{failure.fault.name} holds", "stuck": "play goes on", "leak": "no secret is given away"}
+    title = titles.get(failure.fault.kind, "nothing goes wrong")
+    options = f" with {', '.join(settings(case.options))}" if case.options else ""
+    # In an example a space ends a step, and a comma may stand for one.
+    steps = [",".join(step.split()) for step in case.steps]
+    lines = [f"seed {case.seed}"] if case.seed or not steps else []
+    lines += [f'moves "{" ".join(steps[at : at + STEPS_IN_A_LINE])}"' for at in range(0, len(steps), STEPS_IN_A_LINE)]
+    return [f'example "{title}"{options}:', *(f"    {line}" for line in lines)]
+
+
+def _for_a_shell(path: Path) -> str:
+    home = Path(os.path.expanduser("~"))
+    if os.name == "posix" and home != home.parent and path.is_relative_to(home):
+        return f"~/{shlex.quote(str(path.relative_to(home)))}"
+    return shlex.quote(str(path)) if os.name == "posix" else f'"{path}"'
+
+
+def _cycle(last: Spot) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The steps that lead to a state, and those that come back to it."""
+    steps, first = last.case().steps, first_visit(last)
+    assert first
+    return steps[: first.depth], steps[first.depth :]
+
+
+def _notes(report: Report) -> list[str]:
+    lines = []
+    if report.repetition:
+        lead, cycle = (" ".join(steps) for steps in _cycle(report.repetition))
+        where = f"after {lead}" if lead else "from the start"
+        lines += plain_text.wrapped(
+            "note:", f"a state can repeat{conditions(report.repetition)}: {where}, play {cycle}"
+        )
+    if report.ok and report.unfinished == report.games:
+        lines.append("note: no game was played to its end; they are too long, or end only with skill")
+    if report.stopped_by_clock:
+        lines.append(CLOCK_NOTE)
+    return lines
+
+
+def _coverage(report: Report) -> list[str]:
+    counts = []
+    for sort in SORTS:
+        if sites := [site for site in report.coverage if site.sort == sort]:
+            noun = sort if len(sites) == 1 else "branches" if sort == "branch" else f"{sort}s"
+            counts.append(f"{sum(site.ran for site in sites)} of {len(sites)} {noun}")
+    missed = [site for site in report.coverage if not site.ran]
+    width = max((len(place(site.span)) for site in missed), default=0)
+    lines = [f"  {place(site.span):{width}}  {shortened(site.description, 80)}" for site in missed]
+    if len(lines) > MOST_SITES:
+        lines[MOST_SITES:] = [f"  and {len(lines) - MOST_SITES} more, which --json lists"]
+    return [f"Ran {listed(counts)}." + " Never ran:" * bool(missed), *lines] if counts else []
+
+
+def _summary(report: Report) -> str:
+    program, failures = report.game._program, len(report.failures) + len(report.failed_examples)
+    choices = f", {report.option_choices} choices of options" if report.option_choices > 1 else ""
+    unfinished = f", {report.unfinished:,} unfinished" if report.unfinished else ""
+    games = f"{counted(report.games, 'game')} ({counted(report.steps, 'step')}{choices}{unfinished})"
+    games += f" and {report.native_games:,} more in machine code" if report.native_games else ""
+    checked = f"{counted(len(program.examples), 'example')}, {counted(len(program.invariants), 'invariant')}"
+    return f"{report.game.title}: {counted(failures, 'failure') if failures else 'ok'}. {checked}, {games}."
+
+
+def failure_fields(game: str, kind: str, diagnostic: Diagnostic, **known: object) -> dict[str, Any]:
+    """Every failure has every key."""
+    place = {"file": diagnostic.file, "line": diagnostic.line, "message": diagnostic.message}
+    empty = {"values": {}, "options": {}, "seed": 0, "steps": [], "record": None}
+    return {"game": game, "kind": kind, "name": None, **place, **empty, **known}
+
+
+def failures_json(report: Report) -> list[dict[str, Any]]:
+    game, found = report.game, []
+    for failed in report.failed_examples:
+        example, state = failed.example, failed.state
+        found.append(
+            failure_fields(
+                game.name,
+                "example",
+                Diagnostic(failed.diagnostic.message, example.span),
+                name=example.title,
+                values=failed.parts,
+                options=state.game.options if state else example.options,
+                seed=example.seed,
+                steps=list(state.steps if state else ()),
+            )
+        )
+    for failure in report.failures:
+        fault, spot = failure.fault, failure.spot
+        case = spot.case() if spot else Case({}, 0)
+        found.append(
+            failure_fields(
+                game.name,
+                fault.kind,
+                fault.diagnostic,
+                name=fault.name,
+                values=dict(fault.facts),
+                options={**(spot.game if spot else game).options, **case.options},
+                seed=case.seed,
+                steps=list(case.steps),
+                record=failure.record and str(failure.record),
+            )
+        )
+    return found
+
+
+def summary_json(report: Report) -> dict[str, Any]:
+    cycle = None
+    if last := report.repetition:
+        lead, steps = _cycle(last)
+        cycle = {"options": last.game.options, "seed": last.start.seed, "steps": list(lead), "cycle": list(steps)}
+    never_ran = [
+        {"kind": site.sort, "file": site.span.source.name, "line": site.span.line, "text": site.description}
+        for site in report.coverage
+        if not site.ran
+    ]
+    played = {"played": report.games, "played_natively": report.native_games, "unfinished": report.unfinished}
+    return {"game": report.game.name, "ok": report.ok, **played, "repetition": cycle, "never_ran": never_ran}

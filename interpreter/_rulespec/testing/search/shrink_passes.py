@@ -1,0 +1,92 @@
+"""Plays a game again with some of its steps left out or changed.
+
+Leaving out a step changes whose turn the later ones fall on, and which are legal. So the steps become each player's
+list of wishes: a player takes the first wish that is legal, and else something like it.
+"""
+
+import random
+from collections import defaultdict
+from itertools import pairwise
+from typing import NamedTuple
+
+from _rulespec.testing.search.tree import Spot
+
+WISHES_CONSIDERED = 6
+
+
+class Wish(NamedTuple):
+    seat: int
+    text: str
+    name: str
+    parts: tuple[str, ...]
+
+
+def wishes_of(last: Spot) -> list[Wish]:
+    moves = ((spot.asked, spot.steps()[onward.step]) for spot, onward in pairwise(last.path()))
+    return [Wish(seat, str(move), move.name, move._spelling.parts) for seat, move in moves]
+
+
+def thinned(wishes: list[Wish], chance: random.Random) -> tuple[int, list[Wish]]:
+    """How many steps stay as they are, and the wishes from there on."""
+    if chance.random() < 0.4:
+        return _one_less_each(wishes, chance)
+    kept, first = list(wishes), len(wishes)
+    for _ in range(chance.choice((1, 1, 2, 2, 3))):
+        if kept:
+            length = int(len(kept) ** (chance.random() ** 2))
+            at = chance.randrange(len(kept) - length + 1)
+            first = min(first, at)
+            if chance.random() < 0.3:
+                kept[at] = Wish(kept[at].seat, "", "", ())
+            else:
+                del kept[at : at + length]
+    return first, kept[first:]
+
+
+def _one_less_each(wishes: list[Wish], chance: random.Random) -> tuple[int, list[Wish]]:
+    """Where the players take turns, the rest then still fall in their old order."""
+    places = defaultdict[int, list[int]](list)
+    for at, wish in enumerate(wishes):
+        places[wish.seat].append(at)
+    dropped = {chance.choice(own) for own in places.values()}
+    return min(dropped), [wish for at, wish in enumerate(wishes) if at > min(dropped) and at not in dropped]
+
+
+def granted(spot: Spot, wishes: list[Wish], most_steps: int, chance: random.Random) -> Spot | None:
+    """The first spot on the way that shows the wanted fault."""
+    arena, waiting = spot.arena, defaultdict[int, list[Wish]](list)
+    for wish in wishes:
+        waiting[wish.seat].append(wish)
+    last = wishes[-1].text if wishes else ""
+    while not arena.shows_wanted(spot):
+        steps = spot.steps()
+        if not steps or spot.faults or spot.depth >= most_steps:
+            return None
+        # The step that showed the fault may already do so here.
+        if last in steps and arena.shows_wanted(early := spot.after(last)):
+            return early
+        spot = spot.after(_nearest(spot, waiting[spot.asked], chance))
+        arena.meter.spent += 15
+    return spot
+
+
+def _nearest(spot: Spot, wishes: list[Wish], chance: random.Random) -> str:
+    """Uses up the wish that it grants."""
+    steps = spot.steps()
+    if wishes and wishes[0].text in steps:
+        return wishes.pop(0).text
+    if wishes and wishes[0].text and chance.random() < 0.5:
+        for index, wish in enumerate(wishes[:WISHES_CONSIDERED]):
+            if wish.text in steps:
+                return wishes.pop(index).text
+    if not wishes:
+        return chance.choice(list(steps))
+    wish = wishes.pop(0) if not wishes[0].text or chance.random() < 0.7 else wishes[0]
+
+    def likeness(text: str) -> float:
+        spelling = steps[text]._spelling
+        shared = sum(part in wish.parts for part in spelling.parts) + (spelling.parts[-1:] == wish.parts[-1:])
+        return (spelling.name == wish.name) + shared + 1.5 * chance.random()
+
+    spot.arena.meter.spent += 2 * len(steps)
+    return max(steps, key=likeness)

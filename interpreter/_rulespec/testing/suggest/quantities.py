@@ -1,0 +1,118 @@
+"""The numbers that an invariant could be about, and their values around each turn of many games."""
+
+import enum
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import attrs
+
+from _rulespec.engines.plain.runtime import Data
+from _rulespec.model.rules import Game
+from _rulespec.testing.oracle import Referee
+from _rulespec.testing.search.tree import Spot
+from rulespec.compiler import compile_expression
+from rulespec.errors import RulesError
+from rulespec.program import code
+from rulespec.program.components import Components
+from rulespec.program.types import NUMBER
+
+Values = tuple[int, ...]
+
+
+class Interest(enum.IntEnum):
+    """How much is worth saying about a quantity. Each level includes those before it."""
+
+    CONSTANT = enum.auto()
+    TRENDS = enum.auto()
+    EVERYTHING = enum.auto()
+
+
+class Quantity(NamedTuple):
+    """It is `personal` if it depends on `me`. The language itself keeps it within `limits`."""
+
+    text: str
+    label: str
+    interest: Interest
+    personal: bool = False
+    counts_pieces: bool = True
+    limits: tuple[float, float] = (0, float("inf"))
+
+
+def _of_pieces(components: Components) -> Iterator[Quantity]:
+    owned = [name for name, kind in components.kinds.items() if not kind.neutral]
+    room = (0, components.grid.cells.bit_count())
+    if components.kinds and components.grid.size:
+        yield Quantity("count(occupied)", "pieces", Interest.EVERYTHING, limits=room)
+    if owned and len(components.players) > 1:
+        yield Quantity("count(mine)", "my_pieces", Interest.EVERYTHING, True, limits=room)
+        yield Quantity("count(theirs)", "their_pieces", Interest.TRENDS, True, limits=room)
+    for name, kind in components.kinds.items():
+        if len(components.kinds) > 1 or components.zones:
+            yield Quantity(f"count({name})", name, Interest.TRENDS)
+        if len(components.kinds) > 1 and name in owned:
+            yield Quantity(f"count(mine & {name})", f"my_{name}", Interest.CONSTANT, True)
+        for field in kind.attributes.values():
+            if field.type == NUMBER:
+                yield Quantity(f"sum(c.{field.name} for c in {name})", f"{name}_{field.name}", Interest.TRENDS)
+    if components.unseen is not None:
+        yield Quantity("count(face_down)", "face_down", Interest.EVERYTHING)
+    for name, zone in components.zones.items():
+        yield Quantity(f"count({name})", name, Interest.EVERYTHING, zone.per_player, False, (0, zone.size))
+
+
+def _of_variables(components: Components) -> Iterator[Quantity]:
+    anything = (float("-inf"), float("inf"))
+    for name, field in components.variables.items():
+        if field.type == NUMBER:
+            limits = (field.domain[0], field.domain[-1]) if isinstance(field.domain, range) else anything
+            yield Quantity(name, name, Interest.EVERYTHING, field.per_player, False, limits)
+            if field.per_player and len(components.players) > 1:
+                yield Quantity(f"sum({name}(p) for p in players)", f"all_{name}", Interest.CONSTANT, False, False)
+        elif field.type.kind == "set":
+            yield Quantity(f"count({name})", name, Interest.TRENDS, field.per_player, False)
+
+
+@attrs.define
+class Observations:
+    """`reached` holds, for a quantity, a value and a direction, the seeds of the games that moved it there."""
+
+    quantities: list[Quantity]
+    changes: dict[str, set[Values]] = attrs.Factory(lambda: defaultdict(set))
+    turns: dict[str, int] = attrs.Factory(lambda: defaultdict(int))
+    values: set[Values] = attrs.Factory(set)
+    reached: dict[tuple[int, int, int], set[int]] = attrs.Factory(lambda: defaultdict(set))
+
+
+class Observer(Referee):
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        components = game._program.components
+        quantities = [*_of_pieces(components), *_of_variables(components)]
+        self.seen = Observations([each for each in quantities if _is_a_number(game, each.text)])
+        self._functions: dict[Game, code.Function] = {}
+
+    def turn_ended(self, spot: Spot, move: int, me: int, now: Data, began: Data) -> None:
+        super().turn_ended(spot, move, me, now, began)
+        game, seen = spot.game, self.seen
+        if not seen.quantities:
+            return
+        if game not in self._functions:
+            texts = ", ".join(quantity.text for quantity in seen.quantities)
+            self._functions[game] = compile_expression(game._rulebook, game._chosen, f"[{texts}]")[1]
+        before, after = (game._engine.evaluate(self._functions[game], data, me) for data in (began, now))
+        name = game._program.moves[move].name
+        seen.turns[name] += 1
+        seen.changes[name].add(tuple(new - old for old, new in zip(before, after, strict=True)))
+        seen.values.add(after)
+        for index, (old, new) in enumerate(zip(before, after, strict=True)):
+            if old != new:
+                seen.reached[index, new, 1 if new > old else -1].add(spot.start.seed)
+
+
+def _is_a_number(game: Game, text: str) -> bool:
+    """A file may have given one of the built-in names another meaning."""
+    try:
+        return compile_expression(game._rulebook, game._chosen, text)[0] == NUMBER
+    except RulesError:
+        return False

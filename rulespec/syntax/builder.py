@@ -1,0 +1,218 @@
+"""Builds a syntax node as the parser finishes each rule of the grammar. Methods are named for those rules."""
+
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import attrs
+
+from rulespec import limits
+from rulespec.diagnostics import Span, printable
+from rulespec.errors import mistake
+from rulespec.syntax import tree
+from rulespec.syntax.indenter import Word
+from rulespec.syntax.tree import Expression, Name, Statement, Text
+
+T = TypeVar("T")
+Parts = list[Any]
+UNNAMED = ("language", "game", "about", "include", "players", "board", "score", "hint", "setup", "play")
+
+
+def _span(parts: Parts) -> Span:
+    """From the first part to the last that is not in a block."""
+    written = [part for part in parts if hasattr(part, "span") and part.span.end > part.span.start]
+    span: Span = written[0].span.to(written[-1].span)
+    return span
+
+
+def _words(parts: Parts) -> list[str]:
+    return [part.text for part in parts if isinstance(part, Word)]
+
+
+def _after(parts: Parts, word: str) -> Any:
+    for part, following in pairwise(parts):
+        if isinstance(part, Word) and part.text == word:
+            return following
+    return None
+
+
+def _all(parts: Parts, kind: type[T]) -> tuple[T, ...]:
+    return tuple(part for part in parts if isinstance(part, kind))
+
+
+def _expressions(parts: Parts) -> tuple[Expression, ...]:
+    return tuple(part for part in parts if isinstance(part, Expression))
+
+
+def _tagged(parts: Parts, tag: str) -> list[Any]:
+    """Small rules with no node of their own give a pair of their name and their value."""
+    return [part[1] for part in parts if isinstance(part, tuple) and part[0] == tag]
+
+
+def _one(parts: Parts, tag: str) -> Any:
+    return next(iter(_tagged(parts, tag)), ())
+
+
+def _head(parts: Parts, keyword: str | None = None) -> tuple[Span, str, Name]:
+    keyword = keyword or parts[0].text
+    named = keyword not in UNNAMED
+    return _span(parts), keyword, _after(parts, keyword) if named else Name(parts[0].span, keyword)
+
+
+class Builder:
+    def name(self, parts: Parts) -> Name:
+        return Name(parts[0].span, parts[0].text)
+
+    def text(self, parts: Parts) -> Text:
+        return Text(parts[0].span, printable(parts[0].text[1:-1]))
+
+    def number(self, parts: Parts) -> tree.Number:
+        digits = parts[0].text.lstrip("0") or "0"
+        if len(digits) > len(str(limits.LARGEST_NUMBER)) or int(digits) > limits.LARGEST_NUMBER:
+            raise mistake(parts[0].span, "this number does not fit 64 bits", f"the most is {limits.LARGEST_NUMBER}")
+        return tree.Number(parts[0].span, int(digits))
+
+    def operation(self, parts: Parts) -> tree.Operation:
+        return tree.Operation(_span(parts), " ".join(_words(parts)), _expressions(parts))
+
+    def collection(self, parts: Parts) -> tree.Operation:
+        return tree.Operation(_span(parts), "set" if parts[0].text == "{" else "list", _expressions(parts))
+
+    def bracketed(self, parts: Parts) -> Any:
+        return attrs.evolve(parts[1], span=_span(parts))
+
+    def member(self, parts: Parts) -> tree.Member:
+        return tree.Member(_span(parts), parts[0], parts[2])
+
+    def call(self, parts: Parts) -> tree.Call:
+        return tree.Call(_span(parts), parts[0], _expressions(parts[1:]))
+
+    def generator(self, parts: Parts) -> tree.Generator:
+        return tree.Generator(_span(parts), parts[0], parts[2], parts[4], _after(parts, "if"))
+
+    def filter(self, parts: Parts) -> tree.Generator:
+        match parts[1]:
+            case tree.Operation(operator="in", operands=(Name() as variable, source)):
+                return tree.Generator(_span(parts), None, variable, source, parts[3])
+        raise mistake(parts[1].span, "`where` needs a name and a set before it", "write `{c in SET where CONDITION}`")
+
+    def setting(self, parts: Parts) -> tuple[str, Any]:
+        return "setting", (parts[0], parts[2])
+
+    def parameters(self, parts: Parts) -> tuple[str, Any]:
+        return "parameters", _all(parts, Name)
+
+    def block(self, parts: Parts) -> tuple[str, Any]:
+        return "block", _all(parts, Statement)
+
+    def otherwise(self, parts: Parts) -> tuple[str, Any]:
+        return "otherwise", _one(parts, "block")
+
+    def line(self, parts: Parts) -> Any:
+        return parts[0]
+
+    def conditional(self, parts: Parts) -> Statement:
+        otherwise = _all(parts, Statement) or _one(parts, "otherwise")
+        return Statement(_span(parts[:2]), "if", (parts[1],), body=_one(parts, "block"), otherwise=otherwise)
+
+    def compound(self, parts: Parts) -> Statement:
+        name = _after(parts, "for")
+        operands = _expressions(parts[2:] if name else parts)
+        return Statement(_span(parts), parts[0].text, operands, name, _one(parts, "block"))
+
+    def binding(self, parts: Parts) -> Statement:
+        return Statement(_span(parts), parts[0].text, _expressions(parts[3:]), parts[1])
+
+    def command(self, parts: Parts) -> Statement:
+        return Statement(_span(parts), parts[0].text, _expressions(parts))
+
+    def place(self, parts: Parts) -> Statement:
+        *owner, kind, target = _expressions(parts)
+        if "my" in _words(parts):
+            owner = [tree.Operation(parts[1].span, "my", ())]
+        settings = tuple(_tagged(parts, "setting"))
+        return Statement(_span(parts), f"place {parts[-2].text}", (kind, target, *owner), settings=settings)
+
+    def game(self, parts: Parts) -> tree.Heading:
+        return tree.Heading(*_head(parts), _all(parts, Text))
+
+    language = about = include = game
+
+    def change(self, parts: Parts) -> tree.Change:
+        return tree.Change(_span(parts), parts[0].text, parts[1].name, parts[1])
+
+    def drop(self, parts: Parts) -> tree.Change:
+        names = _all(parts, Name)
+        subject = tree.Declaration(_span(parts), names[0].text, names[-1])
+        return tree.Change(_span(parts), "drop", names[-1], subject)
+
+    def seat(self, parts: Parts) -> tuple[str, Any]:
+        return "seat", (parts[0], _after(parts, "as"), _after(parts, "facing"))
+
+    def players(self, parts: Parts) -> tree.Players:
+        return tree.Players(*_head(parts), tuple(_tagged(parts, "seat")), _after(parts, "seating"))
+
+    def var(self, parts: Parts) -> tree.Quantity:
+        value = _after(parts, "=") or _after(parts, "holds")
+        is_clock, per_player = parts[0].text == "clock", "per" in _words(parts)
+        head = _head(parts, "var" if is_clock else None)
+        return tree.Quantity(*head, value, _after(parts, "in"), per_player, is_clock, _after(parts, "blank"))
+
+    option = zone = var
+
+    def attribute(self, parts: Parts) -> tree.Quantity:
+        return tree.Quantity(_span(parts), "attribute", parts[0], parts[2], _after(parts, "in"), False)
+
+    def value(self, parts: Parts) -> tuple[str, Any]:
+        return "value", (parts[0], _after(parts, "as"))
+
+    def enum(self, parts: Parts) -> tree.Enum:
+        values = _tagged(parts, "value")
+        return tree.Enum(*_head(parts), tuple(name for name, _ in values), tuple(text for _, text in values))
+
+    def chain(self, parts: Parts) -> tuple[str, Any]:
+        return "chain", tuple(zip(["", *_words(parts)], _all(parts, Name), strict=True))
+
+    def links(self, parts: Parts) -> tree.Links:
+        return tree.Links(*_head(parts), tuple(_tagged(parts, "chain")))
+
+    def board(self, parts: Parts) -> tree.Board:
+        width, height, *_ = _expressions(parts)
+        holes, along = _after(parts, "without"), _after(parts, "along")
+        return tree.Board(*_head(parts), "hex" in _words(parts), width, height, holes, along)
+
+    def piece(self, parts: Parts) -> tree.Piece:
+        neutral, attributes = "neutral" in _words(parts), _all(parts, tree.Quantity)
+        letters, shown = _after(parts, "letters"), _after(parts, "shown")
+        return tree.Piece(*_head(parts, "piece"), neutral, attributes, letters, shown, _after(parts, "as"))
+
+    def let(self, parts: Parts) -> tree.Formula:
+        return tree.Formula(*_head(parts), _one(parts, "parameters"), (_after(parts, "="),), _after(parts, "when"))
+
+    def score(self, parts: Parts) -> tree.Formula:
+        terms = _expressions(parts)
+        if parts[0].text == "hint" and len(terms) > 1:
+            raise mistake(terms[1].span, "a `hint` is one number", "weigh the terms and add them up")
+        return tree.Formula(*_head(parts), (), terms, None)
+
+    def routine(self, parts: Parts) -> tree.Routine:
+        priority = parts[0].text if parts[0].text in ("forced", "fallback") else ""
+        head = _head(parts, "move" if "move" in _words(parts) else None)
+        parameters, body, written = _one(parts, "parameters"), _one(parts, "block"), _after(parts, "written")
+        return tree.Routine(
+            *head, parameters, body, _after(parts, "when"), priority, written, "planned" in _words(parts)
+        )
+
+    def outcome(self, parts: Parts) -> tuple[str, Any]:
+        return "outcome", (parts[-1].text, parts[0] if len(parts) > 1 else None)
+
+    def end(self, parts: Parts) -> tree.End:
+        outcome, players = _one(parts, "outcome") or ("", None)
+        return tree.End(*_head(parts), _after(parts, "before"), _after(parts, "when"), outcome, players)
+
+    def invariant(self, parts: Parts) -> tree.Invariant:
+        *names, condition = _expressions(parts)
+        return tree.Invariant(*_head(parts), _all(names[1:], Name), "at" in _words(parts), condition)
+
+    def example(self, parts: Parts) -> tree.Example:
+        title = Name(parts[1].span, parts[1].value)
+        return tree.Example(_span(parts), "example", title, tuple(_tagged(parts, "setting")), _one(parts, "block"))

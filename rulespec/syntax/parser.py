@@ -1,0 +1,192 @@
+"""Runs the Lark grammar over a file, one declaration at a time."""
+
+import functools
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, cast
+
+from lark import Lark, Token, UnexpectedToken
+from lark.parsers.lalr_interactive_parser import InteractiveParser
+
+from rulespec.diagnostics import Diagnostic, Source, Span, printable
+from rulespec.errors import RulesError, mistake
+from rulespec.syntax import indenter, tree
+from rulespec.syntax.builder import Builder
+from rulespec.syntax.indenter import FINISH, NEWLINE, Line, Word
+from rulespec.version import LANGUAGE_VERSION
+
+MOST_ERRORS = 50
+# When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
+SELF_CONTAINED = ("let", "pattern", "rule", "move", "end", "invariant", "example", "setup", "play", "score", "hint")
+_LANGUAGE_LINE = re.compile(r"(?:[^\S\n]*(?:#.*)?\n)*[^\S\n]*language[^\S\n]+0*([0-9]+)")
+TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
+
+
+def cache_folder() -> Path:
+    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
+    return Path(os.environ.get(variable) or os.path.expanduser("~/.cache")) / "rulespec"
+
+
+@functools.cache
+def grammar() -> Lark:
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+        cache: str | bool = str(cache_folder() / "grammar-{}.{}".format(*sys.version_info))
+    except OSError:
+        cache = False
+    return Lark(
+        Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
+        start=["declaration", "statement", "expression", "stray"],
+        parser="lalr",
+        lexer="basic",
+        keep_all_tokens=True,
+        maybe_placeholders=False,
+        transformer=Builder(),
+        cache=cache,
+    )
+
+
+def words_of(span: Span) -> list[Word]:
+    lexer = grammar().parse_interactive(span.text, "stray").lexer_thread
+    source, offset = span.source, span.start
+    return [
+        Word(token.type, token.value, Span(source, offset + token.start_pos, offset + token.end_pos))
+        for token in lexer.lex(None)
+    ]
+
+
+def declarations_in(source: Source) -> list[list[Line]]:
+    """The lines of words of each."""
+    return indenter.declarations_of(indenter.lines_of(words_of(Span(source, 0, len(source.text)))))
+
+
+def parse_file(source: Source) -> tuple[list[tree.Declaration], list[Diagnostic]]:
+    """The declarations and the syntax errors. Raises if those leave too little to check."""
+    _refuse_newer_language(source)
+    declarations: list[tree.Declaration] = []
+    errors: list[Diagnostic] = []
+    checkable = True
+    for lines in declarations_in(source):
+        try:
+            declarations.append(_parse(indenter.with_blocks(lines), "declaration"))
+        except RulesError as error:
+            errors += [*error.diagnostics, *_later_errors(lines, error.diagnostics[0])]
+            stand_in = _stand_in(lines)
+            checkable &= stand_in is not None
+            declarations += [stand_in] if stand_in else []
+        if len(errors) >= MOST_ERRORS:
+            raise RulesError(errors[:MOST_ERRORS])
+    if not checkable:
+        raise RulesError(errors)
+    return declarations, errors
+
+
+def parse_expression(span: Span) -> tree.Expression:
+    words = [word for word in words_of(span) if word.type != NEWLINE]
+    if not words:
+        raise mistake(span, "expected a value here")
+    indenter.check_brackets(words)
+    return cast(tree.Expression, _parse(words, "expression"))
+
+
+def parse_template(text: tree.Text) -> list[str | tree.Expression]:
+    """The plain parts and the `{expressions}` of a text."""
+    parts: list[str | tree.Expression] = []
+    source, offset = text.span.source, text.span.start + 1
+    for match in TEMPLATE_PART.finditer(text.span.text[1:-1]):
+        if match[1] is not None:
+            parts.append(parse_expression(Span(source, offset + match.start(1), offset + match.end(1))))
+        elif match[0] in "{}":
+            span = Span(source, offset + match.start(), offset + match.end())
+            raise mistake(
+                span, f"this `{match[0]}` has no partner", f"for the character itself, write `{match[0] * 2}`"
+            )
+        else:
+            parts.append(match[0][0] if match[0] in ("{{", "}}") else printable(match[0]))
+    return parts
+
+
+def free_unless_expected(word: Word, parser: InteractiveParser) -> None:
+    """A keyword is a name wherever the keyword could not stand."""
+    if word.text.isidentifier() and word.type not in parser.choices():
+        word.type = "NAME"
+
+
+def _parse(words: Iterable[Word], start: str) -> Any:
+    parser = grammar().parse_interactive(start=start)
+    fed: list[Word] = []
+    for word in words:
+        free_unless_expected(word, parser)
+        _feed(parser, word, fed, start)
+    return _feed(parser, fed[-1].marker(FINISH), fed, start)
+
+
+def _feed(parser: InteractiveParser, word: Word, fed: list[Word], start: str) -> Any:
+    try:
+        result = parser.feed_token(cast(Token, word))
+    except UnexpectedToken:
+        from rulespec.syntax.errors import unexpected
+
+        raise unexpected(word, fed, _expected_after(fed, start)) from None
+    fed.append(word)
+    return result
+
+
+def _expected_after(fed: list[Word], start: str) -> set[str]:
+    from rulespec.syntax.errors import LINE_END, QUOTED, VALUE, WORD
+
+    # The parser that failed may have reduced past the point of interest, so this one starts again.
+    parser = grammar().parse_interactive(start=start)
+    for word in fed:
+        parser.feed_token(cast(Token, word))
+    phrases = {"NAME": WORD, "NUMBER": VALUE, "STRING": QUOTED, NEWLINE: LINE_END}
+    spellings = {terminal.name: terminal.pattern.value for terminal in grammar().terminals} | phrases
+    return {spellings.get(name, LINE_END) for name in parser.accepts()}
+
+
+def _later_errors(lines: list[Line], first: Diagnostic) -> list[Diagnostic]:
+    """Mistakes in the simple statements below a declaration's first mistake."""
+    errors: list[Diagnostic] = []
+    for line in lines[1:]:
+        is_simple = line[-1].text != ":" and line[0].text not in ("else", "elif")
+        if first.span and line[0].span.start > first.span.end and is_simple and _holds_statements(lines[0]):
+            try:
+                _parse(indenter.with_blocks([line]), "statement")
+            except RulesError as error:
+                errors += error.diagnostics
+            if len(errors) >= MOST_ERRORS:
+                break
+    return errors
+
+
+def _holds_statements(head: Line) -> bool:
+    return any(word.text in ("move", "rule", "setup", "play", "example") for word in head[:4])
+
+
+def _stand_in(lines: list[Line]) -> tree.Declaration | None:
+    """What a declaration that cannot be parsed was going to declare, if that is all it can have held."""
+    head = lines[0]
+    change = head[0].text if head[0].text in ("replace", "extend") else ""
+    words = [word for word in head[bool(change) :] if word.text not in ("forced", "fallback", "planned")]
+    swallowed_more = any(word.span.column == 1 for line in lines for word in line[1:])
+    if len(words) < 2 or words[0].text not in SELF_CONTAINED or swallowed_more:
+        return None
+    keyword, span = words[0].text, head[0].span.to(head[-1].span)
+    name = words[0] if keyword in ("setup", "play", "score", "hint") else words[1]
+    if keyword != "example" and not name.text.isidentifier():
+        return None
+    declaration = tree.Declaration(span, keyword, tree.Name(name.span, name.text))
+    return tree.Change(span, change, declaration.name, declaration) if change else declaration
+
+
+def _refuse_newer_language(source: Source) -> None:
+    match = _LANGUAGE_LINE.match(source.text)
+    if match and match[1] != str(LANGUAGE_VERSION):
+        span = Span(source, *match.span(1))
+        if match[1] == "0":
+            raise mistake(span, "the language's versions start at 1")
+        message = f"this file needs a newer version of the language; this rulespec knows version {LANGUAGE_VERSION}"
+        raise mistake(span, message, "upgrade rulespec to read it")

@@ -1,0 +1,72 @@
+"""docs/language.md is true. To rewrite its tables of built-ins: `python -m tests.builtins.test_reference`."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import pytest
+
+import rulespec
+import rulespec.builtins
+from _rulespec.testing.examples import failed_examples
+from rulespec import limits
+from rulespec.builtins.registry import ANYTHING, BUILTINS, MEMBERS, REDUCERS
+from tests.strategies import random_play
+
+PAGE = Path(__file__).parents[2] / "docs" / "language.md"
+TEXT = PAGE.read_text(encoding="utf-8")
+ENTRIES = [entry for table in (BUILTINS, MEMBERS, REDUCERS) for entry in table.values()]
+TABLES = re.compile(r"(<!-- builtins: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table_of(topic):
+    forms = defaultdict(list)
+    for entry in (entry for entry in ENTRIES if entry.topic == topic):
+        gives = "" if entry.result == ANYTHING else str(entry.result)
+        forms[gives, entry.documentation].append(f"`{entry.form}`")
+    rows = [("Built-in", "Gives", "Meaning"), *((", ".join(names), *rest) for rest, names in forms.items())]
+    if len({row[1] for row in rows[1:]}) == 1:
+        rows = [row[::2] for row in rows]
+    lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |\n" for row in rows]
+    return "".join([lines[0], "|---" * len(rows[0]) + "|\n", *lines[1:]])
+
+
+def with_current_tables(text):
+    return TABLES.sub(lambda match: match[1] + table_of(match[2]) + match[3], text)
+
+
+def test_the_tables_hold_every_built_in_as_it_is_now():
+    assert {match[2] for match in TABLES.finditer(TEXT)} == {entry.topic for entry in ENTRIES}
+    assert with_current_tables(TEXT) == TEXT, "run: python -m tests.builtins.test_reference"
+
+
+@pytest.mark.parametrize("text", re.findall(r"```game\n(.*?)```", TEXT, re.DOTALL), ids=lambda text: text.split('"')[1])
+def test_a_game_on_the_page_passes_its_examples_and_plays(text):
+    game = rulespec.loads(text)
+    assert [str(warning) for warning in game.warnings] == []
+    assert [str(failure.diagnostic) for failure in failed_examples(game)] == []
+    assert random_play(game, 0, 2000)[-1].over
+
+
+def test_every_keyword_of_the_grammar_is_on_the_page():
+    grammar = (Path(rulespec.__file__).parent / "syntax" / "grammar.lark").read_text(encoding="utf-8")
+    quoted = " ".join(re.findall(r"`([^`\n]+)`", TEXT))
+    assert set(re.findall(r'"([a-z]+)"', grammar)) - set(re.findall(r"\w+", quoted)) == set()
+
+
+def test_the_limits_are_the_programs():
+    stated = re.findall(r"\| ([\d,]+)(?: MB)? \|$", TEXT.partition("\n## Limits")[2], re.MULTILINE)
+    assert [int(number.replace(",", "")) for number in stated] == [
+        *[limits.FILE_BYTES >> 20, limits.FILE_CHAIN, limits.NESTING, limits.CHAIN, limits.EXPANDED_SIZE],
+        *[limits.PLAYERS, limits.BOARD_SIDE, limits.KINDS, limits.ENUM_VALUES, limits.ZONE_SLOTS],
+        *[limits.CELLS_AND_SLOTS, limits.CANDIDATES, limits.ROUNDS, limits.TURNS],
+    ]
+
+
+def test_links_within_the_page_lead_to_headings():
+    headings = {title.lower().replace(" ", "-") for title in re.findall(r"^##+ (.*)", TEXT, re.MULTILINE)}
+    assert set(re.findall(r"\]\(#(.*?)\)", TEXT)) <= headings
+
+
+if __name__ == "__main__":
+    PAGE.write_text(with_current_tables(TEXT), encoding="utf-8")

@@ -1,3 +1,0 @@
-from tests.cli.conftest import run, write
-
-__all__ = ["run", "write"]

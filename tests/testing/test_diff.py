@@ -1,0 +1,96 @@
+import shutil
+import subprocess
+
+import pytest
+
+from tests.testing.conftest import TAKE_AWAY
+
+pytestmark = pytest.mark.usefixtures("less_effort")
+
+
+def diff(cli, *arguments):
+    run = cli("diff", *arguments, "--games", 60, "--json")
+    assert run.status == 0
+    return run.json
+
+
+@pytest.mark.parametrize(
+    ("change", "steps", "difference"),
+    [
+        ("extend move take: require n != 2", ["2"], "`2` is legal only under the old rules"),
+        ("move wait: require left == 4", ["3", "wait"], "`wait` is legal only under the new rules"),
+        ("extend move take:\n    if left == 1: set left = 2", ["3", "3"], "another value of `left`"),
+        ("replace end empty_heap when left == 0: me loses", ["1", "3", "3"], "bob wins, instead of ann wins"),
+        ("extend move take:\n    if n == 3: next me", ["3"], "another order of play"),
+        ("extend move take: set left = left * n / n + 0 / (n - 2)", ["2"], "only the new rules break down"),
+        ("score = 1", ["1", "3", "3"], "another score"),
+        ("replace players ann, cy", [], "other players"),
+        ("board 2 by 2", [], "another board"),
+    ],
+)
+def test_the_shortest_game_that_differs(cli, variant, change, steps, difference):
+    found = diff(cli, variant(change), "--set", "heap=7")
+    assert (found["same"], found["steps"]) == (False, steps)
+    assert difference in found["difference"]
+    assert "Random play" in cli("diff", "variant.game", "--games", 60).out
+
+
+def test_rules_written_another_way_are_the_same(cli, variant):
+    file = variant("var moves_made = 0\nextend move take: set moves_made = moves_made + 1")
+    assert diff(cli, file) | {"same": True, "steps": [], "random_play": None} == diff(cli, file)
+    assert "No difference showed in 60 games" in cli("diff", file, "--games", 60).out
+
+
+def test_a_difference_under_a_new_option_names_it(cli, variant):
+    found = diff(cli, variant("option strict = false\nextend move take: require not strict or n < 3"))
+    assert (found["options"], found["steps"]) == ({"strict": True}, ["3"])
+
+
+def test_pieces_are_compared_by_name(cli, variant):
+    found = diff(cli, variant("replace rule capture(landing): convert theirs & orthogonal of landing", "expansao"))
+    assert (found["options"], len(found["steps"])) == ({"size": 4}, 1)
+    assert "another position" in found["difference"]
+
+
+def test_old_examples_are_run_under_the_new_rules(cli, write, variant):
+    examples = 'example "three": legal "3"\nexample "one": legal "1"\nexample "was broken": legal "9"\n'
+    write("take_away", TAKE_AWAY + 'let spare = left\nexample "named": expect spare == 7\n' + examples)
+    found = diff(cli, variant("drop let spare\nextend move take: require n < 3"))
+    assert [each["name"] for each in found["broken_examples"]] == ["named", "three"]
+
+
+def test_the_estimates_lie_within_three_deviations_of_the_truth(cli, variant):
+    """From a heap of 3, the first player takes the last with chance 1/3 + 1/3 * 1/2, in 11/6 turns on average."""
+    file = variant("replace end empty_heap when left == 0: draw")
+    play = cli("diff", file, "--set", "heap=3", "--games", 1000, "--json").json["random_play"]
+    assert abs(play["old"]["ann wins"]["mean"] - 1 / 2) < 1.5 * play["old"]["ann wins"]["error"]
+    assert play["old"]["ann wins"]["error"] == pytest.approx(1.96 * (0.25 / 1000) ** 0.5, 0.01)
+    assert abs(play["old"]["turns"]["mean"] - 11 / 6) < 1.5 * play["old"]["turns"]["error"]
+    assert play["old"]["turns"]["error"] == pytest.approx(1.96 * (17 / 36 / 1000) ** 0.5, 0.05)
+    assert play["new"]["draws"]["mean"] == 1
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_against_a_revision_takes_the_parent_back_too(cli, write, variant):
+    file = variant("")
+    for arguments in (["init"], ["add", "."], ["-c", "user.name=a", "-c", "user.email=a@b", "commit", "-m", "a"]):
+        subprocess.run(["git", *arguments], check=True, capture_output=True)
+    assert diff(cli, file, "--against", "HEAD")["same"]
+    write("take_away", TAKE_AWAY.replace("min(3", "min(4"))
+    assert diff(cli, file, "--against", "HEAD")["steps"] == ["4"]
+    assert "git knows no revision `nope`" in cli("diff", file, "--against", "nope").err
+    assert "git has no later.game at `HEAD`" in cli("diff", write("later", TAKE_AWAY), "--against", "HEAD").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["take_away.game"], 2, "extends no other game"),
+        (["take_away.game", "take_away.game", "--against", "HEAD"], 2, "name only one"),
+        (["take_away.game", "take_away.game", "--set", "haep=4"], 1, "`heap`"),
+    ],
+)
+def test_wrong_usage(cli, write, arguments, status, message):
+    run = cli("diff", *arguments)
+    assert run.status == status
+    assert message in run.err
