@@ -25,23 +25,23 @@ from rulespec.program.types import Type
 from rulespec.sources import from_text, stem_of
 from rulespec.syntax import tree
 from rulespec.syntax.parser import MOST_ERRORS, parse_expression
-from rulespec.variants import Rulebook
+from rulespec.variants import Spec
 
 T = TypeVar("T")
 
 
-def read_rulebook(source: Source, edits: Mapping[Path, str] | None = None) -> Rulebook:
+def read_spec(source: Source, edits: Mapping[Path, str] | None = None) -> Spec:
     """`edits` holds text to use in place of files, by their resolved paths."""
     with limits.room_to_recurse():
-        return Rulebook(source, edits or {})
+        return Spec(source, edits or {})
 
 
-def compile_rulebook(rulebook: Rulebook, options: Mapping[str, object]) -> Program:
-    return _checked(Checker(rulebook, options), _program)
+def compile_spec(spec: Spec, options: Mapping[str, object]) -> Program:
+    return _checked(Checker(spec, options), _program)
 
 
 def compile_expression(
-    rulebook: Rulebook, options: Mapping[str, object], text: str, place: Place = Place.EXAMPLE
+    spec: Spec, options: Mapping[str, object], text: str, place: Place = Place.EXAMPLE
 ) -> tuple[Type, code.Function]:
     """A function of `me`, which runs on the states of the program built from the same rules and options."""
     source = from_text(text, "<expression>")
@@ -52,7 +52,7 @@ def compile_expression(
         value = expressions.printable_value(checker.context(place, me), parse_expression(span))
         return value.type, code.Function((me,), value.code, span)
 
-    return _checked(Checker(rulebook, options), expression)
+    return _checked(Checker(spec, options), expression)
 
 
 def _checked(checker: Checker, build_it: Callable[[Checker], T]) -> T:
@@ -65,12 +65,12 @@ def _checked(checker: Checker, build_it: Callable[[Checker], T]) -> T:
 
 
 def _program(checker: Checker) -> Program:
-    rulebook, components, report = checker.rulebook, checker.components, checker.report
+    spec, components, report = checker.spec, checker.components, checker.report
     check_components(checker)
     setup = routines.whole(checker, "setup", Place.SETUP) or ()
     moves = tuple(
         MoveRule(name, calls.priority_of(move), routines.move(checker, move), move.parts()[0].declaration.span)
-        for name, move in rulebook.tables["move"].items()
+        for name, move in spec.namespaces["move"].items()
     )
     play = routines.whole(checker, "play", Place.PLAY)
     course = _endless_turns(checker) if play is None else play
@@ -78,11 +78,11 @@ def _program(checker: Checker) -> Program:
     by_score = outcomes.by_score(score, components)
     ends = endings.ends(checker, by_score)
     invariants, checked_examples = [], []
-    for definition in rulebook.declared("invariant"):
+    for definition in spec.declared("invariant"):
         with report.collecting():
             if isinstance(definition.declaration, tree.Invariant):
                 invariants.append(examples.invariant(checker, definition.declaration))
-    for example in rulebook.examples:
+    for example in spec.examples:
         with report.collecting():
             checked_examples.append(examples.example(checker, example))
     check_unused(checker)
@@ -95,23 +95,23 @@ def _program(checker: Checker) -> Program:
         raise RulesError([])
 
     judge = endings.judge(checker, *ends)
-    finish_turn = outcomes.finish_turn(judge, components, checker.prefers, rulebook.header)
+    finish_turn = outcomes.finish_turn(judge, components, checker.prefers, spec.header)
     graph = GraphBuilder(components, moves, finish_turn).build(
         setup=(*_starting_values(checker), *setup),
         first_ends=code.Do(judge, (outcomes.next_in_play(components, build.load(MOVER), -1),)),
         play=course,
-        run_out=(code.Do(by_score, ()), store(ENDING, len(rulebook.tables["end"]))),
+        run_out=(code.Do(by_score, ()), store(ENDING, len(spec.namespaces["end"]))),
     )
     return Program(
-        name=stem_of(rulebook.source.path) if rulebook.source.path else rulebook.title,
-        title=rulebook.title,
-        about=rulebook.about,
-        header=rulebook.header,
-        fingerprint=_fingerprint(rulebook),
+        name=stem_of(spec.source.path) if spec.source.path else spec.title,
+        title=spec.title,
+        about=spec.about,
+        header=spec.header,
+        fingerprint=_fingerprint(spec),
         options=checker.options,
         components=components,
         moves=moves,
-        ends={name: end.declaration.span for name, end in rulebook.tables["end"].items()},
+        ends={name: end.declaration.span for name, end in spec.namespaces["end"].items()},
         score=score,
         hint=(hint or score or (None,))[0],
         invariants=tuple(invariants),
@@ -127,14 +127,14 @@ def _program(checker: Checker) -> Program:
 
 def _endless_turns(checker: Checker) -> code.Block:
     """The `play` of a game that declares none."""
-    rulebook = checker.rulebook
-    checker.used |= set(rulebook.tables["move"].values())
+    spec = checker.spec
+    checker.used |= set(spec.namespaces["move"].values())
     with checker.report.collecting():
         if not checker.move_names:
-            raise mistake(rulebook.header, "this game has no moves", "add a `move name:` with its block")
-    if not rulebook.tables["end"]:
-        checker.report.warn(rulebook.header, "this game can never finish", "add `end name when CONDITION`")
-    turn = code.Turn(tuple(range(len(checker.move_names))), rulebook.header)
+            raise mistake(spec.header, "this game has no moves", "add a `move name:` with its block")
+    if not spec.namespaces["end"]:
+        checker.report.warn(spec.header, "this game can never finish", "add `end name when CONDITION`")
+    turn = code.Turn(tuple(range(len(checker.move_names))), spec.header)
     return (code.Loop(None, code.Const(True), (turn,)),)
 
 
@@ -147,7 +147,7 @@ def _starting_values(checker: Checker) -> code.Block:
     return tuple(block)
 
 
-def _fingerprint(rulebook: Rulebook) -> str:
+def _fingerprint(spec: Spec) -> str:
     """The same however the files were saved, and wherever they lie."""
-    texts = ["\n".join(line.rstrip() for line in source.text.strip().split("\n")) for source in rulebook.layers]
+    texts = ["\n".join(line.rstrip() for line in source.text.strip().split("\n")) for source in spec.layers]
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]

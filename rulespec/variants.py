@@ -45,7 +45,7 @@ def namespace_of(keyword: str) -> str:
     return "name" if keyword in SHARED else keyword
 
 
-class Rulebook:
+class Spec:
     """A game's declarations. A file's layer is how many `extends` lie between its game and the oldest ancestor."""
 
     def __init__(self, source: Source, edits: Mapping[Path, str]) -> None:
@@ -54,7 +54,7 @@ class Rulebook:
         self.title = self.about = ""
         self.header = Span(source, 0, 0)
         self.parent: Source | None = None
-        self.tables: dict[str, dict[str, Definition]] = {space: {} for space in ("name", *SEPARATE, *SINGLE)}
+        self.namespaces: dict[str, dict[str, Definition]] = {space: {} for space in ("name", *SEPARATE, *SINGLE)}
         self.examples: list[tree.Example] = []
         self.dropped: dict[tuple[str, str], Span] = {}
         self.layers: dict[Source, int] = {}
@@ -65,14 +65,14 @@ class Rulebook:
             raise RulesError([*self.errors, *error.diagnostics]) from None
 
     def single(self, keyword: str) -> Definition | None:
-        return self.tables[keyword].get(keyword)
+        return self.namespaces[keyword].get(keyword)
 
     def declared(self, keyword: str) -> list[Definition]:
-        return [each for each in self.tables[namespace_of(keyword)].values() if each.declaration.keyword == keyword]
+        return [each for each in self.namespaces[namespace_of(keyword)].values() if each.declaration.keyword == keyword]
 
     def has_statement(self, keyword: str) -> bool:
         """Anywhere, even in what has been replaced."""
-        definitions = [each for space in ("rule", "move", "setup", "play") for each in self.tables[space].values()]
+        definitions = [each for space in ("rule", "move", "setup", "play") for each in self.namespaces[space].values()]
         declarations = [version.declaration for definition in definitions for version in definition.history()]
         bodies = [d.body for d in (*declarations, *self.examples) if isinstance(d, tree.Routine | tree.Example)]
         return any(statement.keyword == keyword for body in bodies for statement in tree.walk(body))
@@ -155,15 +155,15 @@ class Rulebook:
         if keyword == "example":
             self.examples += [declaration] if isinstance(declaration, tree.Example) else []
             return
-        table = self.tables[namespace_of(keyword)]
-        if name.text in table:
-            old = table[name.text].declaration
+        namespace = self.namespaces[namespace_of(keyword)]
+        if name.text in namespace:
+            old = namespace[name.text].declaration
             hint = "give one of them another name"
             if old.span.source is not name.span.source or keyword in SINGLE:
                 extend = f", or `extend {keyword}` to add to it" if keyword in EXTENDABLE else ""
                 hint = f"write `replace {old.keyword}` to change it{extend}"
             raise mistake(name.span, f"`{name.text}` is already declared", hint, [(old.span, "it is declared here")])
-        table[name.text] = Definition(declaration)
+        namespace[name.text] = Definition(declaration)
         self._put_in_order(declaration)
         if isinstance(declaration, tree.Formula | tree.Routine) and declaration.condition:
             hint = "only a `replace` or an `extend` can have a `when`; use `if`"
@@ -175,42 +175,42 @@ class Rulebook:
             hint = did_you_mean(new.keyword, (*SHARED, *SEPARATE, *SINGLE), "write what it is too: `drop move jump`")
             raise mistake(change.span, f"`{new.keyword}` is not a kind of declaration that can be dropped", hint)
         old = self._target(change)
-        table = self.tables[namespace_of(new.keyword)]
+        namespace = self.namespaces[namespace_of(new.keyword)]
         if change.keyword == "drop":
-            del table[new.name.text]
+            del namespace[new.name.text]
             self.dropped[namespace_of(new.keyword), new.name.text] = change.span
             return
         if change.keyword == "extend" and new.keyword not in EXTENDABLE:
             hint = f"write `replace {new.keyword}`" + (", and use `inherited`" * isinstance(new, tree.Formula))
             raise mistake(change.span, "only a move, a rule, an enum or the setup can be extended", hint)
         _check_parameters(change, old)
-        table[new.name.text] = Definition(new, old, extends=change.keyword == "extend")
+        namespace[new.name.text] = Definition(new, old, extends=change.keyword == "extend")
         self._put_in_order(new)
 
     def _target(self, change: tree.Change) -> Definition:
         keyword, name = change.subject.keyword, change.name
-        table = self.tables[namespace_of(keyword)]
-        old = table.get(name.text)
+        namespace = self.namespaces[namespace_of(keyword)]
+        old = namespace.get(name.text)
         if old and (old.declaration.keyword == keyword or {old.declaration.keyword, keyword} == {"let", "pattern"}):
             return old
-        namesakes = [other[name.text].declaration.keyword for other in self.tables.values() if name.text in other]
+        namesakes = [other[name.text].declaration.keyword for other in self.namespaces.values() if name.text in other]
         if namesakes:
             hint = f"write `{change.keyword} {namesakes[0]} {name.text}`"
         else:
-            hint = did_you_mean(name.text, table, "" if change.keyword == "drop" else f"remove `{change.keyword}`")
+            hint = did_you_mean(name.text, namespace, "" if change.keyword == "drop" else f"remove `{change.keyword}`")
         what = f"`{keyword}`" if keyword in SINGLE else f"{keyword} called `{name.text}`"
         raise mistake(name.span, f"there is no {what} to {change.keyword}", hint)
 
     def _put_in_order(self, end: tree.Declaration) -> None:
         if not (isinstance(end, tree.End) and end.before):
             return
-        ends = self.tables["end"]
+        ends = self.namespaces["end"]
         others = [name for name in ends if name != end.name.text]
         if end.before.text not in others:
             hint = did_you_mean(end.before.text, others)
             raise mistake(end.before.span, f"there is no other end called `{end.before.text}`", hint)
         others.insert(others.index(end.before.text), end.name.text)
-        self.tables["end"] = {name: ends[name] for name in others}
+        self.namespaces["end"] = {name: ends[name] for name in others}
 
 
 def _same_file(one: Source, other: Source) -> bool:

@@ -32,7 +32,7 @@ class Use:
 
     @property
     def components(self) -> Components:
-        players = self.context.checker.rulebook.single("players")
+        players = self.context.checker.spec.single("players")
         self.context.checker.report.reads(players.declaration.span if players else None)
         if not self.context.components.players:
             raise mistake(self.span, "the number of players depends on this, so it cannot use the players")
@@ -50,13 +50,13 @@ class Use:
         self.context.refuse(self.span, message, hint)
 
     def score_of(self, player: Expr) -> Expr:
-        score = self.context.checker.rulebook.single("score")
+        score = self.context.checker.spec.single("score")
         if score is None:
             raise mistake(self.span, "this game declares no `score`")
         return formula(self.context.checker.context(Place.END, player), score, 0, [], self.span).code
 
     def ordinary_moves(self) -> tuple[int, ...]:
-        moves = self.context.checker.rulebook.tables["move"].values()
+        moves = self.context.checker.spec.namespaces["move"].values()
         return tuple(index for index, move in enumerate(moves) if priority_of(move) != "fallback")
 
     def note_that_turns_are_read(self) -> None:

@@ -34,14 +34,14 @@ def check_components(checker: Checker) -> None:
         if entry.keyword == "var":
             with checker.report.collecting():
                 fields.variable(checker, entry, entry.name.span)
-    for definition in checker.rulebook.declared("var"):
+    for definition in checker.spec.declared("var"):
         entry = checker.names[definition.declaration.name.text]
         if entry.definition is definition and entry.name.text in checker.starting_values:
             checker.components.variables[entry.name.text] = fields.variable(checker, entry, entry.name.span)
 
 
 def _enums(checker: Checker) -> None:
-    for definition in checker.rulebook.declared("enum"):
+    for definition in checker.spec.declared("enum"):
         parts = [part.declaration for part in definition.parts() if isinstance(part.declaration, tree.Enum)]
         members = [pair for part in parts for pair in zip(part.values, part.spellings, strict=True)]
         if len(members) > limits.ENUM_VALUES:
@@ -51,9 +51,9 @@ def _enums(checker: Checker) -> None:
 
 
 def _players(checker: Checker) -> None:
-    definition = checker.rulebook.single("players")
+    definition = checker.spec.single("players")
     if definition is None or not isinstance(declaration := definition.declaration, tree.Players):
-        raise mistake(checker.rulebook.header, "this game has no players", "add a line like `players red, blue`")
+        raise mistake(checker.spec.header, "this game has no players", "add a line like `players red, blue`")
     seats = declaration.seats
     if len(seats) > limits.PLAYERS:
         raise mistake(seats[limits.PLAYERS][0].span, f"a game has at most {limits.PLAYERS} players")
@@ -63,7 +63,7 @@ def _players(checker: Checker) -> None:
         del players[_size(checker, declaration.seating, len(seats), "this game can seat") :]
     components = checker.components
     components.players, components.owners = tuple(players), components.allocate(len(players))
-    components.can_retire = checker.rulebook.has_statement("retire")
+    components.can_retire = checker.spec.has_statement("retire")
 
 
 def _facing(checker: Checker, facing: tree.Name | None, seat: int) -> int:
@@ -83,7 +83,7 @@ def _size(checker: Checker, expression: tree.Expression, most: int, what: str) -
 
 
 def _board(checker: Checker) -> None:
-    definition = checker.rulebook.single("board")
+    definition = checker.spec.single("board")
     grid = Grid()
     if definition and isinstance(board := definition.declaration, tree.Board):
         sides = each(
@@ -101,7 +101,7 @@ def _board(checker: Checker) -> None:
 
 def _zones(checker: Checker) -> None:
     components = checker.components
-    for definition in checker.rulebook.declared("zone"):
+    for definition in checker.spec.declared("zone"):
         zone = definition.declaration
         assert isinstance(zone, tree.Quantity)
         size = _size(checker, zone.value, limits.ZONE_SLOTS, "a zone holds")
@@ -113,7 +113,7 @@ def _zones(checker: Checker) -> None:
 
 
 def _options(checker: Checker) -> None:
-    declared = [definition.declaration.name for definition in checker.rulebook.declared("option")]
+    declared = [definition.declaration.name for definition in checker.spec.declared("option")]
     for name in declared:
         with checker.report.collecting():
             if checker.names[name.text].keyword == "option":
@@ -123,4 +123,4 @@ def _options(checker: Checker) -> None:
         with checker.report.collecting():
             if chosen not in known:
                 hint = did_you_mean(str(chosen), known, f"it has {listed(known)}" if known else "it has no options")
-                raise mistake(None, f"{checker.rulebook.title} has no option called `{shortened(str(chosen))}`", hint)
+                raise mistake(None, f"{checker.spec.title} has no option called `{shortened(str(chosen))}`", hint)

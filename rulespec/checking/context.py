@@ -21,7 +21,7 @@ from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
 from rulespec.program.types import Type
 from rulespec.syntax import tree
-from rulespec.variants import Definition, Rulebook
+from rulespec.variants import Definition, Spec
 
 T = TypeVar("T")
 # The `me` of a place that has none.
@@ -51,10 +51,10 @@ class Local:
 
 
 class Checker:
-    def __init__(self, rulebook: Rulebook, chosen_options: Mapping[str, object]) -> None:
-        self.rulebook, self.declared_kinds = rulebook, rulebook.declared("piece")
+    def __init__(self, spec: Spec, chosen_options: Mapping[str, object]) -> None:
+        self.spec, self.declared_kinds = spec, spec.declared("piece")
         self.chosen_options = chosen_options
-        self.report = Reporter(rulebook)
+        self.report = Reporter(spec)
         self.components = Components()
         self.names: dict[str, Entry] = {}
         self.options: dict[str, Field] = {}
@@ -76,7 +76,7 @@ class Checker:
 
     @cached_property
     def move_names(self) -> list[str]:
-        return list(self.rulebook.tables["move"])
+        return list(self.spec.namespaces["move"])
 
     def context(self, place: Place, me: Expr = NOBODY, dead: bool = False) -> Context:
         return Context(self, place, me, dead)
@@ -195,7 +195,7 @@ class Context:
         return self.checker.components
 
     def grid(self, use: Span) -> Grid:
-        board = self.checker.rulebook.single("board")
+        board = self.checker.spec.single("board")
         self.checker.report.reads(board.declaration.span if board else None)
         if self.checker.grid is None:
             raise mistake(use, "the board's size depends on this, so it cannot use the board")

@@ -14,7 +14,7 @@ from rulespec.syntax import tree
 
 def terms_of(checker: Checker, keyword: str) -> tuple[code.Function, ...]:
     """Of `score` or `hint`."""
-    definition = checker.rulebook.single(keyword)
+    definition = checker.spec.single(keyword)
     if definition is None or not isinstance(definition.declaration, tree.Formula):
         return ()
     terms = []
@@ -31,7 +31,7 @@ def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Ex
     me = Var("me", certain=True)
     context = checker.context(Place.END, me)
     checked: list[tuple[Expr, Block]] = []
-    for definition in checker.rulebook.declared("end"):
+    for definition in checker.spec.declared("end"):
         if isinstance(end := definition.declaration, tree.End):
             condition: Expr = build.ZERO
             with checker.report.collecting():
@@ -46,7 +46,7 @@ def judge(checker: Checker, me: Var, checked: list[tuple[Expr, Block]]) -> code.
     components = checker.components
     block = [*outcomes.remember_position(components)] if checker.keeps_positions else []
     block += outcomes.try_ends(checked)
-    deserted = build.fail(checker.rulebook.header, "every player has retired, but no `end` holds")
+    deserted = build.fail(checker.spec.header, "every player has retired, but no `end` holds")
     if components.can_retire:
         block += ensure(build.either(outcomes.is_over(), build.some(outcomes.still_playing(components))), deserted)
     return procedure("judge", [me], block)

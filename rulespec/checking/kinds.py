@@ -34,7 +34,7 @@ def check_kinds(checker: Checker) -> None:
         with checker.report.collecting():
             kind = attrs.evolve(kind, shown=_shown(checker, piece, attributes))
         components.kinds[kind.name] = kind
-    if checker.rulebook.has_statement("hide"):
+    if checker.spec.has_statement("hide"):
         components.unseen = components.allocate(len(components.players))
         components.pools = components.allocate(components.cell_count)
     checker.has_kinds = True
@@ -69,7 +69,7 @@ def _letters(checker: Checker, piece: tree.Piece) -> str:
     if piece.letters is None:
         return ""
     letters, span = piece.letters.value, piece.letters.span
-    players = checker.rulebook.single("players")
+    players = checker.spec.single("players")
     assert players and isinstance(players.declaration, tree.Players)
     checker.report.reads(players.declaration.span)
     wanted = 1 if piece.neutral else len(players.declaration.seats)

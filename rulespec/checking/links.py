@@ -19,7 +19,7 @@ from rulespec.syntax import tree
 
 
 def check_links(checker: Checker) -> None:
-    for definition in checker.rulebook.declared("links"):
+    for definition in checker.spec.declared("links"):
         with checker.report.collecting():
             if isinstance(declaration := definition.declaration, tree.Links):
                 checker.components.links[declaration.name.text] = _pairs(checker.context(Place.CONSTANT), declaration)
@@ -66,7 +66,7 @@ def pattern(context: Context, declaration: tree.Links) -> Expr:
 def _named(context: Context, name: tree.Expression) -> tree.Links:
     entry = names.declared(context.checker, name) if isinstance(name, tree.Name) else None
     if entry is None or not isinstance(entry.definition.declaration, tree.Links):
-        known = [definition.declaration.name.text for definition in context.checker.rulebook.declared("links")]
+        known = [definition.declaration.name.text for definition in context.checker.spec.declared("links")]
         hint = did_you_mean(name.span.text, known, "declare them like `links road = a1-b1-c1`")
         raise mistake(name.span, "the name of some `links` is needed here", hint)
     return entry.definition.declaration

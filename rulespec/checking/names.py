@@ -30,10 +30,10 @@ FROM_ELSEWHERE = {
 
 
 def declare_names(checker: Checker) -> None:
-    rulebook = checker.rulebook
-    definitions = [*rulebook.tables["players"].values(), *rulebook.tables["name"].values()]
+    spec = checker.spec
+    definitions = [*spec.namespaces["players"].values(), *spec.namespaces["name"].values()]
     entries = [entry for definition in definitions for entry in _entries_of(checker, definition)]
-    for entry in sorted(entries, key=lambda entry: (rulebook.layer_of(entry.name.span), entry.name.span.start)):
+    for entry in sorted(entries, key=lambda entry: (spec.layer_of(entry.name.span), entry.name.span.start)):
         with checker.report.collecting():
             name = entry.name
             if name.text in checker.names:
@@ -49,11 +49,11 @@ def declare_names(checker: Checker) -> None:
 
 
 def _entries_of(checker: Checker, definition: Definition) -> Iterator[Entry]:
-    rulebook, declaration = checker.rulebook, definition.declaration
+    spec, declaration = checker.spec, definition.declaration
     first_layers: dict[str, int] = {}
     for version in definition.history():
         for name in (version.declaration.name, *_members(version.declaration)):
-            first_layers[name.text] = 0 if ("name", name.text) in rulebook.dropped else rulebook.layer_of(name.span)
+            first_layers[name.text] = 0 if ("name", name.text) in spec.dropped else spec.layer_of(name.span)
     if declaration.keyword != "players":
         name = definition.parts()[0].declaration.name
         yield Entry(declaration.keyword, name, definition, first_layers[name.text])
@@ -110,7 +110,7 @@ def declared(checker: Checker, name: tree.Name) -> Entry | None:
     """A variant's name does not hide a built-in from the rules that the variant inherits."""
     entry = checker.names.get(name.text)
     is_builtin = name.text in BUILTINS or name.text in REDUCERS
-    if entry is None or (is_builtin and entry.layer > checker.rulebook.layer_of(name.span)):
+    if entry is None or (is_builtin and entry.layer > checker.spec.layer_of(name.span)):
         return None
     checker.used.add(entry.definition)
     checker.report.reads(entry.name.span)
@@ -120,16 +120,16 @@ def declared(checker: Checker, name: tree.Name) -> Entry | None:
 def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:
     checker, text = context.checker, shortened(name.text)
     message = f"there is no {noun} called `{text}`" if noun else f"there is nothing called `{text}`"
-    removal = checker.rulebook.dropped.get(("name", name.text))
+    removal = checker.spec.dropped.get(("name", name.text))
     if removal:
         return mistake(name.span, message, notes=[(removal, "it is dropped here")])
-    for definition in (*checker.rulebook.tables["players"].values(), *checker.rulebook.tables["name"].values()):
+    for definition in (*checker.spec.namespaces["players"].values(), *checker.spec.namespaces["name"].values()):
         if any(name.text == old.text for version in definition.history() for old in _members(version.declaration)):
             return mistake(name.span, message, notes=[(definition.parts()[0].declaration.span, "this leaves it out")])
     if name.text in context.bound_somewhere:
         hint = "that local is out of reach: it lasts from its own line to the end of its block; "
         hint += "`written` sees only the first step, and an extension only the old body's choices"
-    elif name.text in checker.rulebook.tables["rule"]:
+    elif name.text in checker.spec.namespaces["rule"]:
         hint = f"that is a rule, which has no value; run it with `do {text}`, or declare a `let`"
     elif CELL_NAME.fullmatch(name.text.lower()):
         hint = f"cells are lower-case: `{text.lower()}`"
@@ -143,11 +143,11 @@ def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:
 
 def named_in(checker: Checker, keyword: str, name: tree.Name) -> Definition:
     """A rule or a move."""
-    table = checker.rulebook.tables[keyword]
+    table = checker.spec.namespaces[keyword]
     if name.text in table:
         return table[name.text]
-    removal = checker.rulebook.dropped.get((keyword, name.text))
-    others = [word for word in ("rule", "move") if name.text in checker.rulebook.tables[word]]
+    removal = checker.spec.dropped.get((keyword, name.text))
+    others = [word for word in ("rule", "move") if name.text in checker.spec.namespaces[word]]
     others += [checker.names[name.text].keyword] if name.text in checker.names else []
     hint = f"that is a {others[0]}" if others else did_you_mean(name.text, table)
     notes = [(removal, "it is dropped here; drop or replace what uses it too")] if removal else []

@@ -23,7 +23,7 @@ def _kind(context: Context, name: tree.Expression) -> Kind:
     entry, kinds = names.declared(context.checker, name), context.components.kinds
     if entry and entry.keyword == "piece":
         return kinds[name.text]
-    removal = context.checker.rulebook.dropped.get(("name", name.text))
+    removal = context.checker.spec.dropped.get(("name", name.text))
     otherwise = f"the kinds are {listed(kinds)}" if kinds else f"declare it: `piece {name.text}`"
     hint = (
         "the kind follows the owner: `place OWNER KIND at ...`" if entry else did_you_mean(name.text, kinds, otherwise)

@@ -174,7 +174,7 @@ def _with_cell(subject: Value, use: Callable[[Expr], Expr]) -> Expr:
 
 
 def _is_hidden_by_attribute(context: Context, name: tree.Name) -> bool:
-    field, layer_of = context.components.attributes.get(name.text), context.checker.rulebook.layer_of
+    field, layer_of = context.components.attributes.get(name.text), context.checker.spec.layer_of
     return field is not None and layer_of(field.span) <= layer_of(name.span)
 
 

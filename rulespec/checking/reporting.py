@@ -8,7 +8,7 @@ import attrs
 
 from rulespec.diagnostics import Diagnostic, Span
 from rulespec.errors import RulesError
-from rulespec.variants import Rulebook
+from rulespec.variants import Spec
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -34,9 +34,9 @@ def each(items: Iterable[T], check: Callable[[T], U]) -> list[U]:
 
 
 class Reporter:
-    def __init__(self, rulebook: Rulebook) -> None:
-        self.rulebook = rulebook
-        self.found = {self._key(error): error for error in rulebook.errors}
+    def __init__(self, spec: Spec) -> None:
+        self.spec = spec
+        self.found = {self._key(error): error for error in spec.errors}
         # Where each definition now being checked was called, a note for there, and whether it was given arguments.
         self.callers: list[tuple[Span, str, bool]] = []
         # The newest declaration that the code now being checked has read.
@@ -51,7 +51,7 @@ class Reporter:
         return self._sorted("warning")
 
     def reads(self, declaration: Span | None) -> None:
-        layer_of = self.rulebook.layer_of
+        layer_of = self.spec.layer_of
         if declaration and (not self.newest_read or layer_of(declaration) >= layer_of(self.newest_read)):
             self.newest_read = declaration
 
@@ -76,7 +76,7 @@ class Reporter:
 
     def warn(self, span: Span, message: str, hint: str = "") -> None:
         """A variant is not told of what it merely inherits."""
-        if self.rulebook.layer_of(span) == self.rulebook.layer_of(self.rulebook.header):
+        if self.spec.layer_of(span) == self.spec.layer_of(self.spec.header):
             warning = Diagnostic(message, span, hint, severity="warning")
             self.found.setdefault(self._key(warning), warning)
 
@@ -84,7 +84,7 @@ class Reporter:
         """For an error in an inherited rule, the variant's line that brought it about."""
         if diagnostic.span is None:
             return []
-        layer_of = self.rulebook.layer_of
+        layer_of = self.spec.layer_of
         layer = layer_of(diagnostic.span)
         if any(layer_of(span) > layer for span, _ in diagnostic.notes):
             return []
@@ -93,12 +93,12 @@ class Reporter:
         for span, *_ in reversed(self.callers):
             if layer_of(span) > layer:
                 return [(span, "the line above is inherited, and is reached from here")]
-        return [(self.rulebook.header, "it is inherited here")] if layer < layer_of(self.rulebook.header) else []
+        return [(self.spec.header, "it is inherited here")] if layer < layer_of(self.spec.header) else []
 
     def _key(self, diagnostic: Diagnostic) -> tuple[Span | None, str]:
         return diagnostic.span, diagnostic.message
 
     def _sorted(self, severity: str) -> list[Diagnostic]:
-        files = {source: index for index, source in enumerate(self.rulebook.layers)}
+        files = {source: index for index, source in enumerate(self.spec.layers)}
         chosen = [diagnostic for diagnostic in self.found.values() if diagnostic.severity == severity]
         return sorted(chosen, key=lambda d: (files.get(d.span.source, 0), d.span.start) if d.span else (-1, 0))

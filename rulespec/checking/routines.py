@@ -23,7 +23,7 @@ def do(context: Context, statement: tree.Statement) -> Block:
     callee = statement.operands[0]
     name, given = (callee.function, callee.arguments) if isinstance(callee, tree.Call) else (callee, None)
     assert isinstance(name, tree.Name)
-    if name.text != "inherited" or name.text in context.checker.rulebook.tables["rule"]:
+    if name.text != "inherited" or name.text in context.checker.spec.namespaces["rule"]:
         definition = names.named_in(context.checker, "rule", name)
         if context.place is Place.UNUSED:
             context.checker.mention(definition, callee.span)
@@ -116,7 +116,7 @@ def _conditionally(context: Context, part: Definition, routine: tree.Routine, co
 
 def whole(checker: Checker, keyword: str, place: Place) -> Block | None:
     """`setup` or `play`, if the game has it."""
-    definition = checker.rulebook.single(keyword)
+    definition = checker.spec.single(keyword)
     if definition is None:
         return None
     context = checker.context(place, build.load(MOVER))

@@ -229,7 +229,7 @@ def _turn(context: Context, statement: tree.Statement) -> Iterator[Statement]:
         raise context.misplaced(statement.span, "turn", "it belongs in `play`; `next` says who is to move", where)
     moves = each(statement.operands, lambda name: names.move_number(checker, name))
     if not moves:
-        checker.used |= set(checker.rulebook.tables["move"].values())
+        checker.used |= set(checker.spec.namespaces["move"].values())
     if not checker.move_names:
         raise mistake(statement.span, "a turn plays a move, and this game declares none", "add `move name:`")
     yield code.Turn(tuple(sorted(set(moves)) or range(len(checker.move_names))), statement.span)

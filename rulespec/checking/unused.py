@@ -8,8 +8,8 @@ from rulespec.variants import Definition
 
 
 def check_unused(checker: Checker) -> None:
-    tables = checker.rulebook.tables
-    candidates = [*tables["name"].values(), *tables["rule"].values(), *tables["move"].values()]
+    namespaces = checker.spec.namespaces
+    candidates = [*namespaces["name"].values(), *namespaces["rule"].values(), *namespaces["move"].values()]
     # This marks what they use in turn, so only the outermost unused definition gets a warning.
     for definition in [definition for definition in candidates if definition not in checker.used]:
         _check_without_arguments(checker, definition)

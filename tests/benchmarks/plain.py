@@ -71,7 +71,7 @@ def main():
     wide = find_game("expansao").text.replace("4..19", "4..26")
     for size in (7, 13, 26):
         growth(f"Expansão, {size} by {size}", partial(rulespec.loads, wide, {"size": size}))
-    size = sum(len(source.text) for source in rulespec.load("pocket_cats")._rulebook.layers)
+    size = sum(len(source.text) for source in rulespec.load("pocket_cats")._spec.layers)
     for times in (1, 3, 10):
         growth(
             f"Pocket Cats' size times {times} ({size * times // 1000} kB)",

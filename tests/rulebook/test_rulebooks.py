@@ -16,9 +16,9 @@ def texts_in(drawn):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_pattern_and_example_has_a_diagram(run, tmp_path, name):
     assert run("rules", name, "--html", tmp_path / "rules.html").status == 0
-    page, book = Page(tmp_path / "rules.html"), load(name)._rulebook
-    assert page.tags.count("svg") >= 1 + len(book.examples) + len(book.declared("pattern"))
-    assert page.words.count(f", for {load(name).players[0]}") == len(book.declared("pattern"))
+    page, spec = Page(tmp_path / "rules.html"), load(name)._spec
+    assert page.tags.count("svg") >= 1 + len(spec.examples) + len(spec.declared("pattern"))
+    assert page.words.count(f", for {load(name).players[0]}") == len(spec.declared("pattern"))
     assert (page.links, "does not hold" in page.words) == ([], False)
 
 

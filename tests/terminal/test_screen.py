@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from _rulespec.players.searcher import Thinker
+from _rulespec.players.searcher import Searcher
 from rulespec.sources import find_game
 from tests.terminal.driver import BACK_TAB, DOWN, ENTER, LEFT, PAGE_DOWN, RIGHT, SPACE, TAB, UP, playing, session_of
 from tests.terminal.pseudo_terminal import cell_position
@@ -124,7 +124,7 @@ def test_tiles_that_nobody_has_seen_need_no_hand_over():
 
 def test_the_screen_answers_while_the_computer_thinks(monkeypatch):
     may_answer = threading.Event()
-    monkeypatch.setattr(Thinker, "search", lambda *_: may_answer.wait(60) and [])
+    monkeypatch.setattr(Searcher, "search", lambda *_: may_answer.wait(60) and [])
     with playing(session_of("expansao", "human,ai")) as board:
         board.enter("b6")
         board.press(TAB)

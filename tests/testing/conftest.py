@@ -5,7 +5,7 @@ import pytest
 from _rulespec.testing import runner
 from _rulespec.testing.diff import differences
 from _rulespec.testing.mutate import mutation
-from _rulespec.testing.search import fuzzer, shrinker
+from _rulespec.testing.search import shrinker
 
 TAKE_AWAY = """\
 game "Take away"
@@ -50,7 +50,7 @@ def variant(write):
 @pytest.fixture
 def less_effort(monkeypatch):
     """A fraction of the default, which keeps the suite quick and leaves users a margin."""
-    monkeypatch.setattr(fuzzer, "EFFORT", fuzzer.EFFORT // 4)
+    monkeypatch.setattr(runner, "EFFORT", runner.EFFORT // 4)
     monkeypatch.setattr(shrinker, "EFFORT", shrinker.EFFORT // 6)
     monkeypatch.setattr(runner, "REPETITION_EFFORT", runner.REPETITION_EFFORT // 4)
     monkeypatch.setattr(differences, "SHRINKING_EFFORT", differences.SHRINKING_EFFORT // 6)

@@ -70,5 +70,5 @@ def test_failing_rules_are_reported_instead(cli, variant):
     ],
 )
 def test_the_changes_to_an_expression(line, changed):
-    rulebook = rulespec.loads(TAKE_AWAY + line.replace("x", "x(over)"))._rulebook
-    assert changed <= {mutant.lines()[1].partition(" = ")[2] for mutant in Workbench(rulebook).mutants}
+    spec = rulespec.loads(TAKE_AWAY + line.replace("x", "x(over)"))._spec
+    assert changed <= {mutant.lines()[1].partition(" = ")[2] for mutant in Workbench(spec).mutants}

@@ -32,7 +32,9 @@ class Computer:
         if not isinstance(count, int) or count < 1:
             raise ValueError(f"count is a whole number from 1 up, not {count!r}")
         opponent, seed = self._opponent_for(view), self._chance(view).getrandbits(64)
-        return [(step.move, step.chance) for step in opponent.thinker.analyse(view, opponent.budget, seed, count).steps]
+        return [
+            (step.move, step.chance) for step in opponent.searcher.analyse(view, opponent.budget, seed, count).steps
+        ]
 
     def _chance(self, view: View) -> random.Random:
         return random.Random(f"{self._seed} {view.turns} {view.text()}")

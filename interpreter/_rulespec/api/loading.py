@@ -7,18 +7,18 @@ from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.plain.engine import Engine
 from _rulespec.model.rules import Game, Options
 from rulespec import sources
-from rulespec.compiler import read_rulebook
+from rulespec.compiler import read_spec
 from rulespec.errors import RulespecError
 
 
 def load(game: str | os.PathLike[str], options: Options | None = None, engine: str = "auto") -> Game:
     """A game of the library by its name, or a rule file by its path."""
-    return Game(read_rulebook(sources.find_game(game)), options or {}, engine_named(engine))
+    return Game(read_spec(sources.find_game(game)), options or {}, engine_named(engine))
 
 
 def loads(text: str, options: Options | None = None, engine: str = "auto") -> Game:
     """A game from the text of a rule file."""
-    return Game(read_rulebook(sources.from_text(text, "<text>")), options or {}, engine_named(engine))
+    return Game(read_spec(sources.from_text(text, "<text>")), options or {}, engine_named(engine))
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:

@@ -7,9 +7,9 @@ from _rulespec.model.rules import Game
 from _rulespec.testing.diff.differences import compare
 from _rulespec.testing.diff.reports import differences_json, differences_text
 from rulespec import sources
-from rulespec.compiler import read_rulebook
+from rulespec.compiler import read_spec
 from rulespec.errors import RulespecError
-from rulespec.variants import Rulebook
+from rulespec.variants import Spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,17 +33,17 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.new is not None:
         old_name, old = arguments.old, common.load_game(arguments.old, [])
     elif arguments.against is not None:
-        old_name, old = f"{new_name} at {arguments.against}", Game(_as_of(new._rulebook, arguments.against), {})
-    elif parent := new._rulebook.parent:
-        old = Game(read_rulebook(parent), {})
+        old_name, old = f"{new_name} at {arguments.against}", Game(_as_of(new._spec, arguments.against), {})
+    elif parent := new._spec.parent:
+        old = Game(read_spec(parent), {})
         old_name = f"{old.name}, its parent"
     else:
         raise common.UsageError(f"`{new_name}` extends no other game; name two games, or add --against REV")
     settings = dict(arguments.set)
     # An option that neither declares goes to the new rules, which say so.
     old, new = (
-        Game(old._rulebook, {name: value for name, value in settings.items() if name in old.options}),
-        Game(new._rulebook, {n: value for n, value in settings.items() if n in new.options or n not in old.options}),
+        Game(old._spec, {name: value for name, value in settings.items() if name in old.options}),
+        Game(new._spec, {n: value for n, value in settings.items() if n in new.options or n not in old.options}),
     )
     found = compare(old, new, arguments.games, arguments.seed, common.engine_choice(arguments))
     if arguments.json:
@@ -53,9 +53,9 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _as_of(rulebook: Rulebook, revision: str) -> Rulebook:
+def _as_of(spec: Spec, revision: str) -> Spec:
     """Its parents and includes go back too, where the same repository held them."""
-    source = rulebook.source
+    source = spec.source
     assert source.path
     path = source.path.resolve()
     top = _git(path.parent, "rev-parse", "--show-toplevel")
@@ -67,7 +67,7 @@ def _as_of(rulebook: Rulebook, revision: str) -> Rulebook:
         raise RulespecError(f"git knows no revision `{revision}`")
     edits: dict[Path, str] = {}
     asked: set[Path] = set()
-    while files := {each.path.resolve() for each in rulebook.layers if each.path} - asked:
+    while files := {each.path.resolve() for each in spec.layers if each.path} - asked:
         asked |= files
         for file in (file for file in files if file.is_relative_to(root)):
             content = _git(root, "cat-file", "blob", f"{commit.decode().strip()}:{file.relative_to(root).as_posix()}")
@@ -75,8 +75,8 @@ def _as_of(rulebook: Rulebook, revision: str) -> Rulebook:
                 edits[file] = sources.decode(content)
         if path not in edits:
             raise RulespecError(f"git has no {source.name} at `{revision}`")
-        rulebook = read_rulebook(source, edits)
-    return rulebook
+        spec = read_spec(source, edits)
+    return spec
 
 
 def _git(folder: Path, *arguments: str) -> bytes | None:

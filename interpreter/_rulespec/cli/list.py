@@ -2,7 +2,7 @@ import argparse
 
 from _rulespec.cli import common
 from rulespec import sources
-from rulespec.compiler import read_rulebook
+from rulespec.compiler import read_spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -10,11 +10,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    books = {name: read_rulebook(sources.find_game(name)) for name in sources.library_names()}
+    specs = {name: read_spec(sources.find_game(name)) for name in sources.library_names()}
     if arguments.json:
-        common.print_json([{"name": name, "title": book.title, "about": book.about} for name, book in books.items()])
+        common.print_json([{"name": name, "title": spec.title, "about": spec.about} for name, spec in specs.items()])
         return 0
-    width = max(map(len, books))
-    for name, book in books.items():
-        print(f"{name:{width}}  {book.title}{f': {book.about}' if book.about else ''}")
+    width = max(map(len, specs))
+    for name, spec in specs.items():
+        print(f"{name:{width}}  {spec.title}{f': {book.about}' if spec.about else ''}")
     return 0

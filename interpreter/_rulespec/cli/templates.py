@@ -64,7 +64,7 @@ def _ideas(parent: Game) -> list[str]:
     """Replacements that change nothing until they are edited."""
     ideas = []
     for keyword in ("option", "pattern", "end", "score"):
-        whole = (each for each in parent._rulebook.declared(keyword) if each.previous is None)
+        whole = (each for each in parent._spec.declared(keyword) if each.previous is None)
         lines = [each.declaration.span.whole_line.partition(" #")[0].strip() for each in whole]
         complete = [line for line in lines if not line.endswith(":") and _is_balanced(line)]
         ideas += [f"replace {line}" for line in complete[:IDEAS_OF_A_KIND]]

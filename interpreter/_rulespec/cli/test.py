@@ -93,7 +93,7 @@ def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], o
                 watch(diagnostic.span.source.path)
         failures = [reports.failure_fields(name, "error", diagnostic) for diagnostic in error.diagnostics]
         return Outcome("", failures, {"game": name, "ok": False})
-    for source in game._rulebook.layers:
+    for source in game._spec.layers:
         if source.path:
             watch(source.path)
     for warning in game.warnings:

@@ -12,11 +12,11 @@ from rulespec.variants import Definition
 
 
 def advice(game: Game) -> str:
-    return game._rulebook.header.documentation
+    return game._spec.header.documentation
 
 
 def rules(game: Game) -> Iterator[str]:
-    rulebook = game._rulebook
+    spec = game._spec
     yield game.title
     yield from filter(None, [game.about])
     for heading, space in (
@@ -25,7 +25,7 @@ def rules(game: Game) -> Iterator[str]:
         ("The course of play", "play"),
         ("Score", "score"),
     ):
-        if definitions := rulebook.tables[space]:
+        if definitions := spec.namespaces[space]:
             yield f"\n{heading}"
         for name, definition in definitions.items():
             label = "" if name == space else f"{name.replace('_', ' ')}: "
@@ -38,7 +38,7 @@ def rules(game: Game) -> Iterator[str]:
     if game.options:
         yield "\nOptions"
         yield from options(game)
-    yield f"\nThe whole of the rules: {rulebook.source.name}"
+    yield f"\nThe whole of the rules: {spec.source.name}"
 
 
 def options(game: Game) -> Iterator[str]:
@@ -61,13 +61,13 @@ def moves_by_name(moves: list[Move]) -> Iterator[str]:
 
 def move_documentation(game: Game, name: str) -> str:
     """Of a move, or of the rule that asks outside a turn."""
-    definition = game._rulebook.tables["move"].get(name) or game._rulebook.tables["rule"].get(name)
+    definition = game._spec.namespaces["move"].get(name) or game._spec.namespaces["rule"].get(name)
     return documentation_of(definition) if definition else ""
 
 
 def value_documentation(game: Game, enum: str, value: str) -> str:
     """The comment above an enum's value, if no other value is on its line."""
-    for definition in game._rulebook.tables["name"][enum].history():
+    for definition in game._spec.namespaces["name"][enum].history():
         declaration = definition.declaration
         names = declaration.values if isinstance(declaration, tree.Enum) else ()
         lines = [name.span.line for name in names]

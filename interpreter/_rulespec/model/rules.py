@@ -12,12 +12,12 @@ from _rulespec.model.history import Chapter, Origin
 from _rulespec.model.pieces import cells_by_name
 from _rulespec.model.position import State
 from _rulespec.model.step import Namer
-from rulespec.compiler import compile_rulebook
+from rulespec.compiler import compile_spec
 from rulespec.diagnostics import Diagnostic, counted, did_you_mean, listed, shortened
 from rulespec.errors import PlayError, PositionError, RecordError, RulesError, RulespecError
 from rulespec.program.game import OptionValue
 from rulespec.program.notation import plain_value
-from rulespec.variants import Rulebook
+from rulespec.variants import Spec
 
 if TYPE_CHECKING:
     from _rulespec.model.records import Record
@@ -28,9 +28,9 @@ Options = Mapping[str, OptionValue]
 class Game:
     """Rules, with their options settled. Two are equal when both are."""
 
-    def __init__(self, rulebook: Rulebook, options: Options, engine: type[Engine] = Engine) -> None:
-        self._rulebook = rulebook
-        self._program = program = compile_rulebook(rulebook, options)
+    def __init__(self, spec: Spec, options: Options, engine: type[Engine] = Engine) -> None:
+        self._spec = spec
+        self._program = program = compile_spec(spec, options)
         self._engine_type, self._engine = engine, engine(program)
         # For work that takes many single steps in Python, where machine code would only be slower.
         self._plain_engine = self._engine if engine is Engine else Engine(program)
@@ -112,7 +112,7 @@ class Game:
 
     def _with(self, options: Options) -> Game:
         """The same rules with those options, and the others at their defaults."""
-        return self if options in (self.options, self._chosen) else Game(self._rulebook, options, self._engine_type)
+        return self if options in (self.options, self._chosen) else Game(self._spec, options, self._engine_type)
 
     def _on(self, engine: Engine) -> Game:
         """The same game on that engine, without compiling the rules again."""
@@ -150,7 +150,7 @@ class Game:
         return f"<Game {self.title}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Game, (self._rulebook, self._chosen, self._engine_type)
+        return Game, (self._spec, self._chosen, self._engine_type)
 
     def __deepcopy__(self, memo: object) -> Game:
         return self

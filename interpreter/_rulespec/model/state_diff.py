@@ -19,7 +19,7 @@ from rulespec.program.notation import plain_value
 SCORE = "another score"
 
 
-class Likeness:
+class StateDiff:
     def __init__(self, old: Game, new: Game) -> None:
         self.old, self.new = old, new
         one, other = old._program.components, new._program.components

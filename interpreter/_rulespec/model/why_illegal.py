@@ -25,7 +25,7 @@ MOST_REASONS = 3
 _SEPARATORS = re.compile(r"(?:[\s,:>→]|-(?![0-9])|x(?=[a-z][0-9]))*")
 
 
-class Obstacle(NamedTuple):
+class Objection(NamedTuple):
     """`progress` ranks them: the one that the most of the text gets to is likely what the player meant."""
 
     progress: tuple[int, float]
@@ -43,7 +43,7 @@ class Walk(NamedTuple):
     passed: float = 0
     has_acted: bool = False
     has_guessed: bool = False
-    doubt: Obstacle | None = None
+    doubt: Objection | None = None
 
 
 def explain(state: State, typed: str, referee: bool = False) -> str:
@@ -67,10 +67,10 @@ def explain(state: State, typed: str, referee: bool = False) -> str:
     cells = re.findall(r"[a-z][0-9]+", typed.lower()) if re.fullmatch(r"(\W*[a-z][0-9]+)+", typed.lower()) else []
     if grid.size and (outside := next((cell for cell in cells if grid.find(cell) is None), None)):
         return f"{quoted} is not legal.\n{outside} is off the board: {grid.extent}"
-    obstacles = _Tracer(known, step_reader.tidied(typed)[: step_reader.LONGEST_TEXT]).obstacles()
+    objections = _Tracer(known, step_reader.tidied(typed)[: step_reader.LONGEST_TEXT]).objections()
     lines = [f"{quoted} is not legal."]
-    for obstacle in obstacles[:MOST_REASONS]:
-        lines += [f"{obstacle.move}: {obstacle.reason}", *quote(obstacle.span)[:3:2]]
+    for objection in objections[:MOST_REASONS]:
+        lines += [f"{objection.move}: {objection.reason}", *quote(objection.span)[:3:2]]
     return "\n".join(lines)
 
 
@@ -83,7 +83,7 @@ class _Tracer:
         self.move, self.span = state.moves()[0].name, self.program.span_of(state._data[RESTING_AT])
         self.by_label = False
 
-    def obstacles(self) -> list[Obstacle]:
+    def objections(self) -> list[Objection]:
         """For each move that the text gets furthest in, what stops it."""
         index = self.state._data[RESTING_AT]
         node = self.engine.nodes[index]
@@ -99,14 +99,14 @@ class _Tracer:
                 start = node.targets[node.action.moves.index(number)]
                 found.append(self._furthest(Walk(start, data, self.text if rest is None else rest)))
             elif rest is not None:
-                found.append(self._obstacle(Walk(index, data, ""), "this turn does not offer it", node.action.span))
-        best = max(obstacle.progress[0] for obstacle in found)
-        nearest = [obstacle for obstacle in found if obstacle.progress[0] == best]
+                found.append(self._objection(Walk(index, data, ""), "this turn does not offer it", node.action.span))
+        best = max(objection.progress[0] for objection in found)
+        nearest = [objection for objection in found if objection.progress[0] == best]
         # A move that fails before any choice, and that the text does not name, is not the one that was meant.
-        return [obstacle for obstacle in nearest if best or obstacle.progress[1] >= 0] or nearest
+        return [objection for objection in nearest if best or objection.progress[1] >= 0] or nearest
 
-    def _furthest(self, start: Walk) -> Obstacle:
-        found = [self._obstacle(start._replace(passed=-1), "no step of it is written so", self.span)]
+    def _furthest(self, start: Walk) -> Objection:
+        found = [self._objection(start._replace(passed=-1), "no step of it is written so", self.span)]
         has_labels = any(
             isinstance(node.action, code.Label) and not node.action.of_choice for node in self.engine.nodes
         )
@@ -121,20 +121,20 @@ class _Tracer:
                 except RulesError:
                     # A choice that the rules never offer may well make them fail.
                     continue
-                found += [each for each in onward if isinstance(each, Obstacle) and not self._awaits_label(walk)]
+                found += [each for each in onward if isinstance(each, Objection) and not self._awaits_label(walk)]
                 waiting += [each for each in reversed(onward) if isinstance(each, Walk)]
-        return max(found, key=lambda obstacle: obstacle.progress)
+        return max(found, key=lambda objection: objection.progress)
 
     def _awaits_label(self, walk: Walk) -> bool:
         return self.by_label and bool(walk.rest)
 
-    def _obstacle(self, walk: Walk, reason: str, span: Span) -> Obstacle:
-        return Obstacle((len(self.text) - len(walk.rest), walk.passed), self.move, reason, span)
+    def _objection(self, walk: Walk, reason: str, span: Span) -> Objection:
+        return Objection((len(self.text) - len(walk.rest), walk.passed), self.move, reason, span)
 
     def _value(self, expression: code.Expr, walk: Walk) -> Any:
         return self.engine.evaluate(_function(expression, self.span), tuple(walk.data))
 
-    def _advance(self, walk: Walk) -> Iterator[Walk | Obstacle]:
+    def _advance(self, walk: Walk) -> Iterator[Walk | Objection]:
         node, slots = self.engine.nodes[walk.node], self.program.graph.slots
         action = node.action
         is_asking = isinstance(action, code.Choose | code.May)
@@ -166,21 +166,21 @@ class _Tracer:
             case _:
                 yield self._perform(action, onward)
 
-    def _perform(self, statement: code.Statement, walk: Walk) -> Walk | Obstacle:
+    def _perform(self, statement: code.Statement, walk: Walk) -> Walk | Objection:
         try:
             name = statements.procedure(self.engine._module, _procedure(statement))
             self.engine._refuel()
             self.engine._globals[name](walk.data, False)
         except Refused as refusal:
-            return self._obstacle(_further(walk), "this `require` fails", refusal.args[0])
+            return self._objection(_further(walk), "this `require` fails", refusal.args[0])
         except Settled:
             return self._whole(walk)
         return walk._replace(has_acted=walk.has_acted or (closes_step(statement) and walk.passed > 0))
 
-    def _choose(self, choice: code.Choose, walk: Walk) -> Iterator[Walk | Obstacle]:
+    def _choose(self, choice: code.Choose, walk: Walk) -> Iterator[Walk | Objection]:
         allowed, name = list(self._value(choice.sequence, walk)), choice.var.name
 
-        def taking(value: int, rest: str, doubt: Obstacle | None = walk.doubt) -> Walk:
+        def taking(value: int, rest: str, doubt: Objection | None = walk.doubt) -> Walk:
             data = list(walk.data)
             data[self.program.graph.slots[choice.var]] = value
             return walk._replace(data=data, rest=rest, passed=walk.passed + 1, doubt=doubt)
@@ -190,15 +190,15 @@ class _Tracer:
             others = members(walk.data[FILLED]) if choice.type == types.CELL else self._domain(choice, "")
             doubts = (value for value in others if value not in allowed and not walk.doubt)
             # Another piece may be written alike, so the refusal names no cell.
-            doubt = self._obstacle(walk, f"that is not one of the choices for `{name}`", choice.span)
+            doubt = self._objection(walk, f"that is not one of the choices for `{name}`", choice.span)
             yield from (taking(value, walk.rest, doubt) for value in doubts)
             return
         if not allowed:
-            yield self._obstacle(walk, f"there is nothing to choose for `{name}`", choice.span)
+            yield self._objection(walk, f"there is nothing to choose for `{name}`", choice.span)
         elif not choice.given:
             options = listed((self._spellings(choice, taking(value, ""))[0] for value in allowed), "or", 12)
             reason = f"`{name}` is still to be chosen" if walk.has_guessed else f"`{name}` must be {options}"
-            yield self._obstacle(walk, reason, choice.span)
+            yield self._objection(walk, reason, choice.span)
         for value in dict.fromkeys([*allowed, *self._domain(choice, walk.rest)]):
             for word in self._spellings(choice, taking(value, "")):
                 rest = _after(word, walk.rest)
@@ -206,7 +206,7 @@ class _Tracer:
                     yield taking(value, rest)
                 elif rest is not None and (rest or not choice.given):
                     progress = len(self.text) - len(walk.rest), walk.passed + 0.5
-                    yield Obstacle(progress, self.move, f"`{name}` cannot be {word}", choice.span)
+                    yield Objection(progress, self.move, f"`{name}` cannot be {word}", choice.span)
             if choice.given and value in allowed:
                 yield taking(value, walk.rest)._replace(has_guessed=True)
 
@@ -231,17 +231,17 @@ class _Tracer:
         sizes = {"cell": components.cell_count, "player": len(components.players)}
         return list(range(sizes.get(choice.type.kind, len(components.enums.get(choice.type.name, ())))))
 
-    def _whole(self, walk: Walk) -> Obstacle:
+    def _whole(self, walk: Walk) -> Objection:
         """Nothing in the move itself is in the way."""
         walk = _further(walk)
         if walk.rest:
-            return self._obstacle(walk, f"the step is whole before `{shortened(walk.rest)}`", self.span)
+            return self._objection(walk, f"the step is whole before `{shortened(walk.rest)}`", self.span)
         offered = next((rule for rule in self.program.moves if rule.name == self.state.moves()[0].name), None)
         if offered and offered.priority == "forced" and offered.name != self.move:
-            return self._obstacle(walk, f"`{offered.name}` is forced, and can be played", offered.span)
+            return self._objection(walk, f"`{offered.name}` is forced, and can be played", offered.span)
         if any(rule.name == self.move and rule.priority == "fallback" for rule in self.program.moves):
-            return self._obstacle(walk, "it is only for when no other move can be played", self.span)
-        return self._obstacle(walk, "it is not on the way to the best whole turn", self.span)
+            return self._objection(walk, "it is only for when no other move can be played", self.span)
+        return self._objection(walk, "it is not on the way to the best whole turn", self.span)
 
 
 def _further(walk: Walk) -> Walk:

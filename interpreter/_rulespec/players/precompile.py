@@ -9,10 +9,10 @@ from contextlib import suppress
 
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model.rules import Game
-from _rulespec.players.searcher import Thinker
+from _rulespec.players.searcher import Searcher
 
 
-class Warming:
+class Precompiler:
     """The process ends when this is dropped. If it fails, whoever compiles next learns why."""
 
     def __init__(self, game: Game) -> None:
@@ -39,4 +39,4 @@ def _end(child: subprocess.Popen[bytes]) -> None:
 
 
 if __name__ == "__main__":
-    Thinker(pickle.load(sys.stdin.buffer), EngineChoice("native"))
+    Searcher(pickle.load(sys.stdin.buffer), EngineChoice("native"))

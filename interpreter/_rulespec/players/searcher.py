@@ -50,7 +50,7 @@ class Found(NamedTuple):
     proven: bool
 
 
-class Thinker:
+class Searcher:
     """Searches one game. Making it may compile the rules. It serves one thread at a time."""
 
     def __init__(self, game: Game, choice: EngineChoice) -> None:

@@ -12,7 +12,7 @@ from _rulespec.model.position import State
 from _rulespec.model.rules import Game
 from _rulespec.model.step import Move
 from _rulespec.players.appraisal import Budget
-from _rulespec.players.searcher import Thinker
+from _rulespec.players.searcher import Searcher
 from rulespec.diagnostics import listed
 from rulespec.errors import AmbiguousMoveError, IllegalMoveError, RulespecError, UnreadableMoveError
 
@@ -101,8 +101,8 @@ class Opponent:
     """A seat that searches. Making it may compile the rules."""
 
     def __init__(self, game: Game, strength: Strength, choice: EngineChoice) -> None:
-        self.thinker, self.budget, self._strength = Thinker(game, choice), strength.budget, strength
-        self.engine = self.thinker.engine
+        self.searcher, self.budget, self._strength = Searcher(game, choice), strength.budget, strength
+        self.engine = self.searcher.engine
 
     def __call__(self, state: State, chance: random.Random) -> Move:
         return self.step(state.view(str(state.player)), chance)
@@ -111,7 +111,7 @@ class Opponent:
         legal = view.moves()
         if len(legal) == 1 or self._strength.slips(chance):
             return chance.choice(legal)
-        return self.thinker.analyse(view, self.budget, chance.getrandbits(64)).steps[0].move
+        return self.searcher.analyse(view, self.budget, chance.getrandbits(64)).steps[0].move
 
 
 def computer_seat(kind: str, game: Game, strength: Strength, choice: EngineChoice) -> Seat:

@@ -13,7 +13,7 @@ from _rulespec.model.history import Chapter
 from _rulespec.model.position import State
 from _rulespec.model.rules import Game
 from _rulespec.players.appraisal import Budget
-from _rulespec.players.searcher import Thinker
+from _rulespec.players.searcher import Searcher
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.components import CURRENT_MOVE, RESTING_AT, TURNS
@@ -47,8 +47,8 @@ class SelfPlay:
     """Making it may compile the rules. It serves one thread."""
 
     def __init__(self, game: Game, choice: EngineChoice) -> None:
-        self._game, self._thinker = game, Thinker(game, choice)
-        self._simulator = self._thinker.simulator
+        self._game, self._searcher = game, Searcher(game, choice)
+        self._simulator = self._searcher.simulator
         self._turns = {i for i, node in enumerate(game._program.graph.nodes) if isinstance(node.action, code.Turn)}
 
     def play(
@@ -74,7 +74,7 @@ class SelfPlay:
                 game.copy(0, REAL)
                 game.imagine(0, seat)
                 budget = Budget(effort=1 + efforts[seat] // 2 + chance.randrange(efforts[seat]))
-                step = next((found.step for found in self._thinker.search(budget)), step)
+                step = next((found.step for found in self._searcher.search(budget)), step)
             move = game.candidate(REAL, step)[1] if begins else -1
             following = game.play(REAL, REAL, step)
             steps.append(step)

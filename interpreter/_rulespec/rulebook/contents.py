@@ -83,21 +83,21 @@ def _with_its_comment(declaration: tree.Declaration) -> Iterator[Block]:
 
 def _declared(game: Game, keywords: tuple[str, ...]) -> Iterator[Block]:
     for keyword in keywords:
-        for definition in game._rulebook.declared(keyword):
+        for definition in game._spec.declared(keyword):
             yield from _definition(definition)
 
 
 def _differences(game: Game) -> Iterator[Block]:
-    book = game._rulebook
-    if book.parent is None:
+    spec = game._spec
+    if spec.parent is None:
         return
-    top, header = book.layers[book.source], manual.source_of(book.header)
+    top, header = spec.layers[spec.source], manual.source_of(spec.header)
     yield Paragraph(f"This is a variant: `{header}`. Whatever is not listed here is as in its parent.")
-    for (_, name), span in book.dropped.items():
-        if book.layer_of(span) == top:
+    for (_, name), span in spec.dropped.items():
+        if spec.layer_of(span) == top:
             yield from (Heading(f"Dropped: {name}", 3), Code(manual.source_of(span)))
-    for definition in (definition for table in book.tables.values() for definition in table.values()):
-        own = [each for each in definition.history() if book.layer_of(each.declaration.span) == top]
+    for definition in (definition for namespace in spec.namespaces.values() for definition in namespace.values()):
+        own = [each for each in definition.history() if spec.layer_of(each.declaration.span) == top]
         if not own:
             continue
         keyword, name, older = own[0].declaration.keyword, own[0].declaration.name.text, own[-1].previous
@@ -121,7 +121,7 @@ def _first_turn(game: Game, seed: int) -> State:
 
 
 def _set_up(game: Game) -> Iterator[Block]:
-    book, start = game._rulebook, _first_turn(game, 0)
+    spec, start = game._spec, _first_turn(game, 0)
     dealt = ", with seed 0" * (start.text() != _first_turn(game, 1).text())
     yield Paragraph(f"The players, in order: {', '.join(game.players)}.")
     yield Diagram(f"The start{dealt}" + f", after {' '.join(start.steps)}" * bool(start.steps), start)
@@ -130,7 +130,7 @@ def _set_up(game: Game) -> Iterator[Block]:
             f"The option `{name}` is {manual.written(value)}. {game._program.options[name].span.documentation}"
         )
     for keyword in ("board", "piece", "zone", "var", "setup"):
-        for definition in book.declared(keyword):
+        for definition in spec.declared(keyword):
             if documentation := manual.documentation_of(definition):
                 yield Paragraph(f"`{definition.declaration.name.text}`: {documentation}")
     for name, values in game._program.components.enums.items():
@@ -140,7 +140,7 @@ def _set_up(game: Game) -> Iterator[Block]:
 
 
 def _patterns(game: Game) -> Iterator[Block]:
-    for definition in game._rulebook.declared("pattern"):
+    for definition in game._spec.declared("pattern"):
         yield from _definition(definition)
         declaration = definition.declaration
         if isinstance(declaration, tree.Formula) and game._program.components.grid.size:
@@ -168,7 +168,7 @@ def _pattern_diagram(game: Game, pattern: tree.Formula) -> Iterator[Diagram]:
             name = pattern.name.text + f"({', '.join([sample] * len(pattern.parameters))})" * bool(sample)
             with suppress(RulesError):
                 text = f"{name} of {grid.name_of(cell)}"
-                type_, function = compile_expression(game._rulebook, game._chosen, text)
+                type_, function = compile_expression(game._spec, game._chosen, text)
                 if type_ == types.CELLS and (reached := game._engine.evaluate(function, data, 0)):
                     caption = f"`{text}`, for {game.players[0]}"
                     yield Diagram(caption, State(game, data, Chapter(), None), frozenset(members(reached)))

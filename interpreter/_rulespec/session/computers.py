@@ -14,8 +14,8 @@ from _rulespec.model.position import State
 from _rulespec.model.rules import Game
 from _rulespec.model.step import Move
 from _rulespec.players.appraisal import Analysis, Budget
-from _rulespec.players.precompile import Warming
-from _rulespec.players.searcher import BRIEF_EFFORT, Thinker
+from _rulespec.players.precompile import Precompiler
+from _rulespec.players.searcher import BRIEF_EFFORT, Searcher
 from _rulespec.players.seats import ForfeitError, Strength
 from _rulespec.session.session import Session
 
@@ -86,21 +86,21 @@ class _Mind:
 
     def __init__(self, game: Game, engine: str) -> None:
         self.game, self._choice = game._on(Engine(game._program)), EngineChoice(engine)
-        self._thinkers: dict[EngineChoice, Thinker] = {}
-        self._warming: Warming | None = None
+        self._searchers: dict[EngineChoice, Searcher] = {}
+        self._precompiler: Precompiler | None = None
 
     def own(self, state: State) -> State:
         return State(self.game, state._data, state._chapter, state._origin)
 
     def analyse(self, state: State, budget: Budget, chance: random.Random, best: int, stop: Stop) -> Analysis:
         started, choice = time.monotonic(), self._choice_for(budget)
-        if choice not in self._thinkers:
-            self._thinkers[choice] = Thinker(self.game, choice)
+        if choice not in self._searchers:
+            self._searchers[choice] = Searcher(self.game, choice)
         if budget.seconds:
             left = max(budget.seconds / 10, budget.seconds - (time.monotonic() - started))
             budget = attrs.evolve(budget, seconds=left)
         view = self.own(state).view(str(state.player))
-        return self._thinkers[choice].analyse(view, budget, chance.getrandbits(64), best, stop)
+        return self._searchers[choice].analyse(view, budget, chance.getrandbits(64), best, stop)
 
     def _choice_for(self, budget: Budget) -> EngineChoice:
         """`auto` thinks in Python until the compiler is done, unless that would keep a seed from repeating a game."""
@@ -108,6 +108,6 @@ class _Mind:
             return self._choice
         if budget.effort:
             return PLAIN if budget.effort <= BRIEF_EFFORT else self._choice
-        self._warming = self._warming or Warming(self.game)
+        self._precompiler = self._precompiler or Precompiler(self.game)
         patience = (budget.seconds or 0) * SHARE_OF_A_STEP_TO_WAIT_FOR_THE_COMPILER
-        return self._choice if self._warming.is_done_within(patience) else PLAIN
+        return self._choice if self._precompiler.is_done_within(patience) else PLAIN

@@ -27,7 +27,7 @@ class Answer(NamedTuple):
 def evaluate(state: State, player: str, text: str, referee: bool = False) -> Answer:
     """`me` is the player. Only a referee's answer comes from the true state."""
     game, view = state.game, state.view(player)
-    type_, function = compile_expression(game._rulebook, game._chosen, text)
+    type_, function = compile_expression(game._spec, game._chosen, text)
 
     def outcome(data: Data) -> Any:
         try:

@@ -59,7 +59,7 @@ def read_saved(path: Path) -> SavedGame:
 
 def outside_file(game: Game) -> str | None:
     """The path of its rule file, unless that is in the library."""
-    path = game._rulebook.source.path
+    path = game._spec.source.path
     return None if path is None or path.resolve().parent == sources.LIBRARY.resolve() else os.path.abspath(path)
 
 

@@ -15,12 +15,12 @@ from _rulespec.model.step import Move
 from _rulespec.session import changes
 from _rulespec.session.saves import HUMAN, SEATS, Autosave, SavedGame, outside_file, read_saved
 from rulespec import limits
-from rulespec.compiler import read_rulebook
+from rulespec.compiler import read_spec
 from rulespec.diagnostics import Source, counted, shortened
 from rulespec.errors import RulesError, RulespecError
 from rulespec.program.components import CURRENT_MOVE
 from rulespec.program.game import OptionValue
-from rulespec.variants import Rulebook
+from rulespec.variants import Spec
 
 
 def new_seed() -> int:
@@ -31,10 +31,10 @@ def usual_seats(game: Game) -> list[str]:
     return [HUMAN] + ["ai"] * (len(game.players) - 1)
 
 
-def with_known_options(rulebook: Rulebook, options: Mapping[str, OptionValue], engine: type[Engine]) -> Game:
+def with_known_options(spec: Spec, options: Mapping[str, OptionValue], engine: type[Engine]) -> Game:
     """Leaves out the options that the rules no longer have."""
-    known = {definition.declaration.name.text for definition in rulebook.declared("option")}
-    return Game(rulebook, {name: value for name, value in options.items() if name in known}, engine)
+    known = {definition.declaration.name.text for definition in spec.declared("option")}
+    return Game(spec, {name: value for name, value in options.items() if name in known}, engine)
 
 
 class Session:
@@ -59,7 +59,7 @@ class Session:
         """As much of a saved game as is legal today. The file is only read."""
         saved = read_saved(path)
         record = saved.record
-        game = Game(read_rulebook(rules or saved.rules(path)), {}, engine)
+        game = Game(read_spec(rules or saved.rules(path)), {}, engine)
         # Only those that differ count as chosen, so that editing a default in the file still takes effect.
         chosen = {name: value for name, value in record.options.items() if game.options.get(name, value) != value}
         game = game._with(chosen)

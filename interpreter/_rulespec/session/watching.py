@@ -7,7 +7,7 @@ from pathlib import Path
 from _rulespec.model.rules import Game
 from _rulespec.session.session import with_known_options
 from rulespec import sources
-from rulespec.compiler import read_rulebook
+from rulespec.compiler import read_spec
 from rulespec.errors import RulesError
 
 SECONDS_BETWEEN_LOOKS = 0.05
@@ -15,7 +15,7 @@ SECONDS_BETWEEN_LOOKS = 0.05
 
 class Watcher:
     def __init__(self, game: Game) -> None:
-        self._stamps = _stamps(source.path for source in game._rulebook.layers)
+        self._stamps = _stamps(source.path for source in game._spec.layers)
 
     def has_news(self) -> bool:
         return _stamps(self._stamps) != self._stamps
@@ -24,12 +24,12 @@ class Watcher:
         """The game as its files are now. Raises RulesError if they are broken."""
         # Stamped before they are read, so that a save in between is noticed next time.
         self._stamps = _stamps(self._stamps)
-        path = game._rulebook.source.path
+        path = game._spec.source.path
         assert path
         try:
-            rulebook = read_rulebook(sources.read(path))
-            self._watch(source.path for source in rulebook.layers)
-            return with_known_options(rulebook, game._chosen, game._engine_type)
+            spec = read_spec(sources.read(path))
+            self._watch(source.path for source in spec.layers)
+            return with_known_options(spec, game._chosen, game._engine_type)
         except RulesError as error:
             broken = [each.span.source.path for each in error.diagnostics if each.span and each.span.source.path]
             # A folder changes when a file that was missing from it appears.

@@ -183,7 +183,7 @@ def _open(repl: Repl, path: Path) -> None:
 
 
 def _rule_file(repl: Repl) -> str:
-    return os.path.abspath(str(repl.session.game._rulebook.source.path))
+    return os.path.abspath(str(repl.session.game._spec.source.path))
 
 
 def _edit(repl: Repl, _: str) -> None:

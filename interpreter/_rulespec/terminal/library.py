@@ -9,7 +9,7 @@ from _rulespec.render.styled.lines import clipped, safe, wants_colour
 from _rulespec.session import saves
 from _rulespec.terminal.launch import has_screen
 from rulespec import sources
-from rulespec.compiler import read_rulebook
+from rulespec.compiler import read_spec
 from rulespec.errors import RulespecError
 
 UNFINISHED_OFFERED = 3
@@ -23,8 +23,8 @@ def choose_game(offers_unfinished: bool, plain: bool) -> str | Path | None:
             entries[path] = "resume", saves.describe_unfinished(path)
     for name in sources.library_names():
         with suppress(RulespecError):
-            book = read_rulebook(sources.find_game(name))
-            entries[name] = name, f"{book.title}: {book.about}" if book.about else book.title
+            spec = read_spec(sources.find_game(name))
+            entries[name] = name, f"{spec.title}: {spec.about}" if spec.about else spec.title
     if not has_screen(plain):
         return _ask_by_line(entries)
     from _rulespec.terminal.screen.chooser import Chooser

@@ -11,7 +11,7 @@ from _rulespec.render import palette
 from _rulespec.render.palette import Mark
 from _rulespec.render.styled.canvas import Target
 from _rulespec.render.styled.lines import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
-from _rulespec.render.styled.scene import draw_table
+from _rulespec.render.styled.scene import draw_scene
 from _rulespec.session import changes, computers
 from _rulespec.session.picking import Picker
 from _rulespec.session.saves import HUMAN
@@ -100,7 +100,7 @@ class LineRepl(Repl):
         self._is_stale = True
         for stage in stages:
             if stage.changed and not self.session.needs_hand_over(self._last_viewer):
-                self._print_table(stage.view, status.stage_marks(stage))
+                self._print_scene(stage.view, status.stage_marks(stage))
             self.say("\n".join(stage.lines))
         if self._is_step_news and not stages:
             self._tell_what_was_said()
@@ -115,7 +115,7 @@ class LineRepl(Repl):
         self._hand_over()
         view = session.view()
         marks = status.last_turn_marks(session, changes.pieces_in(view))
-        self._print_table(view, dict.fromkeys(cells, palette.LIT) if cells else marks)
+        self._print_scene(view, dict.fromkeys(cells, palette.LIT) if cells else marks)
         scores = changes.public_scores(view)
         width = shutil.get_terminal_size().columns
         for player in session.game.players:
@@ -148,14 +148,14 @@ class LineRepl(Repl):
             input(f"Hand the keyboard to {self.session.viewer}, then press Enter. ")
         self._last_viewer = self.session.viewer
 
-    def _print_table(self, view: View, marks: dict[Target, Mark]) -> None:
+    def _print_scene(self, view: View, marks: dict[Target, Mark]) -> None:
         columns, rows = shutil.get_terminal_size() if sys.stdout.isatty() else (80, 24)
         room = columns, rows - len(view.game.players) - 3
         open_slots = Picker(self.session.state, self.legal_moves()).every_cell() if not self.replaying else set()
         components, colour = view.game._program.components, wants_colour(sys.stdout)
         pieces = changes.pieces_in(view)
         if pieces or open_slots or not self.legal_moves():
-            table = draw_table(components, pieces, marks, {*open_slots, *marks}, view.viewer, room, colour)
+            table = draw_scene(components, pieces, marks, {*open_slots, *marks}, view.viewer, room, colour)
             self._print([[], *table.lines()])
 
     def _print_menu(self) -> None:

@@ -38,7 +38,7 @@ class Words(Completer):
             case "set":
                 return {f"{name}=": f"now {value}" for name, value in game.options.items()}
             case "eval":
-                return dict.fromkeys([*game._rulebook.tables["name"], *game.players, *BUILTINS], "")
+                return dict.fromkeys([*game._spec.namespaces["name"], *game.players, *BUILTINS], "")
         return moves if command == "why" else {}
 
 

@@ -31,7 +31,7 @@ def coverage(editions: Editions) -> list[Site]:
         sites.append(
             Site("branch", span, heading if taken else f"the else of {heading}", (span, taken) in seen.branches)
         )
-    files = list(editions.game._rulebook.layers)
+    files = list(editions.game._spec.layers)
     return sorted(sites, key=lambda site: (files.index(site.span.source), site.span.start, site.description))
 
 

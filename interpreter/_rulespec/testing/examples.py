@@ -27,7 +27,7 @@ from rulespec.program import code
 from rulespec.program.components import ASKED, MOVER, RESTING_AT
 from rulespec.program.game import Example
 from rulespec.syntax import tree
-from rulespec.variants import Rulebook
+from rulespec.variants import Spec
 
 
 @attrs.frozen
@@ -40,9 +40,9 @@ class FailedExample:
     state: State | None
 
 
-def with_examples(rulebook: Rulebook, examples: Iterable[tree.Example]) -> Rulebook:
+def with_examples(spec: Spec, examples: Iterable[tree.Example]) -> Spec:
     """In place of its own. They may come from another file."""
-    other = copy.copy(rulebook)
+    other = copy.copy(spec)
     other.examples = list(examples)
     return other
 

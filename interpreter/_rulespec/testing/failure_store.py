@@ -15,11 +15,11 @@ from rulespec.errors import RecordError
 FORMAT = 1
 
 
-class Memory:
+class FailureStore:
     """A rule file is known by its path, since its text is what changes."""
 
     def __init__(self, game: Game) -> None:
-        path = game._rulebook.source.path
+        path = game._spec.source.path
         self._game, self._file = game, str(path.resolve()) if path else None
         digest = hashlib.sha256((self._file or game.title).encode(errors="replace")).hexdigest()[:8]
         stem = "".join(letter if letter.isalnum() else "_" for letter in game.name[:40])

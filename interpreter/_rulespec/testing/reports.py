@@ -13,7 +13,7 @@ from _rulespec.testing.coverage import SORTS
 from _rulespec.testing.examples import FailedExample
 from _rulespec.testing.laws.endings import first_visit
 from _rulespec.testing.runner import Failure, Report
-from _rulespec.testing.search.tree import Case, Spot
+from _rulespec.testing.search.tree import Case, TreeNode
 from rulespec.diagnostics import Diagnostic, Span, counted, listed, printable, shortened
 from rulespec.program.components import CURRENT_MOVE
 
@@ -24,7 +24,7 @@ CLOCK_NOTE = "note: these rules are slow, so the clock cut the search short; the
 
 def report_text(report: Report) -> str:
     blocks = [block for example in report.failed_examples for block in _failed_example(example)]
-    for _, alike in itertools.groupby(report.failures, lambda failure: id(failure.spot)):
+    for _, alike in itertools.groupby(report.failures, lambda failure: id(failure.node)):
         failures = list(alike)
         blocks += [explained(failure.fault.diagnostic, failure.fault.facts) for failure in failures]
         blocks += _counterexample(failures[0])
@@ -48,17 +48,17 @@ def settings(options: Options) -> list[str]:
     return [f"{name} = {str(value).lower() if isinstance(value, bool) else value}" for name, value in options.items()]
 
 
-def conditions(spot: Spot) -> str:
+def conditions(node: TreeNode) -> str:
     """What must be set for this game to go as it did."""
-    words = settings(spot.start.options) + [f"seed {spot.start.seed}"] * spot.arena.has_chance(spot.path()[0])
+    words = settings(node.start.options) + [f"seed {node.start.seed}"] * node.arena.has_chance(node.path()[0])
     return f", with {listed(words)}" if words else ""
 
 
-def steps_taken(spot: Spot, verb: str, remark: str = "") -> list[str]:
-    if not spot.depth:
-        return [f"{verb} at the start{conditions(spot)}."]
-    heading = f"{verb} after {counted(spot.depth, 'step')}{conditions(spot)}{remark}:"
-    return plain_text.wrapped(heading, " ".join(spot.case().steps))
+def steps_taken(node: TreeNode, verb: str, remark: str = "") -> list[str]:
+    if not node.depth:
+        return [f"{verb} at the start{conditions(node)}."]
+    heading = f"{verb} after {counted(node.depth, 'step')}{conditions(node)}{remark}:"
+    return plain_text.wrapped(heading, " ".join(node.case().steps))
 
 
 def _failed_example(failed: FailedExample) -> list[list[str]]:
@@ -70,27 +70,27 @@ def _failed_example(failed: FailedExample) -> list[list[str]]:
 
 
 def _counterexample(failure: Failure) -> list[list[str]]:
-    spot = failure.spot
-    if spot is None:
+    node = failure.node
+    if node is None:
         return []
     verb = "It still fails" if failure.is_remembered else "It fails"
-    blocks = [steps_taken(spot, verb, " (no shorter game does)" * failure.is_shortest)]
-    blocks.append(plain_text.indented(plain_text.side_by_side(_panels(spot, failure.fault.kind == "invariant"))))
+    blocks = [steps_taken(node, verb, " (no shorter game does)" * failure.is_shortest)]
+    blocks.append(plain_text.indented(plain_text.side_by_side(_panels(node, failure.fault.kind == "invariant"))))
     blocks.append(["To keep it as an example, paste this into the rule file:"])
-    blocks.append(_example_block(failure, spot.case()))
+    blocks.append(_example_block(failure, node.case()))
     if failure.record:
         blocks.append([f"To open it: rulespec play --resume {_for_a_shell(failure.record)}"])
     return blocks
 
 
-def _panels(spot: Spot, whole_turn: bool) -> list[tuple[str, list[str]]]:
-    before = spot.parent
+def _panels(node: TreeNode, whole_turn: bool) -> list[tuple[str, list[str]]]:
+    before = node.parent
     while whole_turn and before and before.parent and before.data[CURRENT_MOVE] >= 0:
         before = before.parent
-    steps = " ".join(spot.case().steps[before.depth :]) if before else ""
-    panels = [(f"before {shortened(steps)}", plain_text.draw(spot.game, before.data))] if before else []
-    if spot.data:
-        panels.append(("after" if before else "the start", plain_text.draw(spot.game, spot.data)))
+    steps = " ".join(node.case().steps[before.depth :]) if before else ""
+    panels = [(f"before {shortened(steps)}", plain_text.draw(node.game, before.data))] if before else []
+    if node.data:
+        panels.append(("after" if before else "the start", plain_text.draw(node.game, node.data)))
     return panels
 
 
@@ -112,7 +112,7 @@ def _for_a_shell(path: Path) -> str:
     return shlex.quote(str(path)) if os.name == "posix" else f'"{path}"'
 
 
-def _cycle(last: Spot) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _cycle(last: TreeNode) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The steps that lead to a state, and those that come back to it."""
     steps, first = last.case().steps, first_visit(last)
     assert first
@@ -182,8 +182,8 @@ def failures_json(report: Report) -> list[dict[str, Any]]:
             )
         )
     for failure in report.failures:
-        fault, spot = failure.fault, failure.spot
-        case = spot.case() if spot else Case({}, 0)
+        fault, node = failure.fault, failure.node
+        case = node.case() if node else Case({}, 0)
         found.append(
             failure_fields(
                 game.name,
@@ -191,7 +191,7 @@ def failures_json(report: Report) -> list[dict[str, Any]]:
                 fault.diagnostic,
                 name=fault.name,
                 values=dict(fault.facts),
-                options={**(spot.game if spot else game).options, **case.options},
+                options={**(node.game if node else game).options, **case.options},
                 seed=case.seed,
                 steps=list(case.steps),
                 record=failure.record and str(failure.record),

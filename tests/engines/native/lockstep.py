@@ -81,7 +81,7 @@ class Lockstep(NativeEngine):
 
 
 def in_lockstep(game):
-    return Game(game._rulebook, game._chosen, Lockstep)
+    return Game(game._spec, game._chosen, Lockstep)
 
 
 def outcome(work):

@@ -73,7 +73,7 @@ def test_the_largest_board():
 @pytest.mark.parametrize("name", ["links", "additions"])
 def test_examples_of_the_language(name):
     game = rulespec.load(FOLDER / f"{name}.game")
-    assert list(failed_examples(Game(game._rulebook, {}, Lockstep))) == []
+    assert list(failed_examples(Game(game._spec, {}, Lockstep))) == []
 
 
 def check_until_one_plays(texts, steps=25):

@@ -9,7 +9,7 @@ from pathlib import Path
 from _rulespec.bridges.lsp.symbols import Symbol, outline
 from _rulespec.model.rules import Game
 from rulespec import limits, sources
-from rulespec.compiler import read_rulebook
+from rulespec.compiler import read_spec
 from rulespec.diagnostics import Diagnostic, Source
 from rulespec.errors import RulesError
 from rulespec.syntax.indenter import Word
@@ -47,7 +47,7 @@ class Project:
         try:
             if self.root is None and outline(self.source).symbols:
                 return parse_file(self.source)[1]
-            game = Game(read_rulebook(self.root or self.source, self._edits), {})
+            game = Game(read_spec(self.root or self.source, self._edits), {})
             game.start()
         except RulesError as error:
             return list(error.diagnostics)

@@ -17,7 +17,7 @@ from _rulespec.engines.choice import EngineChoice
 from _rulespec.model.position import State
 from _rulespec.model.rules import Game
 from _rulespec.players.appraisal import Analysis, Budget
-from _rulespec.players.searcher import Thinker
+from _rulespec.players.searcher import Searcher
 from _rulespec.players.seats import USUAL_SECONDS
 from rulespec.diagnostics import printable, shortened
 from rulespec.errors import RulesError, RulespecError
@@ -63,7 +63,7 @@ class Server:
         protocol.check(game)
         self._protocol, self._game, self._seed, self._choice = protocol, game, seed, choice
         self._say: Callable[[str], None] = lambda line: say(printable(line))
-        self._thinker: Thinker | None = None
+        self._searcher: Searcher | None = None
         self._state: State | None = game.start(seed)
         self._position = ["startpos"]
         self._arriving = queue.SimpleQueue[Request]()
@@ -115,13 +115,13 @@ class Server:
 
     def _get_ready(self, _: Request) -> None:
         try:
-            self._ready_thinker()
+            self._ready_searcher()
         finally:
             self._say("readyok")
 
-    def _ready_thinker(self) -> Thinker:
-        self._thinker = self._thinker or Thinker(self._game, self._choice)
-        return self._thinker
+    def _ready_searcher(self) -> Searcher:
+        self._searcher = self._searcher or Searcher(self._game, self._choice)
+        return self._searcher
 
     def _start_anew(self) -> None:
         self._state, self._position = self._game.start(self._seed), ["startpos"]
@@ -137,7 +137,7 @@ class Server:
             game = self._game._with(self._game._chosen | {name: value})
             self._protocol.check(game)
             if game != self._game:
-                self._game, self._thinker = game, None
+                self._game, self._searcher = game, None
         elif value.removeprefix("-").isdecimal() and len(value) <= 40:
             self._seed = int(value)
         else:
@@ -187,13 +187,13 @@ class Server:
         state = self._state
         if state is None or state.player is None:
             raise RulespecError("the game is over" if state else "the last position could not be read")
-        thinker, clock = self._ready_thinker(), self._protocol.clocks[self._game.players.index(state.player)]
+        searcher, clock = self._ready_searcher(), self._protocol.clocks[self._game.players.index(state.player)]
         budget = budget_for(request.words, clock, time.monotonic() - request.arrived)
         is_endless = budget == Budget()
         if budget.depth and not (budget.seconds or budget.effort):
             # Not every search works by depth, and this one must end too.
             budget = attrs.evolve(budget, effort=1000 * 4 ** min(budget.depth, 10))
-        analysis = thinker.analyse(state.view(state.player), budget, stop=lambda: self._must_stop(is_endless))
+        analysis = searcher.analyse(state.view(state.player), budget, stop=lambda: self._must_stop(is_endless))
         while is_endless and not self._must_stop(is_endless):
             self._waiting.append(self._arriving.get())
         return analysis

@@ -14,7 +14,7 @@ from rulespec.program.components import Components
 from rulespec.program.types import NOWHERE
 
 
-def draw_table(
+def draw_scene(
     components: Components,
     pieces: Mapping[int, Piece],
     marks: Mapping[Target, Mark],

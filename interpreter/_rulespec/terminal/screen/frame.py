@@ -5,7 +5,7 @@ from itertools import islice
 from _rulespec.render import palette
 from _rulespec.render.styled.canvas import Box, Canvas
 from _rulespec.render.styled.lines import Line, centred, clipped, flowed, wrapped
-from _rulespec.render.styled.scene import draw_table
+from _rulespec.render.styled.scene import draw_scene
 from _rulespec.terminal import status
 from _rulespec.terminal.messages import message_lines
 from _rulespec.terminal.screen import marking
@@ -74,7 +74,7 @@ def _table(screen: Screen, room: tuple[int, int], colour: bool) -> Canvas:
         table = Canvas()
     else:
         components = screen.session.game._program.components
-        table = draw_table(components, pieces, marks, {*open_slots, *screen.lit}, scene.view.viewer, room, colour)
+        table = draw_scene(components, pieces, marks, {*open_slots, *screen.lit}, scene.view.viewer, room, colour)
     screen.places = table.places
     return table
 

@@ -4,11 +4,11 @@ from collections.abc import Hashable, Mapping
 
 from _rulespec.engines.plain.runtime import Data
 from _rulespec.model.rules import Game, Options
-from _rulespec.model.state_diff import SCORE, Likeness
+from _rulespec.model.state_diff import SCORE, StateDiff
 from _rulespec.model.step import Move
 from _rulespec.testing.search.effort import Meter
 from _rulespec.testing.search.options import Editions, OptionSpace
-from _rulespec.testing.search.tree import Arena, Case, Fault, Spot, essence, uses_chance
+from _rulespec.testing.search.tree import Arena, Case, Fault, TreeNode, essence, uses_chance
 from rulespec.diagnostics import Diagnostic, listed
 from rulespec.errors import RulesError
 
@@ -35,46 +35,46 @@ class Comparison(Arena):
     def __init__(self, old: Game, new: Game) -> None:
         super().__init__(OptionSpace(old, new), Meter())
         self.old, self.new = Editions(old, self.meter), Editions(new, self.meter)
-        self._likenesses: dict[frozenset[object], Likeness] = {}
+        self._diffs: dict[frozenset[object], StateDiff] = {}
 
-    def likeness(self, spot: Spot) -> Likeness:
-        options = spot.start.options
+    def diff(self, node: TreeNode) -> StateDiff:
+        options = node.start.options
         key = frozenset(options.items())
-        if key not in self._likenesses:
-            self._likenesses[key] = Likeness(self.old.get(options), self.new.get(options))
-        return self._likenesses[key]
+        if key not in self._diffs:
+            self._diffs[key] = StateDiff(self.old.get(options), self.new.get(options))
+        return self._diffs[key]
 
-    def start(self, options: Options, seed: int) -> Spot:
-        spot = Spot(self, self.old.game, Case(options, seed))
+    def start(self, options: Options, seed: int) -> TreeNode:
+        node = TreeNode(self, self.old.game, Case(options, seed))
         if self.old.allows(options) and self.new.allows(options):
             outcomes: list[Outcome] = []
             for editions in (self.old, self.new):
                 try:
                     game = editions.get(options)
-                    spot.game = game if editions is self.old else spot.game
+                    node.game = game if editions is self.old else node.game
                     outcomes.append(game._engine.start(seed))
                 except RulesError as error:
                     outcomes.append(error)
-            self._judge(spot, *outcomes)
-        return spot
+            self._judge(node, *outcomes)
+        return node
 
-    def offer(self, spot: Spot) -> Mapping[str, Move]:
-        if spot.faults:
+    def offer(self, node: TreeNode) -> Mapping[str, Move]:
+        if node.faults:
             return {}
-        likeness, sides, errors = self.likeness(spot), [], {}
-        for side, game, data in zip(SIDES, (likeness.old, likeness.new), (spot.data, spot.beside), strict=True):
+        diff, sides, errors = self.diff(node), [], {}
+        for side, game, data in zip(SIDES, (diff.old, diff.new), (node.data, node.beside), strict=True):
             try:
                 sides.append(game._namer.moves(data))
             except RulesError as error:
                 errors[side] = error
         if len(errors) == 1:
-            spot.faults = (_breaks_down(*errors.popitem(), in_steps=True),)
+            node.faults = (_breaks_down(*errors.popitem(), in_steps=True),)
         return _Offer(*sides) if len(sides) == len(SIDES) else {}
 
-    def advance(self, spot: Spot, move: Move, onward: Spot) -> None:
-        likeness, offer, outcomes = self.likeness(spot), spot.steps(), list[Outcome]()
+    def advance(self, node: TreeNode, move: Move, onward: TreeNode) -> None:
+        diff, offer, outcomes = self.diff(node), node.steps(), list[Outcome]()
         assert isinstance(offer, _Offer)
-        for game, data, steps in zip((likeness.old, likeness.new), (spot.data, spot.beside), offer.sides, strict=True):
+        for game, data, steps in zip((diff.old, diff.new), (node.data, node.beside), offer.sides, strict=True):
             try:
                 legal = steps.get(onward.step)
                 outcomes.append(game._engine.play(data, legal._spelling.candidate) if legal else ())
@@ -89,26 +89,26 @@ class Comparison(Arena):
         message = f"`{onward.step}` is legal only under the {SIDES[not outcomes[0]]} rules"
         onward.faults = (Fault(PLAY, Diagnostic(message), facts=facts if len(offer) > 1 else {}),)
 
-    def _judge(self, spot: Spot, old: Outcome, new: Outcome) -> None:
-        spot.data, spot.beside = _state(old), _state(new)
+    def _judge(self, node: TreeNode, old: Outcome, new: Outcome) -> None:
+        node.data, node.beside = _state(old), _state(new)
         self.meter.spent += 10
-        if spot.data and spot.beside:
-            if difference := self.likeness(spot).difference(spot.data, spot.beside):
+        if node.data and node.beside:
+            if difference := self.diff(node).difference(node.data, node.beside):
                 kind = SCORES if difference == SCORE else PLAY
-                spot.faults = (Fault(kind, Diagnostic(f"the new rules give {difference}")),)
-                self.meter.spent += 10 * spot.game._program.components.cell_count
-        elif spot.data or spot.beside:
+                node.faults = (Fault(kind, Diagnostic(f"the new rules give {difference}")),)
+                self.meter.spent += 10 * node.game._program.components.cell_count
+        elif node.data or node.beside:
             side, error = ("old", old) if isinstance(old, RulesError) else ("new", new)
             assert isinstance(error, RulesError)
-            spot.faults = (_breaks_down(side, error),)
+            node.faults = (_breaks_down(side, error),)
 
-    def key(self, spot: Spot) -> Hashable:
-        return spot.key(), essence(self.likeness(spot).new, spot.beside)
+    def key(self, node: TreeNode) -> Hashable:
+        return node.key(), essence(self.diff(node).new, node.beside)
 
-    def has_chance(self, start: Spot) -> bool:
+    def has_chance(self, start: TreeNode) -> bool:
         is_playable = bool(start.beside) and bool(start.data)
         return super().has_chance(start) or (
-            is_playable and uses_chance(self.likeness(start).new, start.beside, start.start.seed)
+            is_playable and uses_chance(self.diff(start).new, start.beside, start.start.seed)
         )
 
 

@@ -17,7 +17,7 @@ from _rulespec.testing.diff.comparison import PLAY, Comparison
 from _rulespec.testing.examples import FailedExample, failed_examples, run_examples, with_examples
 from _rulespec.testing.search import native_fuzzer
 from _rulespec.testing.search.effort import SECOND, Allowance, Meter
-from _rulespec.testing.search.fuzzer import MOST_GAMES, Hunt
+from _rulespec.testing.search.fuzzer import MOST_GAMES, Fuzzer
 from _rulespec.testing.search.options import Editions
 from _rulespec.testing.search.shrinker import Shrunk, shrink
 from _rulespec.testing.search.tree import Case
@@ -58,30 +58,32 @@ class Differences:
 
 def compare(old: Game, new: Game, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN) -> Differences:
     comparison = Comparison(old, new)
-    hunt = Hunt(comparison, seed)
+    fuzzer = Fuzzer(comparison, seed)
     for editions in (comparison.old, comparison.new):
         for result in run_examples(editions):
             if isinstance(result, Case):
-                hunt.try_case(result)
-    floods = native_fuzzer.is_worth_compiling(choice, games)
-    hunt.run(None if floods and (games or 0) > MOST_GAMES else games)
+                fuzzer.try_case(result)
+    is_native = native_fuzzer.is_worth_compiling(choice, games)
+    fuzzer.run(None if is_native and (games or 0) > MOST_GAMES else games)
     # A difference in the scores alone is told only if there is no other.
-    found = min(hunt.found.values(), key=lambda pair: pair[0].kind != PLAY, default=None)
+    found = min(fuzzer.found.values(), key=lambda pair: pair[0].kind != PLAY, default=None)
     shortest = shrink(*found, SHRINKING_EFFORT) if found else None
     broken = list(_broken_examples(old, new))
 
     def sample(game: Game) -> Sample:
-        tally = _native_tally(game, games, seed, choice) if floods else None
+        tally = _native_tally(game, games, seed, choice) if is_native else None
         return _measured(tally or _plain_tally(game, games, seed))
 
     samples = (sample(old), sample(new)) if shortest or broken else None
-    return Differences(old, new, shortest, broken, samples, hunt.games, hunt.steps, comparison.meter.stopped_by_clock)
+    return Differences(
+        old, new, shortest, broken, samples, fuzzer.games, fuzzer.steps, comparison.meter.stopped_by_clock
+    )
 
 
 def _broken_examples(old: Game, new: Game) -> Iterator[tuple[str, str]]:
     """The title of each, and why. One that failed under the old rules too is no news."""
     failing = {failed.example.span for failed in failed_examples(old)}
-    examples = [example for example in old._rulebook.examples if example.span not in failing]
+    examples = [example for example in old._spec.examples if example.span not in failing]
     try:
         yield from _under(new, examples)
     except RulesError:
@@ -93,8 +95,8 @@ def _broken_examples(old: Game, new: Game) -> Iterator[tuple[str, str]]:
 
 
 def _under(game: Game, examples: list[tree.Example]) -> list[tuple[str, str]]:
-    rulebook = with_examples(game._rulebook, examples)
-    return [(failed.example.title, _reason(failed)) for failed in failed_examples(Game(rulebook, {}))]
+    spec = with_examples(game._spec, examples)
+    return [(failed.example.title, _reason(failed)) for failed in failed_examples(Game(spec, {}))]
 
 
 def _reason(failed: FailedExample) -> str:

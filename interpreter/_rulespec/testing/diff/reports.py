@@ -29,18 +29,18 @@ def differences_text(found: Differences, old_name: str, new_name: str) -> str:
 
 
 def _parting(shortest: Shrunk) -> list[list[str]]:
-    spot, fault = shortest.spot, shortest.fault
-    lines = steps_taken(spot, "They differ", " (no shorter game does)" * shortest.is_shortest)
+    node, fault = shortest.node, shortest.fault
+    lines = steps_taken(node, "They differ", " (no shorter game does)" * shortest.is_shortest)
     lines += [f"{fault.diagnostic.message[0].upper()}{fault.diagnostic.message[1:]}."]
     lines += [f"  {label}: {value}" for label, value in fault.facts.items()]
-    assert isinstance(spot.arena, Comparison)
-    panels, before = [], spot.parent
-    sides = zip(SIDES, (spot.arena.old, spot.arena.new), (spot.data, spot.beside), strict=True)
+    assert isinstance(node.arena, Comparison)
+    panels, before = [], node.parent
+    sides = zip(SIDES, (node.arena.old, node.arena.new), (node.data, node.beside), strict=True)
     for side, editions, data in sides:
         earlier = before and (before.data if side == "old" else before.beside)
         if shown := data or earlier:
-            game = editions.get(spot.start.options)
-            title = side if not before else f"{side}, {'after' if data else 'before'} {spot.step}"
+            game = editions.get(node.start.options)
+            title = side if not before else f"{side}, {'after' if data else 'before'} {node.step}"
             scores = [plain_text.scores(game, data)] if fault.kind == SCORES else []
             panels.append((title, plain_text.draw(game, shown) + scores))
     return [lines, plain_text.indented(plain_text.side_by_side(panels))]
@@ -69,7 +69,7 @@ def _shifts(old: Sample, new: Sample) -> list[str]:
 def differences_json(found: Differences) -> dict[str, Any]:
     game: dict[str, Any] = {"difference": None, "options": {}, "seed": 0, "steps": []}
     if found.shortest:
-        case, message = found.shortest.spot.case(), found.shortest.fault.diagnostic.message
+        case, message = found.shortest.node.case(), found.shortest.fault.diagnostic.message
         game = {"difference": message, "options": dict(case.options), "seed": case.seed, "steps": list(case.steps)}
     random_play = found.samples and {
         side: {

@@ -3,7 +3,7 @@
 from _rulespec.engines.plain.runtime import Data
 from _rulespec.model.rules import Game
 from _rulespec.testing.search.effort import SECOND, Allowance
-from _rulespec.testing.search.tree import Fault, Spot
+from _rulespec.testing.search.tree import Fault, TreeNode
 from rulespec import limits
 from rulespec.diagnostics import Diagnostic, Span, counted
 from rulespec.errors import RulesError
@@ -29,11 +29,11 @@ class Traps:
     def __init__(self) -> None:
         self._escaped: set[tuple[Game, Data]] = set()
 
-    def trap_at(self, spot: Spot) -> Fault | None:
-        game, allowance = spot.game, Allowance(spot.arena.meter, PROOF_EFFORT)
+    def trap_at(self, node: TreeNode) -> Fault | None:
+        game, allowance = node.game, Allowance(node.arena.meter, PROOF_EFFORT)
         if game._program.chance_in_play or game._program.reads_turns:
             return None
-        seen, pending = {spot.key()}, [spot]
+        seen, pending = {node.key()}, [node]
         while pending and allowance:
             here = pending.pop()
             if here.over or (game, here.key()) in self._escaped:
@@ -45,7 +45,7 @@ class Traps:
             if not onward:
                 break
             for data in onward:
-                following = Spot(spot.arena, game, spot.start, here)
+                following = TreeNode(node.arena, game, node.start, here)
                 following.data = data
                 if following.key() not in seen:
                     seen.add(following.key())
@@ -54,12 +54,12 @@ class Traps:
                 facts = {"it goes round among": counted(len(seen), "state")}
                 hint = "no `end` holds in any state that can follow"
                 return Fault("law", Diagnostic("from here the game can never end", _first_end(game), hint), NAME, facts)
-        self._escaped.add((game, spot.key()))
+        self._escaped.add((game, node.key()))
         return None
 
 
-def first_visit(spot: Spot) -> Spot | None:
+def first_visit(node: TreeNode) -> TreeNode | None:
     """Where the game was in this same state before."""
-    key = spot.key()
-    spot.arena.meter.spent += 3 * spot.depth
-    return next((earlier for earlier in spot.path()[:-1] if earlier.key() == key), None)
+    key = node.key()
+    node.arena.meter.spent += 3 * node.depth
+    return next((earlier for earlier in node.path()[:-1] if earlier.key() == key), None)

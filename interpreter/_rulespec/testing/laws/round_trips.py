@@ -6,50 +6,50 @@ from _rulespec.model.notation.position_reader import read_position
 from _rulespec.model.notation.position_writer import write_position
 from _rulespec.model.notation.step_reader import read_steps
 from _rulespec.model.records import Record
-from _rulespec.testing.search.tree import Fault, Spot
+from _rulespec.testing.search.tree import Fault, TreeNode
 from rulespec.diagnostics import Diagnostic
 from rulespec.errors import AmbiguousMoveError, RulespecError
 
 
-def _move_text(spot: Spot) -> str | None:
-    if not spot.parent:
+def _move_text(node: TreeNode) -> str | None:
+    if not node.parent:
         return None
-    spot.arena.meter.spent += 100 + 25 * len(spot.parent.steps())
+    node.arena.meter.spent += 100 + 25 * len(node.parent.steps())
     try:
-        read = [str(move) for move in read_steps(spot.parent.state(), spot.step)]
+        read = [str(move) for move in read_steps(node.parent.state(), node.step)]
     except AmbiguousMoveError:
         # Only loosely read, such as `A` and `a`. A step's exact text always plays that step.
         return None
-    return None if read == [spot.step] else f"`{spot.step}` is read as `{' '.join(read)}`"
+    return None if read == [node.step] else f"`{node.step}` is read as `{' '.join(read)}`"
 
 
-def _position_text(spot: Spot) -> str | None:
+def _position_text(node: TreeNode) -> str | None:
     """Text does not hold the count of turns or the generator, so it is the texts that are compared."""
-    components = spot.game._program.components
-    spot.arena.meter.spent += 200 + 25 * components.cell_count
-    text, data = write_position(components, spot.data), list(spot.path()[0].data)
+    components = node.game._program.components
+    node.arena.meter.spent += 200 + 25 * components.cell_count
+    text, data = write_position(components, node.data), list(node.path()[0].data)
     read_position(components, text, data)
     again = write_position(components, data)
     return None if again == text else f"`{text}` is read as `{again}`"
 
 
-def _record(spot: Spot) -> str | None:
-    game, case = spot.game, spot.case()
+def _record(node: TreeNode) -> str | None:
+    game, case = node.game, node.case()
     record = Record(game.name, game._program.fingerprint, game.options, case.seed, None, case.steps)
     state = game.replay(Record.from_json(record.to_json()))
-    return None if state._data == spot.data else f"the record leads to `{state.text()}`"
+    return None if state._data == node.data else f"the record leads to `{state.text()}`"
 
 
-LAWS: dict[str, Callable[[Spot], str | None]] = {
+LAWS: dict[str, Callable[[TreeNode], str | None]] = {
     "move_text": _move_text,
     "position_text": _position_text,
     "record": _record,
 }
 
 
-def broken_round_trip(name: str, spot: Spot) -> Fault | None:
+def broken_round_trip(name: str, node: TreeNode) -> Fault | None:
     try:
-        problem = LAWS[name](spot)
+        problem = LAWS[name](node)
     except RulespecError as error:
         problem = str(error)
     if problem is None:

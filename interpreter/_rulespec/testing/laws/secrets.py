@@ -7,7 +7,7 @@ from _rulespec.engines.plain.engine import Engine
 from _rulespec.engines.plain.runtime import Candidate, Data
 from _rulespec.model.observation import rearranged, unseen_by
 from _rulespec.model.step import Move
-from _rulespec.testing.search.tree import Fault, Spot
+from _rulespec.testing.search.tree import Fault, TreeNode
 from rulespec.diagnostics import Diagnostic, Span, listed
 from rulespec.errors import RulesError
 from rulespec.program import code
@@ -18,13 +18,13 @@ STEPS_NAMED = 8
 HINT = "this depends on a piece that the player has not seen"
 
 
-def leak_at(spot: Spot, steps: Mapping[str, Move], shuffles: Iterable[int]) -> Fault | None:
-    game, components = spot.game, spot.game._program.components
-    unseen = unseen_by(components, spot.data, spot.asked).bit_count()
+def leak_at(node: TreeNode, steps: Mapping[str, Move], shuffles: Iterable[int]) -> Fault | None:
+    game, components = node.game, node.game._program.components
+    unseen = unseen_by(components, node.data, node.asked).bit_count()
     for shuffle in shuffles if unseen > 1 else ():
-        spot.arena.meter.spent += 20 + unseen * (8 + len(components.kinds) + len(components.attributes))
-        imagined = rearranged(components, spot.data, spot.asked, random.Random(shuffle).shuffle, spot.data[GENERATOR])
-        player = game.players[spot.asked]
+        node.arena.meter.spent += 20 + unseen * (8 + len(components.kinds) + len(components.attributes))
+        imagined = rearranged(components, node.data, node.asked, random.Random(shuffle).shuffle, node.data[GENERATOR])
+        player = game.players[node.asked]
         message = f"the legal steps give away a secret to {player}"
         try:
             others = game._namer.moves(imagined)
@@ -37,7 +37,7 @@ def leak_at(spot: Spot, steps: Mapping[str, Move], shuffles: Iterable[int]) -> F
                 "legal in a state that looks the same, but not here": [step for step in others if step not in steps],
             }
             facts = {label: listed(texts, most=STEPS_NAMED) for label, texts in sides.items() if texts}
-            span = _culprit(game._engine, spot.data, imagined)
+            span = _culprit(game._engine, node.data, imagined)
             return Fault("leak", Diagnostic(message, span, HINT), facts=facts, in_steps=True)
     return None
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 import attrs
 
 from rulespec import limits
-from rulespec.compiler import read_rulebook
+from rulespec.compiler import read_spec
 from rulespec.diagnostics import Source, Span
 from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_file
-from rulespec.variants import Rulebook
+from rulespec.variants import Spec
 
 _PAIRS = (
     ("north", "south"),
@@ -89,20 +89,20 @@ class Workbench:
     It works on the texts as they were first read, and without their examples, which need parsing only once.
     """
 
-    def __init__(self, rulebook: Rulebook) -> None:
-        self._main = rulebook.source
+    def __init__(self, spec: Spec) -> None:
+        self._main = spec.source
         self._examples: dict[Source, list[tuple[int, int]]] = {}
         self.mutants: list[Mutant] = []
-        for source, layer in rulebook.layers.items():
+        for source, layer in spec.layers.items():
             with limits.room_to_recurse():
                 declarations = parse_file(source)[0]
-                found = list(_within(tuple(declarations))) if layer == rulebook.layers[self._main] else []
+                found = list(_within(tuple(declarations))) if layer == spec.layers[self._main] else []
             self.mutants += sorted(dict.fromkeys(found), key=lambda mutant: mutant.span.start)
             ends = [*(declaration.span.start for declaration in declarations[1:]), len(source.text)]
             extents = zip(declarations, ends, strict=False)
             self._examples[source] = [(each.span.start, end) for each, end in extents if each.keyword == "example"]
 
-    def rulebook_with(self, mutant: Mutant) -> Rulebook:
+    def spec_with(self, mutant: Mutant) -> Spec:
         texts = {}
         for source, examples in self._examples.items():
             cuts = [(start, end, "") for start, end in examples]
@@ -112,7 +112,7 @@ class Workbench:
                 text = text[:start] + replacement + text[end:]
             texts[source] = text
         edits = {source.path.resolve(): text for source, text in texts.items() if source.path}
-        return read_rulebook(attrs.evolve(self._main, text=texts[self._main]), edits)
+        return read_spec(attrs.evolve(self._main, text=texts[self._main]), edits)
 
 
 def _within(node: object) -> Iterator[Mutant]:

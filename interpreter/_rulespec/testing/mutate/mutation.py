@@ -12,19 +12,19 @@ from typing import Any, NamedTuple
 import attrs
 
 from _rulespec.model.rules import Game
-from _rulespec.model.state_diff import Likeness
+from _rulespec.model.state_diff import StateDiff
 from _rulespec.testing.examples import FailedExample, failed_examples, run_examples, with_examples
 from _rulespec.testing.mutate.mutants import Mutant, Workbench
-from _rulespec.testing.oracle import Referee
+from _rulespec.testing.oracle import Oracle
 from _rulespec.testing.reports import paragraphs, place, steps_taken
 from _rulespec.testing.search.effort import SECOND, Allowance
-from _rulespec.testing.search.fuzzer import LONG_GAME_EFFORT, Hunt
+from _rulespec.testing.search.fuzzer import LONG_GAME_EFFORT, Fuzzer
 from _rulespec.testing.search.options import Editions
-from _rulespec.testing.search.policies import Styles
-from _rulespec.testing.search.tree import Case, Spot
+from _rulespec.testing.search.policies import Policies
+from _rulespec.testing.search.tree import Case, TreeNode
 from rulespec.diagnostics import counted, listed, shortened
 from rulespec.errors import RulesError
-from rulespec.variants import Rulebook
+from rulespec.variants import Spec
 
 CATCHING_EFFORT = SECOND
 LIKELY_EXAMPLES = 4
@@ -36,9 +36,9 @@ MISSED, NO_CHANGE, INVALID = "missed", "no change", "invalid"
 class Parting(NamedTuple):
     """Where a mutant first goes its own way, in the game that ends at `last`. It may offer a `new_step` there."""
 
-    spot: Spot
+    node: TreeNode
     effect: str
-    last: Spot
+    last: TreeNode
     new_step: str = ""
 
 
@@ -56,17 +56,17 @@ class Mutation:
 
     def __init__(self, game: Game, games: int | None = None, seed: int = 0) -> None:
         self.game, self.seed = game, seed
-        self._workbench, self._examples = Workbench(game._rulebook), list(game._rulebook.examples)
+        self._workbench, self._examples = Workbench(game._spec), list(game._spec.examples)
         self.mutants = self._workbench.mutants
-        referee, ends = Referee(game), list[Spot]()
-        hunt = Hunt(referee, seed, ends.append)
-        results = list(run_examples(referee.editions))
+        oracle, ends = Oracle(game), list[TreeNode]()
+        fuzzer = Fuzzer(oracle, seed, ends.append)
+        results = list(run_examples(oracle.editions))
         self._cases = [result for result in results if isinstance(result, Case) and result.steps]
-        ends += filter(None, map(hunt.try_case, self._cases))
-        hunt.run(games)
-        self.rules_pass = not hunt.found and all(isinstance(result, Case) for result in results)
+        ends += filter(None, map(fuzzer.try_case, self._cases))
+        fuzzer.run(games)
+        self.rules_pass = not fuzzer.found and all(isinstance(result, Case) for result in results)
         # The default options first, since each other choice must be compiled for each mutant.
-        ends.sort(key=lambda last: referee.space.complexity(last.start.options))
+        ends.sort(key=lambda last: oracle.space.complexity(last.start.options))
         self._games = [last.path() for last in ends]
 
     def trials(self) -> Iterator[Trial]:
@@ -74,47 +74,47 @@ class Mutation:
 
     def _trial(self, mutant: Mutant) -> Trial:
         try:
-            rulebook = self._workbench.rulebook_with(mutant)
-            referee = Referee(self._compiled(rulebook))
+            spec = self._workbench.spec_with(mutant)
+            oracle = Oracle(self._compiled(spec))
         except RulesError:
             return Trial(mutant, INVALID)
-        partings = self._partings(referee.editions)
+        partings = self._partings(oracle.editions)
         first = next(partings, None)
         if first is None:
             return Trial(mutant, NO_CHANGE)
-        if self._fails_an_example(referee.editions):
+        if self._fails_an_example(oracle.editions):
             return Trial(mutant, "example")
-        hunt = Hunt(referee, self.seed)
+        fuzzer = Fuzzer(oracle, self.seed)
         for case in self._cases:
-            hunt.try_case(case)
-        allowance, witness = Allowance(referee.meter, CATCHING_EFFORT), first
+            fuzzer.try_case(case)
+        allowance, witness = Allowance(oracle.meter, CATCHING_EFFORT), first
         # From each parting the mutant plays on at random, and also keeps to the real game for as long as it can.
         for parting in itertools.cycle(itertools.chain([first], partings)):
-            if hunt.found or not allowance:
+            if fuzzer.found or not allowance:
                 break
-            witness = min(witness, parting, key=lambda each: each.spot.depth)
-            referee.meter.spent += 100
-            case = parting.spot.case()
+            witness = min(witness, parting, key=lambda each: each.node.depth)
+            oracle.meter.spent += 100
+            case = parting.node.case()
             for opening in (attrs.evolve(case, steps=(*case.steps, parting.new_step)), parting.last.case()):
-                hunt.play(case.options, [Styles.uniform], LONG_GAME_EFFORT, opening)
-        if not hunt.found:
+                fuzzer.play(case.options, [Policies.uniform], LONG_GAME_EFFORT, opening)
+        if not fuzzer.found:
             return Trial(mutant, MISSED, witness)
-        return Trial(mutant, "invariant" if any(f.kind == "invariant" for f, _ in hunt.found.values()) else "law")
+        return Trial(mutant, "invariant" if any(f.kind == "invariant" for f, _ in fuzzer.found.values()) else "law")
 
-    def _compiled(self, rulebook: Rulebook) -> Game:
+    def _compiled(self, spec: Spec) -> Game:
         """With only the examples that caught the last few mutants, since compiling them all takes most of the time."""
         try:
-            return Game(with_examples(rulebook, self._examples[:LIKELY_EXAMPLES]), self.game._chosen)
+            return Game(with_examples(spec, self._examples[:LIKELY_EXAMPLES]), self.game._chosen)
         except RulesError:
-            return Game(rulebook, self.game._chosen)
+            return Game(spec, self.game._chosen)
 
     def _fails_an_example(self, editions: Editions) -> bool:
-        rulebook = editions.game._rulebook
+        spec = editions.game._spec
         failed = next((result for result in run_examples(editions) if isinstance(result, FailedExample)), None)
-        others = [example for example in self._examples if example not in rulebook.examples]
+        others = [example for example in self._examples if example not in spec.examples]
         try:
             if others and not failed:
-                failed = next(failed_examples(Game(with_examples(rulebook, others), {})), None)
+                failed = next(failed_examples(Game(with_examples(spec, others), {})), None)
         except RulesError:
             return True
         if failed:
@@ -122,30 +122,30 @@ class Mutation:
         return failed is not None
 
     def _partings(self, editions: Editions) -> Iterator[Parting]:
-        likenesses: dict[Game, Likeness] = {}
+        diffs: dict[Game, StateDiff] = {}
         for number, path in enumerate(list(self._games)):
             old, options = path[0].game, path[0].start.options
             if not editions.allows(options):
                 continue
             try:
-                if old not in likenesses:
-                    likenesses[old] = Likeness(old, editions.get(options))
-                parting = _parting(path, likenesses[old])
+                if old not in diffs:
+                    diffs[old] = StateDiff(old, editions.get(options))
+                parting = _parting(path, diffs[old])
             except RulesError:
                 parting = Parting(path[0], BREAKS_DOWN, path[-1])
             if parting:
                 # The next mutant is on the same line or near it, and this game is likely to show that one too.
-                if len(likenesses) > 1 or number > 1:
+                if len(diffs) > 1 or number > 1:
                     self._games.insert(1, self._games.pop(self._games.index(path)))
                 yield parting
 
 
-def _parting(path: list[Spot], likeness: Likeness) -> Parting | None:
-    game, here = likeness.new, path[0]
+def _parting(path: list[TreeNode], diff: StateDiff) -> Parting | None:
+    game, here = diff.new, path[0]
     try:
         data = game._engine.start(here.start.seed)
         for onward in [*path[1:], None]:
-            if difference := likeness.difference(here.data, data):
+            if difference := diff.difference(here.data, data):
                 return Parting(here, f"gives {difference},", path[-1])
             steps, real = game._namer.moves(data), here.steps()
             if steps.keys() != real.keys():
@@ -165,7 +165,7 @@ def mutation_text(game: Game, trials: Iterable[Trial]) -> str:
         verdicts[trial.verdict] += 1
         if trial.witness:
             old, new = trial.mutant.lines()
-            effect = shortened(" ".join(steps_taken(trial.witness.spot, f"It {trial.witness.effect}")), 200)
+            effect = shortened(" ".join(steps_taken(trial.witness.node, f"It {trial.witness.effect}")), 200)
             blocks.append([place(trial.mutant.span), f"- {old}", *[f"+ {new}"] * bool(new), " ".join(effect.split())])
     caught = sum(verdicts[catcher] for catcher in CATCHERS)
     total = caught + verdicts[MISSED]
@@ -185,8 +185,8 @@ def mutation_json(trials: list[Trial]) -> dict[str, Any]:
     missed = []
     for trial in trials:
         if trial.witness:
-            span, (old, new), case = trial.mutant.span, trial.mutant.lines(), trial.witness.spot.case()
-            game = {"options": trial.witness.spot.game.options, "seed": case.seed, "steps": list(case.steps)}
+            span, (old, new), case = trial.mutant.span, trial.mutant.lines(), trial.witness.node.case()
+            game = {"options": trial.witness.node.game.options, "seed": case.seed, "steps": list(case.steps)}
             missed.append({"file": span.source.name, "line": span.line, "old": old, "new": new, **game})
     caught = sum(trial.verdict in CATCHERS for trial in trials)
     return {"caught": caught, "missed": missed, "not_counted": len(trials) - caught - len(missed)}

@@ -4,43 +4,43 @@ from collections.abc import Callable, Iterator
 
 from _rulespec.testing.search.effort import Allowance
 from _rulespec.testing.search.features import Novelty
-from _rulespec.testing.search.tree import Spot
+from _rulespec.testing.search.tree import TreeNode
 
 # How much of a spot's promise its best child inherits. It carries a good step over the other players' replies.
 INHERITED = 0.9
-Remoteness = Callable[[Spot], float]
+Remoteness = Callable[[TreeNode], float]
 
 
-class Sweep:
+class BeamSearch:
     """Yields the spots up to a depth, the shallow ones first. Afterwards, `complete` says whether that was all.
 
     Spots that are `remote` from some goal come last, and of the rest those that show something new come first.
     """
 
-    def __init__(self, root: Spot, depth: int, effort: float, remote: Remoteness | None = None) -> None:
+    def __init__(self, root: TreeNode, depth: int, effort: float, remote: Remoteness | None = None) -> None:
         self.root, self.depth, self.remote = root, depth, remote
         self.allowance = Allowance(root.arena.meter, effort)
         self.complete = False
 
-    def __iter__(self) -> Iterator[Spot]:
+    def __iter__(self) -> Iterator[TreeNode]:
         yield self.root
         meter, novelty, seen, dropped_any = self.root.arena.meter, Novelty(), set[object](), False
         layer = [(0.0, self.root)]
         for layers_left in range(self.depth - self.root.depth, 0, -1):
             share = Allowance(meter, self.allowance.left / layers_left)
-            following: list[tuple[float, Spot]] = []
-            for promise, spot in layer:
+            following: list[tuple[float, TreeNode]] = []
+            for promise, node in layer:
                 if following and not share:
                     dropped_any = True
                     break
-                had_faults, steps = spot.faults, spot.steps()
-                if spot.faults and not had_faults:
-                    yield spot
+                had_faults, steps = node.faults, node.steps()
+                if node.faults and not had_faults:
+                    yield node
                 children = []
-                for step in () if spot.faults else steps:
+                for step in () if node.faults else steps:
                     if not self.allowance:
                         return
-                    child = spot.after(step)
+                    child = node.after(step)
                     yield child
                     meter.spent += 10
                     if layers_left > 1 and child.data and not child.faults and not child.over:
@@ -55,5 +55,5 @@ class Sweep:
                 break
         self.complete = not dropped_any
 
-    def _order(self, entry: tuple[float, Spot]) -> tuple[float, float]:
+    def _order(self, entry: tuple[float, TreeNode]) -> tuple[float, float]:
         return self.remote(entry[1]) if self.remote else 0, -entry[0]

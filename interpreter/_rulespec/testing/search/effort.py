@@ -53,7 +53,7 @@ class Footprints:
     branches: set[tuple[Span, bool]] = attrs.Factory(set)
 
 
-class WatchedEngine(Engine):
+class MeteredEngine(Engine):
     """Counts its work, and notes which rules run."""
 
     def __init__(self, program: Program, meter: Meter, footprints: Footprints) -> None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from _rulespec.engines.plain.runtime import Data
-from _rulespec.testing.search.tree import Spot
+from _rulespec.testing.search.tree import TreeNode
 from rulespec.program.components import ENDING, FACE_DOWN, FILLED, RESTING_AT, WINNERS, Components
 from rulespec.program.masks import members
 
@@ -50,20 +50,20 @@ class Novelty:
     def __init__(self) -> None:
         self.seen: Counter[Hashable] = Counter()
 
-    def visit(self, spot: Spot) -> float:
+    def visit(self, node: TreeNode) -> float:
         """How rare the facts of the last step were."""
         seen, rarity = self.seen, 0.0
-        spot.arena.meter.spent += 15
-        for fact in _facts(spot):
+        node.arena.meter.spent += 15
+        for fact in _facts(node):
             times = seen[fact] = seen[fact] + 1
             rarity += 1 / (times * times)
         return rarity
 
 
-def _facts(spot: Spot) -> Iterator[Hashable]:
-    if not spot.parent or not spot.data:
+def _facts(node: TreeNode) -> Iterator[Hashable]:
+    if not node.parent or not node.data:
         return
-    old, new, components = spot.parent.data, spot.data, spot.game._program.components
+    old, new, components = node.parent.data, node.data, node.game._program.components
     masks, numbers, attributes = slots_of(components)
     yield new[RESTING_AT], new[ENDING], new[WINNERS]
     for slot in masks:

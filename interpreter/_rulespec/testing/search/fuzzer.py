@@ -5,11 +5,11 @@ import random
 from collections.abc import Callable, Hashable, Sequence
 
 from _rulespec.model.rules import Options
-from _rulespec.testing.search.beam_search import Sweep
+from _rulespec.testing.search.beam_search import BeamSearch
 from _rulespec.testing.search.effort import SECOND, Allowance
 from _rulespec.testing.search.plans import Plan, run_round
-from _rulespec.testing.search.policies import Maker, Styles
-from _rulespec.testing.search.tree import Arena, Case, Fault, Spot
+from _rulespec.testing.search.policies import Maker, Policies
+from _rulespec.testing.search.tree import Arena, Case, Fault, TreeNode
 from rulespec import limits
 from rulespec.program.components import TURNS
 
@@ -26,16 +26,16 @@ OPENING_DEPTH, OPENING_EFFORT = 8, EFFORT // 25
 STALE_STEPS = 60
 
 
-class Hunt:
+class Fuzzer:
     """`on_game` hears of the last spot of every game."""
 
-    def __init__(self, arena: Arena, seed: int, on_game: Callable[[Spot], object] = lambda last: None) -> None:
+    def __init__(self, arena: Arena, seed: int, on_game: Callable[[TreeNode], object] = lambda last: None) -> None:
         self.arena, self.seed, self.on_game = arena, seed, on_game
-        self.found: dict[Hashable, tuple[Fault, Spot]] = {}
-        self.repetition: Spot | None = None
+        self.found: dict[Hashable, tuple[Fault, TreeNode]] = {}
+        self.repetition: TreeNode | None = None
         self.games = self.finished = self.steps = 0
         self.options_tried: set[frozenset[object]] = set()
-        self._styles = Styles()
+        self._policies = Policies()
         self._began = arena.meter.spent
         self._uniform_effort = self._overtime = 0
 
@@ -51,8 +51,8 @@ class Hunt:
 
         space, share = self.arena.space, min(1, (games or MOST_GAMES) / FEWEST_PLANS)
         for options in [space.fixed] + [space.smallest] * (space.smallest != space.fixed):
-            for spot in Sweep(self.arena.start(options, 0), OPENING_DEPTH, OPENING_EFFORT * share):
-                self.note(spot)
+            for node in BeamSearch(self.arena.start(options, 0), OPENING_DEPTH, OPENING_EFFORT * share):
+                self.note(node)
         self._tour(TOUR_SHARE * effort, TOUR_SHARE * (games or MOST_GAMES))
         batch = max(1, (games or MOST_GAMES) // FEWEST_PLANS)
         for number in itertools.count():
@@ -65,28 +65,28 @@ class Hunt:
         allowance, choices = Allowance(self.arena.meter, effort), self.arena.space.around(self.arena.space.fixed)
         for options in choices[: int(games)]:
             if allowance:
-                self.play(options, [Styles.uniform], min(PLAN_EFFORT, effort / len(choices) / 2))
+                self.play(options, [Policies.uniform], min(PLAN_EFFORT, effort / len(choices) / 2))
 
-    def note(self, spot: Spot) -> None:
-        for fault in spot.faults:
-            if fault.key not in self.found or spot.depth < self.found[fault.key][1].depth:
-                self.found[fault.key] = fault, spot
+    def note(self, node: TreeNode) -> None:
+        for fault in node.faults:
+            if fault.key not in self.found or node.depth < self.found[fault.key][1].depth:
+                self.found[fault.key] = fault, node
 
-    def try_case(self, case: Case) -> Spot | None:
+    def try_case(self, case: Case) -> TreeNode | None:
         """Unless it needs another value of an option that is fixed."""
         if not self.arena.space.admits(case.options):
             return None
-        spot = self.arena.replay(Case(self.arena.space.choice(case.options), case.seed, case.steps))
-        self._review(spot)
-        return spot
+        node = self.arena.replay(Case(self.arena.space.choice(case.options), case.seed, case.steps))
+        self._review(node)
+        return node
 
-    def _review(self, last: Spot) -> None:
+    def _review(self, last: TreeNode) -> None:
         self.arena.review(last)
-        for spot in last.path():
-            self.note(spot)
+        for node in last.path():
+            self.note(node)
 
     def _carry_out(self, plan: Plan, games: int, goes_on: Callable[[], bool]) -> dict[str, int]:
-        meter, novelty = self.arena.meter, self._styles.novelty
+        meter, novelty = self.arena.meter, self._policies.novelty
         share, known, longest = Allowance(meter, PLAN_EFFORT), len(novelty.seen), 0
         for _ in range(games):
             if not (share and goes_on()):
@@ -96,7 +96,7 @@ class Hunt:
             # Games on huge boards must not use up everything.
             may_run_long = plan.options == self.arena.space.fixed or self._overtime < (before - self._began) / 3
             effort = LONG_GAME_EFFORT if may_run_long else PLAN_EFFORT
-            last = self.play(plan.options, [Styles.uniform] if is_uniform else plan.styles, effort)
+            last = self.play(plan.options, [Policies.uniform] if is_uniform else plan.policies, effort)
             self._uniform_effort += (meter.spent - before) * is_uniform
             self._overtime += max(0, meter.spent - before - PLAN_EFFORT) * (plan.options != self.arena.space.fixed)
             longest = max(longest, last.depth * last.over)
@@ -104,28 +104,28 @@ class Hunt:
                 break
         return {"new facts": len(novelty.seen) - known, "longest finished game": longest}
 
-    def play(self, options: Options, makers: Sequence[Maker], effort: float, opening: Case | None = None) -> Spot:
+    def play(self, options: Options, makers: Sequence[Maker], effort: float, opening: Case | None = None) -> TreeNode:
         """One game. Past a fault it goes on only to see which rules run, since later faults may follow from it."""
         chance = random.Random(f"{self.seed} {self.games}")
-        styles = [make(self._styles, chance) for make in makers]
-        spot = self.arena.replay(opening) if opening else self.arena.start(options, chance.randrange(1 << 20))
+        policies = [make(self._policies, chance) for make in makers]
+        node = self.arena.replay(opening) if opening else self.arena.start(options, chance.randrange(1 << 20))
         allowance, seen, stale, is_sound = Allowance(self.arena.meter, effort), set[object](), 0, True
-        while spot.steps() and spot.data[TURNS] < limits.TURNS and stale < STALE_STEPS and allowance:
-            if is_sound and spot.faults:
-                self.note(spot)
+        while node.steps() and node.data[TURNS] < limits.TURNS and stale < STALE_STEPS and allowance:
+            if is_sound and node.faults:
+                self.note(node)
                 is_sound = False
-            key = self.arena.key(spot)
+            key = self.arena.key(node)
             stale = stale + 1 if key in seen else 0
             seen.add(key)
-            if stale and is_sound and (not self.repetition or spot.depth < self.repetition.depth):
-                self.repetition = spot
-            spot = styles[spot.asked % len(styles)](spot)
-            self._styles.novelty.visit(spot)
+            if stale and is_sound and (not self.repetition or node.depth < self.repetition.depth):
+                self.repetition = node
+            node = policies[node.asked % len(policies)](node)
+            self._policies.novelty.visit(node)
             self.arena.meter.spent += 20
         if is_sound:
-            self._review(spot)
-        if spot.data or spot.faults:
-            self.games, self.finished, self.steps = self.games + 1, self.finished + spot.over, self.steps + spot.depth
+            self._review(node)
+        if node.data or node.faults:
+            self.games, self.finished, self.steps = self.games + 1, self.finished + node.over, self.steps + node.depth
             self.options_tried.add(frozenset(options.items()))
-            self.on_game(spot)
-        return spot
+            self.on_game(node)
+        return node

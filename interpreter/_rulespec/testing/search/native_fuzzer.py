@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.playouts import Batch, DisagreementError, Playouts
 from _rulespec.model.rules import Game
-from _rulespec.testing.search.fuzzer import MOST_GAMES, Hunt
+from _rulespec.testing.search.fuzzer import MOST_GAMES, Fuzzer
 from _rulespec.testing.search.tree import Case, Fault
 from rulespec import limits
 from rulespec.diagnostics import Diagnostic
@@ -40,17 +40,17 @@ def batches(playouts: Playouts, games: int | None, jobs: int, enough: int) -> It
                 return
 
 
-class Flood:
+class NativeFuzzer:
     """Hands the first games that fail to the hunt, which judges and shrinks them like its own."""
 
-    def __init__(self, hunt: Hunt, game: Game) -> None:
-        self.hunt, self.game = hunt, game
+    def __init__(self, fuzzer: Fuzzer, game: Game) -> None:
+        self.fuzzer, self.game = fuzzer, game
         self.games = 0
         self.disagreement: Fault | None = None
 
     def run(self, choice: EngineChoice, games: int | None) -> bool:
         """False if machine code is not to be had."""
-        playouts = choice.compiled(lambda: Playouts(self.game, self.hunt.seed, limits.TURNS, checking=True))
+        playouts = choice.compiled(lambda: Playouts(self.game, self.fuzzer.seed, limits.TURNS, checking=True))
         if playouts is None:
             return False
         try:
@@ -81,4 +81,4 @@ class Flood:
                 steps = last.steps
             except PlayError as error:
                 steps = error.steps
-            self.hunt.try_case(Case(self.hunt.arena.space.fixed, playouts.seed_of(number), steps))
+            self.fuzzer.try_case(Case(self.fuzzer.arena.space.fixed, playouts.seed_of(number), steps))

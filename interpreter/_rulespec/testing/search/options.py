@@ -5,7 +5,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from _rulespec.model.rules import Game, Options
-from _rulespec.testing.search.effort import Footprints, Meter, WatchedEngine
+from _rulespec.testing.search.effort import Footprints, Meter, MeteredEngine
 from rulespec.errors import RulesError
 from rulespec.program.components import Field
 from rulespec.program.game import OptionValue
@@ -93,7 +93,7 @@ class Editions:
     def __init__(self, game: Game, meter: Meter) -> None:
         self.game, self.meter, self.footprints = game, meter, Footprints()
         self._compiled: dict[frozenset[tuple[str, OptionValue]], Game | RulesError] = {}
-        self._cost = 5000 + 8 * sum(len(source.text) for source in game._rulebook.layers)
+        self._cost = 5000 + 8 * sum(len(source.text) for source in game._spec.layers)
 
     @property
     def games(self) -> list[Game]:
@@ -106,7 +106,7 @@ class Editions:
         if key not in self._compiled:
             self.meter.spent += self._cost
             try:
-                self._compiled[key] = self._watched(declared)
+                self._compiled[key] = self._metered(declared)
             except RulesError as error:
                 self._compiled[key] = error
         found = self._compiled[key]
@@ -123,6 +123,6 @@ class Editions:
             return not (span and any(s.source is span.source and s.start <= span.start < s.end for s in declared))
         return True
 
-    def _watched(self, options: Options) -> Game:
-        game = self.game if options == self.game._chosen else Game(self.game._rulebook, options)
-        return game._on(WatchedEngine(game._program, self.meter, self.footprints))
+    def _metered(self, options: Options) -> Game:
+        game = self.game if options == self.game._chosen else Game(self.game._spec, options)
+        return game._on(MeteredEngine(game._program, self.meter, self.footprints))

@@ -28,7 +28,7 @@ class Plan:
     """The styles go round the seats. `salt` lets Hypothesis come back to options and styles that it has tried."""
 
     options: Options
-    styles: Sequence[Maker]
+    policies: Sequence[Maker]
     salt: int = 0
 
 
@@ -48,8 +48,8 @@ def plans(space: OptionSpace) -> st.SearchStrategy[Plan]:
     options: st.SearchStrategy[Options] = st.one_of(
         st.just({}), st.fixed_dictionaries(edges), st.fixed_dictionaries(anything)
     )
-    styles = st.lists(st.sampled_from(MAKERS), min_size=1, max_size=2)
-    return st.builds(Plan, options.map(space.choice), styles, st.integers(0, BASE - 1))
+    policies = st.lists(st.sampled_from(MAKERS), min_size=1, max_size=2)
+    return st.builds(Plan, options.map(space.choice), policies, st.integers(0, BASE - 1))
 
 
 def run_round(space: OptionSpace, seed: int, carry_out: Callable[[Plan], Mapping[str, int]]) -> None:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from _rulespec.testing.search.tree import Spot
+from _rulespec.testing.search.tree import TreeNode
 
 WISHES_CONSIDERED = 6
 
@@ -21,8 +21,8 @@ class Wish(NamedTuple):
     parts: tuple[str, ...]
 
 
-def wishes_of(last: Spot) -> list[Wish]:
-    moves = ((spot.asked, spot.steps()[onward.step]) for spot, onward in pairwise(last.path()))
+def wishes_of(last: TreeNode) -> list[Wish]:
+    moves = ((node.asked, node.steps()[onward.step]) for node, onward in pairwise(last.path()))
     return [Wish(seat, str(move), move.name, move._spelling.parts) for seat, move in moves]
 
 
@@ -52,27 +52,27 @@ def _one_less_each(wishes: list[Wish], chance: random.Random) -> tuple[int, list
     return min(dropped), [wish for at, wish in enumerate(wishes) if at > min(dropped) and at not in dropped]
 
 
-def granted(spot: Spot, wishes: list[Wish], most_steps: int, chance: random.Random) -> Spot | None:
+def granted(node: TreeNode, wishes: list[Wish], most_steps: int, chance: random.Random) -> TreeNode | None:
     """The first spot on the way that shows the wanted fault."""
-    arena, waiting = spot.arena, defaultdict[int, list[Wish]](list)
+    arena, waiting = node.arena, defaultdict[int, list[Wish]](list)
     for wish in wishes:
         waiting[wish.seat].append(wish)
     last = wishes[-1].text if wishes else ""
-    while not arena.shows_wanted(spot):
-        steps = spot.steps()
-        if not steps or spot.faults or spot.depth >= most_steps:
+    while not arena.shows_wanted(node):
+        steps = node.steps()
+        if not steps or node.faults or node.depth >= most_steps:
             return None
         # The step that showed the fault may already do so here.
-        if last in steps and arena.shows_wanted(early := spot.after(last)):
+        if last in steps and arena.shows_wanted(early := node.after(last)):
             return early
-        spot = spot.after(_nearest(spot, waiting[spot.asked], chance))
+        node = node.after(_nearest(node, waiting[node.asked], chance))
         arena.meter.spent += 15
-    return spot
+    return node
 
 
-def _nearest(spot: Spot, wishes: list[Wish], chance: random.Random) -> str:
+def _nearest(node: TreeNode, wishes: list[Wish], chance: random.Random) -> str:
     """Uses up the wish that it grants."""
-    steps = spot.steps()
+    steps = node.steps()
     if wishes and wishes[0].text in steps:
         return wishes.pop(0).text
     if wishes and wishes[0].text and chance.random() < 0.5:
@@ -83,10 +83,10 @@ def _nearest(spot: Spot, wishes: list[Wish], chance: random.Random) -> str:
         return chance.choice(list(steps))
     wish = wishes.pop(0) if not wishes[0].text or chance.random() < 0.7 else wishes[0]
 
-    def likeness(text: str) -> float:
+    def resemblance(text: str) -> float:
         spelling = steps[text]._spelling
         shared = sum(part in wish.parts for part in spelling.parts) + (spelling.parts[-1:] == wish.parts[-1:])
         return (spelling.name == wish.name) + shared + 1.5 * chance.random()
 
-    spot.arena.meter.spent += 2 * len(steps)
-    return max(steps, key=likeness)
+    node.arena.meter.spent += 2 * len(steps)
+    return max(steps, key=resemblance)

@@ -10,12 +10,12 @@ from collections.abc import Iterable
 import attrs
 
 from _rulespec.model.rules import Options
-from _rulespec.testing.search.beam_search import Remoteness, Sweep
+from _rulespec.testing.search.beam_search import BeamSearch, Remoteness
 from _rulespec.testing.search.effort import SECOND, Allowance
 from _rulespec.testing.search.features import distance
-from _rulespec.testing.search.policies import MAKERS, Styles
+from _rulespec.testing.search.policies import MAKERS, Policies
 from _rulespec.testing.search.shrink_passes import granted, thinned, wishes_of
-from _rulespec.testing.search.tree import Fault, Spot
+from _rulespec.testing.search.tree import Fault, TreeNode
 
 EFFORT = 6 * SECOND
 FIRST_ROUND, GROWTH = SECOND // 25, 1.6
@@ -29,15 +29,15 @@ class Shrunk:
     """It `is_shortest` if every shorter game was tried, with every choice of options."""
 
     fault: Fault
-    spot: Spot
+    node: TreeNode
     is_shortest: bool
 
 
-def shrink(fault: Fault, spot: Spot, effort: float = EFFORT) -> Shrunk:
-    arena = spot.arena
+def shrink(fault: Fault, node: TreeNode, effort: float = EFFORT) -> Shrunk:
+    arena = node.arena
     arena.wanted = fault
     try:
-        shrinker = _Shrinker(spot)
+        shrinker = _Shrinker(node)
         shrinker.run(effort)
     finally:
         arena.wanted = None
@@ -46,33 +46,33 @@ def shrink(fault: Fault, spot: Spot, effort: float = EFFORT) -> Shrunk:
 
 
 class _Shrinker:
-    def __init__(self, spot: Spot) -> None:
-        self.arena, self.space, self.meter = spot.arena, spot.arena.space, spot.arena.meter
-        self.best, self.chance, self.styles = spot, random.Random(0), Styles()
+    def __init__(self, node: TreeNode) -> None:
+        self.arena, self.space, self.meter = node.arena, node.arena.space, node.arena.meter
+        self.best, self.chance, self.policies = node, random.Random(0), Policies()
         self.has_chance, self.shortened_at = False, self.meter.spent
-        self.swept: list[Options] = []
-        self.offer(self.arena.replay(spot.case()))
+        self.exhausted: list[Options] = []
+        self.offer(self.arena.replay(node.case()))
 
-    def rank(self, spot: Spot) -> tuple[int, tuple[int, int], int]:
-        return spot.depth, self.space.complexity(spot.start.options), spot.start.seed
+    def rank(self, node: TreeNode) -> tuple[int, tuple[int, int], int]:
+        return node.depth, self.space.complexity(node.start.options), node.start.seed
 
-    def offer(self, spot: Spot | None) -> bool:
+    def offer(self, node: TreeNode | None) -> bool:
         """A game as good as the best replaces it, so that rewriting does not keep trying the same one."""
-        if spot and self.arena.shows_wanted(spot) and self.rank(spot) <= self.rank(self.best):
-            if spot.depth < self.best.depth:
+        if node and self.arena.shows_wanted(node) and self.rank(node) <= self.rank(self.best):
+            if node.depth < self.best.depth:
                 self.shortened_at = self.meter.spent
-            self.best = spot
+            self.best = node
             return True
         return False
 
-    def start(self, options: Options, seed: int) -> Spot:
+    def start(self, options: Options, seed: int) -> TreeNode:
         root = self.arena.start(options, seed)
         self.has_chance |= self.arena.has_chance(root)
         return root
 
     @property
     def is_shortest(self) -> bool:
-        return not self.best.depth or (not self.has_chance and len(self.swept) == self.space.size)
+        return not self.best.depth or (not self.has_chance and len(self.exhausted) == self.space.size)
 
     @property
     def has_hope(self) -> bool:
@@ -88,7 +88,7 @@ class _Shrinker:
             while allowance and self.best.depth < before:
                 before = self.best.depth
                 self.rewrite(turn)
-            self.sweep(2 * turn)
+            self.beam_search(2 * turn)
             if not self.is_shortest:
                 self.play_anew(turn / 2)
                 self.simplify(turn / 2)
@@ -97,7 +97,7 @@ class _Shrinker:
             self.rewrite(effort / 20)
         self.simplify(effort / 10)
         # Of the games that are as short, the first in the order of steps reads best.
-        self.sweep_from(self.start(self.best.start.options, self.best.start.seed), self.best.depth, effort / 20)
+        self.beam_from(self.start(self.best.start.options, self.best.start.seed), self.best.depth, effort / 20)
 
     def simplify(self, effort: float) -> None:
         """Tries the same game with simpler options and seeds."""
@@ -122,10 +122,10 @@ class _Shrinker:
             kept, rest = thinned(wishes, self.chance)
             self.meter.spent += 20 + len(wishes)
             if self.has_chance and self.chance.random() < NEW_SEED_SHARE:
-                spot, rest = self.start(self.best.start.options, self.any_seed()), wishes[:kept] + rest
+                node, rest = self.start(self.best.start.options, self.any_seed()), wishes[:kept] + rest
             else:
-                spot = path[kept]
-            self.offer(granted(spot, rest, self.best.depth, self.chance))
+                node = path[kept]
+            self.offer(granted(node, rest, self.best.depth, self.chance))
 
     def any_seed(self) -> int:
         return self.chance.randrange(self.chance.choice((SMALL_SEEDS, 1000, 100_000)))
@@ -133,52 +133,52 @@ class _Shrinker:
     def likely_options(self) -> list[Options]:
         return _distinct([self.best.start.options, self.space.fixed, self.space.smallest])
 
-    def sweep(self, effort: float) -> None:
+    def beam_search(self, effort: float) -> None:
         """The likely options get half of the effort, and the others the rest."""
         allowance = Allowance(self.meter, effort)
-        likely = [options for options in self.likely_options() if options not in self.swept]
+        likely = [options for options in self.likely_options() if options not in self.exhausted]
         for options in likely:
-            self.sweep_options(options, effort / 2 / len(likely))
+            self.beam_over(options, effort / 2 / len(likely))
         others = [
-            options for options in self.space.around(self.best.start.options) if options not in self.swept + likely
+            options for options in self.space.around(self.best.start.options) if options not in self.exhausted + likely
         ]
         for done, options in enumerate(others):
             if allowance:
-                self.sweep_options(options, allowance.left / (len(others) - done))
+                self.beam_over(options, allowance.left / (len(others) - done))
         # What is left goes to the end of the best game, and to reaching its last state by a shorter way.
         goal, path = self.best, self.best.path()
         if allowance and not self.is_shortest and goal.depth > 2:
             components, data = goal.game._program.components, goal.data or path[-2].data
             share = allowance.left / 2
-            self.sweep_from(path[0], goal.depth - 1, share, lambda spot: distance(components, spot.data, data))
-            self.sweep_from(self.chance.choice(path[1:-2] or path), self.best.depth - 1, share)
+            self.beam_from(path[0], goal.depth - 1, share, lambda node: distance(components, node.data, data))
+            self.beam_from(self.chance.choice(path[1:-2] or path), self.best.depth - 1, share)
 
-    def sweep_options(self, options: Options, effort: float) -> None:
+    def beam_over(self, options: Options, effort: float) -> None:
         seed = self.best.start.seed if options == self.best.start.options else 0
         root = self.start(options, seed)
         depth = self.best.depth - (not self.is_simpler(options))
-        if self.sweep_from(root, depth, effort) and not self.has_chance:
-            self.swept.append(options)
+        if self.beam_from(root, depth, effort) and not self.has_chance:
+            self.exhausted.append(options)
 
-    def sweep_from(self, root: Spot, depth: int, effort: float, remote: Remoteness | None = None) -> bool:
+    def beam_from(self, root: TreeNode, depth: int, effort: float, remote: Remoteness | None = None) -> bool:
         """Whether no game of that many steps or fewer is left that shows the fault."""
-        sweep = Sweep(root, depth, effort, remote)
-        for spot in sweep:
-            if self.arena.shows_wanted(spot):
-                self.offer(spot)
+        beam_search = BeamSearch(root, depth, effort, remote)
+        for node in beam_search:
+            if self.arena.shows_wanted(node):
+                self.offer(node)
                 return False
-        return sweep.complete
+        return beam_search.complete
 
     def play_anew(self, effort: float) -> None:
         allowance, chance = Allowance(self.meter, effort), self.chance
         likely, others = self.likely_options(), self.space.around(self.best.start.options)
         while allowance and self.best.depth:
             options = chance.choice(likely if chance.random() < 0.8 else others)
-            spot = self.start(options, self.any_seed() if self.has_chance else 0)
-            styles = [make(self.styles, chance) for make in chance.choices(MAKERS, k=chance.randint(1, 2))]
+            node = self.start(options, self.any_seed() if self.has_chance else 0)
+            policies = [make(self.policies, chance) for make in chance.choices(MAKERS, k=chance.randint(1, 2))]
             self.meter.spent += 40
-            while not self.offer(spot) and spot.depth < self.best.depth and spot.steps() and not spot.faults:
-                spot = styles[spot.asked % len(styles)](spot)
+            while not self.offer(node) and node.depth < self.best.depth and node.steps() and not node.faults:
+                node = policies[node.asked % len(policies)](node)
 
 
 def _distinct(choices: Iterable[Options]) -> list[Options]:

@@ -55,7 +55,7 @@ def uses_chance(game: Game, start: Data, seed: int) -> bool:
     return game._program.chance_in_play or (bool(start) and start[GENERATOR] != seed)
 
 
-class Spot:
+class TreeNode:
     """A moment of a game. Where the rules broke down before it was reached, `data` is empty.
 
     `beside` is the arena's own: a second state that it needs to judge what follows.
@@ -63,7 +63,7 @@ class Spot:
 
     __slots__ = ("_steps", "arena", "beside", "data", "depth", "faults", "game", "parent", "start", "step")
 
-    def __init__(self, arena: Arena, game: Game, start: Case, parent: Spot | None = None, step: str = "") -> None:
+    def __init__(self, arena: Arena, game: Game, start: Case, parent: TreeNode | None = None, step: str = "") -> None:
         self.arena, self.game, self.start, self.parent, self.step = arena, game, start, parent, step
         self.depth: int = parent.depth + 1 if parent else 0
         self.data: Data = ()
@@ -77,20 +77,20 @@ class Spot:
             self._steps = self.arena.offer(self) if self.data else {}
         return self._steps
 
-    def after(self, step: str) -> Spot:
-        spot = Spot(self.arena, self.game, self.start, self, step)
-        self.arena.advance(self, self.steps()[step], spot)
-        return spot
+    def after(self, step: str) -> TreeNode:
+        node = TreeNode(self.arena, self.game, self.start, self, step)
+        self.arena.advance(self, self.steps()[step], node)
+        return node
 
-    def follow(self, steps: Iterable[str]) -> Spot:
+    def follow(self, steps: Iterable[str]) -> TreeNode:
         """As far as they are legal, and nothing goes wrong."""
-        spot = self
+        node = self
         for step in steps:
-            if step not in spot.steps() or spot.faults:
+            if step not in node.steps() or node.faults:
                 break
-            spot = spot.after(step)
-        spot.steps()
-        return spot
+            node = node.after(step)
+        node.steps()
+        return node
 
     @property
     def asked(self) -> int:
@@ -104,15 +104,15 @@ class Spot:
     def key(self) -> Data:
         return essence(self.game, self.data)
 
-    def path(self) -> list[Spot]:
+    def path(self) -> list[TreeNode]:
         """From the start to here."""
-        spots = [self]
-        while spots[-1].parent:
-            spots.append(spots[-1].parent)
-        return spots[::-1]
+        nodes = [self]
+        while nodes[-1].parent:
+            nodes.append(nodes[-1].parent)
+        return nodes[::-1]
 
     def case(self) -> Case:
-        return attrs.evolve(self.start, steps=tuple(spot.step for spot in self.path()[1:]))
+        return attrs.evolve(self.start, steps=tuple(node.step for node in self.path()[1:]))
 
     def state(self) -> State:
         """With no history."""
@@ -127,32 +127,32 @@ class Arena(ABC):
         self.wanted: Fault | None = None
 
     @abstractmethod
-    def start(self, options: Options, seed: int) -> Spot:
+    def start(self, options: Options, seed: int) -> TreeNode:
         """Options that do not go together give a spot with no data and no faults."""
 
     @abstractmethod
-    def offer(self, spot: Spot) -> Mapping[str, Move]: ...
+    def offer(self, node: TreeNode) -> Mapping[str, Move]: ...
 
     @abstractmethod
-    def advance(self, spot: Spot, move: Move, onward: Spot) -> None:
+    def advance(self, node: TreeNode, move: Move, onward: TreeNode) -> None:
         """Fills in `onward`."""
 
-    def review(self, last: Spot) -> None:
+    def review(self, last: TreeNode) -> None:
         """A chance for checks that are too slow for every step, where a whole game has stopped."""
         return
 
-    def key(self, spot: Spot) -> Hashable:
-        return spot.key()
+    def key(self, node: TreeNode) -> Hashable:
+        return node.key()
 
-    def has_chance(self, start: Spot) -> bool:
+    def has_chance(self, start: TreeNode) -> bool:
         """A set-up that broke down may have done so by chance."""
         return uses_chance(start.game, start.data, start.start.seed) or bool(start.faults and start.start.seed)
 
-    def replay(self, case: Case) -> Spot:
+    def replay(self, case: Case) -> TreeNode:
         return self.start(case.options, case.seed).follow(case.steps)
 
-    def shows_wanted(self, spot: Spot) -> bool:
+    def shows_wanted(self, node: TreeNode) -> bool:
         assert self.wanted
         if self.wanted.in_steps:
-            spot.steps()
-        return bool(spot.faults) and any(fault.key == self.wanted.key for fault in spot.faults)
+            node.steps()
+        return bool(node.faults) and any(fault.key == self.wanted.key for fault in node.faults)

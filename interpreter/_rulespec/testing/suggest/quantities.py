@@ -9,8 +9,8 @@ import attrs
 
 from _rulespec.engines.plain.runtime import Data
 from _rulespec.model.rules import Game
-from _rulespec.testing.oracle import Referee
-from _rulespec.testing.search.tree import Spot
+from _rulespec.testing.oracle import Oracle
+from _rulespec.testing.search.tree import TreeNode
 from rulespec.compiler import compile_expression
 from rulespec.errors import RulesError
 from rulespec.program import code
@@ -74,7 +74,7 @@ def _of_variables(components: Components) -> Iterator[Quantity]:
 
 
 @attrs.define
-class Observations:
+class Measurements:
     """`reached` holds, for a quantity, a value and a direction, the seeds of the games that moved it there."""
 
     quantities: list[Quantity]
@@ -84,22 +84,22 @@ class Observations:
     reached: dict[tuple[int, int, int], set[int]] = attrs.Factory(lambda: defaultdict(set))
 
 
-class Observer(Referee):
+class Recorder(Oracle):
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         components = game._program.components
         quantities = [*_of_pieces(components), *_of_variables(components)]
-        self.seen = Observations([each for each in quantities if _is_a_number(game, each.text)])
+        self.seen = Measurements([each for each in quantities if _is_a_number(game, each.text)])
         self._functions: dict[Game, code.Function] = {}
 
-    def turn_ended(self, spot: Spot, move: int, me: int, now: Data, began: Data) -> None:
-        super().turn_ended(spot, move, me, now, began)
-        game, seen = spot.game, self.seen
+    def turn_ended(self, node: TreeNode, move: int, me: int, now: Data, began: Data) -> None:
+        super().turn_ended(node, move, me, now, began)
+        game, seen = node.game, self.seen
         if not seen.quantities:
             return
         if game not in self._functions:
             texts = ", ".join(quantity.text for quantity in seen.quantities)
-            self._functions[game] = compile_expression(game._rulebook, game._chosen, f"[{texts}]")[1]
+            self._functions[game] = compile_expression(game._spec, game._chosen, f"[{texts}]")[1]
         before, after = (game._engine.evaluate(self._functions[game], data, me) for data in (began, now))
         name = game._program.moves[move].name
         seen.turns[name] += 1
@@ -107,12 +107,12 @@ class Observer(Referee):
         seen.values.add(after)
         for index, (old, new) in enumerate(zip(before, after, strict=True)):
             if old != new:
-                seen.reached[index, new, 1 if new > old else -1].add(spot.start.seed)
+                seen.reached[index, new, 1 if new > old else -1].add(node.start.seed)
 
 
 def _is_a_number(game: Game, text: str) -> bool:
     """A file may have given one of the built-in names another meaning."""
     try:
-        return compile_expression(game._rulebook, game._chosen, text)[0] == NUMBER
+        return compile_expression(game._spec, game._chosen, text)[0] == NUMBER
     except RulesError:
         return False

@@ -10,9 +10,9 @@ import attrs
 from _rulespec.model.rules import Game
 from _rulespec.testing.examples import run_examples
 from _rulespec.testing.reports import paragraphs
-from _rulespec.testing.search.fuzzer import EFFORT, Hunt
+from _rulespec.testing.search.fuzzer import EFFORT, Fuzzer
 from _rulespec.testing.search.tree import Case
-from _rulespec.testing.suggest.quantities import Interest, Observations, Observer, Quantity
+from _rulespec.testing.suggest.quantities import Interest, Measurements, Quantity, Recorder
 from rulespec.diagnostics import counted
 
 MOST = 16
@@ -39,21 +39,21 @@ class Suggestions:
 
 
 def suggest(game: Game, games: int | None = None, seed: int = 0) -> Suggestions:
-    observer = Observer(game)
-    hunt = Hunt(observer, seed)
-    results = list(run_examples(observer.editions))
+    recorder = Recorder(game)
+    fuzzer = Fuzzer(recorder, seed)
+    results = list(run_examples(recorder.editions))
     for case in results:
         if isinstance(case, Case):
-            hunt.try_case(case)
-    hunt.run(games, 1.5 * EFFORT)
-    claims = [claim for claim in _Evidence(observer.seen, hunt.games).claims() if not _is_declared(game, claim)]
+            fuzzer.try_case(case)
+    fuzzer.run(games, 1.5 * EFFORT)
+    claims = [claim for claim in _Evidence(recorder.seen, fuzzer.games).claims() if not _is_declared(game, claim)]
     taken = {invariant.name for invariant in game._program.invariants}
     lines = []
     for claim in claims[:MOST]:
         name = next(n for n in (claim.name + f"_{i}" * (i > 1) for i in itertools.count(1)) if n not in taken)
         taken.add(name)
         lines.append(f"invariant {name}{' after ' * bool(claim.moves)}{', '.join(claim.moves)}: {claim.condition}")
-    return Suggestions(game, lines, hunt.games, not hunt.found and all(isinstance(each, Case) for each in results))
+    return Suggestions(game, lines, fuzzer.games, not fuzzer.found and all(isinstance(each, Case) for each in results))
 
 
 def _is_declared(game: Game, claim: Claim) -> bool:
@@ -67,7 +67,7 @@ def _is_declared(game: Game, claim: Claim) -> bool:
 
 
 class _Evidence:
-    def __init__(self, seen: Observations, games: int) -> None:
+    def __init__(self, seen: Measurements, games: int) -> None:
         self.seen, self.games = seen, games
         self.every_change = [change for changes in seen.changes.values() for change in changes]
         # A move that changes nothing at all, such as a pass, would be named in every claim.
