@@ -1,4 +1,4 @@
-"""Merges a file with its parents and includes into one rulebook."""
+"""Merges a file with its parents and includes into one spec."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path

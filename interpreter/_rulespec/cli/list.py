@@ -16,5 +16,5 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     width = max(map(len, specs))
     for name, spec in specs.items():
-        print(f"{name:{width}}  {spec.title}{f': {book.about}' if spec.about else ''}")
+        print(f"{name:{width}}  {spec.title}{f': {spec.about}' if spec.about else ''}")
     return 0

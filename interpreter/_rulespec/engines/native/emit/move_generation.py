@@ -87,13 +87,13 @@ def _explore(frame: Frame, start: Register, enough: Register) -> None:
         draft[RECORD_HEAD], draft[RECORD_HEAD + 1] = frame[RESTING_AT], start - len(job.nodes)
         kept = function.cell()
         with function.loop() as loop:
-            advance = function.fresh()
+            onward = function.fresh()
             frame.spend(workspace.TRIES)
             copy.become(frame)
             draft[RECORD_KEY], draft[RECORD_LENGTH], trail[0] = 0, choice(is_move, 2, 0), 0
             whole_at = copy.call(walker(job, is_trying=True), start, draft, trail, kept.value, passing_on=False)
-            advance.judged(frame, whole_at, lambda: function.jump(advance))
-            draft[RECORD_WORTH] = _tried(copy, whole_at, advance)
+            advance.judged(frame, whole_at, lambda: function.jump(onward))
+            draft[RECORD_WORTH] = _tried(copy, whole_at, onward)
             with function.counting(0, trail[0]) as depth:
                 (trail + (depth * TRAIL_ENTRY + 1))[FOUND] = 1
             if any(
@@ -104,12 +104,12 @@ def _explore(frame: Frame, start: Register, enough: Register) -> None:
                     function.when(equal(record[RECORD_KEY], draft[RECORD_KEY])),
                 ):
                     _merge(job, record, draft)
-                    function.jump(advance)
+                    function.jump(onward)
             _keep(frame, draft)
             best.set(choice(less(best.value, draft[RECORD_WORTH]), draft[RECORD_WORTH], best.value))
             found.add(1)
             loop.leave_unless(less(found.value, enough))
-            function.begin(advance)
+            function.begin(onward)
             kept.set(trail[0])
             with function.loop() as backing_up:
                 loop.leave_unless(kept.value)
