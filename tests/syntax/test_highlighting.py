@@ -14,7 +14,7 @@ from rulespec.syntax.drafts import is_keyword
 from rulespec.syntax.parser import grammar
 from tests.syntax.corpus import ROOT, settled_words, texts
 
-MAKER = runpy.run_path(ROOT / "docs" / "vscode" / "make_grammar.py")
+MAKER = runpy.run_path(ROOT / "interpreter" / "editors" / "vscode" / "make_grammar.py")
 
 
 def keywords_by_pygments(text):
