@@ -33,7 +33,7 @@ _ON_FRACTIONS = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "f
 _RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 
 
-def translate(kind: type, fields: Fields) -> str:
+def write_kernel(kind: type, fields: Fields) -> str:
     """Each method becomes `kernel_NAME`, which takes the block of attributes first."""
     module, definition = ir.Module(), ast.parse(inspect.getsource(kind)).body[0]
     methods = [m for m in ast.iter_child_nodes(definition) if isinstance(m, ast.FunctionDef) and m.name != "__init__"]

@@ -30,9 +30,9 @@ Fields = tuple[tuple[str, str], ...]
 @functools.cache
 def _compiled(kind: type, fields: Fields) -> Any:
     def make() -> bytes:
-        from _rulespec.engines.native.kernel_compiler import translate
+        from _rulespec.engines.native.kernel_compiler import write_kernel
 
-        return bytes(this_machine().compile_object(translate(kind, fields)))
+        return bytes(this_machine().compile_object(write_kernel(kind, fields)))
 
     return this_machine().Loaded(cached((kind.__module__, kind.__name__, fields), make))
 

@@ -117,8 +117,8 @@ def _select(writer: Writer, select: code.Select, scope: Scope) -> str:
     if not then_lines and not otherwise_lines:
         return f"({then} if {condition} else {otherwise})"
     result = writer.fresh()
-    for head, lines, branch in ((f"if {condition}", then_lines, then), ("else", otherwise_lines, otherwise)):
-        with writer.block(head):
+    for header, lines, branch in ((f"if {condition}", then_lines, then), ("else", otherwise_lines, otherwise)):
+        with writer.block(header):
             writer.lines += lines
             writer.line(f"{result} = {branch}")
     return result

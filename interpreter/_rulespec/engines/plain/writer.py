@@ -54,9 +54,9 @@ class Writer:
         return scope[var] if var in scope else f"{scope.state}[{self.module.program.graph.slots[var]}]"
 
     @contextmanager
-    def block(self, head: str) -> Iterator[None]:
-        is_loop = head.startswith(("for ", "while ", "try"))
-        self.line(head + ":")
+    def block(self, header: str) -> Iterator[None]:
+        is_loop = header.startswith(("for ", "while ", "try"))
+        self.line(header + ":")
         start = len(self.lines)
         self.depth += 1
         self.loops += is_loop

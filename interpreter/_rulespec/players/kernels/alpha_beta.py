@@ -25,7 +25,7 @@ class AlphaBeta:
 
     def __init__(self, game: Simulator, seats: int) -> None:
         self.game, self.seats, self.tempo = game, seats, 0
-        self.table, self.merits = whole_numbers(ENTRIES * ENTRY_WORDS), whole_numbers(2 * MERITS)
+        self.transpositions, self.merits = whole_numbers(ENTRIES * ENTRY_WORDS), whole_numbers(2 * MERITS)
         self.values, self.promise = whole_numbers(MOST_STEPS), whole_numbers(MOST_STEPS + 1)
         self.killers, self.fresh = whole_numbers(DEEPEST + 1), whole_numbers(MOST_STEPS)
         self.me = self.salt = self.count = self.depth = self.effort = self.most_effort = self.guesses = 0
@@ -149,10 +149,10 @@ class AlphaBeta:
         key = self.game.key(ply)
         entry = key % ENTRIES * ENTRY_WORDS
         best_step = 0
-        if self.table[entry + CHECK] == key ^ self.salt:
-            best_step = self.table[entry + BEST]
-            known = self.shifted(self.table[entry + VALUE], -ply)
-            bounds = self.table[entry + DEPTH_AND_BOUNDS]
+        if self.transpositions[entry + CHECK] == key ^ self.salt:
+            best_step = self.transpositions[entry + BEST]
+            known = self.shifted(self.transpositions[entry + VALUE], -ply)
+            bounds = self.transpositions[entry + DEPTH_AND_BOUNDS]
             settles = (bounds & AT_LEAST and known >= beta) or (bounds & AT_MOST and known <= alpha)
             if bounds >> BOUND_BITS >= depth and (settles or (bounds & AT_LEAST and bounds & AT_MOST)):
                 self.guesses += bounds >> BOUND_BITS < TO_THE_END
@@ -177,11 +177,13 @@ class AlphaBeta:
                 self.killers[ply] = step
                 self.merits[self.merit_of(step, asked)] += depth * depth
                 break
-        self.table[entry + CHECK] = key ^ self.salt
-        self.table[entry + VALUE] = self.shifted(best, ply)
-        self.table[entry + BEST] = best_step
+        self.transpositions[entry + CHECK] = key ^ self.salt
+        self.transpositions[entry + VALUE] = self.shifted(best, ply)
+        self.transpositions[entry + BEST] = best_step
         bounds = AT_LEAST * (best > alpha) + AT_MOST * (best < beta)
-        self.table[entry + DEPTH_AND_BOUNDS] = (TO_THE_END if guesses == self.guesses else depth) << BOUND_BITS | bounds
+        self.transpositions[entry + DEPTH_AND_BOUNDS] = (
+            TO_THE_END if guesses == self.guesses else depth
+        ) << BOUND_BITS | bounds
         return best
 
     def narrowly(self, ply: int, asked: int, step: int, depth: int, alpha: int, beta: int, at: int, rank: int) -> int:

@@ -7,7 +7,7 @@ NEVER, NOT_YET = -1, -2
 DEEPEST = SLOT_COUNT // 2 - 8
 # An entry is a key, and then a word of these.
 FIELD = (1 << 12) - 1
-WITHIN, NOT_WITHIN, MET_AT, WALK = 0, 12, 24, 36
+WITHIN, NOT_WITHIN, MET_AT, TRAVERSAL = 0, 12, 24, 36
 MERITS = 8191
 BYTES_AN_ENTRY = 16
 
@@ -21,29 +21,29 @@ class Prover:
 
     def __init__(self, game: Simulator, entries: int) -> None:
         self.game, self.entries = game, entries
-        self.table, self.merits = whole_numbers(2 * entries), whole_numbers(MERITS)
-        self.attackers = self.seat = self.result = self.used = self.effort = self.walk = self.loose_ends = 0
+        self.facts, self.merits = whole_numbers(2 * entries), whole_numbers(MERITS)
+        self.attackers = self.seat = self.result = self.used = self.effort = self.traversal = self.loose_ends = 0
         self.gave_up = self.rules_failed = False
 
     def entry(self, slot: int, may_add: bool) -> int:
         """Where its word is, or 0."""
         key = self.game.key(slot) ^ self.game.history(slot) ^ self.result << 60 | 1
         place = (key >> 1) % self.entries
-        while self.table[2 * place] and self.table[2 * place] != key:
+        while self.facts[2 * place] and self.facts[2 * place] != key:
             place = place + 1 if place + 1 < self.entries else 0
-        if not self.table[2 * place]:
+        if not self.facts[2 * place]:
             if not may_add:
                 return 0
             self.used += 1
             self.gave_up = self.gave_up or self.used > self.entries - self.entries // 8 - DEEPEST
-            self.table[2 * place] = key
+            self.facts[2 * place] = key
         return 2 * place + 1
 
     def field(self, entry: int, start: int) -> int:
-        return self.table[entry] >> start & FIELD if entry else 0
+        return self.facts[entry] >> start & FIELD if entry else 0
 
     def set_field(self, entry: int, start: int, value: int) -> None:
-        self.table[entry] += value - self.field(entry, start) << start
+        self.facts[entry] += value - self.field(entry, start) << start
 
     def known(self, entry: int, steps: int) -> int:
         """0 if the table does not say."""
@@ -126,7 +126,7 @@ class Prover:
 
     def holds_out(self, slot: int, steps: int) -> bool:
         """Do the defenders' best known steps keep the game for ever among positions that are that near?"""
-        self.walk += 1
+        self.traversal += 1
         self.loose_ends = 0
         return self.is_closed(slot, steps, 0) and not self.loose_ends and not self.gave_up
 
@@ -135,8 +135,8 @@ class Prover:
         entry = self.entry(slot, True)
         if self.field(entry, NOT_WITHIN) == FIELD or self.field(entry, WITHIN):
             return not self.field(entry, WITHIN)
-        if self.table[entry] >> WALK != self.walk:
-            self.table[entry] = self.table[entry] % (1 << MET_AT) + (self.walk << WALK)
+        if self.facts[entry] >> TRAVERSAL != self.traversal:
+            self.facts[entry] = self.facts[entry] % (1 << MET_AT) + (self.traversal << TRAVERSAL)
             self.loose_ends += 1
         if steps <= self.field(entry, MET_AT):
             return not self.gave_up

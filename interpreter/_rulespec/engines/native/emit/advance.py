@@ -14,7 +14,7 @@ from rulespec.program.components import ASKED, CURRENT_MOVE, MOVER, PREFERENCE, 
 from rulespec.program.graph import Node
 
 
-class _Coaster(GraphWriter):
+class _AdvanceWriter(GraphWriter):
     def node(self, index: int) -> None:
         node = self.job.nodes[index]
         if self.frame.trial and not node.refusable and not (self.job.program.prefers and node.is_planned):
@@ -74,7 +74,7 @@ def with_known_mover(frame: Frame, mover: int | None) -> Frame:
     return frame.binding({move.procedure.parameters[0]: mover for move in frame.job.program.moves}, mover=mover)
 
 
-def coaster(
+def advancer(
     job: Job,
     entries: Iterable[int],
     mover: int | None = None,
@@ -86,11 +86,11 @@ def coaster(
     starts = tuple(sorted(entries))
 
     def write(frame: Frame, start: Register) -> None:
-        _Coaster(with_known_mover(frame, mover).binding(trial=is_trial, drops_arrays=drops_arrays)).write_from(
+        _AdvanceWriter(with_known_mover(frame, mover).binding(trial=is_trial, drops_arrays=drops_arrays)).write_from(
             start, starts
         )
 
-    return job.function(("coast", starts, mover, is_trial, drops_arrays), [64], write, inline)
+    return job.function(("advance", starts, mover, is_trial, drops_arrays), [64], write, inline)
 
 
 def judged(frame: Frame, status: Register, if_refused: Callable[[], object]) -> None:

@@ -13,7 +13,7 @@ from _rulespec.engines.native.emit.expressions import value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
 from _rulespec.engines.native.llvm.function import REFUSED, Function, Pointer
-from _rulespec.engines.native.llvm.integers import Int, Register, choice, equal, less, negation, truth
+from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, select, truth
 from _rulespec.engines.native.llvm.module import POINTER
 from _rulespec.engines.native.workspace import LONGEST_STEP, RECORD_HEAD, RECORD_KEY, RECORD_LENGTH
 from rulespec.lowering.flow import LOOP_MARKS
@@ -53,24 +53,24 @@ def exits(job: Job) -> set[int]:
     return found
 
 
-def walker(job: Job, is_trying: bool) -> Function:
+def step_applier(job: Job, is_trying: bool) -> Function:
     """Takes a node, the draft, the trail, and how many of its entries stand. Gives where the step is whole."""
 
     def write(frame: Frame, start: Register, draft: Pointer, trail: Pointer, kept: Register) -> None:
-        _Walker(frame.binding(trial=is_trying), draft, trail, kept, start).write_from(start, _entries(job))
+        _StepWriter(frame.binding(trial=is_trying), draft, trail, kept, start).write_from(start, _entries(job))
 
-    return job.function(("walk", is_trying), [64, POINTER, POINTER, 64], write, inline=False)
+    return job.function(("apply step", is_trying), [64, POINTER, POINTER, 64], write, inline=False)
 
 
-class _Walker(GraphWriter):
+class _StepWriter(GraphWriter):
     def __init__(self, frame: Frame, draft: Pointer, trail: Pointer, kept: Int, start: Int) -> None:
         super().__init__(frame)
         self.draft, self.trail, self.kept, self.is_trying = draft, trail, kept, frame.trial
         self.written, self.loops = (
-            self.function.cell(draft[RECORD_LENGTH] if self.is_trying else 0),
-            self.function.cell(),
+            self.function.mutable(draft[RECORD_LENGTH] if self.is_trying else 0),
+            self.function.mutable(),
         )
-        self.only_picked = self.function.cell(less(len(self.job.nodes) - 1, start))
+        self.only_picked = self.function.mutable(less(len(self.job.nodes) - 1, start))
 
     def node(self, index: int) -> None:
         program = self.job.program
@@ -163,4 +163,4 @@ class _Walker(GraphWriter):
 
     def try_may(self) -> Int:
         entry = self.next_choice(2)
-        return choice(entry[TAKE], choice(entry[FOUND], SKIPPED, PASSED_OVER), TAKEN)
+        return select(entry[TAKE], select(entry[FOUND], SKIPPED, PASSED_OVER), TAKEN)

@@ -5,11 +5,11 @@ from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
     Int,
     Register,
-    choice,
     equal,
     less,
     operand,
     resized,
+    select,
     truth,
 )
 from rulespec import limits
@@ -45,7 +45,7 @@ def _divide(function: Function, op: Op, left: Int, right: Int) -> Int:
     remainder = function.compute(f"srem {operands}", WORD_BITS)
     is_off = truth(remainder) & less(remainder ^ right, 0)
     if op is Op.REMAINDER:
-        return remainder + choice(is_off, right, 0)
+        return remainder + select(is_off, right, 0)
     return function.compute(f"sdiv {operands}", WORD_BITS) - is_off
 
 

@@ -22,16 +22,16 @@ Item = code.Assign | code.Require | code.Choose
 
 
 @attrs.frozen
-class Head:
+class Chain:
     """`items` lead to the node `tail`, where the step is whole. If it is not `exact`, the tail may still refuse it."""
 
     items: tuple[Item, ...]
     choices: dict[code.Choose, int]
-    tail: int
+    whole_at: int
     exact: bool
 
 
-def head_from(job: Job, index: int) -> Head | None:
+def chain_from(job: Job, index: int) -> Chain | None:
     items: list[Item] = []
     choices: dict[code.Choose, int] = {}
     last_choice: tuple[int, int] | None = None
@@ -42,8 +42,8 @@ def head_from(job: Job, index: int) -> Head | None:
             continue
         if not node.continues and not (node.refusable and isinstance(action, code.Assign | code.Require)):
             # What follows the last choice is left to the tail, which runs for the chosen step alone.
-            length, tail = last_choice or (len(items), index)
-            return Head(tuple(items[:length]), choices, tail, not job.nodes[tail].refusable)
+            length, whole_at = last_choice or (len(items), index)
+            return Chain(tuple(items[:length]), choices, whole_at, not job.nodes[whole_at].refusable)
         if isinstance(action, code.Choose) and not action.given and action not in choices:
             choices[action], last_choice = index, (len(items) + 1, node.targets[0])
             items.append(action)
@@ -58,8 +58,8 @@ def head_from(job: Job, index: int) -> Head | None:
     return None
 
 
-def head_of_move(job: Job, move: int) -> Head | None:
-    return head_from(job, job.program.graph.move_entries[move])
+def chain_of_move(job: Job, move: int) -> Chain | None:
+    return chain_from(job, job.program.graph.move_entries[move])
 
 
 @attrs.frozen
@@ -94,7 +94,7 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
             return {**frame.locals, item.var: sequences.item(frame, sequence, index, element)}
 
         use(Bunch(sequences.length(sequence), lambda: sequences.is_inhabited(sequence), nth))
-    elif not one_by_one and (bunch := frame.function.attempt(lambda: _fanned(frame, item, sequence, later))):
+    elif not one_by_one and (bunch := frame.function.attempt(lambda: _setwise(frame, item, sequence, later))):
         use(bunch)
     else:
 
@@ -106,7 +106,7 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
         sequences.each(frame, sequence, element, one)
 
 
-def _fanned(frame: Frame, first: code.Choose, origins: Any, later: tuple[Item, ...]) -> Bunch:
+def _setwise(frame: Frame, first: code.Choose, origins: Any, later: tuple[Item, ...]) -> Bunch:
     """The last two choices at once, as one mask of destinations for each offset."""
     *between, second = later
     grid = frame.job.program.components.grid
@@ -124,18 +124,21 @@ def _fanned(frame: Frame, first: code.Choose, origins: Any, later: tuple[Item, .
             inner = inner.binding({assignment.var: value(inner, assignment.value)})
         return inner
 
-    fan = value(after_assignments(setwise_moves.AnyOf(origins.mask)), targets.arguments[0])
-    if not isinstance(fan, setwise_moves.Fan) or not fan.blades:
+    reached = value(after_assignments(setwise_moves.AnyOf(origins.mask)), targets.arguments[0])
+    if not isinstance(reached, setwise_moves.Targets) or not reached.by_offset:
         raise Abandoned
-    blades, distances = tuple(fan.blades.values()), tuple(north * grid.width + east for east, north in fan.blades)
+    by_offset, distances = (
+        tuple(reached.by_offset.values()),
+        tuple(north * grid.width + east for east, north in reached.by_offset),
+    )
     totals: list[Int] = [0]
-    for blade in blades:
-        totals.append(totals[-1] + masks.count(blade))
+    for cells in by_offset:
+        totals.append(totals[-1] + masks.count(cells))
 
     def is_inhabited() -> Int:
         found: Int = 0
-        for blade in blades:
-            found |= blade
+        for cells in by_offset:
+            found |= cells
         return truth(found)
 
     def nth(index: Int) -> dict[code.Var, Any]:
@@ -143,9 +146,9 @@ def _fanned(frame: Frame, first: code.Choose, origins: Any, later: tuple[Item, .
         for total in totals[1:-1]:
             which += less(total, index + 1)
         mask_shape, number_shape = frame.job.shapes[targets.arguments[0]], NUMBER
-        blade = sequences.item(frame, blades, which, mask_shape)
+        cells = sequences.item(frame, by_offset, which, mask_shape)
         target = masks.nth(
-            frame.function, blade, index - sequences.item(frame, tuple(totals[:-1]), which, number_shape)
+            frame.function, cells, index - sequences.item(frame, tuple(totals[:-1]), which, number_shape)
         )
         origin = target - sequences.item(frame, distances, which, number_shape)
         return {**after_assignments(origin).locals, second.var: target}
@@ -156,16 +159,16 @@ def _fanned(frame: Frame, first: code.Choose, origins: Any, later: tuple[Item, .
 class Steps:
     """The steps of a head, counted. Where they are one bunch, picking from them works nothing out again."""
 
-    def __init__(self, frame: Frame, head: Head) -> None:
-        self._frame, self._items = frame, head.items
+    def __init__(self, frame: Frame, chain: Chain) -> None:
+        self._frame, self._items = frame, chain.items
         self._bunch: Bunch | None = None
-        total, depth = frame.function.cell(), frame.function.depth
+        total, depth = frame.function.mutable(), frame.function.depth
 
         def add(bunch: Bunch) -> None:
             total.add(bunch.size)
             self._bunch = bunch if frame.function.depth == depth else None
 
-        _bunches(frame, head.items, add)
+        _bunches(frame, chain.items, add)
         self.count: Int = total.value
 
     def pick(self, index: Int, take: Callable[[dict[code.Var, Any]], None]) -> None:
@@ -174,7 +177,7 @@ class Steps:
             take(self._bunch.nth(index))
             return
         function = self._frame.function
-        left, picked = function.cell(index), function.fresh()
+        left, picked = function.mutable(index), function.fresh()
 
         def use(bunch: Bunch) -> None:
             with function.when(less(left.value, bunch.size)):
@@ -187,8 +190,8 @@ class Steps:
         function.begin(picked)
 
 
-def each(frame: Frame, head: Head, take: Callable[[dict[code.Var, Any]], None]) -> None:
-    _bunches(frame, head.items, lambda bunch: take(bunch.nth(0)), one_by_one=True)
+def each(frame: Frame, chain: Chain, take: Callable[[dict[code.Var, Any]], None]) -> None:
+    _bunches(frame, chain.items, lambda bunch: take(bunch.nth(0)), one_by_one=True)
 
 
 def commit(frame: Frame, chosen: dict[code.Var, Any]) -> None:
@@ -212,8 +215,8 @@ def can_move(frame: Frame, moves: tuple[int, ...], player: Int) -> Int:
 
         for move in moves:
             who = me if known is None else known
-            if (head := head_of_move(job, move)) and head.exact:
-                _bunches(as_player(inner, move, who), head.items, lambda bunch: answer_if(bunch.is_inhabited()))
+            if (chain := chain_of_move(job, move)) and chain.exact:
+                _bunches(as_player(inner, move, who), chain.items, lambda bunch: answer_if(bunch.is_inhabited()))
             else:
                 answer_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who))
 

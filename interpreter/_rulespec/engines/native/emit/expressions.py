@@ -64,23 +64,23 @@ def value(frame: Frame, expression: code.Expr) -> Any:
     return 0
 
 
-def plain(frame: Frame, expression: code.Expr) -> Any:
+def single(frame: Frame, expression: code.Expr) -> Any:
     """For a use that does not distribute over a fan."""
     found = value(frame, expression)
-    if setwise_moves.is_fanned(found):
+    if setwise_moves.is_setwise(found):
         raise Abandoned
     return found
 
 
 def integer(frame: Frame, expression: code.Expr) -> Int:
-    found: Int = plain(frame, expression)
+    found: Int = single(frame, expression)
     return found
 
 
 def _apply(frame: Frame, operation: code.Apply) -> Any:
     function, shapes, op, grid = frame.function, frame.job.shapes, operation.op, operation.grid
     arguments = [value(frame, argument) for argument in operation.arguments]
-    if any(map(setwise_moves.is_fanned, arguments)):
+    if any(map(setwise_moves.is_setwise, arguments)):
         return setwise_moves.apply(frame, operation, arguments)
     shape, first = shapes[operation], shapes[operation.arguments[0]] if arguments else None
     if shape is None:
@@ -112,11 +112,11 @@ def _apply(frame: Frame, operation: code.Apply) -> Any:
         case Op.SPREAD | Op.FLOOD | Op.BETWEEN:
             lengths = [mask_length(first)] * (op is not Op.BETWEEN)
             return _GEOMETRY[op](function, grid, *arguments, *lengths)
-    return _PLAIN[op](*arguments)
+    return _DIRECT[op](*arguments)
 
 
 _GEOMETRY: dict[Op, Any] = {Op.SPREAD: geometry.spread, Op.FLOOD: geometry.flood, Op.BETWEEN: geometry.between}
-_PLAIN: dict[Op, Any] = {
+_DIRECT: dict[Op, Any] = {
     Op.LESS: less,
     Op.NOT: lambda operand: negation(sequences.is_inhabited(operand)),
     Op.ANY: sequences.is_inhabited,
@@ -147,24 +147,24 @@ def _select(frame: Frame, select: code.Select) -> Any:
     if isinstance(condition, int):
         return value(frame, select.then if condition else select.otherwise)
     sides = function.attempt(lambda: (value(frame, select.then), value(frame, select.otherwise)), CHEAPER_THAN_A_BRANCH)
-    if sides and any(map(setwise_moves.is_fanned, sides)):
-        return setwise_moves.chosen(condition, *sides)
+    if sides and any(map(setwise_moves.is_setwise, sides)):
+        return setwise_moves.selected(condition, *sides)
     if sides:
-        return storage.chosen(condition, *sides, shape)
+        return storage.selected(condition, *sides, shape)
     result = Variable(function, shape)
     function.either(
-        condition, lambda: result.set(plain(frame, select.then)), lambda: result.set(plain(frame, select.otherwise))
+        condition, lambda: result.set(single(frame, select.then)), lambda: result.set(single(frame, select.otherwise))
     )
     return result.get()
 
 
 def _fold(frame: Frame, fold: code.Fold) -> Any:
     function, shape = frame.function, frame.job.shapes[fold]
-    sequence, total = plain(frame, fold.sequence), plain(frame, fold.start)
+    sequence, total = single(frame, fold.sequence), single(frame, fold.start)
     items = sequences.known_items(sequence) if size_of(frame.job, fold.step) <= LARGEST_UNROLLED else None
 
     def step(member: Any, so_far: Any) -> tuple[Any, Int]:
-        new = plain(frame.binding({fold.var: member, fold.total: so_far}), fold.step)
+        new = single(frame.binding({fold.var: member, fold.total: so_far}), fold.step)
         return new, truth(integer(frame.binding({fold.total: new}), fold.done)) if fold.done else False
 
     def without_branches() -> tuple[Any]:
@@ -172,7 +172,7 @@ def _fold(frame: Frame, fold: code.Fold) -> Any:
         done: Int = False
         for member in items or ():
             new, now_done = step(member, result)
-            result, done = storage.chosen(done, result, new, shape), done | now_done
+            result, done = storage.selected(done, result, new, shape), done | now_done
         return (result,)
 
     if items is not None and fold.done is None:
@@ -226,7 +226,7 @@ def _call(frame: Frame, call: code.Call) -> Any:
     arguments = [value(frame, argument) for argument in call.arguments]
     if size_of(job, callee.body) <= LARGEST_WRITTEN_OUT:
         return value(attrs.evolve(frame, locals=dict(zip(callee.parameters, arguments, strict=True))), callee.body)
-    if any(map(setwise_moves.is_fanned, arguments)):
+    if any(map(setwise_moves.is_setwise, arguments)):
         raise Abandoned
     known, leaves, widths = passed(job, callee.parameters, arguments)
     shape: Shape = job.shapes[callee.body]

@@ -12,10 +12,10 @@ from _rulespec.engines.native.llvm.integers import (
     Register,
     bits_for,
     bits_of,
-    choice,
     is_index,
     less,
     resized,
+    select,
     shifted,
     without,
 )
@@ -32,12 +32,12 @@ def _width(grid: Grid) -> int:
 
 
 def _register(function: Function, value: Int, bits: int) -> Register:
-    return function.cell(value, bits).value
+    return function.mutable(value, bits).value
 
 
 @contextmanager
 def _each_offset(function: Function, pattern: Register) -> Iterator[Int]:
-    left = function.cell(pattern, pattern.bits)
+    left = function.mutable(pattern, pattern.bits)
     with function.loop() as loop:
         mask = left.value
         loop.leave_unless(mask)
@@ -62,7 +62,7 @@ def spread(function: Function, grid: Grid, pattern: Int, cells: Int, length: int
     if length <= len(offsets.COMPASS) and bits <= WIDEST_INLINE:
         reached: Int = 0
         for index in range(length):
-            reached |= choice(pattern & 1 << index, spread(function, grid, 1 << index, cells), 0)
+            reached |= select(pattern & 1 << index, spread(function, grid, 1 << index, cells), 0)
         return reached
     operands = _register(function, pattern, max(64, bits_of(pattern))), _register(function, cells, bits)
     return helped(function, (grid, "spread"), bits, lambda *arguments: _by_offsets(grid, *arguments), *operands)
@@ -87,7 +87,7 @@ def _by_offsets(grid: Grid, function: Function, pattern: Register, cells: Regist
         return (east + REACH, max(distance, 0), max(-distance, 0)) if fits else (SIDE, 0, 0)
 
     origins = (*(grid.staying_on(east) for east in range(-REACH, REACH + 1)), 0)
-    reached = function.cell(0, cells.bits)
+    reached = function.mutable(0, cells.bits)
     with _each_offset(function, pattern) as index:
         column, up, down = lookup(function, _by_offset(pattern, move), index)
         reached.set(reached.value | resized(cells & lookup(function, origins, column), cells.bits) << up >> down)
@@ -102,7 +102,7 @@ def flood(function: Function, grid: Grid, pattern: Int, start: Int, through: Int
         return 0
     if isinstance(pattern, int) and pattern.bit_count() == 1 and bits <= WIDEST_INLINE:
         return _along_one_line(grid, pattern, start, allowed)
-    unreached, frontier = function.cell(allowed, bits), function.cell(start, bits)
+    unreached, frontier = function.mutable(allowed, bits), function.mutable(start, bits)
     with function.loop() as loop:
         fresh = frontier.value
         loop.leave_unless(fresh)
@@ -141,12 +141,12 @@ def between(function: Function, grid: Grid, one: Int, other: Int) -> Int:
 
     lines = tuple(line(north, east) for north in range(grid.height) for east in range(1 - grid.width, grid.width))
     is_lower = less(one, other)
-    low, high = choice(is_lower, one, other), choice(is_lower, other, one)
+    low, high = select(is_lower, one, other), select(is_lower, other, one)
     (low_row, low_column), (high_row, high_column) = (lookup(function, places, cell) for cell in (low, high))
     apart = (high_row - low_row) * (2 * grid.width - 1) + high_column - low_column + grid.width - 1
     on_board = is_index(low, grid.size) & is_index(high, grid.size)
-    found = _register(function, lookup(function, lines, apart), _width(grid)) << choice(on_board, low, 0)
-    return choice(on_board, found & grid.cells, 0)
+    found = _register(function, lookup(function, lines, apart), _width(grid)) << select(on_board, low, 0)
+    return select(on_board, found & grid.cells, 0)
 
 
 def turned(function: Function, pattern: Int, quarters: Int, length: int, bits: int) -> Int:
@@ -162,7 +162,7 @@ def turned(function: Function, pattern: Int, quarters: Int, length: int, bits: i
             return tuple(map(offsets.index_of, ((east, north), (north, -east), (-east, -north), (-north, east))))
 
         ways = tuple(index for four in _by_offset(steps, four_ways) if isinstance(four, tuple) for index in four)
-        result = helper.cell(0, bits)
+        result = helper.mutable(0, bits)
         with _each_offset(helper, steps) as index:
             result.set(result.value | masks.bit(lookup(helper, ways, index * 4 + (turn & 3)), bits))
         return result.value
@@ -177,7 +177,7 @@ def scaled(function: Function, pattern: Int, factor: Int, bits: int) -> Int:
     def compute(helper: Function, steps: Register, times: Register) -> Int:
         side = range(-REACH, REACH + 1)
         indices = tuple(offsets.index_of((east, north)) for east in side for north in side)
-        result = helper.cell(0, bits)
+        result = helper.mutable(0, bits)
         with _each_offset(helper, steps) as index:
             vector = lookup(helper, _by_offset(steps, lambda *step: step), index)
             east, north = (part * times + REACH for part in vector)

@@ -9,11 +9,11 @@ from _rulespec.engines.native.llvm.integers import (
     Int,
     Register,
     bits_of,
-    choice,
     is_index,
     less,
     operand,
     resized,
+    select,
     truth,
 )
 from _rulespec.engines.native.llvm.module import POINTER
@@ -59,7 +59,7 @@ def first(mask: Int) -> Int:
 
 
 def lowest(mask: Int) -> Int:
-    return choice(mask, first(mask), -1)
+    return select(mask, first(mask), -1)
 
 
 def highest(mask: Int) -> Int:
@@ -73,7 +73,7 @@ def bit(index: Int, bits: int, known: Whole | None = None) -> Int:
 
     def compute(function: Function, place: Register) -> Int:
         single = function.compute(f"shl i{bits} 1, {operand(place, bits)}", bits)
-        return single if is_inside else choice(is_index(place, bits), single, 0)
+        return single if is_inside else select(is_index(place, bits), single, 0)
 
     is_inside = known is not None and known.least == 0 and known.top < bits
     if bits <= WIDEST_INLINE:
@@ -89,14 +89,14 @@ def has(mask: Int, index: Int) -> Int:
     """Picks out the one word that matters, which for a wide mask is quicker than making the index's bit."""
     word: Int = 0
     for shift in range(0, bits_of(mask), WORD_BITS):
-        word = choice(is_index(index - shift, WORD_BITS), _word_at(mask, shift), word)
+        word = select(is_index(index - shift, WORD_BITS), _word_at(mask, shift), word)
     return truth(word & bit(index & WORD_BITS - 1, WORD_BITS, Whole(WORD_BITS - 1)))
 
 
 def each(function: Function, mask: Int, body: Callable[[Int], object]) -> None:
     """A wide mask is walked a word at a time."""
     bits = max(WORD_BITS, bits_of(mask))
-    left = function.cell(mask, bits)
+    left = function.mutable(mask, bits)
     if bits > WIDEST_INLINE:
         with function.counting(0, bits // WORD_BITS) as word:
             each(function, left.place[word], lambda place: body(word * WORD_BITS + place))
@@ -109,7 +109,7 @@ def each(function: Function, mask: Int, body: Callable[[Int], object]) -> None:
 
 
 def span(low: Int, high: Int, bits: int) -> Int:
-    return choice(less(high, low), 0, (bit(high, bits) * 2 - bit(low, bits)) & (1 << bits) - 1)
+    return select(less(high, low), 0, (bit(high, bits) * 2 - bit(low, bits)) & (1 << bits) - 1)
 
 
 def nth(function: Function, mask: Int, index: Int) -> Int:
@@ -125,8 +125,8 @@ def nth(function: Function, mask: Int, index: Int) -> Int:
     for shift in range(WORD_BITS, bits, WORD_BITS):
         passed += count(_word_at(mask, shift - WORD_BITS))
         is_earlier = less(index, passed)
-        word = choice(is_earlier, word, _word_at(mask, shift))
-        before, base = choice(is_earlier, before, index - passed), choice(is_earlier, base, shift)
+        word = select(is_earlier, word, _word_at(mask, shift))
+        before, base = select(is_earlier, before, index - passed), select(is_earlier, base, shift)
     return base + _nth_in_word(function, word & (1 << WORD_BITS) - 1, before)
 
 
@@ -138,6 +138,6 @@ def _nth_in_word(function: Function, word: Int, index: Int) -> Int:
     for half in (32, 16, 8, 4, 2, 1):
         low = count(word & (1 << half) - 1)
         is_low = less(index, low)
-        word, index = choice(is_low, word, word >> half), choice(is_low, index, index - low)
-        place = choice(is_low, place, place + half)
+        word, index = select(is_low, word, word >> half), select(is_low, index, index - low)
+        place = select(is_low, place, place + half)
     return place

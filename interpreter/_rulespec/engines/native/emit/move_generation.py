@@ -17,11 +17,11 @@ from _rulespec.engines.native.emit.apply_step import (
     TRAIL_WORDS,
     entry_of_move,
     exits,
-    walker,
+    step_applier,
 )
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.llvm.function import Function, Pointer
-from _rulespec.engines.native.llvm.integers import Int, Register, choice, equal, less
+from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, select
 from _rulespec.engines.native.workspace import (
     RECORD_HEAD,
     RECORD_KEY,
@@ -47,8 +47,8 @@ def spilled(frame: Frame) -> Iterator[Frame]:
         yield Frame(frame.job, frame.function, scalars, frame.arrays, frame.space)
 
 
-def general_coaster(job: Job, is_trial: bool = False) -> Function:
-    return advance.coaster(job, {*exits(job), job.program.graph.start, job.program.graph.resume}, is_trial=is_trial)
+def general_advancer(job: Job, is_trial: bool = False) -> Function:
+    return advance.advancer(job, {*exits(job), job.program.graph.start, job.program.graph.resume}, is_trial=is_trial)
 
 
 def how_many(frame: Frame, start: int, enough: int, player: Int | None = None) -> Int:
@@ -57,7 +57,7 @@ def how_many(frame: Frame, start: int, enough: int, player: Int | None = None) -
     with spilled(frame) as state:
         if player is not None:
             state[MOVER] = player
-        found = state.call(explorer(frame.job), start, enough)
+        found = state.call(move_generator(frame.job), start, enough)
     frame.space[RECORDS_USED] = used
     return found
 
@@ -65,7 +65,7 @@ def how_many(frame: Frame, start: int, enough: int, player: Int | None = None) -
 @contextmanager
 def each_record(frame: Frame, start: Int) -> Iterator[Pointer]:
     """From that word to the last that is used now."""
-    following, end = frame.function.cell(start), frame.space[RECORDS_USED]
+    following, end = frame.function.mutable(start), frame.space[RECORDS_USED]
     with frame.function.loop() as loop:
         loop.leave_unless(less(following.value, end))
         record = frame.space + (following.value + RECORDS)
@@ -73,25 +73,25 @@ def each_record(frame: Frame, start: Int) -> Iterator[Pointer]:
         yield record
 
 
-def explorer(job: Job) -> Function:
+def move_generator(job: Job) -> Function:
     """Takes where to start, and how many steps are enough. Adds a record of each, and returns how many."""
-    return job.function("explore", [64, 64], _explore, inline=False)
+    return job.function("generate moves", [64, 64], _generate, inline=False)
 
 
-def _explore(frame: Frame, start: Register, enough: Register) -> None:
+def _generate(frame: Frame, start: Register, enough: Register) -> None:
     job, function = frame.job, frame.function
-    found, best, first_record = function.cell(), function.cell(NO_WORTH), frame.space[RECORDS_USED]
+    found, best, first_record = function.mutable(), function.mutable(NO_WORTH), frame.space[RECORDS_USED]
     is_move = less(len(job.nodes) - 1, start)
     with frame.deeper(), frame.borrowed(DRAFT_WORDS + TRAIL_WORDS + job.layout.words) as draft:
         trail, copy = draft + DRAFT_WORDS, frame.at(draft + (DRAFT_WORDS + TRAIL_WORDS))
         draft[RECORD_HEAD], draft[RECORD_HEAD + 1] = frame[RESTING_AT], start - len(job.nodes)
-        kept = function.cell()
+        kept = function.mutable()
         with function.loop() as loop:
             onward = function.fresh()
             frame.spend(workspace.TRIES)
             copy.become(frame)
-            draft[RECORD_KEY], draft[RECORD_LENGTH], trail[0] = 0, choice(is_move, 2, 0), 0
-            whole_at = copy.call(walker(job, is_trying=True), start, draft, trail, kept.value, passing_on=False)
+            draft[RECORD_KEY], draft[RECORD_LENGTH], trail[0] = 0, select(is_move, 2, 0), 0
+            whole_at = copy.call(step_applier(job, is_trying=True), start, draft, trail, kept.value, passing_on=False)
             advance.judged(frame, whole_at, lambda: function.jump(onward))
             draft[RECORD_WORTH] = _tried(copy, whole_at, onward)
             with function.counting(0, trail[0]) as depth:
@@ -106,7 +106,7 @@ def _explore(frame: Frame, start: Register, enough: Register) -> None:
                     _merge(job, record, draft)
                     function.jump(onward)
             _keep(frame, draft)
-            best.set(choice(less(best.value, draft[RECORD_WORTH]), draft[RECORD_WORTH], best.value))
+            best.set(select(less(best.value, draft[RECORD_WORTH]), draft[RECORD_WORTH], best.value))
             found.add(1)
             loop.leave_unless(less(found.value, enough))
             function.begin(onward)
@@ -128,9 +128,9 @@ def _tried(copy: Frame, whole_at: Int, refused: str) -> Int:
     needed = tuple(int(node.refusable or worth) for node, worth in zip(job.nodes, worthy, strict=True))
     if any(needed):
         with function.when(storage.lookup(function, needed, whole_at)):
-            status = copy.call(general_coaster(job, is_trial=True), whole_at, passing_on=False)
+            status = copy.call(general_advancer(job, is_trial=True), whole_at, passing_on=False)
             advance.judged(copy, status, lambda: function.jump(refused))
-    return choice(storage.lookup(function, worthy, whole_at), copy[PREFERENCE], NO_WORTH) if any(worthy) else NO_WORTH
+    return select(storage.lookup(function, worthy, whole_at), copy[PREFERENCE], NO_WORTH) if any(worthy) else NO_WORTH
 
 
 def _merge(job: Job, record: Pointer, draft: Pointer) -> None:
@@ -149,10 +149,10 @@ def _keep(frame: Frame, record: Pointer) -> None:
     frame.space[RECORDS_USED] = used + words
 
 
-def explore_moves(state: Frame, moves: list[int]) -> Int:
+def generate_moves(state: Frame, moves: list[int]) -> Int:
     found: Int = 0
     for move in moves:
-        found += state.call(explorer(state.job), entry_of_move(state.job, move), ALL)
+        found += state.call(move_generator(state.job), entry_of_move(state.job, move), ALL)
     return found
 
 
@@ -161,15 +161,15 @@ def lister(job: Job) -> Function:
 
     def write(frame: Frame) -> None:
         function, first_record, listed = frame.function, frame.space[RECORDS_USED], frame.function.fresh()
-        found = function.cell()
+        found = function.mutable()
         for index, node in enumerate(job.nodes):
             if isinstance(node.action, code.Turn):
                 with function.when(equal(frame[RESTING_AT], index)):
                     for group in job.program.by_priority(node.action):
-                        found.set(explore_moves(frame, group))
+                        found.set(generate_moves(frame, group))
                         function.jump_if(found.value, listed)
                     function.give(0)
-        found.set(frame.call(explorer(job), frame[RESTING_AT], ALL))
+        found.set(frame.call(move_generator(job), frame[RESTING_AT], ALL))
         function.begin(listed)
         function.give(_keep_the_preferred(frame, first_record) if job.program.prefers else found.value)
 
@@ -178,9 +178,9 @@ def lister(job: Job) -> Function:
 
 def _keep_the_preferred(frame: Frame, first_record: Int) -> Int:
     function = frame.function
-    best, kept, end = function.cell(NO_WORTH), function.cell(), function.cell(first_record)
+    best, kept, end = function.mutable(NO_WORTH), function.mutable(), function.mutable(first_record)
     with each_record(frame, first_record) as record:
-        best.set(choice(less(best.value, record[RECORD_WORTH]), record[RECORD_WORTH], best.value))
+        best.set(select(less(best.value, record[RECORD_WORTH]), record[RECORD_WORTH], best.value))
     with (
         each_record(frame, first_record) as record,
         function.when(equal(record[RECORD_WORTH], best.value) | equal(record[RECORD_WORTH], NO_WORTH)),
@@ -195,7 +195,7 @@ def _keep_the_preferred(frame: Frame, first_record: Int) -> Int:
 
 
 def nth_record(frame: Frame, start: Int, index: Int) -> Pointer:
-    place = frame.function.cell(start)
+    place = frame.function.mutable(start)
     with frame.function.counting(0, index):
         place.add(frame.space[place.value + RECORDS + RECORD_LENGTH] + RECORD_HEAD)
     return frame.space + (place.value + RECORDS)
@@ -205,5 +205,7 @@ def play_record(state: Frame, record: Pointer) -> None:
     job = state.job
     with state.borrowed(DRAFT_WORDS) as draft:
         draft.copy_from(record, record[RECORD_LENGTH] + RECORD_HEAD)
-        whole_at = state.call(walker(job, is_trying=False), state[RESTING_AT], draft, state.function.reserve(1), 0)
-    state.call(general_coaster(job), whole_at)
+        whole_at = state.call(
+            step_applier(job, is_trying=False), state[RESTING_AT], draft, state.function.reserve(1), 0
+        )
+    state.call(general_advancer(job), whole_at)

@@ -7,7 +7,7 @@ from _rulespec.engines.native.bit_widths import Counting, Members, Queue, Shape,
 from _rulespec.engines.native.emit import masks, storage
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Buffer
-from _rulespec.engines.native.llvm.integers import Int, bits_of, choice, equal, is_index, less, negation, truth
+from _rulespec.engines.native.llvm.integers import Int, bits_of, equal, is_index, less, negation, select, truth
 from rulespec import limits
 from rulespec.program import offsets
 from rulespec.program.masks import members
@@ -39,7 +39,7 @@ def length(sequence: Any) -> Int:
         case Counting(low=low, high=high):
             size = high - low + 1
             is_huge = size > limits.LARGEST_NUMBER if isinstance(size, int) else equal(size, 0)
-            return choice(less(high, low), 0, choice(is_huge, -1, size))
+            return select(less(high, low), 0, select(is_huge, -1, size))
         case Buffer():
             return sequence.end - sequence.start
     return len(sequence) if isinstance(sequence, tuple) else 0
@@ -59,14 +59,14 @@ def item(frame: Frame, sequence: Any, index: Int, element: Shape) -> Any:
         case Counting():
             return sequence.low + index
         case Buffer():
-            inside = choice(is_index(index, length(sequence)), sequence.start + index, 0)
+            inside = select(is_index(index, length(sequence)), sequence.start + index, 0)
             return storage.load(sequence.place_of(inside), sequence.element)
         case tuple() if sequence and isinstance(index, int):
             return sequence[index if 0 <= index < len(sequence) else 0]
         case tuple() if 0 < len(sequence) <= 4:
             found = sequence[0]
             for place, other in enumerate(sequence[1:], 1):
-                found = storage.chosen(equal(index, place), other, found, element)
+                found = storage.selected(equal(index, place), other, found, element)
             return found
         case tuple() if sequence:
             return item(frame, storage.as_buffer(frame.function, sequence, element), index, element)
@@ -79,7 +79,7 @@ def rest(sequence: Any) -> Any:
             return Members(mask & (mask - 1))
         case Counting(low=low, high=high):
             is_last = equal(low, high)
-            return Counting(choice(is_last, 1, low + 1), choice(is_last, 0, high))
+            return Counting(select(is_last, 1, low + 1), select(is_last, 0, high))
         case Buffer():
             return Buffer(sequence.items, sequence.start + 1, sequence.end, sequence.element, sequence.home)
     return 0
@@ -92,7 +92,7 @@ def each(frame: Frame, sequence: Any, element: Shape, body: Callable[[Any], obje
     else:
         if isinstance(sequence, tuple):
             sequence = storage.as_buffer(function, sequence, element)
-        size, following = length(sequence), function.cell()
+        size, following = length(sequence), function.mutable()
         with function.loop() as loop:
             index = following.value
             loop.leave_if(equal(index, size))
@@ -118,7 +118,7 @@ def in_compass_order(frame: Frame, pattern: Int, shape: Queue) -> Any:
         return offsets.in_order(pattern)
     if shape.capacity <= len(offsets.COMPASS):
         return Members(pattern)
-    found, end = frame.space + frame.job.buffer(shape.capacity), frame.function.cell()
+    found, end = frame.space + frame.job.buffer(shape.capacity), frame.function.mutable()
 
     def keep(index: Int) -> None:
         with frame.function.when(masks.bit(index, bits_of(pattern)) & pattern):
@@ -132,12 +132,12 @@ def in_compass_order(frame: Frame, pattern: Int, shape: Queue) -> Any:
 def ranked(frame: Frame, sequence: Any, shape: Queue, key_of: Callable[[Any], Int]) -> Buffer:
     """An insertion sort, highest key first."""
     function, words = frame.function, words_of(shape.element)
-    keys, end = frame.space + frame.job.buffer(shape.capacity), function.cell()
+    keys, end = frame.space + frame.job.buffer(shape.capacity), function.mutable()
     order = Buffer(frame.space + frame.job.buffer(max(1, shape.capacity) * words), 0, 0, shape.element)
 
     def insert(member: Any) -> None:
         frame.spend()
-        key, place = key_of(member), function.cell(end.value)
+        key, place = key_of(member), function.mutable(end.value)
         function.stop_if(negation(less(end.value, shape.capacity)))
         with function.loop() as loop:
             here = place.value

@@ -8,11 +8,11 @@ import attrs
 from _rulespec.engines.native.emit import geometry
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.llvm.function import Abandoned
-from _rulespec.engines.native.llvm.integers import Int, choice, without
+from _rulespec.engines.native.llvm.integers import Int, select, without
 from rulespec.program import code, offsets
 from rulespec.program.operations import Op
 
-MOST_BLADES = 40
+MOST_OFFSETS = 40
 
 
 @attrs.frozen
@@ -23,58 +23,58 @@ class AnyOf:
 
 
 @attrs.frozen
-class Fan:
+class Targets:
     """A set of cells that depends on such a cell: for each offset from it, the cells that lie that far from some."""
 
-    blades: dict[offsets.Vector, Int]
+    by_offset: dict[offsets.Vector, Int]
 
-    def changed(self, change: Callable[[Int], Int]) -> "Fan":
-        return _fan([(offset, change(cells)) for offset, cells in self.blades.items()])
+    def changed(self, change: Callable[[Int], Int]) -> "Targets":
+        return _merged([(offset, change(cells)) for offset, cells in self.by_offset.items()])
 
 
-def _fan(blades: list[tuple[offsets.Vector, Int]]) -> Fan:
+def _merged(by_offset: list[tuple[offsets.Vector, Int]]) -> Targets:
     merged: dict[offsets.Vector, Int] = {}
-    for offset, cells in blades:
+    for offset, cells in by_offset:
         merged[offset] = merged.get(offset, 0) | cells
-    if len(merged) > MOST_BLADES:
+    if len(merged) > MOST_OFFSETS:
         raise Abandoned
-    return Fan({offset: cells for offset, cells in merged.items() if cells != 0})
+    return Targets({offset: cells for offset, cells in merged.items() if cells != 0})
 
 
-def is_fanned(value: Any) -> bool:
-    return isinstance(value, AnyOf | Fan)
+def is_setwise(value: Any) -> bool:
+    return isinstance(value, AnyOf | Targets)
 
 
-def chosen(condition: Int, then: Any, otherwise: Any) -> Fan:
-    fans = [Fan({}) if side == 0 else side for side in (then, otherwise)]
-    if not all(isinstance(fan, Fan) for fan in fans):
+def selected(condition: Int, then: Any, otherwise: Any) -> Targets:
+    sides = [Targets({}) if side == 0 else side for side in (then, otherwise)]
+    if not all(isinstance(reached, Targets) for reached in sides):
         raise Abandoned
-    one, other = fans[0].blades, fans[1].blades
-    return _fan([(offset, choice(condition, one.get(offset, 0), other.get(offset, 0))) for offset in one | other])
+    one, other = sides[0].by_offset, sides[1].by_offset
+    return _merged([(offset, select(condition, one.get(offset, 0), other.get(offset, 0))) for offset in one | other])
 
 
-def apply(frame: Frame, operation: code.Apply, arguments: list[Any]) -> Fan:
+def apply(frame: Frame, operation: code.Apply, arguments: list[Any]) -> Targets:
     """Abandons the attempt unless the operation distributes over the members."""
     grid = operation.grid
     match operation.op, arguments:
         case Op.BIT, [AnyOf(cells=cells)]:
-            return _fan([((0, 0), cells)])
-        case Op.UNION, [Fan() as one, Fan() as other]:
-            return _fan([*one.blades.items(), *other.blades.items()])
-        case (Op.UNION, [Fan() as fan, 0] | [0, Fan() as fan]):
-            return fan
-        case Op.INTERSECTION, [Fan() as fan, mask] | [mask, Fan() as fan] if isinstance(mask, Int):
-            return fan.changed(lambda cells: cells & mask)
-        case Op.DIFFERENCE, [Fan() as fan, mask] if isinstance(mask, Int):
-            return fan.changed(lambda cells: without(cells, mask))
-        case Op.SPREAD, [int() as pattern, Fan() as fan] if grid and pattern.bit_count() <= MOST_BLADES:
-            return _fan(
+            return _merged([((0, 0), cells)])
+        case Op.UNION, [Targets() as one, Targets() as other]:
+            return _merged([*one.by_offset.items(), *other.by_offset.items()])
+        case (Op.UNION, [Targets() as reached, 0] | [0, Targets() as reached]):
+            return reached
+        case Op.INTERSECTION, [Targets() as reached, mask] | [mask, Targets() as reached] if isinstance(mask, Int):
+            return reached.changed(lambda cells: cells & mask)
+        case Op.DIFFERENCE, [Targets() as reached, mask] if isinstance(mask, Int):
+            return reached.changed(lambda cells: without(cells, mask))
+        case Op.SPREAD, [int() as pattern, Targets() as reached] if grid and pattern.bit_count() <= MOST_OFFSETS:
+            return _merged(
                 [
                     (
                         (x + east, y + north),
                         geometry.spread(frame.function, grid, offsets.pattern_of([(east, north)]), cells),
                     )
-                    for (x, y), cells in fan.blades.items()
+                    for (x, y), cells in reached.by_offset.items()
                     for east, north in offsets.vectors(pattern)
                 ]
             )

@@ -15,11 +15,11 @@ from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
     Int,
     bits_of,
-    choice,
     equal,
     less,
     negation,
     resized,
+    select,
     truth,
 )
 from rulespec.program import chance, code
@@ -103,7 +103,7 @@ def _if(frame: Frame, branch: code.If) -> None:
                 expressions.CHEAPER_THAN_A_BRANCH,
             )
             if sides:
-                storage.write_slot(frame, target.base, sides[2], choice(condition, sides[0], sides[1]))
+                storage.write_slot(frame, target.base, sides[2], select(condition, sides[0], sides[1]))
                 return
     frame.function.either(
         condition, lambda: write_block(frame, branch.then), lambda: write_block(frame, branch.otherwise)
@@ -150,8 +150,8 @@ def _remember(frame: Frame, slots: tuple[int, ...]) -> None:
         content = storage.read_slot(frame, slot)
         for word in range(bits_of(content) // WORD_BITS):
             part = resized(content >> word * WORD_BITS, WORD_BITS)
-            digest += choice(part, arithmetic.mixed(part + chance.salt(place, word)), 0)
-    count, earlier, times = frame[POSITIONS], frame.space + workspace.POSITIONS, function.cell(1)
+            digest += select(part, arithmetic.mixed(part + chance.salt(place, word)), 0)
+    count, earlier, times = frame[POSITIONS], frame.space + workspace.POSITIONS, function.mutable(1)
     function.stop_if(negation(less(count, workspace.MOST_POSITIONS)))
     with function.counting(0, count) as index:
         times.add(equal(earlier[index], digest))

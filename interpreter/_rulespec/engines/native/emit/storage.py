@@ -22,7 +22,7 @@ from _rulespec.engines.native.bit_widths import element_of as shape_of_element
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.layout import Home, to_words
 from _rulespec.engines.native.llvm.function import Function, Pointer
-from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, choice, equal, is_index, less
+from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, equal, is_index, less, select
 from rulespec.program import code
 
 
@@ -96,10 +96,10 @@ def store(place: Pointer, shape: Shape, value: Any) -> None:
         leaf.store(part, bits)
 
 
-def chosen(condition: Int, then: Any, otherwise: Any, shape: Shape) -> Any:
+def selected(condition: Int, then: Any, otherwise: Any, shape: Shape) -> Any:
     """One or the other, without branching."""
     pairs = zip(flatten(then, shape), flatten(otherwise, shape), strict=True)
-    return rebuild(iter([choice(condition, *pair) for pair in pairs]), shape)
+    return rebuild(iter([select(condition, *pair) for pair in pairs]), shape)
 
 
 class Variable:
@@ -132,7 +132,7 @@ def lookup(function: Function, table: tuple[Any, ...], index: Int) -> Any:
     if isinstance(index, int):
         return table[index if 0 <= index < len(table) else 0]
     buffer = as_buffer(function, table, shape_of_element(shape_of_constant(table)))
-    return load(buffer.place_of(choice(is_index(index, len(table)), index, 0)), buffer.element)
+    return load(buffer.place_of(select(is_index(index, len(table)), index, 0)), buffer.element)
 
 
 def _place_of(frame: Frame, home: Home) -> Pointer:
@@ -141,7 +141,7 @@ def _place_of(frame: Frame, home: Home) -> Pointer:
 
 def _array_entry(frame: Frame, base: int, index: Int) -> tuple[Pointer, Shape]:
     home, size = frame.job.layout.homes[base], frame.job.layout.family_size(base)
-    return _place_of(frame, home) + choice(is_index(index, size), index, 0) * words_of(home.shape), home.shape
+    return _place_of(frame, home) + select(is_index(index, size), index, 0) * words_of(home.shape), home.shape
 
 
 def read_slot(frame: Frame, base: int, index: Int = 0) -> Any:
@@ -159,7 +159,7 @@ def read_slot(frame: Frame, base: int, index: Int = 0) -> Any:
         return load(_place_of(frame, home), home.shape)
     found = read_slot(frame, base)
     for other in range(1, layout.family_size(base)):
-        found = choice(equal(index, other), read_slot(frame, base, other), found)
+        found = select(equal(index, other), read_slot(frame, base, other), found)
     return found
 
 
@@ -172,7 +172,7 @@ def write_slot(frame: Frame, base: int, index: Int, value: Any) -> None:
     for other in range(1 if index == 0 else layout.family_size(base)):
         is_meant, home = equal(index, other), layout.homes[base + other]
         if is_meant != 0:
-            new = value if isinstance(is_meant, int) else choice(is_meant, value, read_slot(frame, base, other))
+            new = value if isinstance(is_meant, int) else select(is_meant, value, read_slot(frame, base, other))
             store(_place_of(frame, home), home.shape, new)
 
 
@@ -194,7 +194,7 @@ def write_local(frame: Frame, var: code.Var, value: Any, each: Callable[..., Non
     elif isinstance(value, Buffer) and value.home is home:
         place[0], place[1] = value.start, value.end
     else:
-        filled, end = Buffer(place + 2, 0, 0, queue.element), frame.function.cell()
+        filled, end = Buffer(place + 2, 0, 0, queue.element), frame.function.mutable()
 
         def append(item: Any) -> None:
             frame.function.stop_if(less(queue.capacity - 1, end.value))

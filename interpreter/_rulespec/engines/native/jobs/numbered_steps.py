@@ -13,8 +13,8 @@ from _rulespec.engines.native.emit import arithmetic, bulk_counting, move_genera
 from _rulespec.engines.native.emit.expressions import value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Group, Plan, Way
-from _rulespec.engines.native.llvm.function import Cell, Pointer
-from _rulespec.engines.native.llvm.integers import Int, choice, equal, is_index, less, negation
+from _rulespec.engines.native.llvm.function import Mutable, Pointer
+from _rulespec.engines.native.llvm.integers import Int, equal, is_index, less, negation, select
 from _rulespec.engines.native.workspace import (
     KEPT,
     KEPT_WORDS,
@@ -37,7 +37,7 @@ WAY_MASK = (1 << WAY_BITS) - 1
 def _fields(job: Job, way: Way) -> Iterator[tuple[code.Choose, int, int, int]]:
     """Each choice, with the bit where it starts, its width and its least value."""
     start = WAY_BITS
-    for choose in way.head.choices:
+    for choose in way.chain.choices:
         shape = whole(job.shapes[choose.var])
         width = (shape.top - shape.least).bit_length() if isinstance(job.shapes[choose.var], Whole) else STEP_BITS
         yield choose, start, width, shape.least
@@ -64,7 +64,7 @@ class NumberedPlan(Plan):
         fits = all(start + width <= STEP_BITS for way in ways for _, start, width, _ in _fields(self.job, way))
         return groups if fits and self._ways_numbered <= WAY_MASK else []
 
-    def list_steps(self, frame: Frame, end: Cell) -> None:
+    def list_steps(self, frame: Frame, end: Mutable) -> None:
         """Each goes to `end` among the workspace's steps, and moves it on."""
         function, start, listed = frame.function, end.value, frame.function.fresh()
 
@@ -72,13 +72,13 @@ class NumberedPlan(Plan):
             for group in self.groups[index]:
                 for way in group.ways:
                     frame.refuel()
-                    bulk_counting.each(way.frame(frame), way.head, partial(self._offer, frame, way, end))
-                if group.explored:
-                    self._offer_explored(frame, end, partial(move_generation.explore_moves, moves=group.explored))
+                    bulk_counting.each(way.frame(frame), way.chain, partial(self._offer, frame, way, end))
+                if group.generated:
+                    self._offer_generated(frame, end, partial(move_generation.generate_moves, moves=group.generated))
                 function.jump_if(less(start, end.value), listed)
 
         def at_any_node(frame: Frame) -> None:
-            self.by_node(frame, partial(at, frame), lambda: self._offer_explored(frame, end, self._list_records))
+            self.by_node(frame, partial(at, frame), lambda: self._offer_generated(frame, end, self._list_records))
 
         self.by_mover(frame, at_any_node)
         function.begin(listed)
@@ -86,7 +86,7 @@ class NumberedPlan(Plan):
     def _list_records(self, state: Frame) -> Int:
         return state.call(move_generation.lister(self.job))
 
-    def _offer(self, frame: Frame, way: Way, end: Cell, chosen: dict[code.Var, Any]) -> None:
+    def _offer(self, frame: Frame, way: Way, end: Mutable, chosen: dict[code.Var, Any]) -> None:
         refused = frame.function.fresh()
         self.try_out(frame, way, chosen, refused)
         step: Int = self._numbers[id(way)]
@@ -95,11 +95,11 @@ class NumberedPlan(Plan):
         _append(frame, end, step)
         frame.function.begin(refused)
 
-    def _offer_explored(self, frame: Frame, end: Cell, explore: Callable[[Frame], Int]) -> None:
+    def _offer_generated(self, frame: Frame, end: Mutable, generate: Callable[[Frame], Int]) -> None:
         frame.refuel()
         frame.space[RECORDS_USED] = 0
         with move_generation.spilled(frame) as state:
-            explore(state)
+            generate(state)
         with move_generation.each_record(frame, 0) as record:
             step, words = self._number_of(record), record[RECORD_LENGTH] + RECORD_HEAD
             _append(frame, end, step)
@@ -110,7 +110,7 @@ class NumberedPlan(Plan):
 
     def _number_of(self, record: Pointer) -> Int:
         turns = tuple(int(isinstance(node.action, code.Turn)) for node in self.job.nodes)
-        move = choice(storage.lookup(record.function, turns, record[RECORD_HEAD]), record[RECORD_HEAD + 1], -1)
+        move = select(storage.lookup(record.function, turns, record[RECORD_HEAD]), record[RECORD_HEAD + 1], -1)
         return arithmetic.mixed(record[RECORD_KEY] + move + 2) & limits.LARGEST_NUMBER - WAY_MASK
 
     def record_of(self, frame: Frame, step: Int) -> Pointer:
@@ -135,16 +135,16 @@ class NumberedPlan(Plan):
         self.by_case(frame, step & WAY_MASK, cases, lambda number: write(*self.placed[(number or 1) - 1]))
 
     def play(self, frame: Frame, step: Int) -> None:
-        def with_head(frame: Frame) -> None:
-            tail = frame.function.cell()
+        def with_chain(frame: Frame) -> None:
+            whole_at = frame.function.mutable()
 
             def commit(index: int, way: Way) -> None:
                 way.commit(frame, self._locals_of(way.frame(frame), way, step))
-                tail.set(way.head.tail)
+                whole_at.set(way.chain.whole_at)
 
             if self.placed:
                 self.by_way(frame, step, commit)
-                frame.call(self.coaster(frame.mover), tail.value)
+                frame.call(self.advancer(frame.mover), whole_at.value)
 
         def in_general() -> None:
             record = self.record_of(frame, step)
@@ -154,9 +154,9 @@ class NumberedPlan(Plan):
                 frame.become(state)
 
         frame.refuel()
-        frame.function.either(self.has_head(step), lambda: self.by_mover(frame, with_head), in_general)
+        frame.function.either(self.has_chain(step), lambda: self.by_mover(frame, with_chain), in_general)
 
-    def has_head(self, step: Int) -> Int:
+    def has_chain(self, step: Int) -> Int:
         return not self.needs_general or step & WAY_MASK
 
     def _answers(self, way: Way, step: Int) -> dict[code.Choose, Int]:
@@ -164,7 +164,7 @@ class NumberedPlan(Plan):
 
     def _locals_of(self, frame: Frame, way: Way, step: Int) -> dict[code.Var, Any]:
         answers = self._answers(way, step)
-        for item in way.head.items:
+        for item in way.chain.items:
             if not isinstance(item, code.Require):
                 held = answers[item] if isinstance(item, code.Choose) else value(frame, item.value)
                 frame = frame.binding({item.var: held})
@@ -173,20 +173,20 @@ class NumberedPlan(Plan):
     def describe(self, frame: Frame, step: Int) -> None:
         """Leaves the step's record first among the records."""
 
-        def of_head(index: int, way: Way) -> None:
+        def of_chain(index: int, way: Way) -> None:
             words: list[Int] = [] if way.move is None else [index, way.move]
             for choose, answer in self._answers(way, step).items():
-                words += [way.head.choices[choose], answer]
+                words += [way.chain.choices[choose], answer]
             frame.space[RECORDS + RECORD_LENGTH] = len(words)
             storage.store(frame.space + (RECORDS + RECORD_HEAD), (NUMBER,) * len(words), tuple(words))
 
         frame.refuel()
         frame.function.either(
-            self.has_head(step), lambda: self.by_way(frame, step, of_head), lambda: self.record_of(frame, step)
+            self.has_chain(step), lambda: self.by_way(frame, step, of_chain), lambda: self.record_of(frame, step)
         )
 
 
-def _append(frame: Frame, end: Cell, step: Int) -> None:
+def _append(frame: Frame, end: Mutable, step: Int) -> None:
     frame.function.stop_if(negation(is_index(end.value, MOST_STEPS)))
     frame.space[end.value + STEPS] = step
     end.add(1)

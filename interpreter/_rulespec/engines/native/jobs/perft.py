@@ -6,7 +6,7 @@ from typing import Any
 from _rulespec.engines.native.emit import advance, bulk_counting, move_generation
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Plan, Way
-from _rulespec.engines.native.llvm.function import Cell, Function
+from _rulespec.engines.native.llvm.function import Function, Mutable
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation
 from _rulespec.engines.native.workspace import RECORDS_USED
 from rulespec.lowering.flow import is_one_step
@@ -27,7 +27,7 @@ def _counter(plan: Plan) -> Function:
 class _Counter:
     def __init__(self, plan: Plan, frame: Frame, last_turn: Register) -> None:
         self.plan, self.job, self.function, self.last_turn = plan, plan.job, frame.function, last_turn
-        self.frame, self.leaves = frame.with_own_scalars(), frame.function.cell()
+        self.frame, self.leaves = frame.with_own_scalars(), frame.function.mutable()
 
     def write(self) -> None:
         frame, function = self.frame, self.function
@@ -42,17 +42,17 @@ class _Counter:
     def from_node(self, frame: Frame, index: int) -> None:
         function, done = self.function, self.function.fresh()
         for group in self.plan.groups[index]:
-            steps = function.cell()
+            steps = function.mutable()
             for way in group.ways:
                 frame.refuel()
-                bulk_counting.each(way.frame(frame), way.head, partial(self.take, frame, way, steps))
-            if group.explored:
-                steps.add(self.in_general(frame, group.explored))
+                bulk_counting.each(way.frame(frame), way.chain, partial(self.take, frame, way, steps))
+            if group.generated:
+                steps.add(self.in_general(frame, group.generated))
             function.jump_if(steps.value, done)
         function.stop_if(True)
         function.begin(done)
 
-    def take(self, frame: Frame, way: Way, steps: Cell, chosen: dict[code.Var, Any]) -> None:
+    def take(self, frame: Frame, way: Way, steps: Mutable, chosen: dict[code.Var, Any]) -> None:
         function, skip = self.function, self.function.fresh()
         frame.refuel()
         self.plan.try_out(frame, way, chosen, skip)
@@ -63,7 +63,7 @@ class _Counter:
                 function.jump(skip)
         with frame.copied() as child:
             way.commit(child, chosen)
-            child.call(advance.coaster(self.job, [way.head.tail], frame.mover, inline=True), way.head.tail)
+            child.call(advance.advancer(self.job, [way.chain.whole_at], frame.mover, inline=True), way.chain.whole_at)
             self.count_below(child.binding(mover=None))
         function.begin(skip)
 
@@ -75,7 +75,7 @@ class _Counter:
         frame.refuel()
         with move_generation.spilled(frame) as state:
             steps = (
-                move_generation.explore_moves(state, moves) if moves else state.call(move_generation.lister(self.job))
+                move_generation.generate_moves(state, moves) if moves else state.call(move_generation.lister(self.job))
             )
         self.function.stop_if(not moves and negation(steps))
         with move_generation.each_record(frame, first_record) as record, frame.borrowed(self.job.layout.words) as block:
@@ -95,7 +95,7 @@ class _Counter:
         function.jump_if(less(child[ASKED], 0), done)
         for index, groups in self.plan.groups.items() if in_bulk else ():
             if all(
-                not group.explored and all(w.head.exact and self.is_whole_turn(w) for w in group.ways)
+                not group.generated and all(w.chain.exact and self.is_whole_turn(w) for w in group.ways)
                 for group in groups
             ):
                 with function.when(equal(child[TURNS] + 1, self.last_turn) & equal(child[RESTING_AT], index)):
@@ -108,7 +108,7 @@ class _Counter:
     def bulk_counter(self, index: int) -> Function:
         def for_mover(frame: Frame) -> None:
             for group in self.plan.groups[index]:
-                total: Int = sum(bulk_counting.Steps(way.frame(frame), way.head).count for way in group.ways)
+                total: Int = sum(bulk_counting.Steps(way.frame(frame), way.chain).count for way in group.ways)
                 with frame.function.when(total):
                     frame.function.give(total)
             frame.function.stop_if(True)

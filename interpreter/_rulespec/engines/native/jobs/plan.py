@@ -7,7 +7,7 @@ from functools import cached_property
 import attrs
 
 from _rulespec.engines.native.emit import advance, bulk_counting
-from _rulespec.engines.native.emit.bulk_counting import Head
+from _rulespec.engines.native.emit.bulk_counting import Chain
 from _rulespec.engines.native.emit.code_analysis import trials_read_arrays
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.llvm.function import Function
@@ -24,7 +24,7 @@ MOST_SPECIALISED_PLAYERS = 4
 class Way:
     """One kind of step from a node: a move of a turn, or else all its steps. `call` is the move's Enter."""
 
-    head: Head
+    chain: Chain
     move: int | None = None
     call: int = 0
 
@@ -46,7 +46,7 @@ class Group:
     """Steps of one priority. `explored` are the moves that have no head."""
 
     ways: list[Way]
-    explored: list[int]
+    generated: list[int]
 
 
 class Plan:
@@ -62,10 +62,10 @@ class Plan:
         while pending:
             index = pending.pop()
             groups = self.groups_at(index)
-            self.needs_general |= not groups or any(group.explored for group in groups)
+            self.needs_general |= not groups or any(group.generated for group in groups)
             if groups:
                 self.groups[index] = groups
-                fresh = advance.rests_after(job, [way.head.tail for group in groups for way in group.ways]) - seen
+                fresh = advance.rests_after(job, [way.chain.whole_at for group in groups for way in group.ways]) - seen
                 seen |= fresh
                 pending |= fresh
         self.groups = dict(sorted(self.groups.items()))
@@ -77,27 +77,27 @@ class Plan:
     def groups_at(self, index: int) -> list[Group]:
         job, node = self.job, self.job.nodes[index]
         if not isinstance(node.action, code.Turn):
-            head = bulk_counting.head_from(job, index)
-            return [Group([Way(head)], [])] if head else []
+            chain = bulk_counting.chain_from(job, index)
+            return [Group([Way(chain)], [])] if chain else []
         calls = dict(zip(node.action.moves, node.targets, strict=True))
         groups = []
         for moves in [] if job.program.prefers else job.program.by_priority(node.action):
-            found = {move: bulk_counting.head_of_move(job, move) for move in moves}
-            ways = [Way(head, move, calls[move]) for move, head in found.items() if head]
-            groups.append(Group(ways, [move for move, head in found.items() if not head]))
+            found = {move: bulk_counting.chain_of_move(job, move) for move in moves}
+            ways = [Way(chain, move, calls[move]) for move, chain in found.items() if chain]
+            groups.append(Group(ways, [move for move, chain in found.items() if not chain]))
         return groups
 
-    def coaster(self, mover: int | None) -> Function:
-        return advance.coaster(self.job, {way.head.tail for way in self.ways}, mover, inline=True)
+    def advancer(self, mover: int | None) -> Function:
+        return advance.advancer(self.job, {way.chain.whole_at for way in self.ways}, mover, inline=True)
 
     def try_out(self, frame: Frame, way: Way, chosen: dict[code.Var, object], refused: str) -> None:
         """Jumps there if a `require` refuses the step."""
-        if way.head.exact:
+        if way.chain.exact:
             return
-        trial = advance.coaster(self.job, [way.head.tail], frame.mover, True, True, not self._trials_read_arrays)
+        trial = advance.advancer(self.job, [way.chain.whole_at], frame.mover, True, True, not self._trials_read_arrays)
         with frame.copied() if self._trials_read_arrays else nullcontext(frame.with_own_scalars()) as copy:
             way.commit(copy, chosen)
-            status = copy.call(trial, way.head.tail, passing_on=False)
+            status = copy.call(trial, way.chain.whole_at, passing_on=False)
         advance.judged(frame, status, lambda: frame.function.jump(refused))
 
     @cached_property

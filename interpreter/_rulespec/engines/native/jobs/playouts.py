@@ -10,7 +10,7 @@ from _rulespec.engines.native.emit import advance, arithmetic, statements
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Plan
 from _rulespec.engines.native.jobs.random_play import RandomPlay
-from _rulespec.engines.native.llvm.integers import Int, Register, choice, equal, less, negation, truth
+from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, select, truth
 from _rulespec.engines.native.workspace import ALL_TURNS, DRAWS, GAMES, SQUARED_TURNS, TRACE_USED, UNFINISHED, WINS
 from rulespec.program import code
 from rulespec.program.components import (
@@ -62,7 +62,7 @@ class _Playouts(RandomPlay):
 
     def write(self) -> None:
         function, space, graph = self.function, self.start.space, self.job.program.graph
-        needs_setup = function.cell(True)
+        needs_setup = function.mutable(True)
         with function.counting(self.first, self.first + self.count) as game:
             with function.when(self.start.is_told_to_stop(), rarely=True):
                 function.give(0)
@@ -75,12 +75,12 @@ class _Playouts(RandomPlay):
                 start.arrays.clear(self.job.layout.array_words)
                 start[NEXT_MOVER], start[CURRENT_MOVE], start[ENDING], start[GENERATOR] = -1, -1, -1, seed
                 start.refuel()
-                start.call(advance.coaster(self.job, [graph.start], inline=None), graph.start)
+                start.call(advance.advancer(self.job, [graph.start], inline=None), graph.start)
                 self.start.become(start)
                 # A set-up that uses no chance serves every game.
                 needs_setup.set(negation(equal(start[GENERATOR], seed)))
             with self.start.copied() as frame:
-                frame[GENERATOR] = choice(needs_setup.value, frame[GENERATOR], seed)
+                frame[GENERATOR] = select(needs_setup.value, frame[GENERATOR], seed)
                 self.remember_turn_start(frame, True)
                 self.play(frame, self.most_turns)
                 self.tally(frame)

@@ -8,8 +8,8 @@ from _rulespec.engines.native.bit_widths import NUMBER
 from _rulespec.engines.native.emit import advance, arithmetic, bulk_counting, move_generation, storage
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.jobs.plan import Group, Plan, Way
-from _rulespec.engines.native.llvm.function import Cell, Function, Pointer
-from _rulespec.engines.native.llvm.integers import Int, choice, equal, less, negation
+from _rulespec.engines.native.llvm.function import Function, Mutable, Pointer
+from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, select
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_LENGTH, RECORDS_USED, TRACE_USED
 from rulespec import limits
 from rulespec.program import chance, code
@@ -24,7 +24,7 @@ class RandomPlay:
 
     def __init__(self, plan: Plan, function: Function, traced: bool = False) -> None:
         self.plan, self.job, self.function, self.traced = plan, plan.job, function, traced
-        self.generator = function.cell()
+        self.generator = function.mutable()
 
     def below(self, count: Int) -> Int:
         self.generator.add(chance.INCREMENT)
@@ -33,8 +33,8 @@ class RandomPlay:
     def play(self, frame: Frame, most_turns: Int) -> Int:
         """Gives how many steps it played."""
         function, seats = self.function, self.plan.movers
-        finished, steps_left, turn = function.fresh(), function.cell(limits.TURNS), function.cell(-1)
-        labels, steps = {mover: function.fresh() for mover in seats}, function.cell()
+        finished, steps_left, turn = function.fresh(), function.mutable(limits.TURNS), function.mutable(-1)
+        labels, steps = {mover: function.fresh() for mover in seats}, function.mutable()
         is_one_step_a_turn = (
             len(self.plan.groups) == 1 and not self.plan.needs_general and not self.job.program.has_play
         )
@@ -43,7 +43,7 @@ class RandomPlay:
             function.jump_if(less(frame[ASKED], 0), finished)
             function.jump_if(negation(less(frame[TURNS], most_turns)), finished, rarely=True)
             if not is_one_step_a_turn:
-                steps_left.set(choice(equal(turn.value, frame[TURNS]), steps_left.value - 1, limits.TURNS))
+                steps_left.set(select(equal(turn.value, frame[TURNS]), steps_left.value - 1, limits.TURNS))
                 turn.set(frame[TURNS])
                 function.jump_if(negation(steps_left.value), finished, rarely=True)
             function.switch(frame[MOVER], {m: label for m, label in labels.items() if m is not None}, labels[seats[-1]])
@@ -64,19 +64,19 @@ class RandomPlay:
 
     def step(self, frame: Frame) -> None:
         function = self.function
-        tail, picked, general, done = function.cell(), function.fresh(), function.fresh(), function.fresh()
+        whole_at, picked, general, done = function.mutable(), function.fresh(), function.fresh(), function.fresh()
         frame.refuel()
         turns = tuple(int(isinstance(node.action, code.Turn)) for node in self.job.nodes)
         self.remember_turn_start(frame, storage.lookup(function, turns, frame[RESTING_AT]))
 
         def at(index: int) -> None:
             for group in self.plan.groups[index]:
-                self.try_group(frame, index, group, tail, picked, general, done)
+                self.try_group(frame, index, group, whole_at, picked, general, done)
             function.stop_if(True)
 
         self.plan.by_node(frame, at, lambda: function.jump(general))
         function.begin(general)
-        if self.plan.needs_general or not all(way.head.exact for way in self.plan.ways):
+        if self.plan.needs_general or not all(way.chain.exact for way in self.plan.ways):
             frame.space[RECORDS_USED] = 0
             with move_generation.spilled(frame) as state:
                 count = state.call(move_generation.lister(self.job))
@@ -85,36 +85,36 @@ class RandomPlay:
         function.jump(done)
         function.begin(picked)
         if self.plan.ways:
-            frame.call(self.plan.coaster(frame.mover), tail.value)
+            frame.call(self.plan.advancer(frame.mover), whole_at.value)
         function.begin(done)
 
     def try_group(
-        self, frame: Frame, index: int, group: Group, tail: Cell, picked: str, general: str, done: str
+        self, frame: Frame, index: int, group: Group, whole_at: Mutable, picked: str, general: str, done: str
     ) -> None:
         """Goes on below only if the group has no step at all."""
         function = self.function
-        counted = [bulk_counting.Steps(way.frame(frame), way.head) for way in group.ways]
+        counted = [bulk_counting.Steps(way.frame(frame), way.chain) for way in group.ways]
         total: Int = sum(steps.count for steps in counted)
-        if group.explored:
+        if group.generated:
             frame.space[RECORDS_USED] = 0
             with move_generation.spilled(frame) as state:
-                total += move_generation.explore_moves(state, group.explored)
+                total += move_generation.generate_moves(state, group.generated)
         with function.when(total):
             function.stop_if(less(limits.CANDIDATES, total))
-            refusals = function.cell()
-            offered = total if all(way.head.exact for way in group.ways) else -1
+            refusals = function.mutable()
+            offered = total if all(way.chain.exact for way in group.ways) else -1
             with function.loop() as again:
                 function.jump_if(less(MOST_REFUSALS, refusals.value), general)
                 refusals.add(1)
                 number = self.below(total)
                 for way, steps in zip(group.ways, counted, strict=True):
-                    is_last = way is group.ways[-1] and not group.explored
+                    is_last = way is group.ways[-1] and not group.generated
                     with function.when(is_last or less(number, steps.count)):
                         steps.pick(number, partial(self.take, frame, index, way, offered, again.again))
-                        tail.set(way.head.tail)
+                        whole_at.set(way.chain.whole_at)
                         function.jump(picked)
                     number -= steps.count
-                if group.explored:
+                if group.generated:
                     self.play_listed(frame, number, offered)
                     function.jump(done)
 
@@ -123,7 +123,7 @@ class RandomPlay:
         way.commit(frame, chosen)
         if self.traced:
             words = [index, way.move] if way.move is not None else []
-            words += [part for choose, node in way.head.choices.items() for part in (node, chosen[choose.var])]
+            words += [part for choose, node in way.chain.choices.items() for part in (node, chosen[choose.var])]
             storage.store(self.trace(frame, len(words), offered), (NUMBER,) * len(words), tuple(words))
 
     def play_listed(self, frame: Frame, number: Int, offered: Int) -> None:

@@ -19,12 +19,12 @@ from _rulespec.engines.native.llvm.integers import (
     Int,
     Register,
     bits_for,
-    choice,
     equal,
     is_index,
     less,
     negation,
     resized,
+    select,
     truth,
     without,
 )
@@ -55,7 +55,7 @@ def _in_slot(frame: Frame, slot: Int) -> Frame:
 
 
 def _asked(frame: Frame) -> Int:
-    return choice(less(frame[ASKED], 0), OVER, frame[ASKED])
+    return select(less(frame[ASKED], 0), OVER, frame[ASKED])
 
 
 def _scrambled(word: Int, salt: Int) -> Int:
@@ -78,7 +78,7 @@ class _Primitives:
         return _asked(_in_slot(frame, slot))
 
     def list_steps(self, frame: Frame, slot: Register, at: Register) -> Int:
-        end = frame.function.cell(at)
+        end = frame.function.mutable(at)
         self._plan.list_steps(_in_slot(frame, slot).with_own_scalars(), end)
         return end.value - at
 
@@ -106,7 +106,7 @@ class _Primitives:
         state = _in_slot(frame, slot)
         found: Int = 0
         for seat in range(len(self._parts.players)):
-            found |= choice(state[DRAWN] >> seat & 1, DREW, (state[WINNERS] >> seat & 1) * WON) << 2 * seat
+            found |= select(state[DRAWN] >> seat & 1, DREW, (state[WINNERS] >> seat & 1) * WON) << 2 * seat
         return found
 
     def hint(self, frame: Frame, slot: Register, seat: Register) -> Int:
@@ -122,12 +122,12 @@ class _Primitives:
         def work_out(inner: Frame, result: Pointer, player: Register) -> None:
             result[0] = integer(inner.binding({formula.parameters[0]: player}), formula.body)
 
-        worth = state.function.cell()
+        worth = state.function.mutable()
         state.refuel()
         state.function.stop_if(negation(is_index(seat, len(self._parts.players))))
         state.call(self._job.function(("worth", formula), [POINTER, 64], work_out), worth.place, seat, passing_on=False)
-        at_most = choice(less(LARGEST_WORTH, worth.value), LARGEST_WORTH, worth.value)
-        return choice(less(at_most, -LARGEST_WORTH), -LARGEST_WORTH, at_most)
+        at_most = select(less(LARGEST_WORTH, worth.value), LARGEST_WORTH, worth.value)
+        return select(less(at_most, -LARGEST_WORTH), -LARGEST_WORTH, at_most)
 
     def key(self, frame: Frame, slot: Register) -> Int:
         layout, function = self._job.layout, frame.function
@@ -137,7 +137,7 @@ class _Primitives:
             if self._parts.unseen is not None:
                 self._blank(seen, storage.read_slot(seen, self._parts.unseen, seen[ASKED]))
             words = range(layout.scalar_words)
-            total = function.cell(sum(_scrambled(seen.scalars[word], chance.mixed(word + 1)) for word in words))
+            total = function.mutable(sum(_scrambled(seen.scalars[word], chance.mixed(word + 1)) for word in words))
             with function.counting(0, layout.array_words) as word, function.when(seen.arrays[word]):
                 total.add(arithmetic.mixed(seen.arrays[word] + word * chance.INCREMENT))
         return arithmetic.mixed(total.value) >> 1
@@ -155,7 +155,7 @@ class _Primitives:
         sequences.each(state, Members(cells), Whole(self._parts.cell_count - 1), visit)
 
     def history(self, frame: Frame, slot: Register) -> Int:
-        total = frame.function.cell()
+        total = frame.function.mutable()
         with frame.function.counting(0, _in_slot(frame, slot)[POSITIONS]) as index:
             total.add(frame.space[index + workspace.POSITIONS])
         return total.value & limits.LARGEST_NUMBER
@@ -166,7 +166,7 @@ class _Primitives:
         if parts.unseen is None:
             return
         bits, pools = bits_for((1 << parts.cell_count) - 1), parts.pools or 0
-        undealt, dealt = function.cell(storage.read_slot(state, parts.unseen, seat), bits), function.cell()
+        undealt, dealt = function.mutable(storage.read_slot(state, parts.unseen, seat), bits), function.mutable()
         with frame.borrowed(parts.cell_count) as in_pool, function.loop() as loop:
             loop.leave_unless(undealt.value)
             pool = storage.read_slot(state, pools, masks.first(undealt.value))
@@ -186,7 +186,7 @@ class _Primitives:
         for slot in self._identity_masks:
             mask = storage.read_slot(state, slot)
             differ = truth(mask & both) & negation(equal(mask & both, both))
-            storage.write_slot(state, slot, 0, mask ^ choice(differ, both, 0))
+            storage.write_slot(state, slot, 0, mask ^ select(differ, both, 0))
         for array in self._identity_arrays:
             first, second = storage.read_slot(state, array, one), storage.read_slot(state, array, other)
             storage.write_slot(state, array, one, second)

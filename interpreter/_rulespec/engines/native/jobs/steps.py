@@ -44,7 +44,7 @@ def write(job: Job) -> None:
 
     def run(frame: Frame, node: Register) -> None:
         frame.refuel()
-        frame.call(move_generation.general_coaster(job), node)
+        frame.call(move_generation.general_advancer(job), node)
 
     def play(frame: Frame) -> None:
         frame.refuel()

@@ -60,7 +60,7 @@ class Pointer:
 
 
 @attrs.frozen
-class Cell:
+class Mutable:
     place: Pointer
     bits: int
 
@@ -144,10 +144,10 @@ class Function:
         self.reservations.append(f"{name} = alloca [{max(1, words)} x i64], align 8")
         return Pointer(self, name)
 
-    def cell(self, value: Int = 0, bits: int = WORD_BITS) -> Cell:
-        cell = Cell(self.reserve(bits // WORD_BITS), bits)
-        cell.set(value)
-        return cell
+    def mutable(self, value: Int = 0, bits: int = WORD_BITS) -> Mutable:
+        mutable = Mutable(self.reserve(bits // WORD_BITS), bits)
+        mutable.set(value)
+        return mutable
 
     def begin(self, label: str) -> None:
         self.act(f"br label %{label}")
@@ -215,7 +215,7 @@ class Function:
 
     @contextmanager
     def counting(self, start: Int, stop: Int) -> Iterator[Register]:
-        following = self.cell(start)
+        following = self.mutable(start)
         with self.loop() as loop:
             index = following.value
             loop.leave_unless(less(index, stop))

@@ -124,7 +124,7 @@ def without(mask: Int, other: Int) -> Int:
     return 0 if mask == 0 else mask & other._binary("xor", other, -1, bits)
 
 
-def choice(condition: Int, then: Int, otherwise: Int) -> Int:
+def select(condition: Int, then: Int, otherwise: Int) -> Int:
     condition = truth(condition)
     if isinstance(condition, int) or then is otherwise:
         return then if condition else otherwise

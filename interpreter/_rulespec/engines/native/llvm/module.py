@@ -64,8 +64,8 @@ class Module:
         inlined = self._inlined[function.name] = function.inlined_size <= LARGEST_INLINED if inline is None else inline
         listed = ", ".join(f"i{bits} %p{i}" if bits else f"ptr noalias %p{i}" for i, bits in enumerate(signature))
         traits = "" if export else "alwaysinline" if inlined else "" if inline is None else "noinline"
-        head = f"define {'' if export else 'internal '}i64 @{function.name}({listed}) nounwind {traits} {{"
-        self._parts["\n".join([head, *function.reservations, *function.lines, "ret i64 0", "}"])] = None
+        header = f"define {'' if export else 'internal '}i64 @{function.name}({listed}) nounwind {traits} {{"
+        self._parts["\n".join([header, *function.reservations, *function.lines, "ret i64 0", "}"])] = None
         return function
 
     def is_written(self, function: Function) -> bool:
