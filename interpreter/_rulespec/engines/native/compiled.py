@@ -20,7 +20,7 @@ def write_job(program: Program, job: str, flags: dict[str, bool], has_bit_deposi
     from _rulespec.engines.native.emit.bulk_counting import can_move
     from _rulespec.engines.native.emit.frame import Job
     from _rulespec.engines.native.layout import Layout
-    from _rulespec.engines.native.llvm.module import Module, TooLarge
+    from _rulespec.engines.native.llvm.builder import Module, TooLarge
 
     try:
         with limits.room_to_recurse():

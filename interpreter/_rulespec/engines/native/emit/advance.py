@@ -7,7 +7,7 @@ from _rulespec.engines.native.emit import move_generation, storage
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
-from _rulespec.engines.native.llvm.function import FAILED, REFUSED, Function
+from _rulespec.engines.native.llvm.builder import FAILED, REFUSED, Function
 from _rulespec.engines.native.llvm.integers import Register, equal, less, negation
 from rulespec.program import code
 from rulespec.program.components import ASKED, CURRENT_MOVE, MOVER, PREFERENCE, RESTING_AT, UNCOUNTED_STEP

@@ -12,9 +12,8 @@ from _rulespec.engines.native.emit import arithmetic, sequences, statements, sto
 from _rulespec.engines.native.emit.expressions import value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
-from _rulespec.engines.native.llvm.function import REFUSED, Function, Pointer
+from _rulespec.engines.native.llvm.builder import POINTER, REFUSED, Function, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, select, truth
-from _rulespec.engines.native.llvm.module import POINTER
 from _rulespec.engines.native.workspace import LONGEST_STEP, RECORD_HEAD, RECORD_KEY, RECORD_LENGTH
 from rulespec.lowering.flow import LOOP_MARKS
 from rulespec.program import code

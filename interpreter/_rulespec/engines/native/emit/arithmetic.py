@@ -1,6 +1,6 @@
 """Numbers, and chance."""
 
-from _rulespec.engines.native.llvm.function import Function
+from _rulespec.engines.native.llvm.builder import Function
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
     Int,

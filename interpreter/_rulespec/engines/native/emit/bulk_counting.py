@@ -11,7 +11,7 @@ from _rulespec.engines.native.emit import masks, move_generation, sequences, set
 from _rulespec.engines.native.emit.apply_step import entry_of_move
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame, Job
-from _rulespec.engines.native.llvm.function import Abandoned
+from _rulespec.engines.native.llvm.builder import Abandoned
 from _rulespec.engines.native.llvm.integers import Int, Register, less, truth
 from rulespec.program import code
 from rulespec.program.graph import Enter

@@ -9,9 +9,8 @@ from _rulespec.engines.native.emit import arithmetic, geometry, lookup_tables, m
 from _rulespec.engines.native.emit.code_analysis import calls_several, size_of
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Variable
-from _rulespec.engines.native.llvm.function import Abandoned, Pointer
+from _rulespec.engines.native.llvm.builder import POINTER, Abandoned, Pointer
 from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, truth, without
-from _rulespec.engines.native.llvm.module import POINTER
 from rulespec.program import code
 from rulespec.program.components import MOVER
 from rulespec.program.operations import Op

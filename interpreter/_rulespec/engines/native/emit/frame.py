@@ -10,9 +10,8 @@ import attrs
 
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.layout import Layout
-from _rulespec.engines.native.llvm.function import Function, Pointer
+from _rulespec.engines.native.llvm.builder import POINTER, Function, Module, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, less
-from _rulespec.engines.native.llvm.module import POINTER, Module
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Node

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from _rulespec.engines.native.emit import masks
 from _rulespec.engines.native.emit.masks import WIDEST_INLINE, helped
 from _rulespec.engines.native.emit.storage import lookup
-from _rulespec.engines.native.llvm.function import Function
+from _rulespec.engines.native.llvm.builder import Function
 from _rulespec.engines.native.llvm.integers import (
     Int,
     Register,

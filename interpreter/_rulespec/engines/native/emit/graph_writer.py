@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from _rulespec.engines.native.emit import statements, storage
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame
-from _rulespec.engines.native.llvm.function import FAILED
+from _rulespec.engines.native.llvm.builder import FAILED
 from _rulespec.engines.native.llvm.integers import Int
 from rulespec.lowering.flow import LOOP_MARKS, closes_step
 from rulespec.program import code

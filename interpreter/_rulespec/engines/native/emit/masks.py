@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from _rulespec.engines.native.bit_widths import Whole
-from _rulespec.engines.native.llvm.function import Function, Pointer
+from _rulespec.engines.native.llvm.builder import POINTER, Function, Pointer
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
     Int,
@@ -16,7 +16,6 @@ from _rulespec.engines.native.llvm.integers import (
     select,
     truth,
 )
-from _rulespec.engines.native.llvm.module import POINTER
 from rulespec.program import masks
 
 # An operation on a mask any wider is long enough to be worth a function of its own.

@@ -20,7 +20,7 @@ from _rulespec.engines.native.emit.apply_step import (
     step_applier,
 )
 from _rulespec.engines.native.emit.frame import Frame, Job
-from _rulespec.engines.native.llvm.function import Function, Pointer
+from _rulespec.engines.native.llvm.builder import Function, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, select
 from _rulespec.engines.native.workspace import (
     RECORD_HEAD,

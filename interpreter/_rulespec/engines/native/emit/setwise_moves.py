@@ -7,7 +7,7 @@ import attrs
 
 from _rulespec.engines.native.emit import geometry
 from _rulespec.engines.native.emit.frame import Frame
-from _rulespec.engines.native.llvm.function import Abandoned
+from _rulespec.engines.native.llvm.builder import Abandoned
 from _rulespec.engines.native.llvm.integers import Int, select, without
 from rulespec.program import code, offsets
 from rulespec.program.operations import Op

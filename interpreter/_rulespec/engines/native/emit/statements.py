@@ -10,7 +10,7 @@ from _rulespec.engines.native.emit.code_analysis import calls_several, size_of
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Variable
-from _rulespec.engines.native.llvm.function import REFUSED, SETTLED
+from _rulespec.engines.native.llvm.builder import REFUSED, SETTLED
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
     Int,

@@ -21,7 +21,7 @@ from _rulespec.engines.native.bit_widths import (
 from _rulespec.engines.native.bit_widths import element_of as shape_of_element
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.layout import Home, to_words
-from _rulespec.engines.native.llvm.function import Function, Pointer
+from _rulespec.engines.native.llvm.builder import Function, Pointer
 from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, equal, is_index, less, select
 from rulespec.program import code
 

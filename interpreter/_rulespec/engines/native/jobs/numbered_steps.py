@@ -13,7 +13,7 @@ from _rulespec.engines.native.emit import arithmetic, bulk_counting, move_genera
 from _rulespec.engines.native.emit.expressions import value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Group, Plan, Way
-from _rulespec.engines.native.llvm.function import Mutable, Pointer
+from _rulespec.engines.native.llvm.builder import Mutable, Pointer
 from _rulespec.engines.native.llvm.integers import Int, equal, is_index, less, negation, select
 from _rulespec.engines.native.workspace import (
     KEPT,

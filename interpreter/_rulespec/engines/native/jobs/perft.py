@@ -6,7 +6,7 @@ from typing import Any
 from _rulespec.engines.native.emit import advance, bulk_counting, move_generation
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Plan, Way
-from _rulespec.engines.native.llvm.function import Function, Mutable
+from _rulespec.engines.native.llvm.builder import Function, Mutable
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation
 from _rulespec.engines.native.workspace import RECORDS_USED
 from rulespec.lowering.flow import is_one_step

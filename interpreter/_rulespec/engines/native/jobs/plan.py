@@ -10,7 +10,7 @@ from _rulespec.engines.native.emit import advance, bulk_counting
 from _rulespec.engines.native.emit.bulk_counting import Chain
 from _rulespec.engines.native.emit.code_analysis import trials_read_arrays
 from _rulespec.engines.native.emit.frame import Frame, Job
-from _rulespec.engines.native.llvm.function import Function
+from _rulespec.engines.native.llvm.builder import Function
 from _rulespec.engines.native.llvm.integers import Int
 from rulespec.program import code
 from rulespec.program.components import CURRENT_MOVE, DRAWN, ENDING, MOVER, NEXT_MOVER, RESTING_AT, WINNERS

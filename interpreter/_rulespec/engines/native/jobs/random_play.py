@@ -8,7 +8,7 @@ from _rulespec.engines.native.bit_widths import NUMBER
 from _rulespec.engines.native.emit import advance, arithmetic, bulk_counting, move_generation, storage
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.jobs.plan import Group, Plan, Way
-from _rulespec.engines.native.llvm.function import Function, Mutable, Pointer
+from _rulespec.engines.native.llvm.builder import Function, Mutable, Pointer
 from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, select
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_LENGTH, RECORDS_USED, TRACE_USED
 from rulespec import limits

@@ -13,7 +13,7 @@ from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
 from _rulespec.engines.native.jobs.random_play import RandomPlay
-from _rulespec.engines.native.llvm.function import Pointer
+from _rulespec.engines.native.llvm.builder import POINTER, Pointer
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
     Int,
@@ -28,7 +28,6 @@ from _rulespec.engines.native.llvm.integers import (
     truth,
     without,
 )
-from _rulespec.engines.native.llvm.module import POINTER
 from _rulespec.engines.native.workspace import CHANCE, SLOTS
 from _rulespec.engines.simulator import DREW, LARGEST_WORTH, OVER, SLOT_COUNT, WON
 from rulespec import limits

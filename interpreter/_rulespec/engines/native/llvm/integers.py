@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from _rulespec.engines.native.llvm.function import Function
+    from _rulespec.engines.native.llvm.builder import Function
 
 WORD_BITS = 64
 
