@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from functools import partial
+from pathlib import Path
 
 import pyspiel
 
@@ -21,8 +22,8 @@ from rulespec import limits
 from tests.benchmarks.plain import our_game
 from tests.benchmarks.timing import SECONDS_A_ROUND, command, mean_rates, rate
 from tests.games.library import load
-from tests.outside import SHARED
 
+BASELINES = Path(__file__).with_name("baselines")
 HANDWRITTEN = {
     "ataxx": "ataxx",
     "othello": "othello",
@@ -30,6 +31,9 @@ HANDWRITTEN = {
     "breakthrough": "breakthrough",
     "hex": "hex",
 }
+IN_LANES = ("ataxx", "othello", "connect_four")
+# Thirty-two games in flight, with the instructions of their steps interleaved.
+LANES_FLAGS = ("-DWAYS=4", "-fschedule-insns", "-fsched-pressure")
 # Where OpenSpiel adds a rule of its own, ours is the variant that has it too.
 OPENSPIEL = {
     "othello": "othello",
@@ -77,16 +81,31 @@ def openspiel_rate(name):
     return partial(rate, lambda: bot.mcts_search(start).explore_count * rollouts)
 
 
-def against_c(folder):
-    program = os.path.join(folder, "handwritten")
-    subprocess.run(["cc", "-O3", "-march=native", SHARED / "baselines/handwritten.c", "-o", program], check=True)
-    print("Random games a second, against hand-written C:")
+def build(name, folder, *flags):
+    """Compiles a baseline for this processor, and gives the program. Where it cannot, says why and gives None."""
+    if not shutil.which("cc"):
+        print(f"Not compared with {name}.c: there is no C compiler.")
+        return None
+    program = os.path.join(folder, name)
+    arguments = ["cc", "-O3", "-march=native", *flags, BASELINES / f"{name}.c", "-o", program]
+    done = subprocess.run(arguments, capture_output=True, text=True)
+    if done.returncode:
+        reason = next((line for line in done.stderr.splitlines() if "error" in line), done.stderr)
+        print(f"Not compared with {name}.c: {reason.rpartition('error')[2].strip(': ')}")
+        return None
+    return program
+
+
+def random_games_against(program, names):
     ratios = []
-    for name, their_name in HANDWRITTEN.items():
-        ours, theirs = mean_rates(our_rate(load(name)), partial(c_rate, program, their_name))
+    for name in names:
+        ours, theirs = mean_rates(our_rate(load(name)), partial(c_rate, program, HANDWRITTEN[name]))
         ratios.append(ours / theirs)
         print(f"  {name:20} {ours:12,.0f} {theirs:12,.0f} {ratios[-1]:7.2f}")
     print(f"  geometric mean {statistics.geometric_mean(ratios):.2f}")
+
+
+def ataxx_perft_against(program):
     start, choice = load("ataxx").start(), EngineChoice("native", 1)
     perft(start, 2, choice)
 
@@ -100,6 +119,16 @@ def against_c(folder):
 
     ours, theirs = mean_rates(our_perft, their_perft)
     print(f"Ataxx perft 6, million leaves a second: {ours / 1e6:,.0f} against {theirs / 1e6:,.0f}; {ours / theirs:.2f}")
+
+
+def against_c(folder):
+    if program := build("handwritten", folder):
+        print("Random games a second, against hand-written C:")
+        random_games_against(program, HANDWRITTEN)
+        ataxx_perft_against(program)
+    if program := build("lanes", folder, *LANES_FLAGS):
+        print("Random games a second, against hand-written C that plays 32 at once with AVX-512:")
+        random_games_against(program, IN_LANES)
 
 
 def against_openspiel():
@@ -141,10 +170,7 @@ def memory():
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        if SHARED.is_dir() and shutil.which("cc"):
-            against_c(folder)
-        else:
-            print("Not compared with hand-written C: that needs ../shared/baselines and a C compiler.")
+        against_c(folder)
         against_openspiel()
         against_the_plain_engine()
         compiling(folder)
