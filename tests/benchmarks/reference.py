@@ -9,6 +9,7 @@ import time
 
 from _rulespec.analysis.perft import perft
 from _rulespec.engines.choice import EngineChoice
+from tests import outside
 from tests.games.classics import ATAXX_COUNTS, COUNTS, SAMPLES
 
 
@@ -35,9 +36,8 @@ def check_samples(samples):
 
 
 def main(games=()):
-    if not COUNTS:
-        print("Skipped: the reference data in ../shared is absent.")
-        return 0
+    if not ATAXX_COUNTS:
+        print(f"The Ataxx counts are left out, since {outside.ABSENT}")
     counts = [count for count in (*COUNTS, *ATAXX_COUNTS) if not games or count.row["game"] in games]
     samples = [sample for sample in SAMPLES if not games or sample.row["game"] in games]
     counted, sampled = list(check_counts(counts)), list(check_samples(samples))

@@ -24,7 +24,7 @@ def timed_test(game):
 
 
 def main():
-    for bug in planted.SHARED + planted.OWN:
+    for bug in planted.BUGS:
         report, seconds = timed_test(bug.path)
         found = next((failure for failure in report["failures"] if failure["kind"] == bug.kind), None)
         if found and bug.shortest is not None:

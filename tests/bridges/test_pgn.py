@@ -7,19 +7,18 @@ from pathlib import Path
 import pytest
 
 import rulespec
-from tests.outside import SHARED
+from tests import outside
 
 ataxx_pgn = pytest.importorskip("ataxx.pgn")
 GAME = rulespec.load("ataxx")
-SAMPLES = SHARED / "reference" / "ataxx_pgn"
-needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the sample files in ../shared are absent")
+SAMPLES = outside.FOLDER / "ataxx_pgn"
 
 
 def imported(result):
     return [GAME.replay(rulespec.Record.from_json(Path(name).read_text())) for name in result.out.splitlines()]
 
 
-@needs_samples
+@outside.needed
 def test_whole_games_import_as_the_package_reads_them(run, tmp_path):
     states = imported(run("pgn", "import", SAMPLES / "example_games.pgn", "--into", tmp_path))
     theirs = list(ataxx_pgn.GameIterator(SAMPLES / "example_games.pgn"))
@@ -28,7 +27,7 @@ def test_whole_games_import_as_the_package_reads_them(run, tmp_path):
     assert [results[state.winner] for state in states if state.over] == [game.headers["Result"] for game in theirs]
 
 
-@needs_samples
+@outside.needed
 def test_exactly_the_valid_fragments_import(run, tmp_path):
     result = run("pgn", "import", SAMPLES / "parser_cases.pgn", "--into", tmp_path)
     verdicts = re.findall(r'Valid "(\w+)"', (SAMPLES / "parser_cases.pgn").read_text())

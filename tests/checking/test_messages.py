@@ -6,8 +6,9 @@ import pytest
 
 import rulespec
 from tests.checking.snapshots import FOLDER, annotated, read
-from tests.outside import SHARED, needs_shared, rows
+from tests.tables import rows
 
+MISTAKES = FOLDER.with_name("mistakes")
 CASES = [
     pytest.param(path.stem, shared, title, case, id=f"{path.stem}: {title}")
     for path in sorted(FOLDER.glob("*.txt"))
@@ -37,11 +38,11 @@ def test_a_diagnostic_is_drawn_with_its_place_line_and_fix():
     ]
 
 
-@needs_shared
-@pytest.mark.parametrize("row", rows("faults/mistakes/expected.tsv"), ids=lambda row: row["file"])
+@pytest.mark.parametrize("row", rows(MISTAKES / "expected.tsv"), ids=lambda row: row["file"])
 def test_a_sample_of_what_authors_get_wrong(row):
+    """`line` is where the message must point, as `3|4` if either will do. `mentions` is a word it must hold, or `-`."""
     with pytest.raises(rulespec.RulesError) as caught:
-        rulespec.load(SHARED / "faults/mistakes" / row["file"])
+        rulespec.load(MISTAKES / row["file"])
     found = caught.value.diagnostics[0]
     assert {other.line for other in caught.value.diagnostics} == {found.line}
     spans = [found.span, *(span for span, _ in found.notes)]

@@ -2,12 +2,15 @@
 
 import math
 import random
+from pathlib import Path
 from typing import NamedTuple
 
 from _rulespec.analysis.tallies import Tally
+from tests import outside
 from tests.games.library import load, play_out
-from tests.outside import rows
+from tests.tables import rows
 
+REFERENCE = Path(__file__).with_name("reference")
 # By the reference's name. Where its program adds a rule of its own, so does the test variant named here.
 GAMES = {
     "checkers": "openspiel_checkers",
@@ -79,8 +82,8 @@ def counts_in(table_rows):
     return [Count(row, int(row["depth"]), int(row["nodes"])) for row in table_rows]
 
 
-COUNTS = counts_in(rows("reference/classics_perft.tsv"))
+COUNTS = counts_in(rows(REFERENCE / "classics_perft.tsv"))
 ATAXX_COUNTS = counts_in(
-    {"game": "ataxx", "options": "-", "position": row["fen"], **row} for row in rows("reference/ataxx_perft.tsv")
+    {"game": "ataxx", "options": "-", "position": row["fen"], **row} for row in outside.rows("ataxx_perft.tsv")
 )
-SAMPLES = [Sample(row) for row in rows("reference/classics_random.tsv")]
+SAMPLES = [Sample(row) for row in rows(REFERENCE / "classics_random.tsv")]

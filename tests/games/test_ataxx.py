@@ -6,14 +6,13 @@ import re
 import pytest
 
 from _rulespec.analysis.perft import perft
+from tests import outside
+from tests.games.classics import REFERENCE
 from tests.games.library import load
-from tests.outside import SHARED, needs_shared, rows
 
-pytestmark = needs_shared
-
-COUNTS = [(row["fen"], int(row["depth"]), int(row["nodes"])) for row in rows("reference/ataxx_perft.tsv")]
-RESULTS = [(row["fen"], row["result"]) for row in rows("reference/ataxx_results.tsv")]
-RECORDS = (SHARED / "reference/ataxx_games.jsonl").read_text("utf-8").splitlines() if SHARED.is_dir() else []
+COUNTS = [(row["fen"], int(row["depth"]), int(row["nodes"])) for row in outside.rows("ataxx_perft.tsv")]
+RESULTS = [(row["fen"], row["result"]) for row in outside.rows("ataxx_results.tsv")]
+RECORDS = (REFERENCE / "ataxx_games.jsonl").read_text("utf-8").splitlines()
 
 
 def result_of(state):
@@ -32,17 +31,20 @@ def colours_swapped(fen):
     return fen.translate(str.maketrans("xo", "ox"))
 
 
+@outside.needed
 @pytest.mark.parametrize(("fen", "depth", "nodes"), [row for row in COUNTS if row[2] < 1_000_000])
 def test_perft(fen, depth, nodes):
     assert perft(load("ataxx").position(fen), depth) == nodes
 
 
+@outside.needed
 @pytest.mark.parametrize(("fen", "depth", "nodes"), [row for row in COUNTS if row[2] < 50_000])
 def test_perft_mirrored_and_with_colours_swapped(fen, depth, nodes):
     for image in (*mirrors(fen), colours_swapped(fen)):
         assert perft(load("ataxx").position(image), depth) == nodes, image
 
 
+@outside.needed
 @pytest.mark.parametrize(("fen", "result"), RESULTS)
 def test_result(fen, result):
     game = load("ataxx")

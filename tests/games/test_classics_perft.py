@@ -5,12 +5,10 @@ import pytest
 from _rulespec.analysis.perft import perft
 from tests.games.classics import COUNTS
 from tests.games.library import load
-from tests.outside import needs_shared
 
 MOST_NODES = {"othello": 1_000_000, "checkers": 1_000_000, "hex": 1_000_000, "tic_tac_toe": 1_000_000}
 
 
-@needs_shared
 @pytest.mark.parametrize(
     "count", [count for count in COUNTS if count.nodes < MOST_NODES.get(count.row["game"], 60_000)], ids=str
 )

@@ -6,10 +6,8 @@ These samples are small. tests/benchmarks/reference.py plays as many games as th
 import pytest
 
 from tests.games.classics import SAMPLES
-from tests.outside import needs_shared
 
 
-@needs_shared
 @pytest.mark.parametrize("sample", SAMPLES, ids=str)
 def test_within_four_standard_errors(sample):
     games = min(2000, 20_000 // round(float(sample.row["mean_turns"])))

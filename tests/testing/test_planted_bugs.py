@@ -5,10 +5,10 @@ from tests.testing import planted
 
 pytestmark = pytest.mark.usefixtures("less_effort")
 # That one shows in about one slow game in a hundred, so it takes the full effort. The benchmark runs it.
-COMMON = [bug for bug in planted.OWN if bug.path.stem != "cat_clash"]
+COMMON = [bug for bug in planted.BUGS if bug.path.stem != "cat_clash"]
 
 
-@pytest.mark.parametrize("bug", COMMON + planted.SHARED, ids=lambda bug: bug.path.stem)
+@pytest.mark.parametrize("bug", COMMON, ids=lambda bug: bug.path.stem)
 def test_a_planted_bug_is_named_with_a_short_game(cli, bug):
     run = cli("test", bug.path, "--json")
     assert (run.status, run.json["ok"]) == (1, False)

@@ -15,6 +15,7 @@ from _rulespec.engines.native.playouts import Playouts
 from _rulespec.model.rules import Game
 from _rulespec.testing.examples import failed_examples
 from rulespec import sources
+from tests import outside
 from tests.builtins.test_rules import FOLDER
 from tests.engines.native.lockstep import Lockstep, check_everything, check_playouts, in_lockstep
 from tests.fuzz.effort import examples
@@ -23,7 +24,6 @@ from tests.fuzz.programs import Program
 from tests.fuzz.test_rule_files import TABLE, mixed_types
 from tests.games.classics import ATAXX_COUNTS
 from tests.games.library import NAMES, load
-from tests.outside import needs_shared
 from tests.strategies import seeds
 
 
@@ -134,7 +134,7 @@ def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
     assert sum((count - 100) ** 2 / 100 for count in seen.values()) < 47
 
 
-@needs_shared
+@outside.needed
 def test_every_published_ataxx_count():
     counts = [count for count in ATAXX_COUNTS if count.nodes > 100_000]
     assert [perft(count.start(), count.depth, EngineChoice("native")) for count in counts] == [c.nodes for c in counts]
