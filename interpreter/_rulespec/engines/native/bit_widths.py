@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import reduce
-from typing import Any
+from typing import Generic, TypeVar
 
 import attrs
 
@@ -15,6 +15,8 @@ from rulespec.program import code, offsets
 from rulespec.program.graph import Branch, Enter, Leave
 from rulespec.program.operations import Op
 from rulespec.program.types import NOWHERE
+
+Part = TypeVar("Part", covariant=True)
 
 
 @attrs.frozen
@@ -30,16 +32,16 @@ class Whole:
 
 
 @attrs.frozen
-class Members:
+class Members(Generic[Part]):
     """The members of a mask, in order. Like Counting, it holds shapes to be a shape, and values to be a value."""
 
-    mask: Any
+    mask: Part
 
 
 @attrs.frozen
-class Counting:
-    low: Any
-    high: Any
+class Counting(Generic[Part]):
+    low: Part
+    high: Part
 
 
 @attrs.frozen
@@ -51,7 +53,8 @@ class Queue:
 
 
 # None is the shape of what never has a value, since it always fails.
-Shape = Whole | Members | Counting | Queue | tuple["Shape", ...] | None
+Shape = Whole | Members["Shape"] | Counting["Shape"] | Queue | tuple["Shape", ...] | None
+Constant = int | tuple["Constant", ...]
 NUMBER, TRUTH = Whole(limits.LARGEST_NUMBER, limits.SMALLEST_NUMBER), Whole(1)
 # A longer range of numbers that has to be sorted is left to the plain engine.
 LONGEST_SORTED_RANGE = 1024
@@ -121,12 +124,10 @@ def capacity_of(sequence: Shape) -> int:
     return LONGEST_SORTED_RANGE
 
 
-def shape_of_constant(value: Any) -> Shape:
+def shape_of_constant(value: Constant | range) -> Shape:
     if isinstance(value, range):
         return Counting(shape_of_constant(value.start), shape_of_constant(value.stop - 1))
-    return (
-        tuple(map(shape_of_constant, value)) if isinstance(value, tuple) else Whole(max(0, int(value)), min(0, value))
-    )
+    return Whole(max(0, value), min(0, value)) if isinstance(value, int) else tuple(map(shape_of_constant, value))
 
 
 def _bits_up_to(index: Shape) -> Whole:
@@ -242,12 +243,8 @@ class Shapes:
                 self._put(expression.var, element_of(sequence))
                 self._of(expression.key)
                 return Queue(capacity_of(sequence), element_of(sequence))
-            case code.Call(function=function):
-                return (
-                    self._of(function.body)
-                    if self._needs_visit(function, expression.arguments)
-                    else self[function.body]
-                )
+            case code.Call(function=callee):
+                return self._of(callee.body) if self._needs_visit(callee, expression.arguments) else self[callee.body]
             case code.Before():
                 return self._of(expression.body)
             case code.CanMove():

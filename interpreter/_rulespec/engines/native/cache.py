@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 import _rulespec
 import rulespec
@@ -19,7 +19,7 @@ from rulespec.version import __version__
 MOST_CACHED = 200
 
 
-def this_machine() -> Any:
+def this_machine() -> ModuleType:
     try:
         machine = import_module("_rulespec.engines.native.llvm.machine")
         machine.identity()

@@ -9,11 +9,9 @@ that are not negative, and a local keeps the type that it is first given.
 import ast
 import inspect
 import sys
-from typing import Any
+from collections.abc import Iterable, Mapping
 
 from llvmlite import ir
-
-from _rulespec.engines.native.kernels import FIRST_PRIMITIVE, OUT_OF_BOUNDS, PRIMITIVES, WORKSPACE, Fields
 
 WHOLE, FRACTION = ir.IntType(64), ir.DoubleType()
 _TYPES = {"q": WHOLE, "d": FRACTION, "int": WHOLE, "bool": WHOLE, "None": WHOLE, "float": FRACTION}
@@ -31,13 +29,15 @@ _ON_WHOLES = {
 }
 _ON_FRACTIONS = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
 _RELATIONS = {ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+# For each field of the block, its first word and the type of its numbers.
+Places = dict[str, tuple[int, ir.Type]]
 
 
-def write_kernel(kind: type, fields: Fields) -> str:
+def write_kernel(kind: type, fields: Iterable[tuple[str, str]]) -> str:
     """Each method becomes `kernel_NAME`, which takes the block of attributes first."""
     module, definition = ir.Module(), ast.parse(inspect.getsource(kind)).body[0]
     methods = [m for m in ast.iter_child_nodes(definition) if isinstance(m, ast.FunctionDef) and m.name != "__init__"]
-    places, word = {}, FIRST_PRIMITIVE + len(PRIMITIVES)
+    places, word = {}, 0
     for name, letters in fields:
         places[f"self.{name}"], word = (word, _TYPES[letters[-1]]), word + len(letters[:2])
     for method in methods:
@@ -50,12 +50,12 @@ def write_kernel(kind: type, fields: Fields) -> str:
 
 
 class _Method:
-    def __init__(self, function: Any, places: dict[str, tuple[int, Any]], constants: dict[str, Any]) -> None:
+    def __init__(self, function: ir.Function, places: Places, constants: Mapping[str, float]) -> None:
         self.function, self.places, self.constants, self.block = function, places, constants, function.args[0]
         self.entry = ir.IRBuilder(function.append_basic_block())
         self.code = ir.IRBuilder(function.append_basic_block())
-        self.locals: dict[str, Any] = {}
-        self.loops: list[tuple[Any, Any]] = []
+        self.locals: dict[str, ir.Value] = {}
+        self.loops: list[tuple[ir.Block, ir.Block]] = []
 
     def write(self, method: ast.FunctionDef) -> None:
         for parameter, argument in zip(method.args.args[1:], self.function.args[1:], strict=True):
@@ -112,16 +112,16 @@ class _Method:
         self.code.branch(again)
         self.code.position_at_end(done)
 
-    def assign(self, target: ast.expr, value: Any) -> None:
+    def assign(self, target: ast.expr, value: ir.Value) -> None:
         if isinstance(target, ast.Name) and target.id not in self.locals:
             self.locals[target.id] = self.entry.alloca(value.type)
         place = self.place(target)
         self.code.store(self.converted(value, place.type.pointee), place)
 
-    def word(self, index: int, type: Any = WHOLE) -> Any:
+    def word(self, index: int, type: ir.Type = WHOLE) -> ir.Value:
         return self.code.bitcast(self.code.gep(self.block, [WHOLE(index)]), type.as_pointer())
 
-    def place(self, target: ast.expr) -> Any:
+    def place(self, target: ast.expr) -> ir.Value:
         match target:
             case ast.Name(name):
                 return self.locals[name]
@@ -131,12 +131,12 @@ class _Method:
                 (word, type), index = self.places[ast.unparse(array)], self.value(subscript)
                 is_outside = self.code.icmp_unsigned(">=", index, self.code.load(self.word(word + 1)))
                 with self.code.if_then(is_outside, likely=False):
-                    self.code.store(WHOLE(target.lineno), self.word(OUT_OF_BOUNDS))
+                    self.code.store(WHOLE(target.lineno), self.word(*self.places["self.out_of_bounds"]))
                     self.code.ret(self.function.return_value.type(0))
                 return self.code.gep(self.code.load(self.word(word, type.as_pointer())), [index])
         raise _unknown(target)
 
-    def value(self, expression: ast.expr) -> Any:
+    def value(self, expression: ast.expr) -> ir.Value:
         match expression:
             case ast.Constant(int() | float() as number):
                 return FRACTION(number) if isinstance(number, float) else WHOLE(int(number))
@@ -162,7 +162,7 @@ class _Method:
                 return self.call(ast.unparse(callee).split("."), [self.value(argument) for argument in arguments])
         return self.code.load(self.place(expression))
 
-    def either(self, test: Any, *sides: Any) -> Any:
+    def either(self, test: ir.Value, *sides: ir.Value | ast.expr) -> ir.Value:
         """A side is a value, or an expression that is worked out only if it is the one."""
         found = []
         with self.code.if_else(self.truth(test)) as branches:
@@ -174,7 +174,7 @@ class _Method:
             result.add_incoming(*incoming)
         return result
 
-    def call(self, callee: list[str], arguments: list[Any]) -> Any:
+    def call(self, callee: list[str], arguments: list[ir.Value]) -> ir.Value:
         match callee, arguments:
             case ["min" | "max" as name], [one, other]:
                 one, other = self.alike(one, other)
@@ -187,32 +187,33 @@ class _Method:
                 root = self.function.module.declare_intrinsic("llvm.sqrt", [FRACTION])
                 return self.code.call(root, [self.converted(one, FRACTION)])
             case ["self", "game", name], _:
-                type = ir.FunctionType(WHOLE, [WHOLE] * (1 + PRIMITIVES[name])).as_pointer()
-                primitive = self.code.load(self.word(FIRST_PRIMITIVE + list(PRIMITIVES).index(name), type))
-                return self.code.call(primitive, [self.code.load(self.word(WORKSPACE)), *arguments])
+                type = ir.FunctionType(WHOLE, [WHOLE] * (1 + len(arguments))).as_pointer()
+                primitive = self.code.load(self.word(self.places[f"self.game.{name}"][0], type))
+                return self.code.call(primitive, [self.code.load(self.word(*self.places["self.game"])), *arguments])
         method = self.function.module.get_global(f"kernel_{callee[-1]}")
         passed = (self.converted(given, taken.type) for given, taken in zip(arguments, method.args[1:], strict=True))
         result = self.code.call(method, [self.block, *passed])
-        with self.code.if_then(self.truth(self.code.load(self.word(OUT_OF_BOUNDS))), likely=False):
+        failed_line = self.code.load(self.word(*self.places["self.out_of_bounds"]))
+        with self.code.if_then(self.truth(failed_line), likely=False):
             self.code.ret(self.function.return_value.type(0))
         return result
 
-    def converted(self, value: Any, type: Any) -> Any:
+    def converted(self, value: ir.Value, type: ir.Type) -> ir.Value:
         """Only from whole to fraction. The other way, the types clash and LLVM says so."""
         return self.code.sitofp(value, FRACTION) if (value.type, type) == (WHOLE, FRACTION) else value
 
-    def alike(self, left: Any, right: Any) -> tuple[Any, Any]:
+    def alike(self, left: ir.Value, right: ir.Value) -> tuple[ir.Value, ir.Value]:
         return self.converted(left, right.type), self.converted(right, left.type)
 
-    def arithmetic(self, operator: ast.operator, left: Any, right: Any) -> Any:
+    def arithmetic(self, operator: ast.operator, left: ir.Value, right: ir.Value) -> ir.Value:
         left, right = self.alike(self.converted(left, FRACTION) if isinstance(operator, ast.Div) else left, right)
         return getattr(self.code, (_ON_WHOLES if left.type == WHOLE else _ON_FRACTIONS)[type(operator)])(left, right)
 
-    def compare(self, relation: str, left: Any, right: Any) -> Any:
+    def compare(self, relation: str, left: ir.Value, right: ir.Value) -> ir.Value:
         left, right = self.alike(left, right)
         return (self.code.icmp_signed if left.type == WHOLE else self.code.fcmp_ordered)(relation, left, right)
 
-    def truth(self, value: Any) -> Any:
+    def truth(self, value: ir.Value) -> ir.Value:
         return self.compare("!=", value, WHOLE(0))
 
 

@@ -59,9 +59,8 @@ def _value(writer: Writer, expression: Expr, scope: Scope) -> str:
             return value(writer, expression.body, scope.extended({expression.var: held}))
         case code.Call():
             writer.calls += 1
-            return (
-                f"{function(module, expression.function)}({scope.state}, {values(writer, expression.arguments, scope)})"
-            )
+            arguments = values(writer, expression.arguments, scope)
+            return f"{function(module, expression.function)}({scope.state}, {arguments})"
         case code.Fail():
             return f"fail({module.constant(expression)}, {values(writer, expression.values, scope)})"
         case code.Before():
@@ -72,9 +71,8 @@ def _value(writer: Writer, expression: Expr, scope: Scope) -> str:
             return f"{move_generation.can_move(module, expression.moves)}({scope.state}, {player})"
     if writer.is_too_deep:
         free = tuple(expression.free - {STATE})
-        return value(
-            writer, code.Call(code.Function(free, expression, module.program.header), free, expression.free), scope
-        )
+        elsewhere = code.Function(free, expression, module.program.header)
+        return value(writer, code.Call(elsewhere, free, expression.free), scope)
     if isinstance(expression, code.Select):
         return _select(writer, expression, scope)
     return _fold(writer, expression, scope) if isinstance(expression, code.Fold) else _ranked(writer, expression, scope)
@@ -90,9 +88,8 @@ def _apply(writer: Writer, operation: code.Apply, scope: Scope) -> str:
     if grid and op is not Op.BETWEEN and isinstance(arguments[0], Const):
         pattern, cells = arguments[0].value, arguments[1]
         if op is Op.FLOOD:
-            return geometry.flood(
-                writer, grid, pattern, value(writer, cells, scope), value(writer, arguments[2], scope)
-            )
+            start, through = value(writer, cells, scope), value(writer, arguments[2], scope)
+            return geometry.flood(writer, grid, pattern, start, through)
         if isinstance(cells, code.Apply) and cells.op is Op.BIT:
             return geometry.from_one_cell(writer, grid, pattern, value(writer, cells.arguments[0], scope))
         return geometry.from_cells(writer, grid, pattern, value(writer, cells, scope))

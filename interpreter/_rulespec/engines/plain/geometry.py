@@ -33,11 +33,8 @@ def from_cells(writer: Writer, grid: Grid, pattern: int, cells: str) -> str:
 
 
 def flood(writer: Writer, grid: Grid, pattern: int, start: str, through: str) -> str:
-    allowed, unreached, frontier = (
-        writer.named(f"({through} & {writer.module.constant(grid.cells)})"),
-        writer.fresh(),
-        writer.fresh(),
-    )
+    allowed = writer.named(f"({through} & {writer.module.constant(grid.cells)})")
+    unreached, frontier = writer.fresh(), writer.fresh()
     writer.line(f"{unreached} = {allowed}")
     writer.line(f"{frontier} = {start} & {allowed}")
     with writer.block(f"while {frontier}"):

@@ -13,21 +13,6 @@ from rulespec.program.game import Program
 from rulespec.program.notation import write_wording
 from rulespec.program.operations import MEANINGS
 
-HELPERS = (
-    runtime.Refused,
-    runtime.Settled,
-    runtime.draw,
-    runtime.remember,
-    runtime.survives,
-    runtime.follow,
-    runtime.overflow,
-    runtime.division_by_zero,
-    runtime.too_many_rounds,
-    runtime.too_many_candidates,
-)
-# The bit of each index, and then none for `nothing`, which is index -1.
-BITS = (*(1 << index for index in range(limits.CELLS_AND_SLOTS + 1)), 0)
-
 
 class Module:
     """`covered`, if given, collects each branch that runs: its span, and which way it went."""
@@ -36,9 +21,8 @@ class Module:
         self.program = program
         self.covered = covered
         self.size = program.components.size + len(program.graph.slots)
-        self.globals: dict[str, Any] = {helper.__name__: helper for helper in HELPERS}
-        self.globals |= {op.name: meaning for op, meaning in MEANINGS.items()}
-        self.globals |= {"BITS": BITS, "fail": self._fail, "fuel": 0, "tries": 0}
+        self.globals: dict[str, Any] = vars(runtime) | {op.name: meaning for op, meaning in MEANINGS.items()}
+        self.globals |= {"fail": self._fail, "fuel": 0, "tries": 0}
         self._names: dict[Hashable, str] = {}
         self._unwritten: dict[str, Callable[[str], str]] = {}
         self._lock = threading.RLock()
@@ -72,5 +56,5 @@ class Module:
                 del self._unwritten[name]
             return self.globals[name]
 
-    def _fail(self, failure: code.Fail, *values: Any) -> NoReturn:
+    def _fail(self, failure: code.Fail, *values: object) -> NoReturn:
         raise mistake(failure.span, shortened(write_wording(self.program.components, failure.wording, values), 300))

@@ -1,7 +1,7 @@
 """What generated code calls."""
 
 import bisect
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, Literal, NoReturn
 
 from rulespec import limits
@@ -15,11 +15,16 @@ from rulespec.program.operations import DIVISION_BY_ZERO, OVERFLOW
 Data = tuple[Any, ...]
 # A step: for each of its choices, the node that asks and the answer.
 Candidate = tuple[Any, ...]
-Listener = Callable[[code.Emit, list[Any], tuple[Any, ...]], None]
+# A state while it is being changed.
+Slots = list[Any]
+Listener = Callable[[code.Emit, Slots, tuple[Any, ...]], None]
 # None plays quietly. False is a trial, to see whether a `require` refuses the step.
 Log = Listener | Literal[False] | None
-Runner = Callable[[list[Any], list[Any], Log], Any]
-Lister = Callable[[Sequence[Any], Candidate], Generator[Candidate, None, Any]]
+Runner = Callable[[Slots, list[int], Log], "Runner | None"]
+Lister = Callable[[Data | Slots, Candidate], Generator[Candidate, None, "Onward"]]
+Onward = tuple[Lister, Data | Slots, Candidate] | None
+# The bit of each index, and then none for `nothing`, which is index -1.
+BITS = (*(1 << index for index in range(limits.CELLS_AND_SLOTS + 1)), 0)
 
 
 class Refused(Exception):
@@ -30,19 +35,19 @@ class Settled(Exception):
     """A trial has come so far that nothing can refuse the step."""
 
 
-def draw(state: list[Any], count: int) -> int:
+def draw(state: Slots, count: int) -> int:
     state[GENERATOR] = (state[GENERATOR] + INCREMENT) & WORD
     return mixed(state[GENERATOR]) * count >> 64
 
 
-def remember(state: list[Any], slots: tuple[int, ...]) -> None:
+def remember(state: Slots, slots: tuple[int, ...]) -> None:
     position, earlier = digest([state[slot] for slot in slots]), state[POSITIONS] or ()
     place = bisect.bisect_right(earlier, position)
     state[POSITIONS] = (*earlier[:place], position, *earlier[place:])
     state[REPETITIONS] = place - bisect.bisect_left(earlier, position) + 1
 
 
-def survives(runner: Runner | None, state: list[Any]) -> bool:
+def survives(runner: Runner | None, state: Slots) -> bool:
     try:
         while runner:
             runner = runner(state, [], False)
@@ -53,9 +58,9 @@ def survives(runner: Runner | None, state: list[Any]) -> bool:
     return True
 
 
-def follow(lister: Lister, state: Sequence[Any], path: Candidate) -> Iterator[Candidate]:
+def follow(lister: Lister, state: Data | Slots, path: Candidate) -> Iterator[Candidate]:
     """A lister returns the one to go on with, so that a long loop does not deepen the stack."""
-    onward = lister, state, path
+    onward: Onward = lister, state, path
     while onward:
         onward = yield from onward[0](onward[1], onward[2])
 

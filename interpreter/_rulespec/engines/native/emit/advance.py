@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 
+import attrs
+
 from _rulespec.engines.native import workspace
-from _rulespec.engines.native.emit import move_generation, storage
+from _rulespec.engines.native.emit import move_generation
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
@@ -31,9 +33,8 @@ class _AdvanceWriter(GraphWriter):
             return
         self.count_step()
         if isinstance(action, code.May):
-            self.function.jump_if(
-                negation(move_generation.how_many(frame, node.targets[0], 1)), self.label(node.targets[1])
-            )
+            has_steps = move_generation.how_many(frame, node.targets[0], 1)
+            self.function.jump_if(negation(has_steps), self.label(node.targets[1]))
         frame[RESTING_AT] = index
         if isinstance(action, code.Choose | code.May):
             frame[ASKED] = integer(frame, action.chooser)
@@ -41,16 +42,15 @@ class _AdvanceWriter(GraphWriter):
                 frame[UNCOUNTED_STEP] = less(frame[CURRENT_MOVE], 0)
         else:
             frame[ASKED] = frame[MOVER] if action else -1
-        storage.forget(frame, node.forget if action else tuple(self.job.program.graph.slots))
+        self.forget(node.forget if action else self.job.program.graph.slots)
         if node.is_planned and frame.trial:
             self.look_ahead(index)
         self.function.give(0)
 
     def look_ahead(self, index: int) -> None:
         frame, prefers = self.frame, self.job.program.prefers
-        self.function.stop_if(
-            negation(move_generation.how_many(frame, index, move_generation.ALL if prefers else 1)), REFUSED
-        )
+        steps = move_generation.how_many(frame, index, move_generation.ALL if prefers else 1)
+        self.function.stop_unless(steps, REFUSED)
         if prefers:
             frame[PREFERENCE] = frame.space[workspace.BEST_WORTH]
 
@@ -71,7 +71,8 @@ def with_known_mover(frame: Frame, mover: int | None) -> Frame:
     """Valid from the start of a turn to its end."""
     if mover is None:
         return frame
-    return frame.binding({move.procedure.parameters[0]: mover for move in frame.job.program.moves}, mover=mover)
+    bound = frame.binding({move.procedure.parameters[0]: mover for move in frame.job.program.moves})
+    return attrs.evolve(bound, mover=mover)
 
 
 def advancer(
@@ -86,9 +87,8 @@ def advancer(
     starts = tuple(sorted(entries))
 
     def write(frame: Frame, start: Register) -> None:
-        _AdvanceWriter(with_known_mover(frame, mover).binding(trial=is_trial, drops_arrays=drops_arrays)).write_from(
-            start, starts
-        )
+        frame = attrs.evolve(with_known_mover(frame, mover), trial=is_trial, drops_arrays=drops_arrays)
+        _AdvanceWriter(frame).write_from(start, starts)
 
     return job.function(("advance", starts, mover, is_trial, drops_arrays), [64], write, inline)
 

@@ -5,13 +5,15 @@ to take, and is told how many there were.
 """
 
 from collections.abc import Callable
-from typing import Any
+
+import attrs
 
 from _rulespec.engines.native.bit_widths import words_of
 from _rulespec.engines.native.emit import arithmetic, sequences, statements, storage
 from _rulespec.engines.native.emit.expressions import value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
+from _rulespec.engines.native.emit.storage import as_int
 from _rulespec.engines.native.llvm.builder import POINTER, REFUSED, Function, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, select, truth
 from _rulespec.engines.native.workspace import LONGEST_STEP, RECORD_HEAD, RECORD_KEY, RECORD_LENGTH
@@ -28,15 +30,17 @@ TRAIL_WORDS = 1 + TRAIL_ENTRY * LONGEST_STEP
 DRAFT_WORDS = RECORD_HEAD + LONGEST_STEP
 
 
+def trail_entry(trail: Pointer, depth: Int) -> Pointer:
+    return trail + (depth * TRAIL_ENTRY + 1)
+
+
 def entry_of_move(job: Job, move: int) -> int:
     """In place of a node: the move, for the player to move, with no turn around it."""
     return len(job.nodes) + move
 
 
 def _entries(job: Job) -> list[int]:
-    asking = [
-        index for index, node in enumerate(job.nodes) if isinstance(node.action, code.Choose | code.May | code.Turn)
-    ]
+    asking = [i for i, node in enumerate(job.nodes) if isinstance(node.action, code.Choose | code.May | code.Turn)]
     blocks = [node.targets[0] for node in job.nodes if isinstance(node.action, code.May)]
     return [*asking, *blocks, *(entry_of_move(job, move) for move in range(len(job.program.moves)))]
 
@@ -56,7 +60,7 @@ def step_applier(job: Job, is_trying: bool) -> Function:
     """Takes a node, the draft, the trail, and how many of its entries stand. Gives where the step is whole."""
 
     def write(frame: Frame, start: Register, draft: Pointer, trail: Pointer, kept: Register) -> None:
-        _StepWriter(frame.binding(trial=is_trying), draft, trail, kept, start).write_from(start, _entries(job))
+        _StepWriter(attrs.evolve(frame, trial=is_trying), draft, trail, kept, start).write_from(start, _entries(job))
 
     return job.function(("apply step", is_trying), [64, POINTER, POINTER, 64], write, inline=False)
 
@@ -65,10 +69,8 @@ class _StepWriter(GraphWriter):
     def __init__(self, frame: Frame, draft: Pointer, trail: Pointer, kept: Int, start: Int) -> None:
         super().__init__(frame)
         self.draft, self.trail, self.kept, self.is_trying = draft, trail, kept, frame.trial
-        self.written, self.loops = (
-            self.function.mutable(draft[RECORD_LENGTH] if self.is_trying else 0),
-            self.function.mutable(),
-        )
+        self.written = self.function.mutable(draft[RECORD_LENGTH] if self.is_trying else 0)
+        self.loops = self.function.mutable()
         self.only_picked = self.function.mutable(less(len(self.job.nodes) - 1, start))
 
     def node(self, index: int) -> None:
@@ -147,18 +149,18 @@ class _StepWriter(GraphWriter):
     def next_choice(self, among: Int) -> Pointer:
         reached = self.trail[0]
         self.trail[0] = reached + 1
-        entry = self.trail + (reached * TRAIL_ENTRY + 1)
+        entry = trail_entry(self.trail, reached)
         entry[AMONG] = among
         with self.function.when(negation(less(reached, self.kept))):
             entry[TAKE], entry[FOUND] = 0, 0
         self.function.stop_if(less(among, 0))
-        self.function.stop_if(negation(among), REFUSED)
+        self.function.stop_unless(among, REFUSED)
         return entry
 
-    def try_member(self, choose: code.Choose) -> Any:
+    def try_member(self, choose: code.Choose) -> Int:
         sequence = value(self.frame, choose.sequence)
         entry = self.next_choice(sequences.length(sequence))
-        return sequences.item(self.frame, sequence, entry[TAKE], self.job.shapes[choose.var])
+        return as_int(sequences.item(self.frame, sequence, entry[TAKE], self.job.shapes[choose.var]))
 
     def try_may(self) -> Int:
         entry = self.next_choice(2)

@@ -4,7 +4,6 @@ from _rulespec.engines.native.llvm.builder import Function
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
     Int,
-    Register,
     equal,
     less,
     operand,
@@ -29,8 +28,7 @@ def calculate(function: Function, op: Op, left: Int, right: Int, checked: bool) 
     if op not in _WITH_OVERFLOW:
         return _divide(function, op, left, right)
     if not checked:
-        unchecked: Int = MEANINGS[op](left, right)
-        return unchecked
+        return left + right if op is Op.ADD else left - right if op is Op.SUBTRACT else left * right
     name = f"@llvm.{_WITH_OVERFLOW[op]}.with.overflow.i64"
     function.module.declare(f"{{i64, i1}} {name}(i64, i64)")
     pair = function.compute(f"call {{i64, i1}} {name}(i64 {operand(left, 64)}, i64 {operand(right, 64)})", 0)
@@ -57,6 +55,6 @@ def mixed(value: Int) -> Int:
     return value
 
 
-def below(generator: Register, count: Int) -> Int:
+def below(generator: Int, count: Int) -> Int:
     """From the generator's new state."""
     return resized(resized(mixed(generator), 2 * WORD_BITS) * count >> WORD_BITS, WORD_BITS)

@@ -1,16 +1,18 @@
 """Counting and picking steps without listing them, where a step's choices follow each other in a straight line."""
 
 from collections.abc import Callable
-from typing import Any
+from functools import reduce
+from operator import or_
 
 import attrs
 
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import NUMBER, Members
-from _rulespec.engines.native.emit import masks, move_generation, sequences, setwise_moves, statements
+from _rulespec.engines.native.emit import masks, move_generation, sequences
 from _rulespec.engines.native.emit.apply_step import entry_of_move
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.emit.storage import AnyOf, Targets, Value, as_int
 from _rulespec.engines.native.llvm.builder import Abandoned
 from _rulespec.engines.native.llvm.integers import Int, Register, less, truth
 from rulespec.program import code
@@ -68,21 +70,20 @@ class Bunch:
 
     size: Int
     is_inhabited: Callable[[], Int]
-    nth: Callable[[Int], dict[code.Var, Any]]
+    nth: Callable[[Int], Frame]
 
 
 def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None], one_by_one: bool = False) -> None:
     if not items:
-        use(Bunch(1, lambda: True, lambda _: frame.locals))
+        use(Bunch(1, lambda: True, lambda _: frame))
         return
     item, later = items[0], items[1:]
     if isinstance(item, code.Assign):
         _bunches(frame.binding({item.var: value(frame, item.value)}), later, use, one_by_one)
         return
     if isinstance(item, code.Require):
-        frame.function.either(
-            truth(integer(frame, item.condition)), lambda: _bunches(frame, later, use, one_by_one), lambda: None
-        )
+        holds = truth(integer(frame, item.condition))
+        frame.function.either(holds, lambda: _bunches(frame, later, use, one_by_one), lambda: None)
         return
     sequence, element = value(frame, item.sequence), frame.job.shapes[item.var]
     if not isinstance(sequence, Members):
@@ -90,15 +91,15 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
         frame.spend(workspace.TRIES, sequences.length(sequence))
     if not later and not one_by_one:
 
-        def nth(index: Int) -> dict[code.Var, Any]:
-            return {**frame.locals, item.var: sequences.item(frame, sequence, index, element)}
+        def nth(index: Int) -> Frame:
+            return frame.binding({item.var: sequences.item(frame, sequence, index, element)})
 
         use(Bunch(sequences.length(sequence), lambda: sequences.is_inhabited(sequence), nth))
     elif not one_by_one and (bunch := frame.function.attempt(lambda: _setwise(frame, item, sequence, later))):
         use(bunch)
     else:
 
-        def one(member: Any) -> None:
+        def one(member: Value) -> None:
             if sum(isinstance(other, code.Choose) for other in later) > 1:
                 frame.spend(workspace.TRIES)
             _bunches(frame.binding({item.var: member}), later, use, one_by_one)
@@ -106,54 +107,40 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
         sequences.each(frame, sequence, element, one)
 
 
-def _setwise(frame: Frame, first: code.Choose, origins: Any, later: tuple[Item, ...]) -> Bunch:
-    """The last two choices at once, as one mask of destinations for each offset."""
+def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item, ...]) -> Bunch:
     *between, second = later
-    grid = frame.job.program.components.grid
-    targets = second.sequence if isinstance(second, code.Choose) else None
-    is_simple = first.type == CELL and isinstance(origins, Members) and all(isinstance(i, code.Assign) for i in between)
-    if not (
-        is_simple and isinstance(second, code.Choose) and isinstance(targets, code.Apply) and targets.op is Op.MEMBERS
-    ):
-        raise Abandoned
+    assignments = [item for item in between if isinstance(item, code.Assign)]
+    is_simple = first.type == CELL and len(assignments) == len(between)
+    match origins, second:
+        case Members(cells), code.Choose(sequence=code.Apply(op=Op.MEMBERS, arguments=[mask])) if is_simple:
+            grid = frame.job.program.components.grid
+        case _:
+            raise Abandoned
 
-    def after_assignments(origin: Any) -> Frame:
+    def after_assignments(origin: Value) -> Frame:
         inner = frame.binding({first.var: origin})
-        for assignment in between:
-            assert isinstance(assignment, code.Assign)
+        for assignment in assignments:
             inner = inner.binding({assignment.var: value(inner, assignment.value)})
         return inner
 
-    reached = value(after_assignments(setwise_moves.AnyOf(origins.mask)), targets.arguments[0])
-    if not isinstance(reached, setwise_moves.Targets) or not reached.by_offset:
+    targets = value(after_assignments(AnyOf(cells)), mask)
+    if not isinstance(targets, Targets) or not targets.by_offset:
         raise Abandoned
-    by_offset, distances = (
-        tuple(reached.by_offset.values()),
-        tuple(north * grid.width + east for east, north in reached.by_offset),
-    )
+    sets = tuple(targets.by_offset.values())
+    distances = tuple(north * grid.width + east for east, north in targets.by_offset)
     totals: list[Int] = [0]
-    for cells in by_offset:
-        totals.append(totals[-1] + masks.count(cells))
+    for reached in sets:
+        totals.append(totals[-1] + masks.count(reached))
 
-    def is_inhabited() -> Int:
-        found: Int = 0
-        for cells in by_offset:
-            found |= cells
-        return truth(found)
+    def nth(index: Int) -> Frame:
+        which: Int = sum(less(total, index + 1) for total in totals[1:-1])
+        reached = as_int(sequences.item(frame, sets, which, frame.job.shapes[mask]))
+        before = as_int(sequences.item(frame, tuple(totals[:-1]), which, NUMBER))
+        target = masks.nth(frame.function, reached, index - before)
+        origin = target - as_int(sequences.item(frame, distances, which, NUMBER))
+        return after_assignments(origin).binding({second.var: target})
 
-    def nth(index: Int) -> dict[code.Var, Any]:
-        which: Int = 0
-        for total in totals[1:-1]:
-            which += less(total, index + 1)
-        mask_shape, number_shape = frame.job.shapes[targets.arguments[0]], NUMBER
-        cells = sequences.item(frame, by_offset, which, mask_shape)
-        target = masks.nth(
-            frame.function, cells, index - sequences.item(frame, tuple(totals[:-1]), which, number_shape)
-        )
-        origin = target - sequences.item(frame, distances, which, number_shape)
-        return {**after_assignments(origin).locals, second.var: target}
-
-    return Bunch(totals[-1], is_inhabited, nth)
+    return Bunch(totals[-1], lambda: truth(reduce(or_, sets)), nth)
 
 
 class Steps:
@@ -171,7 +158,7 @@ class Steps:
         _bunches(frame, chain.items, add)
         self.count: Int = total.value
 
-    def pick(self, index: Int, take: Callable[[dict[code.Var, Any]], None]) -> None:
+    def pick(self, index: Int, take: Callable[[Frame], None]) -> None:
         """Hands the locals of that step to `take`. There must be that many steps."""
         if self._bunch:
             take(self._bunch.nth(index))
@@ -190,15 +177,8 @@ class Steps:
         function.begin(picked)
 
 
-def each(frame: Frame, chain: Chain, take: Callable[[dict[code.Var, Any]], None]) -> None:
+def each(frame: Frame, chain: Chain, take: Callable[[Frame], None]) -> None:
     _bunches(frame, chain.items, lambda bunch: take(bunch.nth(0)), one_by_one=True)
-
-
-def commit(frame: Frame, chosen: dict[code.Var, Any]) -> None:
-    """Writes a step's locals into the state, for its tail to read."""
-    for var, held in chosen.items():
-        if var in frame.job.program.graph.slots:
-            statements.assign(frame.binding(), var, held)
 
 
 def as_player(frame: Frame, move: int, player: Int) -> Frame:

@@ -1,7 +1,6 @@
 """Questions about the program's code that decide how it is best written."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 import attrs
 
@@ -14,8 +13,8 @@ USUAL_ROUNDS = 4
 _PIECE = code.Expr | code.Statement | code.Function | code.Procedure | Branch | Enter
 
 
-def parts_of(piece: Any) -> Iterator[object]:
-    pending = list(attrs.astuple(piece, recurse=False)) if attrs.has(type(piece)) else []
+def parts_of(piece: object) -> Iterator[object]:
+    pending = [getattr(piece, field.name) for field in attrs.fields(kind)] if attrs.has(kind := type(piece)) else []
     while pending and not isinstance(piece, code.Const):
         part = pending.pop()
         if isinstance(part, tuple):
@@ -25,14 +24,12 @@ def parts_of(piece: Any) -> Iterator[object]:
 
 
 def within(pieces: Iterable[object], enters: Callable[[object], bool]) -> Iterator[object]:
-    """Those pieces and all their parts, each once."""
-    pending = list(pieces)
-    seen = set(pending)
+    pending, seen = list(pieces), set()
     while pending:
-        yield (piece := pending.pop())
-        fresh = {part for part in parts_of(piece) if enters(part)} - seen
-        seen |= fresh
-        pending += fresh
+        if (piece := pending.pop()) not in seen:
+            seen.add(piece)
+            yield piece
+            pending += reversed([part for part in parts_of(piece) if enters(part)])
 
 
 def size_of(job: Job, piece: object) -> int:
@@ -57,18 +54,11 @@ def trials_read_arrays(job: Job) -> bool:
     def is_from_the_rules(part: object) -> bool:
         return not isinstance(part, code.Procedure) or part.span is not None
 
-    tried = [node.action for node in job.nodes if node.refusable or node.continues]
+    def reads_arrays(part: object) -> bool:
+        is_array = isinstance(part, code.Load) and part.base < len(homes) and homes[part.base].in_arrays
+        return is_array or isinstance(part, code.CanMove)
+
+    homes, tried = job.layout.homes, [node.action for node in job.nodes if node.refusable or node.continues]
     asks_again = any(isinstance(node.action, code.May) or node.is_planned for node in job.nodes if node.refusable)
-    return (
-        asks_again
-        or any(
-            isinstance(part, code.CanMove)
-            or (
-                isinstance(part, code.Load)
-                and part.base < len(job.layout.homes)
-                and job.layout.homes[part.base].in_arrays
-            )
-            for part in within(tried, is_from_the_rules)
-        )
-        or any(home.in_arrays for home in job.layout.homes[job.program.components.size :])
-    )
+    has_queues = any(home.in_arrays for home in homes[job.program.components.size :])
+    return asks_again or has_queues or any(map(reads_arrays, within(tried, is_from_the_rules)))

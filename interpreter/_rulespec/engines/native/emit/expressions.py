@@ -1,14 +1,14 @@
 """Expressions. Whatever is known while they are written is worked out then: `me` often is."""
 
-from typing import Any
+from collections.abc import Callable
 
 import attrs
 
-from _rulespec.engines.native.bit_widths import Counting, Members, Queue, Shape, mask_length, whole, words_of
+from _rulespec.engines.native.bit_widths import Counting, Members, Queue, mask_length, whole, words_of
 from _rulespec.engines.native.emit import arithmetic, geometry, lookup_tables, masks, sequences, setwise_moves, storage
 from _rulespec.engines.native.emit.code_analysis import calls_several, size_of
 from _rulespec.engines.native.emit.frame import Frame, Job
-from _rulespec.engines.native.emit.storage import Variable
+from _rulespec.engines.native.emit.storage import Value, Variable, as_int
 from _rulespec.engines.native.llvm.builder import POINTER, Abandoned, Pointer
 from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, truth, without
 from rulespec.program import code
@@ -22,18 +22,16 @@ LARGEST_WRITTEN_OUT = 150
 LARGEST_UNROLLED = 400
 
 
-def value(frame: Frame, expression: code.Expr) -> Any:
+def value(frame: Frame, expression: code.Expr) -> Value:
     match expression:
         case code.Const(value=known):
             return Counting(known.start, known.stop - 1) if isinstance(known, range) else known
         case code.Var():
-            return storage.read_local(frame, expression)
+            return frame.local(expression)
         case code.Load():
             if expression.base == MOVER and frame.mover is not None:
                 return frame.mover
-            return storage.read_slot(
-                frame, expression.base, integer(frame, expression.index) if expression.index else 0
-            )
+            return frame.read(expression.base, index_of(frame, expression))
         case _ if (found := lookup_tables.looked_up(frame, expression)) is not None:
             return found
         case code.Apply(
@@ -63,7 +61,7 @@ def value(frame: Frame, expression: code.Expr) -> Any:
     return 0
 
 
-def single(frame: Frame, expression: code.Expr) -> Any:
+def single(frame: Frame, expression: code.Expr) -> Value:
     """For a use that does not distribute over a fan."""
     found = value(frame, expression)
     if setwise_moves.is_setwise(found):
@@ -72,11 +70,14 @@ def single(frame: Frame, expression: code.Expr) -> Any:
 
 
 def integer(frame: Frame, expression: code.Expr) -> Int:
-    found: Int = single(frame, expression)
-    return found
+    return as_int(single(frame, expression))
 
 
-def _apply(frame: Frame, operation: code.Apply) -> Any:
+def index_of(frame: Frame, load: code.Load) -> Int:
+    return integer(frame, load.index) if load.index else 0
+
+
+def _apply(frame: Frame, operation: code.Apply) -> Value:
     function, shapes, op, grid = frame.function, frame.job.shapes, operation.op, operation.grid
     arguments = [value(frame, argument) for argument in operation.arguments]
     if any(map(setwise_moves.is_setwise, arguments)):
@@ -84,38 +85,48 @@ def _apply(frame: Frame, operation: code.Apply) -> Any:
     shape, first = shapes[operation], shapes[operation.arguments[0]] if arguments else None
     if shape is None:
         return 0
-    match op:
-        case Op.ADD | Op.SUBTRACT | Op.MULTIPLY | Op.DIVIDE | Op.REMAINDER:
-            return arithmetic.calculate(function, op, arguments[0], arguments[1], operation.span is not None)
-        case Op.EQUAL:
-            return _equal(*arguments)
-        case Op.BIT:
-            return masks.bit(arguments[0], whole(shape).bits, whole(first))
-        case Op.SPAN:
-            return masks.span(arguments[0], arguments[1], whole(shape).bits)
-        case Op.PACK:
-            return tuple(arguments)
-        case Op.ITEM:
-            return sequences.item(frame, arguments[0], arguments[1], shape)
-        case Op.LENGTH:
-            size = sequences.length(arguments[0])
-            function.stop_if(isinstance(arguments[0], Counting) and less(size, 0))
+    if op in _DIRECT:
+        return _DIRECT[op](*arguments)
+    match op, arguments:
+        case Op.ITEM, [sequence, index]:
+            return sequences.item(frame, sequence, as_int(index), shape)
+        case Op.LENGTH, [sequence]:
+            size = sequences.length(sequence)
+            function.stop_if(isinstance(sequence, Counting) and less(size, 0))
             return size
-        case Op.OFFSETS:
-            assert isinstance(shape, Queue)
-            return sequences.in_compass_order(frame, arguments[0], shape)
-        case Op.TURN:
-            return geometry.turned(function, arguments[0], arguments[1], mask_length(first), whole(shape).bits)
-        case Op.SCALE:
-            return geometry.scaled(function, arguments[0], arguments[1], whole(shape).bits)
-        case Op.SPREAD | Op.FLOOD | Op.BETWEEN:
-            lengths = [mask_length(first)] * (op is not Op.BETWEEN)
-            return _GEOMETRY[op](function, grid, *arguments, *lengths)
-    return _DIRECT[op](*arguments)
+    match op, [as_int(argument) for argument in arguments]:
+        case Op.BIT, [index]:
+            return masks.bit(index, whole(shape).bits, whole(first))
+        case Op.SPAN, [low, high]:
+            return masks.span(low, high, whole(shape).bits)
+        case Op.OFFSETS, [pattern] if isinstance(shape, Queue):
+            return sequences.in_compass_order(frame, pattern, shape)
+        case Op.TURN, [pattern, quarters]:
+            return geometry.turned(function, pattern, quarters, mask_length(first), whole(shape).bits)
+        case Op.SCALE, [pattern, factor]:
+            return geometry.scaled(function, pattern, factor, whole(shape).bits)
+        case Op.SPREAD, [pattern, cells] if grid:
+            return geometry.spread(function, grid, pattern, cells, mask_length(first))
+        case Op.FLOOD, [pattern, start, through] if grid:
+            return geometry.flood(function, grid, pattern, start, through, mask_length(first))
+        case Op.BETWEEN, [one, other] if grid:
+            return geometry.between(function, grid, one, other)
+        case Op.ADD | Op.SUBTRACT | Op.MULTIPLY | Op.DIVIDE | Op.REMAINDER, [left, right]:
+            return arithmetic.calculate(function, op, left, right, operation.span is not None)
+    raise NotImplementedError(op)
 
 
-_GEOMETRY: dict[Op, Any] = {Op.SPREAD: geometry.spread, Op.FLOOD: geometry.flood, Op.BETWEEN: geometry.between}
-_DIRECT: dict[Op, Any] = {
+def _equal(one: Value, other: Value) -> Int:
+    if not (isinstance(one, tuple) and isinstance(other, tuple)):
+        return equal(one, other) if isinstance(one, Int) and isinstance(other, Int) else 0
+    same: Int = True
+    for pair in zip(one, other, strict=True):
+        same &= _equal(*pair)
+    return same
+
+
+_DIRECT: dict[Op, Callable[..., Value]] = {
+    Op.EQUAL: _equal,
     Op.LESS: less,
     Op.NOT: lambda operand: negation(sequences.is_inhabited(operand)),
     Op.ANY: sequences.is_inhabited,
@@ -125,22 +136,14 @@ _DIRECT: dict[Op, Any] = {
     Op.COUNT: masks.count,
     Op.LOWEST: masks.lowest,
     Op.HIGHEST: masks.highest,
+    Op.PACK: lambda *items: items,
     Op.REST: sequences.rest,
     Op.MEMBERS: Members,
     Op.COUNTING: Counting,
 }
 
 
-def _equal(one: Any, other: Any) -> Int:
-    if not (isinstance(one, tuple) and isinstance(other, tuple)):
-        return equal(one, other) if isinstance(one, Int) and isinstance(other, Int) else 0
-    same: Int = True
-    for pair in zip(one, other, strict=True):
-        same &= _equal(*pair)
-    return same
-
-
-def _select(frame: Frame, select: code.Select) -> Any:
+def _select(frame: Frame, select: code.Select) -> Value:
     function, shape = frame.function, frame.job.shapes[select]
     condition = truth(integer(frame, select.condition))
     if isinstance(condition, int):
@@ -157,17 +160,17 @@ def _select(frame: Frame, select: code.Select) -> Any:
     return result.get()
 
 
-def _fold(frame: Frame, fold: code.Fold) -> Any:
+def _fold(frame: Frame, fold: code.Fold) -> Value:
     function, shape = frame.function, frame.job.shapes[fold]
     sequence, total = single(frame, fold.sequence), single(frame, fold.start)
     items = sequences.known_items(sequence) if size_of(frame.job, fold.step) <= LARGEST_UNROLLED else None
 
-    def step(member: Any, so_far: Any) -> tuple[Any, Int]:
+    def step(member: Value, so_far: Value) -> tuple[Value, Int]:
         new = single(frame.binding({fold.var: member, fold.total: so_far}), fold.step)
         return new, truth(integer(frame.binding({fold.total: new}), fold.done)) if fold.done else False
 
-    def without_branches() -> tuple[Any]:
-        result = total
+    def without_branches() -> tuple[Value]:
+        result: Value = total
         done: Int = False
         for member in items or ():
             new, now_done = step(member, result)
@@ -180,7 +183,7 @@ def _fold(frame: Frame, fold: code.Fold) -> Any:
         return found[0]
     result, finished = Variable(function, shape, total), function.fresh()
 
-    def one_round(member: Any) -> None:
+    def one_round(member: Value) -> None:
         new, done = step(member, result.get())
         result.set(new)
         function.jump_if(done, finished)
@@ -193,17 +196,15 @@ def _fold(frame: Frame, fold: code.Fold) -> Any:
     return result.get()
 
 
-def _ranked(frame: Frame, ranked: code.Ranked) -> Any:
+def _ranked(frame: Frame, ranked: code.Ranked) -> Value:
     shape = frame.job.shapes[ranked]
     assert isinstance(shape, Queue)
     sequence = value(frame, ranked.sequence)
-    return sequences.ranked(
-        frame, sequence, shape, lambda member: integer(frame.binding({ranked.var: member}), ranked.key)
-    )
+    return sequences.ranked(frame, sequence, shape, lambda it: integer(frame.binding({ranked.var: it}), ranked.key))
 
 
 def passed(
-    job: Job, parameters: tuple[code.Var, ...], arguments: list[Any]
+    job: Job, parameters: tuple[code.Var, ...], arguments: list[Value]
 ) -> tuple[dict[code.Var, int], list[Int], list[int]]:
     """The players that are known, which get a function to themselves; the other arguments; and their widths."""
     pairs = list(zip(parameters, arguments, strict=True))
@@ -215,12 +216,12 @@ def passed(
 
 def received(
     job: Job, parameters: tuple[code.Var, ...], known: dict[code.Var, int], leaves: tuple[Int, ...]
-) -> dict[code.Var, Any]:
+) -> dict[code.Var, Value]:
     remaining = iter(leaves)
     return {var: known[var] if var in known else storage.rebuild(remaining, job.shapes[var]) for var in parameters}
 
 
-def _call(frame: Frame, call: code.Call) -> Any:
+def _call(frame: Frame, call: code.Call) -> Value:
     job, callee = frame.job, call.function
     arguments = [value(frame, argument) for argument in call.arguments]
     if size_of(job, callee.body) <= LARGEST_WRITTEN_OUT:
@@ -228,14 +229,13 @@ def _call(frame: Frame, call: code.Call) -> Any:
     if any(map(setwise_moves.is_setwise, arguments)):
         raise Abandoned
     known, leaves, widths = passed(job, callee.parameters, arguments)
-    shape: Shape = job.shapes[callee.body]
+    shape = job.shapes[callee.body]
 
     def write(inner: Frame, result: Pointer, *parameters: Int) -> None:
         if calls_several(callee.body):
             inner.spend()
-        storage.store(
-            result, shape, value(inner.binding(received(job, callee.parameters, known, parameters)), callee.body)
-        )
+        bound = received(job, callee.parameters, known, parameters)
+        storage.store(result, shape, value(inner.binding(bound), callee.body))
 
     result = frame.function.reserve(words_of(shape))
     frame.call(job.function((callee, *known.items()), [POINTER, *widths], write), result, *leaves)

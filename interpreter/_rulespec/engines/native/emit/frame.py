@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 import attrs
 
 from _rulespec.engines.native import workspace
-from _rulespec.engines.native.layout import Layout
+from _rulespec.engines.native.bit_widths import Queue, Shape, words_of
+from _rulespec.engines.native.emit import storage
+from _rulespec.engines.native.emit.storage import Buffer, Value, Variable, as_int
+from _rulespec.engines.native.layout import Home, Layout
 from _rulespec.engines.native.llvm.builder import POINTER, Function, Module, Pointer
-from _rulespec.engines.native.llvm.integers import Int, Register, less
+from _rulespec.engines.native.llvm.integers import Int, Register, equal, is_index, less, select
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Node
@@ -25,7 +27,9 @@ class Job:
         self.is_exact = False
         self.program, self.shapes = layout.program, layout.shapes
         self.nodes: list[Node] = self.program.graph.nodes
-        self.hear: Callable[[Frame, code.Emit, tuple[Any, ...]], None] | None = None
+        choices = [node.action for node in self.nodes if isinstance(node.action, code.Choose) and not node.shortcut]
+        self.has_witnesses = any(choose.given for choose in choices)
+        self.hear: Callable[[Frame, code.Emit, tuple[Value, ...]], None] | None = None
         self.turn_start: int | None = None
         self.workspace_words = workspace.BUFFERS
         self.sizes: dict[object, int] = {}
@@ -40,22 +44,22 @@ class Job:
     ) -> Function:
         """One that takes a frame, and then the rest."""
 
-        def with_frame(function: Function, scalars: Pointer, arrays: Pointer, space: Pointer, *rest: Any) -> None:
+        def framed(function: Function, scalars: Pointer, arrays: Pointer, space: Pointer, *rest: Pointer | Int) -> None:
             write(Frame(self, function, scalars, arrays, space), *rest)
 
-        return self.module.function(key, [POINTER] * 3 + list(signature), with_frame, inline)
+        return self.module.function(key, [POINTER] * 3 + list(signature), framed, inline)
 
     def export(self, name: str, numbers: int, write: Callable[..., object]) -> None:
         """An entry point. It takes the workspace and then numbers; its frame is the first on the stack."""
 
-        def with_frame(function: Function, space: Pointer, *rest: Any) -> None:
+        def framed(function: Function, space: Pointer, *rest: Register) -> None:
             space[workspace.DEPTH], space[workspace.RECORDS_USED] = 0, 0
             space[workspace.FRAMES_USED] = self.layout.words
             function.stop_if(self.layout.words > workspace.FRAME_WORDS)
             scalars = space + workspace.FRAMES
             write(Frame(self, function, scalars, scalars + self.layout.scalar_words, space), *rest)
 
-        self.module.function(name, [POINTER] + [64] * numbers, with_frame, export=name)
+        self.module.function(name, [POINTER] + [64] * numbers, framed, export=name)
 
 
 @attrs.frozen
@@ -67,26 +71,73 @@ class Frame:
     scalars: Pointer
     arrays: Pointer
     space: Pointer
-    locals: dict[code.Var, Any] = attrs.Factory(dict)
+    locals: dict[code.Var, Value | Variable] = attrs.Factory(dict)
     mover: int | None = None
     trial: bool = False
     drops_arrays: bool = False
 
-    def binding(self, more: dict[code.Var, Any] | None = None, **changes: Any) -> Frame:
-        return attrs.evolve(self, locals={**self.locals, **(more or {})}, **changes)
+    def binding(self, more: Mapping[code.Var, Value] | None = None) -> Frame:
+        return attrs.evolve(self, locals={**self.locals, **(more or {})})
 
     def call(self, callee: Function, *arguments: Pointer | Int, passing_on: bool = True) -> Register:
         return self.function.call(callee, self.scalars, self.arrays, self.space, *arguments, passing_on=passing_on)
 
-    def _place(self, slot: int) -> Pointer:
-        return self.scalars + self.job.layout.homes[slot].offset
+    def place_of(self, home: Home) -> Pointer:
+        return (self.arrays if home.in_arrays else self.scalars) + home.offset
+
+    def home_of(self, var: code.Var) -> Home:
+        return self.job.layout.homes[self.job.program.graph.slots[var]]
 
     def __getitem__(self, slot: int) -> Register:
-        """A slot that is one word."""
-        return self._place(slot).load()
+        return self.place_of(self.job.layout.homes[slot]).load()
 
     def __setitem__(self, slot: int, value: Int) -> None:
-        self._place(slot).store(value)
+        self.place_of(self.job.layout.homes[slot]).store(value)
+
+    def _array_entry(self, base: int, index: Int) -> tuple[Pointer, Shape]:
+        home, size = self.job.layout.homes[base], self.job.layout.family_size(base)
+        return self.place_of(home) + select(is_index(index, size), index, 0) * words_of(home.shape), home.shape
+
+    def read(self, base: int, index: Int = 0) -> Int:
+        layout = self.job.layout
+        if base >= layout.program.components.size:
+            return 0
+        if layout.homes[base].in_arrays:
+            return as_int(storage.load(*self._array_entry(base, index)))
+        if isinstance(index, int):
+            home = layout.homes[base + index if 0 <= index < layout.family_size(base) else base]
+            return as_int(storage.load(self.place_of(home), home.shape))
+        found = self.read(base)
+        for other in range(1, layout.family_size(base)):
+            found = select(equal(index, other), self.read(base, other), found)
+        return found
+
+    def write(self, base: int, index: Int, value: Int) -> None:
+        layout = self.job.layout
+        if layout.homes[base].in_arrays:
+            if not self.drops_arrays:
+                storage.store(*self._array_entry(base, index), value)
+            return
+        for other in range(1 if index == 0 else layout.family_size(base)):
+            is_meant, home = equal(index, other), layout.homes[base + other]
+            if is_meant != 0:
+                new = value if isinstance(is_meant, int) else select(is_meant, value, self.read(base, other))
+                storage.store(self.place_of(home), home.shape, new)
+
+    def local(self, var: code.Var) -> Value:
+        if (held := self.locals.get(var)) is not None:
+            return held.get() if isinstance(held, Variable) else held
+        home = self.home_of(var)
+        place = self.place_of(home)
+        if isinstance(home.shape, Queue):
+            return Buffer(place + 2, place[0], place[1], home.shape.element, home)
+        return storage.load(place, home.shape)
+
+    def is_node(self, index: Int, kind: type) -> Int:
+        return storage.lookup(self.function, tuple(int(isinstance(n.action, kind)) for n in self.job.nodes), index)
+
+    def record_at(self, word: Int) -> Pointer:
+        return self.space + (word + workspace.RECORDS)
 
     def refuel(self) -> None:
         self.space[workspace.FUEL], self.space[workspace.TRIES] = limits.ROUNDS, limits.CANDIDATES

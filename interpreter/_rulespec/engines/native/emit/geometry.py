@@ -1,11 +1,10 @@
 """Patterns: as shifts of whole sets where they are known in advance, and offset by offset where not."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from _rulespec.engines.native.emit import masks
 from _rulespec.engines.native.emit.masks import WIDEST_INLINE, helped
-from _rulespec.engines.native.emit.storage import lookup
+from _rulespec.engines.native.emit.storage import lookup, lookup_row
 from _rulespec.engines.native.llvm.builder import Function
 from _rulespec.engines.native.llvm.integers import (
     Int,
@@ -35,17 +34,7 @@ def _register(function: Function, value: Int, bits: int) -> Register:
     return function.mutable(value, bits).value
 
 
-@contextmanager
-def _each_offset(function: Function, pattern: Register) -> Iterator[Int]:
-    left = function.mutable(pattern, pattern.bits)
-    with function.loop() as loop:
-        mask = left.value
-        loop.leave_unless(mask)
-        left.set(mask & (mask - 1))
-        yield masks.first(mask)
-
-
-def _by_offset(pattern: Register, entry: Callable[[int, int], object]) -> tuple[object, ...]:
+def _by_offset(pattern: Register, entry: Callable[[int, int], tuple[int, ...]]) -> tuple[tuple[int, ...], ...]:
     return tuple(entry(*offsets.vector_of(index)) for index in range(min(pattern.bits, SIDE * SIDE)))
 
 
@@ -56,9 +45,7 @@ def spread(function: Function, grid: Grid, pattern: Int, cells: Int, length: int
     bits = _width(grid)
     if isinstance(pattern, int) and pattern.bit_count() <= MOST_SHIFTS:
         assert isinstance(cells, Register)
-        if bits <= WIDEST_INLINE:
-            return _by_shifts(grid, pattern, cells)
-        return helped(function, (grid, pattern), bits, lambda _, it: _by_shifts(grid, pattern, it), cells)
+        return masks.inline_if_narrow((grid, pattern), bits, bits, lambda _, it: _by_shifts(grid, pattern, it), cells)
     if length <= len(offsets.COMPASS) and bits <= WIDEST_INLINE:
         reached: Int = 0
         for index in range(length):
@@ -88,9 +75,10 @@ def _by_offsets(grid: Grid, function: Function, pattern: Register, cells: Regist
 
     origins = (*(grid.staying_on(east) for east in range(-REACH, REACH + 1)), 0)
     reached = function.mutable(0, cells.bits)
-    with _each_offset(function, pattern) as index:
-        column, up, down = lookup(function, _by_offset(pattern, move), index)
-        reached.set(reached.value | resized(cells & lookup(function, origins, column), cells.bits) << up >> down)
+    with masks.each_bit(function, pattern) as index:
+        column, up, down = lookup_row(function, _by_offset(pattern, move), index)
+        so_far, staying = reached.value, cells & lookup(function, origins, column)
+        reached.set(so_far | cells.binary("shl", staying, up, cells.bits) >> down)
     return reached.value & grid.cells
 
 
@@ -115,9 +103,8 @@ def flood(function: Function, grid: Grid, pattern: Int, start: Int, through: Int
 def _along_one_line(grid: Grid, step: int, reached: Int, allowed: Int) -> Int:
     """Each round doubles the distance covered, with no loop and no branch."""
     [(east, north)] = offsets.vectors(step)
-    longest = min(
-        ((side - 1) // abs(move) for side, move in ((grid.width, east), (grid.height, north)) if move), default=0
-    )
+    sides = (grid.width, east), (grid.height, north)
+    longest = min(((side - 1) // abs(move) for side, move in sides if move), default=0)
     open_way = resized(allowed & grid.spread(step, grid.cells), _width(grid))
     for power in range(longest.bit_length()):
         distance = (north * grid.width + east) << power
@@ -142,7 +129,7 @@ def between(function: Function, grid: Grid, one: Int, other: Int) -> Int:
     lines = tuple(line(north, east) for north in range(grid.height) for east in range(1 - grid.width, grid.width))
     is_lower = less(one, other)
     low, high = select(is_lower, one, other), select(is_lower, other, one)
-    (low_row, low_column), (high_row, high_column) = (lookup(function, places, cell) for cell in (low, high))
+    (low_row, low_column), (high_row, high_column) = (lookup_row(function, places, cell) for cell in (low, high))
     apart = (high_row - low_row) * (2 * grid.width - 1) + high_column - low_column + grid.width - 1
     on_board = is_index(low, grid.size) & is_index(high, grid.size)
     found = _register(function, lookup(function, lines, apart), _width(grid)) << select(on_board, low, 0)
@@ -151,8 +138,7 @@ def between(function: Function, grid: Grid, one: Int, other: Int) -> Int:
 
 def turned(function: Function, pattern: Int, quarters: Int, length: int, bits: int) -> Int:
     if isinstance(pattern, int):
-        turns: Int = lookup(function, tuple(offsets.turned(pattern, turn) for turn in range(4)), quarters & 3)
-        return turns
+        return lookup(function, tuple(offsets.turned(pattern, turn) for turn in range(4)), quarters & 3)
     if length <= len(offsets.COMPASS):
         doubled = pattern << (quarters & 3) * 2
         return (doubled | doubled >> len(offsets.COMPASS)) & offsets.ALL_DIRECTIONS
@@ -161,9 +147,9 @@ def turned(function: Function, pattern: Int, quarters: Int, length: int, bits: i
         def four_ways(east: int, north: int) -> tuple[int, ...]:
             return tuple(map(offsets.index_of, ((east, north), (north, -east), (-east, -north), (-north, east))))
 
-        ways = tuple(index for four in _by_offset(steps, four_ways) if isinstance(four, tuple) for index in four)
+        ways = tuple(index for four in _by_offset(steps, four_ways) for index in four)
         result = helper.mutable(0, bits)
-        with _each_offset(helper, steps) as index:
+        with masks.each_bit(helper, steps) as index:
             result.set(result.value | masks.bit(lookup(helper, ways, index * 4 + (turn & 3)), bits))
         return result.value
 
@@ -178,8 +164,8 @@ def scaled(function: Function, pattern: Int, factor: Int, bits: int) -> Int:
         side = range(-REACH, REACH + 1)
         indices = tuple(offsets.index_of((east, north)) for east in side for north in side)
         result = helper.mutable(0, bits)
-        with _each_offset(helper, steps) as index:
-            vector = lookup(helper, _by_offset(steps, lambda *step: step), index)
+        with masks.each_bit(helper, steps) as index:
+            vector = lookup_row(helper, _by_offset(steps, lambda *step: step), index)
             east, north = (part * times + REACH for part in vector)
             with helper.when(is_index(east, SIDE) & is_index(north, SIDE)):
                 result.set(result.value | masks.bit(lookup(helper, indices, east * SIDE + north), bits))

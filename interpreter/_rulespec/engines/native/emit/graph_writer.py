@@ -3,7 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from _rulespec.engines.native.emit import statements, storage
+from _rulespec.engines.native.bit_widths import words_of
+from _rulespec.engines.native.emit import statements
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.llvm.builder import FAILED
@@ -32,8 +33,7 @@ class GraphWriter(ABC):
         self.function.jump(self.label(index))
 
     def go_by(self, number: Int, targets: dict[int, int]) -> None:
-        *_, last = targets.values()
-        self.function.switch(number, {case: self.label(target) for case, target in targets.items()}, self.label(last))
+        self.function.switch(number, {case: self.label(target) for case, target in targets.items()})
 
     def write_from(self, start: Int, entries: Iterable[int]) -> None:
         self.go_by(start, {entry: entry for entry in entries})
@@ -52,11 +52,11 @@ class GraphWriter(ABC):
                 for parameter, argument in action.arguments:
                     statements.assign(frame, parameter, value(frame, argument))
                 statements.assign(frame, action.return_address, node.targets[1])
-                storage.forget(frame, node.forget)
+                self.forget(node.forget)
                 self.go(node.targets[0])
             case Leave():
                 address = integer(frame, action.return_address)
-                storage.forget(frame, node.forget)
+                self.forget(node.forget)
                 if node.targets:
                     self.go_by(address, {target: target for target in node.targets})
                 self.function.give(FAILED)
@@ -70,6 +70,14 @@ class GraphWriter(ABC):
                     frame.spend()
                 statements.write(frame, action)
                 self.go(node.targets[0])
+
+    def forget(self, variables: Iterable[code.Var]) -> None:
+        for home in map(self.frame.home_of, variables if self.job.is_exact else ()):
+            place = self.frame.place_of(home)
+            if home.is_flagged:
+                (place + -1).clear(1)
+            else:
+                place.clear(words_of(home.shape))
 
     def count_step(self) -> None:
         frame = self.frame

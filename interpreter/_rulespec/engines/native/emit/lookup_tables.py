@@ -1,6 +1,6 @@
 """Replaces a long expression by a table, where all that it depends on is one cell or one other small number."""
 
-from typing import Any
+from collections.abc import Mapping
 
 from _rulespec.engines.native.bit_widths import Whole
 from _rulespec.engines.native.emit import storage
@@ -34,10 +34,8 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     if len(expression.free) != len(known) + 1:
         return None
     [var] = expression.free - known.keys()
-    shape, index = job.shapes[var], storage.read_local(frame, var)
-    if not (
-        isinstance(shape, Whole) and isinstance(index, Register) and shape.least >= -1 and shape.top < LONGEST_TABLE
-    ):
+    shape, index = job.shapes[var], frame.local(var)
+    if not (isinstance(shape, Whole) and isinstance(index, Register)) or shape.least < -1 or shape.top >= LONGEST_TABLE:
         return None
     if not _is_worthwhile(frame, expression) or size_of(job, expression) * shape.top > MOST_WORK:
         return None
@@ -48,10 +46,10 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     return storage.lookup(frame.function, table, index - shape.least) if table else None
 
 
-def _entries(expression: code.Expr, known: dict[code.Var, Any], var: code.Var, indices: range) -> tuple[int, ...]:
+def _entries(expression: code.Expr, known: Mapping[code.Var, object], var: code.Var, domain: range) -> tuple[int, ...]:
     """Empty if any fails. The expression may be guarded, so some of the indices may make no sense for it."""
     evaluator = Evaluator(rounds=MOST_WORK)
     try:
-        return tuple(int(evaluator.value(expression, {**known, var: index})) for index in indices)
+        return tuple(int(evaluator.value(expression, {**known, var: index})) for index in domain)
     except (RulesError, IndexError, ValueError, NotImplementedError):
         return ()

@@ -1,6 +1,7 @@
 """Counting, finding and making the bits of a mask."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from _rulespec.engines.native.bit_widths import Whole
 from _rulespec.engines.native.llvm.builder import POINTER, Function, Pointer
@@ -36,16 +37,17 @@ def helped(function: Function, key: object, bits: int, compute: Callable[..., In
     return result.load(bits)
 
 
+def inline_if_narrow(key: object, width: int, bits: int, compute: Callable[..., Int], argument: Register) -> Int:
+    function = argument.function
+    return compute(function, argument) if width <= WIDEST_INLINE else helped(function, key, bits, compute, argument)
+
+
 def _counted(name: str, mask: Register) -> Int:
     def compute(function: Function, value: Register) -> Int:
         bits = max(value.bits, WORD_BITS)
         return resized(function.intrinsic(f"{name}.i{bits}", bits, value, flag=name != "ctpop"), WORD_BITS)
 
-    return (
-        compute(mask.function, mask)
-        if mask.bits <= WIDEST_INLINE
-        else helped(mask.function, name, WORD_BITS, compute, mask)
-    )
+    return inline_if_narrow(name, mask.bits, WORD_BITS, compute, mask)
 
 
 def count(mask: Int) -> Int:
@@ -75,9 +77,7 @@ def bit(index: Int, bits: int, known: Whole | None = None) -> Int:
         return single if is_inside else select(is_index(place, bits), single, 0)
 
     is_inside = known is not None and known.least == 0 and known.top < bits
-    if bits <= WIDEST_INLINE:
-        return compute(index.function, index)
-    return helped(index.function, ("bit", is_inside), bits, compute, index)
+    return inline_if_narrow(("bit", is_inside), bits, bits, compute, index)
 
 
 def _word_at(mask: Int, shift: int) -> Int:
@@ -92,19 +92,24 @@ def has(mask: Int, index: Int) -> Int:
     return truth(word & bit(index & WORD_BITS - 1, WORD_BITS, Whole(WORD_BITS - 1)))
 
 
-def each(function: Function, mask: Int, body: Callable[[Int], object]) -> None:
-    """A wide mask is walked a word at a time."""
-    bits = max(WORD_BITS, bits_of(mask))
-    left = function.mutable(mask, bits)
-    if bits > WIDEST_INLINE:
-        with function.counting(0, bits // WORD_BITS) as word:
-            each(function, left.place[word], lambda place: body(word * WORD_BITS + place))
-        return
+@contextmanager
+def each_bit(function: Function, mask: Int) -> Iterator[Int]:
+    left = function.mutable(mask, max(WORD_BITS, bits_of(mask)))
     with function.loop() as loop:
         rest = left.value
         loop.leave_unless(rest)
         left.set(rest & (rest - 1))
-        body(first(rest))
+        yield first(rest)
+
+
+def each(function: Function, mask: Int, body: Callable[[Int], object]) -> None:
+    if (bits := bits_of(mask)) <= WIDEST_INLINE:
+        with each_bit(function, mask) as place:
+            body(place)
+        return
+    words = function.mutable(mask, bits).place
+    with function.counting(0, bits // WORD_BITS) as word, each_bit(function, words[word]) as place:
+        body(word * WORD_BITS + place)
 
 
 def span(low: Int, high: Int, bits: int) -> Int:

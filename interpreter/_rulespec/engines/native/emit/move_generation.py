@@ -3,21 +3,18 @@
 It is slower than a head, but it serves whatever the language can say.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from _rulespec.engines.native import workspace
-from _rulespec.engines.native.emit import advance, storage
+from _rulespec.engines.native.emit import advance, apply_step, storage
 from _rulespec.engines.native.emit.apply_step import (
     AMONG,
     DRAFT_WORDS,
     FOUND,
     TAKE,
-    TRAIL_ENTRY,
     TRAIL_WORDS,
-    entry_of_move,
-    exits,
-    step_applier,
+    trail_entry,
 )
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.llvm.builder import Function, Pointer
@@ -27,7 +24,6 @@ from _rulespec.engines.native.workspace import (
     RECORD_KEY,
     RECORD_LENGTH,
     RECORD_WORTH,
-    RECORDS,
     RECORDS_USED,
 )
 from rulespec import limits
@@ -48,7 +44,8 @@ def spilled(frame: Frame) -> Iterator[Frame]:
 
 
 def general_advancer(job: Job, is_trial: bool = False) -> Function:
-    return advance.advancer(job, {*exits(job), job.program.graph.start, job.program.graph.resume}, is_trial=is_trial)
+    graph = job.program.graph
+    return advance.advancer(job, {*apply_step.exits(job), graph.start, graph.resume}, is_trial=is_trial)
 
 
 def how_many(frame: Frame, start: int, enough: int, player: Int | None = None) -> Int:
@@ -68,7 +65,7 @@ def each_record(frame: Frame, start: Int) -> Iterator[Pointer]:
     following, end = frame.function.mutable(start), frame.space[RECORDS_USED]
     with frame.function.loop() as loop:
         loop.leave_unless(less(following.value, end))
-        record = frame.space + (following.value + RECORDS)
+        record = frame.record_at(following.value)
         following.add(record[RECORD_LENGTH] + RECORD_HEAD)
         yield record
 
@@ -80,7 +77,7 @@ def move_generator(job: Job) -> Function:
 
 def _generate(frame: Frame, start: Register, enough: Register) -> None:
     job, function = frame.job, frame.function
-    found, best, first_record = function.mutable(), function.mutable(NO_WORTH), frame.space[RECORDS_USED]
+    found, best, first = function.mutable(), function.mutable(NO_WORTH), frame.space[RECORDS_USED]
     is_move = less(len(job.nodes) - 1, start)
     with frame.deeper(), frame.borrowed(DRAFT_WORDS + TRAIL_WORDS + job.layout.words) as draft:
         trail, copy = draft + DRAFT_WORDS, frame.at(draft + (DRAFT_WORDS + TRAIL_WORDS))
@@ -91,19 +88,15 @@ def _generate(frame: Frame, start: Register, enough: Register) -> None:
             frame.spend(workspace.TRIES)
             copy.become(frame)
             draft[RECORD_KEY], draft[RECORD_LENGTH], trail[0] = 0, select(is_move, 2, 0), 0
-            whole_at = copy.call(step_applier(job, is_trying=True), start, draft, trail, kept.value, passing_on=False)
+            try_step = apply_step.step_applier(job, is_trying=True)
+            whole_at = copy.call(try_step, start, draft, trail, kept.value, passing_on=False)
             advance.judged(frame, whole_at, lambda: function.jump(onward))
             draft[RECORD_WORTH] = _tried(copy, whole_at, onward)
             with function.counting(0, trail[0]) as depth:
-                (trail + (depth * TRAIL_ENTRY + 1))[FOUND] = 1
-            if any(
-                isinstance(node.action, code.Choose) and node.action.given and not node.shortcut for node in job.nodes
-            ):
-                with (
-                    each_record(frame, first_record) as record,
-                    function.when(equal(record[RECORD_KEY], draft[RECORD_KEY])),
-                ):
-                    _merge(job, record, draft)
+                trail_entry(trail, depth)[FOUND] = 1
+            if job.has_witnesses:
+                with each_record(frame, first) as record, function.when(equal(record[RECORD_KEY], draft[RECORD_KEY])):
+                    _merge(frame, record, draft)
                     function.jump(onward)
             _keep(frame, draft)
             best.set(select(less(best.value, draft[RECORD_WORTH]), draft[RECORD_WORTH], best.value))
@@ -113,7 +106,7 @@ def _generate(frame: Frame, start: Register, enough: Register) -> None:
             kept.set(trail[0])
             with function.loop() as backing_up:
                 loop.leave_unless(kept.value)
-                entry = trail + ((kept.value - 1) * TRAIL_ENTRY + 1)
+                entry = trail_entry(trail, kept.value - 1)
                 entry[TAKE] = entry[TAKE] + 1
                 backing_up.leave_if(less(entry[TAKE], entry[AMONG]))
                 kept.add(-1)
@@ -133,11 +126,10 @@ def _tried(copy: Frame, whole_at: Int, refused: str) -> Int:
     return select(storage.lookup(function, worthy, whole_at), copy[PREFERENCE], NO_WORTH) if any(worthy) else NO_WORTH
 
 
-def _merge(job: Job, record: Pointer, draft: Pointer) -> None:
+def _merge(frame: Frame, record: Pointer, draft: Pointer) -> None:
     """Two ways to one step can end differently only on a `may`, which is skipped if either offered it."""
     old, new = (step + (step[RECORD_LENGTH] + RECORD_HEAD - 1) for step in (record, draft))
-    mays = tuple(int(isinstance(node.action, code.May)) for node in job.nodes)
-    ends_on_may = storage.lookup(record.function, mays, old[-1])
+    ends_on_may = frame.is_node(old[-1], code.May)
     with record.function.when(equal(old[0], PASSED_OVER) & equal(new[0], SKIPPED) & ends_on_may):
         old[0] = SKIPPED
 
@@ -145,15 +137,20 @@ def _merge(job: Job, record: Pointer, draft: Pointer) -> None:
 def _keep(frame: Frame, record: Pointer) -> None:
     used, words = frame.space[RECORDS_USED], record[RECORD_LENGTH] + RECORD_HEAD
     frame.function.stop_if(less(workspace.RECORD_WORDS, used + words))
-    (frame.space + (used + RECORDS)).copy_from(record, words)
+    frame.record_at(used).copy_from(record, words)
     frame.space[RECORDS_USED] = used + words
 
 
-def generate_moves(state: Frame, moves: list[int]) -> Int:
+def generate_moves(state: Frame, moves: Sequence[int]) -> Int:
     found: Int = 0
     for move in moves:
-        found += state.call(move_generator(state.job), entry_of_move(state.job, move), ALL)
+        found += state.call(move_generator(state.job), apply_step.entry_of_move(state.job, move), ALL)
     return found
+
+
+def list_records(frame: Frame, moves: Sequence[int] = ()) -> Int:
+    with spilled(frame) as state:
+        return generate_moves(state, moves) if moves else state.call(lister(frame.job))
 
 
 def lister(job: Job) -> Function:
@@ -185,7 +182,7 @@ def _keep_the_preferred(frame: Frame, first_record: Int) -> Int:
         each_record(frame, first_record) as record,
         function.when(equal(record[RECORD_WORTH], best.value) | equal(record[RECORD_WORTH], NO_WORTH)),
     ):
-        words, place = record[RECORD_LENGTH] + RECORD_HEAD, frame.space + (end.value + RECORDS)
+        words, place = record[RECORD_LENGTH] + RECORD_HEAD, frame.record_at(end.value)
         with function.counting(0, words) as word:
             place[word] = record[word]
         end.add(words)
@@ -197,8 +194,8 @@ def _keep_the_preferred(frame: Frame, first_record: Int) -> Int:
 def nth_record(frame: Frame, start: Int, index: Int) -> Pointer:
     place = frame.function.mutable(start)
     with frame.function.counting(0, index):
-        place.add(frame.space[place.value + RECORDS + RECORD_LENGTH] + RECORD_HEAD)
-    return frame.space + (place.value + RECORDS)
+        place.add(frame.space[place.value + workspace.RECORDS + RECORD_LENGTH] + RECORD_HEAD)
+    return frame.record_at(place.value)
 
 
 def play_record(state: Frame, record: Pointer) -> None:
@@ -206,6 +203,6 @@ def play_record(state: Frame, record: Pointer) -> None:
     with state.borrowed(DRAFT_WORDS) as draft:
         draft.copy_from(record, record[RECORD_LENGTH] + RECORD_HEAD)
         whole_at = state.call(
-            step_applier(job, is_trying=False), state[RESTING_AT], draft, state.function.reserve(1), 0
+            apply_step.step_applier(job, is_trying=False), state[RESTING_AT], draft, state.function.reserve(1), 0
         )
     state.call(general_advancer(job), whole_at)

@@ -1,13 +1,12 @@
 """Walking and indexing whatever a loop or a choice goes through."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from _rulespec.engines.native.bit_widths import Counting, Members, Queue, Shape, words_of
 from _rulespec.engines.native.emit import masks, storage
 from _rulespec.engines.native.emit.frame import Frame
-from _rulespec.engines.native.emit.storage import Buffer
-from _rulespec.engines.native.llvm.integers import Int, bits_of, equal, is_index, less, negation, select, truth
+from _rulespec.engines.native.emit.storage import Buffer, Value, as_int
+from _rulespec.engines.native.llvm.integers import Int, bits_of, equal, is_index, less, select, truth
 from rulespec import limits
 from rulespec.program import offsets
 from rulespec.program.masks import members
@@ -15,11 +14,11 @@ from rulespec.program.masks import members
 LONGEST_UNROLLED = 8
 
 
-def known_items(sequence: Any) -> tuple[Any, ...] | None:
+def known_items(sequence: Value) -> tuple[Value, ...] | None:
     """If it is short, and its length is known now."""
     match sequence:
         case Members(mask=int() as mask):
-            items: Any = members(mask)
+            items: Sequence[Value] = members(mask)
         case Counting(low=int() as low, high=int() as high):
             items = range(low, high + 1)
         case tuple():
@@ -31,7 +30,7 @@ def known_items(sequence: Any) -> tuple[Any, ...] | None:
     return None if items[LONGEST_UNROLLED:] else tuple(items)
 
 
-def length(sequence: Any) -> Int:
+def length(sequence: Value) -> Int:
     """Less than 0 if it does not fit a number."""
     match sequence:
         case Members():
@@ -45,13 +44,13 @@ def length(sequence: Any) -> Int:
     return len(sequence) if isinstance(sequence, tuple) else 0
 
 
-def is_inhabited(value: Any) -> Int:
+def is_inhabited(value: Value) -> Int:
     if isinstance(value, Members):
         return truth(value.mask)
     return truth(value if isinstance(value, Int) else length(value))
 
 
-def item(frame: Frame, sequence: Any, index: Int, element: Shape) -> Any:
+def item(frame: Frame, sequence: Value, index: Int, element: Shape) -> Value:
     """An index outside the sequence gives nonsense, but reads no memory outside it."""
     match sequence:
         case Members():
@@ -73,7 +72,7 @@ def item(frame: Frame, sequence: Any, index: Int, element: Shape) -> Any:
     return 0
 
 
-def rest(sequence: Any) -> Any:
+def rest(sequence: Value) -> Value:
     match sequence:
         case Members(mask=mask):
             return Members(mask & (mask - 1))
@@ -85,7 +84,7 @@ def rest(sequence: Any) -> Any:
     return 0
 
 
-def each(frame: Frame, sequence: Any, element: Shape, body: Callable[[Any], object]) -> None:
+def each(frame: Frame, sequence: Value, element: Shape, body: Callable[[Value], object]) -> None:
     function = frame.function
     if isinstance(sequence, Members):
         masks.each(function, sequence.mask, body)
@@ -100,12 +99,12 @@ def each(frame: Frame, sequence: Any, element: Shape, body: Callable[[Any], obje
             body(item(frame, sequence, index, element))
 
 
-def each_round(frame: Frame, sequence: Any, element: Shape, body: Callable[[Any], object]) -> None:
+def each_round(frame: Frame, sequence: Value, element: Shape, body: Callable[[Value], object]) -> None:
     """Counts the rounds toward their limit: all at once, unless a range is left early long before its end."""
     if not isinstance(sequence, Counting):
         frame.spend(amount=length(sequence))
 
-    def one_round(member: Any) -> None:
+    def one_round(member: Value) -> None:
         if isinstance(sequence, Counting):
             frame.spend()
         body(member)
@@ -113,14 +112,15 @@ def each_round(frame: Frame, sequence: Any, element: Shape, body: Callable[[Any]
     each(frame, sequence, element, one_round)
 
 
-def in_compass_order(frame: Frame, pattern: Int, shape: Queue) -> Any:
+def in_compass_order(frame: Frame, pattern: Int, shape: Queue) -> Value:
     if isinstance(pattern, int):
         return offsets.in_order(pattern)
     if shape.capacity <= len(offsets.COMPASS):
         return Members(pattern)
     found, end = frame.space + frame.job.buffer(shape.capacity), frame.function.mutable()
 
-    def keep(index: Int) -> None:
+    def keep(member: Value) -> None:
+        index = as_int(member)
         with frame.function.when(masks.bit(index, bits_of(pattern)) & pattern):
             found[end.value] = index
             end.add(1)
@@ -129,16 +129,16 @@ def in_compass_order(frame: Frame, pattern: Int, shape: Queue) -> Any:
     return Buffer(found, 0, end.value, shape.element)
 
 
-def ranked(frame: Frame, sequence: Any, shape: Queue, key_of: Callable[[Any], Int]) -> Buffer:
+def ranked(frame: Frame, sequence: Value, shape: Queue, key_of: Callable[[Value], Int]) -> Buffer:
     """An insertion sort, highest key first."""
     function, words = frame.function, words_of(shape.element)
     keys, end = frame.space + frame.job.buffer(shape.capacity), function.mutable()
     order = Buffer(frame.space + frame.job.buffer(max(1, shape.capacity) * words), 0, 0, shape.element)
 
-    def insert(member: Any) -> None:
+    def insert(member: Value) -> None:
         frame.spend()
         key, place = key_of(member), function.mutable(end.value)
-        function.stop_if(negation(less(end.value, shape.capacity)))
+        function.stop_unless(less(end.value, shape.capacity))
         with function.loop() as loop:
             here = place.value
             loop.leave_unless(here)

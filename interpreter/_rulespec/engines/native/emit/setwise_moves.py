@@ -1,12 +1,10 @@
 """Working out a second choice for all members of the first at once, by shifting whole sets."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterable
 
-import attrs
-
-from _rulespec.engines.native.emit import geometry
 from _rulespec.engines.native.emit.frame import Frame
+from _rulespec.engines.native.emit.geometry import spread
+from _rulespec.engines.native.emit.storage import AnyOf, Targets, Value
 from _rulespec.engines.native.llvm.builder import Abandoned
 from _rulespec.engines.native.llvm.integers import Int, select, without
 from rulespec.program import code, offsets
@@ -15,24 +13,7 @@ from rulespec.program.operations import Op
 MOST_OFFSETS = 40
 
 
-@attrs.frozen
-class AnyOf:
-    """Stands for a cell that may be any of these."""
-
-    cells: Int
-
-
-@attrs.frozen
-class Targets:
-    """A set of cells that depends on such a cell: for each offset from it, the cells that lie that far from some."""
-
-    by_offset: dict[offsets.Vector, Int]
-
-    def changed(self, change: Callable[[Int], Int]) -> "Targets":
-        return _merged([(offset, change(cells)) for offset, cells in self.by_offset.items()])
-
-
-def _merged(by_offset: list[tuple[offsets.Vector, Int]]) -> Targets:
+def _merged(by_offset: Iterable[tuple[offsets.Vector, Int]]) -> Targets:
     merged: dict[offsets.Vector, Int] = {}
     for offset, cells in by_offset:
         merged[offset] = merged.get(offset, 0) | cells
@@ -41,19 +22,22 @@ def _merged(by_offset: list[tuple[offsets.Vector, Int]]) -> Targets:
     return Targets({offset: cells for offset, cells in merged.items() if cells != 0})
 
 
-def is_setwise(value: Any) -> bool:
+def is_setwise(value: Value) -> bool:
     return isinstance(value, AnyOf | Targets)
 
 
-def selected(condition: Int, then: Any, otherwise: Any) -> Targets:
-    sides = [Targets({}) if side == 0 else side for side in (then, otherwise)]
-    if not all(isinstance(reached, Targets) for reached in sides):
+def _by_offset(side: Value) -> dict[offsets.Vector, Int]:
+    if not isinstance(side, Targets) and side != 0:
         raise Abandoned
-    one, other = sides[0].by_offset, sides[1].by_offset
+    return side.by_offset if isinstance(side, Targets) else {}
+
+
+def selected(condition: Int, then: Value, otherwise: Value) -> Targets:
+    one, other = _by_offset(then), _by_offset(otherwise)
     return _merged([(offset, select(condition, one.get(offset, 0), other.get(offset, 0))) for offset in one | other])
 
 
-def apply(frame: Frame, operation: code.Apply, arguments: list[Any]) -> Targets:
+def apply(frame: Frame, operation: code.Apply, arguments: list[Value]) -> Targets:
     """Abandons the attempt unless the operation distributes over the members."""
     grid = operation.grid
     match operation.op, arguments:
@@ -64,18 +48,13 @@ def apply(frame: Frame, operation: code.Apply, arguments: list[Any]) -> Targets:
         case (Op.UNION, [Targets() as reached, 0] | [0, Targets() as reached]):
             return reached
         case Op.INTERSECTION, [Targets() as reached, mask] | [mask, Targets() as reached] if isinstance(mask, Int):
-            return reached.changed(lambda cells: cells & mask)
+            return _merged((offset, cells & mask) for offset, cells in reached.by_offset.items())
         case Op.DIFFERENCE, [Targets() as reached, mask] if isinstance(mask, Int):
-            return reached.changed(lambda cells: without(cells, mask))
+            return _merged((offset, without(cells, mask)) for offset, cells in reached.by_offset.items())
         case Op.SPREAD, [int() as pattern, Targets() as reached] if grid and pattern.bit_count() <= MOST_OFFSETS:
             return _merged(
-                [
-                    (
-                        (x + east, y + north),
-                        geometry.spread(frame.function, grid, offsets.pattern_of([(east, north)]), cells),
-                    )
-                    for (x, y), cells in reached.by_offset.items()
-                    for east, north in offsets.vectors(pattern)
-                ]
+                ((x + east, y + north), spread(frame.function, grid, offsets.pattern_of([(east, north)]), cells))
+                for (x, y), cells in reached.by_offset.items()
+                for east, north in offsets.vectors(pattern)
             )
     raise Abandoned

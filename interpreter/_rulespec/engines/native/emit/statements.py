@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any
+
+import attrs
 
 from _rulespec.engines.native import workspace
+from _rulespec.engines.native.bit_widths import Queue
 from _rulespec.engines.native.emit import arithmetic, expressions, sequences, storage
 from _rulespec.engines.native.emit.code_analysis import calls_several, size_of
-from _rulespec.engines.native.emit.expressions import integer, value
+from _rulespec.engines.native.emit.expressions import index_of, integer, value
 from _rulespec.engines.native.emit.frame import Frame
-from _rulespec.engines.native.emit.storage import Variable
+from _rulespec.engines.native.emit.storage import Buffer, Value, Variable
 from _rulespec.engines.native.llvm.builder import REFUSED, SETTLED
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
@@ -17,7 +19,6 @@ from _rulespec.engines.native.llvm.integers import (
     bits_of,
     equal,
     less,
-    negation,
     resized,
     select,
     truth,
@@ -32,10 +33,10 @@ def _assignments(block: Iterable[code.Statement]) -> Counter[code.Var]:
     for statement in block:
         if isinstance(statement, code.Assign):
             counts[statement.var] += 1
-        elif isinstance(statement, code.If | code.Loop):
-            counts += _assignments(
-                statement.then + statement.otherwise if isinstance(statement, code.If) else statement.body
-            )
+        elif isinstance(statement, code.If):
+            counts += _assignments(statement.then + statement.otherwise)
+        elif isinstance(statement, code.Loop):
+            counts += _assignments(statement.body)
     return counts
 
 
@@ -58,12 +59,12 @@ def write(frame: Frame, statement: code.Statement, changing: Iterable[code.Var] 
             frame[GENERATOR] = frame[GENERATOR] + chance.INCREMENT
             assign(frame, statement.var, arithmetic.below(frame[GENERATOR], integer(frame, statement.count)))
         case code.Store(target=target):
-            stored = value(frame, statement.value)
-            storage.write_slot(frame, target.base, integer(frame, target.index) if target.index else 0, stored)
+            stored = integer(frame, statement.value)
+            frame.write(target.base, index_of(frame, target), stored)
         case code.Do():
             do(frame, statement.procedure, [value(frame, argument) for argument in statement.arguments])
         case code.Require():
-            function.stop_if(negation(integer(frame, statement.condition)), REFUSED)
+            function.stop_unless(integer(frame, statement.condition), REFUSED)
         case code.Remember():
             _remember(frame, statement.slots)
         case code.Emit() if not frame.trial:
@@ -74,13 +75,34 @@ def write(frame: Frame, statement: code.Statement, changing: Iterable[code.Var] 
             _loop(frame, statement)
 
 
-def assign(frame: Frame, var: code.Var, new: Any, changes: bool = False) -> None:
+def assign(frame: Frame, var: code.Var, new: Value, changes: bool = False) -> None:
     if isinstance(held := frame.locals.get(var), Variable):
         held.set(new)
     elif var in frame.job.program.graph.slots:
-        storage.write_local(frame, var, new, sequences.each)
+        _write_to_state(frame, var, new)
     else:
         frame.locals[var] = Variable(frame.function, frame.job.shapes[var], new) if changes else new
+
+
+def _write_to_state(frame: Frame, var: code.Var, new: Value) -> None:
+    home = frame.home_of(var)
+    place = frame.place_of(home)
+    if home.is_flagged:
+        place[-1] = 1
+    if not isinstance(queue := home.shape, Queue):
+        storage.store(place, home.shape, new)
+    elif isinstance(new, Buffer) and new.home is home:
+        place[0], place[1] = new.start, new.end
+    else:
+        filled, end = Buffer(place + 2, 0, 0, queue.element), frame.function.mutable()
+
+        def append(item: Value) -> None:
+            frame.function.stop_if(less(queue.capacity - 1, end.value))
+            storage.store(filled.place_of(end.value), queue.element, item)
+            end.add(1)
+
+        sequences.each(frame, new, queue.element, append)
+        place[0], place[1] = 0, end.value
 
 
 def _emit(frame: Frame, event: code.Emit) -> None:
@@ -91,23 +113,17 @@ def _emit(frame: Frame, event: code.Emit) -> None:
 
 
 def _if(frame: Frame, branch: code.If) -> None:
-    condition = truth(integer(frame, branch.condition))
+    function, condition = frame.function, truth(integer(frame, branch.condition))
     match branch.then, branch.otherwise:
-        case [code.Store(target=target) as store], [] if not isinstance(condition, int):
-            sides = frame.function.attempt(
-                lambda: (
-                    value(frame, store.value),
-                    value(frame, target),
-                    integer(frame, target.index) if target.index else 0,
-                ),
+        case [code.Store(target=target, value=stored)], [] if not isinstance(condition, int):
+            if parts := function.attempt(
+                lambda: (integer(frame, stored), integer(frame, target), index_of(frame, target)),
                 expressions.CHEAPER_THAN_A_BRANCH,
-            )
-            if sides:
-                storage.write_slot(frame, target.base, sides[2], select(condition, sides[0], sides[1]))
+            ):
+                new, old, index = parts
+                frame.write(target.base, index, select(condition, new, old))
                 return
-    frame.function.either(
-        condition, lambda: write_block(frame, branch.then), lambda: write_block(frame, branch.otherwise)
-    )
+    function.either(condition, lambda: write_block(frame, branch.then), lambda: write_block(frame, branch.otherwise))
 
 
 def _loop(frame: Frame, loop: code.Loop) -> None:
@@ -119,7 +135,7 @@ def _loop(frame: Frame, loop: code.Loop) -> None:
         return
     var, sequence = loop.var, value(frame, loop.subject)
 
-    def one_round(member: Any) -> None:
+    def one_round(member: Value) -> None:
         write_block(frame.binding({var: member}), loop.body)
 
     items = sequences.known_items(sequence) if size_of(frame.job, loop) <= expressions.LARGEST_UNROLLED else None
@@ -129,15 +145,15 @@ def _loop(frame: Frame, loop: code.Loop) -> None:
         (sequences.each_round if loop.span else sequences.each)(frame, sequence, frame.job.shapes[var], one_round)
 
 
-def do(frame: Frame, procedure: code.Procedure, arguments: list[Any]) -> None:
+def do(frame: Frame, procedure: code.Procedure, arguments: list[Value]) -> None:
     job = frame.job
     known, leaves, widths = expressions.passed(job, procedure.parameters, arguments)
 
     def write_body(inner: Frame, *parameters: Int) -> None:
         if procedure.span and calls_several(procedure):
             inner.spend()
-        bound = expressions.received(job, procedure.parameters, known, parameters)
-        write_block(inner.binding(bound, trial=frame.trial, drops_arrays=frame.drops_arrays), procedure.body)
+        inner = inner.binding(expressions.received(job, procedure.parameters, known, parameters))
+        write_block(attrs.evolve(inner, trial=frame.trial, drops_arrays=frame.drops_arrays), procedure.body)
 
     frame.call(job.function((procedure, frame.trial, frame.drops_arrays, *known.items()), widths, write_body), *leaves)
 
@@ -147,12 +163,12 @@ def _remember(frame: Frame, slots: tuple[int, ...]) -> None:
     function = frame.function
     digest: Int = 0
     for place, slot in enumerate(slots):
-        content = storage.read_slot(frame, slot)
+        content = frame.read(slot)
         for word in range(bits_of(content) // WORD_BITS):
             part = resized(content >> word * WORD_BITS, WORD_BITS)
             digest += select(part, arithmetic.mixed(part + chance.salt(place, word)), 0)
     count, earlier, times = frame[POSITIONS], frame.space + workspace.POSITIONS, function.mutable(1)
-    function.stop_if(negation(less(count, workspace.MOST_POSITIONS)))
+    function.stop_unless(less(count, workspace.MOST_POSITIONS))
     with function.counting(0, count) as index:
         times.add(equal(earlier[index], digest))
     earlier[count] = digest

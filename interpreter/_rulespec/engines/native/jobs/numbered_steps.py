@@ -4,27 +4,24 @@ The low bits say which head a step comes from, and its choices are packed above 
 and above it a digest of its record.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any
 
+from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import NUMBER, Whole, whole
 from _rulespec.engines.native.emit import arithmetic, bulk_counting, move_generation, storage
 from _rulespec.engines.native.emit.expressions import value
 from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.emit.storage import as_int
 from _rulespec.engines.native.jobs.plan import Group, Plan, Way
 from _rulespec.engines.native.llvm.builder import Mutable, Pointer
-from _rulespec.engines.native.llvm.integers import Int, equal, is_index, less, negation, select
+from _rulespec.engines.native.llvm.integers import Int, equal, is_index, less, select
 from _rulespec.engines.native.workspace import (
-    KEPT,
     KEPT_WORDS,
-    MOST_KEPT,
     RECORD_HEAD,
-    RECORD_KEY,
     RECORD_LENGTH,
     RECORDS,
     RECORDS_USED,
-    STEPS,
 )
 from _rulespec.engines.simulator import MOST_STEPS
 from rulespec import limits
@@ -52,10 +49,6 @@ class NumberedPlan(Plan):
         super().__init__(job)
         self.placed = [(index, way) for index, groups in self.groups.items() for group in groups for way in group.ways]
         self._numbers = {id(way): number for number, (_, way) in enumerate(self.placed, 1)}
-        # Which member allows a step depends on the state, so then no record can be kept for another time.
-        self._keeps_records = not any(
-            isinstance(node.action, code.Choose) and node.action.given and not node.shortcut for node in job.nodes
-        )
 
     def groups_at(self, index: int) -> list[Group]:
         groups = super().groups_at(index)
@@ -74,44 +67,36 @@ class NumberedPlan(Plan):
                     frame.refuel()
                     bulk_counting.each(way.frame(frame), way.chain, partial(self._offer, frame, way, end))
                 if group.generated:
-                    self._offer_generated(frame, end, partial(move_generation.generate_moves, moves=group.generated))
+                    self._offer_generated(frame, end, group.generated)
                 function.jump_if(less(start, end.value), listed)
 
         def at_any_node(frame: Frame) -> None:
-            self.by_node(frame, partial(at, frame), lambda: self._offer_generated(frame, end, self._list_records))
+            self.by_node(frame, partial(at, frame), lambda: self._offer_generated(frame, end))
 
         self.by_mover(frame, at_any_node)
         function.begin(listed)
 
-    def _list_records(self, state: Frame) -> Int:
-        return state.call(move_generation.lister(self.job))
-
-    def _offer(self, frame: Frame, way: Way, end: Mutable, chosen: dict[code.Var, Any]) -> None:
+    def _offer(self, frame: Frame, way: Way, end: Mutable, chosen: Frame) -> None:
         refused = frame.function.fresh()
         self.try_out(frame, way, chosen, refused)
         step: Int = self._numbers[id(way)]
         for choose, start, _, least in _fields(self.job, way):
-            step |= chosen[choose.var] - least << start
+            step |= as_int(chosen.local(choose.var)) - least << start
         _append(frame, end, step)
         frame.function.begin(refused)
 
-    def _offer_generated(self, frame: Frame, end: Mutable, generate: Callable[[Frame], Int]) -> None:
+    def _offer_generated(self, frame: Frame, end: Mutable, moves: Sequence[int] = ()) -> None:
         frame.refuel()
         frame.space[RECORDS_USED] = 0
-        with move_generation.spilled(frame) as state:
-            generate(state)
+        move_generation.list_records(frame, moves)
         with move_generation.each_record(frame, 0) as record:
-            step, words = self._number_of(record), record[RECORD_LENGTH] + RECORD_HEAD
+            step, words = _number_of(frame, record), record[RECORD_LENGTH] + RECORD_HEAD
             _append(frame, end, step)
-            with frame.function.when(self._keeps_records and less(words, KEPT_WORDS)):
+            # Which witness allows a step depends on the state, so then no record can be kept for another time.
+            with frame.function.when(not self.job.has_witnesses and less(words, KEPT_WORDS)):
                 kept = _place_to_keep(frame, step)
                 kept[0] = step
                 (kept + 1).copy_from(record, words)
-
-    def _number_of(self, record: Pointer) -> Int:
-        turns = tuple(int(isinstance(node.action, code.Turn)) for node in self.job.nodes)
-        move = select(storage.lookup(record.function, turns, record[RECORD_HEAD]), record[RECORD_HEAD + 1], -1)
-        return arithmetic.mixed(record[RECORD_KEY] + move + 2) & limits.LARGEST_NUMBER - WAY_MASK
 
     def record_of(self, frame: Frame, step: Int) -> Pointer:
         """Of a step that has no head."""
@@ -120,9 +105,8 @@ class NumberedPlan(Plan):
         with function.when(equal(kept[0], step)):
             first.copy_from(kept + 1, KEPT_WORDS - 1)
             function.jump(found)
-        with move_generation.spilled(frame) as state:
-            self._list_records(state)
-        with move_generation.each_record(frame, 0) as record, function.when(equal(self._number_of(record), step)):
+        move_generation.list_records(frame)
+        with move_generation.each_record(frame, 0) as record, function.when(equal(_number_of(frame, record), step)):
             with function.counting(0, record[RECORD_LENGTH] + RECORD_HEAD) as word:
                 first[word] = record[word]
             function.jump(found)
@@ -162,23 +146,21 @@ class NumberedPlan(Plan):
     def _answers(self, way: Way, step: Int) -> dict[code.Choose, Int]:
         return {choose: (step >> at & (1 << width) - 1) + least for choose, at, width, least in _fields(self.job, way)}
 
-    def _locals_of(self, frame: Frame, way: Way, step: Int) -> dict[code.Var, Any]:
+    def _locals_of(self, frame: Frame, way: Way, step: Int) -> Frame:
         answers = self._answers(way, step)
         for item in way.chain.items:
             if not isinstance(item, code.Require):
                 held = answers[item] if isinstance(item, code.Choose) else value(frame, item.value)
                 frame = frame.binding({item.var: held})
-        return frame.locals
+        return frame
 
     def describe(self, frame: Frame, step: Int) -> None:
         """Leaves the step's record first among the records."""
 
         def of_chain(index: int, way: Way) -> None:
-            words: list[Int] = [] if way.move is None else [index, way.move]
-            for choose, answer in self._answers(way, step).items():
-                words += [way.chain.choices[choose], answer]
+            words = way.words(index, self._answers(way, step).__getitem__)
             frame.space[RECORDS + RECORD_LENGTH] = len(words)
-            storage.store(frame.space + (RECORDS + RECORD_HEAD), (NUMBER,) * len(words), tuple(words))
+            storage.store(frame.space + (RECORDS + RECORD_HEAD), (NUMBER,) * len(words), words)
 
         frame.refuel()
         frame.function.either(
@@ -186,11 +168,16 @@ class NumberedPlan(Plan):
         )
 
 
+def _number_of(frame: Frame, record: Pointer) -> Int:
+    move = select(frame.is_node(record[RECORD_HEAD], code.Turn), record[RECORD_HEAD + 1], -1)
+    return arithmetic.mixed(record[workspace.RECORD_KEY] + move + 2) & limits.LARGEST_NUMBER - WAY_MASK
+
+
 def _append(frame: Frame, end: Mutable, step: Int) -> None:
-    frame.function.stop_if(negation(is_index(end.value, MOST_STEPS)))
-    frame.space[end.value + STEPS] = step
+    frame.function.stop_unless(is_index(end.value, MOST_STEPS))
+    frame.space[end.value + workspace.STEPS] = step
     end.add(1)
 
 
 def _place_to_keep(frame: Frame, step: Int) -> Pointer:
-    return frame.space + ((step >> WAY_BITS & MOST_KEPT - 1) * KEPT_WORDS + KEPT)
+    return frame.space + ((step >> WAY_BITS & workspace.MOST_KEPT - 1) * KEPT_WORDS + workspace.KEPT)

@@ -1,7 +1,9 @@
 """Counting the ways to play on. `perft(workspace, last turn)` starts from the state in the first frame."""
 
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
+
+import attrs
 
 from _rulespec.engines.native.emit import advance, bulk_counting, move_generation
 from _rulespec.engines.native.emit.frame import Frame, Job
@@ -10,7 +12,6 @@ from _rulespec.engines.native.llvm.builder import Function, Mutable
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation
 from _rulespec.engines.native.workspace import RECORDS_USED
 from rulespec.lowering.flow import is_one_step
-from rulespec.program import code
 from rulespec.program.components import ASKED, RESTING_AT, TURNS
 
 
@@ -52,7 +53,7 @@ class _Counter:
         function.stop_if(True)
         function.begin(done)
 
-    def take(self, frame: Frame, way: Way, steps: Mutable, chosen: dict[code.Var, Any]) -> None:
+    def take(self, frame: Frame, way: Way, steps: Mutable, chosen: Frame) -> None:
         function, skip = self.function, self.function.fresh()
         frame.refuel()
         self.plan.try_out(frame, way, chosen, skip)
@@ -64,19 +65,19 @@ class _Counter:
         with frame.copied() as child:
             way.commit(child, chosen)
             child.call(advance.advancer(self.job, [way.chain.whole_at], frame.mover, inline=True), way.chain.whole_at)
-            self.count_below(child.binding(mover=None))
+            self.count_below(attrs.evolve(child, mover=None))
         function.begin(skip)
 
     def is_whole_turn(self, way: Way) -> bool:
         return way.move is not None and is_one_step(self.job.program.moves[way.move].procedure)
 
-    def in_general(self, frame: Frame, moves: list[int] | None = None) -> Int:
+    def is_countable(self, way: Way) -> bool:
+        return way.chain.exact and self.is_whole_turn(way)
+
+    def in_general(self, frame: Frame, moves: Sequence[int] = ()) -> Int:
         first_record = frame.space[RECORDS_USED]
         frame.refuel()
-        with move_generation.spilled(frame) as state:
-            steps = (
-                move_generation.generate_moves(state, moves) if moves else state.call(move_generation.lister(self.job))
-            )
+        steps = move_generation.list_records(frame, moves)
         self.function.stop_if(not moves and negation(steps))
         with move_generation.each_record(frame, first_record) as record, frame.borrowed(self.job.layout.words) as block:
             child = Frame(self.job, self.function, frame.scalars, frame.arrays, frame.space).at(block)
@@ -94,10 +95,7 @@ class _Counter:
             function.jump(done)
         function.jump_if(less(child[ASKED], 0), done)
         for index, groups in self.plan.groups.items() if in_bulk else ():
-            if all(
-                not group.generated and all(w.chain.exact and self.is_whole_turn(w) for w in group.ways)
-                for group in groups
-            ):
+            if all(not group.generated and all(map(self.is_countable, group.ways)) for group in groups):
                 with function.when(equal(child[TURNS] + 1, self.last_turn) & equal(child[RESTING_AT], index)):
                     self.leaves.add(child.call(self.bulk_counter(index)))
                     function.jump(done)

@@ -6,10 +6,11 @@ from functools import cached_property
 
 import attrs
 
-from _rulespec.engines.native.emit import advance, bulk_counting
+from _rulespec.engines.native.emit import advance, bulk_counting, statements
 from _rulespec.engines.native.emit.bulk_counting import Chain
 from _rulespec.engines.native.emit.code_analysis import trials_read_arrays
 from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.emit.storage import Value
 from _rulespec.engines.native.llvm.builder import Function
 from _rulespec.engines.native.llvm.integers import Int
 from rulespec.program import code
@@ -33,12 +34,18 @@ class Way:
             return frame
         return bulk_counting.as_player(frame, self.move, frame[MOVER] if frame.mover is None else frame.mover)
 
-    def commit(self, frame: Frame, chosen: dict[code.Var, object]) -> None:
+    def commit(self, frame: Frame, chosen: Frame) -> None:
         call = frame.job.nodes[self.call]
         if self.move is not None and isinstance(call.action, Enter):
             frame[CURRENT_MOVE] = self.move
-            chosen = {**chosen, call.action.return_address: call.targets[1]}
-        bulk_counting.commit(frame, chosen)
+            chosen = chosen.binding({call.action.return_address: call.targets[1]})
+        for var in chosen.locals:
+            if var in frame.job.program.graph.slots:
+                statements.assign(frame.binding(), var, chosen.local(var))
+
+    def words(self, index: int, answer_to: Callable[[code.Choose], Value]) -> tuple[Value, ...]:
+        choices = (part for choose, node in self.chain.choices.items() for part in (node, answer_to(choose)))
+        return tuple(choices) if self.move is None else (index, self.move, *choices)
 
 
 @attrs.frozen
@@ -90,7 +97,7 @@ class Plan:
     def advancer(self, mover: int | None) -> Function:
         return advance.advancer(self.job, {way.chain.whole_at for way in self.ways}, mover, inline=True)
 
-    def try_out(self, frame: Frame, way: Way, chosen: dict[code.Var, object], refused: str) -> None:
+    def try_out(self, frame: Frame, way: Way, chosen: Frame, refused: str) -> None:
         """Jumps there if a `require` refuses the step."""
         if way.chain.exact:
             return
@@ -117,17 +124,13 @@ class Plan:
                 frame[ENDING], frame[NEXT_MOVER], frame[WINNERS], frame[DRAWN] = -1, -1, 0, 0
             write(index)
 
-        self.by_case(frame, frame[RESTING_AT], [*self.groups, *[None] * self.needs_general], at)
+        self.by_case(frame, frame[RESTING_AT], [*self.groups, None] if self.needs_general else [*self.groups], at)
 
     def by_case(self, frame: Frame, number: Int, cases: list[int | None], write: Callable[[int | None], None]) -> None:
         """The last case is taken for any other number too."""
         function = frame.function
         labels, after = {case: function.fresh() for case in cases}, function.fresh()
-        function.switch(
-            number,
-            {case: label for case, label in labels.items() if case is not None},
-            labels[cases[-1]] if cases else after,
-        )
+        function.switch(number, labels or {None: after})
         for case, label in labels.items():
             function.begin(label)
             write(case)

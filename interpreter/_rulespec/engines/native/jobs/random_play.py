@@ -1,7 +1,6 @@
 """Playing on with uniformly random steps."""
 
 from functools import partial
-from typing import Any
 
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import NUMBER
@@ -32,12 +31,10 @@ class RandomPlay:
 
     def play(self, frame: Frame, most_turns: Int) -> Int:
         """Gives how many steps it played."""
-        function, seats = self.function, self.plan.movers
+        function, plan = self.function, self.plan
         finished, steps_left, turn = function.fresh(), function.mutable(limits.TURNS), function.mutable(-1)
-        labels, steps = {mover: function.fresh() for mover in seats}, function.mutable()
-        is_one_step_a_turn = (
-            len(self.plan.groups) == 1 and not self.plan.needs_general and not self.job.program.has_play
-        )
+        labels, steps = {mover: function.fresh() for mover in plan.movers}, function.mutable()
+        is_one_step_a_turn = len(plan.groups) == 1 and not plan.needs_general and not self.job.program.has_play
 
         def go_on() -> None:
             function.jump_if(less(frame[ASKED], 0), finished)
@@ -46,7 +43,7 @@ class RandomPlay:
                 steps_left.set(select(equal(turn.value, frame[TURNS]), steps_left.value - 1, limits.TURNS))
                 turn.set(frame[TURNS])
                 function.jump_if(negation(steps_left.value), finished, rarely=True)
-            function.switch(frame[MOVER], {m: label for m, label in labels.items() if m is not None}, labels[seats[-1]])
+            function.switch(frame[MOVER], labels)
 
         go_on()
         for mover, label in labels.items():
@@ -66,8 +63,7 @@ class RandomPlay:
         function = self.function
         whole_at, picked, general, done = function.mutable(), function.fresh(), function.fresh(), function.fresh()
         frame.refuel()
-        turns = tuple(int(isinstance(node.action, code.Turn)) for node in self.job.nodes)
-        self.remember_turn_start(frame, storage.lookup(function, turns, frame[RESTING_AT]))
+        self.remember_turn_start(frame, frame.is_node(frame[RESTING_AT], code.Turn))
 
         def at(index: int) -> None:
             for group in self.plan.groups[index]:
@@ -78,9 +74,8 @@ class RandomPlay:
         function.begin(general)
         if self.plan.needs_general or not all(way.chain.exact for way in self.plan.ways):
             frame.space[RECORDS_USED] = 0
-            with move_generation.spilled(frame) as state:
-                count = state.call(move_generation.lister(self.job))
-            function.stop_if(negation(count))
+            count = move_generation.list_records(frame)
+            function.stop_unless(count)
             self.play_listed(frame, self.below(count), count)
         function.jump(done)
         function.begin(picked)
@@ -118,13 +113,12 @@ class RandomPlay:
                     self.play_listed(frame, number, offered)
                     function.jump(done)
 
-    def take(self, frame: Frame, index: int, way: Way, offered: Int, refused: str, chosen: dict[code.Var, Any]) -> None:
+    def take(self, frame: Frame, index: int, way: Way, offered: Int, refused: str, chosen: Frame) -> None:
         self.plan.try_out(frame, way, chosen, refused)
         way.commit(frame, chosen)
         if self.traced:
-            words = [index, way.move] if way.move is not None else []
-            words += [part for choose, node in way.chain.choices.items() for part in (node, chosen[choose.var])]
-            storage.store(self.trace(frame, len(words), offered), (NUMBER,) * len(words), tuple(words))
+            words = way.words(index, lambda choose: chosen.local(choose.var))
+            storage.store(self.trace(frame, len(words), offered), (NUMBER,) * len(words), words)
 
     def play_listed(self, frame: Frame, number: Int, offered: Int) -> None:
         record = move_generation.nth_record(frame, 0, number)

@@ -2,13 +2,11 @@
 
 import inspect
 from collections.abc import Callable
-from typing import Any
 
 import attrs
 
 from _rulespec.engines.native import workspace
-from _rulespec.engines.native.bit_widths import Members, Whole
-from _rulespec.engines.native.emit import arithmetic, masks, sequences, storage
+from _rulespec.engines.native.emit import arithmetic, masks
 from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
@@ -49,7 +47,7 @@ def _giving(method: Callable[..., Int | None]) -> Callable[..., None]:
 
 
 def _in_slot(frame: Frame, slot: Int) -> Frame:
-    frame.function.stop_if(negation(is_index(slot, SLOT_COUNT)))
+    frame.function.stop_unless(is_index(slot, SLOT_COUNT))
     return frame.at(frame.space + (slot * frame.job.layout.words + SLOTS))
 
 
@@ -123,7 +121,7 @@ class _Primitives:
 
         worth = state.function.mutable()
         state.refuel()
-        state.function.stop_if(negation(is_index(seat, len(self._parts.players))))
+        state.function.stop_unless(is_index(seat, len(self._parts.players)))
         state.call(self._job.function(("worth", formula), [POINTER, 64], work_out), worth.place, seat, passing_on=False)
         at_most = select(less(LARGEST_WORTH, worth.value), LARGEST_WORTH, worth.value)
         return select(less(at_most, -LARGEST_WORTH), -LARGEST_WORTH, at_most)
@@ -134,7 +132,7 @@ class _Primitives:
             for counter in (GENERATOR, POSITIONS, *([] if self._job.program.reads_turns else [TURNS])):
                 seen[counter] = 0
             if self._parts.unseen is not None:
-                self._blank(seen, storage.read_slot(seen, self._parts.unseen, seen[ASKED]))
+                self._blank(seen, seen.read(self._parts.unseen, seen[ASKED]))
             words = range(layout.scalar_words)
             total = function.mutable(sum(_scrambled(seen.scalars[word], chance.mixed(word + 1)) for word in words))
             with function.counting(0, layout.array_words) as word, function.when(seen.arrays[word]):
@@ -144,14 +142,11 @@ class _Primitives:
     def _blank(self, state: Frame, cells: Int) -> None:
         def blank_attributes(cell: Int) -> None:
             for array in self._identity_arrays:
-                storage.write_slot(state, array, cell, 0)
+                state.write(array, cell, 0)
 
         for mask in self._identity_masks:
-            storage.write_slot(state, mask, 0, without(storage.read_slot(state, mask), cells))
-        self._each_cell(state, cells, blank_attributes)
-
-    def _each_cell(self, state: Frame, cells: Int, visit: Callable[[Any], None]) -> None:
-        sequences.each(state, Members(cells), Whole(self._parts.cell_count - 1), visit)
+            state.write(mask, 0, without(state.read(mask), cells))
+        masks.each(state.function, cells, blank_attributes)
 
     def history(self, frame: Frame, slot: Register) -> Int:
         total = frame.function.mutable()
@@ -165,31 +160,31 @@ class _Primitives:
         if parts.unseen is None:
             return
         bits, pools = bits_for((1 << parts.cell_count) - 1), parts.pools or 0
-        undealt, dealt = function.mutable(storage.read_slot(state, parts.unseen, seat), bits), function.mutable()
+        undealt, dealt = function.mutable(state.read(parts.unseen, seat), bits), function.mutable()
         with frame.borrowed(parts.cell_count) as in_pool, function.loop() as loop:
             loop.leave_unless(undealt.value)
-            pool = storage.read_slot(state, pools, masks.first(undealt.value))
+            pool = state.read(pools, masks.first(undealt.value))
             dealt.set(0)
 
             def deal(cell: Int) -> None:
-                with function.when(equal(storage.read_slot(state, pools, cell), pool)):
+                with function.when(equal(state.read(pools, cell), pool)):
                     in_pool[dealt.value] = cell
                     dealt.add(1)
                     self._swap(state, cell, in_pool[self.below(frame, dealt.value)], bits)
                     undealt.set(without(undealt.value, masks.bit(cell, bits)))
 
-            self._each_cell(state, undealt.value, deal)
+            masks.each(state.function, undealt.value, deal)
 
     def _swap(self, state: Frame, one: Int, other: Int, bits: int) -> None:
         both = masks.bit(one, bits) ^ masks.bit(other, bits)
         for slot in self._identity_masks:
-            mask = storage.read_slot(state, slot)
+            mask = state.read(slot)
             differ = truth(mask & both) & negation(equal(mask & both, both))
-            storage.write_slot(state, slot, 0, mask ^ select(differ, both, 0))
+            state.write(slot, 0, mask ^ select(differ, both, 0))
         for array in self._identity_arrays:
-            first, second = storage.read_slot(state, array, one), storage.read_slot(state, array, other)
-            storage.write_slot(state, array, one, second)
-            storage.write_slot(state, array, other, first)
+            first, second = state.read(array, one), state.read(array, other)
+            state.write(array, one, second)
+            state.write(array, other, first)
 
     def below(self, frame: Frame, count: Int) -> Int:
         frame.space[CHANCE] = frame.space[CHANCE] + chance.INCREMENT

@@ -3,12 +3,12 @@
 `play` plays the first record, and `list` leaves a record of each legal step.
 """
 
-from typing import Any
-
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import words_of
 from _rulespec.engines.native.emit import move_generation, storage
+from _rulespec.engines.native.emit.code_analysis import within
 from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.emit.storage import Value
 from _rulespec.engines.native.llvm.integers import Register
 from rulespec.program import code
 from rulespec.program.game import Program
@@ -16,24 +16,14 @@ from rulespec.program.game import Program
 
 def events_of(program: Program) -> list[code.Emit]:
     """Every event that play can tell of. A listener is given its place in this list."""
-    found: dict[object, None] = {}
-    pending: list[object] = [node.action for node in program.graph.nodes]
-    while pending:
-        if (action := pending.pop()) not in found:
-            found[action] = None
-            if isinstance(action, code.If):
-                pending += action.then + action.otherwise
-            elif isinstance(action, code.Loop | code.Procedure):
-                pending += action.body
-            elif isinstance(action, code.Do):
-                pending.append(action.procedure)
-    return [action for action in found if isinstance(action, code.Emit)]
+    actions = within((node.action for node in program.graph.nodes), lambda part: not isinstance(part, code.Expr))
+    return [action for action in actions if isinstance(action, code.Emit)]
 
 
 def write(job: Job) -> None:
     numbers = {event: number for number, event in enumerate(events_of(job.program))}
 
-    def hear(frame: Frame, event: code.Emit, values: tuple[Any, ...]) -> None:
+    def hear(frame: Frame, event: code.Emit, values: tuple[Value, ...]) -> None:
         shape = tuple(job.shapes[expression] for expression in event.values)
         with frame.borrowed(words_of(shape)) as place:
             storage.store(place, shape, values)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import attrs
 
@@ -121,10 +121,11 @@ class Function:
         self.lines.append(instruction)
 
     def intrinsic(self, name: str, bits: int, *arguments: Int, flag: bool = False) -> Register:
-        types = [f"i{bits}"] * len(arguments) + ["i1"] * flag
-        self.module.declare(f"i{bits} @llvm.{name}({', '.join(types)})")
-        passed = [f"i{bits} {operand(argument, bits)}" for argument in arguments] + ["i1 0"] * flag
-        return self.compute(f"call i{bits} @llvm.{name}({', '.join(passed)})", bits)
+        typed = [(f"i{bits}", operand(argument, bits)) for argument in arguments]
+        if flag:
+            typed.append(("i1", "0"))
+        self.module.declare(f"i{bits} @llvm.{name}({', '.join(type for type, _ in typed)})")
+        return self.compute(f"call i{bits} @llvm.{name}({', '.join(map(' '.join, typed))})", bits)
 
     def attempt(self, write: Callable[[], T], straight_for: int | None = None) -> T | None:
         """None if it was abandoned. With `straight_for`, it may only compute, for that many instructions."""
@@ -168,9 +169,9 @@ class Function:
             self.act(f"br i1 {operand(truth(condition), 1)}, label %{label}, label %{onward}{weights}")
             self.act(f"{onward}:")
 
-    def switch(self, value: Int, cases: Mapping[int, str], otherwise: str) -> None:
-        listed = " ".join(f"i64 {case}, label %{label}" for case, label in cases.items())
-        self._end_block(f"switch i64 {operand(value, WORD_BITS)}, label %{otherwise} [{listed}]")
+    def switch(self, value: Int, labels: Mapping[int | None, str]) -> None:
+        listed = " ".join(f"i64 {case}, label %{label}" for case, label in labels.items() if case is not None)
+        self._end_block(f"switch i64 {operand(value, WORD_BITS)}, label %{[*labels.values()][-1]} [{listed}]")
 
     def give(self, result: Int) -> None:
         self.can_stop |= isinstance(result, int) and result < 0
@@ -181,6 +182,9 @@ class Function:
             with self.when(condition, rarely=True):
                 self.give(status)
                 self.can_stop = True
+
+    def stop_unless(self, condition: Int, status: Int = FAILED) -> None:
+        self.stop_if(negation(condition), status)
 
     @contextmanager
     def when(self, condition: Int, rarely: bool = False) -> Iterator[None]:
@@ -282,7 +286,7 @@ class Module:
             return self._functions[key]
         function = self._functions[key] = Function(self, export or f"function{len(self._functions)}")
         self.signatures[function.name] = signature
-        parameters: list[Any] = [
+        parameters = [
             Register(function, f"%p{i}", bits) if bits else Pointer(function, f"%p{i}")
             for i, bits in enumerate(signature)
         ]

@@ -19,7 +19,7 @@ class Register:
     def __init__(self, function: Function, name: str, bits: int) -> None:
         self.function, self.name, self.bits = function, name, bits
 
-    def _binary(self, operation: str, left: Int, right: Int, bits: int = 0) -> Register:
+    def binary(self, operation: str, left: Int, right: Int, bits: int = 0) -> Register:
         bits = bits or max(WORD_BITS, bits_of(left), bits_of(right))
         return self.function.compute(f"{operation} i{bits} {operand(left, bits)}, {operand(right, bits)}", bits)
 
@@ -27,26 +27,26 @@ class Register:
         if other == 0:
             return 0
         if isinstance(other, int) and other < 0:
-            return self._binary("and", self, other)
-        return self._binary("and", self, other, min(self.bits, bits_of(other)))
+            return self.binary("and", self, other)
+        return self.binary("and", self, other, min(self.bits, bits_of(other)))
 
     def __or__(self, other: Int) -> Int:
-        return self if other == 0 else self._binary("or", self, other, max(self.bits, bits_of(other)))
+        return self if other == 0 else self.binary("or", self, other, max(self.bits, bits_of(other)))
 
     def __xor__(self, other: Int) -> Int:
-        return self if other == 0 else self._binary("xor", self, other)
+        return self if other == 0 else self.binary("xor", self, other)
 
     def __add__(self, other: Int) -> Int:
-        return self if other == 0 else self._binary("add", self, other)
+        return self if other == 0 else self.binary("add", self, other)
 
     def __sub__(self, other: Int) -> Int:
-        return self if other == 0 else self._binary("sub", self, other)
+        return self if other == 0 else self.binary("sub", self, other)
 
     def __rsub__(self, other: Int) -> Int:
-        return self._binary("sub", other, self)
+        return self.binary("sub", other, self)
 
     def __mul__(self, other: Int) -> Int:
-        return self if other == 1 else self._binary("mul", self, other)
+        return self if other == 1 else self.binary("mul", self, other)
 
     def __lshift__(self, distance: Int) -> Int:
         return self._shift("shl", distance)
@@ -58,7 +58,7 @@ class Register:
         """A distance in a register must be less than the width."""
         if isinstance(distance, int) and not 0 < distance < max(self.bits, WORD_BITS):
             return 0 if distance else self
-        return self._binary(operation, self, distance)
+        return self.binary(operation, self, distance)
 
     __rand__, __ror__, __rxor__, __radd__, __rmul__ = __and__, __or__, __xor__, __add__, __mul__
 
@@ -121,7 +121,7 @@ def without(mask: Int, other: Int) -> Int:
     if isinstance(other, int):
         return mask & ~other if isinstance(mask, int) else mask & (~other & (1 << mask.bits) - 1)
     bits = max(WORD_BITS, bits_of(mask))
-    return 0 if mask == 0 else mask & other._binary("xor", other, -1, bits)
+    return 0 if mask == 0 else mask & other.binary("xor", other, -1, bits)
 
 
 def select(condition: Int, then: Int, otherwise: Int) -> Int:

@@ -4,7 +4,6 @@ import ctypes
 import functools
 import threading
 from collections.abc import Callable
-from typing import Any
 
 import llvmlite
 from llvmlite import binding
@@ -23,7 +22,7 @@ def _features() -> str:
     return str(binding.get_host_cpu_features().flatten())
 
 
-def _target_machine() -> Any:
+def _target_machine() -> binding.TargetMachine:
     features = _features()
     target = binding.Target.from_triple(binding.get_process_triple())
     return target.create_target_machine(binding.get_host_cpu_name(), features, opt=2, jit=True)
