@@ -1,11 +1,14 @@
 """Every error that rulespec raises for bad input."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
 
 from rulespec.diagnostics import Diagnostic, Span, printable
 
 STEPS_SHOWN = 200
+
+T = TypeVar("T")
+U = TypeVar("U")
 
 
 class RulespecError(Exception):
@@ -68,3 +71,22 @@ class RecordError(RulespecError):
 
 def mistake(span: Span | None, message: str, hint: str = "", notes: Iterable[tuple[Span, str]] = ()) -> RulesError:
     return RulesError([Diagnostic(message, span, hint, tuple(notes))])
+
+
+def already_reported() -> RulesError:
+    """Abandons something that depends on a mistake, without a second message."""
+    return RulesError([])
+
+
+def each(items: Iterable[T], check: Callable[[T], U]) -> list[U]:
+    """Checks them all, even after one fails."""
+    results: list[U] = []
+    failures: list[RulesError] = []
+    for item in items:
+        try:
+            results.append(check(item))
+        except RulesError as error:
+            failures.append(error)
+    if failures:
+        raise RulesError(diagnostic for failure in failures for diagnostic in failure.diagnostics)
+    return results

@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 from pygments.lexer import RegexLexer, bygroups
 from pygments.token import Comment, Error, Keyword, Name, Number, Operator, Punctuation, String, Whitespace, _TokenType
 
-from rulespec.builtins import BUILTINS, REDUCERS
+from rulespec.builtins import BUILTINS, EFFECTS, REDUCERS
 
 # A pattern that Python and Oniguruma read alike, then a token for each of its groups.
 Rule = tuple[str, tuple[_TokenType, ...]]
@@ -33,8 +33,8 @@ _MODIFIERS = f"(?:{_keywords('replace extend drop forced fallback planned neutra
 _NAMED = _keywords("option enum links zone piece var let pattern rule move end invariant")
 _UNNAMED = _keywords("language game about include example players board_hex board score hint setup play")
 _STATEMENT = _keywords(
-    "if elif else while as for may choose given roll let require prefer do set say move deal swap remove hide reveal "
-    "shuffle next retire convert show turn seed expect position moves legal illegal place_my place draw"
+    "if elif else while as for may choose given roll let require prefer do set say turn seed expect position moves "
+    f"legal illegal place_my place draw {' '.join(EFFECTS)}"
 )
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where")
 _CLAUSE = _keywords(

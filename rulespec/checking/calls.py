@@ -8,9 +8,8 @@ from rulespec.builtins import BUILTINS, REDUCERS
 from rulespec.builtins.registry import ANYTHING, LINKS, MOVE, Builtin, Comprehension, Place
 from rulespec.checking import expressions, links, names, operators
 from rulespec.checking.context import NOBODY, Context, Local
-from rulespec.checking.reporting import already_reported, each
 from rulespec.diagnostics import Span, counted
-from rulespec.errors import mistake
+from rulespec.errors import already_reported, each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.values import Value

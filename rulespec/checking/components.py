@@ -6,9 +6,8 @@ from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, kinds, links, names
 from rulespec.checking.context import Checker
-from rulespec.checking.reporting import already_reported, each
 from rulespec.diagnostics import did_you_mean, listed, shortened
-from rulespec.errors import mistake
+from rulespec.errors import already_reported, each, mistake
 from rulespec.program.components import Player, Zone
 from rulespec.program.grid import Grid
 from rulespec.program.offsets import COMPASS
@@ -63,7 +62,7 @@ def _players(checker: Checker) -> None:
         del players[_size(checker, declaration.seating, len(seats), "this game can seat") :]
     components = checker.components
     components.players, components.owners = tuple(players), components.allocate(len(players))
-    components.can_retire = checker.spec.has_statement("retire")
+    components.can_retire = checker.spec.has_effect("retire")
 
 
 def _facing(checker: Checker, facing: tree.Name | None, seat: int) -> int:

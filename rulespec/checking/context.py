@@ -11,9 +11,9 @@ import attrs
 
 from rulespec import limits
 from rulespec.builtins.registry import Place
-from rulespec.checking.reporting import Reporter, already_reported
+from rulespec.checking.reporting import Reporter
 from rulespec.diagnostics import Span, listed
-from rulespec.errors import RulesError, mistake
+from rulespec.errors import RulesError, already_reported, mistake
 from rulespec.lowering.pieces import Pieces
 from rulespec.lowering.values import Value
 from rulespec.program.code import Expr, Var

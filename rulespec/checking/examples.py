@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, names, statements
 from rulespec.checking.context import Checker, Context
-from rulespec.checking.reporting import each
 from rulespec.diagnostics import Span
-from rulespec.errors import mistake
+from rulespec.errors import each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering.statements import procedure, when
 from rulespec.program import code
@@ -19,21 +18,20 @@ from rulespec.program.types import PATH, TRUTH
 from rulespec.syntax import tree
 from rulespec.variants import Definition
 
-KEYWORDS = ("seed", "position", "moves", "legal", "illegal", "expect")
 CONNECTIVES = ("and", "or", "not")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
 
 
-def check(context: Context, statement: tree.Statement) -> Block:
-    keyword, operand = statement.keyword, statement.operands[0]
+def check(context: Context, statement: tree.Seed | tree.Expect | tree.Script) -> Block:
+    keyword = statement.keyword if isinstance(statement, tree.Script) else type(statement).__name__.lower()
     if context.place not in (Place.EXAMPLE, Place.UNUSED):
         advice = "; to refuse a step, write `require`" if keyword == "expect" else ""
         raise context.misplaced(statement.span, keyword, f"it belongs in an example{advice}")
-    if keyword == "seed":
+    if isinstance(statement, tree.Seed):
         raise mistake(statement.span, "`seed` must be the first line of its example")
-    if isinstance(operand, tree.Text):
-        return (code.Emit(keyword, statement.span, (operand.value,)),)
-    return claim(context, operand, statement.span)
+    if isinstance(statement, tree.Script):
+        return (code.Emit(keyword, statement.span, (statement.text.value,)),)
+    return claim(context, statement.condition, statement.span)
 
 
 def claim(context: Context, condition: tree.Expression, span: Span) -> Block:
@@ -85,9 +83,9 @@ def example(checker: Checker, declaration: tree.Example) -> Example:
         runnable = all(field.default == value for field, value in settings)
     context = checker.context(Place.EXAMPLE, build.load(MOVER), dead=not runnable)
     body, seed = declaration.body, 0
-    if body and body[0].keyword == "seed":
+    if body and isinstance(body[0], tree.Seed):
         with checker.report.collecting():
-            seed = expressions.constant_number(checker.context(Place.CONSTANT), body[0].operands[0])
+            seed = expressions.constant_number(checker.context(Place.CONSTANT), body[0].value)
         body = body[1:]
     statements.note_locals(context, body)
     title = declaration.name.text

@@ -8,9 +8,8 @@ from rulespec.builtins.collections import gather
 from rulespec.builtins.registry import Comprehension, Place
 from rulespec.checking import calls, names, operators, references
 from rulespec.checking.context import NOBODY, Context, Local
-from rulespec.checking.reporting import each
 from rulespec.diagnostics import Span
-from rulespec.errors import RulesError, mistake
+from rulespec.errors import RulesError, each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.values import Value

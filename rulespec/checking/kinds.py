@@ -6,9 +6,8 @@ from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, names
 from rulespec.checking.context import Checker, Local
-from rulespec.checking.reporting import already_reported
 from rulespec.diagnostics import counted
-from rulespec.errors import mistake
+from rulespec.errors import already_reported, mistake
 from rulespec.lowering import expressions as build
 from rulespec.program import code
 from rulespec.program.components import KINDS, Field, Kind
@@ -34,7 +33,7 @@ def check_kinds(checker: Checker) -> None:
         with checker.report.collecting():
             kind = attrs.evolve(kind, shown=_shown(checker, piece, attributes))
         components.kinds[kind.name] = kind
-    if checker.spec.has_statement("hide"):
+    if checker.spec.has_effect("hide"):
         components.unseen = components.allocate(len(components.players))
         components.pools = components.allocate(components.cell_count)
     checker.has_kinds = True

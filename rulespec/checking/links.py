@@ -6,9 +6,8 @@ from itertools import pairwise
 from rulespec.builtins.registry import Place
 from rulespec.checking import names
 from rulespec.checking.context import Checker, Context
-from rulespec.checking.reporting import each
 from rulespec.diagnostics import did_you_mean
-from rulespec.errors import mistake
+from rulespec.errors import each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.program import offsets
 from rulespec.program.code import ORIGIN, Expr

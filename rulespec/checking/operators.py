@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from rulespec.checking import expressions
 from rulespec.checking.context import Context
-from rulespec.checking.reporting import each
 from rulespec.diagnostics import Span
-from rulespec.errors import RulesError, mistake
+from rulespec.errors import RulesError, each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.values import Value, convert

@@ -2,24 +2,21 @@
 
 from rulespec.checking import expressions, fields, names
 from rulespec.checking.context import Context
-from rulespec.checking.reporting import already_reported, each
-from rulespec.diagnostics import Span, did_you_mean, listed
-from rulespec.errors import mistake
+from rulespec.diagnostics import did_you_mean, listed
+from rulespec.errors import already_reported, each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
+from rulespec.lowering.pieces import first_empty
 from rulespec.lowering.statements import held, when
-from rulespec.lowering.values import Value
-from rulespec.program.code import Const, Expr, Statement
-from rulespec.program.components import FILLED, Kind
-from rulespec.program.operations import Op
-from rulespec.program.types import CELLS, KIND, NOWHERE, PLAYER, ZONE
+from rulespec.program.code import Const, Expr, Mark, Statement
+from rulespec.program.components import Kind
+from rulespec.program.types import CELLS, KIND, NOWHERE, PLAYER
 from rulespec.syntax import tree
 
 Out = list[Statement]
 
 
-def _kind(context: Context, name: tree.Expression) -> Kind:
-    assert isinstance(name, tree.Name)
+def _kind(context: Context, name: tree.Name) -> Kind:
     entry, kinds = names.declared(context.checker, name), context.components.kinds
     if entry and entry.keyword == "piece":
         return kinds[name.text]
@@ -51,16 +48,8 @@ def _attribute_values(context: Context, kind: Kind, settings: tree.Settings, out
     return {name: Const(field.default) for name, field in kind.attributes.items()} | given
 
 
-def first_empty(target: Value, span: Span) -> Expr:
-    slots = build.item(target.code, 0) if target.type == ZONE else values.convert(target, CELLS)
-    full = build.fail(span, f"`{target.span.text}` " + ("is full" if target.type == ZONE else "has no empty cell"))
-    free = build.difference(slots, build.load(FILLED))
-    return build.share(free, lambda it: build.select(build.some(it), build.apply(Op.LOWEST, it), full))
-
-
-def _kinds(context: Context, name: tree.Expression) -> list[tuple[Expr, Kind]]:
+def _kinds(context: Context, name: tree.Name) -> list[tuple[Expr, Kind]]:
     """Each kind that the name could stand for, and when it does."""
-    assert isinstance(name, tree.Name)
     entry = names.declared(context.checker, name)
     is_value = context.locals[name.text].type in (KIND, None) if name.text in context.locals else False
     if not is_value and not (entry and entry.keyword in ("var", "let")):
@@ -70,33 +59,33 @@ def _kinds(context: Context, name: tree.Expression) -> list[tuple[Expr, Kind]]:
     return [(applies, kind) for applies, kind in every if not build.is_const(applies, False)]
 
 
-def place(context: Context, statement: tree.Statement, out: Out) -> None:
-    kind_name, target_expression, *owners = statement.operands
+def place(context: Context, statement: tree.Place) -> Out:
+    out: Out = [Mark.EFFECT]
     found: dict[str, Expr] = {"owner": build.NONE}
     cases: list[tuple[Expr, Kind, dict[str, Expr]]] = []
 
     def owner() -> None:
-        for expression in owners:
-            found["owner"] = held(expressions.typed(context, expression, PLAYER), out)
+        if statement.owner:
+            found["owner"] = held(expressions.typed(context, statement.owner, PLAYER), out)
 
     def piece() -> None:
-        kinds = _kinds(context, kind_name)
+        kinds = _kinds(context, statement.kind)
         if len(kinds) > 1 and statement.settings:
             hint = "place it, then `set` them"
             raise mistake(statement.settings[0][0].span, "attributes need a kind that is known in advance", hint)
         for applies, kind in kinds:
-            if kind.neutral and len(kinds) == 1 and not build.is_const(found["owner"], NOWHERE):
+            if statement.owner and kind.neutral and len(kinds) == 1 and not build.is_const(found["owner"], NOWHERE):
                 hint = f"write `place {kind.name} ...`"
-                raise mistake(owners[0].span, f"`{kind.name}` is neutral, so it has no owner", hint)
+                raise mistake(statement.owner.span, f"`{kind.name}` is neutral, so it has no owner", hint)
             cases.append((held(applies, out), kind, _attribute_values(context, kind, statement.settings, out)))
 
     def cells() -> None:
-        target = expressions.check(context, target_expression)
-        everywhere = statement.keyword == "place at"
-        mask = values.convert(target, CELLS) if everywhere else build.bit(first_empty(target, statement.span))
+        target = expressions.check(context, statement.target)
+        mask = values.convert(target, CELLS) if statement.everywhere else build.bit(first_empty(target, statement.span))
         found["cells"] = held(mask, out)
 
     each((owner, piece, cells), lambda part: part())
     for applies, kind, attributes in cases:
         whose = build.NONE if kind.neutral else found["owner"]
         out += when(applies, context.checker.pieces.place(kind, whose, attributes, found["cells"]))
+    return out

@@ -6,9 +6,8 @@ from rulespec.builtins import BUILTINS, MEMBERS, REDUCERS
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, expressions, fields, links, names
 from rulespec.checking.context import NOBODY, Context, Entry, Local
-from rulespec.checking.reporting import already_reported
 from rulespec.diagnostics import Span, did_you_mean, listed
-from rulespec.errors import mistake
+from rulespec.errors import already_reported, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering.values import Value, convert
 from rulespec.program import code, masks, types

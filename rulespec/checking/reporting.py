@@ -1,36 +1,13 @@
 """Collects mistakes, so that one run finds as many as it can."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import attrs
 
 from rulespec.diagnostics import Diagnostic, Span
 from rulespec.errors import RulesError
 from rulespec.variants import Spec
-
-T = TypeVar("T")
-U = TypeVar("U")
-
-
-def already_reported() -> RulesError:
-    """Abandons something that depends on a mistake, without a second message."""
-    return RulesError([])
-
-
-def each(items: Iterable[T], check: Callable[[T], U]) -> list[U]:
-    """Checks them all, even after one fails."""
-    results: list[U] = []
-    failures: list[RulesError] = []
-    for item in items:
-        try:
-            results.append(check(item))
-        except RulesError as error:
-            failures.append(error)
-    if failures:
-        raise RulesError(diagnostic for failure in failures for diagnostic in failure.diagnostics)
-    return results
 
 
 class Reporter:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, expressions, names, statements
 from rulespec.checking.context import Checker, Context, Local
-from rulespec.checking.reporting import already_reported
 from rulespec.diagnostics import Span
-from rulespec.errors import mistake
+from rulespec.errors import already_reported, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering.statements import procedure
 from rulespec.lowering.values import Value
@@ -19,10 +18,8 @@ from rulespec.syntax import tree
 from rulespec.variants import Definition
 
 
-def do(context: Context, statement: tree.Statement) -> Block:
-    callee = statement.operands[0]
+def do(context: Context, callee: tree.Name | tree.Call) -> Block:
     name, given = (callee.function, callee.arguments) if isinstance(callee, tree.Call) else (callee, None)
-    assert isinstance(name, tree.Name)
     if name.text != "inherited" or name.text in context.checker.spec.namespaces["rule"]:
         definition = names.named_in(context.checker, "rule", name)
         if context.place is Place.UNUSED:
@@ -82,7 +79,7 @@ def body(context: Context, definition: Definition, arguments: list[Local]) -> It
             continue
         for statement in routine.body:
             yield statements.check_statement(context, statement)
-            if statement.name and statement.keyword in ("choose", "given"):
+            if isinstance(statement, tree.Choose):
                 choices[statement.name.text] = context.locals[statement.name.text]
 
 
@@ -106,9 +103,7 @@ def _conditionally(context: Context, part: Definition, routine: tree.Routine, co
                 return run(inner, old, calls.passed_on(inner, arguments, routine.span), routine.name.span)
         return ()
 
-    block = statements.conditional(
-        context, condition, lambda inner: statements.check_block(inner, routine.body), old_body, routine.span
-    )
+    block = statements.conditional(context, condition, routine.body, old_body, routine.span)
     if code.traits_of(*block) & Traits.CLOSES_STEP:
         context.open_givens.clear()
     return block

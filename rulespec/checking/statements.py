@@ -1,16 +1,17 @@
-"""Blocks, locals, choices and control. Effects and an example's own statements have modules of their own."""
+"""Checks blocks, locals, choices and control. Effects and an example's own statements have modules of their own."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import assert_never
 
 import attrs
 
 from rulespec.builtins.registry import Place
-from rulespec.checking import effects, examples, expressions, names, routines
+from rulespec.checking import effects, examples, expressions, names, placing, routines
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.checking.operators import decided
-from rulespec.checking.reporting import already_reported, each
 from rulespec.diagnostics import Span
-from rulespec.errors import mistake
+from rulespec.errors import already_reported, each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.statements import held, when
@@ -29,33 +30,74 @@ def check_block(context: Context, block: tree.Block) -> Block:
 
 
 def check_statement(context: Context, statement: tree.Statement) -> Block:
-    """Reports its own mistakes. Adds any local that it binds to the context."""
-    checker, keyword = context.checker, statement.keyword
-    check = STATEMENTS.get(keyword) or (examples.check if keyword in examples.KEYWORDS else effects.check)
+    """Lowers a statement, reports its mistakes, and adds any local that it binds to the context."""
+    checker = context.checker
     with checker.report.collecting():
         try:
             checker.descend(statement.span)
-            lowered = tuple(check(context, statement))
+            lowered = tuple(_lowered(context, statement))
         finally:
             checker.depth -= 1
         if context.open_givens and code.traits_of(*lowered) & Traits.CLOSES_STEP:
             context.open_givens.clear()
         return lowered
-    if statement.name and keyword != "for":
+    if isinstance(statement, tree.Binding):
         context.locals[statement.name.text] = Local(None, NOBODY, statement.name.span)
     return ()
 
 
+def _lowered(context: Context, statement: tree.Statement) -> Iterable[Statement]:
+    match statement:
+        case tree.Let():
+            return _let(context, statement)
+        case tree.Choose():
+            return _choose(context, statement)
+        case tree.Roll():
+            return effects.roll(context, statement)
+        case tree.Set():
+            return _set(context, statement.target, statement.value)
+        case tree.Require():
+            return _require(context, statement)
+        case tree.Prefer():
+            return effects.prefer(context, statement)
+        case tree.Do():
+            return routines.do(context, statement.rule)
+        case tree.Say():
+            return [code.Emit("say", statement.span, *expressions.template(context, statement.text))]
+        case tree.Turn():
+            return _turn(context, statement)
+        case tree.Place():
+            return placing.place(context, statement)
+        case tree.Effect():
+            return effects.check(context, statement)
+        case tree.Seed() | tree.Expect() | tree.Script():
+            return examples.check(context, statement)
+        case tree.If():
+            otherwise = partial(check_block, block=statement.otherwise)
+            return conditional(context, statement.condition, statement.body, otherwise, statement.span)
+        case tree.While():
+            return _while(context, statement)
+        case tree.For():
+            return _for(context, statement)
+        case tree.As():
+            return _as(context, statement)
+        case tree.May():
+            return _may(context, statement)
+        case _:
+            assert_never(statement)
+
+
 def note_locals(context: Context, block: tree.Block) -> None:
+    """Records which names the block binds and sets, before any of it is checked."""
     for statement in tree.walk(block):
-        if statement.name:
+        if isinstance(statement, tree.Binding | tree.For):
             context.bound_somewhere.add(statement.name.text)
-        if statement.keyword == "set" and isinstance(statement.operands[0], tree.Name):
-            context.assignments.setdefault(statement.operands[0].text, []).append(statement.operands[1])
+        elif isinstance(statement, tree.Set) and isinstance(statement.target, tree.Name):
+            context.assignments.setdefault(statement.target.text, []).append(statement.value)
 
 
 def bind(context: Context, name: tree.Name, value: Value, into: list[Statement], given: Local | None = None) -> Local:
-    """The value must not change by itself. A local that is `set` anywhere gets a copy of its own."""
+    """Makes a local of a value that cannot change by itself. One that is `set` anywhere gets a copy of its own."""
     names.refuse_cell_name(context.checker, name)
     assignments = context.assignments.get(name.text)
     if assignments:
@@ -74,10 +116,9 @@ def _reading_givens(context: Context) -> tuple[Context, list[tuple[Local, Span]]
     return attrs.evolve(context, given_reads=reads), reads
 
 
-def _let(context: Context, statement: tree.Statement) -> list[Statement]:
-    assert statement.name
+def _let(context: Context, statement: tree.Let) -> list[Statement]:
     reader, reads = _reading_givens(context)
-    value = expressions.check(reader, statement.operands[0])
+    value = expressions.check(reader, statement.value)
     if value.type == PATH:
         raise mistake(value.span, "a local cannot hold a path pattern", "apply it with `of`, or declare a `pattern`")
     block: list[Statement] = []
@@ -87,10 +128,9 @@ def _let(context: Context, statement: tree.Statement) -> list[Statement]:
     return block
 
 
-def _set(context: Context, statement: tree.Statement) -> list[Statement]:
-    target, expression = statement.operands
+def _set(context: Context, target: tree.Expression, expression: tree.Expression) -> list[Statement]:
     if not (isinstance(target, tree.Name) and target.text in context.locals):
-        return effects.check(context, statement)
+        return effects.set_state(context, target, expression)
     local = context.locals[target.text]
     value = expressions.check(context, expression)
     if local.given:
@@ -110,98 +150,82 @@ def _set(context: Context, statement: tree.Statement) -> list[Statement]:
     return [code.Assign(local.code, values.convert(value, local.type))]
 
 
-def refuse_unless_asking(context: Context, statement: tree.Statement) -> None:
+def _refuse_unless_asking(context: Context, span: Span, keyword: str) -> None:
     if context.place not in ASKING_PLACES:
         advice = "put it in a move or in `play`" if context.place is Place.SETUP else 'play steps with `moves "..."`'
-        raise context.misplaced(statement.span, statement.keyword, f"it is a choice; {advice}")
+        raise context.misplaced(span, keyword, f"it is a choice; {advice}")
 
 
-def members_of_set(context: Context, statement: tree.Statement) -> tuple[Expr, Type]:
-    source = expressions.check(context, statement.operands[0])
+def members_of_set(context: Context, expression: tree.Expression, keyword: str) -> tuple[Expr, Type]:
+    source = expressions.check(context, expression)
     if source.type.kind == "list":
-        hint = f"write a set in braces, or pick a place: `{statement.keyword} i in 1..{source.type.length}`"
-        raise mistake(source.span, f"`{statement.keyword}` picks from a set, and this is a list", hint)
+        hint = f"write a set in braces, or pick a place: `{keyword} i in 1..{source.type.length}`"
+        raise mistake(source.span, f"`{keyword}` picks from a set, and this is a list", hint)
     return values.walk(source)
 
 
-def _choose(context: Context, statement: tree.Statement) -> list[Statement]:
-    assert statement.name
-    refuse_unless_asking(context, statement)
+def _choose(context: Context, statement: tree.Choose) -> list[Statement]:
+    _refuse_unless_asking(context, statement.span, statement.keyword)
     context.open_givens -= {given for given in context.open_givens if given.depth < context.depth}
-    sequence, type = members_of_set(_reading_givens(context)[0], statement)
+    sequence, type = members_of_set(_reading_givens(context)[0], statement.source, statement.keyword)
     var, is_given = Var(statement.name.text, certain=True), statement.keyword == "given"
     block: list[Statement] = [code.Choose(var, sequence, type, context.me, is_given, statement.span)]
     local = bind(context, statement.name, values.member_value(type, var, statement.name.span), block)
     if is_given:
         local.given = local
         context.open_givens.add(local)
-    for text in statement.operands[1:]:
-        assert isinstance(text, tree.Text)
-        block.append(code.Label(*expressions.template(context, text), of_choice=True))
+    if statement.written:
+        block.append(code.Label(*expressions.template(context, statement.written), of_choice=True))
     return block
 
 
-def _may(context: Context, statement: tree.Statement) -> Block:
+def _may(context: Context, statement: tree.May) -> Block:
     with context.checker.report.collecting():
-        refuse_unless_asking(context, statement)
+        _refuse_unless_asking(context, statement.span, "may")
     return (code.May(check_block(context, statement.body), context.me, statement.span),)
 
 
-def _require(context: Context, statement: tree.Statement) -> Block:
+def _require(context: Context, statement: tree.Require) -> Block:
     if context.place is Place.SETUP:
         raise context.misplaced(statement.span, "require", "it refuses a step, and there is none here")
-    condition = expressions.typed(_reading_givens(context)[0], statement.operands[0], TRUTH)
+    condition = expressions.typed(_reading_givens(context)[0], statement.condition, TRUTH)
     return () if decided(condition, True) else (code.Require(condition, statement.span),)
 
 
 def _heading(context: Context, work_out: Callable[[], Expr]) -> Expr:
-    """The expression that opens a block. After a mistake in it the block is still checked."""
+    """Checks the expression that opens a block. After a mistake in it the block is still checked."""
     with context.checker.report.collecting():
         return work_out()
     return Var("mistake")
 
 
 def conditional(
-    context: Context,
-    test: tree.Expression,
-    then: Callable[[Context], Block],
-    otherwise: Callable[[Context], Block],
-    span: Span,
+    context: Context, test: tree.Expression, body: tree.Block, otherwise: Callable[[Context], Block], span: Span
 ) -> Block:
     condition = _heading(context, lambda: expressions.typed(context, test, TRUTH))
     branches = [
         context.switched_off(decided(condition, off_if)).inner(open_givens=set(context.open_givens))
         for off_if in (False, True)
     ]
-    return when(condition, then(branches[0]), otherwise(branches[1]), span)
+    return when(condition, check_block(branches[0], body), otherwise(branches[1]), span)
 
 
-def _if(context: Context, statement: tree.Statement) -> Block:
-    return conditional(
-        context,
-        statement.operands[0],
-        lambda inner: check_block(inner, statement.body),
-        lambda inner: check_block(inner, statement.otherwise),
-        statement.span,
-    )
-
-
-def _while(context: Context, statement: tree.Statement) -> Block:
-    condition = _heading(context, lambda: expressions.typed(context, statement.operands[0], TRUTH))
+def _while(context: Context, statement: tree.While) -> Block:
+    condition = _heading(context, lambda: expressions.typed(context, statement.condition, TRUTH))
     never = decided(condition, False)
     body = check_block(context.switched_off(never).inner(depth=context.depth + 1), statement.body)
     return () if never else (code.Loop(None, condition, body, statement.span),)
 
 
-def _for(context: Context, statement: tree.Statement) -> Block:
-    name, (source, *order) = statement.name, statement.operands
-    assert name
+def _for(context: Context, statement: tree.For) -> Block:
+    name = statement.name
     inner = context.inner()
     inner.locals[name.text] = Local(None, NOBODY, name.span)
     var, sequence, opening = Var(name.text), build.pack(), list[Statement]()
     with context.checker.report.collecting():
-        inner, var, sequence = expressions.bind_member(context, name, source)
-        for key in (expressions.typed(inner, expression, NUMBER) for expression in order):
+        inner, var, sequence = expressions.bind_member(context, name, statement.source)
+        if statement.order:
+            key = expressions.typed(inner, statement.order, NUMBER)
             sequence = code.Ranked(var, sequence, key, statement.span, sequence.free | (key.free - var.free))
         bind(inner, name, expressions.check(inner, name), opening)
     never = isinstance(sequence, Const) and not sequence.value
@@ -209,48 +233,21 @@ def _for(context: Context, statement: tree.Statement) -> Block:
     return () if never else (code.Loop(var, sequence, (*opening, *body), statement.span),)
 
 
-def _as(context: Context, statement: tree.Statement) -> Block:
+def _as(context: Context, statement: tree.As) -> Block:
     me = Var("me", certain=True)
-    player = _heading(context, lambda: expressions.definite(context, statement.operands[0], PLAYER))
+    player = _heading(context, lambda: expressions.definite(context, statement.player, PLAYER))
     body = check_block(context.inner(me=me, inside_as=True, depth=context.depth + 1), statement.body)
     return Mark.SEAM, code.Assign(me, player), *body, Mark.SEAM
 
 
-def _say(context: Context, statement: tree.Statement) -> Block:
-    text = statement.operands[0]
-    assert isinstance(text, tree.Text)
-    return (code.Emit("say", statement.span, *expressions.template(context, text)),)
-
-
-def _turn(context: Context, statement: tree.Statement) -> Iterator[Statement]:
+def _turn(context: Context, statement: tree.Turn) -> Block:
     checker = context.checker
     if context.place not in (Place.PLAY, Place.UNUSED) or context.inside_as:
         where = "inside `as`" if context.place is Place.PLAY else ""
         raise context.misplaced(statement.span, "turn", "it belongs in `play`; `next` says who is to move", where)
-    moves = each(statement.operands, lambda name: names.move_number(checker, name))
+    moves = each(statement.moves, lambda name: names.move_number(checker, name))
     if not moves:
         checker.used |= set(checker.spec.namespaces["move"].values())
     if not checker.move_names:
         raise mistake(statement.span, "a turn plays a move, and this game declares none", "add `move name:`")
-    yield code.Turn(tuple(sorted(set(moves)) or range(len(checker.move_names))), statement.span)
-
-
-def _do(context: Context, statement: tree.Statement) -> Block:
-    return routines.do(context, statement)
-
-
-STATEMENTS: dict[str, Callable[[Context, tree.Statement], Iterable[Statement]]] = {
-    "let": _let,
-    "set": _set,
-    "choose": _choose,
-    "given": _choose,
-    "may": _may,
-    "require": _require,
-    "if": _if,
-    "while": _while,
-    "for": _for,
-    "as": _as,
-    "say": _say,
-    "turn": _turn,
-    "do": _do,
-}
+    return (code.Turn(tuple(sorted(set(moves)) or range(len(checker.move_names))), statement.span),)

@@ -1,5 +1,6 @@
 """Builds a syntax node as the parser finishes each rule of the grammar. Methods are named for those rules."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -15,6 +16,10 @@ from rulespec.syntax.tree import Expression, Name, Statement, Text
 T = TypeVar("T")
 Parts = list[Any]
 UNNAMED = ("language", "game", "about", "include", "players", "board", "score", "hint", "setup", "play")
+PLAIN_STATEMENTS: dict[str, Callable[..., Statement]] = {
+    node.__name__.lower(): node
+    for node in (tree.Let, tree.Roll, tree.Set, tree.Require, tree.Prefer, tree.Seed, tree.Expect, tree.Do, tree.Say)
+}
 
 
 def _span(parts: Parts) -> Span:
@@ -102,7 +107,7 @@ class Builder:
         return "parameters", _all(parts, Name)
 
     def block(self, parts: Parts) -> tuple[str, Any]:
-        return "block", _all(parts, Statement)
+        return "block", tuple(part for part in parts if isinstance(part, Statement))
 
     def otherwise(self, parts: Parts) -> tuple[str, Any]:
         return "otherwise", _one(parts, "block")
@@ -110,27 +115,38 @@ class Builder:
     def line(self, parts: Parts) -> Any:
         return parts[0]
 
-    def conditional(self, parts: Parts) -> Statement:
-        otherwise = _all(parts, Statement) or _one(parts, "otherwise")
-        return Statement(_span(parts[:2]), "if", (parts[1],), body=_one(parts, "block"), otherwise=otherwise)
+    def conditional(self, parts: Parts) -> tree.If:
+        otherwise = _all(parts, tree.If) or _one(parts, "otherwise")
+        return tree.If(_span(parts[:2]), parts[1], _one(parts, "block"), otherwise)
 
-    def compound(self, parts: Parts) -> Statement:
-        name = _after(parts, "for")
-        operands = _expressions(parts[2:] if name else parts)
-        return Statement(_span(parts), parts[0].text, operands, name, _one(parts, "block"))
+    def compound(self, parts: Parts) -> tree.Compound:
+        span, body = _span(parts), _one(parts, "block")
+        if parts[0].text == "for":
+            return tree.For(span, parts[1], parts[3], _after(parts, "by"), body)
+        if parts[0].text == "may":
+            return tree.May(span, body)
+        return (tree.While if parts[0].text == "while" else tree.As)(span, parts[1], body)
 
-    def binding(self, parts: Parts) -> Statement:
-        return Statement(_span(parts), parts[0].text, _expressions(parts[3:]), parts[1])
+    def plain(self, parts: Parts) -> Statement:
+        return PLAIN_STATEMENTS[parts[0].text](_span(parts), *_all(parts, tree.Node))
 
-    def command(self, parts: Parts) -> Statement:
-        return Statement(_span(parts), parts[0].text, _expressions(parts))
+    def choice(self, parts: Parts) -> tree.Choose:
+        return tree.Choose(_span(parts), parts[0].text, parts[1], parts[3], _after(parts, "written"))
 
-    def place(self, parts: Parts) -> Statement:
-        *owner, kind, target = _expressions(parts)
-        if "my" in _words(parts):
-            owner = [tree.Operation(parts[1].span, "my", ())]
-        settings = tuple(_tagged(parts, "setting"))
-        return Statement(_span(parts), f"place {parts[-2].text}", (kind, target, *owner), settings=settings)
+    def turn(self, parts: Parts) -> tree.Turn:
+        return tree.Turn(_span(parts), _all(parts, Name))
+
+    def script(self, parts: Parts) -> tree.Script:
+        return tree.Script(_span(parts), parts[0].text, parts[1])
+
+    def effect(self, parts: Parts) -> tree.Effect:
+        return tree.Effect(_span(parts), parts[0].text, _expressions(parts))
+
+    def place(self, parts: Parts) -> tree.Place:
+        *_, kind = _all(parts[:-1], Name)
+        owner = tree.Operation(parts[1].span, "my", ()) if "my" in _words(parts) else parts[1]
+        settings, everywhere = tuple(_tagged(parts, "setting")), parts[-2].text == "at"
+        return tree.Place(_span(parts), None if owner is kind else owner, kind, settings, everywhere, parts[-1])
 
     def game(self, parts: Parts) -> tree.Heading:
         return tree.Heading(*_head(parts), _all(parts, Text))

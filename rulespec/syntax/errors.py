@@ -2,6 +2,7 @@
 
 import unicodedata
 
+from rulespec.builtins import EFFECTS
 from rulespec.diagnostics import closest, did_you_mean, listed, shortened
 from rulespec.errors import RulesError, mistake
 from rulespec.syntax.indenter import DEDENT, FINISH, INDENT, NEWLINE, Word
@@ -50,17 +51,7 @@ STATEMENT_FORMS = {
     "set": "set name = VALUE",
     "say": 'say "text {VALUE}"',
     "place": "place [my|PLAYER] kind at CELLS",
-    "move": "move CELL -> CELL",
-    "deal": "deal NUMBER from ZONE to ZONE",
-    "swap": "swap CELL, CELL",
-    "remove": "remove CELLS",
-    "convert": "convert CELLS [to PLAYER]",
-    "hide": "hide CELLS",
-    "reveal": "reveal CELLS",
-    "show": "show CELLS to PLAYER",
-    "shuffle": "shuffle CELLS",
-    "next": "next PLAYER",
-    "retire": "retire PLAYER",
+    **{keyword: effect.form for keyword, effect in EFFECTS.items()},
     "turn": "turn [move, ...]",
     "if": "if CONDITION:",
     "elif": "elif CONDITION:",

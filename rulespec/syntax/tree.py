@@ -10,51 +10,49 @@ from rulespec.diagnostics import Span
 
 
 @attrs.frozen(eq=False, repr=False)
-class Name:
+class Node:
     span: Span
+
+
+@attrs.frozen(eq=False, repr=False)
+class Name(Node):
     text: str
 
 
 @attrs.frozen(eq=False, repr=False)
-class Number:
-    span: Span
+class Number(Node):
     value: int
 
 
 @attrs.frozen(eq=False, repr=False)
-class Text:
-    span: Span
+class Text(Node):
     value: str
 
 
 @attrs.frozen(eq=False, repr=False)
-class Operation:
+class Operation(Node):
     """The operator is its words and signs without the operands: `+`, `not in`, `if else`, `[ ]`, `set`, `list`."""
 
-    span: Span
     operator: str
     operands: tuple[Expression, ...]
 
 
 @attrs.frozen(eq=False, repr=False)
-class Call:
-    span: Span
+class Call(Node):
     function: Name
     arguments: tuple[Expression, ...]
 
 
 @attrs.frozen(eq=False, repr=False)
-class Member:
-    span: Span
+class Member(Node):
     subject: Expression
     name: Name
 
 
 @attrs.frozen(eq=False, repr=False)
-class Generator:
+class Generator(Node):
     """`value for variable in source if condition`, or with no value `{variable in source where condition}`."""
 
-    span: Span
     value: Expression | None
     variable: Name
     source: Expression
@@ -66,38 +64,151 @@ Settings = tuple[tuple[Name, Expression], ...]
 
 
 @attrs.frozen(eq=False, repr=False)
-class Statement:
-    """Told apart by keyword. `name` is the local that it binds, and `operands` are its expressions as written.
+class Let(Node):
+    name: Name
+    value: Expression
 
-    The operands of `place` are the kind, the target and the owner if there is one; its keyword is `place at` or
-    `place in`. The span of a statement with a block is its first line.
-    """
 
-    span: Span
+@attrs.frozen(eq=False, repr=False)
+class Choose(Node):
+    """`choose` or `given`."""
+
     keyword: str
-    operands: tuple[Expression, ...] = ()
-    name: Name | None = None
-    body: Block = ()
-    otherwise: Block = ()
-    settings: Settings = ()
+    name: Name
+    source: Expression
+    written: Text | None = None
 
 
+@attrs.frozen(eq=False, repr=False)
+class Roll(Node):
+    name: Name
+    source: Expression
+
+
+@attrs.frozen(eq=False, repr=False)
+class Set(Node):
+    target: Expression
+    value: Expression
+
+
+@attrs.frozen(eq=False, repr=False)
+class Require(Node):
+    condition: Expression
+
+
+@attrs.frozen(eq=False, repr=False)
+class Prefer(Node):
+    worth: Expression
+
+
+@attrs.frozen(eq=False, repr=False)
+class Do(Node):
+    rule: Name | Call
+
+
+@attrs.frozen(eq=False, repr=False)
+class Say(Node):
+    text: Text
+
+
+@attrs.frozen(eq=False, repr=False)
+class Turn(Node):
+    moves: tuple[Name, ...]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Place(Node):
+    """Puts a piece on every cell of the target (`at`), or on the first empty one (`in`)."""
+
+    owner: Expression | None
+    kind: Name
+    settings: Settings
+    everywhere: bool
+    target: Expression
+
+
+@attrs.frozen(eq=False, repr=False)
+class Effect(Node):
+    """A statement that is only keywords and values. Its entry in `rulespec.builtins.effects` says what it does."""
+
+    keyword: str
+    operands: tuple[Expression, ...]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Seed(Node):
+    value: Expression
+
+
+@attrs.frozen(eq=False, repr=False)
+class Expect(Node):
+    condition: Expression
+
+
+@attrs.frozen(eq=False, repr=False)
+class Script(Node):
+    """`position`, `moves`, `legal` or `illegal`: text that an example hands to whoever runs it."""
+
+    keyword: str
+    text: Text
+
+
+@attrs.frozen(eq=False, repr=False)
+class If(Node):
+    """An `elif` is an If alone in `otherwise`."""
+
+    condition: Expression
+    body: Block
+    otherwise: Block
+
+
+@attrs.frozen(eq=False, repr=False)
+class While(Node):
+    condition: Expression
+    body: Block
+
+
+@attrs.frozen(eq=False, repr=False)
+class For(Node):
+    name: Name
+    source: Expression
+    order: Expression | None
+    body: Block
+
+
+@attrs.frozen(eq=False, repr=False)
+class As(Node):
+    player: Expression
+    body: Block
+
+
+@attrs.frozen(eq=False, repr=False)
+class May(Node):
+    body: Block
+
+
+# A binding's name lasts to the end of the block that it stands in. The span of a compound is its first line.
+Binding = Let | Choose | Roll
+Command = Set | Require | Prefer | Do | Say | Turn | Place | Effect | Seed | Expect | Script
+Compound = If | While | For | As | May
+Statement = Binding | Command | Compound
 Block = tuple[Statement, ...]
 
 
 def walk(block: Block) -> Iterator[Statement]:
+    """Yields every statement, nested ones too, in the order of the text."""
     pending = list(reversed(block))
     while pending:
         statement = pending.pop()
         yield statement
-        pending += reversed(statement.body + statement.otherwise)
+        if isinstance(statement, Compound):
+            pending += reversed(statement.body + (statement.otherwise if isinstance(statement, If) else ()))
 
 
 @attrs.frozen(eq=False, repr=False)
-class Declaration:
+class Declaration(Node):
     """A plain Declaration is one that could not be parsed. Those that a game has one of are named by their keyword."""
 
-    span: Span
     keyword: str
     name: Name
 

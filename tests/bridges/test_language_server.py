@@ -125,6 +125,15 @@ def test_hover_and_definition_reach_the_parent(editor):
     assert editor.hover("# Onde") is None
 
 
+def test_hover_explains_an_effect_only_where_it_is_one(editor):
+    editor.type(
+        'game "V" extends "hex"\nlet swap = 1\nmove trade:\n    swap a1, b1\n    require (1 ==\n        swap)\n'
+    )
+    assert "swap CELL, CELL" in editor.hover("1\nmove trade:\n    sw")
+    assert "let swap = 1" in editor.hover("==\n        sw")
+    assert editor.hover("1\nmo") is None
+
+
 def test_an_included_file_knows_its_game(editor):
     path = ROOT / "games" / "pocket_cats" / "crooks.game"
     editor.type(path.read_text(encoding="utf-8") + "\nlet mine_too = strength(me) + nope\n", path)

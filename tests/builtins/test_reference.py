@@ -10,7 +10,9 @@ import rulespec
 import rulespec.builtins
 from _rulespec.testing.examples import failed_examples
 from rulespec import limits
+from rulespec.builtins import EFFECTS
 from rulespec.builtins.registry import ANYTHING, BUILTINS, MEMBERS, REDUCERS
+from rulespec.syntax.parser import grammar
 from tests.strategies import random_play
 
 PAGE = Path(__file__).parents[2] / "docs" / "language.md"
@@ -20,6 +22,8 @@ TABLES = re.compile(r"(<!-- builtins: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def table_of(topic):
+    if topic == "effects":
+        return as_table([("Effect", "Does"), *((f"`{each.form}`", each.documentation) for each in EFFECTS.values())])
     forms = defaultdict(list)
     for entry in (entry for entry in ENTRIES if entry.topic == topic):
         gives = "" if entry.result == ANYTHING else str(entry.result)
@@ -27,6 +31,10 @@ def table_of(topic):
     rows = [("Built-in", "Gives", "Meaning"), *((", ".join(names), *rest) for rest, names in forms.items())]
     if len({row[1] for row in rows[1:]}) == 1:
         rows = [row[::2] for row in rows]
+    return as_table(rows)
+
+
+def as_table(rows):
     lines = ["| " + " | ".join(cell.replace("|", r"\|") for cell in row) + " |\n" for row in rows]
     return "".join([lines[0], "|---" * len(rows[0]) + "|\n", *lines[1:]])
 
@@ -36,7 +44,7 @@ def with_current_tables(text):
 
 
 def test_the_tables_hold_every_built_in_as_it_is_now():
-    assert {match[2] for match in TABLES.finditer(TEXT)} == {entry.topic for entry in ENTRIES}
+    assert {match[2] for match in TABLES.finditer(TEXT)} == {"effects", *(entry.topic for entry in ENTRIES)}
     assert with_current_tables(TEXT) == TEXT, "run: python -m tests.builtins.test_reference"
 
 
@@ -49,9 +57,18 @@ def test_a_game_on_the_page_passes_its_examples_and_plays(text):
 
 
 def test_every_keyword_of_the_grammar_is_on_the_page():
-    grammar = (Path(rulespec.__file__).parent / "syntax" / "grammar.lark").read_text(encoding="utf-8")
+    text = (Path(rulespec.__file__).parent / "syntax" / "grammar.lark").read_text(encoding="utf-8")
     quoted = " ".join(re.findall(r"`([^`\n]+)`", TEXT))
-    assert set(re.findall(r'"([a-z]+)"', grammar)) - set(re.findall(r"\w+", quoted)) == set()
+    assert set(re.findall(r'"([a-z]+)"', text)) - set(re.findall(r"\w+", quoted)) == set()
+
+
+def test_the_grammar_has_a_line_for_each_effect_with_the_words_and_operands_of_its_entry():
+    spellings = {terminal.name: terminal.pattern.value for terminal in grammar().terminals}
+    lines = [rule.expansion for rule in grammar().rules if rule.origin.name == "effect"]
+    written = {tuple(spellings.get(symbol.name, "VALUE") for symbol in line) for line in lines}
+    forms = {form for each in EFFECTS.values() for form in (each.form, re.sub(r"\[.*\]", "", each.form))}
+    assert written == {tuple(re.findall(r"\w+|->|,", re.sub("[A-Z]+", "VALUE", form))) for form in forms}
+    assert all(len(re.findall("[A-Z]+", each.form)) == len(each.parameters) for each in EFFECTS.values())
 
 
 def test_the_limits_are_the_programs():

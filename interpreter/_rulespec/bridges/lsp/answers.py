@@ -7,7 +7,7 @@ from typing import NamedTuple
 from _rulespec.bridges.lsp.project import Project
 from _rulespec.bridges.lsp.symbols import MODIFIERS, Symbol, locals_at, outline
 from rulespec import sources
-from rulespec.builtins import BUILTINS, MEMBERS, REDUCERS
+from rulespec.builtins import BUILTINS, EFFECTS, MEMBERS, REDUCERS
 from rulespec.builtins.registry import Builtin
 from rulespec.diagnostics import Source, Span
 from rulespec.errors import RulesError
@@ -45,6 +45,8 @@ def hover(project: Project, offset: int) -> tuple[Span, str] | None:
     word, before = _word_at(project.source, offset)
     if word is None:
         return None
+    if (effect := EFFECTS.get(word.text)) and _opens_a_statement(project.source, word):
+        return word.span, _markdown(effect.form, effect.documentation)
     if symbol := _meaning(project, word, before):
         lines = (symbol.whole.text if symbol.whole != symbol.span else symbol.span.whole_line).strip().split("\n")
         shown = "\n".join(lines[:MOST_LINES_SHOWN] + ["    ..."] * (len(lines) > MOST_LINES_SHOWN))
@@ -66,8 +68,21 @@ def completions(project: Project, offset: int) -> list[Offer]:
     if typed and typed[-1].span.end == offset and texts[-1].isidentifier():
         offset = typed.pop().span.start
     keywords, takes_a_name = _expected(source, offset, typed)
-    offers = [Offer(keyword, "keyword") for keyword in keywords]
+    offers = [_keyword_offer(keyword, keywords) for keyword in keywords]
     return [*offers, *_names(project, offset, [word.text for word in typed])] if takes_a_name else offers
+
+
+def _keyword_offer(keyword: str, expected: list[str]) -> Offer:
+    # `move` starts a declaration too. It is the effect where the other effects can stand.
+    if keyword in EFFECTS and EFFECTS.keys() <= set(expected):
+        return Offer(keyword, "keyword", EFFECTS[keyword].form, EFFECTS[keyword].documentation)
+    return Offer(keyword, "keyword")
+
+
+def _opens_a_statement(source: Source, word: Word) -> bool:
+    start = _line_at(source, word.span.end)[0].span.start
+    typed = [each for each in words_of(Span(source, start, word.span.start)) if each.type != NEWLINE]
+    return EFFECTS.keys() <= set(_expected(source, word.span.start, typed)[0])
 
 
 def _expected(source: Source, offset: int, typed: Line) -> tuple[list[str], bool]:
@@ -121,11 +136,15 @@ def _meaning(project: Project, word: Word, before: list[str]) -> Symbol | None:
     return next(reversed(whole or fitting), None)
 
 
+def _line_at(source: Source, offset: int) -> Line:
+    """Finds the words of a line, which may go on over several in brackets."""
+    return next((line for lines in outline(source).declarations for line in lines if line[-1].span.end >= offset), [])
+
+
 def _word_at(source: Source, offset: int) -> tuple[Word | None, list[str]]:
     """With the words before it on its line."""
     start = source.text.rfind("\n", 0, offset) + 1
-    line = next((ln for lines in outline(source).declarations for ln in lines if ln[-1].span.end >= offset), [])
-    line = [word for word in line if word.span.start >= start and word.type != NEWLINE]
+    line = [word for word in _line_at(source, offset) if word.span.start >= start and word.type != NEWLINE]
     for text in (word for word in line if word.type == STRING):
         for hole in (hole for hole in template_holes(text.span) if hole.start <= offset <= hole.end):
             line = words_of(hole)

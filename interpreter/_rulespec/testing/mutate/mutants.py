@@ -62,8 +62,6 @@ OTHER_OPERATORS = {
 }
 OTHER_OUTCOMES = {"wins": "loses", "loses": "wins"}
 EITHER_SIDE_MAY_GO = ("and", "or", "&", "|")
-# Later lines need the names that these bind.
-BINDINGS = ("choose", "given", "roll", "let")
 # A block may not be empty.
 DOES_NOTHING = "let _dropped = 0"
 
@@ -117,7 +115,7 @@ class Workbench:
 
 def _within(node: object) -> Iterator[Mutant]:
     match node:
-        case tree.Invariant() | tree.Example() | tree.Formula(keyword="hint") | tree.Statement(keyword="say"):
+        case tree.Invariant() | tree.Example() | tree.Formula(keyword="hint") | tree.Say():
             pass
         case tree.Quantity():
             yield from _within(node.value)
@@ -167,9 +165,10 @@ def _only(whole: tree.Operation, part: tree.Expression) -> Mutant:
 
 def _of_statement_or_declaration(node: object) -> Iterator[Mutant]:
     match node:
-        case tree.Statement(keyword="if", operands=(condition,)):
+        case tree.If(condition=condition):
             yield from (Mutant(condition.span, "true"), Mutant(condition.span, "false"))
-        case tree.Statement() if not node.body and node.keyword not in BINDINGS:
+        # A binding is never dropped, since later lines need its name.
+        case _ if isinstance(node, tree.Command):
             yield Mutant(node.span, DOES_NOTHING)
         case tree.End():
             yield Mutant(node.condition.span, "false")

@@ -1,0 +1,188 @@
+"""The statements that change the state and are only keywords and values. Each is a grammar line and an entry here."""
+
+from collections.abc import Callable
+
+import attrs
+
+from rulespec.builtins.registry import ANYTHING, Place
+from rulespec.diagnostics import Span
+from rulespec.errors import each
+from rulespec.lowering import expressions as build
+from rulespec.lowering import values
+from rulespec.lowering.expressions import load
+from rulespec.lowering.outcomes import next_in_play
+from rulespec.lowering.pieces import Pieces, first_empty, pooled
+from rulespec.lowering.statements import ensure, exclude, for_each, held, include, store
+from rulespec.lowering.values import Value
+from rulespec.program import code
+from rulespec.program.code import Expr, Statement, Var
+from rulespec.program.components import FACE_DOWN, FILLED, MOVER, NEXT_MOVER, RETIRED, Components
+from rulespec.program.operations import Op
+from rulespec.program.types import CELL, CELLS, NUMBER, PLAYER, ZONE, Type
+
+Out = list[Statement]
+Lower = Callable[..., None]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Site:
+    """Where an effect is used. `spans` are those of its operands."""
+
+    components: Components
+    pieces: Pieces
+    place: Place
+    me: Expr
+    span: Span
+    spans: tuple[Span, ...]
+
+
+@attrs.frozen(eq=False, repr=False)
+class Effect:
+    """An entry. `lower` takes the site, the block to add its code to, and the operands.
+
+    An operand of type ANYTHING arrives as a Value. Any other is converted, and arrives as code; a cell is never
+    `nothing`. It is worked out into a local before anything changes, unless the effect `reads_once`, at its start.
+    """
+
+    form: str
+    parameters: list[Type]
+    documentation: str
+    lower: Lower
+    is_chance: bool
+    reads_once: bool
+
+
+EFFECTS: dict[str, Effect] = {}
+
+
+def effect(
+    form: str, parameters: list[Type], documentation: str, is_chance: bool = False, reads_once: bool = False
+) -> Callable[[Lower], Lower]:
+    """Registers an effect under the first word of its form."""
+
+    def register(lower: Lower) -> Lower:
+        EFFECTS[form.split()[0]] = Effect(form, parameters, documentation, lower, is_chance, reads_once)
+        return lower
+
+    return register
+
+
+@effect(
+    "move CELL -> CELL",
+    [ANYTHING, ANYTHING],
+    "Carries a piece to a cell, in place of what was there. The target may be a zone, for its first empty slot.",
+)
+def move(site: Site, out: Out, source: Value, target: Value) -> None:
+    def cell(value: Value) -> Expr:
+        if value is target and value.type == ZONE:
+            return first_empty(value, site.span)
+        return build.something(values.convert(value, CELL), value.span, "a cell")
+
+    origin, destination = (held(place, out) for place in each((source, target), cell))
+    absent = build.fail(site.span, "there is no piece to move: ", (CELL, origin), " is empty")
+    out += ensure(build.has(load(FILLED), origin), absent)
+    vacated = Var("vacated")
+    out.append(code.Assign(vacated, build.difference(build.bit(destination), build.bit(origin))))
+    out += [*site.pieces.remove(vacated), site.pieces.swap(origin, destination)]
+
+
+@effect(
+    "deal NUMBER from ZONE to ZONE",
+    [NUMBER, ZONE, ZONE],
+    "Moves the piece in the last filled slot of one zone to the other, that many times.",
+)
+def deal(site: Site, out: Out, count: Expr, source: Expr, target: Expr) -> None:
+    out += ensure(build.negate(build.less(count, 0)), build.fail(site.span, "cannot deal ", (NUMBER, count), " pieces"))
+    one: Out = []
+    waiting = held(build.intersection(build.item(source, 0), load(FILLED)), one)
+    one += ensure(
+        build.some(waiting), build.fail(site.span, f"`{site.spans[1].text}` is empty: nothing is left to deal")
+    )
+    slot = held(first_empty(Value(ZONE, target, site.spans[2]), site.span), one)
+    one.append(site.pieces.swap(build.apply(Op.HIGHEST, waiting), slot))
+    out.append(code.Loop(Var("dealt"), build.apply(Op.COUNTING, 1, count), tuple(one), site.span))
+
+
+@effect("swap CELL, CELL", [CELL, CELL], "Exchanges two cells' pieces. Either may be empty, and they may be the same.")
+def swap(site: Site, out: Out, one: Expr, other: Expr) -> None:
+    out.append(site.pieces.swap(one, other))
+
+
+@effect("remove CELLS", [CELLS], "Takes the pieces there out of the game.")
+def remove(site: Site, out: Out, cells: Expr) -> None:
+    out += site.pieces.remove(cells)
+
+
+@effect(
+    "convert CELLS [to PLAYER]",
+    [CELLS, PLAYER],
+    "Gives the pieces there to that player (default `me`; `nothing`: to nobody). Neutral kinds stay as they are.",
+)
+def convert(site: Site, out: Out, cells: Expr, owner: Expr | None = None) -> None:
+    neutral = build.union(*(load(kind.slot) for kind in site.components.kinds.values() if kind.neutral))
+    taken = Var("taken")
+    out.append(code.Assign(taken, build.difference(build.intersection(cells, load(FILLED)), neutral)))
+    out += (exclude(slot, taken) for slot in site.pieces.owners)
+    out += site.pieces.give(taken, owner or site.me)
+
+
+@effect("hide CELLS", [CELLS], "Turns the pieces there face down.")
+def hide(site: Site, out: Out, cells: Expr) -> None:
+    out.append(include(FACE_DOWN, build.intersection(cells, load(FILLED))))
+
+
+@effect("reveal CELLS", [CELLS], "Turns the pieces there face up.")
+def reveal(site: Site, out: Out, cells: Expr) -> None:
+    if (pools := site.components.pools) is not None:
+        out += (exclude(slot, cells) for slot in (FACE_DOWN, *site.pieces.unseen))
+        out += for_each(cells, lambda cell: [store(pools, 0, cell)])
+
+
+@effect("show CELLS to PLAYER", [CELLS, PLAYER], "Lets one player look at the pieces there.")
+def show(site: Site, out: Out, cells: Expr, player: Expr) -> None:
+    player = held(build.something(player, site.spans[1], "a player"), out)
+    if site.pieces.unseen:
+        out.append(exclude(site.pieces.unseen[0], cells, player))
+
+
+@effect("shuffle CELLS", [CELLS], "Permutes the pieces on those cells at random.", is_chance=True)
+def shuffle(site: Site, out: Out, cells: Expr) -> None:
+    filled = held(build.intersection(cells, load(FILLED)), out)
+    order, size = held(build.members(filled), out), held(build.count(filled), out)
+    done, index, other = Var("done"), Var("index"), Var("other")
+    one_round = (
+        code.Assign(index, build.apply(Op.SUBTRACT, size, done)),
+        code.Draw(other, build.add(index, 1)),
+        site.pieces.swap(build.item(order, index), build.item(order, other)),
+    )
+    out.append(code.Loop(done, build.apply(Op.COUNTING, 1, build.add(size, -1)), one_round))
+    if (pools := site.components.pools) is not None:
+        hidden = held(build.intersection(filled, load(FACE_DOWN)), out)
+        out += (include(slot, hidden) for slot in site.pieces.unseen)
+        out += pooled(hidden, pools, site.components.cell_count, site.span)
+
+
+@effect(
+    "next PLAYER",
+    [PLAYER],
+    "In a move: who has the next turn. Elsewhere: who is to move, and so `me` outside any `as`, from now.",
+    reads_once=True,
+)
+def next_player(site: Site, out: Out, player: Expr) -> None:
+    player = build.something(player, site.spans[0], "a player")
+    if site.place is Place.MOVE:
+        out.append(store(NEXT_MOVER, player))
+    else:
+        out.append(store(MOVER, next_in_play(site.components, held(player, out), 0)))
+
+
+@effect(
+    "retire PLAYER",
+    [PLAYER],
+    "That player drops out. Turn order, `next` and `after` pass over them; `players` still holds them.",
+    reads_once=True,
+)
+def retire(site: Site, out: Out, player: Expr) -> None:
+    out.append(include(RETIRED, build.bit(build.something(player, site.spans[0], "a player"))))
+    if site.place is not Place.MOVE:
+        out.append(store(MOVER, next_in_play(site.components, load(MOVER), 0)))
