@@ -162,6 +162,30 @@ def shuffle(site: Site, out: Out, cells: Expr) -> None:
         out += pooled(hidden, pools, site.components.cell_count, site.span)
 
 
+@effect("forget CELLS", [CELLS], "Every player forgets the face-down pieces there. They stay where they are.")
+def forget(site: Site, out: Out, cells: Expr) -> None:
+    components = site.components
+    if (pools := components.pools) is None:
+        return
+    hidden = held(build.intersection(cells, load(FACE_DOWN)), out)
+    out += (include(slot, hidden) for slot in site.pieces.unseen)
+    # A piece that has been face up has left its pool. In a new one by itself it would be imagined as just what it is,
+    # so it joins the unseen pieces round it: those of the board, or of its zone.
+    areas = [components.grid.cells]
+    for zone in components.zones.values():
+        seats = range(len(components.players) if zone.per_player else 1)
+        areas += (((1 << zone.size) - 1) << (zone.first + seat * zone.size) for seat in seats)
+
+    def has_loose_piece(area: int) -> Expr:
+        members = build.members(build.intersection(hidden, area))
+        return build.has(build.union_over(members, lambda cell: build.bit(load(pools, cell)), site.span), 0)
+
+    around = build.union(*(build.select(has_loose_piece(area), area, 0) for area in areas))
+    unseen = build.union(*map(load, site.pieces.unseen))
+    mixed = held(build.union(hidden, build.intersection(around, unseen)), out)
+    out += pooled(mixed, pools, components.cell_count, site.span)
+
+
 @effect(
     "next PLAYER",
     [PLAYER],
