@@ -129,10 +129,13 @@ def _steers(character: str) -> bool:
 
 
 def width_of(text: str) -> int:
-    return sum(
-        0 if unicodedata.category(c) in ("Mn", "Me", "Cf") else 2 if unicodedata.east_asian_width(c) in "WF" else 1
-        for c in text
-    )
+    """Counts the columns that text takes in a terminal."""
+    if text.isascii():
+        return len(text)
+    # Its tables are slow to load, and most runs never need them.
+    from wcwidth import wcwidth
+
+    return sum(max(0, wcwidth(character)) for character in text)
 
 
 def shortened(text: str, length: int = 60) -> str:

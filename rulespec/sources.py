@@ -1,10 +1,12 @@
 """Finding rule files, and decoding them however they were saved."""
 
-import codecs
+import math
 import os
 import re
 import unicodedata
 from pathlib import Path
+
+import charset_normalizer
 
 from rulespec import limits
 from rulespec.diagnostics import Source, Span, did_you_mean, shortened
@@ -17,12 +19,8 @@ _TITLE = re.compile(r'^game "(.*?)"', re.MULTILINE)
 _PACKAGE = Path(__file__).resolve().parent
 LIBRARY = _PACKAGE / "library" if (_PACKAGE / "library").is_dir() else _PACKAGE.parent / "games"
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+NOT_TEXT = "\ufffd"
 
 
 def library_names() -> list[str]:
@@ -30,7 +28,7 @@ def library_names() -> list[str]:
 
 
 def find_game(game: str | os.PathLike[str]) -> Source:
-    """A bare name means the library's game, wherever the program is run; anything else is a path."""
+    """Reads the game that a user names. A bare name means the library's game; anything else is a path."""
     name = os.fspath(game)
     nearby = [Path(os.path.expanduser(name)), *_saved_as(os.path.expanduser(name))]
     is_bare = isinstance(game, str) and os.path.basename(name) == name
@@ -47,7 +45,7 @@ def find_game(game: str | os.PathLike[str]) -> Source:
 
 
 def find_named(name: str, span: Span) -> Source:
-    """The file that an `extends` or an `include` means."""
+    """Reads the file that an `extends` or an `include` means."""
     naming = span.source.path
     folders = [naming.parent, LIBRARY] if naming else [LIBRARY, Path()]
     relative = name.replace("\\", "/").removesuffix(SUFFIX) + SUFFIX
@@ -68,7 +66,7 @@ def find_named(name: str, span: Span) -> Source:
 
 
 def _saved_as(name: str | Path) -> list[Path]:
-    """Where a rule file of that name may be. Some systems keep accents apart from their letters."""
+    """Lists where a rule file of that name may be. Some systems keep accents apart from their letters."""
     stem = str(name).removesuffix(SUFFIX)
     spellings = dict.fromkeys([stem, unicodedata.normalize("NFC", stem), unicodedata.normalize("NFD", stem)])
     return [Path(spelling + suffix) for suffix in SUFFIXES for spelling in spellings]
@@ -79,7 +77,7 @@ def stem_of(path: Path) -> str:
 
 
 def _by_title(name: str) -> Path | None:
-    """The library's game whose name or title that is, but for case, accents and punctuation."""
+    """Finds the library's game whose name or title that is, but for case, accents and punctuation."""
 
     def letters(text: str) -> str:
         return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
@@ -120,16 +118,12 @@ def from_text(text: str, name: str) -> Source:
 
 
 def decode(data: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    for zeros, encoding in ((data[1:8:2], "utf-16-le"), (data[0:8:2], "utf-16-be")):
-        if zeros == bytes(4):
-            return data.decode(encoding, "replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    """Turns a file's bytes into text, or into NOT_TEXT if they fit none of the encodings."""
+    # Rules are not prose, so no reading is ruled out for its many signs, or preferred for looking like some language.
+    best = charset_normalizer.from_bytes(
+        data, cp_isolation=ENCODINGS, threshold=math.inf, language_threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    return NOT_TEXT if best is None else str(best)
 
 
 def _refuse_if_large(name: str, size: int, named_at: Span | None) -> None:
@@ -138,7 +132,7 @@ def _refuse_if_large(name: str, size: int, named_at: Span | None) -> None:
 
 
 def _tidied(text: str, name: str, path: Path | None) -> Source:
-    if "\0" in text.rstrip("\0") or text.startswith("{\\rtf"):
+    if text == NOT_TEXT or "\0" in text.rstrip("\0") or text.startswith("{\\rtf"):
         raise mistake(None, f"{name} is not a text file", "save it as plain text, in UTF-8")
     text = text.lstrip("\ufeff").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
     return Source(name, unicodedata.normalize("NFC", text), path)

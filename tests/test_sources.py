@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 import rulespec
+from rulespec import sources
 
 CLEAN = """game "Coração"
 about "Don't stop: it's #1."
@@ -60,6 +61,16 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, how):
     assert behaviour(rulespec.load(tmp_path / "saved.game")) == behaviour(rulespec.loads(CLEAN))
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_the_library_and_short_files_full_of_signs_are_decoded_exactly(encoding):
+    texts = [path.read_text(encoding="utf-8") for path in sources.LIBRARY.rglob("*.game")]
+    signs = ["⚫", "♔ ★ ●", "┌──┬──┐", "井字棋", "ÀÉÎÕÜ ½ ¿Qué?", "é coding: cp1252"]
+    texts += [f'game "{each}" extends "hex"\n# {each}\nreplace option size = 5\n' for each in signs]
+    for text in texts:
+        if (data := text.encode(encoding, "ignore")).decode(encoding) == text:
+            assert sources.decode(data) == text
+
+
 @pytest.mark.parametrize("how", ["CRLF", "UTF-16", "Windows-1252", "trailing spaces", "decomposed accents"])
 def test_saving_a_file_again_keeps_its_hash_and_its_line_numbers(tmp_path, how):
     (tmp_path / "saved.game").write_bytes(SAVED[how])
@@ -74,9 +85,10 @@ def test_saving_a_file_again_keeps_its_hash_and_its_line_numbers(tmp_path, how):
         (CLEAN.replace("- centre", "\u2013 centre").encode(), "dash"),
         (b"", "title"),
         (b"PK\x03\x04\x14\x00\x06\x00" + bytes(range(256)), "not a text file"),
+        (CLEAN.encode("utf-16")[:-1] + b"\x81\x81", "not a text file"),
         (rb"{\rtf1\ansi game " + b'"G"\\par\n}', "plain text"),
     ],
-    ids=["tabs and spaces", "en dash", "empty", "Word", "rich text"],
+    ids=["tabs and spaces", "en dash", "empty", "Word", "damaged", "rich text"],
 )
 def test_a_file_that_cannot_be_read_names_the_cause(tmp_path, data, words):
     (tmp_path / "saved.game").write_bytes(data)

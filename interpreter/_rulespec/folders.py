@@ -5,15 +5,21 @@ import sys
 import tempfile
 from pathlib import Path
 
+import platformdirs
+
 
 def state_folder() -> Path:
-    """It may not exist yet."""
-    usual = os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None
-    return Path(os.environ.get("XDG_STATE_HOME") or usual or os.path.expanduser("~/.local/state")) / "rulespec"
+    """Gives the folder for unfinished games, failures and history. It may not exist yet."""
+    if chosen := os.environ.get("XDG_STATE_HOME"):
+        return Path(chosen) / "rulespec"
+    # Earlier releases saved here, which on macOS is not the platform's place. Whoever has this folder keeps it.
+    windows = os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None
+    earlier = Path(windows or os.path.expanduser("~/.local/state")) / "rulespec"
+    return earlier if os.path.isdir(earlier) else platformdirs.user_state_path("rulespec", appauthor=False)
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    """Whatever happens, the file holds all of the old content or all of the new."""
+    """Writes a file so that, whatever happens, it holds all of the old content or all of the new."""
     path = Path(os.path.realpath(path))
     descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
     try:

@@ -1,13 +1,13 @@
 """Runs the Lark grammar over a file, one declaration at a time."""
 
 import functools
-import os
 import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, cast
 
+import platformdirs
 from lark import Lark, Token, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
@@ -26,8 +26,7 @@ TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
 
 
 def cache_folder() -> Path:
-    variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_CACHE_HOME"
-    return Path(os.environ.get(variable) or os.path.expanduser("~/.cache")) / "rulespec"
+    return platformdirs.user_cache_path("rulespec", appauthor=False)
 
 
 @functools.cache

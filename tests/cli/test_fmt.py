@@ -44,7 +44,7 @@ def test_a_folder_is_searched_but_not_what_is_hidden_or_installed(run, write):
         (b'game  "A"\nlet a = (1', "a.game:2:9"),
         (b"language  2", "newer version"),
         (b"\x89PNG\0\0x", "not a text file"),
-        (b"#  \x81\xe9", "bytes that are not text"),
+        (b"#  \x81\xe9", "not a text file"),
         (b"#" * 2**20 + b"\n", "larger than 1 MB"),
         (b"#" * 2**20, "larger than 1 MB"),
     ],

@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> int:
             failed += 1
             common.show(f"{error}\n")
     summary = f"{counted(len(paths), 'file')}: {changed} {'would change' if arguments.check else 'changed'}"
-    print(summary + f", {failed} could not be formatted" * bool(failed), file=sys.stderr)
+    print(f"{summary}, {failed} could not be formatted" if failed else summary, file=sys.stderr)
     return int(bool(failed or (changed and arguments.check)))
 
 
@@ -49,7 +49,7 @@ def _rule_files(path: Path) -> list[Path]:
 
 
 def _search(folder: Path) -> Iterator[Path]:
-    """Passes over what is hidden, links to folders, and virtual environments, which hold the library."""
+    """Finds rule files, but not hidden ones, nor those behind a link to a folder or in a virtual environment."""
     for path in sorted(path for path in folder.iterdir() if not path.name.startswith(".")):
         if path.is_file() and path.name.endswith(sources.SUFFIXES):
             yield path
@@ -58,7 +58,7 @@ def _search(folder: Path) -> Iterator[Path]:
 
 
 def _format(path: Path, only_check: bool) -> bool:
-    """Whether the file differs from the style."""
+    """Formats one file, and says whether it differed from the style."""
     text = formatted(sources.read(path))
     old = path.read_bytes()
     new = _saved_like(old, text, path)
@@ -73,15 +73,15 @@ def _format(path: Path, only_check: bool) -> bool:
 
 
 def _saved_like(old: bytes, text: str, path: Path) -> bytes:
-    """In the file's own encoding, which may have been guessed wrongly, and with the ending of its first line."""
-    old_text = sources.decode(old).removeprefix("\ufeff")
+    """Encodes the text as the old bytes were, and with the ending of their first line, or refuses to lose any."""
+    old_text = sources.decode(old)
     if old_text.partition("\n")[0].endswith("\r"):
         text = text.replace("\n", "\r\n")
     for encoding, mark in ((encoding, mark) for encoding in _ENCODINGS for mark in ("", "\ufeff")):
         with suppress(UnicodeError):
             if (mark + old_text).encode(encoding) == old:
                 new = (mark + text).encode(encoding)
-                return new if sources.decode(new).removeprefix("\ufeff") == text else text.encode()
+                return new if sources.decode(new) == text else text.encode()
     raise mistake(None, f"{path} has bytes that are not text, and they would be lost", "save it in UTF-8")
 
 
