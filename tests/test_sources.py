@@ -64,8 +64,9 @@ def test_a_file_means_the_same_however_it_was_saved(tmp_path, how):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_the_library_and_short_files_full_of_signs_are_decoded_exactly(encoding):
     texts = [path.read_text(encoding="utf-8") for path in sources.LIBRARY.rglob("*.game")]
-    signs = ["⚫", "♔ ★ ●", "┌──┬──┐", "井字棋", "ÀÉÎÕÜ ½ ¿Qué?", "é coding: cp1252"]
+    signs = ["♔ ★ ●", "┌──┬──┐", "井字棋", "ÀÉÎÕÜ ½ ¿Qué?", "é coding: cp1252"]
     texts += [f'game "{each}" extends "hex"\n# {each}\nreplace option size = 5\n' for each in signs]
+    texts.append('game "Go" extends "hex"\npiece black shown "⚫"\npiece white shown "⚪"\n')
     for text in texts:
         if (data := text.encode(encoding, "ignore")).decode(encoding) == text:
             assert sources.decode(data) == text
