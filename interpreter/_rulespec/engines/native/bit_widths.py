@@ -1,4 +1,13 @@
-"""How many bits each value of a program needs. This is what narrows masks to the board."""
+"""Finds how many bits each value of a program needs, which narrows masks to the board.
+
+A value's *shape* is its structure, with a range for each integer in it. On a board of 3 by 3:
+
+    empty                Whole(511)    nine bits, so one word
+    choose to in empty   Whole(8)      the place of one of those bits
+
+On a board of 19 by 19, `empty` has 361 bits and takes six words. A local's shape must cover everything that is ever put
+in it, so the pass goes over the program again and again, widening shapes, until none changes.
+"""
 
 from __future__ import annotations
 
@@ -65,6 +74,7 @@ def mask_shape(length: int) -> Whole:
 
 
 def whole(shape: Shape) -> Whole:
+    """Gives the shape if it is an integer's, and else that of 0."""
     return shape if isinstance(shape, Whole) else Whole(0)
 
 
@@ -86,6 +96,7 @@ def words_of(shape: Shape) -> int:
 
 
 def join(one: Shape, other: Shape) -> Shape:
+    """Gives a shape that covers both."""
     match one, other:
         case (None, shape) | (shape, None):
             return shape
@@ -131,12 +142,16 @@ def shape_of_constant(value: Constant | range) -> Shape:
 
 
 def _bits_up_to(index: Shape) -> Whole:
-    """An index that could be any number is one that was checked to fit a set of numbers."""
+    """Gives the shape of a mask with bits up to that index.
+
+    An index that could be any number is one that was checked to fit a set of numbers.
+    """
     top = whole(index).top
     return mask_shape(top + 1 if top <= limits.CELLS_AND_SLOTS else limits.NUMBERS_IN_A_SET)
 
 
 def _whole_rings(pattern: Shape) -> Whole:
+    """Gives the shape of a pattern once it is turned, which keeps each offset in its ring around the origin."""
     length = mask_length(pattern)
     side = (math.isqrt(max(1, length - 1)) + 1) // 2 * 2 + 1
     return mask_shape(len(offsets.COMPASS) if length <= len(offsets.COMPASS) else side * side)
@@ -183,7 +198,7 @@ def _result(operation: code.Apply, arguments: list[Shape]) -> Shape:
 
 
 class Shapes:
-    """Each local's shape covers everything that is ever put in it, anywhere."""
+    """The shape of each expression and local that the actions reach, looked up by subscript."""
 
     def __init__(self, slots: list[Shape], actions: Iterable[object]) -> None:
         self._slots = slots
@@ -199,6 +214,7 @@ class Shapes:
         return self._found.get(expression)
 
     def _put(self, var: code.Var, shape: Shape) -> bool:
+        """Widens a local's shape to cover this one, and tells whether it grew."""
         old = self._found.get(var)
         new = self._found[var] = join(old, shape)
         self._changes += new != old

@@ -1,4 +1,4 @@
-"""Machine code on disk. An entry that is damaged, or from another compiler or processor, is made again."""
+"""Keeps machine code on disk. An entry that is damaged, or from another compiler or processor, is made again."""
 
 import functools
 import hashlib
@@ -20,6 +20,7 @@ MOST_CACHED = 200
 
 
 def this_machine() -> ModuleType:
+    """Gives the module that compiles and loads code. Raises NativeUnavailableError where that cannot be done."""
     try:
         machine = import_module("_rulespec.engines.native.llvm.machine")
         machine.identity()
@@ -41,6 +42,7 @@ def _compiler_stamp() -> str:
 
 
 def cached(key: object, make: Callable[[], bytes]) -> bytes:
+    """Gives the bytes kept under that key, making and keeping them if there are none."""
     whole_key = repr((key, _compiler_stamp(), this_machine().identity()))
     path = cache_folder() / "native" / hashlib.sha256(whole_key.encode()).hexdigest()[:32]
     body = _read(path)

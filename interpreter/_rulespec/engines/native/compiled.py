@@ -1,4 +1,4 @@
-"""A job's machine code: from the cache if it is there and whole, else compiled now."""
+"""Gets a job's machine code: from the cache if it is there and whole, else by compiling it."""
 
 import struct
 from collections.abc import Callable
@@ -16,7 +16,7 @@ _HEADER = struct.Struct("<QQ")
 
 
 def write_job(program: Program, job: str, flags: dict[str, bool], has_bit_deposit: bool) -> tuple[str, int, int]:
-    """LLVM's text, how many words of workspace it needs, and its size."""
+    """Writes a job. Gives LLVM's text, how many words of workspace it needs, and its size."""
     from _rulespec.engines.native.emit.bulk_counting import can_move
     from _rulespec.engines.native.emit.frame import Job
     from _rulespec.engines.native.layout import Layout
@@ -32,7 +32,10 @@ def write_job(program: Program, job: str, flags: dict[str, bool], has_bit_deposi
 
 
 class Compiled:
-    """`job` names a module of `jobs`, and the flags go to its `write`. `size` is counted as LARGEST_JOB is."""
+    """One job of one program, ready to call.
+
+    `job` names a module of `jobs`, and the flags go to its `write`. `size` is counted as LARGEST_JOB is.
+    """
 
     def __init__(self, program: Program, job: str, **flags: bool) -> None:
         machine = this_machine()
@@ -47,7 +50,7 @@ class Compiled:
         self._loaded = machine.Loaded(body[_HEADER.size :])
 
     def function(self, name: str, numbers: int) -> Callable[..., int]:
-        """Takes a workspace's address, and that many numbers. Valid while this object lives."""
+        """Finds an entry point, which takes a workspace's address and that many numbers while this object lives."""
         found: Callable[..., int] = self._loaded.function(name, 1 + numbers)
         return found
 

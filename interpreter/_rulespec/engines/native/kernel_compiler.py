@@ -1,9 +1,18 @@
-"""A kernel's methods, from Python to LLVM's text. Only rulespec's own source comes here, never a rule file.
+"""Compiles a kernel's methods from Python to LLVM's text, so that each search is written once for both engines.
 
-It knows: `if`, `while`, `for` over a `range` of one or two numbers, and assignment to one place; arithmetic, logic
-and comparison; `min`, `max`, `abs`, `float`, `sqrt` and `bit_length`; the module's constants, the kernel's other
-methods, and its simulator's primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are for those
-that are not negative, and a local keeps the type that it is first given.
+    def gain(self, ply: int) -> int:
+        self.effort += 1
+        return self.values[ply] - self.game.hint(ply, 0)
+
+becomes `i64 kernel_gain(i64* block, i64 ply)`. `effort` is a word of the block. `values` is two, an address and a
+length, and an index past that length stops the kernel and leaves the line's number in the block. `hint` is called
+through an address in the block.
+
+It knows: `if`, `while`, `for` over a `range` of one or two numbers, and assignment to one place; arithmetic, logic and
+comparison; `min`, `max`, `abs`, `float`, `sqrt` and `bit_length`; the module's constants, the kernel's other methods,
+and its simulator's primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are for those that are
+not negative, and a local keeps the type that it is first given. Only rulespec's own source comes here, never a rule
+file.
 """
 
 import ast
@@ -34,7 +43,7 @@ Places = dict[str, tuple[int, ir.Type]]
 
 
 def write_kernel(kind: type, fields: Iterable[tuple[str, str]]) -> str:
-    """Each method becomes `kernel_NAME`, which takes the block of attributes first."""
+    """Writes each method as `kernel_NAME`, which takes the block of attributes first."""
     module, definition = ir.Module(), ast.parse(inspect.getsource(kind)).body[0]
     methods = [m for m in ast.iter_child_nodes(definition) if isinstance(m, ast.FunctionDef) and m.name != "__init__"]
     places, word = {}, 0
@@ -163,7 +172,7 @@ class _Method:
         return self.code.load(self.place(expression))
 
     def either(self, test: ir.Value, *sides: ir.Value | ast.expr) -> ir.Value:
-        """A side is a value, or an expression that is worked out only if it is the one."""
+        """Picks one of two sides. Each is a value, or an expression that is worked out only if it is picked."""
         found = []
         with self.code.if_else(self.truth(test)) as branches:
             for branch, side in zip(branches, sides, strict=True):
@@ -199,7 +208,7 @@ class _Method:
         return result
 
     def converted(self, value: ir.Value, type: ir.Type) -> ir.Value:
-        """Only from whole to fraction. The other way, the types clash and LLVM says so."""
+        """Makes a whole number a fraction where one is wanted. The other way, the types clash and LLVM says so."""
         return self.code.sitofp(value, FRACTION) if (value.type, type) == (WHOLE, FRACTION) else value
 
     def alike(self, left: ir.Value, right: ir.Value) -> tuple[ir.Value, ir.Value]:

@@ -1,7 +1,8 @@
-"""Running a kernel as machine code.
+"""Runs a kernel as machine code.
 
-A kernel is an object whose methods keep to the part of Python that `translation` knows. Its attributes are numbers,
-arrays of numbers, and `game`, a simulator. Machine code finds them all in one block of words.
+A kernel is an object whose methods keep to the part of Python that `kernel_compiler` knows. Its attributes are numbers,
+arrays of numbers, and `game`, a simulator. Machine code finds them all in one block of words. The simulator's
+primitives are addresses in that block, so a kernel is compiled once for all games.
 """
 
 import ctypes
@@ -13,7 +14,7 @@ from typing import Any
 from _rulespec.engines.native.cache import cached, this_machine
 from _rulespec.engines.simulator import Simulator
 
-# With how many numbers each takes.
+# The methods of a simulator that a kernel may call, and how many numbers each takes.
 PRIMITIVES = {
     name: getattr(Simulator, name).__code__.co_argcount - 1
     for name in (
@@ -38,7 +39,10 @@ def _compiled(kind: type, fields: Fields) -> Callable[[str, int], Callable[..., 
 
 
 class Linked:
-    """The kernel's arrays must stay the same ones. Its numbers are copied in before a call, and out after it."""
+    """A kernel joined to one game's primitives.
+
+    Its arrays must stay the same ones. Its numbers are copied in before a call, and out after it.
+    """
 
     def __init__(self, kernel: object, workspace: int, primitives: Mapping[str, Any]) -> None:
         held = {**vars(kernel), "game.steps": vars(kernel)["game"].steps}

@@ -1,4 +1,4 @@
-"""Long jobs, in pieces, on several cores. Python sees each piece finish, so Ctrl-C and progress bars work."""
+"""Runs long jobs in pieces, on several cores. Python sees each piece finish, so Ctrl-C and progress bars work."""
 
 import queue
 import time
@@ -20,7 +20,10 @@ SECONDS_A_PIECE = 0.05
 def in_order(
     compiled: Compiled, work: Callable[[Workspace, T], R], pieces: Iterable[T], jobs: int
 ) -> Generator[R, None, None]:
-    """Only a few pieces are under way at once, however many there are. Closing the iterator stops them."""
+    """Works on the pieces in parallel, and yields their results in order.
+
+    Only a few are under way at once, however many there are. Closing the iterator stops them.
+    """
     spaces = [compiled.workspace() for _ in range(max(1, min(jobs, 4 * all_cores())))]
     idle: queue.SimpleQueue[Workspace] = queue.SimpleQueue()
     for space in spaces:

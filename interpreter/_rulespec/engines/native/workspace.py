@@ -31,7 +31,7 @@ POSITIONS, MOST_POSITIONS = 64, 1 << 16
 # worked out), and then its words.
 TRACE, TRACE_WORDS = POSITIONS + MOST_POSITIONS, 1 << 19
 TRACE_HEAD = 2
-# Listed steps, each as RECORD_HEAD words and then, for each choice, its node and its answer.
+# Listed steps, each as a header of RECORD_HEAD words and then, for each choice, its node and its answer.
 RECORDS, RECORD_WORDS = TRACE + TRACE_WORDS, 1 << 21
 RECORD_LENGTH, RECORD_WORTH, RECORD_KEY, RECORD_HEAD = range(4)
 LONGEST_STEP = 256
@@ -47,7 +47,7 @@ SLOTS = KEPT + MOST_KEPT * KEPT_WORDS
 
 
 class Workspace:
-    """The system gives it a page only when that is first written."""
+    """A block of words. The system gives it a page only when that is first written."""
 
     def __init__(self, words: int) -> None:
         self._memory = mmap.mmap(-1, 8 * words, access=mmap.ACCESS_COPY)

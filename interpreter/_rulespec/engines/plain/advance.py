@@ -1,6 +1,12 @@
-"""Playing a step: Python that follows the graph until it next has to ask.
+"""Writes the Python that plays a step: it follows the graph, taking the step's answers, until it next has to ask.
 
-A runner takes the state, the step's answers with the first one last, and the log. It returns the runner to go on with.
+A *runner* takes the state, the answers with the first one last, and the log. It returns the runner to go on with, or
+None once the state rests. `choose to in empty` comes out much like this:
+
+    if not answers:
+        s[RESTING_AT] = 17; s[ASKED] = s[me]
+        return None
+    s[to] = answers.pop()
 """
 
 from _rulespec.engines.plain import expressions, move_generation, statements
@@ -15,6 +21,8 @@ from rulespec.program.graph import PASSED_OVER, TAKEN, Branch, Enter, Leave, Nod
 
 
 def runner(module: Module, index: int) -> str:
+    """Names the function that runs on from a node."""
+
     def write(name: str) -> str:
         writer = _RunWriter(module)
         writer.go(index, is_entry=True)
@@ -34,6 +42,7 @@ class _RunWriter(Writer):
             index, is_entry = self.node(index, node), False
 
     def node(self, index: int, node: Node) -> int | None:
+        """Writes one node, and gives the one to write next, if any."""
         action, scope = node.action, Scope()
         match action:
             case None:

@@ -1,4 +1,4 @@
-"""Expressions as Python. Each gives an expression that is safe to embed, after any lines that it needs."""
+"""Writes expressions as Python. Each gives an expression that is safe to embed, after any lines that it needs."""
 
 from _rulespec.engines.plain import geometry, move_generation
 from _rulespec.engines.plain.module import Module
@@ -32,12 +32,12 @@ def value(writer: Writer, expression: Expr, scope: Scope) -> str:
 
 
 def values(writer: Writer, expressions: tuple[Expr, ...], scope: Scope) -> str:
-    """Each followed by a comma."""
+    """Writes the expressions, each followed by a comma."""
     return "".join(f"{value(writer, expression, scope)}, " for expression in expressions)
 
 
 def test(writer: Writer, condition: Expr, scope: Scope) -> str:
-    """Only whether the result is true matters."""
+    """Writes an expression of which only the truth matters."""
     if isinstance(condition, code.Apply) and condition.op is Op.ANY:
         condition = condition.arguments[0]
     return value(writer, condition, scope)
@@ -89,7 +89,7 @@ def _apply(writer: Writer, operation: code.Apply, scope: Scope) -> str:
         pattern, cells = arguments[0].value, arguments[1]
         if op is Op.FLOOD:
             start, through = value(writer, cells, scope), value(writer, arguments[2], scope)
-            return geometry.flood(writer, grid, pattern, start, through)
+            return geometry.flood_fill(writer, grid, pattern, start, through)
         if isinstance(cells, code.Apply) and cells.op is Op.BIT:
             return geometry.from_one_cell(writer, grid, pattern, value(writer, cells.arguments[0], scope))
         return geometry.from_cells(writer, grid, pattern, value(writer, cells, scope))
@@ -144,7 +144,7 @@ def _ranked(writer: Writer, ranked: code.Ranked, scope: Scope) -> str:
 
 
 def function(module: Module, called: code.Function) -> str:
-    """Takes the state, then the arguments."""
+    """Names the Python function for a definition. It takes the state, then the arguments."""
 
     def write(name: str) -> str:
         writer = Writer(module)

@@ -1,4 +1,4 @@
-"""Patterns that are known in advance, as shifts and tables."""
+"""Writes patterns that are known in advance, as shifts and tables."""
 
 from _rulespec.engines.plain.writer import Writer
 from rulespec.program import offsets
@@ -32,7 +32,7 @@ def from_cells(writer: Writer, grid: Grid, pattern: int, cells: str) -> str:
     return f"(({' | '.join(terms or '0')}) & {constant(grid.cells)})"
 
 
-def flood(writer: Writer, grid: Grid, pattern: int, start: str, through: str) -> str:
+def flood_fill(writer: Writer, grid: Grid, pattern: int, start: str, through: str) -> str:
     allowed = writer.named(f"({through} & {writer.module.constant(grid.cells)})")
     unreached, frontier = writer.fresh(), writer.fresh()
     writer.line(f"{unreached} = {allowed}")

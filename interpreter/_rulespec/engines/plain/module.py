@@ -15,7 +15,10 @@ from rulespec.program.operations import MEANINGS
 
 
 class Module:
-    """`covered`, if given, collects each branch that runs: its span, and which way it went."""
+    """Writes and compiles each of a program's functions when it is first called.
+
+    `covered`, if given, collects each branch that runs: its span, and which way it went.
+    """
 
     def __init__(self, program: Program, covered: set[tuple[Span, bool]] | None = None) -> None:
         self.program = program
@@ -40,7 +43,7 @@ class Module:
         return self._names[key]
 
     def function(self, key: Hashable, write: Callable[[str], str]) -> str:
-        """The name of a function. `write` gives its source, under that name, when it is first called."""
+        """Names the function with that key. `write` gives its source, under that name, when it is first called."""
         with self._lock:
             if key not in self._names:
                 name = self._names[key] = f"function{len(self.globals)}"

@@ -1,4 +1,14 @@
-"""Listing the legal steps: Python generators that follow the graph through every choice, changing nothing."""
+"""Writes the Python that lists the legal steps: generators that follow the graph through every choice, changing
+nothing.
+
+Each choice is a loop, and a step is its questions' nodes with their answers. `choose to in empty`, at node 17, comes
+out much like this:
+
+    for to in MEMBERS(511 & ~s[OCCUPIED]):
+        yield (turn, move, 17, to)
+
+Where a `require` lies beyond the step's effects, the step is first played on a copy, as a trial.
+"""
 
 import attrs
 
@@ -29,7 +39,7 @@ class Progress:
 
 
 def continuation(module: Module, index: int, progress: Progress | None = None) -> str:
-    """Takes the state and the step so far, and is run by `follow`."""
+    """Names the generator of the steps on from a node. It takes the state and the step so far; `follow` runs it."""
     so_far = progress or Progress()
 
     def write(name: str) -> str:
@@ -41,7 +51,7 @@ def continuation(module: Module, index: int, progress: Progress | None = None) -
 
 
 def move_lister(module: Module, move: int, every_given: bool = False) -> str:
-    """Takes the state, the step so far, and the player."""
+    """Names the generator of a move's steps. It takes the state, the step so far, and the player."""
 
     def write(name: str) -> str:
         writer = _ListWriter(module, may_return=False)
@@ -67,8 +77,10 @@ def can_move(module: Module, moves: tuple[int, ...]) -> str:
 
 
 class _ListWriter(Writer):
-    """Locals set while listing are Python's own, until another function needs them: then they go into a copy of the
-    state. `chosen` is the source of what this function has added to `path`."""
+    """Writes one generator. `chosen` is the source of what it has added to `path`.
+
+    Locals set while listing are Python's own, until another function needs them: then they go into a copy of the state.
+    """
 
     def __init__(self, module: Module, may_return: bool) -> None:
         super().__init__(module)
@@ -173,7 +185,7 @@ class _ListWriter(Writer):
         self.line(f"return {onward}" if self.may_return and not self.loops else f"yield from follow({onward})")
 
     def offer(self, index: int, scope: Scope, chosen: str) -> None:
-        """The step is whole. If a `require` lies ahead, a trial on a copy decides."""
+        """Yields a step that is whole. If a `require` lies ahead, a trial on a copy decides."""
         if self.module.program.graph.nodes[index].refusable:
             self.line(f"if survives({advance.runner(self.module, index)}, {self.copy(scope)}): yield path + ({chosen})")
         else:

@@ -48,6 +48,7 @@ def remember(state: Slots, slots: tuple[int, ...]) -> None:
 
 
 def survives(runner: Runner | None, state: Slots) -> bool:
+    """Runs a trial, and tells whether no `require` refused it."""
     try:
         while runner:
             runner = runner(state, [], False)
@@ -59,7 +60,7 @@ def survives(runner: Runner | None, state: Slots) -> bool:
 
 
 def follow(lister: Lister, state: Data | Slots, path: Candidate) -> Iterator[Candidate]:
-    """A lister returns the one to go on with, so that a long loop does not deepen the stack."""
+    """Yields a lister's steps. Each returns the one to go on with, so that a long loop does not deepen the stack."""
     onward: Onward = lister, state, path
     while onward:
         onward = yield from onward[0](onward[1], onward[2])

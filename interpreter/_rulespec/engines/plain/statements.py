@@ -1,4 +1,4 @@
-"""Statements that ask nothing, as Python. They change the list `s`, and report to `log`."""
+"""Writes the statements that ask nothing, as Python. They change the list `s`, and report to `log`."""
 
 from _rulespec.engines.plain import expressions
 from _rulespec.engines.plain.module import Module
@@ -80,6 +80,7 @@ def _write_loop(writer: Writer, loop: code.Loop, scope: Scope) -> None:
 
 
 def _write_elsewhere(writer: Writer, statement: code.Statement, scope: Scope) -> None:
+    """Moves a statement that is nested too deep into a function, which takes and returns the locals in reach."""
     variables = list(scope)
 
     def write_function(name: str) -> str:
@@ -94,7 +95,7 @@ def _write_elsewhere(writer: Writer, statement: code.Statement, scope: Scope) ->
 
 
 def procedure(module: Module, called: code.Procedure) -> str:
-    """Takes the state and the log, then the arguments."""
+    """Names the Python function for a procedure. It takes the state and the log, then the arguments."""
 
     def write_function(name: str) -> str:
         writer = Writer(module)

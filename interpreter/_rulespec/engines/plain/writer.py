@@ -43,7 +43,7 @@ class Writer:
         self.lines.append(" " * self.depth + text)
 
     def named(self, expression: str) -> str:
-        """Something that is cheap to repeat."""
+        """Puts an expression in a local, unless it is cheap to repeat already."""
         if expression.isalnum():
             return expression
         name = self.fresh()

@@ -1,1 +1,1 @@
-"""The searches. Each runs as it stands on the plain engine, and through `native.translation` as machine code."""
+"""The searches. Each runs as it stands on the plain engine, and through `kernel_compiler` as machine code."""

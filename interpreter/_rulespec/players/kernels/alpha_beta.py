@@ -1,4 +1,14 @@
-"""Alpha-beta search on the rules' hint, for open games with no chance. All the others are taken to be one opponent."""
+"""Searches by alpha-beta on the rules' hint, for open games with no chance. All the others are taken to be one
+opponent.
+
+    step A   the replies leave me a lead of 3, 5 or 4    so A is worth 3
+    step B   the first reply leaves 1                    so B is worth 1 at most, and its other replies are skipped
+
+Here 3 is *alpha*, what I can have already. *Beta* is the same for the opponent. The sooner the best step is tried, the
+more is skipped. So the search goes one step deep, then two, and so on until its effort is spent, and each round tries
+first what the rounds before found good: the table's step for that position, a step that refuted a sibling (a *killer*),
+and steps with *merit* from refuting others.
+"""
 
 from _rulespec.engines.simulator import DREW, LARGEST_WORTH, MOST_STEPS, OVER, WON, Simulator, whole_numbers
 
@@ -17,10 +27,12 @@ UNWEIGHED = -UNBOUNDED * WIN
 
 
 class AlphaBeta:
-    """A state at ply N lies in slot N. The root's steps are the first `count` of the game's, best first, with `values`.
+    """The search, and what it keeps between rounds.
 
-    `guesses` counts the times that a line was cut short and judged by the hint. There `tempo` is added for the side
-    to move, without which a line of five steps could not be compared with one of six.
+    A state at ply N lies in slot N. The root's steps are the first `count` of the game's, best first, with `values`.
+
+    `guesses` counts the times that a line was cut short and judged by the hint. There `tempo` is added for the side to
+    move, without which a line of five steps could not be compared with one of six.
     """
 
     def __init__(self, game: Simulator, seats: int) -> None:
@@ -32,7 +44,7 @@ class AlphaBeta:
         self.is_stopped = self.is_exact = False
 
     def search(self, most_effort: int, most_depth: int, wanted: int) -> int:
-        """Gives how many of the root's values can be trusted: at most those `wanted`."""
+        """Searches ever deeper. Gives how many of the root's values can be trusted: at most those `wanted`."""
         self.begin(most_effort)
         trusted = 0
         while self.count > 0 and self.depth < min(most_depth, DEEPEST // 2) and not self.is_exact:
@@ -49,7 +61,7 @@ class AlphaBeta:
         return trusted
 
     def begin(self, most_effort: int) -> None:
-        """Nothing is kept from the last search, so that the same seed gives the same answer."""
+        """Forgets the last search, so that the same seed gives the same answer, and lists the root's steps."""
         self.me = self.game.asked(0)
         self.salt += ENTRIES
         self.most_effort = most_effort
@@ -68,7 +80,7 @@ class AlphaBeta:
             self.swap(index, self.game.below(index + 1))
 
     def usual_gain(self) -> int:
-        """What a step does to its player's lead, when everybody grabs for a few steps from here."""
+        """Measures what a step does to its player's lead, when everybody grabs for a few steps from here."""
         gain = 0
         self.game.copy(1, 0)
         for _ in range(GREEDY_STEPS):
@@ -88,6 +100,7 @@ class AlphaBeta:
         return max(0, min(gain // GREEDY_STEPS, LARGEST_WORTH))
 
     def deepen(self, wanted: int) -> int:
+        """Searches each of the root's steps one step deeper. Gives how many have their new value."""
         depth = WHOLE_STEP * (self.depth + 1)
         for index in range(self.count):
             step = self.game.steps[index]
@@ -116,7 +129,7 @@ class AlphaBeta:
         self.values[index] = value
 
     def after(self, ply: int, asked: int, step: int, depth: int, alpha: int, beta: int, at: int) -> int:
-        """The value of a step, for the side that takes it. Steps further on are listed from `at`."""
+        """Gives the value of a step, for the side that takes it. Steps further on are listed from `at`."""
         following = self.game.play(ply + 1, ply, step)
         self.effort += 1
         depth -= STEP_THAT_GOES_ON if following == asked else WHOLE_STEP
@@ -143,6 +156,7 @@ class AlphaBeta:
 
     def best_value(self, ply: int, asked: int, depth: int, alpha: int, beta: int, at: int) -> int:
         # The first round always ends, so that every step has been looked at.
+        """Gives the value of a state for the asked side, which is exact only between alpha and beta."""
         if self.depth and (self.is_stopped or self.effort >= self.most_effort or self.game.is_stopped()):
             self.is_stopped = True
             return 0
@@ -187,7 +201,10 @@ class AlphaBeta:
         return best
 
     def narrowly(self, ply: int, asked: int, step: int, depth: int, alpha: int, beta: int, at: int, rank: int) -> int:
-        """A later step must first show that it is better at all, and a much later one must show it at less depth."""
+        """Values a step as cheaply as its rank allows.
+
+        A later step must first show that it is better at all, and a much later one must show it at less depth.
+        """
         if rank >= STEPS_AT_FULL_DEPTH and depth >= 3 * WHOLE_STEP and abs(alpha) < SURE:
             value = self.after(ply, asked, step, depth - WHOLE_STEP, alpha, alpha + 1, at)
             if value <= alpha:
@@ -199,7 +216,10 @@ class AlphaBeta:
         return self.after(ply, asked, step, depth, alpha, beta, at)
 
     def next_step(self, ply: int, asked: int, depth: int, known_best: int, at: int, index: int, end: int) -> int:
-        """The table's step comes first, and the rest are weighed only if that does not settle it."""
+        """Brings the likeliest step left to `index`, and gives it.
+
+        The table's step comes first, and the rest are weighed only if that does not settle it.
+        """
         if index == at:
             self.promise[at] = UNWEIGHED
             self.promise[at + 1] = UNWEIGHED
@@ -231,7 +251,7 @@ class AlphaBeta:
         return step % MERITS * 2 + (asked == self.me)
 
     def shifted(self, value: int, steps: int) -> int:
-        """In the table, a win is counted from its own position, not from the root."""
+        """Moves a win or a loss by so many steps. The table counts them from their own position, not from the root."""
         return value + steps if value > SURE else value - steps if value < -SURE else value
 
     def swap(self, one: int, other: int) -> None:

@@ -1,4 +1,8 @@
-"""Is the hint any guide? A player who follows it blindly, one step ahead, plays against others who move at random."""
+"""Finds out whether the hint is any guide. A player who follows it blindly plays against others who move at random.
+
+If three steps would leave the follower a lead of 1, 4 and 2 over the next seat, it takes the second, and looks no
+further ahead. It changes seats from game to game. A hint that points the wrong way shows as more losses than wins.
+"""
 
 from _rulespec.engines.simulator import LARGEST_WORTH, OVER, WON, Simulator
 
@@ -7,7 +11,7 @@ LONGEST_GAME = 300
 
 
 class HintTrial:
-    """`swing` adds up how far the follower's lead moved, over the `swings` steps that moved it."""
+    """The trial's tallies. `swing` adds up how far the follower's lead moved, over the `swings` steps that moved it."""
 
     def __init__(self, game: Simulator, seats: int) -> None:
         self.game, self.seats = game, seats

@@ -1,4 +1,15 @@
-"""Can one side force the result that it wants? Play that goes on for ever is not that result."""
+"""Proves whether one side can force the result that it wants. Play that goes on for ever is not that result.
+
+An attacker needs one step that forces it, and a defender one step that does not. In tic-tac-toe:
+
+    3  . . o      With cross to move, `forces` gives NOT_YET within 1 step or 2. Within 3 it gives 3: c1 threatens
+    2  o x .      both b1 and a3, and each of nought's replies leaves one of them. From the empty board it comes to
+    1  x . .      NEVER, since against every attack some defence ends the game without that win.
+       a b c
+
+Where play can go round in circles, `forces` may say NOT_YET at every depth. `holds_out` then looks for a closed set of
+positions that the defender never has to leave.
+"""
 
 from _rulespec.engines.simulator import OVER, SLOT_COUNT, Simulator, whole_numbers
 
@@ -13,7 +24,7 @@ BYTES_AN_ENTRY = 16
 
 
 class Prover:
-    """The question is whether the `attackers`, a set of seats, can force `seat` to have `result`.
+    """Asks whether the `attackers`, a set of seats, can force `seat` to have `result`.
 
     What the table says of a position, "within 7 steps" or "not within 4", does not depend on the way to it. That is
     what makes it right about cycles. Nothing is ever dropped from it; `gave_up` once it is full or the rules fail.
@@ -26,7 +37,7 @@ class Prover:
         self.gave_up = self.rules_failed = False
 
     def entry(self, slot: int, may_add: bool) -> int:
-        """Where its word is, or 0."""
+        """Finds the place of a state's word in the table, or gives 0 if it has none."""
         key = self.game.key(slot) ^ self.game.history(slot) ^ self.result << 60 | 1
         place = (key >> 1) % self.entries
         while self.facts[2 * place] and self.facts[2 * place] != key:
@@ -46,7 +57,7 @@ class Prover:
         self.facts[entry] += value - self.field(entry, start) << start
 
     def known(self, entry: int, steps: int) -> int:
-        """0 if the table does not say."""
+        """Gives what `forces` would, if the table says, and else 0."""
         if self.field(entry, NOT_WITHIN) == FIELD:
             return NEVER
         if self.field(entry, WITHIN) and self.field(entry, WITHIN) <= steps:
@@ -57,14 +68,14 @@ class Prover:
         return not self.rules_failed and self.game.outcome(slot) >> 2 * self.seat & 3 == self.result
 
     def listed(self, slot: int, at: int) -> int:
-        """Gives where the steps end."""
+        """Lists a state's steps from `at` on, and gives where they end."""
         count = self.game.list_steps(slot, at)
         self.rules_failed = self.rules_failed or count < 1
         self.gave_up = self.gave_up or self.rules_failed or self.game.is_stopped() != 0
         return at if self.gave_up else at + count
 
     def played(self, slot: int, step: int) -> bool:
-        """Into the next slot. True if the game goes on."""
+        """Plays a step into the next slot, and tells whether the game goes on."""
         asked = self.game.play(slot + 1, slot, step)
         self.effort += 1
         self.rules_failed = self.rules_failed or (asked < 0 and asked != OVER)
@@ -72,7 +83,10 @@ class Prover:
         return asked >= 0
 
     def forces(self, slot: int, steps: int, at: int) -> int:
-        """Within so many steps, from a state that is not over. Gives a number of steps that is enough."""
+        """Tries to force the result within so many steps, from a state that is not over.
+
+        Gives a number of steps that is enough, or NEVER, or NOT_YET.
+        """
         entry = self.entry(slot, True)
         found = self.known(entry, steps)
         if not found:
@@ -88,7 +102,10 @@ class Prover:
         return found
 
     def by_its_steps(self, slot: int, steps: int, at: int) -> int:
-        """The first round looks only at what is known already. The second searches, the likeliest step first."""
+        """Settles a state by its steps, in two rounds.
+
+        The first looks only at what is known already. The second searches, the likeliest step first.
+        """
         attacks = self.attackers >> self.game.asked(slot) & 1
         end = self.listed(slot, at)
         found = NEVER if attacks else 1
@@ -125,13 +142,16 @@ class Prover:
         return self.game.steps[index]
 
     def holds_out(self, slot: int, steps: int) -> bool:
-        """Do the defenders' best known steps keep the game for ever among positions that are that near?"""
+        """Tells whether the defenders' best known steps keep the game for ever among positions that are that near."""
         self.traversal += 1
         self.loose_ends = 0
         return self.is_closed(slot, steps, 0) and not self.loose_ends and not self.gave_up
 
     def is_closed(self, slot: int, steps: int, at: int) -> bool:
-        """A position that is met with no steps to spare is a loose end, until it is met sooner."""
+        """Follows every attack and the safest defence, and tells whether none is known to lead to the result.
+
+        A position that is met with no steps to spare is a loose end, until it is met sooner.
+        """
         entry = self.entry(slot, True)
         if self.field(entry, NOT_WITHIN) == FIELD or self.field(entry, WITHIN):
             return not self.field(entry, WITHIN)
@@ -153,6 +173,7 @@ class Prover:
         return not self.gave_up
 
     def safest(self, slot: int, at: int, end: int) -> int:
+        """Finds the step that is known to put off the result for longest."""
         best = 0
         longest = -2
         for index in range(at, end):

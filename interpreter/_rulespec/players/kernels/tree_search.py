@@ -1,4 +1,17 @@
-"""Monte Carlo tree search. A node is what the asked player sees, so one search serves chance and secrets too."""
+"""Searches by Monte Carlo tree search. A node is what the asked player sees, so one search serves chance and secrets
+too.
+
+Each descent deals the secrets anew, and takes at each node the edge with the highest bound: its mean reward, plus
+something for doubt. On a node's tenth visit:
+
+    edge   visits   mean   bound
+    A      8        0.6    0.6 + 0.83 / sqrt(8) = 0.89
+    B      1        0.2    0.2 + 0.83 / sqrt(1) = 1.03   taken: one bad playout is too little to judge by
+
+Where the tree ends, the game is played out at random. Its reward, 1 for a win and 0 for a loss, goes into the mean of
+each edge on the way. In an open game, ends are also passed up as proofs: a node is proven once one of its edges wins,
+or all of them are proven.
+"""
 
 from math import sqrt
 
@@ -19,7 +32,10 @@ ONE_STEP = 1 << 2 * limits.PLAYERS
 
 
 class TreeSearch:
-    """Node 1 is the root. An edge's `mean` is for the player who takes it. It `proves` only in open games."""
+    """The tree, in arrays. Node 1 is the root, and an edge's `mean` is for the player who takes it.
+
+    It `proves` only in open games.
+    """
 
     def __init__(self, game: Simulator, seats: int, proves: bool) -> None:
         self.game, self.seats, self.proves = game, seats, proves
@@ -33,7 +49,7 @@ class TreeSearch:
         self.nodes = self.edges = self.effort = self.depth = self.last_win = 0
 
     def search(self, most_effort: int) -> int:
-        """Gives the best edge of the root, or -1 if the rules fail there."""
+        """Spends the effort. Gives the best edge of the root, or -1 if the rules fail there."""
         for node in range(1, self.nodes + 1):
             self.buckets[self.keys[node] % MOST_NODES] = 0
         self.nodes = 0
@@ -58,19 +74,19 @@ class TreeSearch:
         return best
 
     def merit(self, edge: int) -> float:
-        """Of an edge of the root: its mean, less something for each doubt."""
+        """Rates an edge of the root by its mean, less its doubt."""
         if self.proof[edge]:
             return self.proven_merit(self.proof[edge], self.game.asked(ROOT))
         return max(0.0, self.mean[edge] - self.doubt[edge]) + self.visits[edge] * 1e-12 + self.mean[edge] * 1e-14
 
     def proven_merit(self, proof: int, seat: int) -> float:
-        """The sooner a win the better, and the later a loss."""
+        """Rates a proven outcome. The sooner a win the better, and the later a loss."""
         steps = proof // ONE_STEP
         result = proof >> 2 * seat & 3
         return 0.5 if result == DREW else 1 + 1 / steps if result == WON else -1 / steps
 
     def is_refuted(self, edge: int) -> bool:
-        """Sampling may not have come to a reply that wins at once."""
+        """Looks for a proof just below an edge, since sampling may not have come to a reply that wins at once."""
         if self.game.play(CURRENT, ROOT, self.step[edge]) < 0:
             return False
         self.prove(1, edge, self.game.asked(ROOT), self.node_proof[self.node_at(CURRENT, True)])
@@ -105,7 +121,10 @@ class TreeSearch:
         self.back_up(length, proof)
 
     def select(self, node: int) -> int:
-        """Counts the visit at once, so that a descent that comes round again may go another way."""
+        """Picks the edge with the highest bound.
+
+        It counts the visit at once, so that a descent that comes round again may go another way.
+        """
         self.node_visits[node] += 1
         width = EXPLORATION * sqrt(0.693 * self.node_visits[node].bit_length())
         best = 0
@@ -121,7 +140,7 @@ class TreeSearch:
         return best
 
     def node_at(self, slot: int, may_add: bool) -> int:
-        """0 if there is none."""
+        """Finds or adds the node of a state. Gives 0 if there is none."""
         key = self.game.key(slot) ^ self.game.history(slot)
         count = 0
         if not self.proves:
@@ -164,7 +183,10 @@ class TreeSearch:
         return node
 
     def try_endings(self, slot: int, node: int) -> None:
-        """The step that last won is tried first: what beat one step most likely beats the next."""
+        """Proves the edges of a new node that end the game at once.
+
+        The step that last won is tried first: what beat one step most likely beats the next.
+        """
         seat = self.game.asked(slot)
         for is_unlikely in range(2):
             for edge in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
@@ -208,7 +230,7 @@ class TreeSearch:
             self.rewards[seat] = (outcome >> 2 * seat & 3) / 2
 
     def reward_leads(self) -> None:
-        """Between a loss and a win, by each player's lead on the hint over the best of the others."""
+        """Rewards each player between a loss and a win, by their lead on the hint over the best of the others."""
         for seat in range(self.seats):
             rival = 0 if self.seats == 1 else self.game.hint(CURRENT, (seat + 1) % self.seats)
             for other in range(2, self.seats):

@@ -1,4 +1,15 @@
-"""Following the graph from where a step is whole to where the next is asked."""
+"""Writes the code that advances a game: from where a step is whole to where the next is asked.
+
+    move drop:
+        choose to in empty      # apply_step has answered this, so the step is whole
+        place my mark at to     # advancing starts here
+
+It places the mark, ends the turn, tries each `end`, and rests at the next turn's question, or at the end of the game.
+Each node on the way is one block of the function.
+
+A *trial* advances a copy, only to learn whether a `require` refuses the step. It stops at the first node from which
+none can, so it seldom gets as far as the ends.
+"""
 
 from collections.abc import Callable, Iterable
 
@@ -48,6 +59,7 @@ class _AdvanceWriter(GraphWriter):
         self.function.give(0)
 
     def look_ahead(self, index: int) -> None:
+        """Refuses a step of a planned move unless the turn can be finished after it."""
         frame, prefers = self.frame, self.job.program.prefers
         steps = move_generation.how_many(frame, index, move_generation.ALL if prefers else 1)
         self.function.stop_unless(steps, REFUSED)
@@ -56,7 +68,7 @@ class _AdvanceWriter(GraphWriter):
 
 
 def rests_after(job: Job, entries: Iterable[int]) -> set[int]:
-    """The nodes where coasting from those can stop to ask."""
+    """Finds the nodes where advancing from those entries can stop to ask."""
     reached, pending = set(entries), list(entries)
     while pending:
         node = job.nodes[pending.pop()]
@@ -68,7 +80,7 @@ def rests_after(job: Job, entries: Iterable[int]) -> set[int]:
 
 
 def with_known_mover(frame: Frame, mover: int | None) -> Frame:
-    """Valid from the start of a turn to its end."""
+    """Makes `me` a constant. The frame is then valid from the start of a turn to its end."""
     if mover is None:
         return frame
     bound = frame.binding({move.procedure.parameters[0]: mover for move in frame.job.program.moves})
@@ -83,7 +95,7 @@ def advancer(
     is_trial: bool = False,
     drops_arrays: bool = False,
 ) -> Function:
-    """Takes one of the entries. A trial stops where nothing can refuse the step any more."""
+    """Gives the function that advances from any one of the entries, which is its argument."""
     starts = tuple(sorted(entries))
 
     def write(frame: Frame, start: Register) -> None:
@@ -94,7 +106,7 @@ def advancer(
 
 
 def judged(frame: Frame, status: Register, if_refused: Callable[[], object]) -> None:
-    """Acts on what a trial returned."""
+    """Acts on what a trial returned: passes on a failure, and writes `if_refused` for a refusal."""
     frame.function.stop_if(equal(status, FAILED))
     with frame.function.when(equal(status, REFUSED)):
         if_refused()

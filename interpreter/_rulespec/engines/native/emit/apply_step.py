@@ -1,7 +1,14 @@
-"""Following the graph through the choices of one step, either to try a combination or to play a listed step.
+"""Writes the code that goes through the choices of one step, either to play a listed step or to try a combination.
 
-The draft is a record's head and then the step's words so far. When trying, the trail says for each choice which member
-to take, and is told how many there were.
+    move go:
+        choose a in 1..2
+        choose b in a..3
+
+To play, it reads the answers from the *draft*, a record that holds each question's node and its answer: the turn and
+the move, then `a` and 2, then `b` and 3. It sets those locals, and returns the node where the step is whole.
+
+To try, it reads the *trail*, which says which member to take at each choice. Members 1 and 0 make `a` 2 and `b` 2. It
+writes those in the draft, and notes in the trail that each choice had 2 members, for `move_generation` to go on from.
 """
 
 from collections.abc import Callable
@@ -35,7 +42,7 @@ def trail_entry(trail: Pointer, depth: Int) -> Pointer:
 
 
 def entry_of_move(job: Job, move: int) -> int:
-    """In place of a node: the move, for the player to move, with no turn around it."""
+    """Numbers a move as if it were a node. Starting there plays it for the player to move, with no turn around it."""
     return len(job.nodes) + move
 
 
@@ -46,7 +53,7 @@ def _entries(job: Job) -> list[int]:
 
 
 def exits(job: Job) -> set[int]:
-    """Every node at which a step can be whole."""
+    """Finds every node at which a step can be whole."""
     found = set(job.program.graph.move_entries)
     for index, node in enumerate(job.nodes):
         if node.continues:
@@ -57,7 +64,10 @@ def exits(job: Job) -> set[int]:
 
 
 def step_applier(job: Job, is_trying: bool) -> Function:
-    """Takes a node, the draft, the trail, and how many of its entries stand. Gives where the step is whole."""
+    """Gives the function that plays or tries a step's choices, and returns the node where the step is whole.
+
+    It takes a node, the draft, the trail, and how many of the trail's entries stand.
+    """
 
     def write(frame: Frame, start: Register, draft: Pointer, trail: Pointer, kept: Register) -> None:
         _StepWriter(attrs.evolve(frame, trial=is_trying), draft, trail, kept, start).write_from(start, _entries(job))
@@ -128,6 +138,7 @@ class _StepWriter(GraphWriter):
         self.go(node.targets[0])
 
     def room(self, index: int, words: int) -> Pointer:
+        """Moves on past one question of the draft, and gives the place of its answer."""
         written = self.written.value
         self.function.stop_if(less(LONGEST_STEP - words - 1, written))
         self.written.set(written + words + 1)

@@ -1,4 +1,4 @@
-"""Numbers, and chance."""
+"""Writes arithmetic, with its checks for overflow and division by zero, and SplitMix64 as in `program.chance`."""
 
 from _rulespec.engines.native.llvm.builder import Function
 from _rulespec.engines.native.llvm.integers import (
@@ -37,7 +37,7 @@ def calculate(function: Function, op: Op, left: Int, right: Int, checked: bool) 
 
 
 def _divide(function: Function, op: Op, left: Int, right: Int) -> Int:
-    """Rounding down. The processor would trap on the two cases that are refused first."""
+    """Divides, rounding down. The processor would trap on the two cases that are refused first."""
     function.stop_if(equal(right, 0) | (equal(right, -1) & equal(left, limits.SMALLEST_NUMBER)))
     operands = f"i64 {operand(left, 64)}, {operand(right, 64)}"
     remainder = function.compute(f"srem {operands}", WORD_BITS)
@@ -56,5 +56,5 @@ def mixed(value: Int) -> Int:
 
 
 def below(generator: Int, count: Int) -> Int:
-    """From the generator's new state."""
+    """Makes a number from 0 to one less than `count` out of the generator's new state."""
     return resized(resized(mixed(generator), 2 * WORD_BITS) * count >> WORD_BITS, WORD_BITS)

@@ -1,4 +1,16 @@
-"""Counting and picking steps without listing them, where a step's choices follow each other in a straight line."""
+"""Counts and picks steps without listing them, where a step's choices follow each other in a straight line: a *chain*.
+
+    move go:
+        choose a in 1..2
+        choose b in a..3
+
+Only `a` needs a loop. Each of its members gives a *bunch* of steps, as large as the sequence of `b`: 3 and then 2, so
+there are 5. To pick step 3, counted from 0, it skips the first bunch and takes member 0 of the second: `a` and `b` are
+2. A move with one choice from a set needs no loop at all, only a count of bits.
+
+With `require a + b != 3` after the choices, the chain is not *exact*: 5 is an upper bound, and a step must be tried
+before it is played. With an `if` between the choices there is no chain, and `move_generation` lists the steps.
+"""
 
 from collections.abc import Callable
 from functools import reduce
@@ -25,7 +37,10 @@ Item = code.Assign | code.Require | code.Choose
 
 @attrs.frozen
 class Chain:
-    """`items` lead to the node `tail`, where the step is whole. If it is not `exact`, the tail may still refuse it."""
+    """Choices in a straight line, and the node of each.
+
+    `items` lead to the node `whole_at`. If the chain is not `exact`, what follows may still refuse a step.
+    """
 
     items: tuple[Item, ...]
     choices: dict[code.Choose, int]
@@ -34,6 +49,7 @@ class Chain:
 
 
 def chain_from(job: Job, index: int) -> Chain | None:
+    """Finds the chain that starts at a node, if there is one."""
     items: list[Item] = []
     choices: dict[code.Choose, int] = {}
     last_choice: tuple[int, int] | None = None
@@ -43,7 +59,7 @@ def chain_from(job: Job, index: int) -> Chain | None:
             index = node.shortcut
             continue
         if not node.continues and not (node.refusable and isinstance(action, code.Assign | code.Require)):
-            # What follows the last choice is left to the tail, which runs for the chosen step alone.
+            # What follows the last choice is left to advancing, which runs for the chosen step alone.
             length, whole_at = last_choice or (len(items), index)
             return Chain(tuple(items[:length]), choices, whole_at, not job.nodes[whole_at].refusable)
         if isinstance(action, code.Choose) and not action.given and action not in choices:
@@ -74,6 +90,7 @@ class Bunch:
 
 
 def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None], one_by_one: bool = False) -> None:
+    """Writes the loops over the items, and hands each bunch to `use`. With `one_by_one`, a bunch is one step."""
     if not items:
         use(Bunch(1, lambda: True, lambda _: frame))
         return
@@ -108,6 +125,7 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
 
 
 def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item, ...]) -> Bunch:
+    """Makes one bunch of two choices, as `setwise_moves` explains. Raises Abandoned if they are not of that kind."""
     *between, second = later
     assignments = [item for item in between if isinstance(item, code.Assign)]
     is_simple = first.type == CELL and len(assignments) == len(between)
@@ -144,7 +162,7 @@ def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item
 
 
 class Steps:
-    """The steps of a head, counted. Where they are one bunch, picking from them works nothing out again."""
+    """The steps of a chain, counted. Where they are one bunch, picking from them works nothing out again."""
 
     def __init__(self, frame: Frame, chain: Chain) -> None:
         self._frame, self._items = frame, chain.items
@@ -186,6 +204,7 @@ def as_player(frame: Frame, move: int, player: Int) -> Frame:
 
 
 def can_move(frame: Frame, moves: tuple[int, ...], player: Int) -> Int:
+    """Tells whether the player has a step of any of those moves."""
     job, known = frame.job, player if isinstance(player, int) else None
 
     def write(inner: Frame, me: Register) -> None:

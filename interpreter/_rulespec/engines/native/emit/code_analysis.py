@@ -1,4 +1,4 @@
-"""Questions about the program's code that decide how it is best written."""
+"""Answers the questions about a program's code that decide how it is best written."""
 
 from collections.abc import Callable, Iterable, Iterator
 
@@ -33,7 +33,7 @@ def within(pieces: Iterable[object], enters: Callable[[object], bool]) -> Iterat
 
 
 def size_of(job: Job, piece: object) -> int:
-    """Of an expression or a statement, with everything that it calls written out."""
+    """Measures an expression or a statement, with everything that it calls written out."""
     if isinstance(piece, code.Const | code.Var):
         return 1
     if piece not in job.sizes:
@@ -43,13 +43,16 @@ def size_of(job: Job, piece: object) -> int:
 
 
 def calls_several(piece: object) -> bool:
-    """Definitions that each use the one before twice take as long as a loop."""
+    """Tells whether it makes more than one call. Definitions that each use the one before twice are like a loop."""
     own = within([piece], lambda part: not isinstance(part, code.Function | code.Procedure))
     return sum(isinstance(part, code.Call | code.Do) for part in own) > 1
 
 
 def trials_read_arrays(job: Job) -> bool:
-    """If not, a trial need not copy the arrays or write to them. Moving a piece with its attributes is no reading."""
+    """Tells whether a trial can read the state's arrays. If not, it need not copy them or write to them.
+
+    Moving a piece with its attributes is no reading.
+    """
 
     def is_from_the_rules(part: object) -> bool:
         return not isinstance(part, code.Procedure) or part.span is not None

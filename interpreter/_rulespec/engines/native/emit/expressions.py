@@ -1,4 +1,12 @@
-"""Expressions. Whatever is known while they are written is worked out then: `me` often is."""
+"""Writes expressions. Whatever is known while they are written is worked out then.
+
+A turn is written once for each player, so `me` is often known. For the first player,
+
+    north if me == white else south
+
+writes no instruction, and gives the pattern `north` as a Python integer. `geometry` can then make a single shift of it.
+Where the condition is not known and both sides are cheap, both are worked out and one is selected, with no branch.
+"""
 
 from collections.abc import Callable
 
@@ -62,7 +70,7 @@ def value(frame: Frame, expression: code.Expr) -> Value:
 
 
 def single(frame: Frame, expression: code.Expr) -> Value:
-    """For a use that does not distribute over a fan."""
+    """Writes an expression whose use cannot be setwise, and abandons the attempt if its value is."""
     found = value(frame, expression)
     if setwise_moves.is_setwise(found):
         raise Abandoned
@@ -108,7 +116,7 @@ def _apply(frame: Frame, operation: code.Apply) -> Value:
         case Op.SPREAD, [pattern, cells] if grid:
             return geometry.spread(function, grid, pattern, cells, mask_length(first))
         case Op.FLOOD, [pattern, start, through] if grid:
-            return geometry.flood(function, grid, pattern, start, through, mask_length(first))
+            return geometry.flood_fill(function, grid, pattern, start, through, mask_length(first))
         case Op.BETWEEN, [one, other] if grid:
             return geometry.between(function, grid, one, other)
         case Op.ADD | Op.SUBTRACT | Op.MULTIPLY | Op.DIVIDE | Op.REMAINDER, [left, right]:

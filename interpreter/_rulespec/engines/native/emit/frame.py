@@ -20,7 +20,10 @@ from rulespec.program.graph import Node
 
 
 class Job:
-    """`hear` writes what the job does on an event. With `is_exact`, states come out just as the plain engine's do."""
+    """One module as it is being written, for one program.
+
+    `hear` writes what the job does on an event. With `is_exact`, states come out just as the plain engine's do.
+    """
 
     def __init__(self, layout: Layout, module: Module, can_move: Callable[[Frame, tuple[int, ...], Int], Int]) -> None:
         self.layout, self.module, self.can_move = layout, module, can_move
@@ -36,13 +39,14 @@ class Job:
         self.tables: dict[Hashable, tuple[int, ...]] = {}
 
     def buffer(self, words: int) -> int:
+        """Sets aside that many words of the workspace, and gives their place."""
         self.workspace_words += words
         return self.workspace_words - words
 
     def function(
         self, key: Hashable, signature: Sequence[int], write: Callable[..., object], inline: bool | None = None
     ) -> Function:
-        """One that takes a frame, and then the rest."""
+        """Gives the function with that key, which takes a frame and then the rest. It is written if it is new."""
 
         def framed(function: Function, scalars: Pointer, arrays: Pointer, space: Pointer, *rest: Pointer | Int) -> None:
             write(Frame(self, function, scalars, arrays, space), *rest)
@@ -50,7 +54,7 @@ class Job:
         return self.module.function(key, [POINTER] * 3 + list(signature), framed, inline)
 
     def export(self, name: str, numbers: int, write: Callable[..., object]) -> None:
-        """An entry point. It takes the workspace and then numbers; its frame is the first on the stack."""
+        """Writes an entry point. It takes the workspace and then numbers; its frame is the first on the stack."""
 
         def framed(function: Function, space: Pointer, *rest: Register) -> None:
             space[workspace.DEPTH], space[workspace.RECORDS_USED] = 0, 0
@@ -64,7 +68,10 @@ class Job:
 
 @attrs.frozen
 class Frame:
-    """`mover` is set where the player to move is known in advance. A `trial` may drop what it writes to arrays."""
+    """A state and some locals, as one function sees them. A subscript reads or writes a scalar slot.
+
+    `mover` is set where the player to move is known in advance. A `trial` may drop what it writes to arrays.
+    """
 
     job: Job
     function: Function
@@ -152,7 +159,7 @@ class Frame:
 
     @contextmanager
     def borrowed(self, words: int) -> Iterator[Pointer]:
-        """Room on the stack of frames. Whatever leaves the block early must be the end of the whole job."""
+        """Lends room on the stack of frames. Whatever leaves the block early must be the end of the whole job."""
         used = self.space[workspace.FRAMES_USED] if words else 0
         if words:
             self.function.stop_if(less(workspace.FRAME_WORDS - words, used))
@@ -170,11 +177,11 @@ class Frame:
         self.space[workspace.DEPTH] = depth
 
     def at(self, block: Pointer) -> Frame:
-        """The frame of the state that lies there."""
+        """Gives the frame of the state that lies there."""
         return attrs.evolve(self, scalars=block, arrays=block + self.job.layout.scalar_words)
 
     def with_own_scalars(self) -> Frame:
-        """A copy that can live in registers. It shares the arrays."""
+        """Makes a copy that can live in registers. It shares the arrays."""
         scalars = self.function.reserve(self.job.layout.scalar_words)
         scalars.copy_from(self.scalars, self.job.layout.scalar_words)
         return attrs.evolve(self, scalars=scalars)

@@ -1,4 +1,11 @@
-"""Patterns: as shifts of whole sets where they are known in advance, and offset by offset where not."""
+"""Writes patterns: as shifts of whole sets where they are known in advance, and offset by offset where not.
+
+On a board of 3 by 3, cell a1 is bit 0 and a2 is bit 3. So `(north | east) of cells` is
+
+    (cells << 3 | (cells & 0b011011011) << 1) & 0b111111111
+
+where the first mask keeps the last column from wrapping round to the next row.
+"""
 
 from collections.abc import Callable
 
@@ -39,7 +46,7 @@ def _by_offset(pattern: Register, entry: Callable[[int, int], tuple[int, ...]]) 
 
 
 def spread(function: Function, grid: Grid, pattern: Int, cells: Int, length: int = SIDE * SIDE) -> Int:
-    """`length` is how many of the pattern's bits can be set."""
+    """Gives the cells that the pattern reaches from those. `length` is how many of the pattern's bits can be set."""
     if isinstance(pattern, int) and isinstance(cells, int):
         return grid.spread(pattern, cells)
     bits = _width(grid)
@@ -82,7 +89,8 @@ def _by_offsets(grid: Grid, function: Function, pattern: Register, cells: Regist
     return reached.value & grid.cells
 
 
-def flood(function: Function, grid: Grid, pattern: Int, start: Int, through: Int, length: int) -> Int:
+def flood_fill(function: Function, grid: Grid, pattern: Int, start: Int, through: Int, length: int) -> Int:
+    """Gives the cells that repeating the pattern reaches from `start`, without leaving `through`."""
     bits = _width(grid)
     allowed = resized(through & grid.cells, bits)
     start = resized(start & allowed, bits)
@@ -101,7 +109,7 @@ def flood(function: Function, grid: Grid, pattern: Int, start: Int, through: Int
 
 
 def _along_one_line(grid: Grid, step: int, reached: Int, allowed: Int) -> Int:
-    """Each round doubles the distance covered, with no loop and no branch."""
+    """Fills along one direction with no loop and no branch. Each round doubles the distance covered."""
     [(east, north)] = offsets.vectors(step)
     sides = (grid.width, east), (grid.height, north)
     longest = min(((side - 1) // abs(move) for side, move in sides if move), default=0)
@@ -121,7 +129,7 @@ def between(function: Function, grid: Grid, one: Int, other: Int) -> Int:
     places = tuple(divmod(cell, grid.width) for cell in range(grid.size))
 
     def line(north: int, east: int) -> int:
-        """The cells between two that lie that far apart, as seen from the lower."""
+        """Gives the cells between two that lie that far apart, as seen from the lower."""
         start = max(0, -east)
         end = start + north * grid.width + east
         return Grid(grid.width, grid.height).between(start, end) >> start if end > start else 0

@@ -1,4 +1,4 @@
-"""What walking and coasting share: the nodes that ask nothing."""
+"""Writes the nodes of the graph that ask nothing, for both `apply_step` and `advance`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable

@@ -1,4 +1,11 @@
-"""Replaces a long expression by a table, where all that it depends on is one cell or one other small number."""
+"""Replaces a long expression by a table, where all that it depends on is one cell or one other small number.
+
+    choose from in mine
+    choose to in orthogonal of from
+
+`orthogonal of from` reads nothing of the state, and `bit_widths` knows that on a board of 3 by 3 `from` is 0 to 8. So
+the evaluator works out nine masks now, and the code makes one load in place of four shifts.
+"""
 
 from collections.abc import Mapping
 
@@ -27,6 +34,7 @@ def _is_worthwhile(frame: Frame, expression: code.Expr) -> bool:
 
 
 def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
+    """Writes the expression as a load from a table, or gives None if that is not possible or not worthwhile."""
     job = frame.job
     if code.STATE in expression.free or not isinstance(job.shapes[expression], Whole):
         return None
@@ -47,7 +55,10 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
 
 
 def _entries(expression: code.Expr, known: Mapping[code.Var, object], var: code.Var, domain: range) -> tuple[int, ...]:
-    """Empty if any fails. The expression may be guarded, so some of the indices may make no sense for it."""
+    """Works out the table, or gives an empty one if any entry fails.
+
+    The expression may be guarded, so some of the indices may make no sense for it.
+    """
     evaluator = Evaluator(rounds=MOST_WORK)
     try:
         return tuple(int(evaluator.value(expression, {**known, var: index})) for index in domain)

@@ -1,4 +1,4 @@
-"""Counting, finding and making the bits of a mask."""
+"""Counts, finds and makes the bits of a mask."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ WIDEST_INLINE = 128
 
 
 def helped(function: Function, key: object, bits: int, compute: Callable[..., Int], *arguments: Register) -> Int:
-    """The result of `compute`, through a function that is written once for all who use it."""
+    """Gives the result of `compute`, through a function that is written once for all who use it."""
 
     def write(helper: Function, result: Pointer, *parameters: Register) -> None:
         result.store(compute(helper, *parameters), bits)
@@ -55,7 +55,7 @@ def count(mask: Int) -> Int:
 
 
 def first(mask: Int) -> Int:
-    """Of a mask that is not empty."""
+    """Finds the lowest bit of a mask that is not empty."""
     return masks.lowest(mask) if isinstance(mask, int) else _counted("cttz", mask)
 
 
@@ -68,7 +68,7 @@ def highest(mask: Int) -> Int:
 
 
 def bit(index: Int, bits: int, known: Whole | None = None) -> Int:
-    """No bit, for an index that is outside the width. `known` may show that it is not."""
+    """Makes the mask of one index, which is empty if that is outside the width. `known` may show that it is not."""
     if isinstance(index, int):
         return 1 << index if 0 <= index < bits else 0
 
@@ -85,7 +85,7 @@ def _word_at(mask: Int, shift: int) -> Int:
 
 
 def has(mask: Int, index: Int) -> Int:
-    """Picks out the one word that matters, which for a wide mask is quicker than making the index's bit."""
+    """Tests one bit by picking out its word, which for a wide mask is quicker than making the index's bit."""
     word: Int = 0
     for shift in range(0, bits_of(mask), WORD_BITS):
         word = select(is_index(index - shift, WORD_BITS), _word_at(mask, shift), word)
@@ -117,7 +117,7 @@ def span(low: Int, high: Int, bits: int) -> Int:
 
 
 def nth(function: Function, mask: Int, index: Int) -> Int:
-    """The place of a member, counted from 0. There must be that many."""
+    """Finds the place of a member, counted from 0. There must be that many."""
     if isinstance(mask, int) and isinstance(index, int):
         return (*masks.members(mask), 0)[min(max(index, 0), mask.bit_count())]
     if index == 0:

@@ -1,6 +1,20 @@
-"""Listing steps the general way: every combination of choices is walked on a copy of the state, like an odometer.
+"""Lists steps the general way: tries every combination of choices on a copy of the state, like an odometer.
 
-It is slower than a head, but it serves whatever the language can say.
+    move go:
+        choose a in 1..2
+        choose b in a..3
+        require a + b != 3
+
+    trail   a  b
+    0 0     1  1   kept
+    0 1     1  2   refused
+    0 2     1  3   kept; `b` has no member left, so back up to `a`
+    1 0     2  2   kept
+    1 1     2  3   kept
+
+Each row starts again from a fresh copy. `apply_step` follows the trail, and a trial by `advance` meets the `require`.
+Each step that is kept becomes a record in the workspace. This is slower than `bulk_counting`, but it serves whatever
+the language can say.
 """
 
 from collections.abc import Iterator, Sequence
@@ -37,7 +51,10 @@ NO_WORTH = limits.SMALLEST_NUMBER
 
 @contextmanager
 def spilled(frame: Frame) -> Iterator[Frame]:
-    """For a function that is not inlined. Handing it the scalars themselves would keep them out of registers."""
+    """Copies the scalars to memory, for a function that is not inlined.
+
+    Handing it the scalars themselves would keep them out of registers.
+    """
     with frame.borrowed(frame.job.layout.scalar_words) as scalars:
         scalars.copy_from(frame.scalars, frame.job.layout.scalar_words)
         yield Frame(frame.job, frame.function, scalars, frame.arrays, frame.space)
@@ -49,7 +66,7 @@ def general_advancer(job: Job, is_trial: bool = False) -> Function:
 
 
 def how_many(frame: Frame, start: int, enough: int, player: Int | None = None) -> Int:
-    """Counts up to `enough`, and keeps no record."""
+    """Counts the steps from a node up to `enough`, and keeps no record."""
     used = frame.space[RECORDS_USED]
     with spilled(frame) as state:
         if player is not None:
@@ -61,7 +78,7 @@ def how_many(frame: Frame, start: int, enough: int, player: Int | None = None) -
 
 @contextmanager
 def each_record(frame: Frame, start: Int) -> Iterator[Pointer]:
-    """From that word to the last that is used now."""
+    """Loops over the records, from that word to the last that is used now."""
     following, end = frame.function.mutable(start), frame.space[RECORDS_USED]
     with frame.function.loop() as loop:
         loop.leave_unless(less(following.value, end))
@@ -71,7 +88,10 @@ def each_record(frame: Frame, start: Int) -> Iterator[Pointer]:
 
 
 def move_generator(job: Job) -> Function:
-    """Takes where to start, and how many steps are enough. Adds a record of each, and returns how many."""
+    """Gives the function that adds a record of each step from a node, and returns how many.
+
+    It takes where to start, and how many steps are enough.
+    """
     return job.function("generate moves", [64, 64], _generate, inline=False)
 
 
@@ -127,7 +147,10 @@ def _tried(copy: Frame, whole_at: Int, refused: str) -> Int:
 
 
 def _merge(frame: Frame, record: Pointer, draft: Pointer) -> None:
-    """Two ways to one step can end differently only on a `may`, which is skipped if either offered it."""
+    """Merges a second way to a step into its record.
+
+    Two ways can end differently only on a `may`, which is skipped if either offered it.
+    """
     old, new = (step + (step[RECORD_LENGTH] + RECORD_HEAD - 1) for step in (record, draft))
     ends_on_may = frame.is_node(old[-1], code.May)
     with record.function.when(equal(old[0], PASSED_OVER) & equal(new[0], SKIPPED) & ends_on_may):
@@ -154,7 +177,7 @@ def list_records(frame: Frame, moves: Sequence[int] = ()) -> Int:
 
 
 def lister(job: Job) -> Function:
-    """Adds a record of each legal step, and returns how many."""
+    """Gives the function that adds a record of each legal step, and returns how many."""
 
     def write(frame: Frame) -> None:
         function, first_record, listed = frame.function, frame.space[RECORDS_USED], frame.function.fresh()

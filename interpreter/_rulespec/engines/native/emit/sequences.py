@@ -1,4 +1,4 @@
-"""Walking and indexing whatever a loop or a choice goes through."""
+"""Loops over and indexes whatever a loop or a choice goes through."""
 
 from collections.abc import Callable, Sequence
 
@@ -15,7 +15,7 @@ LONGEST_UNROLLED = 8
 
 
 def known_items(sequence: Value) -> tuple[Value, ...] | None:
-    """If it is short, and its length is known now."""
+    """Gives the items of a sequence that is short and whose length is known now, or else None."""
     match sequence:
         case Members(mask=int() as mask):
             items: Sequence[Value] = members(mask)
@@ -31,7 +31,7 @@ def known_items(sequence: Value) -> tuple[Value, ...] | None:
 
 
 def length(sequence: Value) -> Int:
-    """Less than 0 if it does not fit a number."""
+    """Gives the length, or less than 0 if that does not fit a number."""
     match sequence:
         case Members():
             return masks.count(sequence.mask)
@@ -51,7 +51,7 @@ def is_inhabited(value: Value) -> Int:
 
 
 def item(frame: Frame, sequence: Value, index: Int, element: Shape) -> Value:
-    """An index outside the sequence gives nonsense, but reads no memory outside it."""
+    """Gives one item. An index outside the sequence gives nonsense, but reads no memory outside it."""
     match sequence:
         case Members():
             return masks.nth(frame.function, sequence.mask, index)
@@ -100,7 +100,10 @@ def each(frame: Frame, sequence: Value, element: Shape, body: Callable[[Value], 
 
 
 def each_round(frame: Frame, sequence: Value, element: Shape, body: Callable[[Value], object]) -> None:
-    """Counts the rounds toward their limit: all at once, unless a range is left early long before its end."""
+    """Loops as `each` does, and counts the rounds toward their limit.
+
+    A range is counted round by round, since a loop may leave it long before its end.
+    """
     if not isinstance(sequence, Counting):
         frame.spend(amount=length(sequence))
 
@@ -130,7 +133,7 @@ def in_compass_order(frame: Frame, pattern: Int, shape: Queue) -> Value:
 
 
 def ranked(frame: Frame, sequence: Value, shape: Queue, key_of: Callable[[Value], Int]) -> Buffer:
-    """An insertion sort, highest key first."""
+    """Sorts by insertion, highest key first."""
     function, words = frame.function, words_of(shape.element)
     keys, end = frame.space + frame.job.buffer(shape.capacity), function.mutable()
     order = Buffer(frame.space + frame.job.buffer(max(1, shape.capacity) * words), 0, 0, shape.element)

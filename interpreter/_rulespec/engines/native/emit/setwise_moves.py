@@ -1,4 +1,17 @@
-"""Working out a second choice for all members of the first at once, by shifting whole sets."""
+"""Works out a second choice for all members of the first at once, by shifting whole sets.
+
+    choose from in mine
+    choose to in empty & (north | east) of from
+
+In place of a loop, `from` is given the value `AnyOf(mine)`. What is made from it is a `Targets`, which keeps one set
+for each offset. With pieces on a1 and b1 of a board that is otherwise empty:
+
+    north   a2 b2
+    east    c1        since b1 is not empty
+
+Counting the bits gives 3 steps. A target less its offset is its origin, so any one step can be picked out again. This
+holds only for operations that distribute over the members. Any other abandons the attempt, and a loop is written.
+"""
 
 from collections.abc import Iterable
 
@@ -38,7 +51,7 @@ def selected(condition: Int, then: Value, otherwise: Value) -> Targets:
 
 
 def apply(frame: Frame, operation: code.Apply, arguments: list[Value]) -> Targets:
-    """Abandons the attempt unless the operation distributes over the members."""
+    """Applies an operation to each offset's set. Abandons the attempt unless it distributes over the members."""
     grid = operation.grid
     match operation.op, arguments:
         case Op.BIT, [AnyOf(cells=cells)]:

@@ -1,4 +1,4 @@
-"""Statements that ask nothing."""
+"""Writes the statements that ask nothing."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -48,7 +48,7 @@ def write_block(frame: Frame, block: code.Block) -> None:
 
 
 def write(frame: Frame, statement: code.Statement, changing: Iterable[code.Var] = ()) -> None:
-    """Adds any local that it assigns to the frame."""
+    """Writes one statement, and adds any local that it assigns to the frame."""
     function = frame.function
     match statement:
         case Mark.CHANCE | Mark.TURN_END:
@@ -106,7 +106,7 @@ def _write_to_state(frame: Frame, var: code.Var, new: Value) -> None:
 
 
 def _emit(frame: Frame, event: code.Emit) -> None:
-    """Even where nobody listens, working the values out may fail."""
+    """Tells the job of an event. Its values are worked out even where nobody listens, since that may fail."""
     values = tuple(value(frame, expression) for expression in event.values)
     if frame.job.hear:
         frame.job.hear(frame, event, values)
@@ -159,7 +159,10 @@ def do(frame: Frame, procedure: code.Procedure, arguments: list[Value]) -> None:
 
 
 def _remember(frame: Frame, slots: tuple[int, ...]) -> None:
-    """The digests lie in the workspace as a stack, and a state holds how many of them are its own."""
+    """Adds the position's digest to the earlier ones, and counts its repetitions.
+
+    The digests lie in the workspace as a stack, and a state holds how many of them are its own.
+    """
     function = frame.function
     digest: Int = 0
     for place, slot in enumerate(slots):

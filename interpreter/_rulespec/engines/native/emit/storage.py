@@ -1,6 +1,7 @@
-"""Values in memory: in variables, in tables, and in the slots of the state.
+"""Keeps values in memory: in variables, in tables, and in the slots of the state.
 
-A value is an Int, a tuple of values, a Members, a Counting or a Buffer. What always fails has the value 0.
+A value is an Int, a tuple of values, a Members, a Counting or a Buffer. What always fails has the value 0. AnyOf and
+Targets belong to `setwise_moves`, and are never stored.
 """
 
 from collections.abc import Iterator
@@ -39,11 +40,15 @@ class Buffer:
 
 @attrs.frozen
 class AnyOf:
+    """Stands for each of these cells at once."""
+
     cells: Int
 
 
 @attrs.frozen
 class Targets:
+    """The cells reached from an AnyOf, as one set for each offset from the origin."""
+
     by_offset: dict[Vector, Int]
 
 
@@ -72,6 +77,7 @@ def widths_of(shape: Shape) -> list[int]:
 
 
 def flatten(value: Value, shape: Shape) -> list[Int]:
+    """Lists the integers that a value is made of. `rebuild` does the reverse."""
     parts = _parts(shape)
     if parts is None:
         return [value if isinstance(value, Int) else 0]
@@ -109,7 +115,7 @@ def store(place: Pointer, shape: Shape, value: Value) -> None:
 
 
 def selected(condition: Int, then: Value, otherwise: Value, shape: Shape) -> Value:
-    """One or the other, without branching."""
+    """Picks one value or the other, without branching."""
     pairs = zip(flatten(then, shape), flatten(otherwise, shape), strict=True)
     return rebuild(iter([select(condition, *pair) for pair in pairs]), shape)
 

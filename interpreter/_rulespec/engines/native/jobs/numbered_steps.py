@@ -1,7 +1,12 @@
-"""Listing and playing steps that are one number each.
+"""Lists and plays steps that are one number each, as a search wants them.
 
-The low bits say which head a step comes from, and its choices are packed above them. A step with no head has 0 there,
-and above it a digest of its record.
+The low 12 bits say which chain a step comes from, counted from 1, and its choices are packed above them. Where the
+first chain is `choose from`, `choose to` on a board of 3 by 3, each cell takes 4 bits:
+
+    b1 to b2   0x41001   to = 4, from = 1, chain 1
+
+A step with no chain has 0 in the low bits, and above them a digest of its record. To play it, the record is found in a
+small cache, or else by listing the steps again.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -32,7 +37,7 @@ WAY_MASK = (1 << WAY_BITS) - 1
 
 
 def _fields(job: Job, way: Way) -> Iterator[tuple[code.Choose, int, int, int]]:
-    """Each choice, with the bit where it starts, its width and its least value."""
+    """Yields each choice, with the bit where it starts, its width and its least value."""
     start = WAY_BITS
     for choose in way.chain.choices:
         shape = whole(job.shapes[choose.var])
@@ -42,7 +47,7 @@ def _fields(job: Job, way: Way) -> Iterator[tuple[code.Choose, int, int, int]]:
 
 
 class NumberedPlan(Plan):
-    """Leaves to the general way a node whose choices do not fit a number."""
+    """A plan whose chains are numbered. A node whose choices do not fit a number is left to move generation."""
 
     def __init__(self, job: Job) -> None:
         self._ways_numbered = 0
@@ -58,7 +63,7 @@ class NumberedPlan(Plan):
         return groups if fits and self._ways_numbered <= WAY_MASK else []
 
     def list_steps(self, frame: Frame, end: Mutable) -> None:
-        """Each goes to `end` among the workspace's steps, and moves it on."""
+        """Puts each legal step at `end` among the workspace's steps, and moves `end` on."""
         function, start, listed = frame.function, end.value, frame.function.fresh()
 
         def at(frame: Frame, index: int) -> None:
@@ -99,7 +104,7 @@ class NumberedPlan(Plan):
                 (kept + 1).copy_from(record, words)
 
     def record_of(self, frame: Frame, step: Int) -> Pointer:
-        """Of a step that has no head."""
+        """Finds the record of a step that has no chain, and puts it first among the records."""
         function, found = frame.function, frame.function.fresh()
         kept, first = _place_to_keep(frame, step), frame.space + RECORDS
         with function.when(equal(kept[0], step)):

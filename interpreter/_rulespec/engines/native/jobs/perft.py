@@ -1,4 +1,8 @@
-"""Counting the ways to play on. `perft(workspace, last turn)` starts from the state in the first frame."""
+"""Counts the ways to play on. `perft(workspace, last turn)` starts from the state in the first frame.
+
+It plays each step on a copy, and recurses. The last turn is not played where bulk counting can count it. For two turns
+of tic-tac-toe it plays the 9 first steps, counts the 8 empty cells after each, and returns 72.
+"""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,7 +25,7 @@ def write(job: Job) -> None:
 
 
 def _counter(plan: Plan) -> Function:
-    """For a state that is not over, and has turns left to play."""
+    """Gives the function that counts below a state that is not over, and has turns left to play."""
     return plan.job.function("perft below", [64], lambda frame, last: _Counter(plan, frame, last).write(), inline=False)
 
 

@@ -1,4 +1,17 @@
-"""Which nodes a long job meets, and which of them have heads."""
+"""Finds the nodes where a long job can rest, and decides how the steps from each are found.
+
+    move drop:
+        choose to in empty
+        place my stone at to
+    move go:
+        choose a in 1..2
+        if a == 2: choose b in 1..3
+    fallback move pass
+
+Play rests only at the turn, which has a `Group` for each priority. In the first, `drop` is a chain, so it is a `Way`
+for `bulk_counting`. `go` is not, so `move_generation` lists it. The second holds `pass`, and is looked at only if the
+first has no step.
+"""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -35,6 +48,7 @@ class Way:
         return bulk_counting.as_player(frame, self.move, frame[MOVER] if frame.mover is None else frame.mover)
 
     def commit(self, frame: Frame, chosen: Frame) -> None:
+        """Writes the chosen step's move and locals to the state, ready to advance."""
         call = frame.job.nodes[self.call]
         if self.move is not None and isinstance(call.action, Enter):
             frame[CURRENT_MOVE] = self.move
@@ -44,20 +58,21 @@ class Way:
                 statements.assign(frame.binding(), var, chosen.local(var))
 
     def words(self, index: int, answer_to: Callable[[code.Choose], Value]) -> tuple[Value, ...]:
+        """Gives the words of the step's record."""
         choices = (part for choose, node in self.chain.choices.items() for part in (node, answer_to(choose)))
         return tuple(choices) if self.move is None else (index, self.move, *choices)
 
 
 @attrs.frozen
 class Group:
-    """Steps of one priority. `explored` are the moves that have no head."""
+    """Steps of one priority. `generated` are the moves that have no chain."""
 
     ways: list[Way]
     generated: list[int]
 
 
 class Plan:
-    """A node that is not in `groups` is left to the general way."""
+    """The groups of steps at each node. A node that is not in `groups` is left to move generation."""
 
     def __init__(self, job: Job) -> None:
         self.job, program = job, job.program
@@ -98,7 +113,7 @@ class Plan:
         return advance.advancer(self.job, {way.chain.whole_at for way in self.ways}, mover, inline=True)
 
     def try_out(self, frame: Frame, way: Way, chosen: Frame, refused: str) -> None:
-        """Jumps there if a `require` refuses the step."""
+        """Tries a step on a copy, and jumps to `refused` if a `require` refuses it."""
         if way.chain.exact:
             return
         trial = advance.advancer(self.job, [way.chain.whole_at], frame.mover, True, True, not self._trials_read_arrays)
@@ -127,7 +142,7 @@ class Plan:
         self.by_case(frame, frame[RESTING_AT], [*self.groups, None] if self.needs_general else [*self.groups], at)
 
     def by_case(self, frame: Frame, number: Int, cases: list[int | None], write: Callable[[int | None], None]) -> None:
-        """The last case is taken for any other number too."""
+        """Writes a switch on the number. The last case is taken for any other number too."""
         function = frame.function
         labels, after = {case: function.fresh() for case in cases}, function.fresh()
         function.switch(number, labels or {None: after})

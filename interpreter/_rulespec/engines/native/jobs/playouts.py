@@ -1,7 +1,10 @@
-"""Whole games of uniformly random steps.
+"""Plays whole games of uniformly random steps.
 
-`playouts(workspace, first game, how many, seed, most turns)` adds to the totals, and returns less than 0 at a game
-that it cannot finish.
+    playouts(workspace, 100, 50, seed, most_turns)
+
+plays games 100 to 149, and adds their wins, draws and lengths to the workspace's totals. Each game's chance comes from
+the seed and its own number alone, so game 120 is the same in any batch and on any thread. It returns less than 0 at a
+game that it cannot finish.
 """
 
 from _rulespec.engines.native.emit import advance, arithmetic, statements
@@ -16,9 +19,9 @@ from rulespec.program.components import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENE
 
 
 def write(job: Job, traced: bool = False, with_invariants: bool = False) -> None:
-    """If `traced`, the workspace holds the steps of the last game, and its first frame holds the last state.
+    """Writes the job. A broken invariant counts as a failure if `with_invariants`.
 
-    A broken invariant counts as a failure if `with_invariants`.
+    If `traced`, the workspace holds the steps of the last game, and its first frame holds the last state.
     """
     if with_invariants and job.program.invariants:
         job.turn_start, job.hear = job.buffer(job.layout.words), _check_after_turn

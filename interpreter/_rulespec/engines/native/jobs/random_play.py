@@ -1,4 +1,11 @@
-"""Playing on with uniformly random steps."""
+"""Plays on with uniformly random steps, listing them only where it must.
+
+Say that bulk counting finds 3 steps of one move and 2 of another. One number is drawn from 0 to 4. If it is 4, step 1
+of the second move is picked, and the other four are never made.
+
+A step that a `require` may refuse is picked first and tried after, and if it is refused another number is drawn. That
+is still uniform over the legal steps, and tries one or two instead of all.
+"""
 
 from functools import partial
 
@@ -14,12 +21,12 @@ from rulespec import limits
 from rulespec.program import chance, code
 from rulespec.program.components import ASKED, MOVER, RESTING_AT, TURNS
 
-# A step picked from a head may yet be refused. After so many refusals, the legal ones are listed instead.
+# A step picked from a chain may yet be refused. After so many refusals, the legal ones are listed instead.
 MOST_REFUSALS = 24
 
 
 class RandomPlay:
-    """If `traced`, each step is added to the workspace's trace."""
+    """Writes random play into one function. If `traced`, each step is added to the workspace's trace."""
 
     def __init__(self, plan: Plan, function: Function, traced: bool = False) -> None:
         self.plan, self.job, self.function, self.traced = plan, plan.job, function, traced
@@ -30,7 +37,7 @@ class RandomPlay:
         return arithmetic.below(self.generator.value, count)
 
     def play(self, frame: Frame, most_turns: Int) -> Int:
-        """Gives how many steps it played."""
+        """Plays until the game is over or has had so many turns. Gives how many steps it played."""
         function, plan = self.function, self.plan
         finished, steps_left, turn = function.fresh(), function.mutable(limits.TURNS), function.mutable(-1)
         labels, steps = {mover: function.fresh() for mover in plan.movers}, function.mutable()
@@ -86,7 +93,7 @@ class RandomPlay:
     def try_group(
         self, frame: Frame, index: int, group: Group, whole_at: Mutable, picked: str, general: str, done: str
     ) -> None:
-        """Goes on below only if the group has no step at all."""
+        """Picks a step of the group and jumps away. Falls through only if the group has no step at all."""
         function = self.function
         counted = [bulk_counting.Steps(way.frame(frame), way.chain) for way in group.ways]
         total: Int = sum(steps.count for steps in counted)

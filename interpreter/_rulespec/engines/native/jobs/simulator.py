@@ -1,4 +1,13 @@
-"""What `core.simulator.Simulator` offers to kernels, under the same names; and `describe(slot, step)`."""
+"""Exports what a `Simulator` offers to kernels, under the same names, and `describe(slot, step)`.
+
+With the start of tic-tac-toe in slot 0:
+
+    list_steps(0, 0)        gives 9, and puts nine numbers in `steps`
+    play(1, 0, steps[4])    leaves the next state in slot 1, and gives 1: the second seat is asked
+    play_out(1, 400)        plays slot 1 to its end, for `outcome(1)` to judge
+
+Each public method of `_Primitives` writes the entry point of its name.
+"""
 
 import inspect
 from collections.abc import Callable

@@ -1,6 +1,10 @@
-"""Single steps, on the state in the first frame: `run(workspace, node)`, `play(workspace)` and `list(workspace)`.
+"""Lists and plays single steps, on the state in the first frame, just as the plain engine does.
 
-`play` plays the first record, and `list` leaves a record of each legal step.
+    run(workspace, node)    advances from a node: from the graph's start, it sets the game up
+    list(workspace)         leaves a record of each legal step: nine, at the start of tic-tac-toe
+    play(workspace)         plays the first record, and advances to the next question
+
+Each event on the way is told to the workspace's listener.
 """
 
 from _rulespec.engines.native import workspace
@@ -15,7 +19,7 @@ from rulespec.program.game import Program
 
 
 def events_of(program: Program) -> list[code.Emit]:
-    """Every event that play can tell of. A listener is given its place in this list."""
+    """Lists every event that play can tell of. A listener is given its place in this list."""
     actions = within((node.action for node in program.graph.nodes), lambda part: not isinstance(part, code.Expr))
     return [action for action in actions if isinstance(action, code.Emit)]
 

@@ -1,1 +1,1 @@
-"""Writing LLVM's text form, and turning it into callable code. Knows nothing of games."""
+"""Writes LLVM's text form, and turns it into callable code. Knows nothing of games."""

@@ -1,4 +1,13 @@
-"""One function as it is being written. Values that change live in `Cell`s, which LLVM turns into registers."""
+"""Builds a module of LLVM's text, one function and one line at a time.
+
+    total = function.mutable()
+    with function.counting(0, 10) as index:
+        total.add(index)
+    function.give(total.value)
+
+writes a loop that returns 45. The Python runs once, while the code is written. A value that changes lives in a
+`Mutable`, a place on the stack that LLVM turns into a register.
+"""
 
 from __future__ import annotations
 
@@ -25,7 +34,7 @@ class Abandoned(Exception):
 
 @attrs.frozen
 class Pointer:
-    """To 64-bit words."""
+    """The address of some 64-bit words. Adding to it and indexing it count in words."""
 
     function: Function
     name: str
@@ -107,7 +116,7 @@ class Function:
         return f"n{self._names}"
 
     def compute(self, instruction: str, bits: int) -> Register:
-        """An instruction that is harmless even where its result is not wanted."""
+        """Writes an instruction that is harmless even where its result is not wanted."""
         if self._straight_until is not None and len(self.lines) > self._straight_until:
             raise Abandoned
         self.module.use_room(bits // WORD_BITS or 1)
@@ -116,6 +125,7 @@ class Function:
         return Register(self, name, bits)
 
     def act(self, instruction: str) -> None:
+        """Writes a line that has an effect, or that changes the flow of control."""
         if self._straight_until is not None:
             raise Abandoned
         self.lines.append(instruction)
@@ -128,7 +138,10 @@ class Function:
         return self.compute(f"call i{bits} @llvm.{name}({', '.join(map(' '.join, typed))})", bits)
 
     def attempt(self, write: Callable[[], T], straight_for: int | None = None) -> T | None:
-        """None if it was abandoned. With `straight_for`, it may only compute, for that many instructions."""
+        """Calls `write`. If that raises Abandoned, takes back its lines and gives None.
+
+        With `straight_for`, it is also abandoned if it acts, or computes more than that many instructions.
+        """
         start, outer, depth = len(self.lines), self._straight_until, self.depth
         if straight_for is not None:
             self._straight_until = start + straight_for if outer is None else min(outer, start + straight_for)
@@ -156,7 +169,7 @@ class Function:
         self.act(f"{label}:")
 
     def _end_block(self, instruction: str) -> None:
-        """Whatever is written next is unreachable, until a label begins."""
+        """Writes a block's last instruction. Whatever is written next is unreachable, until a label begins."""
         self.act(instruction)
         self.act(f"{self.fresh()}:")
 
@@ -170,6 +183,7 @@ class Function:
             self.act(f"{onward}:")
 
     def switch(self, value: Int, labels: Mapping[int | None, str]) -> None:
+        """Jumps to the label for that value, or to the last label if there is none."""
         listed = " ".join(f"i64 {case}, label %{label}" for case, label in labels.items() if case is not None)
         self._end_block(f"switch i64 {operand(value, WORD_BITS)}, label %{[*labels.values()][-1]} [{listed}]")
 
@@ -228,7 +242,7 @@ class Function:
             yield index
 
     def call(self, callee: Function, *arguments: Pointer | Int, passing_on: bool = True) -> Register:
-        """With `passing_on`, a result below 0 is returned from this function too."""
+        """Writes a call. With `passing_on`, a result below 0 is returned from this function too."""
         widths = self.module.signatures[callee.name]
         passed = [
             f"ptr {argument.name}" if isinstance(argument, Pointer) else f"i{bits} {operand(argument, bits)}"
@@ -248,7 +262,10 @@ class TooLarge(Exception):
 
 
 class Module:
-    """`room` is how many more instructions it may have. One on a wide mask counts once for each word."""
+    """The functions and tables that are compiled together.
+
+    `room` is how many more instructions it may have. One on a wide mask counts once for each word.
+    """
 
     def __init__(self, has_bit_deposit: bool, room: int) -> None:
         self.has_bit_deposit, self.room = has_bit_deposit, room
@@ -281,7 +298,10 @@ class Module:
         inline: bool | None = None,
         export: str = "",
     ) -> Function:
-        """`write` gets the function and its parameters. Its pointers must not overlap. Falling off its end gives 0."""
+        """Gives the function with that key, writing it if it is new.
+
+        `write` gets the function and its parameters. Its pointers must not overlap. Falling off its end gives 0.
+        """
         if key in self._functions:
             return self._functions[key]
         function = self._functions[key] = Function(self, export or f"function{len(self._functions)}")

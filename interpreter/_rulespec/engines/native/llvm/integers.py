@@ -55,7 +55,7 @@ class Register:
         return self._shift("lshr", distance)
 
     def _shift(self, operation: str, distance: Int) -> Int:
-        """A distance in a register must be less than the width."""
+        """Shifts the bits. A distance in a register must be less than the width."""
         if isinstance(distance, int) and not 0 < distance < max(self.bits, WORD_BITS):
             return 0 if distance else self
         return self.binary(operation, self, distance)
@@ -105,7 +105,7 @@ def less(left: Int, right: Int) -> Int:
 
 
 def is_index(value: Int, length: Int) -> Int:
-    """From 0 to one less than the length."""
+    """Tells whether the value is from 0 to one less than the length."""
     return 0 <= value < length if isinstance(value, int) and isinstance(length, int) else _compare("ult", value, length)
 
 

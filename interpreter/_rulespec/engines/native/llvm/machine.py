@@ -29,7 +29,7 @@ def _target_machine() -> binding.TargetMachine:
 
 
 def identity() -> str:
-    """What compiled code depends on. Raises OSError where it could not be run."""
+    """Names all that compiled code depends on here. Raises OSError where it could not be run."""
     return " ".join([llvmlite.__version__, binding.get_process_triple(), binding.get_host_cpu_name(), _features()])
 
 
@@ -61,7 +61,7 @@ class Loaded:
             self._engine.finalize_object()
 
     def function(self, name: str, parameters: int) -> Callable[..., int]:
-        """Takes addresses and numbers alike. Other threads run while it does."""
+        """Finds a function, which takes addresses and numbers alike. Other threads run while it does."""
         with _LOCK:
             address = self._engine.get_function_address(name)
         return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * parameters)(address)
