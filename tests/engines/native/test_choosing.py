@@ -1,11 +1,11 @@
 """Which engine runs, on how many cores, and from which cache."""
 
 import pickle
-import sys
-from pathlib import Path
+import shutil
 
 import pytest
 
+import _rulespec
 import rulespec
 from _rulespec.engines.native import cache
 from _rulespec.engines.native.llvm import machine
@@ -66,23 +66,30 @@ def test_the_cache_is_by_rules_and_options(run, write, compilations):
     assert compilations_after(variant + "end early when turns == 3") == 3
 
 
-def test_the_cache_notices_a_change_to_any_source(run, compilations, monkeypatch, tmp_path):
-    arguments = "solve", "tic_tac_toe", "--engine", "native"
-    assert run(*arguments).status == 0
-    ours = [module for name, module in sys.modules.items() if name.split(".")[0] in ("rulespec", "_rulespec")]
-    sources = cache.compiler_sources()
-    assert {Path(module.__file__) for module in ours} <= set(sources)
-    assert "grammar.lark" in [path.name for path in sources]
-
-    edited = tmp_path / "edited.py"
-    monkeypatch.setattr(cache, "compiler_sources", lambda: [*sources, edited])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "rulespec/syntax/grammar.lark",
+        "rulespec/program/chance.py",
+        "rulespec/program/new.py",
+        "_rulespec/engines/simulator.py",
+        "_rulespec/engines/new/new.py",
+        "_rulespec/players/kernels/prover.py",
+    ],
+)
+def test_the_cache_notices_a_changed_or_new_source(source, compilations, monkeypatch, tmp_path):
+    for package in (rulespec, _rulespec):
+        copy = shutil.copytree(*package.__path__, tmp_path / package.__name__, ignore=shutil.ignore_patterns("*.pyc"))
+        monkeypatch.setattr(package, "__path__", [str(copy)])
     monkeypatch.setattr(cache, "_compiler_stamp", cache._compiler_stamp.__wrapped__)
-    made = []
-    for text in ("one = 1", None, "one = 22"):
-        if text:
-            edited.write_text(text)
-        made.append(cache.cached("key", lambda: str(len(made)).encode()))
-    assert made == [b"0", b"0", b"2"]
+    assert cache.cached("key", lambda: b"old") == cache.cached("key", lambda: b"again") == b"old"
+
+    path = tmp_path / source
+    path.parent.mkdir(exist_ok=True)
+    assert path.exists() != ("new" in source)
+    # The size stays the same, so only the content tells.
+    path.write_bytes(path.read_bytes().swapcase() if path.exists() else b"")
+    assert cache.cached("key", lambda: b"new") == b"new"
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:-1] + b"?"])

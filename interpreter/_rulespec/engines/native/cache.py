@@ -14,7 +14,6 @@ import rulespec
 from _rulespec.engines.choice import NativeUnavailableError
 from _rulespec.folders import write_atomically
 from rulespec.syntax.parser import cache_folder
-from rulespec.version import __version__
 
 MOST_CACHED = 200
 
@@ -29,16 +28,15 @@ def this_machine() -> ModuleType:
     return machine
 
 
-def compiler_sources() -> list[Path]:
-    """Lists every source of both packages, so that no move or new import can leave out one that shapes the code."""
-    folders = [Path(package.__file__).parent for package in (rulespec, _rulespec) if package.__file__]
-    return sorted(path for folder in folders for path in folder.rglob("*.*") if path.suffix in (".py", ".lark"))
-
-
 @functools.cache
-def _compiler_stamp() -> str:
-    """Tells one checkout of the compiler from the next, between releases too."""
-    return " ".join([__version__, *(f"{file.st_size}:{file.st_mtime_ns}" for file in map(os.stat, compiler_sources()))])
+def _compiler_stamp() -> bytes:
+    """Digests every source of both packages, so that no move or new file can leave out one that shapes the code."""
+    stamp = hashlib.sha256()
+    for folder in (*rulespec.__path__, *_rulespec.__path__):
+        for path in sorted(Path(folder).rglob("[!.]*.*")):
+            if path.suffix in (".py", ".lark"):
+                stamp.update(path.name.encode() + path.read_bytes())
+    return stamp.digest()
 
 
 def cached(key: object, make: Callable[[], bytes]) -> bytes:
