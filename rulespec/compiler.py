@@ -60,8 +60,8 @@ def _checked(checker: Checker, build_it: Callable[[Checker], T]) -> T:
         try:
             return build_it(checker)
         except TooLarge as stop:
-            raise stop.error from None
-    raise RulesError(checker.report.errors[:MOST_ERRORS])
+            raise stop.args[0] from None
+    raise RulesError(checker.report.of("error")[:MOST_ERRORS])
 
 
 def _program(checker: Checker) -> Program:
@@ -86,12 +86,12 @@ def _program(checker: Checker) -> Program:
         with report.collecting():
             checked_examples.append(examples.example(checker, example))
     check_unused(checker)
-    if not report.errors:
+    if not report.of("error"):
         steps = StepChecker(report)
         steps.check_play(course)
         for move in moves:
             steps.check_move(move.procedure, move.span)
-    if report.errors:
+    if report.of("error"):
         raise RulesError([])
 
     judge = endings.judge(checker, *ends)
@@ -121,7 +121,7 @@ def _program(checker: Checker) -> Program:
         prefers=checker.prefers,
         reads_turns=checker.reads_turns,
         chance_in_play=checker.chance_in_play,
-        warnings=tuple(report.warnings),
+        warnings=tuple(report.of("warning")),
     )
 
 

@@ -1,12 +1,15 @@
 """Places in rule files, what is wrong at them, and how that is drawn."""
 
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
+from unicodedata import bidirectional, category
 
 import attrs
 
 QUOTED_WIDTH = 160
+# The Unicode categories that can steer a terminal, and the classes that can reorder a line.
+STEERING = ("Cc", "Cs", "Zl", "Zp")
+OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -118,14 +121,7 @@ def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
     if text.isprintable():
         return text
-    return "".join(ascii(c)[1:-1] if _steers(c) else c for c in text)
-
-
-def _steers(character: str) -> bool:
-    overrides = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
-    return (
-        unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") or unicodedata.bidirectional(character) in overrides
-    )
+    return "".join(ascii(c)[1:-1] if category(c) in STEERING or bidirectional(c) in OVERRIDES else c for c in text)
 
 
 def width_of(text: str) -> int:

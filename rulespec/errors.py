@@ -1,7 +1,7 @@
 """Every error that rulespec raises for bad input."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from rulespec.diagnostics import Diagnostic, Span, printable
 
@@ -45,7 +45,7 @@ class PlayError(RulesError):
         where = f"after the steps: {shown}" if self.steps else "before any step was played"
         return f"{super().__str__()}\n{printable(where)}" + (f"\n{printable(self._start)}" if self._start else "")
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[type["PlayError"], tuple[Diagnostic, tuple[str, ...], str, bool]]:
         return PlayError, (self.diagnostics[0], self.steps, self._start, self._stuck)
 
 

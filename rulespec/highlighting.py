@@ -5,12 +5,13 @@ takes the spaces behind it too, so that the next word is not seen to follow a va
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pygments.lexer import RegexLexer, bygroups
 from pygments.token import Comment, Error, Keyword, Name, Number, Operator, Punctuation, String, Whitespace, _TokenType
 
-from rulespec.builtins import BUILTINS, EFFECTS, REDUCERS
+from rulespec.builtins import BUILTINS, REDUCERS
+from rulespec.syntax.errors import STATEMENT_FORMS
 
 # A pattern that Python and Oniguruma read alike, then a token for each of its groups.
 Rule = tuple[str, tuple[_TokenType, ...]]
@@ -32,10 +33,7 @@ def _keywords(phrases: str) -> str:
 _MODIFIERS = f"(?:{_keywords('replace extend drop forced fallback planned neutral clock')}{_GAP}*)"
 _NAMED = _keywords("option enum links zone piece var let pattern rule move end invariant")
 _UNNAMED = _keywords("language game about include example players board_hex board score hint setup play")
-_STATEMENT = _keywords(
-    "if elif else while as for may choose given roll let require prefer do set say turn seed expect position moves "
-    f"legal illegal place_my place draw {' '.join(EFFECTS)}"
-)
+_STATEMENT = _keywords(" ".join(["place_my", *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where")
 _CLAUSE = _keywords(
     "extends with seating facing by without along holds per_player letters shown blank written when before after "
@@ -45,10 +43,7 @@ _AFTER_A_VALUE = rf'(?:(?<={_LETTER})|(?<=[)\]}}"“”]))'
 _NOT_A_VALUE = rf"(?!{_GAP}*[=!<>|&+*/%.,)\]}}])"
 
 LINE_RULES: list[Rule] = [
-    (
-        f"^({_MODIFIERS}*{_NAMED})({_GAP}*)((?:{_NAME})?)",
-        (Keyword.Declaration, Whitespace, Name.Function),
-    ),
+    (f"^({_MODIFIERS}*{_NAMED})({_GAP}*)((?:{_NAME})?)", (Keyword.Declaration, Whitespace, Name.Function)),
     (f"^({_MODIFIERS}*{_UNNAMED}|{_MODIFIERS}+)({_GAP}*)", (Keyword.Declaration, Whitespace)),
     (f"(?:^|(?<=:))({_GAP}*)({_STATEMENT}){_NOT_A_VALUE}({_GAP}*)", (Whitespace, Keyword, Whitespace)),
     (f"^({_GAP}*)({_OPERATOR})({_GAP}*)", (Whitespace, Operator.Word, Whitespace)),
@@ -77,7 +72,7 @@ class RulespecLexer(RegexLexer):
     name = "rulespec"
     aliases = ("rulespec", "game")
     filenames = ("*.game",)
-    tokens: ClassVar[dict[str, Any]] = {
+    tokens: ClassVar = {
         state: [(pattern, bygroups(*kinds)) for pattern, kinds in rules]
         for state, rules in (("root", LINE_RULES + EXPRESSION_RULES), ("expression", EXPRESSION_RULES))
     }

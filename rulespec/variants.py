@@ -33,12 +33,9 @@ class Definition:
 
     def parts(self) -> list["Definition"]:
         """The last whole declaration, then its extensions."""
-        parts = []
-        for definition in self.history():
-            parts.append(definition)
-            if not definition.extends:
-                break
-        return parts[::-1]
+        versions = list(self.history())
+        whole = next(index for index, version in enumerate(versions) if not version.extends)
+        return versions[whole::-1]
 
 
 def namespace_of(keyword: str) -> str:
@@ -181,7 +178,7 @@ class Spec:
             self.dropped[namespace_of(new.keyword), new.name.text] = change.span
             return
         if change.keyword == "extend" and new.keyword not in EXTENDABLE:
-            hint = f"write `replace {new.keyword}`" + (", and use `inherited`" * isinstance(new, tree.Formula))
+            hint = f"write `replace {new.keyword}`" + (", and use `inherited`" if isinstance(new, tree.Formula) else "")
             raise mistake(change.span, "only a move, a rule, an enum or the setup can be extended", hint)
         _check_parameters(change, old)
         namespace[new.name.text] = Definition(new, old, extends=change.keyword == "extend")

@@ -25,13 +25,15 @@ def _coordinate(site: Site, cell: Expr, of: Callable[[int], int]) -> Expr:
     return build.share(cell, read)
 
 
-@builtin("c.row", [CELL], NUMBER, "The cell's row, from 1 in the south.")
+@builtin("c.row", [CELL], NUMBER)
 def row(site: Site, cell: Expr) -> Expr:
+    """The cell's row, from 1 in the south."""
     return _coordinate(site, cell, lambda index: index // site.grid.width)
 
 
-@builtin("c.column", [CELL], NUMBER, "The cell's column, from 1 in the west.")
+@builtin("c.column", [CELL], NUMBER)
 def column(site: Site, cell: Expr) -> Expr:
+    """The cell's column, from 1 in the west."""
     return _coordinate(site, cell, lambda index: index % site.grid.width)
 
 
@@ -39,8 +41,9 @@ def _unless_hole(site: Site, index: int) -> int:
     return index if index >= 0 and site.grid.cells >> index & 1 else NOWHERE
 
 
-@builtin("cell(column, row)", [NUMBER, NUMBER], CELL, "That cell, or `nothing` off the board.")
+@builtin("cell(column, row)", [NUMBER, NUMBER], CELL)
 def cell(site: Site, column: Expr, row: Expr) -> Expr:
+    """That cell, or `nothing` off the board."""
     grid = site.grid
     table = Const(tuple(_unless_hole(site, index) for index in range(grid.size)))
 
@@ -57,24 +60,28 @@ def _lines(site: Site, numbers: Value, count: int, line: Callable[[int], int]) -
     return build.union_over(clipped(numbers, 1, count), lambda number: build.item(table, number), site.span)
 
 
-@builtin("rows(N)", [ANYTHING], CELLS, "The cells of that row, or of that set of rows.")
+@builtin("rows(N)", [ANYTHING], CELLS)
 def rows(site: Site, numbers: Value) -> Expr:
+    """The cells of that row, or of that set of rows."""
     return _lines(site, numbers, site.grid.height, site.grid.row)
 
 
-@builtin("columns(N)", [ANYTHING], CELLS, "The cells of that column, or of that set of columns.")
+@builtin("columns(N)", [ANYTHING], CELLS)
 def columns(site: Site, numbers: Value) -> Expr:
+    """The cells of that column, or of that set of columns."""
     return _lines(site, numbers, site.grid.width, site.grid.column)
 
 
-@builtin("edge(P)", [STEPS], CELLS, "The cells from which some step of P leaves the board or lands in a hole.")
+@builtin("edge(P)", [STEPS], CELLS)
 def edge(site: Site, pattern: Expr) -> Expr:
+    """The cells from which some step of P leaves the board or lands in a hole."""
     board = Const(site.grid.cells)
     return for_each_offset(site, pattern, lambda step: build.difference(board, spread(site, reverse(step), board)))
 
 
-@builtin("corner(D)", [STEPS], CELL, "The corner toward a diagonal direction, such as `northwest` or `forward_left`.")
+@builtin("corner(D)", [STEPS], CELL)
 def corner(site: Site, direction: Expr) -> Expr:
+    """The corner toward a diagonal direction, such as `northwest` or `forward_left`."""
     grid = site.grid
     message = "a corner lies toward one diagonal direction"
     diagonals = members(offsets.DIAGONAL)
@@ -85,42 +92,36 @@ def corner(site: Site, direction: Expr) -> Expr:
         found: Expr = build.fail(site.span, f"{message}, not ", (STEPS, heading))
         for index in diagonals:
             east, north = offsets.vector_of(index)
-            far = (north > 0) * (grid.size - grid.width) + (east > 0) * (grid.width - 1)
+            far = (grid.size - grid.width if north > 0 else 0) + (grid.width - 1 if east > 0 else 0)
             found = build.select(build.equal(heading, 1 << index), _unless_hole(site, far), found)
         return found
 
     return build.share(direction, toward)
 
 
-@builtin("chains(LINKS)", [LINKS], ANYTHING, "The list of the chains of those links, each as the set of its cells.")
+@builtin("chains(LINKS)", [LINKS], ANYTHING)
 def chains(site: Site, cells: list[int]) -> Value:
+    """The list of the chains of those links, each as the set of its cells."""
     return Value(Type("list", CELLS, length=len(cells)), Const(tuple(cells)), site.span)
 
 
-@builtin("centre", [], CELLS, "The set of the 1, 2 or 4 middle cells.")
+@builtin("centre", [], CELLS)
 def centre(site: Site) -> Expr:
+    """The set of the 1, 2 or 4 middle cells."""
     width, height = site.grid.width, site.grid.height
     middle = [y * width + x for x in ((width - 1) // 2, width // 2) for y in ((height - 1) // 2, height // 2)]
     return Const(mask_of(middle) & site.grid.cells if width else 0)
 
 
-@builtin(
-    "between(a, b)",
-    [CELL, CELL],
-    CELLS,
-    "The cells strictly between two cells on one row, column or diagonal; else `{}`.",
-)
+@builtin("between(a, b)", [CELL, CELL], CELLS)
 def between(site: Site, one: Expr, other: Expr) -> Expr:
+    """The cells strictly between two cells on one row, column or diagonal; else `{}`."""
     return build.apply(Op.BETWEEN, *(build.something(end, site.span, "a cell") for end in (one, other)), grid=site.grid)
 
 
-@builtin(
-    "in_a_row(N, CELLS[, P])",
-    [NUMBER, CELLS, STEPS],
-    TRUTH,
-    "Whether N or more of CELLS lie in an unbroken line along a step of P (default `adjacent`).",
-)
+@builtin("in_a_row(N, CELLS[, P])", [NUMBER, CELLS, STEPS], TRUTH)
 def in_a_row(site: Site, length: Expr, cells: Expr, pattern: Expr | None = None) -> Expr:
+    """Whether N or more of CELLS lie in an unbroken line along a step of P (default `adjacent`)."""
     steps = build.difference(pattern or adjacent(site), offsets.pattern_of([(0, 0)]))
     if isinstance(steps, Const):
         # A line is found from either end, so one of two opposite steps is enough.

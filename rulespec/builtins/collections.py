@@ -13,23 +13,27 @@ from rulespec.program.operations import Op
 from rulespec.program.types import NOTHING, NOWHERE, NUMBER, RANGE, SINGLES, STEPS, TRUTH, Type
 
 
-@builtin("count(S)", [ANYTHING], NUMBER, "How many members it has.")
+@builtin("count(S)", [ANYTHING], NUMBER)
 def count(site: Site, collection: Value) -> Expr:
+    """How many members it has."""
     return values.size_of(collection)
 
 
-@builtin("any(S)", [ANYTHING], TRUTH, "Whether it has a member.")
+@builtin("any(S)", [ANYTHING], TRUTH)
 def any_member(site: Site, collection: Value) -> Expr:
+    """Whether it has a member."""
     return values.is_inhabited(collection)
 
 
-@builtin("none(S)", [ANYTHING], TRUTH, "Whether it is empty.")
+@builtin("none(S)", [ANYTHING], TRUTH)
 def no_member(site: Site, collection: Value) -> Expr:
+    """Whether it is empty."""
     return build.negate(values.is_inhabited(collection))
 
 
-@builtin("only(S)", [ANYTHING], ANYTHING, "Its one member. It is an error if it has none, or several.")
+@builtin("only(S)", [ANYTHING], ANYTHING)
 def only(site: Site, collection: Value) -> Value:
+    """Its one member. It is an error if it has none, or several."""
     whole = collection if collection.type == RANGE else values.as_mask(collection)
 
     def the_member(it: Expr) -> Expr:
@@ -43,9 +47,8 @@ def only(site: Site, collection: Value) -> Value:
 def _end_member(site: Site, collection: Value, name: str) -> Value:
     sequence, type = values.walk(collection)
     if type.kind in SINGLES and collection.type.kind != "list":
-        return Value(
-            type, build.apply(Op.LOWEST if name == "first" else Op.HIGHEST, values.as_mask(collection).code), site.span
-        )
+        end = Op.LOWEST if name == "first" else Op.HIGHEST
+        return Value(type, build.apply(end, values.as_mask(collection).code), site.span)
 
     def pick(items: Expr) -> Expr:
         end = build.item(items, 0 if name == "first" else build.add(build.apply(Op.LENGTH, items), -1))
@@ -54,36 +57,35 @@ def _end_member(site: Site, collection: Value, name: str) -> Value:
     return values.member_value(type, build.share(sequence, pick), site.span)
 
 
-@builtin(
-    "first(S)",
-    [ANYTHING],
-    ANYTHING,
-    "Its first member. Of an empty set: `nothing`, or an error for numbers and patterns, which have no `nothing`.",
-)
+@builtin("first(S)", [ANYTHING], ANYTHING)
 def first(site: Site, collection: Value) -> Value:
+    """Its first member. Of an empty set: `nothing`, or an error for numbers and patterns, which have no `nothing`."""
     return _end_member(site, collection, "first")
 
 
-@builtin("last(S)", [ANYTHING], ANYTHING, "Its last member: of a zone, the top of the pile.")
+@builtin("last(S)", [ANYTHING], ANYTHING)
 def last(site: Site, collection: Value) -> Value:
+    """Its last member: of a zone, the top of the pile."""
     return _end_member(site, collection, "last")
 
 
-@builtin("min(a, b, ...)", [NUMBER, NUMBER], NUMBER, "The smallest of the numbers.")
+@builtin("min(a, b, ...)", [NUMBER, NUMBER], NUMBER)
 def smallest(site: Site, *numbers: Expr) -> Expr:
+    """The smallest of the numbers."""
     return reduce(build.smaller, numbers)
 
 
-@builtin("max(a, b, ...)", [NUMBER, NUMBER], NUMBER, "The largest of the numbers.")
+@builtin("max(a, b, ...)", [NUMBER, NUMBER], NUMBER)
 def largest(site: Site, *numbers: Expr) -> Expr:
+    """The largest of the numbers."""
     return reduce(build.larger, numbers)
 
 
-@builtin("abs(n)", [NUMBER], NUMBER, "The number without its sign.")
+@builtin("abs(n)", [NUMBER], NUMBER)
 def absolute(site: Site, number: Expr) -> Expr:
-    return build.share(
-        number, lambda n: build.select(build.less(n, 0), build.apply(Op.SUBTRACT, 0, n, span=site.span), n)
-    )
+    """The number without its sign."""
+    span = site.span
+    return build.share(number, lambda n: build.select(build.less(n, 0), build.apply(Op.SUBTRACT, 0, n, span=span), n))
 
 
 def gather(
@@ -99,8 +101,9 @@ def gather(
     return build.fold_over(loop.variable, loop.sequence, start, if_wanted, site.span, done)
 
 
-@builtin("count(EXPR for x in S [if COND])", [], NUMBER, "How many of the values are not `false`.")
+@builtin("count(EXPR for x in S [if COND])", [], NUMBER)
 def count_values(site: Site, loop: Comprehension) -> Expr:
+    """How many of the values are not `false`."""
     counts = loop.value.code if loop.value.type == TRUTH else build.share(loop.value.code, lambda _: build.ONE)
     return gather(site, loop, 0, lambda total: build.add(total, counts))
 
@@ -111,28 +114,33 @@ def _holds(loop: Comprehension) -> Expr:
     return build.ONE if is_member else convert(loop.value, TRUTH)
 
 
-@builtin("any(COND for x in S [if COND])", [], TRUTH, "Whether it holds for some member.")
+@builtin("any(COND for x in S [if COND])", [], TRUTH)
 def any_value(site: Site, loop: Comprehension) -> Expr:
+    """Whether it holds for some member."""
     return gather(site, loop, 0, lambda _: _holds(loop), lambda found: found)
 
 
-@builtin("none(COND for x in S [if COND])", [], TRUTH, "Whether it holds for no member.")
+@builtin("none(COND for x in S [if COND])", [], TRUTH)
 def no_value(site: Site, loop: Comprehension) -> Expr:
+    """Whether it holds for no member."""
     return build.negate(any_value(site, loop))
 
 
-@builtin("all(COND for x in S [if COND])", [], TRUTH, "Whether it holds for every member.")
+@builtin("all(COND for x in S [if COND])", [], TRUTH)
 def all_values(site: Site, loop: Comprehension) -> Expr:
+    """Whether it holds for every member."""
     return gather(site, loop, 1, lambda _: convert(loop.value, TRUTH), build.negate)
 
 
-@builtin("sum(EXPR for x in S [if COND])", [], NUMBER, "The numbers added up.")
+@builtin("sum(EXPR for x in S [if COND])", [], NUMBER)
 def sum_values(site: Site, loop: Comprehension) -> Expr:
+    """The numbers added up."""
     return gather(site, loop, 0, lambda total: build.apply(Op.ADD, total, convert(loop.value, NUMBER), span=site.span))
 
 
-@builtin("product(EXPR for x in S [if COND])", [], NUMBER, "The numbers multiplied.")
+@builtin("product(EXPR for x in S [if COND])", [], NUMBER)
 def multiply_values(site: Site, loop: Comprehension) -> Expr:
+    """The numbers multiplied."""
     factor = convert(loop.value, NUMBER)
     return gather(site, loop, 1, lambda total: build.apply(Op.MULTIPLY, total, factor, span=site.span))
 
@@ -145,28 +153,26 @@ def _extreme(site: Site, loop: Comprehension, name: str, better: Callable[[Expr,
         return build.share(convert(loop.value, NUMBER), keep)
 
     failure = build.fail(site.span, f"`{name}` has no numbers to choose from")
-    return build.unpack(
-        gather(site, loop, build.pack(0, 0), step), lambda found, best: build.select(found, best, failure)
-    )
+    result = gather(site, loop, build.pack(0, 0), step)
+    return build.unpack(result, lambda found, best: build.select(found, best, failure))
 
 
-@builtin("min(EXPR for x in S [if COND])", [], NUMBER, "The smallest of the numbers. It is an error if there is none.")
+@builtin("min(EXPR for x in S [if COND])", [], NUMBER)
 def smallest_value(site: Site, loop: Comprehension) -> Expr:
+    """The smallest of the numbers. It is an error if there is none."""
     return _extreme(site, loop, "min", build.smaller)
 
 
-@builtin("max(EXPR for x in S [if COND])", [], NUMBER, "The largest of the numbers. It is an error if there is none.")
+@builtin("max(EXPR for x in S [if COND])", [], NUMBER)
 def largest_value(site: Site, loop: Comprehension) -> Expr:
+    """The largest of the numbers. It is an error if there is none."""
     return _extreme(site, loop, "max", build.larger)
 
 
-@builtin(
-    "leader(EXPR for x in S [if COND])",
-    [],
-    ANYTHING,
-    "The `x` with the strictly highest number; `nothing` on a tie or an empty S.",
-)
+@builtin("leader(EXPR for x in S [if COND])", [], ANYTHING)
 def leader(site: Site, loop: Comprehension) -> Value:
+    """The `x` with the strictly highest number; `nothing` on a tie or an empty S."""
+
     def step(so_far: Expr) -> Expr:
         found, best, ahead = (build.item(so_far, index) for index in range(3))
 
@@ -184,7 +190,8 @@ def leader(site: Site, loop: Comprehension) -> Value:
     return Value(type, result, site.span)
 
 
-@builtin("union(CELLS for x in S [if COND])", [], ANYTHING, "All those cells. Other sets and step patterns work too.")
+@builtin("union(CELLS for x in S [if COND])", [], ANYTHING)
 def union(site: Site, loop: Comprehension) -> Value:
+    """All those cells. Other sets and step patterns work too."""
     part = values.as_mask(loop.value)
     return Value(part.type, gather(site, loop, 0, lambda total: build.union(total, part.code)), site.span)

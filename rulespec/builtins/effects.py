@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import attrs
 
-from rulespec.builtins.registry import ANYTHING, Place
+from rulespec.builtins.registry import ANYTHING, Place, documentation_of
 from rulespec.diagnostics import Span
 from rulespec.errors import each
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.expressions import load
 from rulespec.lowering.outcomes import next_in_play
-from rulespec.lowering.pieces import Pieces, first_empty, pooled
+from rulespec.lowering.pieces import Pieces, first_empty, parts_of, pooled
 from rulespec.lowering.statements import ensure, exclude, for_each, held, include, store
 from rulespec.lowering.values import Value
 from rulespec.program import code
@@ -38,7 +38,7 @@ class Site:
 
 @attrs.frozen(eq=False, repr=False)
 class Effect:
-    """An entry. `lower` takes the site, the block to add its code to, and the operands.
+    """An effect's entry. `lower` takes the site, the block to add its code to, and the operands.
 
     An operand of type ANYTHING arrives as a Value. Any other is converted, and arrives as code; a cell is never
     `nothing`. It is worked out into a local before anything changes, unless the effect `reads_once`, at its start.
@@ -48,31 +48,26 @@ class Effect:
     parameters: list[Type]
     documentation: str
     lower: Lower
-    is_chance: bool
-    reads_once: bool
+    is_chance: bool = False
+    reads_once: bool = False
 
 
 EFFECTS: dict[str, Effect] = {}
 
 
-def effect(
-    form: str, parameters: list[Type], documentation: str, is_chance: bool = False, reads_once: bool = False
-) -> Callable[[Lower], Lower]:
-    """Registers an effect under the first word of its form."""
+def effect(form: str, parameters: list[Type], **traits: bool) -> Callable[[Lower], None]:
+    """Registers a function under the first word of the form. Its docstring is what the reference and editors show."""
 
-    def register(lower: Lower) -> Lower:
-        EFFECTS[form.split()[0]] = Effect(form, parameters, documentation, lower, is_chance, reads_once)
-        return lower
+    def register(lower: Lower) -> None:
+        EFFECTS[form.split()[0]] = Effect(form, parameters, documentation_of(lower), lower, **traits)
 
     return register
 
 
-@effect(
-    "move CELL -> CELL",
-    [ANYTHING, ANYTHING],
-    "Carries a piece to a cell, in place of what was there. The target may be a zone, for its first empty slot.",
-)
+@effect("move CELL -> CELL", [ANYTHING, ANYTHING])
 def move(site: Site, out: Out, source: Value, target: Value) -> None:
+    """Carries a piece to a cell, in place of what was there. The target may be a zone, for its first empty slot."""
+
     def cell(value: Value) -> Expr:
         if value is target and value.type == ZONE:
             return first_empty(value, site.span)
@@ -86,39 +81,34 @@ def move(site: Site, out: Out, source: Value, target: Value) -> None:
     out += [*site.pieces.remove(vacated), site.pieces.swap(origin, destination)]
 
 
-@effect(
-    "deal NUMBER from ZONE to ZONE",
-    [NUMBER, ZONE, ZONE],
-    "Moves the piece in the last filled slot of one zone to the other, that many times.",
-)
+@effect("deal NUMBER from ZONE to ZONE", [NUMBER, ZONE, ZONE])
 def deal(site: Site, out: Out, count: Expr, source: Expr, target: Expr) -> None:
+    """Moves the piece in the last filled slot of one zone to the other, that many times."""
     out += ensure(build.negate(build.less(count, 0)), build.fail(site.span, "cannot deal ", (NUMBER, count), " pieces"))
     one: Out = []
     waiting = held(build.intersection(build.item(source, 0), load(FILLED)), one)
-    one += ensure(
-        build.some(waiting), build.fail(site.span, f"`{site.spans[1].text}` is empty: nothing is left to deal")
-    )
+    used_up = build.fail(site.span, f"`{site.spans[1].text}` is empty: nothing is left to deal")
+    one += ensure(build.some(waiting), used_up)
     slot = held(first_empty(Value(ZONE, target, site.spans[2]), site.span), one)
     one.append(site.pieces.swap(build.apply(Op.HIGHEST, waiting), slot))
     out.append(code.Loop(Var("dealt"), build.apply(Op.COUNTING, 1, count), tuple(one), site.span))
 
 
-@effect("swap CELL, CELL", [CELL, CELL], "Exchanges two cells' pieces. Either may be empty, and they may be the same.")
+@effect("swap CELL, CELL", [CELL, CELL])
 def swap(site: Site, out: Out, one: Expr, other: Expr) -> None:
+    """Exchanges two cells' pieces. Either may be empty, and they may be the same."""
     out.append(site.pieces.swap(one, other))
 
 
-@effect("remove CELLS", [CELLS], "Takes the pieces there out of the game.")
+@effect("remove CELLS", [CELLS])
 def remove(site: Site, out: Out, cells: Expr) -> None:
+    """Takes the pieces there out of the game."""
     out += site.pieces.remove(cells)
 
 
-@effect(
-    "convert CELLS [to PLAYER]",
-    [CELLS, PLAYER],
-    "Gives the pieces there to that player (default `me`; `nothing`: to nobody). Neutral kinds stay as they are.",
-)
+@effect("convert CELLS [to PLAYER]", [CELLS, PLAYER])
 def convert(site: Site, out: Out, cells: Expr, owner: Expr | None = None) -> None:
+    """Gives the pieces there to that player (default `me`; `nothing`: to nobody). Neutral kinds stay as they are."""
     neutral = build.union(*(load(kind.slot) for kind in site.components.kinds.values() if kind.neutral))
     taken = Var("taken")
     out.append(code.Assign(taken, build.difference(build.intersection(cells, load(FILLED)), neutral)))
@@ -126,27 +116,31 @@ def convert(site: Site, out: Out, cells: Expr, owner: Expr | None = None) -> Non
     out += site.pieces.give(taken, owner or site.me)
 
 
-@effect("hide CELLS", [CELLS], "Turns the pieces there face down.")
+@effect("hide CELLS", [CELLS])
 def hide(site: Site, out: Out, cells: Expr) -> None:
+    """Turns the pieces there face down."""
     out.append(include(FACE_DOWN, build.intersection(cells, load(FILLED))))
 
 
-@effect("reveal CELLS", [CELLS], "Turns the pieces there face up.")
+@effect("reveal CELLS", [CELLS])
 def reveal(site: Site, out: Out, cells: Expr) -> None:
+    """Turns the pieces there face up."""
     if (pools := site.components.pools) is not None:
         out += (exclude(slot, cells) for slot in (FACE_DOWN, *site.pieces.unseen))
         out += for_each(cells, lambda cell: [store(pools, 0, cell)])
 
 
-@effect("show CELLS to PLAYER", [CELLS, PLAYER], "Lets one player look at the pieces there.")
+@effect("show CELLS to PLAYER", [CELLS, PLAYER])
 def show(site: Site, out: Out, cells: Expr, player: Expr) -> None:
+    """Lets one player look at the pieces there."""
     player = held(build.something(player, site.spans[1], "a player"), out)
     if site.pieces.unseen:
         out.append(exclude(site.pieces.unseen[0], cells, player))
 
 
-@effect("shuffle CELLS", [CELLS], "Permutes the pieces on those cells at random.", is_chance=True)
+@effect("shuffle CELLS", [CELLS], is_chance=True)
 def shuffle(site: Site, out: Out, cells: Expr) -> None:
+    """Permutes the pieces on those cells at random."""
     filled = held(build.intersection(cells, load(FILLED)), out)
     order, size = held(build.members(filled), out), held(build.count(filled), out)
     done, index, other = Var("done"), Var("index"), Var("other")
@@ -162,8 +156,9 @@ def shuffle(site: Site, out: Out, cells: Expr) -> None:
         out += pooled(hidden, pools, site.components.cell_count, site.span)
 
 
-@effect("forget CELLS", [CELLS], "Every player forgets the face-down pieces there. They stay where they are.")
+@effect("forget CELLS", [CELLS])
 def forget(site: Site, out: Out, cells: Expr) -> None:
+    """Every player forgets the face-down pieces there. They stay where they are."""
     components = site.components
     if (pools := components.pools) is None:
         return
@@ -171,10 +166,8 @@ def forget(site: Site, out: Out, cells: Expr) -> None:
     out += (include(slot, hidden) for slot in site.pieces.unseen)
     # A piece that has been face up has left its pool. In a new one by itself it would be imagined as just what it is,
     # so it joins the unseen pieces round it: those of the board, or of its zone.
-    areas = [components.grid.cells]
-    for zone in components.zones.values():
-        seats = range(len(components.players) if zone.per_player else 1)
-        areas += (((1 << zone.size) - 1) << (zone.first + seat * zone.size) for seat in seats)
+    zones = components.zones.values()
+    areas = [components.grid.cells, *(part for zone in zones for part in parts_of(components, zone))]
 
     def has_loose_piece(area: int) -> Expr:
         members = build.members(build.intersection(hidden, area))
@@ -186,13 +179,9 @@ def forget(site: Site, out: Out, cells: Expr) -> None:
     out += pooled(mixed, pools, components.cell_count, site.span)
 
 
-@effect(
-    "next PLAYER",
-    [PLAYER],
-    "In a move: who has the next turn. Elsewhere: who is to move, and so `me` outside any `as`, from now.",
-    reads_once=True,
-)
+@effect("next PLAYER", [PLAYER], reads_once=True)
 def next_player(site: Site, out: Out, player: Expr) -> None:
+    """In a move: who has the next turn. Elsewhere: who is to move, and so `me` outside any `as`, from now."""
     player = build.something(player, site.spans[0], "a player")
     if site.place is Place.MOVE:
         out.append(store(NEXT_MOVER, player))
@@ -200,13 +189,9 @@ def next_player(site: Site, out: Out, player: Expr) -> None:
         out.append(store(MOVER, next_in_play(site.components, held(player, out), 0)))
 
 
-@effect(
-    "retire PLAYER",
-    [PLAYER],
-    "That player drops out. Turn order, `next` and `after` pass over them; `players` still holds them.",
-    reads_once=True,
-)
+@effect("retire PLAYER", [PLAYER], reads_once=True)
 def retire(site: Site, out: Out, player: Expr) -> None:
+    """That player drops out. Turn order, `next` and `after` pass over them; `players` still holds them."""
     out.append(include(RETIRED, build.bit(build.something(player, site.spans[0], "a player"))))
     if site.place is not Place.MOVE:
         out.append(store(MOVER, next_in_play(site.components, load(MOVER), 0)))

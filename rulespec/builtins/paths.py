@@ -20,42 +20,40 @@ def _run(site: Site, step: Expr, origins: Expr, through: Expr) -> Expr:
     return build.apply(Op.FLOOD, step, spread(site, step, origins), through, grid=site.grid)
 
 
-@builtin(
-    "slide(P, THROUGH)",
-    [STEPS, CELLS],
-    PATH,
-    "Each cell along the way, up to and including the first that is not in THROUGH.",
-)
+@builtin("slide(P, THROUGH)", [STEPS, CELLS], PATH)
 def slide(site: Site, pattern: Expr, through: Expr) -> Expr:
+    """Each cell along the way, up to and including the first that is not in THROUGH."""
+
     def reach(step: Expr, open_cells: Expr) -> Expr:
         return spread(site, step, build.union(ORIGIN, _run(site, step, ORIGIN, open_cells)))
 
     return _along(site, pattern, through, reach)
 
 
-@builtin("hop(P, OVER)", [STEPS, CELLS], PATH, "The cell behind one cell of OVER.")
+@builtin("hop(P, OVER)", [STEPS, CELLS], PATH)
 def hop(site: Site, pattern: Expr, over: Expr) -> Expr:
+    """The cell behind one cell of OVER."""
+
     def reach(step: Expr, hurdles: Expr) -> Expr:
         return spread(site, step, build.intersection(spread(site, step, ORIGIN), hurdles))
 
     return _along(site, pattern, over, reach)
 
 
-@builtin("beyond(P, RUN)", [STEPS, CELLS], PATH, "The first cell not in RUN, behind one or more cells of RUN.")
+@builtin("beyond(P, RUN)", [STEPS, CELLS], PATH)
 def beyond(site: Site, pattern: Expr, run: Expr) -> Expr:
+    """The first cell not in RUN, behind one or more cells of RUN."""
+
     def reach(step: Expr, passed: Expr) -> Expr:
         return build.difference(spread(site, step, _run(site, step, ORIGIN, passed)), passed)
 
     return _along(site, pattern, run, reach)
 
 
-@builtin(
-    "flank(P, RUN, CAP[, N])",
-    [STEPS, CELLS, CELLS, ANYTHING],
-    PATH,
-    "The cells of such a run, if the cell behind it is in CAP (and the run's length is N, or in N).",
-)
+@builtin("flank(P, RUN, CAP[, N])", [STEPS, CELLS, CELLS, ANYTHING], PATH)
 def flank(site: Site, pattern: Expr, run: Expr, cap: Expr, length: Value | None = None) -> Expr:
+    """The cells of such a run, if the cell behind it is in CAP (and the run's length is N, or in N)."""
+
     def capped(step: Expr, origins: Expr, passed: Expr, caps: Expr) -> Expr:
         def back_from_caps(runs: Expr) -> Expr:
             ends = build.intersection(build.difference(spread(site, step, runs), passed), caps)
@@ -66,25 +64,21 @@ def flank(site: Site, pattern: Expr, run: Expr, cap: Expr, length: Value | None 
     def reach(step: Expr, passed: Expr, caps: Expr) -> Expr:
         if length is None:
             return capped(step, ORIGIN, passed, caps)
-        wanted = length
 
         def if_long_enough(origin: Expr) -> Expr:
             cells = capped(step, build.bit(origin), passed, caps)
-            return build.share(cells, lambda it: build.select(has_number(wanted, build.count(it)), it, 0))
+            return build.share(cells, lambda it: build.select(has_number(length, build.count(it)), it, 0))
 
         return build.union_over(build.members(ORIGIN), if_long_enough, site.span)
 
     return build.share(cap, lambda caps: _along(site, pattern, run, lambda step, passed: reach(step, passed, caps)))
 
 
-@builtin(
-    "flood(P, THROUGH)",
-    [ANYTHING, CELLS],
-    PATH,
-    "The start cells that are in THROUGH, and all of THROUGH connected to them by any steps of P. "
-    "Here P may also be links, or any other path pattern.",
-)
+@builtin("flood(P, THROUGH)", [ANYTHING, CELLS], PATH)
 def flood(site: Site, pattern: Value, through: Expr) -> Expr:
+    """The start cells that are in THROUGH, and all of THROUGH connected to them by any steps of P. Here P may also be
+    links, or any other path pattern.
+    """
     if pattern.type != PATH:
         return build.apply(Op.FLOOD, convert(pattern, STEPS), ORIGIN, through, grid=site.grid)
 
@@ -98,8 +92,7 @@ def flood(site: Site, pattern: Value, through: Expr) -> Expr:
 
         start = build.share(build.intersection(ORIGIN, allowed), lambda it: build.pack(it, it))
         rounds = Const(range(site.grid.size))
-        return build.item(
-            build.fold_over(Var("round"), rounds, start, lambda p: build.unpack(p, further), site.span, stalled), 0
-        )
+        grown = build.fold_over(Var("round"), rounds, start, lambda p: build.unpack(p, further), site.span, stalled)
+        return build.item(grown, 0)
 
     return build.share(build.intersection(through, site.grid.cells), grow)

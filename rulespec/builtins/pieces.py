@@ -15,41 +15,48 @@ def _owned(site: Site) -> Expr:
     return build.union(*map(load, site.components.per_player(site.components.owners)))
 
 
-@builtin("empty", [], CELLS, "The cells of the board with no piece.")
+@builtin("empty", [], CELLS)
 def empty(site: Site) -> Expr:
+    """The cells of the board with no piece."""
     return build.difference(site.grid.cells, load(FILLED))
 
 
-@builtin("occupied", [], CELLS, "The cells of the board with a piece.")
+@builtin("occupied", [], CELLS)
 def occupied(site: Site) -> Expr:
+    """The cells of the board with a piece."""
     return build.intersection(site.grid.cells, load(FILLED))
 
 
-@builtin("mine", [], CELLS, "The cells and slots with a piece of `me`.")
+@builtin("mine", [], CELLS)
 def mine(site: Site) -> Expr:
+    """The cells and slots with a piece of `me`."""
     return load(site.components.owners, site.me)
 
 
-@builtin("theirs", [], CELLS, "The cells and slots with a piece of any other player.")
+@builtin("theirs", [], CELLS)
 def theirs(site: Site) -> Expr:
+    """The cells and slots with a piece of any other player."""
     if len(site.components.players) == 2:
         return load(site.components.owners, outcomes.seats_after(site.components, site.me))
     return build.difference(_owned(site), mine(site))
 
 
-@builtin("pieces(p)", [PLAYER], CELLS, "The cells and slots with a piece of `p`; of `nothing`, the unowned ones.")
+@builtin("pieces(p)", [PLAYER], CELLS)
 def pieces(site: Site, player: Expr) -> Expr:
+    """The cells and slots with a piece of `p`; of `nothing`, the unowned ones."""
     unowned = build.difference(load(FILLED), _owned(site))
     return build.share(player, lambda p: build.select(build.is_nothing(p), unowned, load(site.components.owners, p)))
 
 
-@builtin("face_up", [], CELLS, "The cells and slots with a piece lying face up.")
+@builtin("face_up", [], CELLS)
 def face_up(site: Site) -> Expr:
+    """The cells and slots with a piece lying face up."""
     return build.difference(load(FILLED), load(FACE_DOWN))
 
 
-@builtin("face_down", [], CELLS, "The cells and slots with a piece lying face down.")
+@builtin("face_down", [], CELLS)
 def face_down(site: Site) -> Expr:
+    """The cells and slots with a piece lying face down."""
     return load(FACE_DOWN)
 
 
@@ -65,16 +72,19 @@ def _first_holding(slots: Iterable[int], cell: Expr, site: Site) -> Expr:
     return build.share(build.something(cell, site.span, "a cell"), index_of)
 
 
-@builtin("c.owner", [CELL], PLAYER, "Who owns the piece on `c`: `nothing` if it is unowned or there is none.")
+@builtin("c.owner", [CELL], PLAYER)
 def owner(site: Site, cell: Expr) -> Expr:
+    """Who owns the piece on `c`: `nothing` if it is unowned or there is none."""
     return _first_holding(site.components.per_player(site.components.owners), cell, site)
 
 
-@builtin("c.kind", [CELL], KIND, "The kind of the piece on `c`, or `nothing`.")
+@builtin("c.kind", [CELL], KIND)
 def kind_on(site: Site, cell: Expr) -> Expr:
+    """The kind of the piece on `c`, or `nothing`."""
     return _first_holding((kind.slot for kind in site.components.kinds.values()), cell, site)
 
 
-@builtin("kind(NAME)", [KIND], KIND, "That kind as a value, to pass to a rule or keep in a var.")
+@builtin("kind(NAME)", [KIND], KIND)
 def kind_itself(site: Site, kind: Expr) -> Expr:
+    """That kind as a value, to pass to a rule or keep in a var."""
     return kind

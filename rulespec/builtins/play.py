@@ -22,8 +22,9 @@ builtin("me", [], PLAYER, "The player whose rules are running.")(lambda site: si
 builtin("players", [], PLAYERS, "All the players.")(lambda site: outcomes.everybody(site.components))
 
 
-@builtin("opponent", [], PLAYER, "The other player, in a game for two.")
+@builtin("opponent", [], PLAYER)
 def opponent(site: Site) -> Expr:
+    """The other player, in a game for two."""
     count = len(site.components.players)
     if count != 2:
         message = f"`opponent` needs a game for two, and this one has {counted(count, 'player')}"
@@ -31,61 +32,53 @@ def opponent(site: Site) -> Expr:
     return outcomes.seats_after(site.components, site.me)
 
 
-@builtin("after(p)", [PLAYER], PLAYER, "The next player in seat order who has not retired.")
+@builtin("after(p)", [PLAYER], PLAYER)
 def after(site: Site, player: Expr) -> Expr:
+    """The next player in seat order who has not retired."""
     return outcomes.next_in_play(site.components, build.something(player, site.span, "a player"))
 
 
-@builtin("playing", [], PLAYERS, "The players who have not retired.")
+@builtin("playing", [], PLAYERS)
 def playing(site: Site) -> Expr:
+    """The players who have not retired."""
     return outcomes.still_playing(site.components)
 
 
-@builtin(
-    "repetitions",
-    [],
-    NUMBER,
-    "How often the position after the last turn has stood, that time included: the same pieces, player to move and "
-    "vars, `clock` vars aside.",
-)
+@builtin("repetitions", [], NUMBER)
 def repetitions(site: Site) -> Expr:
+    """How often the position after the last turn has stood, that time included: the same pieces, player to move and
+    vars, `clock` vars aside.
+    """
     site.keep_positions()
     return build.load(REPETITIONS)
 
 
-@builtin("turns", [], NUMBER, "How many turns are finished.")
+@builtin("turns", [], NUMBER)
 def turns(site: Site) -> Expr:
+    """How many turns are finished."""
     site.note_that_turns_are_read()
     return build.load(TURNS)
 
 
-@builtin(
-    "can_move(p[, move, ...])",
-    [PLAYER, MOVE],
-    TRUTH,
-    "Whether `p` could play any move but a fallback, or one of those named, even if another is forced. "
-    "Not usable within a move.",
-    *OUTSIDE_MOVES,
-)
+@builtin("can_move(p[, move, ...])", [PLAYER, MOVE], TRUTH, where=OUTSIDE_MOVES)
 def can_move(site: Site, player: Expr, *moves: int) -> Expr:
+    """Whether `p` could play any move but a fallback, or one of those named, even if another is forced. Not usable
+    within a move.
+    """
     player = build.something(player, site.span, "a player")
     return code.CanMove(player, moves or site.ordinary_moves(), player.free | STATE.free)
 
 
-@builtin("before(EXPR)", [ANYTHING], ANYTHING, "In invariants: the value as the turn began.", *IN_INVARIANTS)
+@builtin("before(EXPR)", [ANYTHING], ANYTHING, where=IN_INVARIANTS)
 def before(site: Site, value: Value) -> Value:
+    """In invariants: the value as the turn began."""
     earlier = code.Before(value.code, value.code.free) if STATE in value.code.free else value.code
     return Value(value.type, earlier, site.span)
 
 
-@builtin(
-    "change(EXPR)",
-    [ANYTHING],
-    ANYTHING,
-    "In invariants: the value now, less the value as the turn began. Of a set, the members that it gained.",
-    *IN_INVARIANTS,
-)
+@builtin("change(EXPR)", [ANYTHING], ANYTHING, where=IN_INVARIANTS)
 def change(site: Site, value: Value) -> Value:
+    """In invariants: the value now, less the value as the turn began. Of a set, the members that it gained."""
     if value.type == STEPS or (value.type.member and value.type.kind != "list"):
         now = as_mask(value)
         return Value(now.type, build.difference(now.code, before(site, now).code), site.span)
@@ -93,17 +86,20 @@ def change(site: Site, value: Value) -> Value:
     return Value(NUMBER, gain, site.span)
 
 
-@builtin("over", [], TRUTH, "In examples and `at end` invariants: whether the game is over.", *ONCE_OVER)
+@builtin("over", [], TRUTH, where=ONCE_OVER)
 def over(site: Site) -> Expr:
+    """In examples and `at end` invariants: whether the game is over."""
     return outcomes.is_over()
 
 
-@builtin("winner", [], PLAYER, "In the same places: who won alone, or else `nothing`.", *ONCE_OVER)
+@builtin("winner", [], PLAYER, where=ONCE_OVER)
 def winner(site: Site) -> Expr:
+    """In the same places: who won alone, or else `nothing`."""
     winners = build.load(WINNERS)
     return build.select(build.equal(build.count(winners), 1), build.apply(Op.LOWEST, winners), build.NONE)
 
 
-@builtin("score(p)", [PLAYER], NUMBER, "In the same places: the first term of that player's score.", *ONCE_OVER)
+@builtin("score(p)", [PLAYER], NUMBER, where=ONCE_OVER)
 def score(site: Site, player: Expr) -> Expr:
+    """In the same places: the first term of that player's score."""
     return site.score_of(build.something(player, site.span, "a player"))

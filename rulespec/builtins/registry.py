@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 import attrs
 
@@ -13,9 +13,9 @@ from rulespec.program.components import Components
 from rulespec.program.grid import Grid
 from rulespec.program.types import Type
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., Expr | Value])
 
-# A parameter of this type reaches the built-in as a Value. Any other is converted, and reaches it as code.
+# A parameter of this type reaches the built-in as a Value. Others are converted, and reach it as code.
 ANYTHING = Type("value")
 # The name of a move, which reaches the built-in as the move's number.
 MOVE = Type("move")
@@ -39,8 +39,18 @@ class Place(enum.Enum):
     UNUSED = "anywhere"
 
 
+# The places that allow a built-in, and the advice for any other.
+Where = tuple[frozenset[Place], str]
+ANYWHERE: Where = frozenset(Place), ""
+
+
 class Site(Protocol):
     """Where a built-in is used."""
+
+    span: Span
+
+    @property
+    def me(self) -> Expr: ...
 
     @property
     def components(self) -> Components: ...
@@ -48,14 +58,8 @@ class Site(Protocol):
     @property
     def grid(self) -> Grid: ...
 
-    @property
-    def me(self) -> Expr: ...
-
-    @property
-    def span(self) -> Span: ...
-
     def refuse(self, message: str, hint: str = "") -> None:
-        """Raises, unless the options have switched this code off."""
+        """Reports a mistake here, unless the options have switched this code off."""
 
     def score_of(self, player: Expr) -> Expr: ...
 
@@ -68,9 +72,10 @@ class Site(Protocol):
 
 @attrs.frozen(eq=False, repr=False)
 class Builtin:
-    """`form` is how the reference writes it: `[...]` is optional, and `...` repeats the last parameter.
+    """A built-in's entry.
 
-    With a `result` of ANYTHING, `lower` returns a Value; otherwise, code.
+    `form` is how the reference writes it: `[...]` is optional, and `...` repeats the last parameter. `lower` returns a
+    Value if `result` is ANYTHING, and otherwise code.
     """
 
     name: str
@@ -78,7 +83,7 @@ class Builtin:
     parameters: tuple[Type, ...]
     result: Type
     documentation: str
-    lower: Callable[..., Any]
+    lower: Callable[..., Expr | Value]
     topic: str
     places: frozenset[Place]
     advice: str
@@ -106,19 +111,20 @@ MEMBERS: dict[str, Builtin] = {}
 REDUCERS: dict[str, Builtin] = {}
 
 
+def documentation_of(lower: Callable[..., object]) -> str:
+    return " ".join((lower.__doc__ or "").split())
+
+
 def builtin(
-    form: str,
-    parameters: list[Type],
-    result: Type,
-    documentation: str,
-    places: frozenset[Place] = frozenset(Place),
-    advice: str = "",
+    form: str, parameters: list[Type], result: Type, documentation: str = "", where: Where = ANYWHERE
 ) -> Callable[[F], F]:
+    """Registers a function as a built-in. Its docstring is what the reference and editors show, unless one is given."""
+
     def register(lower: F) -> F:
         table = MEMBERS if form.startswith("c.") else REDUCERS if " for " in form else BUILTINS
         name, topic = form.removeprefix("c.").partition("(")[0], lower.__module__.rpartition(".")[2]
-        allowed = places | {Place.UNUSED}
-        table[name] = Builtin(name, form, tuple(parameters), result, documentation, lower, topic, allowed, advice)
+        meaning, allowed = documentation or documentation_of(lower), where[0] | {Place.UNUSED}
+        table[name] = Builtin(name, form, tuple(parameters), result, meaning, lower, topic, allowed, where[1])
         return lower
 
     return register

@@ -44,14 +44,16 @@ builtin("orthogonal", [], STEPS, "The four steps along rows and columns.")(lambd
 builtin("diagonal", [], STEPS, "The four diagonal steps.")(lambda site: Const(offsets.DIAGONAL))
 
 
-@builtin("adjacent", [], STEPS, "All eight steps. On a `hex` board: `orthogonal`, `northwest` and `southeast`.")
+@builtin("adjacent", [], STEPS)
 def adjacent(site: Site) -> Expr:
+    """All eight steps. On a `hex` board: `orthogonal`, `northwest` and `southeast`."""
     return _ring(site, 1)
 
 
 def _ring(site: Site, radius: int) -> Expr:
     side = range(-radius, radius + 1)
-    return _pattern((x, y) for x in side for y in side if max(abs(x), abs(y), abs(x + y) * site.grid.hex) == radius)
+    is_hex = site.grid.hex
+    return _pattern((x, y) for x in side for y in side if max(abs(x), abs(y), abs(x + y) if is_hex else 0) == radius)
 
 
 def _pattern(steps: Iterable[Vector]) -> Expr:
@@ -69,43 +71,51 @@ def _distance(site: Site, value: Value, least: int = -REACH) -> int:
     return int(number.value)
 
 
-@builtin("ring(n)", [ANYTHING], STEPS, "Exactly n `adjacent` steps away on an open board. n is a constant.")
+@builtin("ring(n)", [ANYTHING], STEPS)
 def ring(site: Site, radius: Value) -> Expr:
+    """Exactly n `adjacent` steps away on an open board. n is a constant."""
     return _ring(site, _distance(site, radius, least=0))
 
 
-@builtin("leap(a, b)", [ANYTHING, ANYTHING], STEPS, "a one way and b across, in every direction. Both are constants.")
+@builtin("leap(a, b)", [ANYTHING, ANYTHING], STEPS)
 def leap(site: Site, along: Value, across: Value) -> Expr:
+    """a one way and b across, in every direction. Both are constants."""
     a, b = _distance(site, along), _distance(site, across)
     return _pattern(step for x in (a, -a) for y in (b, -b) for step in ((x, y), (y, x)))
 
 
-@builtin("offset(east, north)", [ANYTHING, ANYTHING], STEPS, "That one offset. Both are constants.")
+@builtin("offset(east, north)", [ANYTHING, ANYTHING], STEPS)
 def offset(site: Site, east: Value, north: Value) -> Expr:
+    """That one offset. Both are constants."""
     return _pattern([(_distance(site, east), _distance(site, north))])
 
 
-@builtin("line(P, N)", [STEPS, ANYTHING], STEPS, "Each offset of P times N, or times each number of a set N.")
+@builtin("line(P, N)", [STEPS, ANYTHING], STEPS)
 def line(site: Site, pattern: Expr, factors: Value) -> Expr:
+    """Each offset of P times N, or times each number of a set N."""
     useful = clipped(factors, -REACH, REACH)
     return build.share(pattern, lambda p: build.union_over(useful, lambda n: build.apply(Op.SCALE, p, n), site.span))
 
 
-@builtin("row", [], STEPS, "Every other cell of the row.")
+@builtin("row", [], STEPS)
 def row(site: Site) -> Expr:
+    """Every other cell of the row."""
     return _pattern((east, 0) for east in range(1 - site.grid.width, site.grid.width) if east)
 
 
-@builtin("column", [], STEPS, "Every other cell of the column.")
+@builtin("column", [], STEPS)
 def column(site: Site) -> Expr:
+    """Every other cell of the column."""
     return _pattern((0, north) for north in range(1 - site.grid.height, site.grid.height) if north)
 
 
-@builtin("turned(P, quarters)", [STEPS, NUMBER], STEPS, "P turned clockwise by quarter turns.")
+@builtin("turned(P, quarters)", [STEPS, NUMBER], STEPS)
 def turned(site: Site, pattern: Expr, quarters: Expr) -> Expr:
+    """P turned clockwise by quarter turns."""
     return build.apply(Op.TURN, pattern, quarters)
 
 
-@builtin("opposite(P)", [STEPS], STEPS, "P turned by two quarters.")
+@builtin("opposite(P)", [STEPS], STEPS)
 def opposite(site: Site, pattern: Expr) -> Expr:
+    """P turned by two quarters."""
     return reverse(pattern)

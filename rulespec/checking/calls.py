@@ -22,7 +22,7 @@ from rulespec.syntax import tree
 from rulespec.variants import Definition
 
 
-@attrs.frozen(eq=False, repr=False)
+@attrs.define(eq=False, repr=False)
 class Use:
     """A built-in's window on the place where it is used."""
 
@@ -75,11 +75,11 @@ def builtin(context: Context, name: tree.Name, given: tuple[tree.Expression, ...
     arguments = given or ()
     entry = BUILTINS.get(name.text)
     operands: list[object]
-    if name.text in REDUCERS and len(arguments) == 1 and _is_generator(arguments[0]):
-        assert isinstance(arguments[0], tree.Generator)
-        entry, operands = REDUCERS[name.text], [expressions.comprehension(context, arguments[0])]
-    elif name.text in ("sum", "product", "min", "max") and len(arguments) == 1:
-        entry, operands = REDUCERS[name.text], [_each_member(expressions.check(context, arguments[0]))]
+    only = arguments[0] if len(arguments) == 1 else None
+    if name.text in REDUCERS and isinstance(only, tree.Generator) and only.value:
+        entry, operands = REDUCERS[name.text], [expressions.comprehension(context, only)]
+    elif name.text in ("sum", "product", "min", "max") and only:
+        entry, operands = REDUCERS[name.text], [_each_member(expressions.check(context, only))]
     elif entry and entry.accepts(len(arguments)) and (entry.parameters or given is None):
         if context.place not in entry.places:
             raise context.misplaced(name.span, name.text, entry.advice)
@@ -88,12 +88,12 @@ def builtin(context: Context, name: tree.Name, given: tuple[tree.Expression, ...
         forms = " or ".join(f"`{table[name.text].form}`" for table in (BUILTINS, REDUCERS) if name.text in table)
         how = "without arguments" if given is None else f"with {counted(len(arguments), 'argument')}"
         raise mistake(span, f"`{name.text}` cannot be used {how}", f"write {forms}")
+    return lowered(context, entry, operands, span)
+
+
+def lowered(context: Context, entry: Builtin, operands: list[object], span: Span) -> Value:
     result = entry.lower(Use(context, span), *operands)
     return result if isinstance(result, Value) else Value(entry.result, result, span)
-
-
-def _is_generator(argument: tree.Expression) -> bool:
-    return isinstance(argument, tree.Generator) and argument.value is not None
 
 
 def _each_member(whole: Value) -> Comprehension:
@@ -150,20 +150,23 @@ def variety_of(context: Context, arguments: list[Value]) -> Hashable:
 
 
 def bind_parameters(context: Context, parameters: tuple[tree.Name, ...], arguments: list[Local]) -> None:
-    seen = set()
-    for name, argument in zip(parameters, arguments, strict=False):
+    for index, (name, argument) in enumerate(zip(parameters, arguments, strict=False)):
         with context.checker.report.collecting():
             context.locals[name.text] = argument
             names.refuse_cell_name(context.checker, name)
-            if name.text in seen:
+            if any(name.text == earlier.text for earlier in parameters[:index]):
                 raise mistake(name.span, f"there are two parameters called `{name.text}`")
-        seen.add(name.text)
 
 
-def stand_ins(arguments: list[Value]) -> list[Local]:
-    """Parameters for these arguments. Constants and path patterns are written into the body instead."""
-    kept = [a.code if isinstance(a.code, Const) or a.type == PATH else Var("parameter") for a in arguments]
-    return [Local(argument.type, code, argument.span) for argument, code in zip(arguments, kept, strict=True)]
+def stand_ins(arguments: list[Value]) -> tuple[list[Local], dict[Var, Expr]]:
+    """Makes a local for each argument, and says what to pass. Constants and path patterns are written in instead."""
+    parameters, passed = [], {}
+    for argument in arguments:
+        stand_in = argument.code
+        if not isinstance(stand_in, Const) and argument.type != PATH:
+            passed[stand_in := Var("parameter")] = argument.code
+        parameters.append(Local(argument.type, stand_in, argument.span))
+    return parameters, passed
 
 
 def formula(context: Context, definition: Definition, term: int, arguments: list[Value], span: Span) -> Value:
@@ -174,8 +177,7 @@ def formula(context: Context, definition: Definition, term: int, arguments: list
     check_count(declaration, arguments, span)
     if term >= len(declaration.terms):
         raise mistake(span, f"the old score has only {counted(len(declaration.terms), 'term')}")
-    parameters = stand_ins(arguments)
-    passed = [(p.code, a.code) for p, a in zip(parameters, arguments, strict=True) if p.code is not a.code]
+    parameters, passed = stand_ins(arguments)
 
     def work_out(me: Expr) -> Value:
         with checker.called_at(span, declaration.name.text, arguments), checker.report.collecting():
@@ -186,8 +188,7 @@ def formula(context: Context, definition: Definition, term: int, arguments: list
         with checker.entering(definition, span):
             value = work_out(context.me)
         body = value.code
-        for parameter, argument in passed:
-            assert isinstance(parameter, Var)
+        for parameter, argument in passed.items():
             body = build.let(parameter, argument, body)
         return Value(value.type, body, span)
 
@@ -195,12 +196,11 @@ def formula(context: Context, definition: Definition, term: int, arguments: list
         me = NOBODY if context.me is NOBODY else Var("me", certain=True)
         value = work_out(me)
         implicit = [var for var in (me, ORIGIN) if var in value.code.free]
-        explicit = [parameter for parameter, _ in passed if isinstance(parameter, Var)]
-        return value.type, code.Function((*implicit, *explicit), value.code, declaration.name.span), implicit
+        return value.type, code.Function((*implicit, *passed), value.code, declaration.name.span), implicit
 
     type, function, implicit = checker.once(definition, (term, variety_of(context, arguments)), span, as_function)
     leading = [ORIGIN if var is ORIGIN else context.me for var in implicit]
-    return Value(type, build.call(function, *leading, *(argument for _, argument in passed)), span)
+    return Value(type, build.call(function, *leading, *passed.values()), span)
 
 
 def formula_body(context: Context, definition: Definition, term: int, parameters: list[Local]) -> Value:
@@ -215,10 +215,11 @@ def formula_body(context: Context, definition: Definition, term: int, parameters
         new = expressions.check(context.switched_off(operators.decided(condition, False)), expression)
         value = Value(*operators.choose_between(context, build.negate(condition), old, new), new.span)
     else:
-        value = expressions.check(context, expression, "pattern" * (declaration.keyword == "pattern"))
+        value = expressions.check(context, expression, "pattern" if declaration.keyword == "pattern" else "")
     if declaration.keyword == "pattern" and value.type != PATH:
         if not values.fits(value.type, STEPS):
-            hint = "declare it with `let`" if not definition.previous else "leave out `of ...`" * (value.type == CELLS)
+            hint = "leave out `of ...`" if value.type == CELLS else ""
+            hint = hint if definition.previous else "declare it with `let`"
             raise mistake(value.span, f"this is {value.type}, not a pattern", hint)
         return Value(STEPS, value.code, value.span)
     if declaration.keyword in ("score", "hint"):

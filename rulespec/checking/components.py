@@ -85,13 +85,12 @@ def _board(checker: Checker) -> None:
     definition = checker.spec.single("board")
     grid = Grid()
     if definition and isinstance(board := definition.declaration, tree.Board):
-        sides = each(
-            (board.width, board.height), lambda side: _size(checker, side, limits.BOARD_SIDE, "a board's side is")
-        )
-        checker.grid = checker.components.grid = grid = Grid(sides[0], sides[1], board.hex)
+        sides = board.width, board.height
+        width, height = each(sides, lambda side: _size(checker, side, limits.BOARD_SIDE, "a board's side is"))
+        checker.grid = checker.components.grid = grid = Grid(width, height, board.hex)
         if board.holes:
             holes = expressions.typed(checker.context(Place.HOLES), board.holes, CELLS)
-            grid = attrs.evolve(grid, holes=expressions.known(holes, board.holes.span))
+            grid = attrs.evolve(grid, holes=expressions.known(holes, board.holes.span).value)
         if board.along:
             grid = attrs.evolve(grid, holes=grid.cells & ~links.points(checker.context(Place.HOLES), board.along))
     checker.grid = checker.components.grid = grid

@@ -146,7 +146,7 @@ class Checker:
 def _recursion(circle: list[Definition], use: Span) -> RulesError:
     name, *others = dict.fromkeys(definition.declaration.name.text for definition in circle)
     if circle[0].previous:
-        hint = f"for the old one, write `{'do ' * isinstance(circle[0].declaration, tree.Routine)}inherited`"
+        hint = f"for the old one, write `{'do ' if isinstance(circle[0].declaration, tree.Routine) else ''}inherited`"
     else:
         hint = "to repeat something, use `while`, `for` or `flood`"
     through = "".join(f", through `{other}`" for other in others[:5])
@@ -154,10 +154,7 @@ def _recursion(circle: list[Definition], use: Span) -> RulesError:
 
 
 class TooLarge(Exception):
-    """Stops all checking: going on would take too long."""
-
-    def __init__(self, error: RulesError) -> None:
-        self.error = error
+    """Stops all checking, since going on would take too long. Its argument is the RulesError to report."""
 
 
 @attrs.define(eq=False, repr=False)
@@ -184,8 +181,9 @@ class Context:
     # Collects the `given`s that are read, where any may be.
     given_reads: list[tuple[Local, Span]] | None = None
 
-    def inner(self, **changes: Any) -> Context:
-        return attrs.evolve(self, locals=dict(self.locals), **changes)
+    def inner(self, deeper: bool = False) -> Context:
+        """Opens a scope, whose locals end with it. The body of a loop or of an `as` is `deeper`."""
+        return attrs.evolve(self, locals=dict(self.locals), depth=self.depth + 1 if deeper else self.depth)
 
     def switched_off(self, off: bool) -> Context:
         return attrs.evolve(self, dead=True) if off and not self.dead else self
@@ -206,5 +204,6 @@ class Context:
         return mistake(span, f"`{word}` cannot be used {where or self.place.value}", hint, way_here)
 
     def refuse(self, span: Span, message: str, hint: str = "") -> None:
+        """Raises for a wrong value, unless the options have switched this code off."""
         if not self.dead:
             raise mistake(span, message, hint)

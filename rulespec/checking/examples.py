@@ -16,7 +16,6 @@ from rulespec.program.game import Example, Invariant
 from rulespec.program.notation import plain_value
 from rulespec.program.types import PATH, TRUTH
 from rulespec.syntax import tree
-from rulespec.variants import Definition
 
 CONNECTIVES = ("and", "or", "not")
 COMPARISONS = ("==", "!=", "<", "<=", ">", ">=", "in", "not in", "is", "is not")
@@ -60,7 +59,8 @@ def invariant(checker: Checker, declaration: tree.Invariant) -> Invariant:
     me = Var("me", certain=True)
     moves: list[int] = []
     with checker.report.collecting():
-        moves = [checker.move_names.index(move.declaration.name.text) for move in _moves(checker, declaration)]
+        named = each(declaration.after, lambda name: names.named_in(checker, "move", name))
+        moves = [checker.move_names.index(move.declaration.name.text) for move in named]
     context = checker.context(Place.FINAL if declaration.at_end else Place.INVARIANT, me)
     body = claim(context, declaration.condition, declaration.span)
     name = declaration.name.text
@@ -68,17 +68,12 @@ def invariant(checker: Checker, declaration: tree.Invariant) -> Invariant:
     return Invariant(name, after, declaration.at_end, procedure(name, [me], body), declaration.span)
 
 
-def _moves(checker: Checker, declaration: tree.Invariant) -> list[Definition]:
-    return each(declaration.after, lambda name: names.named_in(checker, "move", name))
-
-
 def example(checker: Checker, declaration: tree.Example) -> Example:
     settings = each(declaration.options, lambda setting: fields.check_example_option(checker, *setting))
     wanted = {field.name: plain_value(checker.components, field.type, value) for field, value in settings}
     if checker.chosen_options:
-        runnable = {name: str(value) for name, value in checker.chosen_options.items()} == {
-            name: str(value) for name, value in wanted.items()
-        }
+        chosen = {name: str(value) for name, value in checker.chosen_options.items()}
+        runnable = chosen == {name: str(value) for name, value in wanted.items()}
     else:
         runnable = all(field.default == value for field, value in settings)
     context = checker.context(Place.EXAMPLE, build.load(MOVER), dead=not runnable)

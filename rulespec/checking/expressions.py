@@ -1,11 +1,9 @@
 """Checks an expression and lowers it. Operators and the meanings of names have modules of their own."""
 
-from typing import Any
-
 import attrs
 
 from rulespec.builtins.collections import gather
-from rulespec.builtins.registry import Comprehension, Place
+from rulespec.builtins.registry import Comprehension
 from rulespec.checking import calls, names, operators, references
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.diagnostics import Span
@@ -62,24 +60,24 @@ def constant(context: Context, expression: tree.Expression) -> Value:
     value = values.as_kind(check(context, expression))
     if value.type == PATH:
         raise mistake(expression.span, "a path pattern cannot be stored", "declare it with `pattern`")
-    return attrs.evolve(value, code=Const(known(value.code, value.span)))
+    return attrs.evolve(value, code=known(value.code, value.span))
 
 
-def known(expression: Expr, span: Span) -> Any:
+def known(expression: Expr, span: Span) -> Const:
+    """Works out what must be known before the game starts."""
     if expression.free:
         reads = "depends on who `me` is" if NOBODY in expression.free else "reads the state of the game"
         raise mistake(span, f"this must be known before the game starts, but it {reads}")
-    return Evaluator().value(expression, {})
+    return Const(Evaluator().value(expression, {}))
 
 
 def constant_number(context: Context, expression: tree.Expression) -> int:
-    return int(known(typed(context, expression, NUMBER), expression.span))
+    return int(known(typed(context, expression, NUMBER), expression.span).value)
 
 
 def bind_member(context: Context, name: tree.Name, source: tree.Expression) -> tuple[Context, Var, Expr]:
     """A context in which the name stands for a member of the source, with that member's local and the sequence."""
     inner = context.inner()
-    inner.locals[name.text] = Local(None, NOBODY, name.span)
     names.refuse_cell_name(context.checker, name)
     whole = check(context, source)
     sequence, type = values.walk(whole)
@@ -90,18 +88,18 @@ def bind_member(context: Context, name: tree.Name, source: tree.Expression) -> t
 
 
 def comprehension(context: Context, generator: tree.Generator) -> Comprehension:
-    parts = [generator.value or generator.variable, *([generator.condition] if generator.condition else [])]
+    parts = tuple(filter(None, (generator.value or generator.variable, generator.condition)))
     try:
         inner, var, sequence = bind_member(context, generator.variable, generator.source)
     except RulesError as error:
         inner = context.inner()
         inner.locals[generator.variable.text] = Local(None, NOBODY, generator.variable.span)
         try:
-            check_all(inner, tuple(parts))
+            check_all(inner, parts)
         except RulesError as more:
             raise RulesError([*error.diagnostics, *more.diagnostics]) from None
         raise
-    value, *conditions = check_all(inner, tuple(parts))
+    value, *conditions = check_all(inner, parts)
     if value.type == PATH:
         raise values.wrong_type(value, CELLS)
     condition = values.convert(conditions[0], TRUTH) if conditions else build.ONE
@@ -126,7 +124,3 @@ def printable_value(context: Context, expression: tree.Expression) -> Value:
     if value.type == PATH:
         raise mistake(expression.span, "a path pattern has no text", f"write `{expression.span.text} of CELLS`")
     return value
-
-
-def is_fixed(context: Context) -> bool:
-    return context.place in (Place.CONSTANT, Place.HOLES)

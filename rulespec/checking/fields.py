@@ -33,7 +33,7 @@ def described(checker: Checker, declaration: tree.Quantity, start: Value) -> Fie
     if declaration.domain:
         allowed = expressions.constant(checker.context(Place.CONSTANT), declaration.domain)
         allowed = allowed if allowed.type == RANGE else values.as_mask(allowed)
-        known = expressions.known(allowed.code, allowed.span)
+        known = expressions.known(allowed.code, allowed.span).value
         domain = range(known[0], known[1] + 1) if allowed.type == RANGE else known
         member = allowed.type.member or STEPS
         type = values.as_kind(start).type if member == types.KIND else type
@@ -57,9 +57,8 @@ def _blank(checker: Checker, declaration: tree.Quantity, type: Type) -> str:
     if type in (NUMBER, TRUTH):
         raise mistake(blank.span, f"`blank` spells `nothing` or an empty set, and this var holds {type}")
     if not re.fullmatch(r"[^\w\s=,{}]+", blank.value) or not blank.value.isprintable():
-        raise mistake(
-            blank.span, "a blank is spelled with signs alone, so that it cannot be taken for a value", 'try `"-"`'
-        )
+        message = "a blank is spelled with signs alone, so that it cannot be taken for a value"
+        raise mistake(blank.span, message, 'try `"-"`')
     if any(blank.value in spelling for spelling in checker.components.spellings.get((type.member or type).name, ())):
         raise mistake(blank.span, f"`{blank.value}` also spells one of the values")
     return blank.value
@@ -81,17 +80,15 @@ def storable(checker: Checker, field: Field, value: Value) -> Expr:
 
 
 def _known_start(checker: Checker, field: Field, start: Value) -> int:
-    value = expressions.known(values.convert(start, field.type), start.span)
+    value = expressions.known(values.convert(start, field.type), start.span).value
     _refuse_outside(checker, field, value, start.span)
     return int(value)
 
 
 def _refuse_outside(checker: Checker, field: Field, value: int, span: Span) -> None:
     if not is_allowed(field, value):
-        written = write_value(checker.components, field.type, value)
-        raise mistake(
-            span, f"`{field.name}` cannot be {written}: that is outside {domain_text(checker.components, field)}"
-        )
+        written, domain = write_value(checker.components, field.type, value), domain_text(checker.components, field)
+        raise mistake(span, f"`{field.name}` cannot be {written}: that is outside {domain}")
 
 
 def attribute(checker: Checker, declaration: tree.Quantity) -> Field:
@@ -112,11 +109,10 @@ def variable(checker: Checker, entry: Entry, use: Span) -> Field:
         field = described(checker, declaration, start)
         if isinstance(values.convert(start, field.type), Const):
             _known_start(checker, field, start)
-        # Any var that this one reads was worked out just now, so this order is the order to set them in.
+        # Each var that this one reads was worked out just now, so this order is the order to set them in.
         checker.starting_values[field.name] = me, storable(checker, field, start)
-        return attrs.evolve(
-            field, slot=checker.components.allocate(len(checker.components.players) if field.per_player else 1)
-        )
+        copies = len(checker.components.players) if field.per_player else 1
+        return attrs.evolve(field, slot=checker.components.allocate(copies))
 
     return checker.once(entry.definition, None, use, work_out)
 
@@ -165,5 +161,5 @@ def check_example_option(checker: Checker, name: tree.Name, expression: tree.Exp
         raise values.wrong_type(value, field.type)
     if checker.chosen_options:
         # Its domain may depend on other options, and an example never runs with those that a user chose.
-        return field, int(expressions.known(values.convert(value, field.type), value.span))
+        return field, int(expressions.known(values.convert(value, field.type), value.span).value)
     return field, _known_start(checker, field, value)

@@ -15,6 +15,7 @@ from rulespec.syntax import tree
 
 # Position text gives these a meaning.
 NOT_LETTERS = "/()"
+Shown = tuple[code.Wording, code.Function]
 
 
 def check_kinds(checker: Checker) -> None:
@@ -67,7 +68,7 @@ def _attributes(checker: Checker, piece: tree.Piece) -> dict[str, Field]:
 def _letters(checker: Checker, piece: tree.Piece) -> str:
     if piece.letters is None:
         return ""
-    letters, span = piece.letters.value, piece.letters.span
+    letters, span, kinds = piece.letters.value, piece.letters.span, checker.components.kinds.values()
     players = checker.spec.single("players")
     assert players and isinstance(players.declaration, tree.Players)
     checker.report.reads(players.declaration.span)
@@ -80,19 +81,14 @@ def _letters(checker: Checker, piece: tree.Piece) -> str:
         if letter.isdigit() or letter.isspace() or not letter.isprintable() or letter in NOT_LETTERS:
             hint = "position text uses digits, spaces, `/` and round brackets"
             raise mistake(span, f"`{letter}` cannot be one of a piece's letters", hint)
-        others = [
-            (kind.span, "it is used here") for kind in checker.components.kinds.values() if letter in kind.letters
-        ]
+        others = [(other.span, "it is used here") for other in kinds if letter in other.letters]
         if others or letter in letters[:index]:
-            raise mistake(
-                span, f"the letter `{letter}` is used twice", "each kind and player needs its own letters", others
-            )
+            hint = "each kind and player needs its own letters"
+            raise mistake(span, f"the letter `{letter}` is used twice", hint, others)
     return letters[: len(checker.components.players)]
 
 
-def _shown(
-    checker: Checker, piece: tree.Piece, attributes: dict[str, Field]
-) -> tuple[code.Wording, code.Function] | None:
+def _shown(checker: Checker, piece: tree.Piece, attributes: dict[str, Field]) -> Shown | None:
     if piece.shown is None:
         return None
     context = checker.context(Place.CONSTANT)

@@ -11,7 +11,6 @@ from rulespec.errors import each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.program import offsets
 from rulespec.program.code import ORIGIN, Expr
-from rulespec.program.grid import Grid
 from rulespec.program.masks import mask_of
 from rulespec.program.operations import Op
 from rulespec.syntax import tree
@@ -50,16 +49,12 @@ def _pairs(context: Context, declaration: tree.Links) -> tuple[tuple[int, int], 
 
 def pattern(context: Context, declaration: tree.Links) -> Expr:
     """The path pattern: links that go the same way and as far are followed together."""
-    grid: Grid = context.grid(declaration.name.span)
+    grid = context.grid(declaration.name.span)
     starts: dict[offsets.Vector, int] = defaultdict(int)
     for one, other in _pairs(context, declaration):
         starts[other % grid.width - one % grid.width, other // grid.width - one // grid.width] |= 1 << one
-    return build.union(
-        *(
-            build.apply(Op.SPREAD, offsets.pattern_of([step]), build.intersection(ORIGIN, cells), grid=grid)
-            for step, cells in starts.items()
-        )
-    )
+    steps = ((offsets.pattern_of([step]), build.intersection(ORIGIN, cells)) for step, cells in starts.items())
+    return build.union(*(build.apply(Op.SPREAD, step, origins, grid=grid) for step, origins in steps))
 
 
 def _named(context: Context, name: tree.Expression) -> tree.Links:

@@ -84,12 +84,12 @@ def spellings(
     """What `as` says for each, or else its name. Position text and steps give the reserved characters a meaning."""
     spelled = [text.value if text else name.text for name, text in members]
     for name, text in members:
+        if text is None:
+            continue
         with checker.report.collecting():
-            if text and (
-                text.value.split() != [text.value] or not text.value.isprintable() or set(reserved) & set(text.value)
-            ):
+            if text.value.split() != [text.value] or not text.value.isprintable() or set(reserved) & set(text.value):
                 raise mistake(text.span, f"a spelling is one word, with none of `{reserved}`")
-            if text and (spelled.count(text.value) > 1 or text.value == "nothing"):
+            if spelled.count(text.value) > 1 or text.value == "nothing":
                 raise mistake(text.span, f"`{name.text}` is spelled `{text.value}`, and so is something else")
     return tuple(spelled)
 

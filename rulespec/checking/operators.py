@@ -1,6 +1,6 @@
 """The operators, and the literals of sets and lists."""
 
-from collections.abc import Callable
+import attrs
 
 from rulespec.checking import expressions
 from rulespec.checking.context import Context
@@ -12,21 +12,7 @@ from rulespec.lowering.values import Value, convert
 from rulespec.program import types
 from rulespec.program.code import ORIGIN, Const, Expr, Var
 from rulespec.program.operations import Op
-from rulespec.program.types import (
-    CELL,
-    CELLS,
-    EMPTY,
-    KIND,
-    NOTHING,
-    NUMBER,
-    NUMBERS,
-    PATH,
-    RANGE,
-    STEPS,
-    TRUTH,
-    ZONE,
-    Type,
-)
+from rulespec.program.types import CELL, CELLS, EMPTY, KIND, NOTHING, NUMBER, PATH, RANGE, STEPS, TRUTH, ZONE, Type
 from rulespec.syntax import tree
 
 ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE, "%": Op.REMAINDER}
@@ -46,7 +32,7 @@ def operate(context: Context, operation: tree.Operation) -> Value:
     if operator == "as":
         subject, player = operation.operands
         me = Var("me", certain=True)
-        value = expressions.check(context.inner(me=me), subject)
+        value = expressions.check(attrs.evolve(context, me=me), subject)
         return Value(value.type, build.let(me, expressions.definite(context, player, types.PLAYER), value.code), span)
     if operator == "of":
         return Value(CELLS, _reach(context, *operation.operands), span)
@@ -80,9 +66,8 @@ def _eager(context: Context, operator: str, operands: list[Value], span: Span) -
         return _combine(context, operator, left, right, span)
     if operator in ARITHMETIC:
         if operator == "+" and left.type != NUMBER and (left.type.member or left.type in (STEPS, PATH, CELL)):
-            raise mistake(
-                span, f"`+` adds numbers, and this starts with {left.type}", "join sets and patterns with `|`"
-            )
+            hint = "join sets and patterns with `|`"
+            raise mistake(span, f"`+` adds numbers, and this starts with {left.type}", hint)
         return NUMBER, build.apply(ARITHMETIC[operator], *_numbers(operands), span=span)
     if operator == "..":
         return RANGE, build.pack(*_numbers(operands))
@@ -90,8 +75,7 @@ def _eager(context: Context, operator: str, operands: list[Value], span: Span) -
         return TRUTH, build.less(*_numbers(operands)[:: 1 if operator == "<" else -1])
     if operator == "[ ]":
         return _index(left, right)
-    comparisons: dict[str, Callable[[Value, Value], Expr]] = {"==": _equal, "in": _contains, "is": _is}
-    return TRUTH, comparisons[operator](left, right)
+    return TRUTH, {"==": _equal, "in": _contains, "is": _is}[operator](left, right)
 
 
 def _numbers(operands: list[Value]) -> list[Expr]:
@@ -204,7 +188,7 @@ def _same_numbers(left: Value, a: Expr, right: Value, b: Expr) -> Expr:
         neither = build.negate(build.either(values.is_inhabited(one), values.is_inhabited(other)))
         return build.either(build.equal(a, b), neither)
     same_size = build.equal(values.size_of(one), values.size_of(other))
-    return build.both(same_size, build.equal(*(convert(_storable_part(side), NUMBERS) for side in (one, other))))
+    return build.both(same_size, build.equal(*(convert(_storable_part(side), types.NUMBERS) for side in (one, other))))
 
 
 def _incomparable(left: Value, right: Value) -> RulesError:
@@ -228,14 +212,12 @@ def _contains(member: Value, whole: Value) -> Expr:
             return build.some(build.union(*tests))
 
         return build.share(member.code, lambda it: build.share(whole.code, lambda items: among(it, items)))
-    if member.type == NUMBER and values.fits(whole.type, NUMBERS):
+    if member.type == NUMBER and values.fits(whole.type, types.NUMBERS):
         return values.has_number(whole, member.code)
     mask = values.as_mask(whole)
     member = values.as_kind(member) if mask.type.member == KIND else member
     if member.type == STEPS and mask.type in (STEPS, EMPTY):
-        return build.share(
-            member.code, lambda p: build.both(build.some(p), build.equal(build.difference(p, mask.code), 0))
-        )
+        return build.share(member.code, lambda p: build.both(build.some(p), build.is_subset(p, mask.code)))
     if mask.type == EMPTY and member.type.kind in types.SINGLES:
         return build.has(mask.code, member.code)
     if member.type.member and values.fits(member.type, mask.type):
@@ -249,9 +231,8 @@ def _is(cell: Value, kind: Value) -> Expr:
     if kind.type == NOTHING:
         return _equal(cell, kind)
     if kind.type not in (CELLS, ZONE, KIND):
-        hint = (
-            "for whose piece it is, write `c.owner == ...`" if kind.type == types.PLAYER else "to compare, write `==`"
-        )
+        is_player = kind.type == types.PLAYER
+        hint = "for whose piece it is, write `c.owner == ...`" if is_player else "to compare, write `==`"
         raise mistake(kind.span, f"`is` needs a kind of piece after it, and this is {kind.type}", hint)
     return build.has(convert(kind, CELLS), convert(cell, CELL))
 
@@ -273,8 +254,7 @@ def _set(members: list[Value]) -> Result:
         return EMPTY, build.ZERO
     if len(members) == 1 and members[0].type == RANGE:
         raise mistake(members[0].span, "a range is a set already", "leave out the braces")
-    parts = each(members, values.singleton)
-    type, masks = values.unify(parts)
+    type, masks = values.unify(each(members, values.singleton))
     return type, _balanced_union(masks)
 
 

@@ -22,9 +22,8 @@ def _kind(context: Context, name: tree.Name) -> Kind:
         return kinds[name.text]
     removal = context.checker.spec.dropped.get(("name", name.text))
     otherwise = f"the kinds are {listed(kinds)}" if kinds else f"declare it: `piece {name.text}`"
-    hint = (
-        "the kind follows the owner: `place OWNER KIND at ...`" if entry else did_you_mean(name.text, kinds, otherwise)
-    )
+    misordered = "the kind follows the owner: `place OWNER KIND at ...`"
+    hint = misordered if entry else did_you_mean(name.text, kinds, otherwise)
     notes = [(removal, "it is dropped here")] if removal else []
     raise mistake(name.span, f"there is no kind of piece called `{name.text}`", hint, notes)
 

@@ -1,7 +1,5 @@
 """What a name, a call or a `.member` refers to."""
 
-from collections.abc import Callable
-
 from rulespec.builtins import BUILTINS, MEMBERS, REDUCERS
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, expressions, fields, links, names
@@ -9,6 +7,7 @@ from rulespec.checking.context import NOBODY, Context, Entry, Local
 from rulespec.diagnostics import Span, did_you_mean, listed
 from rulespec.errors import already_reported, mistake
 from rulespec.lowering import expressions as build
+from rulespec.lowering.pieces import parts_of
 from rulespec.lowering.values import Value, convert
 from rulespec.program import code, masks, types
 from rulespec.program.code import Const, Expr
@@ -72,9 +71,8 @@ def _declared(context: Context, entry: Entry, name: tree.Name, arguments: Argume
         return Value(field.type, variable_slot(context, field, name, arguments), span)
     if keyword == "zone":
         return Value(ZONE, _zone(context, zone_of(context, entry, span), name, arguments), span)
-    _refuse_arguments(
-        name, arguments, {"option": "an option", "enum": "an enum", "links": "a pattern"}.get(keyword, f"a {keyword}")
-    )
+    nouns = {"option": "an option", "enum": "an enum", "links": "a pattern"}
+    _refuse_arguments(name, arguments, nouns.get(keyword, f"a {keyword}"))
     enum = entry.definition.declaration.name.text
     match keyword:
         case "option":
@@ -131,11 +129,10 @@ def zone_of(context: Context, entry: Entry, span: Span) -> Zone:
 
 def _zone(context: Context, zone: Zone, name: tree.Name, arguments: Arguments) -> Expr:
     """Before the game starts nothing is filled, so there a zone means all its slots: `var top = nothing in deck`."""
-    seats = range(len(context.components.players) if zone.per_player else 1)
-    each_seat = [masks.span(0, zone.size - 1) << zone.first + seat * zone.size for seat in seats]
+    each_seat = parts_of(context.components, zone)
     player = whose(context, zone.per_player, name, arguments)
     slots = Const(sum(each_seat)) if player is NOBODY else build.lookup(each_seat, player)
-    if expressions.is_fixed(context):
+    if context.place in (Place.CONSTANT, Place.HOLES):
         return build.pack(slots, slots)
     return build.pack(slots, build.intersection(slots, build.load(FILLED)))
 
@@ -156,25 +153,17 @@ def member(context: Context, member: tree.Member) -> Value:
     if subject.type == PLAYER:
         hint = f"write `{name.text}({subject.span.text})`" if name.text in context.checker.names else ""
         raise mistake(subject.span, "this is a player, but only a cell or its piece has attributes", hint)
-    if name.text in MEMBERS and not _is_hidden_by_attribute(context, name):
-        entry = MEMBERS[name.text]
-        return Value(entry.result, entry.lower(calls.Use(context, member.span), convert(subject, CELL)), member.span)
+    namesake, layer_of = context.components.attributes.get(name.text), context.checker.spec.layer_of
+    if name.text in MEMBERS and not (namesake and layer_of(namesake.span) <= layer_of(name.span)):
+        return calls.lowered(context, MEMBERS[name.text], [convert(subject, CELL)], member.span)
     field = attribute(context, name)
 
     def read(cell: Expr) -> Expr:
         holds, failure = attribute_check(context, field, cell, member.span)
         return build.select(holds, build.load(field.slot, cell), failure)
 
-    return Value(field.type, _with_cell(subject, read), member.span)
-
-
-def _with_cell(subject: Value, use: Callable[[Expr], Expr]) -> Expr:
-    return build.share(build.something(convert(subject, CELL), subject.span, "a cell"), use)
-
-
-def _is_hidden_by_attribute(context: Context, name: tree.Name) -> bool:
-    field, layer_of = context.components.attributes.get(name.text), context.checker.spec.layer_of
-    return field is not None and layer_of(field.span) <= layer_of(name.span)
+    cell = build.something(convert(subject, CELL), subject.span, "a cell")
+    return Value(field.type, build.share(cell, read), member.span)
 
 
 def attribute(context: Context, name: tree.Name) -> Field:

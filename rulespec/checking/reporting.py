@@ -13,19 +13,11 @@ from rulespec.variants import Spec
 class Reporter:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
-        self.found = {self._key(error): error for error in spec.errors}
+        self.found = {(error.span, error.message): error for error in spec.errors}
         # Where each definition now being checked was called, a note for there, and whether it was given arguments.
         self.callers: list[tuple[Span, str, bool]] = []
         # The newest declaration that the code now being checked has read.
         self.newest_read: Span | None = None
-
-    @property
-    def errors(self) -> list[Diagnostic]:
-        return self._sorted("error")
-
-    @property
-    def warnings(self) -> list[Diagnostic]:
-        return self._sorted("warning")
 
     def reads(self, declaration: Span | None) -> None:
         layer_of = self.spec.layer_of
@@ -49,13 +41,12 @@ class Reporter:
         call = [(span, note) for span, note, has_arguments in self.callers[-1:] if has_arguments]
         diagnostic = attrs.evolve(diagnostic, notes=tuple(dict.fromkeys([*diagnostic.notes, *call])))
         notes = (*diagnostic.notes, *self._blame(diagnostic))
-        self.found.setdefault(self._key(diagnostic), attrs.evolve(diagnostic, notes=notes))
+        self.found.setdefault((diagnostic.span, diagnostic.message), attrs.evolve(diagnostic, notes=notes))
 
     def warn(self, span: Span, message: str, hint: str = "") -> None:
         """A variant is not told of what it merely inherits."""
         if self.spec.layer_of(span) == self.spec.layer_of(self.spec.header):
-            warning = Diagnostic(message, span, hint, severity="warning")
-            self.found.setdefault(self._key(warning), warning)
+            self.found.setdefault((span, message), Diagnostic(message, span, hint, severity="warning"))
 
     def _blame(self, diagnostic: Diagnostic) -> list[tuple[Span, str]]:
         """For an error in an inherited rule, the variant's line that brought it about."""
@@ -72,10 +63,8 @@ class Reporter:
                 return [(span, "the line above is inherited, and is reached from here")]
         return [(self.spec.header, "it is inherited here")] if layer < layer_of(self.spec.header) else []
 
-    def _key(self, diagnostic: Diagnostic) -> tuple[Span | None, str]:
-        return diagnostic.span, diagnostic.message
-
-    def _sorted(self, severity: str) -> list[Diagnostic]:
+    def of(self, severity: str) -> list[Diagnostic]:
+        """Lists the errors or the warnings, in the order of the files."""
         files = {source: index for index, source in enumerate(self.spec.layers)}
         chosen = [diagnostic for diagnostic in self.found.values() if diagnostic.severity == severity]
         return sorted(chosen, key=lambda d: (files.get(d.span.source, 0), d.span.start) if d.span else (-1, 0))

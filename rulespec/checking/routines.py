@@ -11,7 +11,7 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.statements import procedure
 from rulespec.lowering.values import Value
 from rulespec.program import code
-from rulespec.program.code import Block, Expr, Mark, Statement, Traits, Var
+from rulespec.program.code import Block, Mark, Statement, Traits, Var
 from rulespec.program.components import MOVER
 from rulespec.program.types import PATH
 from rulespec.syntax import tree
@@ -45,22 +45,20 @@ def run(context: Context, definition: Definition, arguments: list[Value], span: 
             raise mistake(argument.span, "a rule's parameter cannot hold a path pattern", "apply it first, with `of`")
     # Outside moves and `as`, `me` is whoever is to move, even as that changes.
     has_own_me = context.place is Place.MOVE or context.inside_as
-    parameters = calls.stand_ins(arguments)
-    passed = [(p.code, a.code) for p, a in zip(parameters, arguments, strict=True) if p.code is not a.code]
+    parameters, passed = calls.stand_ins(arguments)
+    me = Var("me", certain=True)
+    passed = {me: context.me} | passed if has_own_me else passed
 
     def work_out() -> code.Procedure:
-        me = Var("me", certain=True)
         inner = checker.context(context.place, me if has_own_me else build.load(MOVER), context.dead)
         inner.inside_as, inner.is_planned = context.inside_as, context.is_planned
         with checker.called_at(span, base.name.text, arguments):
             block = [statement for piece in body(inner, definition, parameters) for statement in piece]
-        variables = [var for var, _ in passed if isinstance(var, Var)]
-        return procedure(base.name.text, [me] * has_own_me + variables, block, base.span, context.is_planned)
+        return procedure(base.name.text, passed, block, base.span, context.is_planned)
 
     variety = context.inside_as, context.is_planned, calls.variety_of(context, arguments)
     found = checker.once(definition, variety, span, work_out)
-    codes: list[Expr] = [context.me] * has_own_me + [argument for _, argument in passed]
-    return (code.Do(found, tuple(codes)),) if found.body else ()
+    return (code.Do(found, tuple(passed.values())),) if found.body else ()
 
 
 def body(context: Context, definition: Definition, arguments: list[Local]) -> Iterator[Block]:
@@ -89,9 +87,8 @@ def _take_parameters(context: Context, parameter_names: tuple[tree.Name, ...], p
     for index, (name, parameter) in enumerate(zip(parameter_names, parameters, strict=False)):
         if name.text in context.assignments and parameter.type:
             with context.checker.report.collecting():
-                parameters[index] = statements.bind(
-                    context, name, Value(parameter.type, parameter.code, name.span), copies
-                )
+                value = Value(parameter.type, parameter.code, name.span)
+                parameters[index] = statements.bind(context, name, value, copies)
     return tuple(copies)
 
 
@@ -123,8 +120,7 @@ def move(checker: Checker, definition: Definition) -> code.Procedure:
     context = checker.context(Place.MOVE, me)
     parts = [part.declaration for part in definition.parts() if isinstance(part.declaration, tree.Routine)]
     context.is_planned = any(part.is_planned for part in parts)
-    texts = [part.written for part in parts if part.written]
-    written = texts[-1] if texts else None
+    written = next((part.written for part in reversed(parts) if part.written), None)
     block: list[Statement] = []
     first_step: dict[str, Local] = {}
     for piece in body(context, definition, []):

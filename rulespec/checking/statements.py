@@ -203,17 +203,17 @@ def conditional(
     context: Context, test: tree.Expression, body: tree.Block, otherwise: Callable[[Context], Block], span: Span
 ) -> Block:
     condition = _heading(context, lambda: expressions.typed(context, test, TRUTH))
-    branches = [
-        context.switched_off(decided(condition, off_if)).inner(open_givens=set(context.open_givens))
-        for off_if in (False, True)
-    ]
-    return when(condition, check_block(branches[0], body), otherwise(branches[1]), span)
+
+    def branch(off_if: bool) -> Context:
+        return attrs.evolve(context.switched_off(decided(condition, off_if)), open_givens=set(context.open_givens))
+
+    return when(condition, check_block(branch(False), body), otherwise(branch(True)), span)
 
 
 def _while(context: Context, statement: tree.While) -> Block:
     condition = _heading(context, lambda: expressions.typed(context, statement.condition, TRUTH))
     never = decided(condition, False)
-    body = check_block(context.switched_off(never).inner(depth=context.depth + 1), statement.body)
+    body = check_block(context.switched_off(never).inner(deeper=True), statement.body)
     return () if never else (code.Loop(None, condition, body, statement.span),)
 
 
@@ -229,14 +229,14 @@ def _for(context: Context, statement: tree.For) -> Block:
             sequence = code.Ranked(var, sequence, key, statement.span, sequence.free | (key.free - var.free))
         bind(inner, name, expressions.check(inner, name), opening)
     never = isinstance(sequence, Const) and not sequence.value
-    body = check_block(inner.switched_off(never).inner(depth=context.depth + 1), statement.body)
+    body = check_block(inner.switched_off(never).inner(deeper=True), statement.body)
     return () if never else (code.Loop(var, sequence, (*opening, *body), statement.span),)
 
 
 def _as(context: Context, statement: tree.As) -> Block:
     me = Var("me", certain=True)
     player = _heading(context, lambda: expressions.definite(context, statement.player, PLAYER))
-    body = check_block(context.inner(me=me, inside_as=True, depth=context.depth + 1), statement.body)
+    body = check_block(attrs.evolve(context, me=me, inside_as=True).inner(deeper=True), statement.body)
     return Mark.SEAM, code.Assign(me, player), *body, Mark.SEAM
 
 

@@ -119,9 +119,8 @@ class StepChecker:
                     self.fail(first, message, hint, (last, "the choice before it is here"))
         if before.answers == NOBODY:
             for require in after.waiting:
-                message = (
-                    "no step can answer for this `require`: it comes after chance, after a turn, or before any choice"
-                )
+                reason = "it comes after chance, after a turn, or before any choice"
+                message = f"no step can answer for this `require`: {reason}"
                 self.fail(require, message, "move it ahead of the `roll` or `shuffle`, or use `if`")
         inherits = before.answers & AS_BEFORE and not before.answers & A_STEP
         return Shape(

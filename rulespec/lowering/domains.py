@@ -24,7 +24,7 @@ def allows(field: Field, value: Expr) -> Expr:
         return values.has_number(Value(NUMBERS, Const(domain), field.span), value)
     if field.type.kind in types.SINGLES:
         return build.either(build.less(value, 0), build.has(domain, value))
-    return build.equal(build.difference(value, domain), 0)
+    return build.is_subset(value, domain)
 
 
 def is_allowed(field: Field, value: int) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import reduce
-from typing import Any
 
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError
@@ -25,7 +24,7 @@ def lift(operand: Operand) -> Expr:
     return Const(operand) if isinstance(operand, int) else operand
 
 
-def is_const(expression: Expr, value: Any) -> bool:
+def is_const(expression: Expr, value: int) -> bool:
     return isinstance(expression, Const) and expression.value == value
 
 
@@ -93,13 +92,10 @@ def union_over(sequence: Expr, part: Callable[[Expr], Expr], span: Span) -> Expr
 
 
 def call(function: code.Function, *arguments: Expr) -> Expr:
-    if isinstance(function.body, Const | code.Load) and function.body.free <= {STATE} and all(map(_is_atom, arguments)):
+    cannot_fail = all(isinstance(argument, Const | Var) for argument in arguments)
+    if isinstance(function.body, Const | code.Load) and function.body.free <= {STATE} and cannot_fail:
         return function.body
     return _folded(code.Call(function, arguments, free_in(*arguments) | (function.body.free & {STATE})))
-
-
-def _is_atom(expression: Expr) -> bool:
-    return isinstance(expression, Const | Var)
 
 
 def _folded(expression: Expr) -> Expr:
@@ -194,6 +190,10 @@ def some(mask: Expr) -> Expr:
 
 def has(mask: Operand, index: Operand) -> Expr:
     return some(intersection(bit(index), mask))
+
+
+def is_subset(mask: Expr, whole: Operand) -> Expr:
+    return equal(difference(mask, whole), 0)
 
 
 def count(mask: Expr) -> Expr:

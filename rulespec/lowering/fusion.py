@@ -18,9 +18,8 @@ def fused(given: code.Choose, following: object) -> code.Choose | None:
     all_sources = Var("sources")
     together = _for_all_at_once(choices, given.var, all_sources)
     if together is None:
-        together = build.fold_over(
-            given.var, build.members(all_sources), 0, lambda total: build.union(total, choices), given.span
-        )
+        each_source = build.members(all_sources)
+        together = build.fold_over(given.var, each_source, 0, lambda total: build.union(total, choices), given.span)
     mask = build.let(all_sources, sources, build.select(build.some(all_sources), together, 0))
     return attrs.evolve(following, sequence=build.members(mask))
 

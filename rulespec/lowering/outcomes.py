@@ -7,19 +7,9 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
 from rulespec.lowering.statements import held, procedure, store, when
 from rulespec.program import code
+from rulespec.program import components as slots
 from rulespec.program.code import Block, Const, Expr, Statement, Var
-from rulespec.program.components import (
-    CURRENT_MOVE,
-    DRAWN,
-    ENDING,
-    MOVER,
-    NEXT_MOVER,
-    PREFERENCE,
-    RETIRED,
-    TURNS,
-    WINNERS,
-    Components,
-)
+from rulespec.program.components import Components
 from rulespec.program.masks import span as mask_from
 from rulespec.program.operations import Op
 from rulespec.program.types import NOWHERE, NUMBER, PLAYER
@@ -35,7 +25,7 @@ def seats_after(components: Components, player: Expr, seats: int = 1) -> Expr:
 
 
 def still_playing(components: Components) -> Expr:
-    return build.difference(everybody(components), load(RETIRED) if components.can_retire else 0)
+    return build.difference(everybody(components), load(slots.RETIRED) if components.can_retire else 0)
 
 
 def next_in_play(components: Components, player: Expr, seats: int = 1) -> Expr:
@@ -49,17 +39,18 @@ def next_in_play(components: Components, player: Expr, seats: int = 1) -> Expr:
         return next((other for other in order if not retired >> other & 1), seat)
 
     table = (following(retired, seat) for retired in range(1 << count) for seat in range(count))
-    return build.lookup(table, build.add(build.apply(Op.MULTIPLY, load(RETIRED), count), player))
+    return build.lookup(table, build.add(build.apply(Op.MULTIPLY, load(slots.RETIRED), count), player))
 
 
 def is_over() -> Expr:
-    return build.negate(build.less(load(ENDING), 0))
+    return build.negate(build.less(load(slots.ENDING), 0))
 
 
 def declare(outcome: str, players: Expr, components: Components) -> Block:
     if outcome == "draw":
-        return (store(DRAWN, still_playing(components)),)
-    return (store(WINNERS, players if outcome == "wins" else build.difference(still_playing(components), players)),)
+        return (store(slots.DRAWN, still_playing(components)),)
+    winners = players if outcome == "wins" else build.difference(still_playing(components), players)
+    return (store(slots.WINNERS, winners),)
 
 
 def by_score(terms: Sequence[code.Function], components: Components) -> code.Procedure:
@@ -76,14 +67,15 @@ def by_score(terms: Sequence[code.Function], components: Components) -> code.Pro
         behind = build.union(*(build.select(beaten(seat), 1 << seat, 0) for seat in seats))
         leaders = held(build.difference(leaders, behind), block)
     tied = build.equal(leaders, everybody(components))
-    return procedure("scores", [], [*block, *when(tied, [store(DRAWN, leaders)], [store(WINNERS, leaders)])])
+    block += when(tied, [store(slots.DRAWN, leaders)], [store(slots.WINNERS, leaders)])
+    return procedure("scores", [], block)
 
 
 def try_ends(ends: Sequence[tuple[Expr, Block]]) -> list[Statement]:
     block: list[Statement] = []
     for index, (condition, outcome) in enumerate(ends):
         reached = build.both(build.negate(is_over()), condition) if index else condition
-        block += when(reached, [*outcome, store(ENDING, index)])
+        block += when(reached, [*outcome, store(slots.ENDING, index)])
     return block
 
 
@@ -91,20 +83,20 @@ def remember_position(components: Components) -> Block:
     """A position is the pieces, who is to move, and every var but the clocks."""
     arrays = [array + cell for array in components.piece_arrays for cell in range(components.cell_count)]
     variables = [slot for var in components.variables.values() if not var.is_clock for slot in components.slots_of(var)]
-    return (code.Remember((MOVER, RETIRED, *components.piece_masks, *arrays, *variables)),)
+    return (code.Remember((slots.MOVER, slots.RETIRED, *components.piece_masks, *arrays, *variables)),)
 
 
 def finish_turn(judge: code.Procedure, components: Components, prefers: bool, span: Span) -> code.Procedure:
     block: list[Statement] = []
-    me, move = Var("me", certain=True), held(load(CURRENT_MOVE), block)
-    named = load(NEXT_MOVER)
+    me, move = Var("me", certain=True), held(load(slots.CURRENT_MOVE), block)
+    named = load(slots.NEXT_MOVER)
     following = build.select(build.less(named, 0), next_in_play(components, me), next_in_play(components, named, 0))
     block += [
-        store(MOVER, following),
-        store(NEXT_MOVER, NOWHERE),
-        store(CURRENT_MOVE, NOWHERE),
-        *[store(PREFERENCE, 0)] * prefers,
-        store(TURNS, build.apply(Op.ADD, load(TURNS), 1)),
+        store(slots.MOVER, following),
+        store(slots.NEXT_MOVER, NOWHERE),
+        store(slots.CURRENT_MOVE, NOWHERE),
+        *([store(slots.PREFERENCE, 0)] if prefers else []),
+        store(slots.TURNS, build.apply(Op.ADD, load(slots.TURNS), 1)),
         code.Do(judge, (me,)),
         code.Emit("turn", span, (NUMBER, PLAYER), (move, me)),
     ]

@@ -10,9 +10,15 @@ from rulespec.lowering.statements import exclude, for_each, held, include, proce
 from rulespec.lowering.values import Value, convert
 from rulespec.program import code
 from rulespec.program.code import Expr, Statement, Var
-from rulespec.program.components import FACE_DOWN, FILLED, Components, Kind
+from rulespec.program.components import FACE_DOWN, FILLED, Components, Kind, Zone
 from rulespec.program.operations import Op
 from rulespec.program.types import CELLS, ZONE
+
+
+def parts_of(components: Components, zone: Zone) -> list[int]:
+    """Gives the slots of each player's part of a zone, or of the whole if it is shared."""
+    seats = range(len(components.players) if zone.per_player else 1)
+    return [((1 << zone.size) - 1) << zone.first + seat * zone.size for seat in seats]
 
 
 def first_empty(target: Value, span: Span) -> Expr:

@@ -8,9 +8,11 @@ from rulespec.lowering.expressions import Operand
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Expr, Statement, Var
 
+Code = Iterable[Statement]
+
 
 def procedure(
-    name: str, parameters: Iterable[Var], body: Iterable[Statement], span: Span | None = None, is_planned: bool = False
+    name: str, parameters: Iterable[Var], body: Code, span: Span | None = None, is_planned: bool = False
 ) -> code.Procedure:
     block = tuple(body)
     return code.Procedure(name, tuple(parameters), block, code.traits_of(*block), span, is_planned)
@@ -28,9 +30,7 @@ def exclude(slot: int, cells: Operand, index: Operand = 0) -> code.Store:
     return store(slot, build.difference(build.load(slot, index), cells), index)
 
 
-def when(
-    condition: Expr, then: Iterable[Statement], otherwise: Iterable[Statement] = (), span: Span | None = None
-) -> Block:
+def when(condition: Expr, then: Code, otherwise: Code = (), span: Span | None = None) -> Block:
     if isinstance(condition, Const):
         return tuple(then if condition.value else otherwise)
     return (code.If(condition, tuple(then), tuple(otherwise), span),)
@@ -40,7 +40,7 @@ def ensure(condition: Expr, failure: Expr) -> Block:
     return when(condition, (), [code.Assign(Var("failure"), failure)])
 
 
-def for_each(cells: Expr, body: Callable[[Var], Iterable[Statement]]) -> Block:
+def for_each(cells: Expr, body: Callable[[Var], Code]) -> Block:
     cell = Var("cell")
     block = tuple(body(cell))
     return (code.Loop(cell, build.members(cells), block),) if block else ()

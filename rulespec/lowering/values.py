@@ -11,23 +11,11 @@ from rulespec.program.code import ORIGIN, Const, Expr
 from rulespec.program.components import KINDS
 from rulespec.program.grid import Grid
 from rulespec.program.operations import Op
-from rulespec.program.types import (
-    CELL,
-    CELLS,
-    EMPTY,
-    KIND,
-    NOTHING,
-    NUMBER,
-    NUMBERS,
-    PATH,
-    RANGE,
-    STEPS,
-    TRUTH,
-    ZONE,
-    Type,
-)
+from rulespec.program.types import CELL, CELLS, EMPTY, KIND, NUMBER, NUMBERS, PATH, RANGE, STEPS, TRUTH, ZONE, Type
 
 LARGEST_MEMBER = limits.NUMBERS_IN_A_SET - 1
+# The first of each pair serves where the second is wanted.
+WIDENINGS = ((RANGE, NUMBERS), (ZONE, CELLS), (CELL, CELLS), (KIND, CELLS), (STEPS, PATH))
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -45,20 +33,10 @@ def as_kind(value: Value) -> Value:
     return value if value.kind is None else Value(KIND, Const(value.kind), value.span)
 
 
-def cells_of_kind(kind: Expr) -> Expr:
-    return build.share(kind, lambda it: build.select(build.is_nothing(it), 0, build.load(KINDS, it)))
-
-
 def fits(found: Type, wanted: Type) -> bool:
-    if found == wanted or (found, wanted) in (
-        (RANGE, NUMBERS),
-        (ZONE, CELLS),
-        (CELL, CELLS),
-        (KIND, CELLS),
-        (STEPS, PATH),
-    ):
+    if found == wanted or (found, wanted) in WIDENINGS:
         return True
-    if found == NOTHING:
+    if found == types.NOTHING:
         return wanted.kind in types.SINGLES or wanted == CELLS
     if found == EMPTY:
         return wanted.kind == "set" or wanted in (STEPS, PATH)
@@ -78,7 +56,7 @@ def convert(value: Value, wanted: Type, grid: Grid | None = None) -> Expr:
     if wanted == PATH:
         return build.apply(Op.SPREAD, value.code, ORIGIN, grid=grid)
     if found == KIND:
-        return cells_of_kind(value.code)
+        return build.share(value.code, lambda it: build.select(build.is_nothing(it), 0, build.load(KINDS, it)))
     if found == ZONE:
         return build.unpack(value.code, lambda _, filled: filled)
     if found == RANGE:
@@ -87,9 +65,8 @@ def convert(value: Value, wanted: Type, grid: Grid | None = None) -> Expr:
         old, new = found.member, wanted.member
 
         def converted(items: Expr) -> Expr:
-            return build.pack(
-                *(convert(Value(old, build.item(items, i), value.span), new) for i in range(found.length))
-            )
+            members = (Value(old, build.item(items, index), value.span) for index in range(found.length))
+            return build.pack(*(convert(member, new) for member in members))
 
         return build.share(value.code, converted)
     return build.bit(value.code) if wanted == CELLS else value.code
@@ -156,19 +133,18 @@ def as_mask(value: Value) -> Value:
 def walk(value: Value) -> tuple[Expr, Type]:
     """The sequence of its members, and their type."""
     if value.type.kind == "list":
-        return value.code, value.type.member or NOTHING
+        return value.code, value.type.member or types.NOTHING
     if value.type == RANGE:
         return build.unpack(value.code, lambda low, high: build.apply(Op.COUNTING, low, high)), NUMBER
     if value.type == STEPS:
         return build.apply(Op.OFFSETS, value.code), types.OFFSET
     if value.type == NUMBER:
-        raise mistake(
-            value.span, "this is a number, but a set is needed here", f"write `1..{shortened(value.span.text)}`"
-        )
+        hint = f"write `1..{shortened(value.span.text)}`"
+        raise mistake(value.span, "this is a number, but a set is needed here", hint)
     if value.type == PATH:
         raise wrong_type(value, CELLS)
     mask = as_mask(value)
-    return build.members(mask.code), mask.type.member or NOTHING
+    return build.members(mask.code), mask.type.member or types.NOTHING
 
 
 def member_value(type: Type, member: Expr, span: Span) -> Value:
@@ -205,9 +181,8 @@ def has_number(numbers: Value, number: Expr) -> Expr:
         return build.unpack(numbers.code, lambda low, high: build.within(number, low, high))
     if not fits(numbers.type, NUMBERS):
         raise wrong_type(numbers, "a number or a set of numbers")
-    return build.share(
-        number, lambda it: build.guarded(build.within(it, 0, LARGEST_MEMBER), lambda: build.has(numbers.code, it), 0)
-    )
+    most, mask = LARGEST_MEMBER, numbers.code
+    return build.share(number, lambda it: build.guarded(build.within(it, 0, most), lambda: build.has(mask, it), 0))
 
 
 def clipped(numbers: Value, low: int, high: int) -> Expr:
@@ -215,9 +190,8 @@ def clipped(numbers: Value, low: int, high: int) -> Expr:
     if numbers.type == NUMBER:
         numbers = Value(RANGE, build.share(numbers.code, lambda it: build.pack(it, it)), numbers.span)
     if numbers.type == RANGE:
-        return build.unpack(
-            numbers.code, lambda a, b: build.apply(Op.COUNTING, build.larger(a, low), build.smaller(b, high))
-        )
+        bounds = numbers.code
+        return build.unpack(bounds, lambda a, b: build.apply(Op.COUNTING, build.larger(a, low), build.smaller(b, high)))
     if not fits(numbers.type, NUMBERS):
         raise wrong_type(numbers, "a number or a set of numbers")
     return build.members(build.intersection(numbers.code, build.apply(Op.SPAN, max(low, 0), high)))

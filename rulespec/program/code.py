@@ -29,21 +29,19 @@ STATE = Var("state")
 # The cells that a path pattern starts from.
 ORIGIN = Var("origin")
 Free = frozenset[Var]
+STATIC: Free = frozenset()
 # Plain text, and the type of each value that is written between.
 Wording = tuple[str | Type, ...]
 
 
 def free_in(*expressions: Expr) -> Free:
-    free: Free = frozenset()
-    for expression in expressions:
-        free |= expression.free
-    return free
+    return STATIC.union(*[expression.free for expression in expressions])
 
 
 @attrs.frozen(eq=False, repr=False)
 class Const:
     value: Any
-    free: Free = frozenset()
+    free: Free = STATIC
 
 
 @attrs.frozen(eq=False, repr=False)

@@ -1,6 +1,6 @@
 """Works out expressions by walking them: the plain meaning that engines are tested against."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from rulespec import limits
@@ -8,6 +8,7 @@ from rulespec.diagnostics import Span
 from rulespec.errors import mistake
 from rulespec.program import code
 from rulespec.program.operations import DIVISION_BY_ZERO, MEANINGS, OVERFLOW
+from rulespec.program.types import Datum
 
 
 class Evaluator:
@@ -15,7 +16,7 @@ class Evaluator:
         self.state = state
         self.rounds = rounds
 
-    def value(self, expression: code.Expr, bound: dict[code.Var, Any]) -> Any:
+    def value(self, expression: code.Expr, bound: Mapping[code.Var, object]) -> Any:
         match expression:
             case code.Const():
                 return expression.value
@@ -37,14 +38,17 @@ class Evaluator:
             case code.Load():
                 return self.state[expression.base + (self.value(expression.index, bound) if expression.index else 0)]
             case code.Fail():
-                values = (self.value(value, bound) for value in expression.values)
-                parts = [
-                    part if isinstance(part, str) else _roughly(next(values), part.kind) for part in expression.wording
-                ]
-                raise mistake(expression.span, "".join(parts))
+                raise mistake(expression.span, "".join(self._words(expression, bound)))
         raise NotImplementedError("only an engine can work this out")
 
-    def _fold(self, fold: code.Fold, bound: dict[code.Var, Any]) -> Any:
+    def _words(self, failure: code.Fail, bound: Mapping[code.Var, object]) -> Iterator[str]:
+        """Words a failure roughly: only numbers can be written without the game's names."""
+        values = (self.value(value, bound) for value in failure.values)
+        for part in failure.wording:
+            value = part if isinstance(part, str) else next(values)
+            yield str(value) if isinstance(part, str) or part.kind == "number" else f"this {part.kind}"
+
+    def _fold(self, fold: code.Fold, bound: Mapping[code.Var, object]) -> object:
         inner = {**bound, fold.total: self.value(fold.start, bound)}
         for member in self.value(fold.sequence, bound):
             self._spend(fold.span)
@@ -60,16 +64,12 @@ class Evaluator:
             raise mistake(span, f"working this out takes more than {limits.ROUNDS:,} rounds")
 
 
-def operate(operation: code.Apply, values: list[Any]) -> Any:
+def operate(operation: code.Apply, values: list[Datum]) -> Datum:
     meaning = MEANINGS[operation.op]
     try:
         result = meaning(operation.grid, *values) if operation.grid else meaning(*values)
     except ZeroDivisionError:
         raise mistake(operation.span, DIVISION_BY_ZERO) from None
-    if operation.span and not limits.SMALLEST_NUMBER <= result <= limits.LARGEST_NUMBER:
+    if operation.span and isinstance(result, int) and not limits.SMALLEST_NUMBER <= result <= limits.LARGEST_NUMBER:
         raise mistake(operation.span, OVERFLOW)
     return result
-
-
-def _roughly(value: Any, kind: str) -> str:
-    return str(value) if kind == "number" else f"this {kind}"

@@ -70,7 +70,7 @@ def runs_together(components: Components, type: Type) -> bool:
 
 
 def write_wording(
-    components: Components, wording: Wording, values: Iterable[Any], me: int | None = None, spelled: bool = False
+    components: Components, wording: Wording, values: Iterable[object], me: int | None = None, spelled: bool = False
 ) -> str:
     remaining = iter(values)
     return "".join(

@@ -3,80 +3,56 @@
 import enum
 import operator
 from collections.abc import Callable
-from typing import Any
 
 from rulespec.program import masks, offsets
 from rulespec.program.grid import Grid
+from rulespec.program.types import Datum
 
 
 class Op(enum.Enum):
+    """Each operation, with the function that gives its meaning."""
+
     # Numbers. With a span they fail on overflow and on division by zero; without, neither can happen.
-    ADD = enum.auto()
-    SUBTRACT = enum.auto()
-    MULTIPLY = enum.auto()
-    DIVIDE = enum.auto()
-    REMAINDER = enum.auto()
-    EQUAL = enum.auto()
-    LESS = enum.auto()
-    NOT = enum.auto()
+    ADD = enum.member(operator.add)
+    SUBTRACT = enum.member(operator.sub)
+    MULTIPLY = enum.member(operator.mul)
+    DIVIDE = enum.member(operator.floordiv)
+    REMAINDER = enum.member(operator.mod)
+    EQUAL = enum.member(operator.eq)
+    LESS = enum.member(operator.lt)
+    NOT = enum.member(operator.not_)
     # Masks
-    UNION = enum.auto()
-    INTERSECTION = enum.auto()
-    DIFFERENCE = enum.auto()
-    ANY = enum.auto()
-    BIT = enum.auto()
-    SPAN = enum.auto()
-    COUNT = enum.auto()
-    LOWEST = enum.auto()
-    HIGHEST = enum.auto()
+    UNION = enum.member(operator.or_)
+    INTERSECTION = enum.member(operator.and_)
+    DIFFERENCE = enum.member(lambda mask, other: mask & ~other)
+    ANY = enum.member(bool)
+    BIT = enum.member(lambda index: 1 << index if index >= 0 else 0)
+    SPAN = enum.member(masks.span)
+    COUNT = enum.member(int.bit_count)
+    LOWEST = enum.member(masks.lowest)
+    HIGHEST = enum.member(lambda mask: mask.bit_length() - 1)
     # Tuples, and the sequences that loops walk
-    PACK = enum.auto()
-    ITEM = enum.auto()
-    REST = enum.auto()
-    LENGTH = enum.auto()
-    MEMBERS = enum.auto()
-    COUNTING = enum.auto()
-    OFFSETS = enum.auto()
+    PACK = enum.member(lambda *items: items)
+    ITEM = enum.member(operator.getitem)
+    REST = enum.member(lambda sequence: sequence[1:])
+    LENGTH = enum.member(lambda items: items.stop - items.start if isinstance(items, range) else len(items))
+    MEMBERS = enum.member(masks.members)
+    COUNTING = enum.member(lambda low, high: range(low, high + 1))
+    OFFSETS = enum.member(offsets.in_order)
     # Step patterns
-    TURN = enum.auto()
-    SCALE = enum.auto()
+    TURN = enum.member(offsets.turned)
+    SCALE = enum.member(offsets.scaled)
     # Geometry: the grid is their first argument
-    SPREAD = enum.auto()
-    FLOOD = enum.auto()
-    BETWEEN = enum.auto()
+    SPREAD = enum.member(Grid.spread)
+    FLOOD = enum.member(Grid.flood)
+    BETWEEN = enum.member(Grid.between)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
+        """Pickles by name, since a lambda cannot be pickled."""
+        return getattr, (Op, self.name)
 
 
-MEANINGS: dict[Op, Callable[..., Any]] = {
-    Op.ADD: operator.add,
-    Op.SUBTRACT: operator.sub,
-    Op.MULTIPLY: operator.mul,
-    Op.DIVIDE: operator.floordiv,
-    Op.REMAINDER: operator.mod,
-    Op.EQUAL: operator.eq,
-    Op.LESS: operator.lt,
-    Op.NOT: operator.not_,
-    Op.UNION: operator.or_,
-    Op.INTERSECTION: operator.and_,
-    Op.DIFFERENCE: lambda mask, other: mask & ~other,
-    Op.ANY: bool,
-    Op.BIT: lambda index: 1 << index if index >= 0 else 0,
-    Op.SPAN: masks.span,
-    Op.COUNT: int.bit_count,
-    Op.LOWEST: masks.lowest,
-    Op.HIGHEST: lambda mask: mask.bit_length() - 1,
-    Op.PACK: lambda *items: items,
-    Op.ITEM: operator.getitem,
-    Op.REST: lambda sequence: sequence[1:],
-    Op.LENGTH: lambda sequence: sequence.stop - sequence.start if isinstance(sequence, range) else len(sequence),
-    Op.MEMBERS: masks.members,
-    Op.COUNTING: lambda low, high: range(low, high + 1),
-    Op.OFFSETS: offsets.in_order,
-    Op.TURN: offsets.turned,
-    Op.SCALE: offsets.scaled,
-    Op.SPREAD: Grid.spread,
-    Op.FLOOD: Grid.flood,
-    Op.BETWEEN: Grid.between,
-}
+MEANINGS: dict[Op, Callable[..., Datum]] = {op: op.value for op in Op}
 
 OVERFLOW = "the result does not fit 64 bits"
 DIVISION_BY_ZERO = "division by zero"

@@ -8,6 +8,8 @@ and a list is a tuple. A path pattern is no value but an expression over `code.O
 import attrs
 
 NOWHERE = -1
+# A value of any of the types, as it is held.
+Datum = int | range | tuple["Datum", ...]
 SINGLES = ("cell", "player", "enum", "kind")
 
 

@@ -23,7 +23,7 @@ PLAIN_STATEMENTS: dict[str, Callable[..., Statement]] = {
 
 
 def _span(parts: Parts) -> Span:
-    """From the first part to the last that is not in a block."""
+    """Spans the parts from the first to the last that is not in a block."""
     written = [part for part in parts if hasattr(part, "span") and part.span.end > part.span.start]
     span: Span = written[0].span.to(written[-1].span)
     return span
@@ -48,13 +48,9 @@ def _expressions(parts: Parts) -> tuple[Expression, ...]:
     return tuple(part for part in parts if isinstance(part, Expression))
 
 
-def _tagged(parts: Parts, tag: str) -> list[Any]:
-    """Small rules with no node of their own give a pair of their name and their value."""
-    return [part[1] for part in parts if isinstance(part, tuple) and part[0] == tag]
-
-
-def _one(parts: Parts, tag: str) -> Any:
-    return next(iter(_tagged(parts, tag)), ())
+def _group(parts: Parts) -> tuple[Any, ...]:
+    """Finds the parameters or the outcome, if any. Small rules give a tuple, as does the block that may come last."""
+    return next(iter(_all(parts[:-1], tuple)), ())
 
 
 def _head(parts: Parts, keyword: str | None = None) -> tuple[Span, str, Name]:
@@ -82,8 +78,9 @@ class Builder:
     def collection(self, parts: Parts) -> tree.Operation:
         return tree.Operation(_span(parts), "set" if parts[0].text == "{" else "list", _expressions(parts))
 
-    def bracketed(self, parts: Parts) -> Any:
-        return attrs.evolve(parts[1], span=_span(parts))
+    def bracketed(self, parts: Parts) -> Expression:
+        inner: Expression = attrs.evolve(parts[1], span=_span(parts))
+        return inner
 
     def member(self, parts: Parts) -> tree.Member:
         return tree.Member(_span(parts), parts[0], parts[2])
@@ -100,27 +97,23 @@ class Builder:
                 return tree.Generator(_span(parts), None, variable, source, parts[3])
         raise mistake(parts[1].span, "`where` needs a name and a set before it", "write `{c in SET where CONDITION}`")
 
-    def setting(self, parts: Parts) -> tuple[str, Any]:
-        return "setting", (parts[0], parts[2])
+    def setting(self, parts: Parts) -> tuple[Name, Expression]:
+        return parts[0], parts[2]
 
-    def parameters(self, parts: Parts) -> tuple[str, Any]:
-        return "parameters", _all(parts, Name)
+    def parameters(self, parts: Parts) -> tuple[Name, ...]:
+        return _all(parts, Name)
 
-    def block(self, parts: Parts) -> tuple[str, Any]:
-        return "block", tuple(part for part in parts if isinstance(part, Statement))
+    def block(self, parts: Parts) -> tree.Block:
+        return tuple(part for part in parts if isinstance(part, Statement))
 
-    def otherwise(self, parts: Parts) -> tuple[str, Any]:
-        return "otherwise", _one(parts, "block")
-
-    def line(self, parts: Parts) -> Any:
-        return parts[0]
+    def line(self, parts: Parts) -> Statement:
+        return self.block(parts)[0]
 
     def conditional(self, parts: Parts) -> tree.If:
-        otherwise = _all(parts, tree.If) or _one(parts, "otherwise")
-        return tree.If(_span(parts[:2]), parts[1], _one(parts, "block"), otherwise)
+        return tree.If(_span(parts[:2]), parts[1], parts[2], _all(parts, tree.If) or _after(parts, "else") or ())
 
     def compound(self, parts: Parts) -> tree.Compound:
-        span, body = _span(parts), _one(parts, "block")
+        span, body = _span(parts), parts[-1]
         if parts[0].text == "for":
             return tree.For(span, parts[1], parts[3], _after(parts, "by"), body)
         if parts[0].text == "may":
@@ -145,7 +138,7 @@ class Builder:
     def place(self, parts: Parts) -> tree.Place:
         *_, kind = _all(parts[:-1], Name)
         owner = tree.Operation(parts[1].span, "my", ()) if "my" in _words(parts) else parts[1]
-        settings, everywhere = tuple(_tagged(parts, "setting")), parts[-2].text == "at"
+        settings, everywhere = _all(parts, tuple), parts[-2].text == "at"
         return tree.Place(_span(parts), None if owner is kind else owner, kind, settings, everywhere, parts[-1])
 
     def game(self, parts: Parts) -> tree.Heading:
@@ -161,11 +154,11 @@ class Builder:
         subject = tree.Declaration(_span(parts), names[0].text, names[-1])
         return tree.Change(_span(parts), "drop", names[-1], subject)
 
-    def seat(self, parts: Parts) -> tuple[str, Any]:
-        return "seat", (parts[0], _after(parts, "as"), _after(parts, "facing"))
+    def seat(self, parts: Parts) -> tree.Seat:
+        return parts[0], _after(parts, "as"), _after(parts, "facing")
 
     def players(self, parts: Parts) -> tree.Players:
-        return tree.Players(*_head(parts), tuple(_tagged(parts, "seat")), _after(parts, "seating"))
+        return tree.Players(*_head(parts), _all(parts, tuple), _after(parts, "seating"))
 
     def var(self, parts: Parts) -> tree.Quantity:
         value = _after(parts, "=") or _after(parts, "holds")
@@ -178,18 +171,18 @@ class Builder:
     def attribute(self, parts: Parts) -> tree.Quantity:
         return tree.Quantity(_span(parts), "attribute", parts[0], parts[2], _after(parts, "in"), False)
 
-    def value(self, parts: Parts) -> tuple[str, Any]:
-        return "value", (parts[0], _after(parts, "as"))
+    def value(self, parts: Parts) -> tuple[Name, Text | None]:
+        return parts[0], _after(parts, "as")
 
     def enum(self, parts: Parts) -> tree.Enum:
-        values = _tagged(parts, "value")
+        values = _all(parts, tuple)
         return tree.Enum(*_head(parts), tuple(name for name, _ in values), tuple(text for _, text in values))
 
-    def chain(self, parts: Parts) -> tuple[str, Any]:
-        return "chain", tuple(zip(["", *_words(parts)], _all(parts, Name), strict=True))
+    def chain(self, parts: Parts) -> tree.Chain:
+        return tuple(zip(["", *_words(parts)], _all(parts, Name), strict=True))
 
     def links(self, parts: Parts) -> tree.Links:
-        return tree.Links(*_head(parts), tuple(_tagged(parts, "chain")))
+        return tree.Links(*_head(parts), _all(parts, tuple))
 
     def board(self, parts: Parts) -> tree.Board:
         width, height, *_ = _expressions(parts)
@@ -202,7 +195,7 @@ class Builder:
         return tree.Piece(*_head(parts, "piece"), neutral, attributes, letters, shown, _after(parts, "as"))
 
     def let(self, parts: Parts) -> tree.Formula:
-        return tree.Formula(*_head(parts), _one(parts, "parameters"), (_after(parts, "="),), _after(parts, "when"))
+        return tree.Formula(*_head(parts), _group(parts), (_after(parts, "="),), _after(parts, "when"))
 
     def score(self, parts: Parts) -> tree.Formula:
         terms = _expressions(parts)
@@ -213,16 +206,15 @@ class Builder:
     def routine(self, parts: Parts) -> tree.Routine:
         priority = parts[0].text if parts[0].text in ("forced", "fallback") else ""
         head = _head(parts, "move" if "move" in _words(parts) else None)
-        parameters, body, written = _one(parts, "parameters"), _one(parts, "block"), _after(parts, "written")
-        return tree.Routine(
-            *head, parameters, body, _after(parts, "when"), priority, written, "planned" in _words(parts)
-        )
+        body, is_planned = parts[-1] if isinstance(parts[-1], tuple) else (), "planned" in _words(parts)
+        condition, written = _after(parts, "when"), _after(parts, "written")
+        return tree.Routine(*head, _group(parts), body, condition, priority, written, is_planned)
 
-    def outcome(self, parts: Parts) -> tuple[str, Any]:
-        return "outcome", (parts[-1].text, parts[0] if len(parts) > 1 else None)
+    def outcome(self, parts: Parts) -> tuple[str, Expression | None]:
+        return parts[-1].text, parts[0] if len(parts) > 1 else None
 
     def end(self, parts: Parts) -> tree.End:
-        outcome, players = _one(parts, "outcome") or ("", None)
+        outcome, players = _group(parts) or ("", None)
         return tree.End(*_head(parts), _after(parts, "before"), _after(parts, "when"), outcome, players)
 
     def invariant(self, parts: Parts) -> tree.Invariant:
@@ -231,4 +223,4 @@ class Builder:
 
     def example(self, parts: Parts) -> tree.Example:
         title = Name(parts[1].span, parts[1].value)
-        return tree.Example(_span(parts), "example", title, tuple(_tagged(parts, "setting")), _one(parts, "block"))
+        return tree.Example(_span(parts), "example", title, _all(parts[:-1], tuple), parts[-1])

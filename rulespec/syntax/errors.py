@@ -99,12 +99,9 @@ STRAYS = {
 
 def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError:
     """`before` holds the words of the declaration so far; `expected`, the words and phrases that could come next."""
-    line_starts = [
-        i + 1
-        for i, earlier in enumerate(before)
-        if earlier.type in (NEWLINE, INDENT, DEDENT) or (earlier.text == ":" and _opens_block(before))
-    ]
-    line = before[max(line_starts, default=0) :]
+    has_blocks = not any(each.text in ("end", "invariant") and each.type != "NAME" for each in before[:2])
+    breaks = [each.type in (NEWLINE, INDENT, DEDENT) or (each.text == ":" and has_blocks) for each in before]
+    line = before[max((index + 1 for index, is_break in enumerate(breaks) if is_break), default=0) :]
     if word.type == "STRAY":
         return _stray(word)
     if "choose" in expected or (not line and ("game" in expected or VALUE not in expected)):
@@ -126,10 +123,6 @@ def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError
     wanted = listed(sorted(option if " " in option else f"`{option}`" for option in expected), "or", most=6)
     found = "but there is no more" if at_end else f"not `{shortened(word.text)}`"
     return mistake(word.span, f"expected {wanted} here, {found}", hint)
-
-
-def _opens_block(declaration: list[Word]) -> bool:
-    return not any(word.text in ("end", "invariant") and word.type != "NAME" for word in declaration[:2])
 
 
 def _stray(word: Word) -> RulesError:

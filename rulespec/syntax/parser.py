@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import platformdirs
 from lark import Lark, Token, UnexpectedToken
@@ -15,6 +15,7 @@ from rulespec.diagnostics import Diagnostic, Source, Span, printable
 from rulespec.errors import RulesError, mistake
 from rulespec.syntax import indenter, tree
 from rulespec.syntax.builder import Builder
+from rulespec.syntax.errors import LINE_END, QUOTED, VALUE, WORD, unexpected
 from rulespec.syntax.indenter import FINISH, NEWLINE, Line, Word
 from rulespec.version import LANGUAGE_VERSION
 
@@ -70,7 +71,7 @@ def parse_file(source: Source) -> tuple[list[tree.Declaration], list[Diagnostic]
     checkable = True
     for lines in declarations_in(source):
         try:
-            declarations.append(_parse(indenter.with_blocks(lines), "declaration"))
+            declarations.append(cast(tree.Declaration, _parse(indenter.with_blocks(lines), "declaration")))
         except RulesError as error:
             errors += [*error.diagnostics, *_later_errors(lines, error.diagnostics[0])]
             stand_in = _stand_in(lines)
@@ -100,9 +101,8 @@ def parse_template(text: tree.Text) -> list[str | tree.Expression]:
             parts.append(parse_expression(Span(source, offset + match.start(1), offset + match.end(1))))
         elif match[0] in "{}":
             span = Span(source, offset + match.start(), offset + match.end())
-            raise mistake(
-                span, f"this `{match[0]}` has no partner", f"for the character itself, write `{match[0] * 2}`"
-            )
+            hint = f"for the character itself, write `{match[0] * 2}`"
+            raise mistake(span, f"this `{match[0]}` has no partner", hint)
         else:
             parts.append(match[0][0] if match[0] in ("{{", "}}") else printable(match[0]))
     return parts
@@ -114,29 +114,21 @@ def free_unless_expected(word: Word, parser: InteractiveParser) -> None:
         word.type = "NAME"
 
 
-def _parse(words: Iterable[Word], start: str) -> Any:
+def _parse(words: Iterable[Word], start: str) -> tree.Node:
     parser = grammar().parse_interactive(start=start)
     fed: list[Word] = []
-    for word in words:
-        free_unless_expected(word, parser)
-        _feed(parser, word, fed, start)
-    return _feed(parser, fed[-1].marker(FINISH), fed, start)
-
-
-def _feed(parser: InteractiveParser, word: Word, fed: list[Word], start: str) -> Any:
     try:
-        result = parser.feed_token(cast(Token, word))
+        for word in words:
+            free_unless_expected(word, parser)
+            parser.feed_token(cast(Token, word))
+            fed.append(word)
+        parsed: tree.Node = parser.feed_token(cast(Token, word := word.marker(FINISH)))
     except UnexpectedToken:
-        from rulespec.syntax.errors import unexpected
-
         raise unexpected(word, fed, _expected_after(fed, start)) from None
-    fed.append(word)
-    return result
+    return parsed
 
 
 def _expected_after(fed: list[Word], start: str) -> set[str]:
-    from rulespec.syntax.errors import LINE_END, QUOTED, VALUE, WORD
-
     # The parser that failed may have reduced past the point of interest, so this one starts again.
     parser = grammar().parse_interactive(start=start)
     for word in fed:
@@ -151,7 +143,7 @@ def _later_errors(lines: list[Line], first: Diagnostic) -> list[Diagnostic]:
     errors: list[Diagnostic] = []
     for line in lines[1:]:
         is_simple = line[-1].text != ":" and line[0].text not in ("else", "elif")
-        if first.span and line[0].span.start > first.span.end and is_simple and _holds_statements(lines[0]):
+        if first.span and line[0].span.start > first.span.end and is_simple and holds_statements(lines[0]):
             try:
                 _parse(indenter.with_blocks([line]), "statement")
             except RulesError as error:
@@ -161,7 +153,7 @@ def _later_errors(lines: list[Line], first: Diagnostic) -> list[Diagnostic]:
     return errors
 
 
-def _holds_statements(head: Line) -> bool:
+def holds_statements(head: Line) -> bool:
     return any(word.text in ("move", "rule", "setup", "play", "example") for word in head[:4])
 
 

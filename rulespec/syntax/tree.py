@@ -3,33 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import dataclass_transform
 
 import attrs
 
 from rulespec.diagnostics import Span
 
 
-@attrs.frozen(eq=False, repr=False)
-class Node:
+@dataclass_transform(eq_default=False, frozen_default=True)
+class _Frozen:
+    """Makes each subclass a frozen attrs class that is compared by identity."""
+
+    def __init_subclass__(cls) -> None:
+        attrs.frozen(cls, eq=False, repr=False, slots=False)
+
+
+class Node(_Frozen):
     span: Span
 
 
-@attrs.frozen(eq=False, repr=False)
 class Name(Node):
     text: str
 
 
-@attrs.frozen(eq=False, repr=False)
 class Number(Node):
     value: int
 
 
-@attrs.frozen(eq=False, repr=False)
 class Text(Node):
     value: str
 
 
-@attrs.frozen(eq=False, repr=False)
 class Operation(Node):
     """The operator is its words and signs without the operands: `+`, `not in`, `if else`, `[ ]`, `set`, `list`."""
 
@@ -37,19 +41,16 @@ class Operation(Node):
     operands: tuple[Expression, ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Call(Node):
     function: Name
     arguments: tuple[Expression, ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Member(Node):
     subject: Expression
     name: Name
 
 
-@attrs.frozen(eq=False, repr=False)
 class Generator(Node):
     """`value for variable in source if condition`, or with no value `{variable in source where condition}`."""
 
@@ -63,13 +64,11 @@ Expression = Name | Number | Text | Operation | Call | Member | Generator
 Settings = tuple[tuple[Name, Expression], ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Let(Node):
     name: Name
     value: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Choose(Node):
     """`choose` or `given`."""
 
@@ -79,44 +78,36 @@ class Choose(Node):
     written: Text | None = None
 
 
-@attrs.frozen(eq=False, repr=False)
 class Roll(Node):
     name: Name
     source: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Set(Node):
     target: Expression
     value: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Require(Node):
     condition: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Prefer(Node):
     worth: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Do(Node):
     rule: Name | Call
 
 
-@attrs.frozen(eq=False, repr=False)
 class Say(Node):
     text: Text
 
 
-@attrs.frozen(eq=False, repr=False)
 class Turn(Node):
     moves: tuple[Name, ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Place(Node):
     """Puts a piece on every cell of the target (`at`), or on the first empty one (`in`)."""
 
@@ -127,7 +118,6 @@ class Place(Node):
     target: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Effect(Node):
     """A statement that is only keywords and values. Its entry in `rulespec.builtins.effects` says what it does."""
 
@@ -135,17 +125,14 @@ class Effect(Node):
     operands: tuple[Expression, ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Seed(Node):
     value: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Expect(Node):
     condition: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Script(Node):
     """`position`, `moves`, `legal` or `illegal`: text that an example hands to whoever runs it."""
 
@@ -153,7 +140,6 @@ class Script(Node):
     text: Text
 
 
-@attrs.frozen(eq=False, repr=False)
 class If(Node):
     """An `elif` is an If alone in `otherwise`."""
 
@@ -162,13 +148,11 @@ class If(Node):
     otherwise: Block
 
 
-@attrs.frozen(eq=False, repr=False)
 class While(Node):
     condition: Expression
     body: Block
 
 
-@attrs.frozen(eq=False, repr=False)
 class For(Node):
     name: Name
     source: Expression
@@ -176,13 +160,11 @@ class For(Node):
     body: Block
 
 
-@attrs.frozen(eq=False, repr=False)
 class As(Node):
     player: Expression
     body: Block
 
 
-@attrs.frozen(eq=False, repr=False)
 class May(Node):
     body: Block
 
@@ -205,7 +187,6 @@ def walk(block: Block) -> Iterator[Statement]:
             pending += reversed(statement.body + (statement.otherwise if isinstance(statement, If) else ()))
 
 
-@attrs.frozen(eq=False, repr=False)
 class Declaration(Node):
     """A plain Declaration is one that could not be parsed. Those that a game has one of are named by their keyword."""
 
@@ -213,14 +194,12 @@ class Declaration(Node):
     name: Name
 
 
-@attrs.frozen(eq=False, repr=False)
 class Heading(Declaration):
     """`language`, `game`, `about` or `include`."""
 
     texts: tuple[Text, ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Change(Declaration):
     """`replace` or `extend` a declaration; or `drop` one, of which only the keyword and the name are given."""
 
@@ -230,13 +209,11 @@ class Change(Declaration):
 Seat = tuple[Name, Text | None, Name | None]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Players(Declaration):
     seats: tuple[Seat, ...]
     seating: Expression | None
 
 
-@attrs.frozen(eq=False, repr=False)
 class Quantity(Declaration):
     """An option, a var or an attribute with its starting value, or a zone with its size."""
 
@@ -247,13 +224,11 @@ class Quantity(Declaration):
     blank: Text | None = None
 
 
-@attrs.frozen(eq=False, repr=False)
 class Enum(Declaration):
     values: tuple[Name, ...]
     spellings: tuple[Text | None, ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Board(Declaration):
     hex: bool
     width: Expression
@@ -266,12 +241,10 @@ class Board(Declaration):
 Chain = tuple[tuple[str, Name], ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Links(Declaration):
     chains: tuple[Chain, ...]
 
 
-@attrs.frozen(eq=False, repr=False)
 class Piece(Declaration):
     neutral: bool
     attributes: tuple[Quantity, ...]
@@ -280,7 +253,6 @@ class Piece(Declaration):
     spelling: Text | None
 
 
-@attrs.frozen(eq=False, repr=False)
 class Formula(Declaration):
     """`let`, `pattern`, `hint` or `score`. Only a score has several terms."""
 
@@ -289,7 +261,6 @@ class Formula(Declaration):
     condition: Expression | None
 
 
-@attrs.frozen(eq=False, repr=False)
 class Routine(Declaration):
     """`rule`, `move`, `setup` or `play`."""
 
@@ -301,7 +272,6 @@ class Routine(Declaration):
     is_planned: bool
 
 
-@attrs.frozen(eq=False, repr=False)
 class End(Declaration):
     before: Name | None
     condition: Expression
@@ -309,14 +279,12 @@ class End(Declaration):
     players: Expression | None
 
 
-@attrs.frozen(eq=False, repr=False)
 class Invariant(Declaration):
     after: tuple[Name, ...]
     at_end: bool
     condition: Expression
 
 
-@attrs.frozen(eq=False, repr=False)
 class Example(Declaration):
     options: Settings
     body: Block

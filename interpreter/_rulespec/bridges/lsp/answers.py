@@ -14,7 +14,7 @@ from rulespec.errors import RulesError
 from rulespec.syntax import indenter
 from rulespec.syntax.drafts import STRING, expected_after, template_holes
 from rulespec.syntax.indenter import NEWLINE, Line, Word
-from rulespec.syntax.parser import words_of
+from rulespec.syntax.parser import holds_statements, words_of
 from rulespec.variants import SEPARATE, SHARED
 
 NAMES = (*SHARED, "player", "value", "local", "parameter")
@@ -49,7 +49,7 @@ def hover(project: Project, offset: int) -> tuple[Span, str] | None:
         return word.span, _markdown(effect.form, effect.documentation)
     if symbol := _meaning(project, word, before):
         lines = (symbol.whole.text if symbol.whole != symbol.span else symbol.span.whole_line).strip().split("\n")
-        shown = "\n".join(lines[:MOST_LINES_SHOWN] + ["    ..."] * (len(lines) > MOST_LINES_SHOWN))
+        shown = "\n".join([*lines[:MOST_LINES_SHOWN], "    ..."] if len(lines) > MOST_LINES_SHOWN else lines)
         return word.span, _markdown(shown, _as_plain_words(_documentation(symbol)))
     tables = (MEMBERS,) if before[-1:] == ["."] else (BUILTINS, REDUCERS)
     found = [_markdown(table[word.text].form, table[word.text].documentation) for table in tables if word.text in table]
@@ -90,11 +90,11 @@ def _expected(source: Source, offset: int, typed: Line) -> tuple[list[str], bool
     is_at_the_margin = not source.text[source.text.rfind("\n", 0, offset) + 1 : offset][:1].isspace()
     if is_at_the_margin or not earlier:
         return expected_after(typed, "declaration")
-    if not any(word.text in ("move", "rule", "setup", "play", "example") for word in earlier[-1][0][:4]):
+    if not holds_statements(earlier[-1][0]):
         with suppress(RulesError):
             return expected_after([word for line in earlier[-1] for word in line], "declaration")
     keywords, takes_a_name = expected_after(typed, "statement")
-    return keywords + ["elif", "else"] * (not typed), takes_a_name
+    return keywords if typed else [*keywords, "elif", "else"], takes_a_name
 
 
 def _names(project: Project, offset: int, before: list[str]) -> Iterator[Offer]:

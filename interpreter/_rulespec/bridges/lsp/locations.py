@@ -40,7 +40,7 @@ class Places:
         return Position(number, self._units(line[:typed]))
 
     def _units(self, text: str) -> int:
-        codec = self._encoding + "-le" * (self._encoding != "utf-8")
+        codec = "utf-8" if self._encoding == "utf-8" else f"{self._encoding}-le"
         return len(text.encode(codec, "surrogatepass")) // BYTES_A_UNIT[self._encoding]
 
 

@@ -109,9 +109,10 @@ def _diagnostic(mistake: Diagnostic, uri: str) -> lsp.Diagnostic | None:
     is_elsewhere, is_error = bool(places) and here is not places[0], mistake.severity == "error"
     if is_elsewhere and not is_error:
         return None
+    message = "; ".join(filter(None, [mistake.message, mistake.hint]))
     return lsp.Diagnostic(
         here.location.range if here else lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0)),
-        f"in {mistake.span}: " * is_elsewhere + "; ".join(filter(None, [mistake.message, mistake.hint])),
+        f"in {mistake.span}: {message}" if is_elsewhere else message,
         lsp.DiagnosticSeverity.Error if is_error else lsp.DiagnosticSeverity.Warning,
         source="rulespec",
         related_information=[place for place in places if place is not here],

@@ -58,8 +58,10 @@ def _listed(keyword: str, words: Line) -> Iterator[Word]:
     """Those that open an item of the declaration's own list."""
     depth, deepest = 0, int(keyword != "players")
     for index, word in enumerate(words if keyword in LISTED else []):
-        before = words[index - 1].text if index else "," * (keyword == "players")
-        opens_an_item = before in (",", "(") or (before == "=" and keyword == "enum")
+        before = words[index - 1].text if index else keyword
+        opens_an_item = (
+            before in (",", "(") or (before == "=" and keyword == "enum") or (keyword, index) == ("players", 0)
+        )
         if opens_an_item and depth <= deepest and word.text.isidentifier():
             yield word
         depth += (word.text in CLOSERS) - (word.text in CLOSERS.values())

@@ -104,7 +104,8 @@ class Workbench:
         texts = {}
         for source, examples in self._examples.items():
             cuts = [(start, end, "") for start, end in examples]
-            cuts += [(mutant.span.start, mutant.span.end, mutant.text)] * (source is mutant.span.source)
+            if source is mutant.span.source:
+                cuts.append((mutant.span.start, mutant.span.end, mutant.text))
             text = source.text
             for start, end, replacement in sorted(cuts, reverse=True):
                 text = text[:start] + replacement + text[end:]

@@ -13,7 +13,7 @@ from _rulespec.engines.native.llvm.integers import (
 )
 from rulespec import limits
 from rulespec.program import chance
-from rulespec.program.operations import MEANINGS, Op
+from rulespec.program.operations import Op
 
 _WITH_OVERFLOW = {Op.ADD: "sadd", Op.SUBTRACT: "ssub", Op.MULTIPLY: "smul"}
 
@@ -21,7 +21,7 @@ _WITH_OVERFLOW = {Op.ADD: "sadd", Op.SUBTRACT: "ssub", Op.MULTIPLY: "smul"}
 def calculate(function: Function, op: Op, left: Int, right: Int, checked: bool) -> Int:
     if isinstance(left, int) and isinstance(right, int):
         divides_by_zero = right == 0 and op not in _WITH_OVERFLOW
-        known = 0 if divides_by_zero else int(MEANINGS[op](left, right))
+        known = 0 if divides_by_zero else int(op.value(left, right))
         fails = divides_by_zero or not limits.SMALLEST_NUMBER <= known <= limits.LARGEST_NUMBER
         function.stop_if(fails and checked)
         return 0 if fails else known
