@@ -31,7 +31,10 @@ T = TypeVar("T")
 
 
 def read_spec(source: Source, edits: Mapping[Path, str] | None = None) -> Spec:
-    """`edits` holds text to use in place of files, by their resolved paths."""
+    """Parses a file and merges it with its parents and includes.
+
+    `edits` holds text to use in place of files, by their resolved paths.
+    """
     with limits.room_to_recurse():
         return Spec(source, edits or {})
 
@@ -43,7 +46,7 @@ def compile_spec(spec: Spec, options: Mapping[str, object]) -> Program:
 def compile_expression(
     spec: Spec, options: Mapping[str, object], text: str, place: Place = Place.EXAMPLE
 ) -> tuple[Type, code.Function]:
-    """A function of `me`, which runs on the states of the program built from the same rules and options."""
+    """Compiles an expression to a function of `me`, for the states of the program with the same rules and options."""
     source = from_text(text, "<expression>")
     span, me = Span(source, 0, len(source.text)), code.Var("me", certain=True)
 
@@ -126,7 +129,7 @@ def _program(checker: Checker) -> Program:
 
 
 def _endless_turns(checker: Checker) -> code.Block:
-    """The `play` of a game that declares none."""
+    """Builds the `play` of a game that declares none."""
     spec = checker.spec
     checker.used |= set(spec.namespaces["move"].values())
     with checker.report.collecting():
@@ -148,6 +151,6 @@ def _starting_values(checker: Checker) -> code.Block:
 
 
 def _fingerprint(spec: Spec) -> str:
-    """The same however the files were saved, and wherever they lie."""
+    """Hashes the rules' text, alike however the files were saved and wherever they lie."""
     texts = ["\n".join(line.rstrip() for line in source.text.strip().split("\n")) for source in spec.layers]
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]

@@ -98,7 +98,7 @@ class Diagnostic:
 
 
 def quote(span: Span, label: str = "") -> list[str]:
-    """The place, its line, and carets under the span."""
+    """Draws the place, its line, and carets under the span."""
     line, offset = span.whole_line, span.column - 1
     before, marked = line[:offset], line[offset : offset + span.end - span.start]
     after = line[offset + len(marked) :]
@@ -118,7 +118,7 @@ def quote(span: Span, label: str = "") -> list[str]:
 
 
 def printable(text: str) -> str:
-    """Text that cannot steer a terminal."""
+    """Escapes whatever in the text could steer a terminal."""
     if text.isprintable():
         return text
     return "".join(ascii(c)[1:-1] if category(c) in STEERING or bidirectional(c) in OVERRIDES else c for c in text)

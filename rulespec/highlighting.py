@@ -26,7 +26,7 @@ def _any_of(phrases: Iterable[str]) -> str:
 
 
 def _keywords(phrases: str) -> str:
-    """In a phrase, `_` stands for spaces."""
+    """Makes a pattern for any of the phrases. In a phrase, `_` stands for spaces."""
     return _any_of(phrase.replace("_", f"{_GAP}+") for phrase in phrases.split())
 
 
@@ -79,5 +79,5 @@ class RulespecLexer(RegexLexer):
 
 
 def tokens_of(text: str, is_expression: bool = False) -> Iterator[tuple[int, _TokenType, str]]:
-    """Each token with its offset. Unlike `get_tokens`, this leaves the text exactly as it is."""
+    """Yields each token with its offset. Unlike `get_tokens`, this leaves the text exactly as it is."""
     return iter(RulespecLexer().get_tokens_unprocessed(text, ("expression" if is_expression else "root",)))

@@ -27,7 +27,7 @@ EXPANDED_SIZE = 500_000
 
 @contextmanager
 def room_to_recurse() -> Iterator[None]:
-    """The compiler's passes recurse over trees that may be CHAIN deep."""
+    """Raises the recursion limit, since the compiler's passes walk trees that may be CHAIN deep."""
     previous = sys.getrecursionlimit()
     sys.setrecursionlimit(previous + 20 * CHAIN)
     try:

@@ -32,7 +32,7 @@ class Definition:
             definition = definition.previous
 
     def parts(self) -> list["Definition"]:
-        """The last whole declaration, then its extensions."""
+        """Lists the last whole declaration, then its extensions."""
         versions = list(self.history())
         whole = next(index for index, version in enumerate(versions) if not version.extends)
         return versions[whole::-1]
@@ -215,7 +215,7 @@ def _same_file(one: Source, other: Source) -> bool:
 
 
 def _check_parameters(change: tree.Change, old: Definition) -> None:
-    """Where old and new run in each other's place, they must take the same arguments."""
+    """Checks that old and new take the same arguments, where they run in each other's place."""
     new, base = change.subject, old.parts()[0].declaration
     if not (isinstance(new, tree.Formula | tree.Routine) and isinstance(base, tree.Formula | tree.Routine)):
         return

@@ -109,7 +109,7 @@ def count_values(site: Site, loop: Comprehension) -> Expr:
 
 
 def _holds(loop: Comprehension) -> Expr:
-    """`any(c for c in S if ...)` asks only whether there is such a member."""
+    """Gives the test of an `any`. `any(c for c in S if ...)` asks only whether there is such a member."""
     is_member = loop.value.code is loop.member.code and loop.value.type != TRUTH
     return build.ONE if is_member else convert(loop.value, TRUTH)
 

@@ -16,7 +16,7 @@ def _along(site: Site, pattern: Expr, cells: Expr, reach: Callable[[Expr, Expr],
 
 
 def _run(site: Site, step: Expr, origins: Expr, through: Expr) -> Expr:
-    """The unbroken runs of `through` that begin one step from the origins."""
+    """Finds the unbroken runs of `through` that begin one step from the origins."""
     return build.apply(Op.FLOOD, step, spread(site, step, origins), through, grid=site.grid)
 
 

@@ -61,7 +61,7 @@ def face_down(site: Site) -> Expr:
 
 
 def _first_holding(slots: Iterable[int], cell: Expr, site: Site) -> Expr:
-    """Which of those masks has the cell, or `nothing`."""
+    """Finds which of those masks has the cell, or `nothing`."""
 
     def index_of(here: Expr) -> Expr:
         found: Expr = build.NONE

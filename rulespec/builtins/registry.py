@@ -84,7 +84,6 @@ class Builtin:
     result: Type
     documentation: str
     lower: Callable[..., Expr | Value]
-    topic: str
     places: frozenset[Place]
     advice: str
 
@@ -95,7 +94,7 @@ class Builtin:
 
 @attrs.frozen(eq=False, repr=False)
 class Comprehension:
-    """`value for variable in sequence if condition`. `member` is the variable as the file sees it."""
+    """A checked `value for variable in sequence if condition`. `member` is the variable as the file sees it."""
 
     variable: Var
     sequence: Expr
@@ -122,9 +121,9 @@ def builtin(
 
     def register(lower: F) -> F:
         table = MEMBERS if form.startswith("c.") else REDUCERS if " for " in form else BUILTINS
-        name, topic = form.removeprefix("c.").partition("(")[0], lower.__module__.rpartition(".")[2]
+        name = form.removeprefix("c.").partition("(")[0]
         meaning, allowed = documentation or documentation_of(lower), where[0] | {Place.UNUSED}
-        table[name] = Builtin(name, form, tuple(parameters), result, meaning, lower, topic, allowed, where[1])
+        table[name] = Builtin(name, form, tuple(parameters), result, meaning, lower, allowed, where[1])
         return lower
 
     return register

@@ -24,7 +24,7 @@ def reverse(pattern: Expr) -> Expr:
 
 
 def for_each_offset(site: Site, pattern: Expr, reach: Callable[[Expr], Expr]) -> Expr:
-    """The union of what each offset reaches by itself."""
+    """Builds the union of what each offset reaches by itself."""
     return build.union_over(build.members(pattern), lambda index: build.share(build.bit(index), reach), site.span)
 
 

@@ -97,7 +97,7 @@ def lowered(context: Context, entry: Builtin, operands: list[object], span: Span
 
 
 def _each_member(whole: Value) -> Comprehension:
-    """`sum(S)` is `sum(x for x in S)`."""
+    """Reads `sum(S)` as `sum(x for x in S)`."""
     sequence, type = values.walk(whole)
     if type != NUMBER and whole.type != EMPTY:
         raise values.wrong_type(whole, "a set or list of numbers")

@@ -18,7 +18,7 @@ USUAL_FACINGS = ("north", "south", "east", "west")
 
 
 def check_components(checker: Checker) -> None:
-    """Raises if one that everything else rests on is wrong."""
+    """Checks the players, board, zones, kinds and vars. Raises if one that all else rests on is wrong."""
     names.declare_names(checker)
     checker.components.allocate(len(checker.declared_kinds))
     for stage in (_enums, _players, _board, _zones):

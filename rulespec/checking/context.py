@@ -41,7 +41,10 @@ class Entry:
 
 @attrs.define(eq=False, repr=False)
 class Local:
-    """With no type, its own definition was a mistake. `given` is the `given` that its value depends on."""
+    """A local or a parameter.
+
+    With no type, its own definition was a mistake. `given` is the `given` that its value depends on.
+    """
 
     type: Type | None
     code: Expr
@@ -134,7 +137,7 @@ class Checker:
             self.report.callers.pop()
 
     def descend(self, span: Span) -> None:
-        """The caller takes one from `depth` on its way out."""
+        """Counts one more level of nesting against the limits. The caller takes one from `depth` on its way out."""
         self.depth += 1
         self.size += 1
         if self.size > limits.EXPANDED_SIZE:
@@ -159,7 +162,10 @@ class TooLarge(Exception):
 
 @attrs.define(eq=False, repr=False)
 class Context:
-    """`dead` code is switched off by the options: its names and types are checked, but not its values."""
+    """What is known at one place in the rules.
+
+    `dead` code is switched off by the options: its names and types are checked, but not its values.
+    """
 
     checker: Checker
     place: Place

@@ -13,7 +13,7 @@ from rulespec.syntax import tree
 
 
 def terms_of(checker: Checker, keyword: str) -> tuple[code.Function, ...]:
-    """Of `score` or `hint`."""
+    """Checks the terms of the `score` or the `hint`, each as a function of the player."""
     definition = checker.spec.single(keyword)
     if definition is None or not isinstance(definition.declaration, tree.Formula):
         return ()
@@ -27,7 +27,7 @@ def terms_of(checker: Checker, keyword: str) -> tuple[code.Function, ...]:
 
 
 def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Expr, Block]]]:
-    """`me`, and each end's condition and outcome."""
+    """Checks the ends, and gives their `me` and each one's condition and outcome."""
     me = Var("me", certain=True)
     context = checker.context(Place.END, me)
     checked: list[tuple[Expr, Block]] = []
@@ -42,7 +42,7 @@ def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Ex
 
 
 def judge(checker: Checker, me: Var, checked: list[tuple[Expr, Block]]) -> code.Procedure:
-    """Runs on each new position. It is built last, when it is known whether anything asks for `repetitions`."""
+    """Builds what runs on each new position. That is done last, when it is known whether `repetitions` is read."""
     components = checker.components
     block = [*outcomes.remember_position(components)] if checker.keeps_positions else []
     block += outcomes.try_ends(checked)

@@ -34,7 +34,7 @@ def check(context: Context, statement: tree.Seed | tree.Expect | tree.Script) ->
 
 
 def claim(context: Context, condition: tree.Expression, span: Span) -> Block:
-    """If it fails, tells of that and then of the value of each of its parts."""
+    """Lowers a condition that should hold. If it fails, it reports that and then the value of each part."""
     holds = expressions.typed(context, condition, TRUTH)
     parts = (expressions.check(context.switched_off(True), part) for part in _parts(condition))
     shown = [part for part in parts if not isinstance(part.code, Const) and part.type != PATH]

@@ -21,7 +21,7 @@ EXPECTED_NOUNS = {"player": "player", "steps": "pattern", "path": "pattern"}
 
 
 def check(context: Context, expression: tree.Expression, noun: str = "") -> Value:
-    """`noun` is what an unknown name was probably meant to be."""
+    """Checks and lowers an expression. `noun` is what an unknown name was probably meant to be."""
     checker = context.checker
     try:
         checker.descend(expression.span)
@@ -52,7 +52,7 @@ def typed(context: Context, expression: tree.Expression, wanted: Type) -> Expr:
 
 
 def definite(context: Context, expression: tree.Expression, wanted: Type) -> Expr:
-    """A cell or a player, where `nothing` has no meaning."""
+    """Checks a cell or a player, where `nothing` has no meaning."""
     return build.something(typed(context, expression, wanted), expression.span, str(wanted))
 
 
@@ -76,7 +76,7 @@ def constant_number(context: Context, expression: tree.Expression) -> int:
 
 
 def bind_member(context: Context, name: tree.Name, source: tree.Expression) -> tuple[Context, Var, Expr]:
-    """A context in which the name stands for a member of the source, with that member's local and the sequence."""
+    """Opens a scope in which the name is a member of the source, and gives it, the member's local and the sequence."""
     inner = context.inner()
     names.refuse_cell_name(context.checker, name)
     whole = check(context, source)

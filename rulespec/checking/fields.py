@@ -25,7 +25,7 @@ _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,30}")
 
 
 def described(checker: Checker, declaration: tree.Quantity, start: Value) -> Field:
-    """The field's type and domain, from its starting value and its `in`."""
+    """Works out the field's type and domain, from its starting value and its `in`."""
     type: Type = {RANGE: NUMBERS, ZONE: CELLS}.get(start.type, start.type)
     if type.kind in ("list", "path"):
         raise mistake(start.span, f"this is {type}, which cannot be stored", "name it with `let` instead")
@@ -65,7 +65,7 @@ def _blank(checker: Checker, declaration: tree.Quantity, type: Type) -> str:
 
 
 def storable(checker: Checker, field: Field, value: Value) -> Expr:
-    """The value in the field's type, failing during play if it is outside the field's domain."""
+    """Gives the value in the field's type, failing during play if it is outside the field's domain."""
     checker.report.reads(field.span)
     converted = values.convert(value, field.type)
     if field.domain is None:
@@ -118,7 +118,7 @@ def variable(checker: Checker, entry: Entry, use: Span) -> Field:
 
 
 def option(checker: Checker, entry: Entry, use: Span) -> Field:
-    """Its `default` is the value that the game is played with."""
+    """Checks an option. The field's `default` is the value that the game is played with."""
     declaration = entry.definition.declaration
     assert isinstance(declaration, tree.Quantity)
 

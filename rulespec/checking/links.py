@@ -36,7 +36,7 @@ def _cells(context: Context, declaration: tree.Links) -> list[list[int]]:
 
 
 def _pairs(context: Context, declaration: tree.Links) -> tuple[tuple[int, int], ...]:
-    """A link that touches a hole is left out."""
+    """Lists the linked cells, from and to. A link that touches a hole is left out."""
     pairs: list[tuple[int, int]] = []
     for chain, cells in zip(declaration.chains, _cells(context, declaration), strict=True):
         for (sign, name), (one, other) in zip(chain[1:], pairwise(cells), strict=True):
@@ -48,7 +48,7 @@ def _pairs(context: Context, declaration: tree.Links) -> tuple[tuple[int, int], 
 
 
 def pattern(context: Context, declaration: tree.Links) -> Expr:
-    """The path pattern: links that go the same way and as far are followed together."""
+    """Builds the path pattern: links that go the same way and as far are followed together."""
     grid = context.grid(declaration.name.span)
     starts: dict[offsets.Vector, int] = defaultdict(int)
     for one, other in _pairs(context, declaration):

@@ -81,7 +81,10 @@ def refuse_cell_name(checker: Checker, name: tree.Name) -> None:
 def spellings(
     checker: Checker, members: list[tuple[tree.Name, tree.Text | None]], reserved: str = "(){},;:=/|"
 ) -> tuple[str, ...]:
-    """What `as` says for each, or else its name. Position text and steps give the reserved characters a meaning."""
+    """Gives what `as` says for each, or else its name.
+
+    Position text and steps give the reserved characters a meaning.
+    """
     spelled = [text.value if text else name.text for name, text in members]
     for name, text in members:
         if text is None:
@@ -95,7 +98,7 @@ def spellings(
 
 
 def slot_named(checker: Checker, name: tree.Name) -> tuple[Entry, int] | None:
-    """The zone and the number in a name like `deck3`."""
+    """Finds the zone and the number in a name like `deck3`."""
     match = SLOT_NAME.fullmatch(name.text) if name.text[-1].isdigit() else None
     if not match or len(match[2]) > 2 * len(str(limits.ZONE_SLOTS)):
         return None
@@ -107,7 +110,10 @@ def slot_named(checker: Checker, name: tree.Name) -> tuple[Entry, int] | None:
 
 
 def declared(checker: Checker, name: tree.Name) -> Entry | None:
-    """A variant's name does not hide a built-in from the rules that the variant inherits."""
+    """Looks up a declared name, and marks it as used.
+
+    A variant's name does not hide a built-in from the rules that the variant inherits.
+    """
     entry = checker.names.get(name.text)
     is_builtin = name.text in BUILTINS or name.text in REDUCERS
     if entry is None or (is_builtin and entry.layer > checker.spec.layer_of(name.span)):
@@ -142,7 +148,7 @@ def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:
 
 
 def named_in(checker: Checker, keyword: str, name: tree.Name) -> Definition:
-    """A rule or a move."""
+    """Looks up a rule or a move."""
     table = checker.spec.namespaces[keyword]
     if name.text in table:
         return table[name.text]

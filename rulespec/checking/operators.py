@@ -160,7 +160,7 @@ def _combine(context: Context, operator: str, left: Value, right: Value, span: S
 
 
 def _storable_part(value: Value) -> Value:
-    """Of a range, the numbers that another set could share with it."""
+    """Cuts a range down to the numbers that another set could share with it."""
     if value.type != RANGE:
         return value
     most = values.LARGEST_MEMBER

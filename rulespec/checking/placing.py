@@ -48,7 +48,7 @@ def _attribute_values(context: Context, kind: Kind, settings: tree.Settings, out
 
 
 def _kinds(context: Context, name: tree.Name) -> list[tuple[Expr, Kind]]:
-    """Each kind that the name could stand for, and when it does."""
+    """Lists each kind that the name could stand for, and when it does."""
     entry = names.declared(context.checker, name)
     is_value = context.locals[name.text].type in (KIND, None) if name.text in context.locals else False
     if not is_value and not (entry and entry.keyword in ("var", "let")):

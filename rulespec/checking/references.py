@@ -20,7 +20,7 @@ Arguments = tuple[tree.Expression, ...] | None
 
 
 def use(context: Context, name: tree.Name, arguments: Arguments, span: Span, noun: str) -> Value:
-    """`arguments` is None for a name without brackets."""
+    """Checks the use of a name. `arguments` is None for a name without brackets."""
     checker = context.checker
     if name.text in context.locals:
         _refuse_arguments(name, arguments, "a local here")
@@ -107,7 +107,7 @@ def _cell(context: Context, name: tree.Name) -> Expr:
 
 
 def whose(context: Context, per_player: bool, name: tree.Name, arguments: Arguments) -> Expr:
-    """The player that a `per player` name is used for; 0 for any other."""
+    """Gives the player that a `per player` name is used for; 0 for any other."""
     if not per_player:
         _refuse_arguments(name, arguments, "not `per player`")
         return build.ZERO
@@ -128,7 +128,10 @@ def zone_of(context: Context, entry: Entry, span: Span) -> Zone:
 
 
 def _zone(context: Context, zone: Zone, name: tree.Name, arguments: Arguments) -> Expr:
-    """Before the game starts nothing is filled, so there a zone means all its slots: `var top = nothing in deck`."""
+    """Gives a zone's slots, and those of them that are filled.
+
+    Before the game starts nothing is filled, so there a zone means all its slots: `var top = nothing in deck`.
+    """
     each_seat = parts_of(context.components, zone)
     player = whose(context, zone.per_player, name, arguments)
     slots = Const(sum(each_seat)) if player is NOBODY else build.lookup(each_seat, player)
@@ -184,7 +187,7 @@ def attribute(context: Context, name: tree.Name) -> Field:
 
 
 def attribute_check(context: Context, field: Field, cell: Expr, span: Span) -> tuple[Expr, Expr]:
-    """Whether the piece on the cell has the attribute, and the error if not."""
+    """Builds the test of whether the piece on the cell has the attribute, and the error if not."""
     kinds = [kind for kind in context.components.kinds.values() if field.name in kind.attributes]
     lacks = build.fail(span, "the piece on ", (CELL, cell), f" has no attribute `{field.name}`")
     absent = build.fail(span, "there is no piece on ", (CELL, cell), f" to have the attribute `{field.name}`")

@@ -44,12 +44,12 @@ class Reporter:
         self.found.setdefault((diagnostic.span, diagnostic.message), attrs.evolve(diagnostic, notes=notes))
 
     def warn(self, span: Span, message: str, hint: str = "") -> None:
-        """A variant is not told of what it merely inherits."""
+        """Records a warning, unless it is about what a variant merely inherits."""
         if self.spec.layer_of(span) == self.spec.layer_of(self.spec.header):
             self.found.setdefault((span, message), Diagnostic(message, span, hint, severity="warning"))
 
     def _blame(self, diagnostic: Diagnostic) -> list[tuple[Span, str]]:
-        """For an error in an inherited rule, the variant's line that brought it about."""
+        """Finds the variant's line that brought about an error in an inherited rule."""
         if diagnostic.span is None:
             return []
         layer_of = self.spec.layer_of

@@ -62,7 +62,10 @@ def run(context: Context, definition: Definition, arguments: list[Value], span: 
 
 
 def body(context: Context, definition: Definition, arguments: list[Local]) -> Iterator[Block]:
-    """Each top-level statement of the whole body, lowered. Between them, the context holds the locals so far."""
+    """Lowers a routine and its extensions, a top-level statement at a time.
+
+    Between them, the context holds the locals so far.
+    """
     parts = [(part, part.declaration) for part in definition.parts() if isinstance(part.declaration, tree.Routine)]
     for _, routine in parts:
         statements.note_locals(context, routine.body)
@@ -107,7 +110,7 @@ def _conditionally(context: Context, part: Definition, routine: tree.Routine, co
 
 
 def whole(checker: Checker, keyword: str, place: Place) -> Block | None:
-    """`setup` or `play`, if the game has it."""
+    """Lowers `setup` or `play`, if the game has it."""
     definition = checker.spec.single(keyword)
     if definition is None:
         return None

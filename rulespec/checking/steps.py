@@ -37,7 +37,7 @@ def _joined(one: int, other: int) -> int:
 
 
 def _merged(one: dict[Span, int], other: dict[Span, int], through: int = OPEN) -> dict[Span, int]:
-    """`one`, with `other` as seen across a stretch of path."""
+    """Joins `one`, with `other` as seen across a stretch of path."""
     if not through:
         return one
     return one | {choice: one.get(choice, 0) | _joined(paths, through) for choice, paths in other.items()}

@@ -12,7 +12,7 @@ from rulespec.program.types import NUMBER, NUMBERS, STEPS
 
 
 def allows(field: Field, value: Expr) -> Expr:
-    """Whether the value, a local or a constant, is in the field's domain."""
+    """Tests whether the value, a local or a constant, is in the field's domain."""
     domain = field.domain
     if domain is None:
         return build.ONE

@@ -54,7 +54,7 @@ def select(condition: Expr, then: Operand, otherwise: Operand) -> Expr:
 
 
 def guarded(condition: Expr, then: Callable[[], Operand], otherwise: Operand) -> Expr:
-    """A select whose `then` makes no sense, and so is not built, when the condition is known to fail."""
+    """Builds a select whose `then` makes no sense, and so is not built, when the condition is known to fail."""
     return lift(otherwise) if is_const(condition, False) else select(condition, then(), otherwise)
 
 
@@ -112,7 +112,7 @@ def fail(span: Span, *parts: str | tuple[Type, Expr]) -> code.Fail:
 
 
 def is_nothing(value: Expr) -> Expr:
-    """Of a cell or a player."""
+    """Tests whether a cell or a player is `nothing`."""
     match value:
         case Var(certain=True) | code.Load(base=components.MOVER):
             return ZERO
@@ -122,7 +122,7 @@ def is_nothing(value: Expr) -> Expr:
 
 
 def something(value: Expr, span: Span, noun: str) -> Expr:
-    """A cell or player that must not be `nothing`."""
+    """Passes a cell or a player on, and fails at run time if it is `nothing`."""
     if is_const(is_nothing(value), False):
         return value
     return share(value, lambda it: select(less(it, 0), fail(span, f"this is `nothing`, where {noun} is needed"), it))
@@ -163,7 +163,7 @@ def smaller(left: Operand, right: Operand) -> Expr:
 
 
 def add(left: Operand, right: Operand) -> Expr:
-    """Unchecked: only for sums that cannot overflow."""
+    """Adds without a check, so only for sums that cannot overflow."""
     return apply(Op.ADD, left, right)
 
 

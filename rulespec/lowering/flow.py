@@ -10,14 +10,14 @@ LOOP_MARKS = (Mark.LOOP_START, Mark.ROUND_END, Mark.LOOP_END)
 
 
 def closes_step(action: object) -> bool:
-    """For an action that asks nothing."""
+    """Says whether an action that asks nothing ends the step that is being chosen."""
     if action in LOOP_MARKS or not isinstance(action, code.Statement):
         return action is None
     return bool(code.traits_of(action) & Traits.CLOSES_STEP)
 
 
 def is_one_step(move: code.Procedure) -> bool:
-    """If so, each of its steps is a whole turn."""
+    """Says whether each step of the move is a whole turn."""
     closed = False
     for traits in map(code.traits_of, move.body):
         closed |= bool(traits & Traits.CLOSES_STEP)
@@ -58,7 +58,10 @@ def _asks(node: Node) -> bool:
 
 
 def _requires(node: Node) -> bool:
-    """In a planned move, each later step must have something legal, which is as good as a `require`."""
+    """Says whether the node can refuse a step.
+
+    In a planned move, each later step must have something legal, which is as good as a `require`.
+    """
     if _asks(node):
         return node.is_planned
     return isinstance(node.action, code.Statement) and bool(code.traits_of(node.action) & Traits.REQUIRES)
@@ -71,7 +74,7 @@ def _leaves_step_answerable(node: Node, target: int) -> bool:
 
 
 def live_locals(nodes: list[Node]) -> list[Free]:
-    """The locals of its own routine that are read at or after each node."""
+    """Finds, for each node, the locals of its own routine that are read there or later."""
     onward = [_within_routine(node) for node in nodes]
     reads, writes = [_reads(node.action) - {code.STATE} for node in nodes], [set(written(node)) for node in nodes]
     live = list(reads)

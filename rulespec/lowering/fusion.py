@@ -9,7 +9,10 @@ from rulespec.program.operations import Op
 
 
 def fused(given: code.Choose, following: object) -> code.Choose | None:
-    """Valid only if nothing after `following` reads the given."""
+    """Merges a `given` with the choice behind it, if it can.
+
+    Valid only if nothing after `following` reads the given.
+    """
     if not isinstance(following, code.Choose) or following.given:
         return None
     sources, choices = _mask_behind(given.sequence), _mask_behind(following.sequence)
@@ -31,7 +34,7 @@ def _mask_behind(sequence: Expr) -> Expr | None:
 
 
 def _for_all_at_once(mask: Expr, var: Var, sources: Var) -> Expr | None:
-    """The union of `mask` over every `var` in `sources`, where its operations distribute over unions."""
+    """Builds the union of `mask` over every `var` in `sources`, where its operations distribute over unions."""
     if var not in mask.free:
         return mask
     if not isinstance(mask, code.Apply):

@@ -100,7 +100,10 @@ class GraphBuilder:
         return self.add(Branch(outcomes.is_over(), None), GAME_OVER, after)
 
     def add_shortcuts(self, live: list[Free]) -> None:
-        """Later nodes were built first, so a run of `given`s folds into the choice behind it."""
+        """Gives each `given` that can be fused a shortcut.
+
+        Later nodes were built first, so a run of `given`s folds into the choice behind it.
+        """
         for index, node in enumerate(self.nodes[:]):
             if isinstance(node.action, code.Choose) and node.action.given:
                 following = self.nodes[node.targets[0]]

@@ -29,7 +29,7 @@ def still_playing(components: Components) -> Expr:
 
 
 def next_in_play(components: Components, player: Expr, seats: int = 1) -> Expr:
-    """The first player who has not retired, from that many seats on; or back, if it is less than 0."""
+    """Finds the first player who has not retired, from that many seats on; or back, if it is less than 0."""
     if not components.can_retire:
         return seats_after(components, player, seats) if seats else player
     count = len(components.players)
@@ -80,7 +80,7 @@ def try_ends(ends: Sequence[tuple[Expr, Block]]) -> list[Statement]:
 
 
 def remember_position(components: Components) -> Block:
-    """A position is the pieces, who is to move, and every var but the clocks."""
+    """Records the position: the pieces, who is to move, and every var but the clocks."""
     arrays = [array + cell for array in components.piece_arrays for cell in range(components.cell_count)]
     variables = [slot for var in components.variables.values() if not var.is_clock for slot in components.slots_of(var)]
     return (code.Remember((slots.MOVER, slots.RETIRED, *components.piece_masks, *arrays, *variables)),)

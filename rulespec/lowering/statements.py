@@ -47,7 +47,7 @@ def for_each(cells: Expr, body: Callable[[Var], Code]) -> Block:
 
 
 def held(value: Expr, into: list[Statement], name: str = "held") -> Expr:
-    """The value as it is now, whatever later statements change."""
+    """Keeps the value as it is now in a local, whatever later statements change."""
     if isinstance(value, Const):
         return value
     var = Var(name, certain=build.is_const(build.is_nothing(value), False))

@@ -20,7 +20,10 @@ WIDENINGS = ((RANGE, NUMBERS), (ZONE, CELLS), (CELL, CELLS), (KIND, CELLS), (STE
 
 @attrs.frozen(eq=False, repr=False)
 class Value:
-    """A kind's name is the set of cells with such a piece; `kind` lets it stand for the kind itself too."""
+    """A checked expression.
+
+    A kind's name is the set of cells with such a piece; `kind` lets it stand for the kind itself too.
+    """
 
     type: Type
     code: Expr
@@ -29,7 +32,7 @@ class Value:
 
 
 def as_kind(value: Value) -> Value:
-    """The kind that it names, if it is a kind's name."""
+    """Turns a kind's name into the kind itself, and leaves any other value as it is."""
     return value if value.kind is None else Value(KIND, Const(value.kind), value.span)
 
 
@@ -46,7 +49,7 @@ def fits(found: Type, wanted: Type) -> bool:
 
 
 def convert(value: Value, wanted: Type, grid: Grid | None = None) -> Expr:
-    """The grid is needed only where a path pattern is wanted."""
+    """Gives the value's code in the wanted type, or raises. The grid is needed only where a path pattern is wanted."""
     value = as_kind(value) if wanted == KIND else value
     found = value.type
     if not fits(found, wanted):
@@ -121,7 +124,7 @@ def unify(values: list[Value], grid: Grid | None = None) -> tuple[Type, list[Exp
 
 
 def as_mask(value: Value) -> Value:
-    """A set or a step pattern, from whatever can serve as one."""
+    """Makes a set or a step pattern, from whatever can serve as one."""
     if value.type.kind == "set" or value.type == STEPS:
         return value
     for type in (CELLS, NUMBERS):
@@ -131,7 +134,7 @@ def as_mask(value: Value) -> Value:
 
 
 def walk(value: Value) -> tuple[Expr, Type]:
-    """The sequence of its members, and their type."""
+    """Gives the sequence of its members, and their type."""
     if value.type.kind == "list":
         return value.code, value.type.member or types.NOTHING
     if value.type == RANGE:
@@ -148,7 +151,7 @@ def walk(value: Value) -> tuple[Expr, Type]:
 
 
 def member_value(type: Type, member: Expr, span: Span) -> Value:
-    """Each offset of a pattern is a pattern of its own."""
+    """Makes a value of one member of a sequence. Each offset of a pattern is a pattern of its own."""
     return Value(STEPS, build.bit(member), span) if type == types.OFFSET else Value(type, member, span)
 
 
@@ -174,7 +177,7 @@ def is_inhabited(value: Value) -> Expr:
 
 
 def has_number(numbers: Value, number: Expr) -> Expr:
-    """Whether it is that number, or in that set of numbers."""
+    """Tests whether a number is the given number, or in the given set of numbers."""
     if numbers.type == NUMBER:
         return build.equal(numbers.code, number)
     if numbers.type == RANGE:
@@ -186,7 +189,7 @@ def has_number(numbers: Value, number: Expr) -> Expr:
 
 
 def clipped(numbers: Value, low: int, high: int) -> Expr:
-    """The sequence of those of a number, or of a set of numbers, that lie in low..high."""
+    """Gives the sequence of those of a number, or of a set of numbers, that lie in low..high."""
     if numbers.type == NUMBER:
         numbers = Value(RANGE, build.share(numbers.code, lambda it: build.pack(it, it)), numbers.span)
     if numbers.type == RANGE:
@@ -198,7 +201,7 @@ def clipped(numbers: Value, low: int, high: int) -> Expr:
 
 
 def singleton(value: Value) -> Value:
-    """The set of just that value."""
+    """Makes the set of just that value."""
     value = as_kind(value)
     if value.type == NUMBER:
         message = f"a set of numbers holds only 0 to {LARGEST_MEMBER}, not "

@@ -19,7 +19,10 @@ def salt(place: int, word: int) -> int:
 
 
 def digest(values: Iterable[int]) -> int:
-    """64 bits that stand for a position. Words of zeros add nothing, so it does not matter how wide a mask is kept."""
+    """Gives 64 bits that stand for a position.
+
+    Words of zeros add nothing, so it does not matter how wide a mask is kept.
+    """
     total = 0
     for place, value in enumerate(values):
         rest, word = value & WORD if value < 0 else value, 0

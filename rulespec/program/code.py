@@ -78,7 +78,10 @@ class Let:
 
 @attrs.frozen(eq=False, repr=False)
 class Fold:
-    """`total` begins as `start` and becomes `step` for each `var` of the sequence, stopping once `done` holds."""
+    """A loop that gives a value.
+
+    `total` begins as `start` and becomes `step` for each `var` of the sequence, stopping once `done` holds.
+    """
 
     var: Var
     sequence: Expr
@@ -170,7 +173,7 @@ class Store:
 
 @attrs.frozen(eq=False, repr=False)
 class If:
-    """Has a span if the author wrote it."""
+    """A branch. It has a span if the author wrote it."""
 
     condition: Expr
     then: Block
@@ -180,7 +183,7 @@ class If:
 
 @attrs.frozen(eq=False, repr=False)
 class Loop:
-    """For each `var` of the sequence `subject`; or with no `var`, while `subject` holds."""
+    """Runs the body for each `var` of the sequence `subject`; or with no `var`, while `subject` holds."""
 
     var: Var | None
     subject: Expr
@@ -213,7 +216,7 @@ class Require:
 
 @attrs.frozen(eq=False, repr=False)
 class Draw:
-    """A random number from 0 to one less than `count`."""
+    """Sets `var` to a random number from 0 to one less than `count`."""
 
     var: Var
     count: Expr

@@ -45,7 +45,7 @@ def vectors(pattern: int) -> list[Vector]:
 
 
 def columns_by_rows(pattern: int) -> dict[tuple[int, ...], list[int]]:
-    """The pattern's columns, grouped by the rows that they have. A group can be shifted up and down together."""
+    """Groups the pattern's columns by the rows that they have. A group can be shifted up and down together."""
     rows_of: dict[int, list[int]] = {}
     for east, north in sorted(vectors(pattern)):
         rows_of.setdefault(east, []).append(north)
@@ -56,7 +56,7 @@ def columns_by_rows(pattern: int) -> dict[tuple[int, ...], list[int]]:
 
 
 def order(index: int) -> tuple[float, int]:
-    """By direction clockwise from north, then by distance."""
+    """Gives the key that sorts offsets by direction clockwise from north, then by distance."""
     east, north = vector_of(index)
     distance = math.gcd(east, north)
     return (math.atan2(east // distance, north // distance) % math.tau if distance else 0.0), distance

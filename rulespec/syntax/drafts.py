@@ -15,7 +15,7 @@ NAME, NUMBER, STRING = "NAME", "NUMBER", "STRING"
 
 
 def is_keyword(word: Word, *spellings: str) -> bool:
-    """Of a settled word. With spellings, only those count."""
+    """Says whether a settled word is a keyword: any, or one of those given."""
     return word.type != NAME and word.text.isidentifier() and (not spellings or word.text in spellings)
 
 
@@ -38,7 +38,7 @@ def settle(words: list[Word], start: str = "declaration") -> InteractiveParser |
 
 
 def expected_after(words: list[Word], start: str) -> tuple[list[str], bool]:
-    """The keywords that may come next, and whether a name may. After a mistake, any name may."""
+    """Gives the keywords that may come next, and whether a name may. After a mistake, any name may."""
     parser = settle(words, start)
     accepted = parser.accepts() if parser else {NAME}
     spellings = (terminal.pattern.value for terminal in grammar().terminals if terminal.name in accepted)
@@ -46,6 +46,6 @@ def expected_after(words: list[Word], start: str) -> tuple[list[str], bool]:
 
 
 def template_holes(text: Span) -> list[Span]:
-    """What stands between braces in a quoted text."""
+    """Finds what stands between braces in a quoted text."""
     matches = (match for match in TEMPLATE_PART.finditer(text.text) if match[1] is not None)
     return [Span(text.source, text.start + match.start(1), text.start + match.end(1)) for match in matches]

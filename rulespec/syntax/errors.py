@@ -98,7 +98,10 @@ STRAYS = {
 
 
 def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError:
-    """`before` holds the words of the declaration so far; `expected`, the words and phrases that could come next."""
+    """Explains why the word cannot stand where it does.
+
+    `before` holds the words of the declaration so far; `expected`, the words and phrases that could come next.
+    """
     has_blocks = not any(each.text in ("end", "invariant") and each.type != "NAME" for each in before[:2])
     breaks = [each.type in (NEWLINE, INDENT, DEDENT) or (each.text == ":" and has_blocks) for each in before]
     line = before[max((index + 1 for index, is_break in enumerate(breaks) if is_break), default=0) :]

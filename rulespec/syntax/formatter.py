@@ -28,7 +28,7 @@ class _Row:
 
 
 def formatted(source: Source) -> str:
-    """Raises RulesError if the file does not parse. It need not be a sound game."""
+    """Writes a file in the standard style. Raises RulesError if it does not parse; it need not be a sound game."""
     if errors := parse_file(source)[1]:
         raise RulesError(errors)
     declarations = declarations_in(source)
@@ -53,7 +53,10 @@ def _rows_of(declaration: list[Line]) -> Iterator[_Row]:
 
 
 def _rows_in(line: Line, depth: int, is_links: bool) -> Iterator[_Row]:
-    """A row in brackets is a step deeper than the row that opened them, unless it starts by closing them."""
+    """Splits a line where the file breaks it.
+
+    A row in brackets is a step deeper than the row that opened them, unless it starts by closing them.
+    """
     opened_at: list[int] = []
     first, text = line[0], ""
     for index, word in enumerate(line):
@@ -86,7 +89,10 @@ def _ends_a_value(word: Word) -> bool:
 
 
 def _with_comments(text: str, rows: list[_Row]) -> Iterator[str]:
-    """Outside words, all that a line holds from its first `#` on is a comment."""
+    """Yields the rows with the file's comments put back.
+
+    Outside words, all that a line holds from its first `#` on is a comment.
+    """
     blocks: list[_Row] = []
     position = 0
     for row in (*rows, None):
@@ -107,7 +113,7 @@ def _comment_in(text: str) -> str:
 
 
 def _depth_of_comment(line: str, blocks: list[_Row], below: _Row | None) -> int:
-    """That of the row below, unless the comment is written as the last line of a block that ends there."""
+    """Indents a comment as the row below, unless it is written as the last line of a block that ends there."""
     if below and below.is_in_brackets:
         return below.depth + (below.text[0] in CLOSERS.values())
     width = _width(line.partition("#")[0])

@@ -1,6 +1,7 @@
 """Turns a run of words into lines and blocks."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 import attrs
 
@@ -20,7 +21,7 @@ class Word:
     span: Span
 
     def marker(self, type: str) -> "Word":
-        """A word of no width just behind this one."""
+        """Makes a word of no width just behind this one."""
         return Word(type, "", Span(self.span.source, self.span.end, self.span.end))
 
 
@@ -28,34 +29,20 @@ Line = list[Word]
 
 
 def lines_of(words: Iterable[Word]) -> list[Line]:
-    """A line goes on inside brackets, but not inside one that is never closed."""
+    """Splits words into lines. A line goes on inside brackets, but not inside one that is never closed."""
     words = list(words)
-    unmatched = _unmatched(words)
-    lines: list[Line] = [[]]
-    depth = 0
-    for word in words:
+    breaks: list[int] = []
+    # For each open bracket, how many line breaks came before it. Closing it takes back those that came since.
+    opened: list[int] = []
+    for index, word in enumerate(words):
         if word.type == NEWLINE:
-            if depth == 0:
-                lines.append([])
-            continue
-        lines[-1].append(word)
-        if word not in unmatched:
-            depth += (word.text in CLOSERS) - (word.text in CLOSERS.values())
-    return [line for line in lines if line]
-
-
-def _unmatched(words: list[Word]) -> set[Word]:
-    opened: list[Word] = []
-    closers = set()
-    for word in words:
-        if word.text in CLOSERS:
-            opened.append(word)
-        elif word.text in CLOSERS.values():
-            if opened:
-                opened.pop()
-            else:
-                closers.add(word)
-    return closers | set(opened)
+            breaks.append(index)
+        elif word.text in CLOSERS:
+            opened.append(len(breaks))
+        elif word.text in CLOSERS.values() and opened:
+            del breaks[opened.pop() :]
+    stretches = (words[start:end] for start, end in pairwise([0, *breaks, len(words)]))
+    return [line for stretch in stretches if (line := [word for word in stretch if word.type != NEWLINE])]
 
 
 def check_brackets(line: Line) -> None:
@@ -86,7 +73,7 @@ def indentation(line: Line) -> str:
 
 
 def declarations_of(lines: list[Line]) -> list[list[Line]]:
-    """Each line at the margin, with the deeper lines beneath it."""
+    """Groups each line at the margin with the deeper lines beneath it."""
     margin = min((len(indentation(line)) for line in lines), default=0)
     groups: list[list[Line]] = []
     for line in lines:
@@ -97,7 +84,7 @@ def declarations_of(lines: list[Line]) -> list[list[Line]]:
 
 
 def with_blocks(lines: list[Line]) -> Iterator[Word]:
-    """The words of one declaration, with markers for its line ends and blocks."""
+    """Yields the words of one declaration, with markers for its line ends and blocks."""
     levels = [indentation(lines[0])]
     previous: Line = []
     for line in lines:

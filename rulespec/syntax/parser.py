@@ -59,12 +59,12 @@ def words_of(span: Span) -> list[Word]:
 
 
 def declarations_in(source: Source) -> list[list[Line]]:
-    """The lines of words of each."""
+    """Splits a file into declarations, each as its lines of words."""
     return indenter.declarations_of(indenter.lines_of(words_of(Span(source, 0, len(source.text)))))
 
 
 def parse_file(source: Source) -> tuple[list[tree.Declaration], list[Diagnostic]]:
-    """The declarations and the syntax errors. Raises if those leave too little to check."""
+    """Gives the declarations and the syntax errors. Raises if those leave too little to check."""
     _refuse_newer_language(source)
     declarations: list[tree.Declaration] = []
     errors: list[Diagnostic] = []
@@ -93,7 +93,7 @@ def parse_expression(span: Span) -> tree.Expression:
 
 
 def parse_template(text: tree.Text) -> list[str | tree.Expression]:
-    """The plain parts and the `{expressions}` of a text."""
+    """Splits a text into its plain parts and its `{expressions}`."""
     parts: list[str | tree.Expression] = []
     source, offset = text.span.source, text.span.start + 1
     for match in TEMPLATE_PART.finditer(text.span.text[1:-1]):
@@ -109,7 +109,7 @@ def parse_template(text: tree.Text) -> list[str | tree.Expression]:
 
 
 def free_unless_expected(word: Word, parser: InteractiveParser) -> None:
-    """A keyword is a name wherever the keyword could not stand."""
+    """Makes a keyword a name wherever the keyword could not stand."""
     if word.text.isidentifier() and word.type not in parser.choices():
         word.type = "NAME"
 
@@ -158,7 +158,7 @@ def holds_statements(head: Line) -> bool:
 
 
 def _stand_in(lines: list[Line]) -> tree.Declaration | None:
-    """What a declaration that cannot be parsed was going to declare, if that is all it can have held."""
+    """Guesses what a declaration that cannot be parsed was going to declare, if that is all it can have held."""
     head = lines[0]
     change = head[0].text if head[0].text in ("replace", "extend") else ""
     words = [word for word in head[bool(change) :] if word.text not in ("forced", "fallback", "planned")]

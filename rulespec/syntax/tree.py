@@ -35,7 +35,10 @@ class Text(Node):
 
 
 class Operation(Node):
-    """The operator is its words and signs without the operands: `+`, `not in`, `if else`, `[ ]`, `set`, `list`."""
+    """An operator with its operands.
+
+    The operator is its words and signs without the operands: `+`, `not in`, `if else`, `[ ]`, `set`, `list`.
+    """
 
     operator: str
     operands: tuple[Expression, ...]
@@ -141,7 +144,7 @@ class Script(Node):
 
 
 class If(Node):
-    """An `elif` is an If alone in `otherwise`."""
+    """An `if` with its `else`. An `elif` is an If alone in `otherwise`."""
 
     condition: Expression
     body: Block
@@ -188,7 +191,10 @@ def walk(block: Block) -> Iterator[Statement]:
 
 
 class Declaration(Node):
-    """A plain Declaration is one that could not be parsed. Those that a game has one of are named by their keyword."""
+    """A named part of a file.
+
+    A plain Declaration is one that could not be parsed. Those that a game has one of are named by their keyword.
+    """
 
     keyword: str
     name: Name

@@ -21,11 +21,15 @@ ENTRIES = [entry for table in (BUILTINS, MEMBERS, REDUCERS) for entry in table.v
 TABLES = re.compile(r"(<!-- builtins: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
+def topic_of(entry):
+    return entry.lower.__module__.rpartition(".")[2]
+
+
 def table_of(topic):
     if topic == "effects":
         return as_table([("Effect", "Does"), *((f"`{each.form}`", each.documentation) for each in EFFECTS.values())])
     forms = defaultdict(list)
-    for entry in (entry for entry in ENTRIES if entry.topic == topic):
+    for entry in (entry for entry in ENTRIES if topic_of(entry) == topic):
         gives = "" if entry.result == ANYTHING else str(entry.result)
         forms[gives, entry.documentation].append(f"`{entry.form}`")
     rows = [("Built-in", "Gives", "Meaning"), *((", ".join(names), *rest) for rest, names in forms.items())]
@@ -44,7 +48,7 @@ def with_current_tables(text):
 
 
 def test_the_tables_hold_every_built_in_as_it_is_now():
-    assert {match[2] for match in TABLES.finditer(TEXT)} == {"effects", *(entry.topic for entry in ENTRIES)}
+    assert {match[2] for match in TABLES.finditer(TEXT)} == {"effects", *(topic_of(entry) for entry in ENTRIES)}
     assert with_current_tables(TEXT) == TEXT, "run: python -m tests.builtins.test_reference"
 
 

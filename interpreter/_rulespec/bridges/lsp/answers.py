@@ -31,7 +31,7 @@ class Offer(NamedTuple):
 
 
 def definition(project: Project, offset: int) -> Span | None:
-    """From a `replace` or an `extend`, that of what it changes."""
+    """Finds where the name at the offset is declared; from a `replace` or an `extend`, what it changes."""
     word, before = _word_at(project.source, offset)
     if word and word.type == STRING:
         named = project.named(word) if word in outline(project.source).files else None
@@ -41,7 +41,7 @@ def definition(project: Project, offset: int) -> Span | None:
 
 
 def hover(project: Project, offset: int) -> tuple[Span, str] | None:
-    """As Markdown."""
+    """Describes the word at the offset, in Markdown."""
     word, before = _word_at(project.source, offset)
     if word is None:
         return None
@@ -108,7 +108,7 @@ def _names(project: Project, offset: int, before: list[str]) -> Iterator[Offer]:
 
 
 def _kinds_after(before: list[str], source: Source, offset: int) -> tuple[str, ...]:
-    """`before` is the words on the line so far."""
+    """Says which kinds of name can come next. `before` is the words on the line so far."""
     head = [word for word in before if word not in MODIFIERS]
     if len(head) == 1 and head[0] in (*SHARED, *SEPARATE) and not Span(source, offset, offset).whole_line[:1].isspace():
         return (head[0],) if head[0] in SEPARATE else SHARED
@@ -142,7 +142,7 @@ def _line_at(source: Source, offset: int) -> Line:
 
 
 def _word_at(source: Source, offset: int) -> tuple[Word | None, list[str]]:
-    """With the words before it on its line."""
+    """Finds the word at the offset, and the words before it on its line."""
     start = source.text.rfind("\n", 0, offset) + 1
     line = [word for word in _line_at(source, offset) if word.span.start >= start and word.type != NEWLINE]
     for text in (word for word in line if word.type == STRING):
@@ -160,7 +160,7 @@ def _documentation(symbol: Symbol) -> str:
 
 
 def _as_plain_words(text: str) -> str:
-    """A file's comments may quote code, but not link to things or fetch them."""
+    """Escapes a comment for Markdown. A file's comments may quote code, but not link to things or fetch them."""
     parts = text.split("`") if text.count("`") % 2 == 0 else [text.replace("`", "'")]
     escapes = str.maketrans({sign: f"\\{sign}" for sign in "\\<>[]*_#"})
     return "`".join(part if index % 2 else part.translate(escapes) for index, part in enumerate(parts))

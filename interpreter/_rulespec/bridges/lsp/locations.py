@@ -11,7 +11,10 @@ BYTES_A_UNIT = {"utf-8": 1, "utf-16": 2, "utf-32": 4}
 
 
 class Places:
-    """`text` is as the editor has it, and `encoding` is what its columns count."""
+    """Converts between offsets in a source and positions in an editor.
+
+    `text` is as the editor has it, and `encoding` is what its columns count.
+    """
 
     def __init__(self, text: str, encoding: str) -> None:
         self._lines, self._encoding = re.split(r"\r\n|\r|\n", text), encoding

@@ -20,30 +20,30 @@ FOLDERS_UP, MOST_NEIGHBOURS = 3, 200
 
 @functools.lru_cache(maxsize=64)
 def source_of(text: str, name: str, path: Path | None) -> Source:
-    """The same one for the same text, so that its outline is made once."""
+    """Makes a source, the same one for the same text, so that its outline is made once."""
     return Source(name, sources.from_text(text, name).text, path)
 
 
 class Project:
-    """`edits` holds the text of the open files, by their resolved paths."""
+    """The files of one game. `edits` holds the text of the open files, by their resolved paths."""
 
     def __init__(self, source: Source, edits: Mapping[Path, str]) -> None:
         self.source, self._edits = source, edits
         self.root = source if _has_header(source) else next(self._includers(), None)
 
     def named(self, name: Word) -> Source | None:
-        """The file that a quoted name means."""
+        """Finds the file that a quoted name means."""
         with suppress(RulesError):
             return self._as_edited(sources.find_named(name.text[1:-1], name.span))
         return None
 
     def symbols(self) -> list[Symbol]:
-        """Of all the game's files, a parent's before its variant's."""
+        """Lists the symbols of all the game's files, a parent's before its variant's."""
         found = [symbol for file in self._files(self.root or self.source) for symbol in outline(file).symbols]
         return [*found, *(member for symbol in found for member in symbol.members)]
 
     def mistakes(self) -> list[Diagnostic]:
-        """A file that no game includes can only be parsed."""
+        """Checks the game and runs its set-up. A file that no game includes can only be parsed."""
         try:
             if self.root is None and outline(self.source).symbols:
                 return parse_file(self.source)[1]

@@ -57,7 +57,7 @@ class Server(LanguageServer):
         return Places(text, str(getattr(encoding := self.workspace.position_encoding, "value", encoding) or "utf-16"))
 
     def locate(self, span: Span, asking: str) -> lsp.Location:
-        """`asking` is the file that a span with no path lies in."""
+        """Puts a span in the protocol's terms. `asking` is the file that a span with no path lies in."""
         path = span.source.path
         if path is None:
             return lsp.Location(asking, self.places(self.text_of(asking)).range(span))
@@ -90,7 +90,7 @@ def forget(closed: lsp.DidCloseTextDocumentParams) -> None:
 
 
 def _check_every_file() -> None:
-    """A change to a parent can break its variants."""
+    """Publishes the mistakes of every open file, since a change to a parent can break its variants."""
     for uri, document in list(server.workspace.text_documents.items()):
         try:
             mistakes = server.project(document.uri).mistakes()
@@ -102,7 +102,10 @@ def _check_every_file() -> None:
 
 
 def _diagnostic(mistake: Diagnostic, uri: str) -> lsp.Diagnostic | None:
-    """An error in another file is shown at the line here that caused it, or else at the top."""
+    """Puts a mistake in the protocol's terms.
+
+    An error in another file is shown at the line here that caused it, or else at the top.
+    """
     noted = [(mistake.span, mistake.message), *mistake.notes] if mistake.span else mistake.notes
     places = [lsp.DiagnosticRelatedInformation(server.locate(span, uri), text) for span, text in noted]
     here = next((place for place in places if place.location.uri == uri), None)
@@ -171,7 +174,7 @@ def symbols(asked: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
 
 @server.feature(lsp.TEXT_DOCUMENT_FORMATTING)
 def reformat(asked: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
-    """A file that does not parse is left alone."""
+    """Formats a file, unless it does not parse."""
     old = server.text_of(asked.text_document.uri)
     with suppress(RulesError):
         new = formatted(server.source(asked.text_document.uri)).replace("\n", "\r\n" if "\r\n" in old else "\n")

@@ -17,7 +17,7 @@ LISTED = {"players": "player", "enum": "value", "piece": "attribute"}
 
 
 class Symbol(NamedTuple):
-    """`whole` is the declaration, with its block."""
+    """A declared name. `whole` is the declaration, with its block."""
 
     keyword: str
     name: str
@@ -27,7 +27,7 @@ class Symbol(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """`files` are the quoted names after `extends` and `include`."""
+    """What one file declares and names. `files` are the quoted names after `extends` and `include`."""
 
     declarations: list[list[Line]]
     symbols: list[Symbol]
@@ -55,7 +55,7 @@ def _declared(lines: list[Line]) -> Iterator[Symbol]:
 
 
 def _listed(keyword: str, words: Line) -> Iterator[Word]:
-    """Those that open an item of the declaration's own list."""
+    """Yields the words that open an item of the declaration's own list."""
     depth, deepest = 0, int(keyword != "players")
     for index, word in enumerate(words if keyword in LISTED else []):
         before = words[index - 1].text if index else keyword
@@ -68,7 +68,7 @@ def _listed(keyword: str, words: Line) -> Iterator[Word]:
 
 
 def locals_at(source: Source, offset: int) -> list[Symbol]:
-    """The locals and parameters that can be meant there, the nearest last."""
+    """Lists the locals and parameters that can be meant there, the nearest last."""
     lines = next((lines for lines in reversed(outline(source).declarations) if lines[0][0].span.start <= offset), [])
     found = []
     for line in (line for line in lines if line[0].span.start <= offset):

@@ -74,7 +74,7 @@ class Mutant:
     text: str
 
     def lines(self) -> tuple[str, str]:
-        """Before and after. The second is empty where a whole line is dropped."""
+        """Gives the line before and after the change. The second is empty where a whole line is dropped."""
         whole, span = self.span.source.text, self.span
         head, tail = span.whole_line[: span.column - 1], whole[span.end :].partition("\n")[0]
         shown = "" if self.text == DOES_NOTHING else self.text
