@@ -18,10 +18,11 @@ from typing import Generic, TypeVar
 
 import attrs
 
+from _rulespec.engines.native.code_analysis import parts_of
 from _rulespec.engines.native.llvm.integers import WORD_BITS, bits_for
 from rulespec import limits
 from rulespec.program import code, offsets
-from rulespec.program.graph import Branch, Enter, Leave
+from rulespec.program.graph import Enter, Leave
 from rulespec.program.operations import Op
 from rulespec.program.types import NOWHERE
 
@@ -108,31 +109,24 @@ def join(one: Shape, other: Shape) -> Shape:
             return Members(join(one.mask, other.mask))
         case Counting(), Counting():
             return Counting(join(one.low, other.low), join(one.high, other.high))
-    return Queue(max(capacity_of(one), capacity_of(other)), join(element_of(one), element_of(other)))
+    one, other = _as_queue(one), _as_queue(other)
+    return Queue(max(one.capacity, other.capacity), join(one.element, other.element))
+
+
+def _as_queue(sequence: Shape) -> Queue:
+    """Gives the shape of any sequence once it is kept in memory."""
+    match sequence:
+        case tuple():
+            return Queue(len(sequence), reduce(join, set(sequence), None))
+        case Members(mask):
+            return Queue(mask_length(mask), Whole(max(0, mask_length(mask) - 1)))
+        case Counting(low, high):
+            return Queue(LONGEST_SORTED_RANGE, Whole(whole(high).top, whole(low).least))
+    return sequence if isinstance(sequence, Queue) else Queue(LONGEST_SORTED_RANGE, None)
 
 
 def element_of(sequence: Shape) -> Shape:
-    match sequence:
-        case tuple():
-            return reduce(join, set(sequence), None)
-        case Members():
-            return Whole(max(0, mask_length(sequence.mask) - 1))
-        case Counting():
-            return Whole(whole(sequence.high).top, whole(sequence.low).least)
-        case Queue():
-            return sequence.element
-    return None
-
-
-def capacity_of(sequence: Shape) -> int:
-    match sequence:
-        case tuple():
-            return len(sequence)
-        case Members():
-            return mask_length(sequence.mask)
-        case Queue():
-            return sequence.capacity
-    return LONGEST_SORTED_RANGE
+    return _as_queue(sequence).element
 
 
 def shape_of_constant(value: Constant | range) -> Shape:
@@ -183,13 +177,13 @@ def _result(operation: code.Apply, arguments: list[Shape]) -> Shape:
         case Op.REST:
             if isinstance(first, Counting):
                 return Counting(Whole(NUMBER.top, whole(first.low).least), first.high)
-            return Queue(len(first), element_of(first)) if isinstance(first, tuple) else first
+            return _as_queue(first) if isinstance(first, tuple) else first
         case Op.MEMBERS:
             return Members(whole(first))
         case Op.COUNTING:
             return Counting(*map(whole, arguments))
         case Op.OFFSETS:
-            return Queue(mask_length(first), element_of(Members(first)))
+            return _as_queue(Members(first))
         case Op.TURN:
             return _whole_rings(first)
         case Op.SCALE:
@@ -258,7 +252,7 @@ class Shapes:
                 sequence = self._of(expression.sequence)
                 self._put(expression.var, element_of(sequence))
                 self._of(expression.key)
-                return Queue(capacity_of(sequence), element_of(sequence))
+                return _as_queue(sequence)
             case code.Call(function=callee):
                 return self._of(callee.body) if self._needs_visit(callee, expression.arguments) else self[callee.body]
             case code.Before():
@@ -276,32 +270,25 @@ class Shapes:
         match action:
             case code.Assign():
                 self._put(action.var, self._of(action.value))
-            case code.Store():
-                self._all([action.target, action.value])
-            case code.If():
-                self._of(action.condition)
-                inner = action.then + action.otherwise
-            case code.Loop():
-                subject, inner = self._of(action.subject), action.body
-                if action.var:
-                    self._put(action.var, element_of(subject))
+            case code.Loop(var=code.Var() as var):
+                self._put(var, element_of(self._of(action.subject)))
+                inner = action.body
             case code.Do():
                 inner = action.procedure.body if self._needs_visit(action.procedure, action.arguments) else ()
-            case code.Require() | Branch():
-                self._of(action.condition)
             case code.Draw():
                 self._of(action.count)
                 self._put(action.var, NUMBER)
-            case code.Emit() | code.Label():
-                self._all(action.values)
             case code.Choose():
                 self._of(action.chooser)
                 self._put(action.var, element_of(self._of(action.sequence)))
-            case code.May():
-                self._of(action.chooser)
             case Enter():
                 inner = [code.Assign(var, value) for var, value in action.arguments]
             case Leave():
                 self._put(action.return_address, NUMBER)
-        for statement in inner:
-            self._action(statement)
+            case _ if isinstance(action, code.Expr):
+                self._of(action)
+            case _:
+                # It sets no local, so only its parts matter.
+                inner = reversed([*parts_of(action)])
+        for part in inner:
+            self._action(part)

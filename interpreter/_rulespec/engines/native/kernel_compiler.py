@@ -9,7 +9,7 @@ length, and an index past that length stops the kernel and leaves the line's num
 through an address in the block.
 
 It knows: `if`, `while`, `for` over a `range` of one or two numbers, and assignment to one place; arithmetic, logic and
-comparison; `min`, `max`, `abs`, `float`, `sqrt` and `bit_length`; the module's constants, the kernel's other methods,
+comparison; `min`, `max`, `abs`, `sqrt` and `bit_length`; the module's constants, the kernel's other methods,
 and its simulator's primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are for those that are
 not negative, and a local keeps the type that it is first given. Only rulespec's own source comes here, never a rule
 file.
@@ -190,8 +190,6 @@ class _Method:
                 return self.code.select(self.compare("<" if name == "min" else ">", other, one), other, one)
             case ["abs"], [one]:
                 return self.call(["max"], [one, self.arithmetic(ast.Sub(), WHOLE(0), one)])
-            case ["float"], [one]:
-                return self.converted(one, FRACTION)
             case ["sqrt"], [one]:
                 root = self.function.module.declare_intrinsic("llvm.sqrt", [FRACTION])
                 return self.code.call(root, [self.converted(one, FRACTION)])

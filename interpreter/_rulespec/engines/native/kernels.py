@@ -35,7 +35,7 @@ def _compiled(kind: type, fields: Fields) -> Callable[[str, int], Callable[..., 
         return bytes(this_machine().compile_object(write_kernel(kind, fields)))
 
     loaded = this_machine().Loaded(cached((kind.__module__, kind.__name__, fields), make))
-    return lambda method, numbers: loaded.function(f"kernel_{method}", 1 + numbers)
+    return functools.cache(lambda method, numbers: loaded.function(f"kernel_{method}", 1 + numbers))
 
 
 class Linked:
@@ -57,15 +57,12 @@ class Linked:
         for array in arrays.values():
             words += [ctypes.addressof(ctypes.c_char.from_buffer(array)), len(array)]
         self._block, self._start = (ctypes.c_int64 * (len(words) + len(numbers)))(*words), 8 * len(words)
-        self._entries: dict[str, Callable[..., int]] = {}
 
     def call(self, method: str, *arguments: int) -> int:
-        if method not in self._entries:
-            self._entries[method] = self._entry(method, len(arguments))
         attributes = vars(self._kernel)
         self._block[0] = 0
         self._numbers.pack_into(self._block, self._start, *map(attributes.__getitem__, self._names))
-        result = self._entries[method](ctypes.addressof(self._block), *arguments)
+        result = self._entry(method, len(arguments))(ctypes.addressof(self._block), *arguments)
         attributes.update(zip(self._names, self._numbers.unpack_from(self._block, self._start), strict=True))
         if line := self._block[0]:
             raise IndexError(f"line {line} of {type(self._kernel).__name__} indexes out of bounds")

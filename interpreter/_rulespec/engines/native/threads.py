@@ -1,6 +1,6 @@
 """Runs long jobs in pieces, on several cores. Python sees each piece finish, so Ctrl-C and progress bars work."""
 
-import queue
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -25,21 +25,12 @@ def in_order(
     Only a few are under way at once, however many there are. Closing the iterator stops them.
     """
     spaces = [compiled.workspace() for _ in range(max(1, min(jobs, 4 * all_cores())))]
-    idle: queue.SimpleQueue[Workspace] = queue.SimpleQueue()
-    for space in spaces:
-        idle.put(space)
-
-    def run(piece: T) -> R:
-        space = idle.get()
-        try:
-            return work(space, piece)
-        finally:
-            idle.put(space)
-
-    pool, under_way = ThreadPoolExecutor(len(spaces)), deque[Future[R]]()
+    unclaimed, own = [*spaces], threading.local()
+    pool = ThreadPoolExecutor(len(spaces), initializer=lambda: setattr(own, "space", unclaimed.pop()))
+    under_way = deque[Future[R]]()
     try:
         for piece in pieces:
-            under_way.append(pool.submit(run, piece))
+            under_way.append(pool.submit(lambda piece: work(own.space, piece), piece))
             if len(under_way) > 2 * len(spaces):
                 yield under_way.popleft().result()
         while under_way:

@@ -43,7 +43,7 @@ def continuation(module: Module, index: int, progress: Progress | None = None) -
     so_far = progress or Progress()
 
     def write(name: str) -> str:
-        writer = _ListWriter(module, may_return=True)
+        writer = _ListWriter(module)
         writer.go(index, Scope(), "", so_far, is_entry=True)
         return writer.generator(name, "s", "path")
 
@@ -54,10 +54,10 @@ def move_lister(module: Module, move: int, every_given: bool = False) -> str:
     """Names the generator of a move's steps. It takes the state, the step so far, and the player."""
 
     def write(name: str) -> str:
-        writer = _ListWriter(module, may_return=False)
+        writer = _ListWriter(module)
         # Building a step in one go is quicker than joining two tuples.
         writer.line("turn, move = path")
-        writer.opening = "(turn, move, "
+        writer.opening, writer.may_return = "(turn, move, ", False
         scope = Scope({module.program.moves[move].procedure.parameters[0]: "me"})
         writer.go(module.program.graph.move_entries[move], scope, "", Progress(True, 0, every_given), is_entry=True)
         return writer.generator(name, "s", "path", "me")
@@ -82,9 +82,8 @@ class _ListWriter(Writer):
     Locals set while listing are Python's own, until another function needs them: then they go into a copy of the state.
     """
 
-    def __init__(self, module: Module, may_return: bool) -> None:
-        super().__init__(module)
-        self.may_return, self.opening = may_return, "path + ("
+    # How a step's source begins, and whether `follow` runs the generator, which may then return the next.
+    opening, may_return = "path + (", True
 
     def generator(self, name: str, *parameters: str) -> str:
         self.line("return; yield")

@@ -40,9 +40,8 @@ def write(writer: Writer, statement: code.Statement, scope: Scope) -> None:
             writer.line(f"if not {condition}: raise Refused({module.constant(statement.span)})")
         case code.Emit():
             with writer.block("if log"):
-                writer.line(
-                    f"log({module.constant(statement)}, s, ({expressions.values(writer, statement.values, scope)}))"
-                )
+                values = expressions.values(writer, statement.values, scope)
+                writer.line(f"log({module.constant(statement)}, s, ({values}))")
         case code.If() | code.Loop() if writer.is_too_deep:
             _write_elsewhere(writer, statement, scope)
         case code.If():

@@ -195,9 +195,8 @@ class AlphaBeta:
         self.transpositions[entry + VALUE] = self.shifted(best, ply)
         self.transpositions[entry + BEST] = best_step
         bounds = AT_LEAST * (best > alpha) + AT_MOST * (best < beta)
-        self.transpositions[entry + DEPTH_AND_BOUNDS] = (
-            TO_THE_END if guesses == self.guesses else depth
-        ) << BOUND_BITS | bounds
+        searched = TO_THE_END if guesses == self.guesses else depth
+        self.transpositions[entry + DEPTH_AND_BOUNDS] = searched << BOUND_BITS | bounds
         return best
 
     def narrowly(self, ply: int, asked: int, step: int, depth: int, alpha: int, beta: int, at: int, rank: int) -> int:

@@ -94,9 +94,8 @@ class Prover:
             if self.gave_up:
                 return NOT_YET
             if found < 0:
-                self.set_field(
-                    entry, NOT_WITHIN, FIELD if found == NEVER else max(steps, self.field(entry, NOT_WITHIN))
-                )
+                too_few = FIELD if found == NEVER else max(steps, self.field(entry, NOT_WITHIN))
+                self.set_field(entry, NOT_WITHIN, too_few)
             elif not self.field(entry, WITHIN) or found < self.field(entry, WITHIN):
                 self.set_field(entry, WITHIN, found)
         return found

@@ -11,7 +11,7 @@ A *trial* advances a copy, only to learn whether a `require` refuses the step. I
 none can, so it seldom gets as far as the ends.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import attrs
 
@@ -105,8 +105,7 @@ def advancer(
     return job.function(("advance", starts, mover, is_trial, drops_arrays), [64], write, inline)
 
 
-def judged(frame: Frame, status: Register, if_refused: Callable[[], object]) -> None:
-    """Acts on what a trial returned: passes on a failure, and writes `if_refused` for a refusal."""
+def judged(frame: Frame, status: Register, refused: str) -> None:
+    """Acts on what a trial returned: passes on a failure, and jumps to `refused` on a refusal."""
     frame.function.stop_if(equal(status, FAILED))
-    with frame.function.when(equal(status, REFUSED)):
-        if_refused()
+    frame.function.jump_if(equal(status, REFUSED), refused)

@@ -95,16 +95,12 @@ class _StepWriter(GraphWriter):
             self.function.give(index)
             return
         if action in (Mark.ROUND_END, Mark.LOOP_END):
-            self.leave_if(negation(self.loops.value), index)
+            self.function.give_if(negation(self.loops.value), index)
         elif isinstance(action, code.Choose | code.May):
-            self.leave_if(truth(self.loops.value) & negation(self.only_picked.value), index)
+            self.function.give_if(truth(self.loops.value) & negation(self.only_picked.value), index)
         if isinstance(action, Mark):
             self.loops.add({Mark.LOOP_START: 1, Mark.LOOP_END: -1}.get(action, 0))
         super().node(index)
-
-    def leave_if(self, condition: Int, index: int) -> None:
-        with self.function.when(condition):
-            self.function.give(index)
 
     def count_step(self) -> None:
         if not self.is_trying:

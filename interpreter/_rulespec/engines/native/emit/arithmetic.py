@@ -1,16 +1,7 @@
 """Writes arithmetic, with its checks for overflow and division by zero, and SplitMix64 as in `program.chance`."""
 
-from _rulespec.engines.native.llvm.builder import Function
-from _rulespec.engines.native.llvm.integers import (
-    WORD_BITS,
-    Int,
-    equal,
-    less,
-    operand,
-    resized,
-    select,
-    truth,
-)
+from _rulespec.engines.native.llvm.builder import Function, Pointer
+from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, equal, less, operand, resized, select, truth
 from rulespec import limits
 from rulespec.program import chance
 from rulespec.program.operations import Op
@@ -55,6 +46,12 @@ def mixed(value: Int) -> Int:
     return value
 
 
-def below(generator: Int, count: Int) -> Int:
-    """Makes a number from 0 to one less than `count` out of the generator's new state."""
-    return resized(resized(mixed(generator), 2 * WORD_BITS) * count >> WORD_BITS, WORD_BITS)
+def draw(generator: Pointer) -> Int:
+    """Moves on the generator that lies there, and gives its next 64 bits."""
+    generator.store(generator.load() + chance.INCREMENT)
+    return mixed(generator.load())
+
+
+def below(drawn: Int, count: Int) -> Int:
+    """Scales 64 random bits to a number from 0 to one less than `count`."""
+    return resized(resized(drawn, 2 * WORD_BITS) * count >> WORD_BITS, WORD_BITS)

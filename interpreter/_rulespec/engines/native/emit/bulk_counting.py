@@ -13,8 +13,6 @@ before it is played. With an `if` between the choices there is no chain, and `mo
 """
 
 from collections.abc import Callable
-from functools import reduce
-from operator import or_
 
 import attrs
 
@@ -26,7 +24,7 @@ from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import AnyOf, Targets, Value, as_int
 from _rulespec.engines.native.llvm.builder import Abandoned
-from _rulespec.engines.native.llvm.integers import Int, Register, less, truth
+from _rulespec.engines.native.llvm.integers import Int, Register, less, truth, union
 from rulespec.program import code
 from rulespec.program.graph import Enter
 from rulespec.program.operations import Op
@@ -158,7 +156,7 @@ def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item
         origin = target - as_int(sequences.item(frame, distances, which, NUMBER))
         return after_assignments(origin).binding({second.var: target})
 
-    return Bunch(totals[-1], lambda: truth(reduce(or_, sets)), nth)
+    return Bunch(totals[-1], lambda: truth(union(sets)), nth)
 
 
 class Steps:
@@ -208,15 +206,12 @@ def can_move(frame: Frame, moves: tuple[int, ...], player: Int) -> Int:
     job, known = frame.job, player if isinstance(player, int) else None
 
     def write(inner: Frame, me: Register) -> None:
-        def answer_if(condition: Int) -> None:
-            with inner.function.when(condition):
-                inner.function.give(1)
-
+        function = inner.function
         for move in moves:
             who = me if known is None else known
             if (chain := chain_of_move(job, move)) and chain.exact:
-                _bunches(as_player(inner, move, who), chain.items, lambda bunch: answer_if(bunch.is_inhabited()))
+                _bunches(as_player(inner, move, who), chain.items, lambda it: function.give_if(it.is_inhabited(), 1))
             else:
-                answer_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who))
+                function.give_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who), 1)
 
     return truth(frame.call(job.function(("can move", moves, known), [64], write), player))

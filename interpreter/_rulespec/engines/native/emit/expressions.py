@@ -8,17 +8,17 @@ writes no instruction, and gives the pattern `north` as a Python integer. `geome
 Where the condition is not known and both sides are cheap, both are worked out and one is selected, with no branch.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
 import attrs
 
 from _rulespec.engines.native.bit_widths import Counting, Members, Queue, mask_length, whole, words_of
+from _rulespec.engines.native.code_analysis import calls_several, size_of
 from _rulespec.engines.native.emit import arithmetic, geometry, lookup_tables, masks, sequences, setwise_moves, storage
-from _rulespec.engines.native.emit.code_analysis import calls_several, size_of
-from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Value, Variable, as_int
 from _rulespec.engines.native.llvm.builder import POINTER, Abandoned, Pointer
-from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, truth, without
+from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, truth, without
 from rulespec.program import code
 from rulespec.program.components import MOVER
 from rulespec.program.operations import Op
@@ -171,7 +171,7 @@ def _select(frame: Frame, select: code.Select) -> Value:
 def _fold(frame: Frame, fold: code.Fold) -> Value:
     function, shape = frame.function, frame.job.shapes[fold]
     sequence, total = single(frame, fold.sequence), single(frame, fold.start)
-    items = sequences.known_items(sequence) if size_of(frame.job, fold.step) <= LARGEST_UNROLLED else None
+    items = sequences.known_items(sequence) if size_of(frame.job.sizes, fold.step) <= LARGEST_UNROLLED else None
 
     def step(member: Value, so_far: Value) -> tuple[Value, Int]:
         new = single(frame.binding({fold.var: member, fold.total: so_far}), fold.step)
@@ -211,40 +211,41 @@ def _ranked(frame: Frame, ranked: code.Ranked) -> Value:
     return sequences.ranked(frame, sequence, shape, lambda it: integer(frame.binding({ranked.var: it}), ranked.key))
 
 
-def passed(
-    job: Job, parameters: tuple[code.Var, ...], arguments: list[Value]
-) -> tuple[dict[code.Var, int], list[Int], list[int]]:
-    """The players that are known, which get a function to themselves; the other arguments; and their widths."""
-    pairs = list(zip(parameters, arguments, strict=True))
-    known = {var: argument for var, argument in pairs if var.certain and isinstance(argument, int)}
-    others = [(argument, job.shapes[var]) for var, argument in pairs if var not in known]
-    leaves = [leaf for argument, shape in others for leaf in storage.flatten(argument, shape)]
-    return known, leaves, [bits for _, shape in others for bits in storage.widths_of(shape)]
+def call_shared(
+    frame: Frame, key: Hashable, arguments: dict[code.Var, Value], write: Callable[..., None], *results: Pointer
+) -> None:
+    """Calls the function with that key. If it is new, `write` gets a frame with its parameters, and the `results`.
 
+    The players that are known are not passed: they get a function to themselves.
+    """
+    shapes = frame.job.shapes
+    known = {var: argument for var, argument in arguments.items() if var.certain and isinstance(argument, int)}
+    passed = [var for var in arguments if var not in known]
 
-def received(
-    job: Job, parameters: tuple[code.Var, ...], known: dict[code.Var, int], leaves: tuple[Int, ...]
-) -> dict[code.Var, Value]:
-    remaining = iter(leaves)
-    return {var: known[var] if var in known else storage.rebuild(remaining, job.shapes[var]) for var in parameters}
+    def write_function(inner: Frame, *parameters: Register) -> None:
+        leaves = iter(parameters[len(results) :])
+        received = {var: storage.rebuild(leaves, shapes[var]) for var in passed}
+        write(inner.binding({**known, **received}), *parameters[: len(results)])
+
+    signature = [POINTER] * len(results) + storage.widths_of(tuple(shapes[var] for var in passed))
+    leaves = [leaf for var in passed for leaf in storage.flatten(arguments[var], shapes[var])]
+    frame.call(frame.job.function((key, *known.items()), signature, write_function), *results, *leaves)
 
 
 def _call(frame: Frame, call: code.Call) -> Value:
     job, callee = frame.job, call.function
-    arguments = [value(frame, argument) for argument in call.arguments]
-    if size_of(job, callee.body) <= LARGEST_WRITTEN_OUT:
-        return value(attrs.evolve(frame, locals=dict(zip(callee.parameters, arguments, strict=True))), callee.body)
-    if any(map(setwise_moves.is_setwise, arguments)):
+    arguments = {var: value(frame, argument) for var, argument in zip(callee.parameters, call.arguments, strict=True)}
+    if size_of(job.sizes, callee.body) <= LARGEST_WRITTEN_OUT:
+        return value(attrs.evolve(frame, locals={}).binding(arguments), callee.body)
+    if any(map(setwise_moves.is_setwise, arguments.values())):
         raise Abandoned
-    known, leaves, widths = passed(job, callee.parameters, arguments)
     shape = job.shapes[callee.body]
 
-    def write(inner: Frame, result: Pointer, *parameters: Int) -> None:
+    def write(inner: Frame, result: Pointer) -> None:
         if calls_several(callee.body):
             inner.spend()
-        bound = received(job, callee.parameters, known, parameters)
-        storage.store(result, shape, value(inner.binding(bound), callee.body))
+        storage.store(result, shape, value(inner, callee.body))
 
     result = frame.function.reserve(words_of(shape))
-    frame.call(job.function((callee, *known.items()), [POINTER, *widths], write), result, *leaves)
+    call_shared(frame, callee, arguments, write, result)
     return storage.load(result, shape)

@@ -53,15 +53,18 @@ class Job:
 
         return self.module.function(key, [POINTER] * 3 + list(signature), framed, inline)
 
-    def export(self, name: str, numbers: int, write: Callable[..., object]) -> None:
-        """Writes an entry point. It takes the workspace and then numbers; its frame is the first on the stack."""
+    def export(self, name: str, numbers: int, write: Callable[..., Int | None]) -> None:
+        """Writes an entry point. It takes the workspace and then numbers, and returns what `write` gives, or 0.
+
+        Its frame is the first on the stack.
+        """
 
         def framed(function: Function, space: Pointer, *rest: Register) -> None:
             space[workspace.DEPTH], space[workspace.RECORDS_USED] = 0, 0
             space[workspace.FRAMES_USED] = self.layout.words
             function.stop_if(self.layout.words > workspace.FRAME_WORDS)
             scalars = space + workspace.FRAMES
-            write(Frame(self, function, scalars, scalars + self.layout.scalar_words, space), *rest)
+            function.give(write(Frame(self, function, scalars, scalars + self.layout.scalar_words, space), *rest) or 0)
 
         self.module.function(name, [POINTER] + [64] * numbers, framed, export=name)
 

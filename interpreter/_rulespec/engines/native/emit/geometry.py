@@ -23,6 +23,7 @@ from _rulespec.engines.native.llvm.integers import (
     resized,
     select,
     shifted,
+    union,
     without,
 )
 from rulespec.program import offsets
@@ -54,10 +55,7 @@ def spread(function: Function, grid: Grid, pattern: Int, cells: Int, length: int
         assert isinstance(cells, Register)
         return masks.inline_if_narrow((grid, pattern), bits, bits, lambda _, it: _by_shifts(grid, pattern, it), cells)
     if length <= len(offsets.COMPASS) and bits <= WIDEST_INLINE:
-        reached: Int = 0
-        for index in range(length):
-            reached |= select(pattern & 1 << index, spread(function, grid, 1 << index, cells), 0)
-        return reached
+        return union(select(pattern & 1 << way, spread(function, grid, 1 << way, cells), 0) for way in range(length))
     operands = _register(function, pattern, max(64, bits_of(pattern))), _register(function, cells, bits)
     return helped(function, (grid, "spread"), bits, lambda *arguments: _by_offsets(grid, *arguments), *operands)
 
@@ -66,9 +64,7 @@ def _by_shifts(grid: Grid, pattern: int, cells: Int) -> Int:
     cells = resized(cells, _width(grid))
     reached: Int = 0
     for norths, easts in offsets.columns_by_rows(pattern).items():
-        sideways: Int = 0
-        for east in easts:
-            sideways |= shifted(resized(cells & grid.staying_on(east), _width(grid)), east)
+        sideways = union(shifted(resized(cells & grid.staying_on(east), _width(grid)), east) for east in easts)
         for north in norths:
             reached |= shifted(sideways, north * grid.width)
     return resized(reached & grid.cells, _width(grid))

@@ -10,8 +10,8 @@ the evaluator works out nine masks now, and the code makes one load in place of 
 from collections.abc import Mapping
 
 from _rulespec.engines.native.bit_widths import Whole
+from _rulespec.engines.native.code_analysis import size_of
 from _rulespec.engines.native.emit import storage
-from _rulespec.engines.native.emit.code_analysis import size_of
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.llvm.integers import Int, Register
 from rulespec import limits
@@ -30,7 +30,7 @@ def _is_worthwhile(frame: Frame, expression: code.Expr) -> bool:
     if isinstance(expression, code.Apply) and expression.op is Op.SPREAD:
         pattern = expression.arguments[0]
         return not isinstance(pattern, code.Const) or pattern.value.bit_count() > 2
-    return size_of(frame.job, expression) >= SMALLEST_WORTHWHILE
+    return size_of(frame.job.sizes, expression) >= SMALLEST_WORTHWHILE
 
 
 def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
@@ -45,7 +45,7 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     shape, index = job.shapes[var], frame.local(var)
     if not (isinstance(shape, Whole) and isinstance(index, Register)) or shape.least < -1 or shape.top >= LONGEST_TABLE:
         return None
-    if not _is_worthwhile(frame, expression) or size_of(job, expression) * shape.top > MOST_WORK:
+    if not _is_worthwhile(frame, expression) or size_of(job.sizes, expression) * shape.top > MOST_WORK:
         return None
     key = expression, *known.items()
     if key not in job.tables:

@@ -22,24 +22,11 @@ from contextlib import contextmanager
 
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.emit import advance, apply_step, storage
-from _rulespec.engines.native.emit.apply_step import (
-    AMONG,
-    DRAFT_WORDS,
-    FOUND,
-    TAKE,
-    TRAIL_WORDS,
-    trail_entry,
-)
+from _rulespec.engines.native.emit.apply_step import AMONG, DRAFT_WORDS, FOUND, TAKE, TRAIL_WORDS, trail_entry
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.llvm.builder import Function, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, select
-from _rulespec.engines.native.workspace import (
-    RECORD_HEAD,
-    RECORD_KEY,
-    RECORD_LENGTH,
-    RECORD_WORTH,
-    RECORDS_USED,
-)
+from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_KEY, RECORD_LENGTH, RECORD_WORTH, RECORDS_USED
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.components import MOVER, PREFERENCE, RESTING_AT
@@ -110,7 +97,7 @@ def _generate(frame: Frame, start: Register, enough: Register) -> None:
             draft[RECORD_KEY], draft[RECORD_LENGTH], trail[0] = 0, select(is_move, 2, 0), 0
             try_step = apply_step.step_applier(job, is_trying=True)
             whole_at = copy.call(try_step, start, draft, trail, kept.value, passing_on=False)
-            advance.judged(frame, whole_at, lambda: function.jump(onward))
+            advance.judged(frame, whole_at, onward)
             draft[RECORD_WORTH] = _tried(copy, whole_at, onward)
             with function.counting(0, trail[0]) as depth:
                 trail_entry(trail, depth)[FOUND] = 1
@@ -128,7 +115,7 @@ def _generate(frame: Frame, start: Register, enough: Register) -> None:
                 loop.leave_unless(kept.value)
                 entry = trail_entry(trail, kept.value - 1)
                 entry[TAKE] = entry[TAKE] + 1
-                backing_up.leave_if(less(entry[TAKE], entry[AMONG]))
+                function.jump_if(less(entry[TAKE], entry[AMONG]), backing_up.done)
                 kept.add(-1)
     frame.space[workspace.BEST_WORTH] = best.value
     function.give(found.value)
@@ -142,7 +129,7 @@ def _tried(copy: Frame, whole_at: Int, refused: str) -> Int:
     if any(needed):
         with function.when(storage.lookup(function, needed, whole_at)):
             status = copy.call(general_advancer(job, is_trial=True), whole_at, passing_on=False)
-            advance.judged(copy, status, lambda: function.jump(refused))
+            advance.judged(copy, status, refused)
     return select(storage.lookup(function, worthy, whole_at), copy[PREFERENCE], NO_WORTH) if any(worthy) else NO_WORTH
 
 
@@ -164,16 +151,13 @@ def _keep(frame: Frame, record: Pointer) -> None:
     frame.space[RECORDS_USED] = used + words
 
 
-def generate_moves(state: Frame, moves: Sequence[int]) -> Int:
-    found: Int = 0
-    for move in moves:
-        found += state.call(move_generator(state.job), apply_step.entry_of_move(state.job, move), ALL)
-    return found
+def _generate_moves(state: Frame, moves: Sequence[int]) -> Int:
+    return sum(state.call(move_generator(state.job), apply_step.entry_of_move(state.job, move), ALL) for move in moves)
 
 
 def list_records(frame: Frame, moves: Sequence[int] = ()) -> Int:
     with spilled(frame) as state:
-        return generate_moves(state, moves) if moves else state.call(lister(frame.job))
+        return _generate_moves(state, moves) if moves else state.call(lister(frame.job))
 
 
 def lister(job: Job) -> Function:
@@ -186,7 +170,7 @@ def lister(job: Job) -> Function:
             if isinstance(node.action, code.Turn):
                 with function.when(equal(frame[RESTING_AT], index)):
                     for group in job.program.by_priority(node.action):
-                        found.set(generate_moves(frame, group))
+                        found.set(_generate_moves(frame, group))
                         function.jump_if(found.value, listed)
                     function.give(0)
         found.set(frame.call(move_generator(job), frame[RESTING_AT], ALL))

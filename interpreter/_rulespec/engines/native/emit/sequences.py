@@ -23,10 +23,8 @@ def known_items(sequence: Value) -> tuple[Value, ...] | None:
             items = range(low, high + 1)
         case tuple():
             items = sequence
-        case Members() | Counting() | Buffer():
-            return None
         case _:
-            return ()
+            return () if isinstance(sequence, Int) else None
     return None if items[LONGEST_UNROLLED:] else tuple(items)
 
 
@@ -94,7 +92,7 @@ def each(frame: Frame, sequence: Value, element: Shape, body: Callable[[Value], 
         size, following = length(sequence), function.mutable()
         with function.loop() as loop:
             index = following.value
-            loop.leave_if(equal(index, size))
+            function.jump_if(equal(index, size), loop.done)
             following.set(index + 1)
             body(item(frame, sequence, index, element))
 

@@ -1,48 +1,35 @@
 """Writes the statements that ask nothing."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import attrs
 
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import Queue
+from _rulespec.engines.native.code_analysis import calls_several, parts_of, size_of
 from _rulespec.engines.native.emit import arithmetic, expressions, sequences, storage
-from _rulespec.engines.native.emit.code_analysis import calls_several, size_of
 from _rulespec.engines.native.emit.expressions import index_of, integer, value
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Buffer, Value, Variable
 from _rulespec.engines.native.llvm.builder import REFUSED, SETTLED
-from _rulespec.engines.native.llvm.integers import (
-    WORD_BITS,
-    Int,
-    bits_of,
-    equal,
-    less,
-    resized,
-    select,
-    truth,
-)
+from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, bits_of, equal, less, resized, select, truth
 from rulespec.program import chance, code
 from rulespec.program.code import Mark
 from rulespec.program.components import GENERATOR, POSITIONS, REPETITIONS
 
 
-def _assignments(block: Iterable[code.Statement]) -> Counter[code.Var]:
-    counts: Counter[code.Var] = Counter()
+def _assigned(block: Iterable[object]) -> Iterator[code.Var]:
     for statement in block:
         if isinstance(statement, code.Assign):
-            counts[statement.var] += 1
-        elif isinstance(statement, code.If):
-            counts += _assignments(statement.then + statement.otherwise)
-        elif isinstance(statement, code.Loop):
-            counts += _assignments(statement.body)
-    return counts
+            yield statement.var
+        elif isinstance(statement, code.If | code.Loop):
+            yield from _assigned(parts_of(statement))
 
 
 def write_block(frame: Frame, block: code.Block) -> None:
     frame = frame.binding()
-    changing = {var for var, count in _assignments(block).items() if count > 1}
+    changing = {var for var, count in Counter(_assigned(block)).items() if count > 1}
     for statement in block:
         write(frame, statement, changing)
 
@@ -56,8 +43,8 @@ def write(frame: Frame, statement: code.Statement, changing: Iterable[code.Var] 
         case code.Assign():
             assign(frame, statement.var, value(frame, statement.value), statement.var in changing)
         case code.Draw():
-            frame[GENERATOR] = frame[GENERATOR] + chance.INCREMENT
-            assign(frame, statement.var, arithmetic.below(frame[GENERATOR], integer(frame, statement.count)))
+            drawn = arithmetic.draw(frame.place_of(frame.job.layout.homes[GENERATOR]))
+            assign(frame, statement.var, arithmetic.below(drawn, integer(frame, statement.count)))
         case code.Store(target=target):
             stored = integer(frame, statement.value)
             frame.write(target.base, index_of(frame, target), stored)
@@ -138,7 +125,7 @@ def _loop(frame: Frame, loop: code.Loop) -> None:
     def one_round(member: Value) -> None:
         write_block(frame.binding({var: member}), loop.body)
 
-    items = sequences.known_items(sequence) if size_of(frame.job, loop) <= expressions.LARGEST_UNROLLED else None
+    items = sequences.known_items(sequence) if size_of(frame.job.sizes, loop) <= expressions.LARGEST_UNROLLED else None
     for member in items or ():
         one_round(member)
     if items is None:
@@ -146,16 +133,13 @@ def _loop(frame: Frame, loop: code.Loop) -> None:
 
 
 def do(frame: Frame, procedure: code.Procedure, arguments: list[Value]) -> None:
-    job = frame.job
-    known, leaves, widths = expressions.passed(job, procedure.parameters, arguments)
-
-    def write_body(inner: Frame, *parameters: Int) -> None:
+    def write_body(inner: Frame) -> None:
         if procedure.span and calls_several(procedure):
             inner.spend()
-        inner = inner.binding(expressions.received(job, procedure.parameters, known, parameters))
         write_block(attrs.evolve(inner, trial=frame.trial, drops_arrays=frame.drops_arrays), procedure.body)
 
-    frame.call(job.function((procedure, frame.trial, frame.drops_arrays, *known.items()), widths, write_body), *leaves)
+    key = procedure, frame.trial, frame.drops_arrays
+    expressions.call_shared(frame, key, dict(zip(procedure.parameters, arguments, strict=True)), write_body)
 
 
 def _remember(frame: Frame, slots: tuple[int, ...]) -> None:

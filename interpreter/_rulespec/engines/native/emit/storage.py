@@ -9,15 +9,7 @@ from collections.abc import Iterator
 import attrs
 
 from _rulespec.engines.native import bit_widths
-from _rulespec.engines.native.bit_widths import (
-    NUMBER,
-    Constant,
-    Counting,
-    Members,
-    Shape,
-    whole,
-    words_of,
-)
+from _rulespec.engines.native.bit_widths import NUMBER, Constant, Counting, Members, Shape, whole, words_of
 from _rulespec.engines.native.layout import Home, to_words
 from _rulespec.engines.native.llvm.builder import Function, Pointer
 from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, is_index, select
@@ -139,7 +131,7 @@ def is_known(value: object) -> bool:
 def as_buffer(function: Function, items: tuple[Value, ...], element: Shape) -> Buffer:
     if is_known(items):
         words = [word for item in items for word in to_words(item, element)]
-        return Buffer(function.module.table(function, tuple(words), lambda: words), 0, len(items), element)
+        return Buffer(function.module.table(function, tuple(words)), 0, len(items), element)
     place = function.reserve(len(items) * words_of(element))
     store(place, (element,) * len(items), items)
     return Buffer(place, 0, len(items), element)

@@ -21,13 +21,7 @@ from _rulespec.engines.native.emit.storage import as_int
 from _rulespec.engines.native.jobs.plan import Group, Plan, Way
 from _rulespec.engines.native.llvm.builder import Mutable, Pointer
 from _rulespec.engines.native.llvm.integers import Int, equal, is_index, less, select
-from _rulespec.engines.native.workspace import (
-    KEPT_WORDS,
-    RECORD_HEAD,
-    RECORD_LENGTH,
-    RECORDS,
-    RECORDS_USED,
-)
+from _rulespec.engines.native.workspace import KEPT_WORDS, RECORD_HEAD, RECORD_LENGTH, RECORDS, RECORDS_USED
 from _rulespec.engines.simulator import MOST_STEPS
 from rulespec import limits
 from rulespec.program import code
@@ -75,10 +69,7 @@ class NumberedPlan(Plan):
                     self._offer_generated(frame, end, group.generated)
                 function.jump_if(less(start, end.value), listed)
 
-        def at_any_node(frame: Frame) -> None:
-            self.by_node(frame, partial(at, frame), lambda: self._offer_generated(frame, end))
-
-        self.by_mover(frame, at_any_node)
+        self.by_mover(frame, lambda known: self.by_node(known, at, partial(self._offer_generated, end=end)))
         function.begin(listed)
 
     def _offer(self, frame: Frame, way: Way, end: Mutable, chosen: Frame) -> None:
@@ -120,8 +111,8 @@ class NumberedPlan(Plan):
         return first
 
     def by_way(self, frame: Frame, step: Int, write: Callable[[int, Way], None]) -> None:
-        cases: list[int | None] = [*range(1, len(self.placed) + 1)]
-        self.by_case(frame, step & WAY_MASK, cases, lambda number: write(*self.placed[(number or 1) - 1]))
+        numbers = range(1, len(self.placed) + 1)
+        self.by_case(frame, step & WAY_MASK, numbers, lambda number: write(*self.placed[number - 1]))
 
     def play(self, frame: Frame, step: Int) -> None:
         def with_chain(frame: Frame) -> None:

@@ -21,7 +21,7 @@ from rulespec.program.components import ASKED, RESTING_AT, TURNS
 
 def write(job: Job) -> None:
     plan = Plan(job)
-    job.export("perft", 1, lambda frame, last_turn: frame.function.give(frame.call(_counter(plan), last_turn)))
+    job.export("perft", 1, lambda frame, last_turn: frame.call(_counter(plan), last_turn))
 
 
 def _counter(plan: Plan) -> Function:
@@ -38,11 +38,8 @@ class _Counter:
         frame, function = self.frame, self.function
         function.stop_if(frame.is_told_to_stop())
         with frame.deeper():
-            self.plan.by_mover(frame, self.from_any_node)
+            self.plan.by_mover(frame, lambda known: self.plan.by_node(known, self.from_node, self.in_general))
         function.give(self.leaves.value)
-
-    def from_any_node(self, frame: Frame) -> None:
-        self.plan.by_node(frame, lambda index: self.from_node(frame, index), lambda: self.in_general(frame))
 
     def from_node(self, frame: Frame, index: int) -> None:
         function, done = self.function, self.function.fresh()
@@ -75,9 +72,6 @@ class _Counter:
     def is_whole_turn(self, way: Way) -> bool:
         return way.move is not None and is_one_step(self.job.program.moves[way.move].procedure)
 
-    def is_countable(self, way: Way) -> bool:
-        return way.chain.exact and self.is_whole_turn(way)
-
     def in_general(self, frame: Frame, moves: Sequence[int] = ()) -> Int:
         first_record = frame.space[RECORDS_USED]
         frame.refuel()
@@ -99,7 +93,8 @@ class _Counter:
             function.jump(done)
         function.jump_if(less(child[ASKED], 0), done)
         for index, groups in self.plan.groups.items() if in_bulk else ():
-            if all(not group.generated and all(map(self.is_countable, group.ways)) for group in groups):
+            are_countable = all(way.chain.exact and self.is_whole_turn(way) for group in groups for way in group.ways)
+            if are_countable and not any(group.generated for group in groups):
                 with function.when(equal(child[TURNS] + 1, self.last_turn) & equal(child[RESTING_AT], index)):
                     self.leaves.add(child.call(self.bulk_counter(index)))
                     function.jump(done)
@@ -111,8 +106,7 @@ class _Counter:
         def for_mover(frame: Frame) -> None:
             for group in self.plan.groups[index]:
                 total: Int = sum(bulk_counting.Steps(way.frame(frame), way.chain).count for way in group.ways)
-                with frame.function.when(total):
-                    frame.function.give(total)
+                frame.function.give_if(total, total)
             frame.function.stop_if(True)
 
         return self.job.function(("bulk", index), [], lambda frame: self.plan.by_mover(frame, for_mover), inline=True)

@@ -13,15 +13,15 @@ for `bulk_counting`. `go` is not, so `move_generation` lists it. The second hold
 first has no step.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import cached_property
+from typing import TypeVar
 
 import attrs
 
+from _rulespec.engines.native.code_analysis import within
 from _rulespec.engines.native.emit import advance, bulk_counting, statements
 from _rulespec.engines.native.emit.bulk_counting import Chain
-from _rulespec.engines.native.emit.code_analysis import trials_read_arrays
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value
 from _rulespec.engines.native.llvm.builder import Function
@@ -30,6 +30,7 @@ from rulespec.program import code
 from rulespec.program.components import CURRENT_MOVE, DRAWN, ENDING, MOVER, NEXT_MOVER, RESTING_AT, WINNERS
 from rulespec.program.graph import Enter
 
+Case = TypeVar("Case", bound=int | None)
 # The code is written once for each player to move, so that whatever depends on `me` is a constant.
 MOST_SPECIALISED_PLAYERS = 4
 
@@ -77,7 +78,7 @@ class Plan:
     def __init__(self, job: Job) -> None:
         self.job, program = job, job.program
         self.groups: dict[int, list[Group]] = {}
-        self.needs_general = False
+        self.needs_general, self._trials_read_arrays = False, _trials_read_arrays(job)
         turns = {index for index, node in enumerate(job.nodes) if isinstance(node.action, code.Turn)}
         pending = advance.rests_after(job, [program.graph.start]) | turns
         seen = set(pending)
@@ -120,34 +121,50 @@ class Plan:
         with frame.copied() if self._trials_read_arrays else nullcontext(frame.with_own_scalars()) as copy:
             way.commit(copy, chosen)
             status = copy.call(trial, way.chain.whole_at, passing_on=False)
-        advance.judged(frame, status, lambda: frame.function.jump(refused))
-
-    @cached_property
-    def _trials_read_arrays(self) -> bool:
-        return trials_read_arrays(self.job)
+        advance.judged(frame, status, refused)
 
     def by_mover(self, frame: Frame, write: Callable[[Frame], None]) -> None:
         self.by_case(frame, frame[MOVER], self.movers, lambda mover: write(advance.with_known_mover(frame, mover)))
 
-    def by_node(self, frame: Frame, write: Callable[[int], None], otherwise: Callable[[], object]) -> None:
+    def by_node(self, frame: Frame, write: Callable[[Frame, int], None], otherwise: Callable[[Frame], object]) -> None:
         def at(index: int | None) -> None:
             if index is None:
-                otherwise()
+                otherwise(frame)
                 return
             if isinstance(self.job.nodes[index].action, code.Turn):
                 # These hold already. Saying so lets LLVM drop the tests of them.
                 frame[ENDING], frame[NEXT_MOVER], frame[WINNERS], frame[DRAWN] = -1, -1, 0, 0
-            write(index)
+            write(frame, index)
 
         self.by_case(frame, frame[RESTING_AT], [*self.groups, None] if self.needs_general else [*self.groups], at)
 
-    def by_case(self, frame: Frame, number: Int, cases: list[int | None], write: Callable[[int | None], None]) -> None:
+    def by_case(self, frame: Frame, number: Int, cases: Sequence[Case], write: Callable[[Case], None]) -> None:
         """Writes a switch on the number. The last case is taken for any other number too."""
         function = frame.function
-        labels, after = {case: function.fresh() for case in cases}, function.fresh()
+        labels: dict[int | None, str] = {case: function.fresh() for case in cases}
+        after = function.fresh()
         function.switch(number, labels or {None: after})
-        for case, label in labels.items():
-            function.begin(label)
+        for case in cases:
+            function.begin(labels[case])
             write(case)
             function.jump(after)
         function.begin(after)
+
+
+def _trials_read_arrays(job: Job) -> bool:
+    """Tells whether a trial can read the state's arrays. If not, it need not copy them or write to them.
+
+    Moving a piece with its attributes is no reading.
+    """
+
+    def is_from_the_rules(part: object) -> bool:
+        return not isinstance(part, code.Procedure) or part.span is not None
+
+    def reads_arrays(part: object) -> bool:
+        is_array = isinstance(part, code.Load) and part.base < len(homes) and homes[part.base].in_arrays
+        return is_array or isinstance(part, code.CanMove)
+
+    homes, tried = job.layout.homes, [node.action for node in job.nodes if node.refusable or node.continues]
+    asks_again = any(isinstance(node.action, code.May) or node.is_planned for node in job.nodes if node.refusable)
+    has_queues = any(home.in_arrays for home in homes[job.program.components.size :])
+    return asks_again or has_queues or any(map(reads_arrays, within(tried, is_from_the_rules)))

@@ -12,7 +12,7 @@ from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value, as_int
 from _rulespec.engines.native.jobs.plan import Plan
 from _rulespec.engines.native.jobs.random_play import RandomPlay
-from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, select, truth
+from _rulespec.engines.native.llvm.integers import Register, equal, less, negation, select, truth, union
 from _rulespec.engines.native.workspace import ALL_TURNS, DRAWS, GAMES, SQUARED_TURNS, TRACE_USED, UNFINISHED, WINS
 from rulespec.program import code
 from rulespec.program.components import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR, NEXT_MOVER, TURNS, WINNERS
@@ -30,8 +30,7 @@ def write(job: Job, traced: bool = False, with_invariants: bool = False) -> None
         function, graph, player = start.function, job.program.graph, RandomPlay(Plan(job), start.function, traced)
         needs_setup = function.mutable(True)
         with function.counting(first, first + count) as game:
-            with function.when(start.is_told_to_stop(), rarely=True):
-                function.give(0)
+            function.give_if(start.is_told_to_stop(), 0, rarely=True)
             player.generator.set(arithmetic.mixed(arithmetic.mixed(seed_of_run) + game))
             seed = player.below(1 << 32)
             start.space[TRACE_USED] = 0
@@ -59,11 +58,8 @@ def write(job: Job, traced: bool = False, with_invariants: bool = False) -> None
 def _check_after_turn(frame: Frame, event: code.Emit, values: tuple[Value, ...]) -> None:
     frame.function.stop_if(event.keyword == "failed")
     for invariant in frame.job.program.invariants if event.keyword == "turn" else ():
-        applies: Int = False
-        for move in invariant.moves:
-            applies |= equal(as_int(values[0]), move)
         if invariant.moves:
-            with frame.function.when(applies):
+            with frame.function.when(union(equal(as_int(values[0]), move) for move in invariant.moves)):
                 statements.do(frame, invariant.check, [values[1]])
 
 

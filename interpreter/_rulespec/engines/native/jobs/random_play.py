@@ -18,7 +18,7 @@ from _rulespec.engines.native.llvm.builder import Function, Mutable, Pointer
 from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, select
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_LENGTH, RECORDS_USED, TRACE_USED
 from rulespec import limits
-from rulespec.program import chance, code
+from rulespec.program import code
 from rulespec.program.components import ASKED, MOVER, RESTING_AT, TURNS
 
 # A step picked from a chain may yet be refused. After so many refusals, the legal ones are listed instead.
@@ -33,8 +33,7 @@ class RandomPlay:
         self.generator = function.mutable()
 
     def below(self, count: Int) -> Int:
-        self.generator.add(chance.INCREMENT)
-        return arithmetic.below(self.generator.value, count)
+        return arithmetic.below(arithmetic.draw(self.generator.place), count)
 
     def play(self, frame: Frame, most_turns: Int) -> Int:
         """Plays until the game is over or has had so many turns. Gives how many steps it played."""
@@ -72,12 +71,12 @@ class RandomPlay:
         frame.refuel()
         self.remember_turn_start(frame, frame.is_node(frame[RESTING_AT], code.Turn))
 
-        def at(index: int) -> None:
+        def at(frame: Frame, index: int) -> None:
             for group in self.plan.groups[index]:
                 self.try_group(frame, index, group, whole_at, picked, general, done)
             function.stop_if(True)
 
-        self.plan.by_node(frame, at, lambda: function.jump(general))
+        self.plan.by_node(frame, at, lambda _: function.jump(general))
         function.begin(general)
         if self.plan.needs_general or not all(way.chain.exact for way in self.plan.ways):
             frame.space[RECORDS_USED] = 0
@@ -99,8 +98,7 @@ class RandomPlay:
         total: Int = sum(steps.count for steps in counted)
         if group.generated:
             frame.space[RECORDS_USED] = 0
-            with move_generation.spilled(frame) as state:
-                total += move_generation.generate_moves(state, group.generated)
+            total += move_generation.list_records(frame, group.generated)
         with function.when(total):
             function.stop_if(less(limits.CANDIDATES, total))
             refusals = function.mutable()

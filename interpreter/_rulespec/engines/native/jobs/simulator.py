@@ -10,7 +10,6 @@ Each public method of `_Primitives` writes the entry point of its name.
 """
 
 import inspect
-from collections.abc import Callable
 
 import attrs
 
@@ -33,6 +32,7 @@ from _rulespec.engines.native.llvm.integers import (
     resized,
     select,
     truth,
+    union,
     without,
 )
 from _rulespec.engines.native.workspace import CHANCE, SLOTS
@@ -48,11 +48,7 @@ def write(job: Job) -> None:
     primitives = _Primitives(job)
     for name, method in inspect.getmembers(primitives, inspect.ismethod):
         if not name.startswith("_"):
-            job.export(name, len(inspect.signature(method).parameters) - 1, _giving(method))
-
-
-def _giving(method: Callable[..., Int | None]) -> Callable[..., None]:
-    return lambda frame, *numbers: frame.function.give(method(frame, *numbers) or 0)
+            job.export(name, len(inspect.signature(method).parameters) - 1, method)
 
 
 def _in_slot(frame: Frame, slot: Int) -> Frame:
@@ -103,17 +99,15 @@ class _Primitives:
     def play_out(self, frame: Frame, slot: Register, turns: Register) -> Int:
         stored, random_play = _in_slot(frame, slot), RandomPlay(self._plan, frame.function)
         state = stored.with_own_scalars()
-        random_play.generator.set(self._draw(frame))
+        random_play.generator.set(arithmetic.draw(frame.space + CHANCE))
         steps = random_play.play(state, state[TURNS] + turns)
         stored.become(state)
         return steps
 
     def outcome(self, frame: Frame, slot: Register) -> Int:
         state = _in_slot(frame, slot)
-        found: Int = 0
-        for seat in range(len(self._parts.players)):
-            found |= select(state[DRAWN] >> seat & 1, DREW, (state[WINNERS] >> seat & 1) * WON) << 2 * seat
-        return found
+        seats = range(len(self._parts.players))
+        return union(select(state[DRAWN] >> n & 1, DREW, (state[WINNERS] >> n & 1) * WON) << 2 * n for n in seats)
 
     def hint(self, frame: Frame, slot: Register, seat: Register) -> Int:
         return self._worth(_in_slot(frame, slot), self._job.program.hint, seat)
@@ -165,7 +159,7 @@ class _Primitives:
 
     def imagine(self, frame: Frame, slot: Register, seat: Register) -> None:
         state, function, parts = _in_slot(frame, slot), frame.function, self._parts
-        state[GENERATOR] = self._draw(frame)
+        state[GENERATOR] = arithmetic.draw(frame.space + CHANCE)
         if parts.unseen is None:
             return
         bits, pools = bits_for((1 << parts.cell_count) - 1), parts.pools or 0
@@ -196,12 +190,7 @@ class _Primitives:
             state.write(array, other, first)
 
     def below(self, frame: Frame, count: Int) -> Int:
-        frame.space[CHANCE] = frame.space[CHANCE] + chance.INCREMENT
-        return arithmetic.below(frame.space[CHANCE], count)
-
-    def _draw(self, frame: Frame) -> Int:
-        frame.space[CHANCE] = frame.space[CHANCE] + chance.INCREMENT
-        return arithmetic.mixed(frame.space[CHANCE])
+        return arithmetic.below(arithmetic.draw(frame.space + CHANCE), count)
 
     def is_stopped(self, frame: Frame) -> Int:
         return frame.is_told_to_stop()

@@ -9,8 +9,8 @@ Each event on the way is told to the workspace's listener.
 
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import words_of
+from _rulespec.engines.native.code_analysis import within
 from _rulespec.engines.native.emit import move_generation, storage
-from _rulespec.engines.native.emit.code_analysis import within
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value
 from _rulespec.engines.native.llvm.integers import Register
@@ -44,9 +44,9 @@ def write(job: Job) -> None:
         frame.refuel()
         move_generation.play_record(frame, frame.space + workspace.RECORDS)
 
-    def list_steps(frame: Frame) -> None:
+    def list_steps(frame: Frame) -> Register:
         frame.refuel()
-        frame.function.give(frame.call(move_generation.lister(job)))
+        return frame.call(move_generation.lister(job))
 
     job.is_exact, job.hear = True, hear
     job.export("run", 1, run)

@@ -91,21 +91,20 @@ class Loop:
     again: str
     done: str
 
-    def leave_if(self, condition: Int) -> None:
-        self.function.jump_if(condition, self.done)
-
     def leave_unless(self, condition: Int) -> None:
-        self.leave_if(negation(condition))
+        self.function.jump_if(negation(condition), self.done)
 
 
 class Function:
-    def __init__(self, module: Module, name: str) -> None:
-        self.module, self.name = module, name
+    def __init__(self, module: Module, name: str, signature: Sequence[int]) -> None:
+        self.module, self.name, self.signature = module, name, signature
         self.lines: list[str] = []
         self.reservations: list[str] = []
         # Its size once all that it calls is inlined, and whether it may return less than 0.
         self.inlined_size = 0
         self.can_stop = False
+        # None until it is whole, which a recursive call finds that it is not.
+        self.is_inlined: bool | None = None
         # How many branches and loops the next line is in.
         self.depth = 0
         self._names = 0
@@ -191,11 +190,14 @@ class Function:
         self.can_stop |= isinstance(result, int) and result < 0
         self._end_block(f"ret i64 {operand(result, WORD_BITS)}")
 
+    def give_if(self, condition: Int, result: Int, rarely: bool = False) -> None:
+        with self.when(condition, rarely):
+            self.give(result)
+
     def stop_if(self, condition: Int, status: Int = FAILED) -> None:
         if condition != 0:
-            with self.when(condition, rarely=True):
-                self.give(status)
-                self.can_stop = True
+            self.give_if(condition, status, rarely=True)
+            self.can_stop = True
 
     def stop_unless(self, condition: Int, status: Int = FAILED) -> None:
         self.stop_if(negation(condition), status)
@@ -243,16 +245,16 @@ class Function:
 
     def call(self, callee: Function, *arguments: Pointer | Int, passing_on: bool = True) -> Register:
         """Writes a call. With `passing_on`, a result below 0 is returned from this function too."""
-        widths = self.module.signatures[callee.name]
         passed = [
             f"ptr {argument.name}" if isinstance(argument, Pointer) else f"i{bits} {operand(argument, bits)}"
-            for argument, bits in zip(arguments, widths, strict=True)
+            for argument, bits in zip(arguments, callee.signature, strict=True)
         ]
         result = Register(self, "%" + self.fresh(), WORD_BITS)
         self.act(f"{result.name} = call i64 @{callee.name}({', '.join(passed)})")
-        self.inlined_size += self.module.size_when_called(callee)
-        self.module.use_room(self.module.size_when_called(callee))
-        if passing_on and (callee.can_stop or not self.module.is_written(callee)):
+        size = callee.inlined_size if callee.is_inlined else 1
+        self.inlined_size += size
+        self.module.use_room(size)
+        if passing_on and (callee.can_stop or callee.is_inlined is None):
             self.stop_if(less(result, 0), result)
         return result
 
@@ -269,11 +271,9 @@ class Module:
 
     def __init__(self, has_bit_deposit: bool, room: int) -> None:
         self.has_bit_deposit, self.room = has_bit_deposit, room
-        self.signatures: dict[str, Sequence[int]] = {}
         self._parts: dict[str, None] = {'!0 = !{!"branch_weights", i32 1, i32 2000}': None}
         self._functions: dict[Hashable, Function] = {}
-        self._inlined: dict[str, bool] = {}
-        self._tables: dict[Hashable, str] = {}
+        self._tables: dict[tuple[int, ...], str] = {}
 
     def use_room(self, amount: int) -> None:
         self.room -= amount
@@ -283,12 +283,12 @@ class Module:
     def declare(self, signature: str) -> None:
         self._parts[f"declare {signature}"] = None
 
-    def table(self, user: Function, key: Hashable, words: Callable[[], Sequence[int]]) -> Pointer:
-        if key not in self._tables:
-            name = self._tables[key] = f"@table{len(self._tables)}"
-            entries = [f"i64 {operand(word, WORD_BITS)}" for word in words() or [0]]
+    def table(self, user: Function, words: tuple[int, ...]) -> Pointer:
+        if words not in self._tables:
+            name = self._tables[words] = f"@table{len(self._tables)}"
+            entries = [f"i64 {operand(word, WORD_BITS)}" for word in words or [0]]
             self._parts[f"{name} = private constant [{len(entries)} x i64] [{', '.join(entries)}]"] = None
-        return Pointer(user, self._tables[key])
+        return Pointer(user, self._tables[words])
 
     def function(
         self,
@@ -304,26 +304,19 @@ class Module:
         """
         if key in self._functions:
             return self._functions[key]
-        function = self._functions[key] = Function(self, export or f"function{len(self._functions)}")
-        self.signatures[function.name] = signature
+        function = self._functions[key] = Function(self, export or f"function{len(self._functions)}", signature)
         parameters = [
             Register(function, f"%p{i}", bits) if bits else Pointer(function, f"%p{i}")
             for i, bits in enumerate(signature)
         ]
         write(function, *parameters)
         function.inlined_size += len(function.lines)
-        inlined = self._inlined[function.name] = function.inlined_size <= LARGEST_INLINED if inline is None else inline
+        function.is_inlined = function.inlined_size <= LARGEST_INLINED if inline is None else inline
         listed = ", ".join(f"i{bits} %p{i}" if bits else f"ptr noalias %p{i}" for i, bits in enumerate(signature))
-        traits = "" if export else "alwaysinline" if inlined else "" if inline is None else "noinline"
+        traits = "" if export else "alwaysinline" if function.is_inlined else "" if inline is None else "noinline"
         header = f"define {'' if export else 'internal '}i64 @{function.name}({listed}) nounwind {traits} {{"
         self._parts["\n".join([header, *function.reservations, *function.lines, "ret i64 0", "}"])] = None
         return function
-
-    def is_written(self, function: Function) -> bool:
-        return function.name in self._inlined
-
-    def size_when_called(self, function: Function) -> int:
-        return function.inlined_size if self._inlined.get(function.name) else 1
 
     def text(self) -> str:
         return "\n".join(self._parts)

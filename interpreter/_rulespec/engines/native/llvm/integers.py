@@ -5,6 +5,9 @@ A register is 1 bit (a condition), 64 bits (a number or a small mask) or a multi
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -115,6 +118,10 @@ def truth(value: Int) -> Int:
 
 def negation(value: Int) -> Int:
     return equal(value, 0)
+
+
+def union(masks: Iterable[Int]) -> Int:
+    return reduce(or_, masks, 0)
 
 
 def without(mask: Int, other: Int) -> Int:

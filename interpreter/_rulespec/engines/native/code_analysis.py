@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 
 import attrs
 
-from _rulespec.engines.native.emit.frame import Job
 from rulespec.program import code
 from rulespec.program.graph import Branch, Enter
 
@@ -14,6 +13,7 @@ _PIECE = code.Expr | code.Statement | code.Function | code.Procedure | Branch | 
 
 
 def parts_of(piece: object) -> Iterator[object]:
+    """Yields the expressions, statements and callees that are directly in it, the last first."""
     pending = [getattr(piece, field.name) for field in attrs.fields(kind)] if attrs.has(kind := type(piece)) else []
     while pending and not isinstance(piece, code.Const):
         part = pending.pop()
@@ -32,36 +32,17 @@ def within(pieces: Iterable[object], enters: Callable[[object], bool]) -> Iterat
             pending += reversed([part for part in parts_of(piece) if enters(part)])
 
 
-def size_of(job: Job, piece: object) -> int:
-    """Measures an expression or a statement, with everything that it calls written out."""
+def size_of(sizes: dict[object, int], piece: object) -> int:
+    """Measures an expression or a statement, with everything that it calls written out. `sizes` is a cache."""
     if isinstance(piece, code.Const | code.Var):
         return 1
-    if piece not in job.sizes:
-        inner = sum(size_of(job, part) for part in parts_of(piece))
-        job.sizes[piece] = 1 + inner * (USUAL_ROUNDS if isinstance(piece, code.Fold | code.Loop) else 1)
-    return job.sizes[piece]
+    if piece not in sizes:
+        inner = sum(size_of(sizes, part) for part in parts_of(piece))
+        sizes[piece] = 1 + inner * (USUAL_ROUNDS if isinstance(piece, code.Fold | code.Loop) else 1)
+    return sizes[piece]
 
 
 def calls_several(piece: object) -> bool:
     """Tells whether it makes more than one call. Definitions that each use the one before twice are like a loop."""
     own = within([piece], lambda part: not isinstance(part, code.Function | code.Procedure))
     return sum(isinstance(part, code.Call | code.Do) for part in own) > 1
-
-
-def trials_read_arrays(job: Job) -> bool:
-    """Tells whether a trial can read the state's arrays. If not, it need not copy them or write to them.
-
-    Moving a piece with its attributes is no reading.
-    """
-
-    def is_from_the_rules(part: object) -> bool:
-        return not isinstance(part, code.Procedure) or part.span is not None
-
-    def reads_arrays(part: object) -> bool:
-        is_array = isinstance(part, code.Load) and part.base < len(homes) and homes[part.base].in_arrays
-        return is_array or isinstance(part, code.CanMove)
-
-    homes, tried = job.layout.homes, [node.action for node in job.nodes if node.refusable or node.continues]
-    asks_again = any(isinstance(node.action, code.May) or node.is_planned for node in job.nodes if node.refusable)
-    has_queues = any(home.in_arrays for home in homes[job.program.components.size :])
-    return asks_again or has_queues or any(map(reads_arrays, within(tried, is_from_the_rules)))
