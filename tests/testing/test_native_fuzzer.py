@@ -19,7 +19,7 @@ invariant no_jackpot: not jackpot
 
 
 def test_a_rare_failure_is_found_and_replays(run, write):
-    name = write(LUCKY)
+    name = write("mine", LUCKY)
     assert run("test", name, "--games", 300, "--engine", "core").status == 0
     report = run("test", name, "--games", 3_000_000, "--json")
     [failure] = report.json["failures"]
@@ -29,10 +29,7 @@ def test_a_rare_failure_is_found_and_replays(run, write):
         "no_jackpot",
         ["throw"],
     )
-    write(
-        LUCKY + f'example "found":\n    seed {failure["seed"]}\n    moves "throw"\n    expect not jackpot\n',
-        "again.game",
-    )
+    write("again", LUCKY + f'example "found":\n    seed {failure["seed"]}\n    moves "throw"\n    expect not jackpot\n')
     assert "example" in [each["kind"] for each in run("test", "again.game", "--games", 1, "--json").json["failures"]]
 
 
@@ -49,7 +46,7 @@ def test_a_short_run_does_not_wait_for_the_compiler(run):
 
 def test_a_fault_of_the_compiler_breaks_a_law(run, write, monkeypatch):
     monkeypatch.setitem(expressions._DIRECT, Op.DIFFERENCE, lambda mask, other: mask)
-    name = write('game "Miscompiled" extends "tic_tac_toe"')
+    name = write("mine", 'game "Miscompiled" extends "tic_tac_toe"')
     [failure] = run("test", name, "--games", 5, "--engine", "native", "--json").json["failures"]
     assert (failure["kind"], failure["name"]) == ("law", "engines")
 
