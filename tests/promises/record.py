@@ -12,6 +12,7 @@ This uses only what the manual lists, so that it runs on any release. The tests 
 functions, so a key that one of them gives must keep its meaning.
 """
 
+import functools
 import inspect
 import itertools
 import json
@@ -73,6 +74,8 @@ COMMANDS = [
     "--version",
 ]
 
+load = functools.cache(rulespec.load)
+
 
 def plain(value):
     """Gives the value as it is read back from JSON."""
@@ -110,7 +113,7 @@ def describe(seen, cells):
 
 def walk(game, steps, cells):
     """Describes the state after those steps, and every player's view of it."""
-    state = rulespec.load(game).start(seed=1)
+    state = load(game).start(seed=1)
     for step in steps:
         state = state.play(step)
     views = {player: describe(state.view(player), cells) for player in state.game.players}
@@ -119,7 +122,7 @@ def walk(game, steps, cells):
 
 def planes(game, steps):
     """Describes the learning environment after those steps: all that a trained model depends on."""
-    env = rulespec.env(game)
+    env = rulespec.env(load(game))
     env.reset(seed=1)
     actions = []
     for step in steps:

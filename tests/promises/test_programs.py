@@ -59,7 +59,7 @@ def test_values_are_equal_and_hash_alike_however_they_came_about(release, key, r
         state = before.play(move)
         return [game, state, state.view(game.players[0]), move]
 
-    ours, again = (values(rulespec.load(key), row["steps"]) for _ in range(2))
+    ours, again = values(record.load(key), row["steps"]), values(rulespec.load(key), row["steps"])
     for others in (again, pickle.loads(pickle.dumps(ours))):
         assert others == ours
         assert list(map(hash, others)) == list(map(hash, ours))

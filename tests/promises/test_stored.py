@@ -8,9 +8,7 @@ import pytest
 
 import rulespec
 from tests.promises.frozen import each_release, each_row, table
-from tests.promises.record import digest, outcome
-
-load = functools.cache(rulespec.load)
+from tests.promises.record import digest, load, outcome
 
 
 def play(game, seed, steps):
