@@ -120,9 +120,11 @@ def from_text(text: str, name: str) -> Source:
 def decode(data: bytes) -> str:
     """Turns a file's bytes into text, or into NOT_TEXT if they fit none of the encodings."""
     # Rules are not prose, so no reading is ruled out for its many signs, or preferred for looking like some language.
-    best = charset_normalizer.from_bytes(
+    readings = charset_normalizer.from_bytes(
         data, cp_isolation=ENCODINGS, threshold=math.inf, language_threshold=math.inf, preemptive_behaviour=False
-    ).best()
+    )
+    # UTF-8 is the language's own encoding, though signs like `⚫` rate as odder than Windows-1252's reading of them.
+    best = next((each for each in readings if each.encoding == "utf_8" and each.multi_byte_usage), readings.best())
     return NOT_TEXT if best is None else str(best)
 
 
