@@ -6,18 +6,14 @@ from typing import TYPE_CHECKING
 from rulespec.version import __version__
 
 if TYPE_CHECKING:
-    from _rulespec.analysis.matches import simulate
     from _rulespec.api.computer import Computer
-    from _rulespec.api.loading import load, loads
+    from _rulespec.api.game import Game, Move, State, View, load, loads
     from _rulespec.api.playing import play
+    from _rulespec.api.simulating import simulate
     from _rulespec.api.strategies import playthroughs, states
     from _rulespec.bridges.pettingzoo import env
-    from _rulespec.model.observation import View
     from _rulespec.model.pieces import Piece
-    from _rulespec.model.position import State
     from _rulespec.model.records import Record
-    from _rulespec.model.rules import Game
-    from _rulespec.model.step import Move
     from rulespec.diagnostics import Diagnostic
     from rulespec.errors import (
         AmbiguousMoveError,
@@ -58,27 +54,16 @@ __all__ = [
 ]
 
 _HOMES = {
+    **dict.fromkeys(["Game", "Move", "State", "View", "load", "loads"], "_rulespec.api.game"),
+    **dict.fromkeys(["playthroughs", "states"], "_rulespec.api.strategies"),
     "Computer": "_rulespec.api.computer",
+    "Diagnostic": "rulespec.diagnostics",
+    "Piece": "_rulespec.model.pieces",
+    "Record": "_rulespec.model.records",
     "env": "_rulespec.bridges.pettingzoo",
     "play": "_rulespec.api.playing",
-    "simulate": "_rulespec.analysis.matches",
-    "Diagnostic": "rulespec.diagnostics",
-    "Game": "_rulespec.model.rules",
-    "load": "_rulespec.api.loading",
-    "loads": "_rulespec.api.loading",
-    "Move": "_rulespec.model.step",
-    "Piece": "_rulespec.model.pieces",
-    "playthroughs": "_rulespec.api.strategies",
-    "Record": "_rulespec.model.records",
-    "State": "_rulespec.model.position",
-    "states": "_rulespec.api.strategies",
-    "View": "_rulespec.model.observation",
+    "simulate": "_rulespec.api.simulating",
 }
-
-
-def _command_line() -> int:
-    return int(import_module("_rulespec.cli").main())
-
 
 if not TYPE_CHECKING:
 

@@ -1,3 +1,4 @@
-from rulespec import _command_line
+from importlib import import_module
 
-raise SystemExit(_command_line())
+# By name, since the language does not depend on the interpreter.
+raise SystemExit(import_module("_rulespec.cli").main())

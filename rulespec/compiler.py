@@ -19,8 +19,8 @@ from rulespec.lowering import outcomes
 from rulespec.lowering.graph import GraphBuilder
 from rulespec.lowering.statements import store
 from rulespec.program import code
-from rulespec.program.components import ENDING, MOVER
 from rulespec.program.game import MoveRule, Program
+from rulespec.program.slots import ENDING, MOVER
 from rulespec.program.types import Type
 from rulespec.sources import from_text, stem_of
 from rulespec.syntax import tree

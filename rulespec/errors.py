@@ -36,7 +36,7 @@ class PlayError(RulesError):
         super().__init__([diagnostic])
         self.steps = tuple(steps)
         self._start = start
-        self._stuck = stuck
+        self.stuck = stuck
 
     def __str__(self) -> str:
         shown = " ".join(self.steps[-STEPS_SHOWN:])
@@ -46,7 +46,7 @@ class PlayError(RulesError):
         return f"{super().__str__()}\n{printable(where)}" + (f"\n{printable(self._start)}" if self._start else "")
 
     def __reduce__(self) -> tuple[type["PlayError"], tuple[Diagnostic, tuple[str, ...], str, bool]]:
-        return PlayError, (self.diagnostics[0], self.steps, self._start, self._stuck)
+        return PlayError, (self.diagnostics[0], self.steps, self._start, self.stuck)
 
 
 class UnreadableMoveError(RulespecError):
@@ -67,6 +67,11 @@ class PositionError(RulespecError):
 
 class RecordError(RulespecError):
     """A record is damaged, or does not fit the game."""
+
+
+def message_of(error: RulespecError) -> str:
+    """Words an error for a user. One about the rules has its own `error:` in front already."""
+    return str(error) if isinstance(error, RulesError) else f"error: {error}"
 
 
 def mistake(span: Span | None, message: str, hint: str = "", notes: Iterable[tuple[Span, str]] = ()) -> RulesError:

@@ -23,7 +23,6 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     """Compiled code must not fill the developer's own cache. Every process of a run shares this one."""
-    from _rulespec.api import loading
 
     # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
     signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -31,9 +30,10 @@ def pytest_configure(config):
         folder = os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(prefix="rulespec-cache-")
         config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
     if config.getoption("--both-engines"):
+        from _rulespec.model import rules
         from tests.engines.native.lockstep import Lockstep
 
-        loading.Engine = Lockstep
+        rules.PlainEngine = Lockstep
 
 
 @pytest.fixture(autouse=True)

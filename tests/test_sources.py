@@ -6,6 +6,7 @@ import unicodedata
 import pytest
 
 import rulespec
+from _rulespec.api.game import rules_of
 from rulespec import sources
 
 CLEAN = """game "Coração"
@@ -67,6 +68,7 @@ def test_the_library_and_short_files_full_of_signs_are_decoded_exactly(encoding)
     signs = ["♔ ★ ●", "┌──┬──┐", "井字棋", "ÀÉÎÕÜ ½ ¿Qué?", "é coding: cp1252"]
     texts += [f'game "{each}" extends "hex"\n# {each}\nreplace option size = 5\n' for each in signs]
     texts.append('game "Go" extends "hex"\npiece black shown "⚫"\npiece white shown "⚪"\n')
+    texts += ['game "⚫⚪"\n', 'game "Go" extends "hex"\npiece stone shown "⚫"\n# ⚫⚪\n']
     for text in texts:
         if (data := text.encode(encoding, "ignore")).decode(encoding) == text:
             assert sources.decode(data) == text
@@ -76,7 +78,7 @@ def test_the_library_and_short_files_full_of_signs_are_decoded_exactly(encoding)
 def test_saving_a_file_again_keeps_its_hash_and_its_line_numbers(tmp_path, how):
     (tmp_path / "saved.game").write_bytes(SAVED[how])
     assert rulespec.load(tmp_path / "saved.game") == rulespec.loads(CLEAN)
-    assert rulespec.load(tmp_path / "saved.game")._program.moves[0].span.line == 9
+    assert rules_of(rulespec.load(tmp_path / "saved.game")).program.moves[0].span.line == 9
 
 
 @pytest.mark.parametrize(
@@ -134,7 +136,7 @@ def test_a_bare_name_means_the_library_and_a_file_name_this_folder(folder):
 
 def test_a_variant_inherits_no_title_about_or_examples():
     game = rulespec.loads('game "Mine" extends "expansao"')
-    assert (game.title, game.about, game._program.examples) == ("Mine", "", ())
+    assert (game.title, game.about, rules_of(game).program.examples) == ("Mine", "", ())
 
 
 @pytest.mark.parametrize("name", ["notes.txt", "notes", "link"])
@@ -156,4 +158,4 @@ def test_a_name_that_is_no_file_is_refused(folder, name):
 
 def test_comments_directly_above_a_declaration_are_its_documentation():
     game = rulespec.loads('game "G"\nplayers red\n# Not this.\n\n# Does nothing,\n# twice.\nmove wait')
-    assert game._program.moves[0].span.documentation == "Does nothing, twice."
+    assert rules_of(game).program.moves[0].span.documentation == "Does nothing, twice."

@@ -16,8 +16,9 @@ from rulespec.lowering.statements import ensure, exclude, for_each, held, includ
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Expr, Statement, Var
-from rulespec.program.components import FACE_DOWN, FILLED, MOVER, NEXT_MOVER, RETIRED, Components
+from rulespec.program.components import Components
 from rulespec.program.operations import Op
+from rulespec.program.slots import FACE_DOWN, FILLED, MOVER, NEXT_MOVER, RETIRED
 from rulespec.program.types import CELL, CELLS, NUMBER, PLAYER, ZONE, Type
 
 Out = list[Statement]

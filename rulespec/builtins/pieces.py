@@ -7,7 +7,7 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering import outcomes
 from rulespec.lowering.expressions import load
 from rulespec.program.code import Expr
-from rulespec.program.components import FACE_DOWN, FILLED
+from rulespec.program.slots import FACE_DOWN, FILLED
 from rulespec.program.types import CELL, CELLS, KIND, PLAYER
 
 

@@ -7,8 +7,8 @@ from rulespec.lowering import outcomes
 from rulespec.lowering.values import Value, as_mask, convert
 from rulespec.program import code
 from rulespec.program.code import STATE, Const, Expr
-from rulespec.program.components import REPETITIONS, TURNS, WINNERS
 from rulespec.program.operations import Op
+from rulespec.program.slots import REPETITIONS, TURNS, WINNERS
 from rulespec.program.types import NOTHING, NUMBER, PLAYER, PLAYERS, STEPS, TRUTH
 
 IN_INVARIANTS = frozenset({Place.INVARIANT, Place.FINAL}), "it belongs in an invariant"

@@ -13,8 +13,8 @@ from rulespec.lowering.statements import ensure, held, store
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Expr, Mark, Statement, Var
-from rulespec.program.components import PREFERENCE
 from rulespec.program.operations import Op
+from rulespec.program.slots import PREFERENCE
 from rulespec.program.types import CELL, NUMBER, Type
 from rulespec.syntax import tree
 

@@ -11,9 +11,9 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.statements import procedure, when
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Var
-from rulespec.program.components import MOVER
 from rulespec.program.game import Example, Invariant
 from rulespec.program.notation import plain_value
+from rulespec.program.slots import MOVER
 from rulespec.program.types import PATH, TRUTH
 from rulespec.syntax import tree
 

@@ -10,7 +10,8 @@ from rulespec.diagnostics import counted
 from rulespec.errors import already_reported, mistake
 from rulespec.lowering import expressions as build
 from rulespec.program import code
-from rulespec.program.components import KINDS, Field, Kind
+from rulespec.program.components import Field, Kind
+from rulespec.program.slots import KINDS
 from rulespec.syntax import tree
 
 # Position text gives these a meaning.

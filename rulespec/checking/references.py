@@ -11,8 +11,9 @@ from rulespec.lowering.pieces import parts_of
 from rulespec.lowering.values import Value, convert
 from rulespec.program import code, masks, types
 from rulespec.program.code import Const, Expr
-from rulespec.program.components import FILLED, KINDS, Field, Zone
+from rulespec.program.components import Field, Zone
 from rulespec.program.grid import CELL_NAME
+from rulespec.program.slots import FILLED, KINDS
 from rulespec.program.types import CELL, CELLS, PATH, PLAYER, ZONE, Type
 from rulespec.syntax import tree
 

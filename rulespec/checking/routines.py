@@ -12,7 +12,7 @@ from rulespec.lowering.statements import procedure
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Mark, Statement, Traits, Var
-from rulespec.program.components import MOVER
+from rulespec.program.slots import MOVER
 from rulespec.program.types import PATH
 from rulespec.syntax import tree
 from rulespec.variants import Definition

@@ -6,7 +6,7 @@ from functools import reduce
 
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError
-from rulespec.program import code, components
+from rulespec.program import code, slots
 from rulespec.program.code import STATE, Const, Expr, Var, free_in
 from rulespec.program.evaluator import Evaluator, operate
 from rulespec.program.grid import Grid
@@ -114,7 +114,7 @@ def fail(span: Span, *parts: str | tuple[Type, Expr]) -> code.Fail:
 def is_nothing(value: Expr) -> Expr:
     """Tests whether a cell or a player is `nothing`."""
     match value:
-        case Var(certain=True) | code.Load(base=components.MOVER):
+        case Var(certain=True) | code.Load(base=slots.MOVER):
             return ZERO
         case code.Apply(op=Op.ITEM, arguments=(Const() as table, Var(certain=True))) if NOWHERE not in table.value:
             return ZERO

@@ -7,10 +7,11 @@ from rulespec.lowering import flow, outcomes
 from rulespec.lowering.fusion import fused
 from rulespec.program import code
 from rulespec.program.code import Block, Free, Mark, Statement, Traits, Var
-from rulespec.program.components import MOVER, Components
+from rulespec.program.components import Components
 from rulespec.program.game import Graph, MoveRule
 from rulespec.program.graph import Branch, Enter, Leave, Node
 from rulespec.program.operations import Op
+from rulespec.program.slots import MOVER
 
 GAME_OVER = 0
 

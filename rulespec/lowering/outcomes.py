@@ -6,12 +6,12 @@ from rulespec.diagnostics import Span
 from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
 from rulespec.lowering.statements import held, procedure, store, when
-from rulespec.program import code
-from rulespec.program import components as slots
+from rulespec.program import code, slots
 from rulespec.program.code import Block, Const, Expr, Statement, Var
 from rulespec.program.components import Components
 from rulespec.program.masks import span as mask_from
 from rulespec.program.operations import Op
+from rulespec.program.schema import Schema, Use
 from rulespec.program.types import NOWHERE, NUMBER, PLAYER
 
 
@@ -81,9 +81,7 @@ def try_ends(ends: Sequence[tuple[Expr, Block]]) -> list[Statement]:
 
 def remember_position(components: Components) -> Block:
     """Records the position: the pieces, who is to move, and every var but the clocks."""
-    arrays = [array + cell for array in components.piece_arrays for cell in range(components.cell_count)]
-    variables = [slot for var in components.variables.values() if not var.is_clock for slot in components.slots_of(var)]
-    return (code.Remember((slots.MOVER, slots.RETIRED, *components.piece_masks, *arrays, *variables)),)
+    return (code.Remember(Schema(components).slots_for(Use.REPETITION)),)
 
 
 def finish_turn(judge: code.Procedure, components: Components, prefers: bool, span: Span) -> code.Procedure:

@@ -10,8 +10,10 @@ from rulespec.lowering.statements import exclude, for_each, held, include, proce
 from rulespec.lowering.values import Value, convert
 from rulespec.program import code
 from rulespec.program.code import Expr, Statement, Var
-from rulespec.program.components import FACE_DOWN, FILLED, Components, Kind, Zone
+from rulespec.program.components import Components, Kind, Zone
 from rulespec.program.operations import Op
+from rulespec.program.schema import Schema
+from rulespec.program.slots import FACE_DOWN, FILLED
 from rulespec.program.types import CELLS, ZONE
 
 
@@ -75,22 +77,26 @@ class Pieces:
         return when(build.is_nothing(owner), (), [include(self.components.owners, cells, owner)])
 
     @cached_property
+    def _schema(self) -> Schema:
+        return Schema(self.components)
+
+    @cached_property
     def _clear(self) -> code.Procedure:
         cells = Var("cells")
-        arrays = self.components.piece_arrays
+        arrays = self._schema.piece_arrays
         zeroed = for_each(build.intersection(cells, load(FILLED)), lambda cell: [store(a, 0, cell) for a in arrays])
-        return procedure("clear", [cells], [*zeroed, *(exclude(slot, cells) for slot in self.components.piece_masks)])
+        return procedure("clear", [cells], [*zeroed, *(exclude(slot, cells) for slot in self._schema.piece_masks)])
 
     @cached_property
     def _swap(self) -> code.Procedure:
         one, other = Var("one"), Var("other")
         block: list[Statement] = []
         pair = held(build.union(build.bit(one), build.bit(other)), block)
-        for slot in self.components.piece_masks:
+        for slot in self._schema.piece_masks:
             present = held(build.intersection(load(slot), pair), block)
             differ = build.both(build.some(present), build.negate(build.equal(present, pair)))
             block += when(differ, [store(slot, build.difference(build.union(load(slot), pair), present))])
-        for array in self.components.piece_arrays:
+        for array in self._schema.piece_arrays:
             entry = held(load(array, one), block)
             block += [store(array, load(array, other), one), store(array, entry, other)]
         return procedure("swap", [one, other], block)

@@ -8,9 +8,9 @@ from rulespec.errors import RulesError, mistake
 from rulespec.lowering import expressions as build
 from rulespec.program import types
 from rulespec.program.code import ORIGIN, Const, Expr
-from rulespec.program.components import KINDS
 from rulespec.program.grid import Grid
 from rulespec.program.operations import Op
+from rulespec.program.slots import KINDS
 from rulespec.program.types import CELL, CELLS, EMPTY, KIND, NUMBER, NUMBERS, PATH, RANGE, STEPS, TRUTH, ZONE, Type
 
 LARGEST_MEMBER = limits.NUMBERS_IN_A_SET - 1

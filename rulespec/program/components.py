@@ -5,29 +5,8 @@ import attrs
 from rulespec.diagnostics import Span
 from rulespec.program.code import Function, Wording
 from rulespec.program.grid import Grid
+from rulespec.program.slots import KINDS
 from rulespec.program.types import Type
-
-# The slots that every state starts with.
-(
-    RESTING_AT,  # a node of the graph
-    ASKED,  # the player who is asked there
-    MOVER,  # whose turn it is
-    NEXT_MOVER,  # set by `next` within a move, or -1
-    CURRENT_MOVE,  # -1 outside a turn
-    TURNS,
-    UNCOUNTED_STEP,  # a step outside any turn is being played, and `turns` does not count it yet
-    GENERATOR,
-    ENDING,  # -1 while the game goes on; then an end, or one past the last when the `play` ran out
-    WINNERS,
-    DRAWN,  # these two are sets of players
-    RETIRED,
-    PREFERENCE,  # what the `prefer`s of this turn add up to
-    POSITIONS,  # the digests of the positions so far, in order of size; 0 in a game that never asks
-    REPETITIONS,
-    FILLED,
-    FACE_DOWN,
-    KINDS,  # the first of one mask for each kind
-) = range(18)
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -110,14 +89,3 @@ class Components:
 
     def slots_of(self, variable: Field) -> range:
         return range(variable.slot, variable.slot + (len(self.players) if variable.per_player else 1))
-
-    @property
-    def piece_masks(self) -> list[int]:
-        """The masks whose bit travels with a piece."""
-        secret = [] if self.unseen is None else [FACE_DOWN, *self.per_player(self.unseen)]
-        return [FILLED, *self.per_player(self.owners), *(kind.slot for kind in self.kinds.values()), *secret]
-
-    @property
-    def piece_arrays(self) -> list[int]:
-        """The arrays whose entry travels with a piece."""
-        return [field.slot for field in self.attributes.values()] + ([] if self.pools is None else [self.pools])

@@ -3,9 +3,10 @@
 import attrs
 
 from rulespec.diagnostics import Diagnostic, Span
-from rulespec.program.code import Choose, Function, May, Procedure, Turn, Var
+from rulespec.program.code import Choose, Const, Function, May, Procedure, Turn, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.graph import Node
+from rulespec.program.schema import Schema
 
 OptionValue = int | bool | str
 
@@ -76,6 +77,14 @@ class Program:
     reads_turns: bool
     chance_in_play: bool
     warnings: tuple[Diagnostic, ...]
+
+    @property
+    def has_hint(self) -> bool:
+        """Whether it has a hint that can tell two positions apart."""
+        return self.hint is not None and not isinstance(self.hint.body, Const)
+
+    def schema(self) -> Schema:
+        return Schema(self.components, self.reads_turns, self.chance_in_play)
 
     def by_priority(self, turn: Turn) -> list[list[int]]:
         """A turn offers the steps of the first of these groups of moves that has any."""

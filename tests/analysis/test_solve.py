@@ -6,6 +6,7 @@ import pytest
 
 import rulespec
 from _rulespec.analysis.solver import solve
+from _rulespec.api.game import position_of
 from _rulespec.engines.choice import EngineChoice
 
 
@@ -64,7 +65,7 @@ def test_it_is_right_about_cycles(engine, seeds):
     met = set()
     for seed in seeds:
         state = start = maze(seed).start()
-        found, truth = solve(start, EngineChoice(engine), 1), by_working_backwards(start)
+        found, truth = solve(position_of(start), EngineChoice(engine), 1), by_working_backwards(start)
         for step in found.line:
             state = state.play(step)
         assert found.result == ("draw" if not truth else "win" if truth[0] == "a" else "loss"), seed

@@ -16,6 +16,7 @@ import pyspiel
 
 import rulespec
 from _rulespec.analysis.perft import perft
+from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.playouts import Playouts
 from rulespec import limits
@@ -54,7 +55,7 @@ OPENSPIEL = {
 
 
 def our_rate(game):
-    playouts = Playouts(game, 0, limits.TURNS)
+    playouts = Playouts(rules_of(game).program, 0, limits.TURNS)
 
     def measure():
         batches = playouts.batches(range(10**15), jobs=1)
@@ -107,11 +108,11 @@ def random_games_against(program, names):
 
 def ataxx_perft_against(program):
     start, choice = load("ataxx").start(), EngineChoice("native", 1)
-    perft(start, 2, choice)
+    perft(position_of(start), 2, choice)
 
     def our_perft():
         began = time.process_time()
-        return perft(start, 6, choice) / (time.process_time() - began)
+        return perft(position_of(start), 6, choice) / (time.process_time() - began)
 
     def their_perft():
         nodes, _, seconds, _ = subprocess.check_output([program, "ataxx", "perft", "6"]).split()

@@ -9,6 +9,7 @@ from functools import partial
 import ataxx
 
 import rulespec
+from _rulespec.api.game import rules_of
 from rulespec.sources import find_game
 from tests.benchmarks.timing import mean_rates, median_time, rate
 
@@ -71,7 +72,7 @@ def main():
     wide = find_game("expansao").text.replace("4..19", "4..26")
     for size in (7, 13, 26):
         growth(f"Expansão, {size} by {size}", partial(rulespec.loads, wide, {"size": size}))
-    size = sum(len(source.text) for source in rulespec.load("pocket_cats")._spec.layers)
+    size = sum(len(source.text) for source in rules_of(rulespec.load("pocket_cats")).spec.layers)
     for times in (1, 3, 10):
         growth(
             f"Pocket Cats' size times {times} ({size * times // 1000} kB)",

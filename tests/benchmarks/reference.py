@@ -8,6 +8,7 @@ import sys
 import time
 
 from _rulespec.analysis.perft import perft
+from _rulespec.api.game import position_of
 from _rulespec.engines.choice import EngineChoice
 from tests import outside
 from tests.games.classics import ATAXX_COUNTS, COUNTS, SAMPLES
@@ -17,7 +18,7 @@ def check_counts(counts):
     """Yields whether each row agrees."""
     for count in counts:
         start, started = count.start(), time.process_time()
-        nodes = perft(start, count.depth, EngineChoice("native"))
+        nodes = perft(position_of(start), count.depth, EngineChoice("native"))
         verdict = "agrees" if nodes == count.nodes else f"WRONG: {nodes:,}"
         print(f"{count!s:48} {count.nodes:>12,}  {verdict} in {time.process_time() - started:.1f} s", flush=True)
         yield nodes == count.nodes

@@ -11,6 +11,7 @@ import pyspiel
 
 import rulespec
 from _rulespec.analysis.estimates import share
+from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.native.simulator import NativeSimulator
 from tests.games.library import load
 from tests.games.test_openspiel import PAIRINGS
@@ -49,7 +50,7 @@ def at_random(view):
 
 def flat_monte_carlo(name):
     """Each legal step gets 100 random games, each from a state imagined anew. Machine code only makes it quicker."""
-    game = NativeSimulator(load(name)._program)
+    game = NativeSimulator(rules_of(load(name)).program)
 
     def points(step, seat):
         game.copy(1, 0)
@@ -59,9 +60,11 @@ def flat_monte_carlo(name):
         return game.outcome(1) >> 2 * seat & 3
 
     def player(view):
-        game.begin(view._data, random.getrandbits(64))
+        position = position_of(view.sample())
+        game.begin(position.data, random.getrandbits(64))
         steps = list(game.steps[: game.list_steps(0, 0)])
-        return game.move(max(steps, key=lambda step: sum(points(step, view._seat) for _ in range(100))), view.moves())
+        best = max(steps, key=lambda step: sum(points(step, position.asked) for _ in range(100)))
+        return game.find(best, {step.candidate: step.text for step in position.legal_steps()})
 
     return player
 

@@ -13,12 +13,19 @@ LanguageClient = pytest.importorskip("pygls.lsp.client").LanguageClient
 PATIENCE = 30
 
 
+class Client(LanguageClient):
+    status = None
+
+    async def server_exit(self, server):
+        self.status = server.returncode
+
+
 class Editor:
     """Counts columns as the protocol does by default, in UTF-16."""
 
     def __init__(self, folder):
         self.folder, self.texts, self.version, self.mistakes = folder, {}, 0, {}
-        self.loop, self.client = asyncio.new_event_loop(), LanguageClient("test", "1")
+        self.loop, self.client = asyncio.new_event_loop(), Client("test", "1")
         self.client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda news: self.mistakes.update({news.uri: news}))
         self.wait(self.client.start_io(sys.executable, "-m", "rulespec", "lsp"))
         self.wait(self.client.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities())))
@@ -93,7 +100,7 @@ def editor(tmp_path):
 
     editor.wait(leave())
     editor.loop.close()
-    assert editor.client._server.returncode == 0
+    assert editor.client.status == 0
 
 
 VARIANT = """game "Variação 🐈" extends "expansao"

@@ -6,6 +6,7 @@ import random
 import pytest
 
 import rulespec
+from _rulespec.api.game import rules_of
 from _rulespec.testing.examples import failed_examples
 from tests.builtins.test_rules import FOLDER
 from tests.engines.native.lockstep import check_playouts, in_lockstep
@@ -100,4 +101,4 @@ def test_forget_is_still_a_name(declaration, use):
 
 def test_a_player_and_a_move_may_be_called_forget():
     rules = 'move forget: next forget\nexample "again":\n    moves "forget"\n    expect me == forget\n'
-    assert not list(failed_examples(tiny(rules, "forget, other")))
+    assert not list(failed_examples(rules_of(tiny(rules, "forget, other"))))

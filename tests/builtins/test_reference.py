@@ -8,6 +8,7 @@ import pytest
 
 import rulespec
 import rulespec.builtins
+from _rulespec.api.game import rules_of
 from _rulespec.testing.examples import failed_examples
 from rulespec import limits
 from rulespec.builtins import EFFECTS
@@ -56,7 +57,7 @@ def test_the_tables_hold_every_built_in_as_it_is_now():
 def test_a_game_on_the_page_passes_its_examples_and_plays(text):
     game = rulespec.loads(text)
     assert [str(warning) for warning in game.warnings] == []
-    assert [str(failure.diagnostic) for failure in failed_examples(game)] == []
+    assert [str(failure.diagnostic) for failure in failed_examples(rules_of(game))] == []
     assert random_play(game, 0, 2000)[-1].over
 
 

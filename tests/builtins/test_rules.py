@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import rulespec
+from _rulespec.api.game import rules_of
 from _rulespec.testing.examples import failed_examples
 
 FOLDER = Path(__file__).parent / "rules"
@@ -19,7 +20,7 @@ EXAMPLES = [
 
 @cache
 def failures(name):
-    failed = failed_examples(rulespec.load(FOLDER / f"{name}.game"))
+    failed = failed_examples(rules_of(rulespec.load(FOLDER / f"{name}.game")))
     return {failure.example.title: f"{failure.diagnostic}\n{failure.parts}" for failure in failed}
 
 
@@ -35,4 +36,4 @@ def test_a_wrong_example_loads_and_fails(block):
     game = rulespec.loads(
         f'game "G" extends "expansao"\nexample "wrong":\n    position "x6/7/7/7/7/7/x5o x"\n    {block}'
     )
-    assert [failure.example.title for failure in failed_examples(game)] == ["wrong"]
+    assert [failure.example.title for failure in failed_examples(rules_of(game))] == ["wrong"]

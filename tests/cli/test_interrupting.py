@@ -5,7 +5,7 @@ import json
 import pytest
 
 from _rulespec.cli import common
-from _rulespec.engines.simulator import PlainSimulator
+from _rulespec.engines.plain.simulator import PlainSimulator
 from _rulespec.testing.search.native_fuzzer import NativeFuzzer
 
 

@@ -7,6 +7,7 @@ from hypothesis import event, given, note
 from hypothesis import strategies as st
 
 import rulespec
+from _rulespec.api.game import rules_of
 from tests.fuzz.effort import examples
 from tests.fuzz.model import BOARD, PLAYERS, SLOTS, TooWide
 from tests.fuzz.programs import Program
@@ -64,7 +65,7 @@ def follow(game, model, chance):
             return "stuck or ambiguous"
         assert [str(move) for move in state.moves()] == texts, state.steps
         assert all(members for move in state.moves() for members in move.given.values())
-        if stop.why == "turn" and not game._program.has_play:
+        if stop.why == "turn" and not rules_of(game).program.has_play:
             assert game.position(state.text()).text() == state.text()
         text, answers = chance.choice(steps)
     return "played"

@@ -7,6 +7,7 @@ import re
 from hypothesis import event
 
 import rulespec
+from _rulespec.api.game import rules_of
 from _rulespec.testing.examples import failed_examples
 
 INTERNALS = re.compile(
@@ -38,7 +39,7 @@ def play_a_little(state, steps=6):
         assert state.view(state.game.players[0]).sample().text()
         assert state.scores.keys() == set(state.game.players)
         assert all(line.isprintable() or "\x1b" not in line for line in state.log)
-        for cell in list(state.game._cells)[:64]:
+        for cell in list(rules_of(state.game).topology.cells)[:64]:
             state.piece_at(cell)
         if state.over:
             break
@@ -54,9 +55,9 @@ def try_rules(text):
         event("loaded")
         for warning in game.warnings:
             check_message(warning)
-        for failure in failed_examples(game):
+        for failure in failed_examples(rules_of(game)):
             check_message(failure.diagnostic)
         state = play_a_little(game.start())
         assert game.replay(state.record()) == state
-        if not game._program.has_play:
+        if not rules_of(game).program.has_play:
             assert game.position(state.text()).text() == state.text()

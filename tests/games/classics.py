@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from _rulespec.analysis.tallies import Tally
+from _rulespec.api.game import position_of, rules_of
 from tests import outside
 from tests.games.library import load, play_out
 from tests.tables import rows
@@ -57,9 +58,9 @@ class Sample(NamedTuple):
 
     def play(self, games):
         game, chance = game_of(self.row, GAMES), random.Random(str(self))
-        tally = Tally.of(game)
+        tally = Tally.of(rules_of(game))
         for _ in range(games):
-            tally.add(play_out(game.start(chance.getrandbits(32)), chance))
+            tally.add(position_of(play_out(game.start(chance.getrandbits(32)), chance)))
         return tally
 
     def gaps(self, tally):
@@ -71,7 +72,8 @@ class Sample(NamedTuple):
             share = (count + int(self.row[name])) / (ours + theirs)
             error = math.sqrt(share * (1 - share) * (1 / ours + 1 / theirs))
             gaps[name] = (count / ours - int(self.row[name]) / theirs) / error if error else 0.0
-        error = math.sqrt(tally.turns_deviation**2 / ours + float(self.row["sd_turns"]) ** 2 / theirs)
+        variance = (tally.squared_turns - tally.turns * tally.mean_turns) / (tally.games - 1)
+        error = math.sqrt(max(0, variance) / ours + float(self.row["sd_turns"]) ** 2 / theirs)
         return gaps | {"mean_turns": (tally.mean_turns - float(self.row["mean_turns"])) / error}
 
     def __str__(self):

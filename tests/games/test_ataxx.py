@@ -6,6 +6,7 @@ import re
 import pytest
 
 from _rulespec.analysis.perft import perft
+from _rulespec.api.game import position_of
 from tests import outside
 from tests.games.classics import REFERENCE
 from tests.games.library import load
@@ -34,14 +35,14 @@ def colours_swapped(fen):
 @outside.needed
 @pytest.mark.parametrize(("fen", "depth", "nodes"), [row for row in COUNTS if row[2] < 1_000_000])
 def test_perft(fen, depth, nodes):
-    assert perft(load("ataxx").position(fen), depth) == nodes
+    assert perft(position_of(load("ataxx").position(fen)), depth) == nodes
 
 
 @outside.needed
 @pytest.mark.parametrize(("fen", "depth", "nodes"), [row for row in COUNTS if row[2] < 50_000])
 def test_perft_mirrored_and_with_colours_swapped(fen, depth, nodes):
     for image in (*mirrors(fen), colours_swapped(fen)):
-        assert perft(load("ataxx").position(image), depth) == nodes, image
+        assert perft(position_of(load("ataxx").position(image)), depth) == nodes, image
 
 
 @outside.needed

@@ -3,6 +3,7 @@
 import pytest
 
 from _rulespec.analysis.perft import perft
+from _rulespec.api.game import position_of
 from tests.games.classics import COUNTS
 from tests.games.library import load
 
@@ -13,9 +14,9 @@ MOST_NODES = {"othello": 1_000_000, "checkers": 1_000_000, "hex": 1_000_000, "ti
     "count", [count for count in COUNTS if count.nodes < MOST_NODES.get(count.row["game"], 60_000)], ids=str
 )
 def test_perft(count):
-    assert perft(count.start(), count.depth) == count.nodes
+    assert perft(position_of(count.start()), count.depth) == count.nodes
 
 
 @pytest.mark.parametrize(("depth", "nodes"), list(enumerate([9, 81, 658, 4265, 27117], 1)))
 def test_international_draughts(depth, nodes):
-    assert perft(load("international_draughts").start(), depth) == nodes
+    assert perft(position_of(load("international_draughts").start()), depth) == nodes

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from _rulespec.analysis.perft import perft
+from _rulespec.api.game import position_of
 from tests.games.library import load, play_out
 
 RESULTS = {"1-0": "red", "0-1": "blue", "1/2-1/2": None}
@@ -36,7 +37,7 @@ def test_expansao_has_no_clock():
 def test_the_holes_of_the_hexagon_favour_neither_colour(size):
     game = load("hex_expansao", size=size)
     board = game.start().text().split()[0]
-    assert perft(game.position(f"{board} x"), 3) == perft(game.position(f"{board} o"), 3)
+    assert perft(position_of(game.position(f"{board} x")), 3) == perft(position_of(game.position(f"{board} o")), 3)
 
 
 def test_without_jumps_every_move_fills_a_cell():

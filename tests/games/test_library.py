@@ -2,6 +2,7 @@
 
 import pytest
 
+from _rulespec.api.game import rules_of
 from _rulespec.testing.examples import failed_examples
 from tests.games.library import GAMES, NAMES, load
 
@@ -19,14 +20,14 @@ def test_it_loads_without_warnings(name):
 
 @every_game
 def test_its_examples_hold(name):
-    assert load(name)._program.examples
-    assert [failure.example.title for failure in failed_examples(load(name))] == []
+    assert rules_of(load(name)).program.examples
+    assert [failure.example.title for failure in failed_examples(rules_of(load(name)))] == []
 
 
 @every_game
 def test_it_explains_itself_to_players(name):
     game = load(name)
-    program = game._program
+    program = rules_of(game).program
     spans = {move.name: move.span for move in program.moves} | program.ends
     spans |= {option: field.span for option, field in program.options.items()}
     assert game.about

@@ -2,6 +2,7 @@
 
 import pytest
 
+from _rulespec.api.game import rules_of
 from _rulespec.testing.runner import examine
 from tests.tiny import tiny
 
@@ -36,4 +37,4 @@ score = purse
     ],
 )
 def test_an_invariant(invariant, holds):
-    assert (not examine(tiny(f"{RULES}invariant claim {invariant}"), games=30).failures) == holds
+    assert (not examine(rules_of(tiny(f"{RULES}invariant claim {invariant}")), games=30).failures) == holds

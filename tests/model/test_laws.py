@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulespec
-from _rulespec.testing.assertions import breach_of
-from rulespec.program.components import CURRENT_MOVE
+from _rulespec.api.game import position_of, rules_of
+from _rulespec.engines.candidates import without_givens
+from _rulespec.model.events import breach_of, with_turn_ends
 from tests.strategies import LIBRARY, library_game, plays, seeds, states
 
 pytestmark = pytest.mark.parametrize("name", LIBRARY)
@@ -17,34 +18,30 @@ a_few = settings(max_examples=6)
 
 
 def everything_about(state):
-    pieces = [state.piece_at(cell) for cell in state.game._cells]
+    pieces = [state.piece_at(cell) for cell in rules_of(state.game).topology.cells]
     return state.text(), pieces, state.player, state.moves(), state.variables, state.scores, state.results
 
 
 @a_few
 @given(data=st.data())
 def test_each_turn_keeps_the_games_invariants(name, data):
-    game, play = library_game(name), data.draw(plays(name))
-
-    def check_the_turn(event, now, values):
-        """A `play` may change the pieces again before it next asks, so the turn's end is overheard."""
-        for invariant in game._program.invariants if event.keyword == "turn" else ():
-            if values[0] in invariant.moves:
-                assert breach_of(game, invariant, values[1], tuple(now), began._data) is None
-
-    for before, state in pairwise(play):
-        if before._data[CURRENT_MOVE] < 0:
+    for before, after in pairwise(map(position_of, data.draw(plays(name)))):
+        if not before.is_in_turn:
             began = before
-        (move,) = (move for move in before.moves() if str(move) == state.steps[-1])
-        assert game._engine.play(before._data, move._spelling.candidate, check_the_turn) == state._data
+        # A `play` may change the pieces again before it next asks, so the turn's end is overheard.
+        again, ends = with_turn_ends(before, before.steps_by_text()[after.history[-1]])
+        assert again.data == after.data
+        for end in ends:
+            for invariant in before.rules.program.invariants:
+                assert end.move not in invariant.moves or breach_of(invariant, end.seat, end.position, began) is None
 
 
 @a_few
 @given(data=st.data())
 def test_position_text_round_trips(name, data):
     game = library_game(name)
-    state = next(state for state in reversed(data.draw(plays(name))) if state._data[CURRENT_MOVE] < 0)
-    if game._program.has_play:
+    state = next(state for state in reversed(data.draw(plays(name))) if not position_of(state).is_in_turn)
+    if rules_of(game).program.has_play:
         with pytest.raises(rulespec.PositionError, match="record"):
             game.position(state.text())
     elif state.over:
@@ -75,10 +72,10 @@ def test_a_record_replays_to_an_equal_state(name, data):
 @given(data=st.data())
 def test_playing_never_changes_the_old_state(name, data):
     state = data.draw(states(name))
-    before = everything_about(state), state.log, state.steps, pickle.dumps(state._data)
+    before = everything_about(state), state.log, state.steps, pickle.dumps(position_of(state).data)
     first = [state.play(move) for move in state.moves()[:5]]
     assert [state.play(move) for move in state.moves()[:5]] == first
-    assert (everything_about(state), state.log, state.steps, pickle.dumps(state._data)) == before
+    assert (everything_about(state), state.log, state.steps, pickle.dumps(position_of(state).data)) == before
 
 
 @a_few
@@ -95,9 +92,11 @@ def test_states_that_a_player_cannot_tell_apart_give_the_same_view_and_samples(n
 @a_few
 @given(data=st.data())
 def test_the_shortcut_for_a_given_lists_what_trying_every_member_does(name, data):
-    engine, state = library_game(name)._engine, data.draw(states(name))
+    engine, state = rules_of(library_game(name)).engine, data.draw(states(name))
 
     def steps(candidates):
-        return [engine.without_givens(candidate)[1::2] for candidate in candidates]
+        return [without_givens(engine.program, candidate)[1::2] for candidate in candidates]
 
-    assert sorted(steps(engine.candidates(state._data))) == sorted(set(steps(engine.every_way(state._data))))
+    assert sorted(steps(engine.candidates(position_of(state).data))) == sorted(
+        set(steps(engine.every_way(position_of(state).data)))
+    )

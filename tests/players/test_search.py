@@ -3,7 +3,9 @@
 import pytest
 
 import rulespec
+from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.choice import EngineChoice
+from _rulespec.model.observation import Observation
 from _rulespec.players.appraisal import Budget
 from _rulespec.players.kernels import tree_search
 from _rulespec.players.searcher import Searcher
@@ -113,7 +115,7 @@ def test_its_choice_is_the_same_in_every_state_that_gives_the_same_view(name):
     ],
 )
 def test_the_method_follows_from_the_rules(name, method):
-    assert Searcher(library_game(name), EngineChoice("native")).method == method
+    assert Searcher(rules_of(library_game(name)), EngineChoice("native")).method == method
 
 
 def test_it_plays_for_any_of_eight_players(choice):
@@ -133,17 +135,19 @@ def test_advice_is_best_first_and_knows_a_forced_result():
 
 def test_a_search_with_no_limit_ends_when_it_is_told_to():
     game, looks = library_game("expansao"), iter(range(5))
-    searcher = Searcher(game, EngineChoice("native"))
-    analysis = searcher.analyse(game.start().view("red"), Budget(), stop=lambda: next(looks, None) is None)
-    assert analysis.steps[0].move in game.start().moves()
+    searcher = Searcher(rules_of(game), EngineChoice("native"))
+    analysis = searcher.analyse(
+        Observation.of(position_of(game.start())), Budget(), stop=lambda: next(looks, None) is None
+    )
+    assert analysis.steps[0].step in position_of(game.start()).legal_steps()
 
 
 def test_a_full_tree_stops_growing_and_still_answers(monkeypatch):
     monkeypatch.setattr(tree_search, "MOST_NODES", 8)
     state = played("connect_four", "a1 b1 a2 b2 a3")
-    searcher = Searcher(state.game, EngineChoice("core"))
-    assert str(searcher.analyse(state.view(state.player), Budget(effort=5000)).steps[0].move) == "a4"
-    assert searcher._kernel.nodes == 7
+    searcher = Searcher(rules_of(state.game), EngineChoice("core"))
+    assert str(searcher.analyse(Observation.of(position_of(state)), Budget(effort=5000)).steps[0].step) == "a4"
+    assert searcher.kernel.nodes == 7
 
 
 @pytest.mark.parametrize(("stronger", "weaker"), [("medium", "easy"), ("easy", "random")])

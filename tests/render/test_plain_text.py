@@ -1,10 +1,12 @@
 import rulespec
+from _rulespec.api.game import position_of
+from _rulespec.model.scene import referee_scene
 from _rulespec.render.plain_text import PAGE_WIDTH, draw, side_by_side
 
 
 def drawn(rules):
     game = rulespec.loads(f'game "G"\nplayers red, blue\nmove pass\n{rules}')
-    return draw(game, game.start()._data)
+    return draw(referee_scene(position_of(game.start())))
 
 
 def test_a_hex_board_leans_and_a_hole_is_blank():

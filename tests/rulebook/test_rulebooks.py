@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 import rulespec
+from _rulespec.api.game import rules_of
 from tests.analysis.test_balance import Page
 from tests.games.library import NAMES, load
 
@@ -16,7 +17,7 @@ def texts_in(drawn):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_pattern_and_example_has_a_diagram(run, tmp_path, name):
     assert run("rules", name, "--html", tmp_path / "rules.html").status == 0
-    page, spec = Page(tmp_path / "rules.html"), load(name)._spec
+    page, spec = Page(tmp_path / "rules.html"), rules_of(load(name)).spec
     assert page.tags.count("svg") >= 1 + len(spec.examples) + len(spec.declared("pattern"))
     assert page.words.count(f", for {load(name).players[0]}") == len(spec.declared("pattern"))
     assert (page.links, "does not hold" in page.words) == ([], False)

@@ -3,6 +3,7 @@
 import pytest
 
 import rulespec
+from _rulespec.api.game import position_of, rules_of
 from _rulespec.model.why_illegal import explain
 from _rulespec.session.evaluation import SecretError, evaluate
 
@@ -25,21 +26,21 @@ def tiles(seed=1):
 
 def test_eval_gives_a_value_and_its_cells():
     state = rulespec.load("expansao").start()
-    assert evaluate(state, "blue", "mine") == ("{a1, g7}", {0, 48})
-    assert evaluate(state, "red", "count(near of mine) + size") == ("13", set())
+    assert evaluate(position_of(state), "blue", "mine") == ("{a1, g7}", {0, 48})
+    assert evaluate(position_of(state), "red", "count(near of mine) + size") == ("13", set())
 
 
 @pytest.mark.parametrize("text", ["a1 is dog", "cat", "a1.value", "a1.owner == me", "1 / count(dog & a1)"])
 def test_eval_refuses_what_hangs_on_a_face_down_tile(text):
     with pytest.raises(SecretError):
-        evaluate(tiles(), "first", text)
+        evaluate(position_of(tiles()), "first", text)
 
 
 def test_eval_answers_what_can_be_known_and_tells_a_referee_everything():
     state = tiles()
-    assert evaluate(state, "first", "count(dog)").text == "5"
-    dogs = {index for name, index in state.game._cells.items() if state.piece_at(name).kind == "dog"}
-    assert evaluate(state, "first", "dog", referee=True).cells == dogs
+    assert evaluate(position_of(state), "first", "count(dog)").text == "5"
+    dogs = {index for name, index in rules_of(state.game).topology.cells.items() if state.piece_at(name).kind == "dog"}
+    assert evaluate(position_of(state), "first", "dog", referee=True).cells == dogs
 
 
 def test_the_referee_flag_reaches_eval(run):
@@ -62,23 +63,25 @@ def test_the_referee_flag_reaches_eval(run):
 )
 def test_why_shows_the_line_that_forbids_a_move(game, position, move, reason, line):
     rules = rulespec.load(game)
-    answer = explain(rules.position(position) if position else rules.start(1), move)
+    answer = explain(position_of(rules.position(position) if position else rules.start(1)), move)
     assert line in answer.partition(reason)[2].split("\n")[2]
 
 
 def test_why_names_a_cell_that_is_off_the_board():
-    assert "z9 is off the board: its cells are a1 to g7" in explain(rulespec.load("expansao").start(), "a7z9")
+    assert "z9 is off the board: its cells are a1 to g7" in explain(
+        position_of(rulespec.load("expansao").start()), "a7z9"
+    )
 
 
 def test_why_reads_a_move_as_the_rules_write_it():
     state = rulespec.loads(WRITTEN).start()
-    assert explain(state, "worth1") == "`worth1` is legal."
-    assert "not one of the choices for `c`" in explain(state, "worth2")
+    assert explain(position_of(state), "worth1") == "`worth1` is legal."
+    assert "not one of the choices for `c`" in explain(position_of(state), "worth2")
 
 
 def test_why_says_the_same_whatever_lies_face_down():
     state = tiles()
     others = [state.view("first").sample(seed) for seed in range(8)]
     for move in ("a1 a5", "a1 b2", "c3"):
-        assert {explain(other, move) for other in others} == {explain(state, move)}
-    assert len({explain(other, "a1 b2", referee=True) for other in others}) > 1
+        assert {explain(position_of(other), move) for other in others} == {explain(position_of(state), move)}
+    assert len({explain(position_of(other), "a1 b2", referee=True) for other in others}) > 1

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import rulespec
+from _rulespec.api.game import rules_of
 from _rulespec.session.example_writer import write_example
 from _rulespec.testing.examples import failed_examples
 from rulespec.sources import LIBRARY
@@ -29,7 +30,7 @@ def test_a_new_variant_is_sound_and_so_are_its_ideas(run, name):
     run(f"new mine --from {name}")
     text = Path("mine.game").read_text(encoding="utf-8")
     game = rulespec.loads(text.replace("# replace ", "replace "))
-    assert not game.warnings and not list(failed_examples(game))
+    assert not game.warnings and not list(failed_examples(rules_of(game)))
 
 
 def test_new_never_overwrites_and_finds_a_parent_in_another_folder(run):
@@ -89,8 +90,8 @@ def test_a_missing_editor_is_reported(run, monkeypatch):
 )
 def test_the_example_of_a_game_passes(name, steps, options):
     session, chance = session_of(name, seed=11, **options), random.Random(0)
-    while session.index < steps and not session.state.over:
-        session.play(chance.choice(session.state.moves()))
+    while session.index < steps and not session.position.over:
+        session.play(chance.choice(session.position.legal_steps()))
     block = write_example(session, 'a "quoted" {title}')
     game = rulespec.loads(f'game "Copy" extends "{name}"\n{block}\n')
-    assert len(game._program.examples) == 1 and not list(failed_examples(game))
+    assert len(rules_of(game).program.examples) == 1 and not list(failed_examples(rules_of(game)))

@@ -12,6 +12,7 @@ from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 import rulespec
+from _rulespec.api.game import Game, State, rules_of
 from _rulespec.session.session import Session
 from _rulespec.terminal.screen.application import ESCAPE_SECONDS, BoardApplication
 from _rulespec.terminal.screen.controller import Screen
@@ -50,7 +51,8 @@ class Driver:
 
     @property
     def state(self):
-        return self.screen.session.state
+        position = self.screen.session.position
+        return State(Game(position.rules), position)
 
     @property
     def lines(self):
@@ -109,7 +111,7 @@ class Driver:
 
 
 def session_of(game, players="human,human", seed=1, position=None, **options):
-    return Session(rulespec.load(game, options), players.split(","), seed, position)
+    return Session(rules_of(rulespec.load(game, options)), players.split(","), seed, position)
 
 
 @contextmanager

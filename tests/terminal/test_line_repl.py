@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import rulespec
+from _rulespec.model.position import Position
+from _rulespec.terminal.commands import enter
 from _rulespec.terminal.line_repl import LineRepl
 from rulespec.sources import library_names
 from tests.terminal.driver import session_of
@@ -54,22 +56,22 @@ def test_the_computer_finds_the_win_and_so_does_hint(run):
 def test_undo_to_the_start_and_redo_to_the_end_give_equal_states(capsys):
     session, chance = session_of("pocket_cats", "human,random"), random.Random(1)
     repl, seen = LineRepl(session), []
-    while not session.state.over:
-        if session.state.player == "first":
-            seen.append(session.state)
-        session.play(chance.choice(session.state.moves()))
-    end = session.state
+    while not session.position.over:
+        if session.position.player == "first":
+            seen.append(session.position)
+        session.play(chance.choice(session.position.legal_steps()))
+    end = session.position
     for state in reversed(seen):
-        repl.enter("undo")
-        assert session.state == state
-    assert session.state == session.game.start(1)
+        enter(repl, "undo")
+        assert session.position == state
+    assert session.position == Position.start(session.rules, 1)
     for state in [*seen[1:], end]:
-        repl.enter("redo")
-        assert session.state == state
-    repl.enter("undo all")
-    repl.enter("undo")
-    repl.enter("redo all")
-    assert session.state == end
+        enter(repl, "redo")
+        assert session.position == state
+    enter(repl, "undo all")
+    enter(repl, "undo")
+    enter(repl, "redo all")
+    assert session.position == end
     assert capsys.readouterr().out.count("error: there is nothing to undo") == 1
 
 

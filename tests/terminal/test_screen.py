@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from _rulespec.api.game import rules_of
 from _rulespec.players.searcher import Searcher
 from rulespec.sources import find_game
 from tests.terminal.driver import BACK_TAB, DOWN, ENTER, LEFT, PAGE_DOWN, RIGHT, SPACE, TAB, UP, playing, session_of
@@ -28,7 +29,7 @@ def simple(look='letters "xo"', moves=DROP):
 def test_a_selected_stone_lights_its_clones_and_jumps_differently(colour):
     with playing(session_of("expansao"), colour=colour) as board:
         board.click("a7")
-        drawn = {cell: board.at(cell) for cell in board.state.game._cells}
+        drawn = {cell: board.at(cell) for cell in rules_of(board.state.game).topology.cells}
         assert {cell for cell in drawn if drawn[cell] == "+"} == {"a6", "b6", "b7"}
         assert {cell for cell in drawn if drawn[cell] == "^"} == {"a5", "b5", "c5", "c6", "c7"}
         assert "+  clone" in board.text and "^  jump" in board.text
@@ -205,7 +206,7 @@ def test_help_gives_the_advice_and_escape_closes_it():
 def test_replay_steps_with_the_arrows():
     session = session_of("expansao")
     for step in ("b6", "b2"):
-        session.play(*session.read(step)[0])
+        session.play(session.position.steps_by_text()[step])
     session.index = 0
     with playing(session, replaying=True) as board:
         board.press(RIGHT + RIGHT + LEFT)

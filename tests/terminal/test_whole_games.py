@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from _rulespec.api.game import rules_of
 from rulespec.sources import library_names
 from tests.terminal.driver import BACK_TAB, ENTER, SPACE, TAB, playing, session_of
 from tests.terminal.pseudo_terminal import click_at
@@ -19,11 +20,11 @@ def cells_of(move):
 
 def tab_to(board, cell):
     game = board.state.game
-    size = game._program.components.grid.width
+    size = rules_of(game).program.components.grid.width
     order = [f"{'abcdefg'[column]}{row}" for row in range(size, 0, -1) for column in range(size)]
     if board.screen.cursor is None:
         board.press(TAB)
-    distance = order.index(cell) - order.index(list(game._cells)[board.screen.cursor])
+    distance = order.index(cell) - order.index(list(rules_of(game).topology.cells)[board.screen.cursor])
     return TAB * distance + BACK_TAB * -distance
 
 
@@ -37,7 +38,7 @@ def test_expansao_by_mouse():
             board.wait_for_the_computer()
         assert board.state.winner == "red"
         assert "Game over: red wins" in board.text
-        drawn = [board.at(cell) for cell in board.state.game._cells]
+        drawn = [board.at(cell) for cell in rules_of(board.state.game).topology.cells]
         assert {"red": (drawn.count("x"),), "blue": (drawn.count("o"),)} == board.state.scores
 
 
@@ -77,7 +78,7 @@ def test_pocket_cats_from_the_draft_to_the_last_stage(by_mouse):
 @pytest.mark.parametrize("name", library_names())
 def test_the_first_steps_of_every_library_game_can_be_clicked(name):
     session, chance = session_of(name), random.Random(0)
-    session.seats = ["human"] * len(session.game.players)
+    session.seats = ["human"] * len(session.rules.players)
     with playing(session) as board:
         for _ in range(2):
             if board.screen.is_handing_over:
@@ -85,7 +86,7 @@ def test_the_first_steps_of_every_library_game_can_be_clicked(name):
             before = session.index
             while session.index == before:
                 assert not {"▲", "▼", "◀", "▶"} & set(board.text)
-                box = board.sheet.canvas.places[chance.choice(list(board.screen.scene.picker.options()))]
+                box = board.sheet.canvas.places[chance.choice(list(board.screen.perspective.picker.options()))]
                 board.press(click_at(box.x, box.y))
             if board.state.over:
                 break

@@ -1,6 +1,7 @@
 import pytest
 
 import rulespec
+from _rulespec.api.game import rules_of
 from _rulespec.testing.mutate.mutants import Workbench
 from tests.testing.conftest import TAKE_AWAY
 
@@ -70,5 +71,5 @@ def test_failing_rules_are_reported_instead(cli, variant):
     ],
 )
 def test_the_changes_to_an_expression(line, changed):
-    spec = rulespec.loads(TAKE_AWAY + line.replace("x", "x(over)"))._spec
+    spec = rules_of(rulespec.loads(TAKE_AWAY + line.replace("x", "x(over)"))).spec
     assert changed <= {mutant.lines()[1].partition(" = ")[2] for mutant in Workbench(spec).mutants}

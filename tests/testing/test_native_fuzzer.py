@@ -45,7 +45,7 @@ def test_a_short_run_does_not_wait_for_the_compiler(run):
 
 
 def test_a_fault_of_the_compiler_breaks_a_law(run, write, monkeypatch):
-    monkeypatch.setitem(expressions._DIRECT, Op.DIFFERENCE, lambda mask, other: mask)
+    monkeypatch.setitem(expressions.DIRECT, Op.DIFFERENCE, lambda mask, other: mask)
     name = write("mine", 'game "Miscompiled" extends "tic_tac_toe"')
     [failure] = run("test", name, "--games", 5, "--engine", "native", "--json").json["failures"]
     assert (failure["kind"], failure["name"]) == ("law", "engines")

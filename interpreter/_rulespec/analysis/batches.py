@@ -16,6 +16,7 @@ from rulespec.errors import RulespecError
 from rulespec.version import __version__
 
 R = TypeVar("R", covariant=True)
+T = TypeVar("T")
 SECONDS_A_BATCH = 0.3
 
 
@@ -24,14 +25,14 @@ class WorkersLostError(RulespecError):
 
 
 class Job(Protocol[R]):
-    """It can be pickled, and what a game gives depends only on the job and the game's number."""
+    """Games to play. It can be pickled, and what a game gives depends only on the job and the game's number."""
 
     def prepared(self) -> Callable[[range], R]:
-        """May compile the rules. What it gives serves one thread."""
+        """Gives what plays a batch, for one thread. It may compile the rules."""
 
 
 class Workers(NamedTuple):
-    """`check_in` raises if they are out of reach, since an executor may then never settle its futures."""
+    """An executor. `check_in` raises if it is out of reach, since it may then never settle its futures."""
 
     executor: Executor
     count_hint: int
@@ -46,7 +47,7 @@ class Workers(NamedTuple):
 
 @contextmanager
 def processes(count: int) -> Iterator[Workers | None]:
-    """None for one, since this process will do. Leaving ends them at once."""
+    """Starts worker processes; none for one, since this process will do. Leaving ends them at once."""
     if count == 1:
         yield None
         return
@@ -62,7 +63,7 @@ def processes(count: int) -> Iterator[Workers | None]:
 
 
 def results(job: Job[R], games: int, workers: Workers | None, round_size: int = 0) -> Generator[R, None, None]:
-    """In the order of the games. No batch reaches across a multiple of `round_size`."""
+    """Yields each batch's result, in the order of the games. No batch reaches across a multiple of `round_size`."""
     if workers is None:
         play, pace = job.prepared(), _Pace(games, round_size)
         for numbers in pace:
@@ -99,13 +100,13 @@ _kept_by_this_thread = threading.local()
 
 
 def _timed(play: Callable[[range], R], numbers: range) -> tuple[R, float]:
-    """With the games it played a second."""
+    """Plays a batch, and measures how many games it played a second."""
     started = time.perf_counter()
     return play(numbers), len(numbers) / (time.perf_counter() - started + 1e-9)
 
 
 class _Pace:
-    """Batches grow until each takes about SECONDS_A_BATCH."""
+    """Cuts the games into batches, which grow until each takes about SECONDS_A_BATCH."""
 
     def __init__(self, games: int, round_size: int) -> None:
         self._games, self._round_size, self._size = games, round_size or games, 1
@@ -117,6 +118,6 @@ class _Pace:
             yield range(first, stop)
             first = stop
 
-    def noted(self, result: Any, games_a_second: float) -> Any:
+    def noted(self, result: T, games_a_second: float) -> T:
         self._size = max(1, min(int(games_a_second * SECONDS_A_BATCH), 4 * self._size))
         return result

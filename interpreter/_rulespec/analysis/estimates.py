@@ -16,7 +16,7 @@ class Estimate(NamedTuple):
         return (self.high - self.low) / 2
 
     def less(self, other: "Estimate") -> "Estimate":
-        """The two must come from different games."""
+        """Subtracts another estimate. The two must come from different games."""
         gap, margin = self.value - other.value, math.hypot(self.margin, other.margin)
         return Estimate(gap, gap - margin, gap + margin)
 
@@ -28,7 +28,10 @@ class Estimate(NamedTuple):
 
 
 def share(count: int, games: int, halves: int = 0) -> Estimate:
-    """`halves` count half each. The interval is Agresti and Coull's, which has a width even if all went alike."""
+    """Estimates a share, of which `halves` count half each.
+
+    The interval is Agresti and Coull's, which has a width even if all went alike.
+    """
     if not games:
         return Estimate(0, 0, 1)
     padded = games + Z * Z
@@ -53,7 +56,7 @@ class Pairs(NamedTuple):
 
 
 def ratio(sums: Pairs, most: float = math.inf) -> Estimate:
-    """All x over all y. Steps of one game go together, so the games are the sample, not the steps."""
+    """Estimates all x over all y. Steps of one game go together, so the games are the sample, not the steps."""
     value = sums.x / sums.y if sums.y else 0.0
     if sums.games < 2 or not sums.y:
         return Estimate(value, 0, min(most, 2 * value))

@@ -12,11 +12,10 @@ import attrs
 from _rulespec.analysis import batches
 from _rulespec.analysis.tallies import Tally
 from _rulespec.engines.choice import PLAIN, STEPS_WORTH_COMPILING_FOR, EngineChoice
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
+from _rulespec.model import Position, Rules
+from _rulespec.model.playouts import retraced
 from _rulespec.players.seats import ForfeitError, Seat, Strength, at_random, computer_seat
 from rulespec import limits
-from rulespec.program.components import ASKED
 
 if TYPE_CHECKING:
     from _rulespec.engines.native.playouts import Batch, Playouts
@@ -26,26 +25,26 @@ GAMES_TO_JUDGE_BY = 3
 MOST_STEPS_IN_A_TURN = limits.TURNS
 
 
-def play_on(state: State, seats: Sequence[Seat], chance: random.Random, max_turns: int) -> tuple[State, str]:
-    """The last state, and why whoever is asked there forfeits, if they do."""
-    turn, steps_in_turn = state.turns, 0
-    while not state.over and turn < max_turns and steps_in_turn < MOST_STEPS_IN_A_TURN:
+def play_on(position: Position, seats: Sequence[Seat], chance: random.Random, max_turns: int) -> tuple[Position, str]:
+    """Plays a game on. Gives the last position, and why whoever is asked there forfeits, if they do."""
+    turn, steps_in_turn = position.turns, 0
+    while not position.over and turn < max_turns and steps_in_turn < MOST_STEPS_IN_A_TURN:
         try:
-            state = state.play(seats[state._data[ASKED]](state, chance))
+            position = position.after(seats[position.asked](position, chance))
         except ForfeitError as error:
-            return state, str(error)
-        turn, steps_in_turn = state.turns, steps_in_turn + 1 if state.turns == turn else 0
-    return state, ""
+            return position, str(error)
+        turn, steps_in_turn = position.turns, steps_in_turn + 1 if position.turns == turn else 0
+    return position, ""
 
 
 @attrs.frozen
 class Simulation:
-    """A game's course depends only on the seed, its own number, which engine plays it, and any clock.
+    """Numbered games. Each depends only on the seed, its own number, which engine plays it, and any clock.
 
     A seat is a kind of computer, or a seat that is ready. With `alternate`, they all move one place on for each game.
     """
 
-    game: Game
+    rules: Rules
     seats: Sequence[str | Seat]
     seed: int = 0
     max_turns: int = limits.TURNS
@@ -60,8 +59,7 @@ class Simulation:
     def run(self, games: int, tally: Tally, workers: batches.Workers | None = None) -> Generator[int, None, None]:
         """Adds games to the tally as they finish, and yields how many."""
         job = self if not self.is_random or self._is_worth_compiling(games) else attrs.evolve(self, choice=PLAIN)
-        playouts = job._playouts() if workers is None else None
-        pieces = job._natively(playouts, games) if playouts else batches.results(job, games, workers)
+        pieces = job.results(games, workers)
         started = time.perf_counter()
         with closing(pieces):
             for piece in pieces:
@@ -71,10 +69,14 @@ class Simulation:
                 tally.seconds = time.perf_counter() - started
                 yield piece.games
 
+    def results(self, games: int, workers: batches.Workers | None) -> Generator[Tally, None, None]:
+        playouts = self._playouts() if workers is None else None
+        return self._natively(playouts, games) if playouts else batches.results(self, games, workers)
+
     def prepared(self) -> Callable[[range], Tally]:
         if playouts := self._playouts():
             return lambda numbers: self._completed(playouts, playouts.batch(numbers))
-        made = functools.cache(lambda kind: computer_seat(kind, self.game, self.strength, self.choice))
+        made = functools.cache(lambda kind: computer_seat(kind, self.rules, self.strength, self.choice))
         return functools.partial(self._plainly, [made(seat) if isinstance(seat, str) else seat for seat in self.seats])
 
     def _is_worth_compiling(self, games: int) -> bool:
@@ -82,7 +84,7 @@ class Simulation:
             return self.choice.engine == "native"
         steps = 0
         for number in range(min(games, GAMES_TO_JUDGE_BY)):
-            steps += max(1, len(self._plain_game([at_random] * len(self.seats), number)[0].steps))
+            steps += max(1, len(self._plain_game([at_random] * len(self.seats), number)[0].history))
             if steps * games > STEPS_WORTH_COMPILING_FOR * GAMES_TO_JUDGE_BY:
                 return True
         return False
@@ -91,18 +93,18 @@ class Simulation:
         def compile() -> "Playouts":
             from _rulespec.engines.native.playouts import Playouts
 
-            return Playouts(self.game, self.seed, self.max_turns)
+            return Playouts(self.rules.program, self.seed, self.max_turns)
 
         return self.choice.compiled(compile) if self.is_random else None
 
-    def _plain_game(self, seats: Sequence[Seat], number: int) -> tuple[State, str]:
+    def _plain_game(self, seats: Sequence[Seat], number: int) -> tuple[Position, str]:
         chance = random.Random(f"{self.seed} {number}")
-        return play_on(self.game.start(chance.getrandbits(32)), seats, chance, self.max_turns)
+        return play_on(Position.start(self.rules, chance.getrandbits(32)), seats, chance, self.max_turns)
 
     def _plainly(self, seats: Sequence[Seat], numbers: range) -> Tally:
-        tally, started = Tally.of(self.game), time.perf_counter()
+        tally, started = Tally.of(self.rules), time.perf_counter()
         for number in numbers:
-            order = [(place + number * self.alternate) % len(seats) for place in range(len(seats))]
+            order = [(place + (number if self.alternate else 0)) % len(seats) for place in range(len(seats))]
             last, forfeit = self._plain_game([seats[index] for index in order], number)
             tally.add(last, order, forfeit)
         tally.engine = "native" if any(getattr(seat, "engine", "") == "native" for seat in seats) else "core"
@@ -115,10 +117,10 @@ class Simulation:
                 yield self._completed(playouts, batch)
 
     def _completed(self, playouts: "Playouts", batch: "Batch") -> Tally:
-        tally = attrs.evolve(Tally.of(self.game), engine="native")
+        tally = attrs.evolve(Tally.of(self.rules), engine="native")
         tally.add_batch(batch)
         for number in batch.left:
-            *_, state = playouts.replay(number)
+            *_, position = retraced(self.rules, playouts, number)
             chance = random.Random(f"{self.seed} {number}")
-            tally.add(play_on(state, [at_random] * len(self.seats), chance, self.max_turns)[0])
+            tally.add(play_on(position, [at_random] * len(self.seats), chance, self.max_turns)[0])
         return tally

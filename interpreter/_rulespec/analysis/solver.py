@@ -6,9 +6,9 @@ import attrs
 
 from _rulespec.engines.choice import PLAIN, STEPS_WORTH_COMPILING_FOR, EngineChoice
 from _rulespec.engines.simulator import LOST, OVER, WON, Simulator, Stop
-from _rulespec.model.position import State
+from _rulespec.model import Position
 from _rulespec.players.kernels.prover import BYTES_AN_ENTRY, DEEPEST, NEVER, NOT_YET, Prover
-from _rulespec.players.searcher import is_open, simulator_for
+from _rulespec.players.searcher import follow, is_open, simulator_for
 from rulespec.errors import RulespecError
 
 MEGABYTE, USUAL_MEGABYTES = 1 << 20, 1024
@@ -18,7 +18,7 @@ FULL, STOPPED, INTERRUPTED, TOO_DEEP, RULES_FAIL = "memory", "time", "interrupte
 
 @attrs.frozen
 class Solution:
-    """`result` is for the player who is asked: "win", "loss", "draw", or "unknown" for a `reason`.
+    """What was proved. `result` is for the player who is asked: "win", "loss", "draw", or "unknown" for a `reason`.
 
     Nobody can force a win within `safe_for` steps. A line that is `endless` comes back to a position it has been in.
     """
@@ -34,18 +34,18 @@ class Solution:
 
 
 def solve(
-    state: State, choice: EngineChoice, megabytes: int = USUAL_MEGABYTES, seconds: float | None = None
+    position: Position, choice: EngineChoice, megabytes: int = USUAL_MEGABYTES, seconds: float | None = None
 ) -> Solution:
-    """For whoever is asked, against all the others together. Ctrl-C gives "unknown"."""
-    program = state.game._program
+    """Solves a position for whoever is asked, against all the others together. Ctrl-C gives "unknown"."""
+    program = position.rules.program
     if not is_open(program):
         why = "chance" if program.components.unseen is None else "hidden pieces"
         raise RulespecError(f"only an open game with no chance can be solved, and {program.title} has {why}")
-    if not state.moves():
+    if not position.legal_steps():
         raise RulespecError("the game is over already in that position")
 
     def attempt(choice: EngineChoice, most_effort: int | None = None) -> Solution:
-        return _Solver(state, simulator_for(program, choice), megabytes, seconds, most_effort).solve()
+        return _Solver(position, simulator_for(program, choice), megabytes, seconds, most_effort).solve()
 
     if choice.engine == "auto":
         quickly = attempt(PLAIN, STEPS_WORTH_COMPILING_FOR // 4)
@@ -55,19 +55,23 @@ def solve(
 
 
 class _Solver:
-    """A line of play lies in the slots from 0 up."""
+    """Asks two questions, to twice the depth each time: can the player force a win, and can the others force a loss?
+
+    Say that neither can within 1, 2 or 4 steps, and the first can within 8. That is a win, and the line is then cut to
+    the fewest steps. If instead both are shown never to be possible, it is a draw. A line lies in the slots from 0 up.
+    """
 
     def __init__(
-        self, state: State, game: Simulator, megabytes: int, seconds: float | None, most_effort: int | None
+        self, position: Position, simulator: Simulator, megabytes: int, seconds: float | None, most_effort: int | None
     ) -> None:
-        self._state, self._game, self._seats = state, game, len(state.game.players)
+        self._position, self._simulator, self._seats = position, simulator, len(position.rules.players)
         try:
-            self._prover = prover = Prover(game, megabytes * MEGABYTE // BYTES_AN_ENTRY)
+            self._prover = prover = Prover(simulator, megabytes * MEGABYTE // BYTES_AN_ENTRY)
         except (OSError, OverflowError):
             raise RulespecError(f"this machine will not give {megabytes:,} MB; ask for less with --memory") from None
-        game.prepare(prover)
-        game.begin(state._data, 0)
-        prover.seat, self._safe_for, self._started = game.asked(0), 0, time.monotonic()
+        simulator.prepare(prover)
+        simulator.begin(position.data, 0)
+        prover.seat, self._safe_for, self._started = simulator.asked(0), 0, time.monotonic()
         self._deadline = self._started + (seconds or float("inf"))
         self._stop: Stop = lambda: time.monotonic() > self._deadline or prover.effort > (most_effort or prover.effort)
 
@@ -76,10 +80,10 @@ class _Solver:
             found = self._proof()
         except KeyboardInterrupt:
             found = Solution("unknown", reason=INTERRUPTED)
-        return attrs.evolve(found, safe_for=self._safe_for, positions=self._prover.used, engine=self._game.engine)
+        return attrs.evolve(found, safe_for=self._safe_for, positions=self._prover.used, engine=self._simulator.engine)
 
     def _ask(self, result: int) -> None:
-        """Can the player force a win; or can the others force the player to lose?"""
+        """Sets the prover one of the two questions."""
         prover = self._prover
         prover.result = result
         prover.attackers = 1 << prover.seat if result == WON else (1 << self._seats) - 1 - (1 << prover.seat)
@@ -90,10 +94,10 @@ class _Solver:
             steps = min(max(1, 2 * steps), DEEPEST)
             for result in list(open_questions):
                 self._ask(result)
-                found = self._game.run(prover.forces, 0, steps, 0, stop=self._stop)
+                found = self._simulator.run(prover.forces, 0, steps, 0, stop=self._stop)
                 if found > 0:
                     return self._forced("win" if result == WON else "loss")
-                if found == NEVER or self._game.run(prover.holds_out, 0, steps // 2, stop=self._stop):
+                if found == NEVER or self._simulator.run(prover.holds_out, 0, steps // 2, stop=self._stop):
                     open_questions.remove(result)
                 elif prover.gave_up:
                     reason = RULES_FAIL if prover.rules_failed else STOPPED if self._stop() else FULL
@@ -102,23 +106,23 @@ class _Solver:
         return Solution("unknown", reason=TOO_DEEP) if open_questions else self._drawn()
 
     def _forced(self, result: str) -> Solution:
-        """The winner hurries and the loser holds out, as far as there is time and room to find out how."""
+        """Finds a line in which the winner hurries and the loser holds out, as far as time and room allow."""
         now, line = time.monotonic(), list[int]()
         self._deadline = min(self._deadline, now + max(SECONDS_FOR_THE_BEST_LINE, now - self._started))
-        prover, game, steps = self._prover, self._game, DEEPEST
-        while game.asked(slot := len(line)) != OVER:
+        prover, simulator, steps = self._prover, self._simulator, DEEPEST
+        while simulator.asked(slot := len(line)) != OVER:
             while steps > 1 and (fewer := self._search(slot, None, steps - 1)) > 0:
                 steps = fewer
             choices = self._steps(slot)
-            known = {step: game.run(prover.after, slot, step, DEEPEST + 1, False, 0) for step in choices}
-            if prover.attackers >> game.asked(slot) & 1:
+            known = {step: simulator.run(prover.after, slot, step, DEEPEST + 1, False, 0) for step in choices}
+            if prover.attackers >> simulator.asked(slot) & 1:
                 best = min((step for step in choices if known[step] > 0), key=known.__getitem__)
             else:
                 choices.sort(key=known.__getitem__, reverse=True)
                 lasting = (step for step in choices if steps == 1 or self._search(slot, step, steps - 1) == NOT_YET)
                 best = next(lasting, choices[0])
             line.append(best)
-            game.play(slot + 1, slot, best)
+            simulator.play(slot + 1, slot, best)
             steps = known[best] - 1
         return Solution(result, self._as_text(line), shortest=not prover.gave_up)
 
@@ -126,27 +130,23 @@ class _Solver:
         if self._prover.gave_up:
             return NOT_YET
         if step is None:
-            return self._game.run(self._prover.forces, slot, steps, 0, stop=self._stop)
-        return self._game.run(self._prover.after, slot, step, steps, True, 0, stop=self._stop)
+            return self._simulator.run(self._prover.forces, slot, steps, 0, stop=self._stop)
+        return self._simulator.run(self._prover.after, slot, step, steps, True, 0, stop=self._stop)
 
     def _drawn(self) -> Solution:
-        """Each side plays the steps by which it was shown not to lose."""
-        prover, game, line, met = self._prover, self._game, list[int](), set[int]()
-        while game.asked(slot := len(line)) != OVER and slot < DEEPEST:
-            if (key := game.key(slot) ^ game.history(slot)) in met:
+        """Finds a line in which each side plays the steps by which it was shown not to lose."""
+        prover, simulator, line, met = self._prover, self._simulator, list[int](), set[int]()
+        while simulator.asked(slot := len(line)) != OVER and slot < DEEPEST:
+            if (key := simulator.key(slot) ^ simulator.history(slot)) in met:
                 return Solution("draw", self._as_text(line), endless=True)
             met.add(key)
-            self._ask(LOST if game.asked(slot) == prover.seat else WON)
-            line.append(game.run(prover.safest, slot, 0, game.list_steps(slot, 0)))
-            game.play(slot + 1, slot, line[-1])
+            self._ask(LOST if simulator.asked(slot) == prover.seat else WON)
+            line.append(simulator.run(prover.safest, slot, 0, simulator.list_steps(slot, 0)))
+            simulator.play(slot + 1, slot, line[-1])
         return Solution("draw", self._as_text(line))
 
     def _steps(self, slot: int) -> list[int]:
-        return list(self._game.steps[: self._game.list_steps(slot, 0)])
+        return list(self._simulator.steps[: self._simulator.list_steps(slot, 0)])
 
     def _as_text(self, line: list[int]) -> tuple[str, ...]:
-        state = self._state
-        for step in line:
-            self._game.begin(state._data, 0)
-            state = state.play(self._game.move(step, state.moves()))
-        return state.steps[len(self._state.steps) :]
+        return follow(self._simulator, self._position, line).history[len(self._position.history) :]

@@ -1,6 +1,5 @@
 """The totals of some games."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -8,8 +7,7 @@ from typing import TYPE_CHECKING
 import attrs
 
 from _rulespec.analysis import estimates
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
+from _rulespec.model import Position, Rules
 
 if TYPE_CHECKING:
     from _rulespec.engines.native.playouts import Batch
@@ -19,7 +17,7 @@ REASONS_KEPT = 5
 
 @attrs.define
 class Tally:
-    """A shared win counts for each who shares it. `by_seat` counts pairs of a seat and a result, or "forfeit"."""
+    """Totals, in which a shared win counts for each winner. `by_seat` counts a seat with a result, or "forfeit"."""
 
     wins: Counter[str]
     games: int = 0
@@ -33,24 +31,24 @@ class Tally:
     engine: str = "core"
 
     @classmethod
-    def of(cls, game: Game) -> "Tally":
-        return cls(Counter(dict.fromkeys(game.players, 0)))
+    def of(cls, rules: Rules) -> "Tally":
+        return cls(Counter(dict.fromkeys(rules.players, 0)))
 
-    def add(self, state: State, seats: Sequence[int] = (), forfeit: str = "") -> None:
-        """`seats` says which seat had each player. With `forfeit`, whoever is asked loses, and the others win."""
-        results, players = state.results, state.game.players
+    def add(self, position: Position, seats: Sequence[int] = (), forfeit: str = "") -> None:
+        """Adds a game. `seats` says which had each player. With `forfeit`, whoever is asked loses, and the rest win."""
+        results, players = position.results, position.rules.players
         seat_of = dict(zip(players, seats or range(len(players)), strict=True))
         if forfeit:
-            results = {name: "loss" if name == state.player else "win" for name in players}
-            self.by_seat[seat_of[str(state.player)], "forfeit"] += 1
-            self.forfeits = [*self.forfeits, f"{state.player} forfeits: {forfeit}"][:REASONS_KEPT]
+            results = {name: "loss" if name == position.player else "win" for name in players}
+            self.by_seat[seat_of[str(position.player)], "forfeit"] += 1
+            self.forfeits = [*self.forfeits, f"{position.player} forfeits: {forfeit}"][:REASONS_KEPT]
         self.games += 1
         self.wins.update(name for name, result in results.items() if result == "win")
         self.by_seat.update((seat_of[name], result) for name, result in results.items())
         self.draws += "draw" in results.values()
         self.unfinished += not results
-        self.turns += state.turns
-        self.squared_turns += state.turns**2
+        self.turns += position.turns
+        self.squared_turns += position.turns**2
 
     def add_batch(self, batch: "Batch") -> None:
         self.wins.update(dict(zip(self.wins, batch.wins, strict=True)))
@@ -71,7 +69,7 @@ class Tally:
         self.squared_turns += other.squared_turns
 
     def points(self, seat: int) -> estimates.Estimate:
-        """An unfinished game counts as a draw."""
+        """Estimates a seat's share of the points. An unfinished game counts as a draw."""
         return estimates.share(self.by_seat[seat, "win"], self.games, self.by_seat[seat, "draw"] + self.unfinished)
 
     @property
@@ -81,8 +79,3 @@ class Tally:
     @property
     def mean_turns(self) -> float:
         return self.length.value
-
-    @property
-    def turns_deviation(self) -> float:
-        squares = self.squared_turns - self.turns * self.mean_turns
-        return math.sqrt(max(0.0, squares) / (self.games - 1)) if self.games > 1 else 0.0

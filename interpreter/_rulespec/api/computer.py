@@ -2,15 +2,13 @@
 
 import random
 
+from _rulespec.api.game import Game, Move, View
 from _rulespec.engines.choice import EngineChoice
-from _rulespec.model.observation import View
-from _rulespec.model.rules import Game
-from _rulespec.model.step import Move
 from _rulespec.players.seats import Opponent, Strength
 
 
 class Computer:
-    """Call it with a view, and it gives a step. It compiles the rules the first time that it meets a game."""
+    """A player: call it with a view, and it gives a step. It compiles the rules the first time that it meets a game."""
 
     def __init__(
         self,
@@ -25,16 +23,16 @@ class Computer:
         self._game: Game | None = None
 
     def __call__(self, view: View) -> Move:
-        return self._opponent_for(view).step(view, self._chance(view))
+        step = self._opponent_for(view).step(view._inner, self._chance(view))
+        return Move(step, view._inner.arranged())
 
     def advice(self, view: View, count: int = 3) -> list[tuple[Move, float]]:
-        """The best few steps, each with the points that it expects: 1 for a win, a half for a draw."""
+        """Lists the best few steps, each with the points that it expects: 1 for a win, a half for a draw."""
         if not isinstance(count, int) or count < 1:
             raise ValueError(f"count is a whole number from 1 up, not {count!r}")
         opponent, seed = self._opponent_for(view), self._chance(view).getrandbits(64)
-        return [
-            (step.move, step.chance) for step in opponent.searcher.analyse(view, opponent.budget, seed, count).steps
-        ]
+        analysis = opponent.searcher.analyse(view._inner, opponent.budget, seed, count)
+        return [(Move(each.step, view._inner.arranged()), each.chance) for each in analysis.steps]
 
     def _chance(self, view: View) -> random.Random:
         return random.Random(f"{self._seed} {view.turns} {view.text()}")
@@ -42,10 +40,10 @@ class Computer:
     def _opponent_for(self, view: View) -> Opponent:
         if not isinstance(view, View):
             raise TypeError(f"a player takes a view, as from state.view(state.player), not {type(view).__name__}")
-        if not view.moves():
+        if not view._inner.legal_steps():
             raise ValueError(f"{view.viewer} is not asked for a step")
         if view.game != self._game:
-            self._opponent, self._game = Opponent(view.game, self._strength, self._choice), view.game
+            self._opponent, self._game = Opponent(view.game._rules, self._strength, self._choice), view.game
         return self._opponent
 
     def __reduce__(self) -> tuple[object, ...]:

@@ -11,11 +11,11 @@ from collections.abc import Callable
 from hypothesis import note
 from hypothesis import strategies as st
 
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
+from _rulespec.api.game import Game, State, rules_of
+from _rulespec.model.scene import referee_scene
 from _rulespec.render import plain_text
 from rulespec.diagnostics import counted, printable
-from rulespec.program.chance import WORD
+from rulespec.program.chance import mixed
 
 MAX_STEPS = 1000
 # Two bytes a step, so that a game of MAX_STEPS is well within what Hypothesis can hold.
@@ -26,20 +26,19 @@ PACES = st.sampled_from((1000, 100, 30, 8))
 
 
 def states(game: Game, *, max_steps: int = MAX_STEPS) -> st.SearchStrategy[State]:
-    """States that play can reach, finished games among them. They shrink toward the start."""
+    """Draws states that play can reach, finished games among them. They shrink toward the start."""
     _check(game, max_steps)
     return _state(game, max_steps)
 
 
 def playthroughs(game: Game, *, max_steps: int = MAX_STEPS) -> st.SearchStrategy[list[State]]:
-    """Every state of a game, from its start to its end, or to `max_steps` steps. They shrink toward short games."""
+    """Draws every state of a game, to its end or to `max_steps` steps. They shrink toward short games."""
     _check(game, max_steps)
     return _playthrough(game, max_steps)
 
 
-def _check(game: object, max_steps: object) -> None:
-    if not isinstance(game, Game):
-        raise TypeError(f"this takes a game, as from rulespec.load(...), not {type(game).__name__}")
+def _check(game: Game, max_steps: object) -> None:
+    rules_of(game)
     if not isinstance(max_steps, int) or max_steps < 0:
         raise ValueError(f"max_steps is a whole number from 0 up, not {max_steps!r}")
 
@@ -59,29 +58,24 @@ def _played(draw: st.DrawFn, game: Game, max_steps: int, pace: int | None) -> li
     passed = [game.start(seed)]
     while not passed[-1].over and len(passed) <= max_steps:
         ranking = draw(RANKINGS)
-        if pace and _mixed(ranking) % pace == 0:
+        # Zero is mixed to zero, which makes stopping the simplest choice.
+        if pace and mixed(ranking) % pace == 0:
             break
-        steps = passed[-1]._by_text()
+        steps = passed[-1]._inner.steps_by_text()
         passed.append(passed[-1].play(min(steps, key=_rank(ranking)) if ranking else next(iter(steps))))
     note(_story(passed, seed))
     return passed
 
 
-def _mixed(number: int) -> int:
-    """Zero stays zero, which makes stopping the simplest choice."""
-    number = (number ^ number >> 30) * 0xBF58476D1CE4E5B9 & WORD
-    number = (number ^ number >> 27) * 0x94D049BB133111EB & WORD
-    return number ^ number >> 31
-
-
 def _rank(ranking: int) -> Callable[[str], int]:
-    return lambda step: _mixed(zlib.crc32(step.encode(errors="replace")) << 16 | ranking)
+    return lambda step: mixed(zlib.crc32(step.encode(errors="replace")) << 16 | ranking)
 
 
 def _story(passed: list[State], seed: int) -> str:
     game, steps = passed[0].game, passed[-1].steps
-    heading = f"{game.title} with seed {seed}, after {counted(len(steps), 'step')}{':' * bool(steps)}"
+    heading = f"{game.title} with seed {seed}, after {counted(len(steps), 'step')}{':' if steps else ''}"
     titles = (f"before {steps[-1]}", "after") if steps else ("the start",)
-    panels = [(title, plain_text.draw(game, state._data)) for title, state in zip(titles, passed[-2:], strict=True)]
+    scenes = (referee_scene(state._inner) for state in passed[-2:])
+    panels = [(title, plain_text.draw(scene)) for title, scene in zip(titles, scenes, strict=True)]
     lines = [*plain_text.wrapped(heading, " ".join(steps)), *plain_text.indented(plain_text.side_by_side(panels))]
     return "\n".join(map(printable, lines))

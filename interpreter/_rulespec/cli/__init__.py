@@ -4,6 +4,7 @@ import argparse
 import gc
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -73,8 +74,8 @@ def _run(arguments: list[str]) -> int:
     options, unknown = parser.parse_known_intermixed_args(arguments[1:])
     if unknown:
         flag = next((word.partition("=")[0] for word in unknown if word.startswith("--")), "")
-        hint = flag and did_you_mean(flag, parser._option_string_actions)
-        parser.error(printable(f"unrecognized arguments: {' '.join(unknown)}{f'; {hint}' * bool(hint)}"))
+        hint = flag and did_you_mean(flag, re.findall(r"--[\w-]+", f"{parser.format_usage()} --help"))
+        parser.error(printable(f"unrecognized arguments: {' '.join(unknown)}{f'; {hint}' if hint else ''}"))
     try:
         return int(command.run(options))
     except UsageError as error:

@@ -8,8 +8,8 @@ from pathlib import Path
 from _rulespec.analysis import batches
 from _rulespec.analysis.balance import reports, study
 from _rulespec.analysis.balance.figures import Run
-from _rulespec.api.loading import require_extra
 from _rulespec.cli import common, long_runs
+from _rulespec.extras import require_extra
 from rulespec.diagnostics import printable, shortened
 
 MOST_RUNS = 50
@@ -77,8 +77,8 @@ def _runs(arguments: argparse.Namespace) -> list[Run]:
     how = arguments.seed, arguments.effort, arguments.max_turns, arguments.explore, arguments.by
     games = (common.load_game(arguments.game, [*arguments.set, *setting]) for setting in settings)
     return [
-        Run(study.Study(game, *how, common.engine_choice(arguments)), " ".join(map("=".join, setting)))
-        for game, setting in zip(games, settings, strict=True)
+        Run(study.Study(rules, *how, common.engine_choice(arguments)), " ".join(map("=".join, setting)))
+        for rules, setting in zip(games, settings, strict=True)
     ]
 
 

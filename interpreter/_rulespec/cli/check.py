@@ -2,6 +2,7 @@ import argparse
 from typing import Any
 
 from _rulespec.cli import common
+from _rulespec.model import Position
 from rulespec.diagnostics import counted, printable
 from rulespec.errors import RulesError
 
@@ -24,10 +25,10 @@ def _check(name: str, arguments: argparse.Namespace) -> dict[str, Any]:
     report: dict[str, Any] = {"game": name, "ok": True, "errors": [], "warnings": []}
     messages: list[object] = []
     try:
-        game = common.load_game(name, arguments.set)
-        messages += game.warnings
-        report["warnings"] = [common.diagnostic_fields(warning) for warning in game.warnings]
-        game.start(arguments.seed)
+        rules = common.load_game(name, arguments.set)
+        messages += rules.program.warnings
+        report["warnings"] = [common.diagnostic_fields(warning) for warning in rules.program.warnings]
+        Position.start(rules, arguments.seed)
     except RulesError as error:
         messages.append(error)
         report |= {"ok": False, **common.error_fields(error)}

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from _rulespec.engines.choice import ENGINES, EngineChoice, all_cores
 from rulespec.diagnostics import Diagnostic, printable
-from rulespec.errors import PlayError, RulesError, RulespecError
+from rulespec.errors import PlayError, RulesError, RulespecError, message_of
 
 if TYPE_CHECKING:
-    from _rulespec.model.rules import Game
+    from _rulespec.model import Rules
     from _rulespec.players.seats import Strength
 
 T = TypeVar("T")
@@ -60,6 +60,11 @@ def add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
     )
 
 
+def add_games(parser: argparse.ArgumentParser) -> None:
+    meaning = "how many to play (default: a few seconds' worth)"
+    parser.add_argument("--games", metavar="N", type=at_least(1), help=meaning)
+
+
 def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="report as JSON")
 
@@ -98,17 +103,17 @@ def strength(arguments: argparse.Namespace) -> "Strength":
     return Strength(arguments.level or "hard", arguments.time, arguments.effort)
 
 
-def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Game":
-    from _rulespec.api.loading import load
+def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Rules":
+    from _rulespec.model.rules import load_rules
     from rulespec.sources import SUFFIX, library_names
 
     if os.path.isfile(name + SUFFIX) and name in library_names():
         show(f"note: `{name}` is the library's game; for the file in this folder, write `{name}{SUFFIX}`")
-    return load(name, dict(settings), engine)
+    return load_rules(name, dict(settings), engine)
 
 
 def show(text: str) -> None:
-    """To standard error, with the headings of diagnostics in colour where that is wanted."""
+    """Prints to standard error, with the headings of diagnostics in colour where that is wanted."""
     coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     for line in text.split("\n"):
         heading, space, rest = printable(line).partition(" ")
@@ -122,7 +127,7 @@ def note(text: str) -> None:
 
 
 def show_error(error: RulespecError, as_json: bool = False) -> None:
-    show(str(error) if isinstance(error, RulesError) else f"error: {error}")
+    show(message_of(error))
     if as_json:
         print_json({"ok": False, **error_fields(error)})
 
@@ -149,7 +154,7 @@ def print_json(value: object) -> None:
 
 
 def check_page_path(path: Path) -> None:
-    """Before any long work. A slip of the hand must not put a page in the place of a rule file."""
+    """Checks, before any long work, that a page can go there and would not take the place of a rule file."""
     if not path.parent.is_dir():
         raise RulespecError(f"cannot write {path}: there is no folder {path.parent}")
     if path.exists() and (path.is_dir() or (path.suffix.lower() not in (".html", ".htm") and path.stat().st_size)):
@@ -164,7 +169,7 @@ def write_page(path: Path, page: str) -> None:
 
 
 def until_interrupted(items: Iterable[T]) -> tuple[list[T], bool]:
-    """Those that had come, and whether Ctrl-C cut them short."""
+    """Collects items, and tells whether Ctrl-C cut them short."""
     found: list[T] = []
     try:
         found.extend(items)
@@ -177,7 +182,7 @@ def until_interrupted(items: Iterable[T]) -> tuple[list[T], bool]:
 def with_progress(
     items: Iterable[T], total: int | None, unit: str, size: Callable[[T], int] = lambda _: 1
 ) -> Iterator[T]:
-    """A bar on standard error, if that is a terminal and the work takes more than a second."""
+    """Shows a bar on standard error, if that is a terminal and the work takes more than a second."""
     if not sys.stderr.isatty():
         yield from items
         return

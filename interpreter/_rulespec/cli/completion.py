@@ -3,9 +3,8 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
-from typing import Any
 
-from argcomplete.completers import FilesCompleter
+from argcomplete.completers import BaseCompleter, FilesCompleter
 from argcomplete.finders import CompletionFinder
 from argcomplete.shell_integration import shellcode
 
@@ -24,25 +23,30 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def answer_the_shell() -> None:
-    """The script calls `rulespec` with the line so far in the environment. This exits."""
+    """Completes the line so far, which the shell's script has put in the environment, and exits."""
     parser = argparse.ArgumentParser("rulespec")
     commands, typed = parser.add_subparsers(), os.environ.get("COMP_LINE", "").split()
-    completers = {"GAME": _games, "OLD": _games, "NEW": _games, "NAME=VALUE": _options, "NAME=VALUES": _options}
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary)
         if name in typed:
             import_module(f"_rulespec.cli.{name}").add_arguments(command)
-            for action in command._actions:
-                if action.metavar in completers:
-                    vars(action)["completer"] = completers[str(action.metavar)]
-    CompletionFinder()(parser, always_complete_options=False)
+    CompletionFinder()(parser, always_complete_options=False, default_completer=_Values())
 
 
-def _games(prefix: str, **_: Any) -> list[str]:
-    return [*sources.library_names(), *FilesCompleter(sources.SUFFIX)(prefix)]
+class _Values(BaseCompleter):
+    """Completes an argument by what its help calls it."""
+
+    def __call__(
+        self, *, prefix: str, action: argparse.Action, parsed_args: argparse.Namespace, **_: object
+    ) -> list[str]:
+        if action.metavar in ("GAME", "OLD", "NEW"):
+            return [*sources.library_names(), *FilesCompleter(sources.SUFFIX)(prefix)]
+        return list(
+            _options(parsed_args) if action.metavar in ("NAME=VALUE", "NAME=VALUES") else FilesCompleter()(prefix)
+        )
 
 
-def _options(parsed_args: argparse.Namespace, **_: Any) -> Iterator[str]:
+def _options(parsed_args: argparse.Namespace) -> Iterator[str]:
     games = vars(parsed_args).get("game") or []
     for name in [games] if isinstance(games, str) else games:
         with suppress(RulespecError):

@@ -3,7 +3,7 @@ import subprocess
 from pathlib import Path
 
 from _rulespec.cli import common
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules
 from _rulespec.testing.diff.differences import compare
 from _rulespec.testing.diff.reports import differences_json, differences_text
 from rulespec import sources
@@ -16,9 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", metavar="OLD", help="the rules before; alone, a game to compare with its parent")
     parser.add_argument("new", metavar="NEW", nargs="?", help="the rules after")
     parser.add_argument("--against", metavar="REV", help="compare one game with its files at that git revision")
-    parser.add_argument(
-        "--games", metavar="N", type=common.at_least(1), help="how many to play (default: a few seconds' worth)"
-    )
+    common.add_games(parser)
     common.add_settings(parser)
     common.add_seed(parser)
     common.add_engine(parser)
@@ -33,17 +31,17 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.new is not None:
         old_name, old = arguments.old, common.load_game(arguments.old, [])
     elif arguments.against is not None:
-        old_name, old = f"{new_name} at {arguments.against}", Game(_as_of(new._spec, arguments.against), {})
-    elif parent := new._spec.parent:
-        old = Game(read_spec(parent), {})
+        old_name, old = f"{new_name} at {arguments.against}", Rules(_as_of(new.spec, arguments.against), {})
+    elif parent := new.spec.parent:
+        old = Rules(read_spec(parent), {})
         old_name = f"{old.name}, its parent"
     else:
         raise common.UsageError(f"`{new_name}` extends no other game; name two games, or add --against REV")
     settings = dict(arguments.set)
     # An option that neither declares goes to the new rules, which say so.
     old, new = (
-        Game(old._spec, {name: value for name, value in settings.items() if name in old.options}),
-        Game(new._spec, {n: value for n, value in settings.items() if n in new.options or n not in old.options}),
+        Rules(old.spec, {name: value for name, value in settings.items() if name in old.options}),
+        Rules(new.spec, {n: value for n, value in settings.items() if n in new.options or n not in old.options}),
     )
     found = compare(old, new, arguments.games, arguments.seed, common.engine_choice(arguments))
     if arguments.json:
@@ -54,7 +52,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _as_of(spec: Spec, revision: str) -> Spec:
-    """Its parents and includes go back too, where the same repository held them."""
+    """Reads the rules as they were. Parents and includes go back too where the same repository held them."""
     source = spec.source
     assert source.path
     path = source.path.resolve()

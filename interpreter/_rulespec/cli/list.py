@@ -1,6 +1,7 @@
 import argparse
 
 from _rulespec.cli import common
+from _rulespec.render.columns import aligned
 from rulespec import sources
 from rulespec.compiler import read_spec
 
@@ -14,7 +15,5 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         common.print_json([{"name": name, "title": spec.title, "about": spec.about} for name, spec in specs.items()])
         return 0
-    width = max(map(len, specs))
-    for name, spec in specs.items():
-        print(f"{name:{width}}  {spec.title}{f': {spec.about}' if spec.about else ''}")
+    common.print_lines(aligned((name, ": ".join(filter(None, (s.title, s.about)))) for name, s in specs.items()))
     return 0

@@ -5,9 +5,9 @@ from collections.abc import Generator
 from contextlib import AbstractContextManager, closing
 
 from _rulespec.analysis import batches
-from _rulespec.api.loading import require_extra
 from _rulespec.cli import INTERRUPTED, common
 from _rulespec.engines.choice import all_cores
+from _rulespec.extras import require_extra
 
 MOST_GAMES = 10**15
 

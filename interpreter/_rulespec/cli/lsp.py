@@ -3,7 +3,7 @@ import logging
 import os
 import sys
 
-from _rulespec.api.loading import require_extra
+from _rulespec.extras import require_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _variant(title: str, name: str, path: Path) -> str:
     parent = common.load_game(name, ())
     file, namesake = outside_file(parent), path.with_name(parent.name + SUFFIX)
-    if file is None and namesake != path and namesake.exists() and not namesake.samefile(str(parent._spec.source.path)):
+    if file is None and namesake != path and namesake.exists() and not namesake.samefile(str(parent.spec.source.path)):
         raise RulespecError(f"beside {namesake}, a variant would extend that file; write `--from {namesake}` for it")
     reference = Path(os.path.relpath(file, path.parent)).as_posix().removesuffix(SUFFIX) if file else parent.name
     if not (reference + name).isprintable() or '"' in reference:

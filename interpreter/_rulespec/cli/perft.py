@@ -3,6 +3,7 @@ from contextlib import closing
 
 from _rulespec.analysis.perft import divide
 from _rulespec.cli import INTERRUPTED, common
+from _rulespec.model import Position
 from rulespec import limits
 from rulespec.diagnostics import printable
 
@@ -20,11 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.depth > limits.TURNS:
         raise common.UsageError(f"DEPTH can be {limits.TURNS:,} at most")
-    game = common.load_game(arguments.game, arguments.set)
-    position, seed = arguments.position, arguments.seed
-    state = game.start(seed) if position is None else game.position(position, seed)
-    with closing(divide(state, arguments.depth, common.engine_choice(arguments))) as each_step:
-        counted, is_partial = common.until_interrupted(common.with_progress(each_step, len(state.moves()), "steps"))
+    rules = common.load_game(arguments.game, arguments.set)
+    position = Position.start(rules, arguments.seed, arguments.position)
+    with closing(divide(position, arguments.depth, common.engine_choice(arguments))) as each_step:
+        counted, is_partial = common.until_interrupted(
+            common.with_progress(each_step, len(position.legal_steps()), "steps")
+        )
     counts = dict(counted)
     if is_partial:
         # With no total, so that a script cannot take a part for the whole.

@@ -4,12 +4,13 @@ import os
 import re
 from pathlib import Path
 
-from _rulespec.api.loading import load
 from _rulespec.bridges.protocols import pgn
 from _rulespec.bridges.protocols.uai import GAME, Uai
 from _rulespec.cli import common
 from _rulespec.folders import write_atomically
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules
+from _rulespec.model.records import record_of, replay
+from _rulespec.model.rules import load_rules
 from _rulespec.session.saves import read_saved
 from rulespec import sources
 from rulespec.diagnostics import Source, counted, shortened
@@ -27,28 +28,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    game = load(GAME)
+    rules = load_rules(GAME)
     if arguments.direction == "export":
-        print("\n".join([_exported(game, path) for path in arguments.files]), end="")
+        print("\n".join([_exported(rules, path) for path in arguments.files]), end="")
         return 0
     if arguments.into.exists() and not arguments.into.is_dir():
         raise common.UsageError(f"--into takes a folder, and {arguments.into} is a file")
-    return int(sum(_import(game, path, arguments.into) for path in arguments.files) > 0)
+    return int(sum(_import(rules, path, arguments.into) for path in arguments.files) > 0)
 
 
-def _exported(game: Game, path: Path) -> str:
+def _exported(rules: Rules, path: Path) -> str:
     record, seats = read_saved(path)
-    if record.game != game.name:
-        raise RecordError(f"{path} is a game of `{shortened(record.game)}`, and PGN holds only games of `{game.name}`")
+    if record.game != rules.name:
+        raise RecordError(f"{path} is a game of `{shortened(record.game)}`, and PGN holds only games of `{rules.name}`")
     try:
-        state = game.replay(record)
+        position = replay(rules, record)
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from None
-    Uai().check(state.game)
-    return pgn.write_game(state, seats if seats and len(seats) == len(game.players) else None)
+    Uai().check(position.rules)
+    return pgn.write_game(position, seats if seats and len(seats) == len(rules.players) else None)
 
 
-def _import(game: Game, path: Path, folder: Path) -> int:
+def _import(rules: Rules, path: Path, folder: Path) -> int:
     """Gives how many games could not be read."""
     with path.open("rb") as file:
         data = file.read(LARGEST_FILE + 1)
@@ -58,15 +59,15 @@ def _import(game: Game, path: Path, folder: Path) -> int:
     if re.match(r'\s*\{\s*"format"', text):
         raise RecordError(f"{path} is a saved game already; `rulespec pgn export` turns it into PGN")
     number = failed = 0
-    for number, (state, error) in enumerate(pgn.read_games(game, Source(str(path), text)), 1):
-        if state is None:
+    for number, (position, error) in enumerate(pgn.read_games(rules, Source(str(path), text)), 1):
+        if position is None:
             failed += 1
             common.show(f"{error}\ngame {number} was left out\n")
             continue
         folder.mkdir(parents=True, exist_ok=True)
-        names = (folder / f"{path.stem}-{number}{f'-{copy}' * (copy > 1)}.json" for copy in itertools.count(1))
+        names = (folder / f"{path.stem}-{number}{f'-{copy}' if copy > 1 else ''}.json" for copy in itertools.count(1))
         target = next(name for name in names if not os.path.lexists(name))
-        write_atomically(target, state.record().to_json())
+        write_atomically(target, record_of(position).to_json())
         common.print_lines([str(target)])
     if not number:
         raise RecordError(f"{path} holds no game")

@@ -2,9 +2,9 @@ import argparse
 from contextlib import ExitStack
 from pathlib import Path
 
-from _rulespec.api.loading import engine_named
 from _rulespec.bridges.protocols.outside_engine import is_outside_seat, outside_seat
 from _rulespec.cli import common, seating
+from _rulespec.model.rules import engine_named
 from _rulespec.players.seats import LEVELS
 from _rulespec.session.computers import Computers
 from _rulespec.session.saves import SEATS
@@ -45,16 +45,16 @@ def run(arguments: argparse.Namespace) -> int:
     if saved:
         session = Session.resumed(saved, engine_named(arguments.engine), sources.find_game(name) if name else None)
     else:
-        game = common.load_game(name, arguments.set, arguments.engine)
+        rules = common.load_game(name, arguments.set, arguments.engine)
         seed = new_seed() if arguments.seed is None else arguments.seed
-        session = Session(game, usual_seats(game), seed, arguments.position)
+        session = Session(rules, usual_seats(rules), seed, arguments.position)
     if arguments.players is not None:
-        session.seats = seating.read_seats(arguments.players, session.game.players, SEATS)
+        session.seats = seating.read_seats(arguments.players, session.rules.players, SEATS)
     if arguments.level:
         levelled = ("ai", *LEVELS) if arguments.players is None else ("ai",)
         session.seats = [arguments.level if seat in levelled else seat for seat in session.seats]
     with ExitStack() as stack:
         commands = dict.fromkeys(filter(is_outside_seat, session.seats))
-        guests = {seat: stack.enter_context(outside_seat(seat, session.game, arguments.time)) for seat in commands}
+        guests = {seat: stack.enter_context(outside_seat(seat, session.rules, arguments.time)) for seat in commands}
         computers = Computers(common.strength(arguments), arguments.engine, guests)
         return 1 if launch(session, arguments.plain, arguments.referee, computers=computers).failure else 0

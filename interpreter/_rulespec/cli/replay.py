@@ -1,8 +1,8 @@
 import argparse
 from pathlib import Path
 
-from _rulespec.api.loading import engine_named
 from _rulespec.cli.play import add_display
+from _rulespec.model.rules import engine_named
 from _rulespec.session.session import Session
 from _rulespec.terminal.launch import launch
 

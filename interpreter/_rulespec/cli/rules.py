@@ -12,10 +12,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    game = common.load_game(arguments.game, arguments.set)
+    rules = common.load_game(arguments.game, arguments.set)
     if arguments.html:
         common.check_page_path(arguments.html)
-        common.write_page(arguments.html, writers.as_page(game.title, rulebook(game)))
+        common.write_page(arguments.html, writers.as_page(rules.title, rulebook(rules)))
     else:
-        common.print_lines(writers.as_lines(game.title, rulebook(game)))
+        common.print_lines(writers.as_lines(rules.title, rulebook(rules)))
     return 0

@@ -12,7 +12,7 @@ _SEAT = re.compile(rf"""(?:{"|".join(PROTOCOLS)}):(?:"(?:\\.|[^"\\])*"|'[^']*'|\
 
 
 def read_seats(text: str, players: Collection[str], kinds: Collection[str]) -> list[str]:
-    """For each player, one of those kinds or an outside engine. A single seat fills every place."""
+    """Reads a seat for each player: one of those kinds or an outside engine. A single seat fills every place."""
     seats = [_checked(seat.strip(), kinds) for seat in _SEAT.findall(text)]
     if len(seats) not in (1, len(players)):
         raise UsageError(

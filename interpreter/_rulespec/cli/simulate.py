@@ -8,6 +8,7 @@ from _rulespec.analysis.tallies import Tally
 from _rulespec.bridges.protocols.outside_engine import is_outside_seat, outside_seat
 from _rulespec.cli import common, long_runs, seating
 from _rulespec.players.seats import COMPUTER_SEATS
+from _rulespec.render.columns import aligned
 from rulespec import limits
 from rulespec.diagnostics import counted, shortened
 
@@ -23,18 +24,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    game = common.load_game(arguments.game, arguments.set)
-    kinds = seating.read_seats(arguments.players, game.players, COMPUTER_SEATS)
-    has_guests, tally = any(map(is_outside_seat, kinds)), Tally.of(game)
+    rules = common.load_game(arguments.game, arguments.set)
+    kinds = seating.read_seats(arguments.players, rules.players, COMPUTER_SEATS)
+    has_guests, tally = any(map(is_outside_seat, kinds)), Tally.of(rules)
     if has_guests and arguments.cluster:
         raise common.UsageError("an outside engine plays on this machine only, so it cannot go with --cluster")
     with ExitStack() as stack:
         seats = [
-            stack.enter_context(outside_seat(kind, game, arguments.time)) if is_outside_seat(kind) else kind
+            stack.enter_context(outside_seat(kind, rules, arguments.time)) if is_outside_seat(kind) else kind
             for kind in kinds
         ]
         strength, choice = common.strength(arguments), common.engine_choice(arguments)
-        simulation = Simulation(game, seats, arguments.seed, arguments.max_turns, strength, arguments.alternate, choice)
+        simulation = Simulation(
+            rules, seats, arguments.seed, arguments.max_turns, strength, arguments.alternate, choice
+        )
 
         def pieces() -> Generator[int, None, None]:
             # Random play has threads of its own.
@@ -53,23 +56,23 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _lines(simulation: Simulation, kinds: list[str], tally: Tally) -> list[str]:
     if not tally.games:
-        return [f"{simulation.game.title}: no game had finished."]
+        return [f"{simulation.rules.title}: no game had finished."]
     players = [
         name if simulation.alternate else f"{name} ({kind})" for name, kind in zip(tally.wins, kinds, strict=True)
     ]
     rows = {f"{player} wins": wins for player, wins in zip(players, tally.wins.values(), strict=True)}
     rows |= {"draws": tally.draws, "unfinished": tally.unfinished}
-    width = max(map(len, rows))
-    lines = [f"{simulation.game.title}: {counted(tally.games, 'game')} in {tally.seconds:.1f} s, with 95% intervals"]
+    table = []
+    lines = [f"{simulation.rules.title}: {counted(tally.games, 'game')} in {tally.seconds:.1f} s, with 95% intervals"]
     for label, count in rows.items():
         value, interval = estimates.share(count, tally.games).as_share().split(" ", 1)
-        lines.append(f"  {label:{width}}  {count:>{len(str(tally.games))}}  {value:>6} {interval}")
-    lines.append(f"  {'mean turns':{width}}  {tally.length.as_number()}")
+        table.append(("", label, f"{count:>{len(str(tally.games))}}  {value:>6} {interval}"))
+    lines += aligned([*table, ("", "mean turns", tally.length.as_number())])
     for seat, kind in enumerate([] if simulation.is_random else kinds):
         results = {"won": "win", "drew": "draw", "lost": "loss", "forfeited": "forfeit"}
         told = [f"{word} {count}" for word, result in results.items() if (count := tally.by_seat[seat, result])]
         who = kind if kinds.count(kind) == 1 else f"seat {seat + 1} ({kind})"
         lines.append(
-            f"{who} took {tally.points(seat).as_share()} of the possible points{': ' * bool(told)}{', '.join(told)}"
+            f"{who} took {tally.points(seat).as_share()} of the possible points{': ' if told else ''}{', '.join(told)}"
         )
     return lines

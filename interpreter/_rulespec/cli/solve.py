@@ -6,7 +6,7 @@ import attrs
 from _rulespec.analysis import solver
 from _rulespec.cli import INTERRUPTED, common
 from _rulespec.engines.choice import EngineChoice
-from _rulespec.model.position import State
+from _rulespec.model import Position
 from _rulespec.render import plain_text
 from rulespec.diagnostics import counted
 
@@ -23,34 +23,34 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    game, started = common.load_game(arguments.game, arguments.set), time.monotonic()
+    rules, started = common.load_game(arguments.game, arguments.set), time.monotonic()
     position, choice = arguments.position, EngineChoice(arguments.engine, 1, common.note)
-    state = game.start(arguments.seed) if position is None else game.position(position, arguments.seed)
-    found = solver.solve(state, choice, arguments.memory, arguments.time)
+    position = Position.start(rules, arguments.seed, arguments.position)
+    found = solver.solve(position, choice, arguments.memory, arguments.time)
     seconds = time.monotonic() - started
     if arguments.json:
-        setting = {"game": game.name, "options": game.options, "player": state.player}
-        common.print_json(setting | {"winner": _winner(state, found), **attrs.asdict(found), "seconds": seconds})
+        setting = {"game": rules.name, "options": rules.options, "player": position.player}
+        common.print_json(setting | {"winner": _winner(position, found), **attrs.asdict(found), "seconds": seconds})
     else:
         spent = f"{counted(found.positions, 'position')} in {seconds:.1f} s, within {arguments.memory:,} MB."
-        common.print_lines([f"{game.title}: {_verdict(state, found)}.", *_line(found), spent])
+        common.print_lines([f"{rules.title}: {_verdict(position, found)}.", *_line(found), spent])
     return INTERRUPTED if found.reason == solver.INTERRUPTED else 0
 
 
-def _winner(state: State, found: solver.Solution) -> str | None:
-    others = [player for player in state.game.players if player != state.player]
-    return {"win": state.player, "loss": others[0] if len(others) == 1 else None}.get(found.result)
+def _winner(position: Position, found: solver.Solution) -> str | None:
+    others = [player for player in position.rules.players if player != position.player]
+    return {"win": position.player, "loss": others[0] if len(others) == 1 else None}.get(found.result)
 
 
-def _verdict(state: State, found: solver.Solution) -> str:
-    together = ", if the others play together" * (len(state.game.players) > 2)
+def _verdict(position: Position, found: solver.Solution) -> str:
+    together = ", if the others play together" if len(position.rules.players) > 2 else ""
     length = f"in {'' if found.shortest else 'the line below, of '}{counted(len(found.line), 'step')}"
-    if winner := _winner(state, found):
+    if winner := _winner(position, found):
         return f"a win for {winner}{together.replace('if', 'even if')}, {length}"
     if found.result == "loss":
-        return f"a loss for {state.player}{together}, {length}"
+        return f"a loss for {position.player}{together}, {length}"
     if found.result == "draw":
-        return f"a draw{together}{', by play that never ends' * found.endless}"
+        return f"a draw{together}{', by play that never ends' if found.endless else ''}"
     why = {
         solver.FULL: "the memory is full; --memory gives it more",
         solver.STOPPED: "the time is up",
@@ -58,10 +58,10 @@ def _verdict(state: State, found: solver.Solution) -> str:
         solver.TOO_DEEP: "it looks no further ahead",
         solver.RULES_FAIL: "the rules fail in some line of play; `rulespec test` can find one",
     }[str(found.reason)]
-    safe = f". Nobody can force a win within {counted(found.safe_for, 'step')}" * bool(found.safe_for)
+    safe = f". Nobody can force a win within {counted(found.safe_for, 'step')}" if found.safe_for else ""
     return f"unknown, since {why}{safe}"
 
 
 def _line(found: solver.Solution) -> list[str]:
     heading = "A best line:" if found.shortest or found.result == "draw" else "A line, perhaps not the shortest:"
-    return plain_text.wrapped(heading, " ".join(found.line) + " ..." * found.endless) if found.line else []
+    return plain_text.wrapped(heading, " ".join(found.line) + (" ..." if found.endless else "")) if found.line else []

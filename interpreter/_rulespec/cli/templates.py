@@ -1,6 +1,6 @@
 """The text of a new rule file."""
 
-from _rulespec.model.rules import Game
+from _rulespec.model import Position, Rules
 
 _BLANK = """\
 # Advice that you write here, above the `game` line, is shown by `help`.
@@ -51,20 +51,20 @@ def blank_game(title: str) -> str:
     return _BLANK.format(title=title)
 
 
-def variant(title: str, parent: Game, name: str, reference: str) -> str:
-    """`name` is what the user calls the parent, and `reference` is how the new file finds it."""
+def variant(title: str, parent: Rules, name: str, reference: str) -> str:
+    """Writes a variant. `name` is what the user calls the parent, and `reference` how the file finds it."""
     ideas = "".join(f"\n# {idea}\n" for idea in _ideas(parent))
-    first = parent.start().player or parent.players[0]
+    first = Position.start(parent).player or parent.players[0]
     return _VARIANT.format(
         title=title, parent=reference, parent_title=parent.title, name=name, ideas=ideas, first=first
     )
 
 
-def _ideas(parent: Game) -> list[str]:
-    """Replacements that change nothing until they are edited."""
+def _ideas(parent: Rules) -> list[str]:
+    """Lists replacements that change nothing until they are edited."""
     ideas = []
     for keyword in ("option", "pattern", "end", "score"):
-        whole = (each for each in parent._spec.declared(keyword) if each.previous is None)
+        whole = (each for each in parent.spec.declared(keyword) if each.previous is None)
         lines = [each.declaration.span.whole_line.partition(" #")[0].strip() for each in whole]
         complete = [line for line in lines if not line.endswith(":") and _is_balanced(line)]
         ideas += [f"replace {line}" for line in complete[:IDEAS_OF_A_KIND]]

@@ -1,5 +1,4 @@
 import argparse
-import os
 import sys
 import time
 from collections.abc import Callable
@@ -7,7 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from _rulespec.cli import INTERRUPTED, common
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules
+from _rulespec.session.watching import stamp
 from _rulespec.testing import reports
 from _rulespec.testing.mutate.mutation import Mutation, mutation_json, mutation_text
 from _rulespec.testing.runner import examine
@@ -27,9 +27,7 @@ class Outcome(NamedTuple):
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_game(parser, "+")
-    parser.add_argument(
-        "--games", metavar="N", type=common.at_least(1), help="how many to play (default: a few seconds' worth)"
-    )
+    common.add_games(parser)
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--suggest", action="store_true", help="propose invariants that held in every game tried")
     instead.add_argument("--mutate", action="store_true", help="list small changes to the rules that no test notices")
@@ -43,27 +41,19 @@ def run(arguments: argparse.Namespace) -> int:
     stamps: dict[Path, object] = {}
 
     def watch(path: Path) -> None:
-        stamps.setdefault(path, _stamp(path))
+        stamps.setdefault(path, stamp(path))
 
     while True:
-        stamps.update({path: _stamp(path) for path in stamps})
+        stamps.update({path: stamp(path) for path in stamps})
         status = _run_once(arguments, watch)
         if not arguments.watch or status == INTERRUPTED:
             return status
         sys.stdout.flush()
         common.show("note: waiting for a change to the rules; Ctrl-C stops")
-        while all(_stamp(path) == stamp for path, stamp in stamps.items()):
+        while all(stamp(path) == old for path, old in stamps.items()):
             time.sleep(SECONDS_BETWEEN_LOOKS)
         # An editor may save in more than one write.
         time.sleep(SECONDS_BETWEEN_LOOKS)
-
-
-def _stamp(path: Path) -> object:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_mtime_ns, status.st_size
 
 
 def _run_once(arguments: argparse.Namespace, watch: Callable[[Path], object]) -> int:
@@ -71,7 +61,7 @@ def _run_once(arguments: argparse.Namespace, watch: Callable[[Path], object]) ->
     for name in arguments.game:
         outcome = _outcome(name, arguments, watch)
         if outcome.text and not arguments.json:
-            print("\n" * bool(outcomes) + outcome.text, flush=True)
+            print(f"\n{outcome.text}" if outcomes else outcome.text, flush=True)
         outcomes.append(outcome)
         if outcome.is_partial:
             break
@@ -85,7 +75,7 @@ def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], o
     watch(Path(name))
     watch(Path(name + SUFFIX))
     try:
-        game = common.load_game(name, arguments.set)
+        rules = common.load_game(name, arguments.set)
     except RulesError as error:
         common.show(str(error))
         for diagnostic in error.diagnostics:
@@ -93,38 +83,38 @@ def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], o
                 watch(diagnostic.span.source.path)
         failures = [reports.failure_fields(name, "error", diagnostic) for diagnostic in error.diagnostics]
         return Outcome("", failures, {"game": name, "ok": False})
-    for source in game._spec.layers:
+    for source in rules.spec.layers:
         if source.path:
             watch(source.path)
-    for warning in game.warnings:
+    for warning in rules.program.warnings:
         common.show(f"{warning}\n")
-    return (_mutate if arguments.mutate else _suggest if arguments.suggest else _test)(game, arguments)
+    return (_mutate if arguments.mutate else _suggest if arguments.suggest else _test)(rules, arguments)
 
 
-def _test(game: Game, arguments: argparse.Namespace) -> Outcome:
-    report = examine(game, arguments.games, arguments.seed, common.engine_choice(arguments))
+def _test(rules: Rules, arguments: argparse.Namespace) -> Outcome:
+    report = examine(rules, arguments.games, arguments.seed, common.engine_choice(arguments))
     if report.interrupted:
         common.note(common.SO_FAR)
     text, summary = reports.report_text(report), reports.summary_json(report)
     return Outcome(text, reports.failures_json(report), summary, report.interrupted)
 
 
-def _mutate(game: Game, arguments: argparse.Namespace) -> Outcome:
-    mutation = Mutation(game, arguments.games, arguments.seed)
+def _mutate(rules: Rules, arguments: argparse.Namespace) -> Outcome:
+    mutation = Mutation(rules, arguments.games, arguments.seed)
     if not mutation.rules_pass:
         common.show("note: the rules must pass their tests before --mutate can judge those\n")
-        return _test(game, arguments)
+        return _test(rules, arguments)
     trials, is_partial = common.until_interrupted(
         common.with_progress(mutation.trials(), len(mutation.mutants), "changes")
     )
     return Outcome(
-        mutation_text(game, trials), [], {"game": game.name, "ok": True, **mutation_json(trials)}, is_partial
+        mutation_text(rules, trials), [], {"game": rules.name, "ok": True, **mutation_json(trials)}, is_partial
     )
 
 
-def _suggest(game: Game, arguments: argparse.Namespace) -> Outcome:
-    found = suggest(game, arguments.games, arguments.seed)
+def _suggest(rules: Rules, arguments: argparse.Namespace) -> Outcome:
+    found = suggest(rules, arguments.games, arguments.seed)
     if not found.rules_pass:
         common.show("note: the rules must pass their tests before --suggest can learn from them\n")
-        return _test(game, arguments)
-    return Outcome(suggestions_text(found), [], {"game": game.name, "ok": True, "suggestions": found.lines})
+        return _test(rules, arguments)
+    return Outcome(suggestions_text(found), [], {"game": rules.name, "ok": True, "suggestions": found.lines})

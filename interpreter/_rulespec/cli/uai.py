@@ -1,9 +1,9 @@
 import argparse
 
-from _rulespec.api.loading import load
 from _rulespec.bridges.protocols.uai import GAME, Uai
 from _rulespec.cli import common
 from _rulespec.cli.ugi import serve
+from _rulespec.model.rules import load_rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,4 +11,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return serve(Uai(), load(GAME), 0, arguments.engine)
+    return serve(Uai(), load_rules(GAME), 0, arguments.engine)

@@ -5,7 +5,7 @@ from _rulespec.bridges.protocols.server import Server
 from _rulespec.bridges.protocols.ugi import Ugi
 from _rulespec.cli import common
 from _rulespec.engines.choice import EngineChoice
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules
 
 LONGEST_LINE = 1 << 22
 
@@ -20,9 +20,9 @@ def run(arguments: argparse.Namespace) -> int:
     return serve(Ugi(), common.load_game(arguments.game, arguments.set), arguments.seed, arguments.engine)
 
 
-def serve(protocol: Ugi, game: Game, seed: int, engine: str) -> int:
+def serve(protocol: Ugi, rules: Rules, seed: int, engine: str) -> int:
     choice = EngineChoice(engine, 1, common.note)
-    server = Server(protocol, game, seed, choice, _say)
+    server = Server(protocol, rules, seed, choice, _say)
     # Not `sys.stdin` itself: Python aborts if it has to close that at exit while another thread is reading it.
     requests = open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False)  # noqa: SIM115
     server.run(iter(lambda: requests.readline(LONGEST_LINE), ""))

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from _rulespec.engines.plain.engine import pairs
-from _rulespec.model.step import Move
+from _rulespec.engines.candidates import answers
+from _rulespec.model.step import Step
 from rulespec import limits
 from rulespec.errors import RulespecError
 from rulespec.lowering.flow import closes_step
@@ -22,18 +22,18 @@ Choice = tuple[str, object]
 
 
 class Shape(NamedTuple):
-    """`move` is -1 unless the step begins a turn."""
+    """What a step chooses, whatever its answers. `move` is -1 unless it begins a turn."""
 
     move: int = -1
     choices: tuple[Choice, ...] = ()
 
 
 class Actions:
-    """Each shape of step has a block of numbers: one for each combination of its answers, the last varying fastest."""
+    """Numbers steps. Each shape has a block, with one for each combination of answers, the last varying fastest."""
 
     def __init__(self, program: Program) -> None:
         self._program, self._needs_spares = program, False
-        self._answers: dict[Choice, dict[Any, int]] = {("may", answer): {answer: 0} for answer in (TAKEN, SKIPPED)}
+        self._answers: dict[Choice, dict[int, int]] = {("may", answer): {answer: 0} for answer in (TAKEN, SKIPPED)}
         for node in program.graph.nodes:
             if isinstance(choice := node.action, code.Choose) and not choice.given:
                 known = self._answers.setdefault((choice.var.name, choice.type), {})
@@ -46,34 +46,33 @@ class Actions:
                 self._needs_spares = True
             else:
                 self._blocks[shape], self._first_spare = self._first_spare, self._first_spare + size
-        self.count = max(1, self._first_spare + SPARE * self._needs_spares)
+        self.count = max(1, self._first_spare + (SPARE if self._needs_spares else 0))
 
-    def numbered(self, legal: Sequence[Move]) -> dict[int, Move]:
-        found, spares = dict[int, Move](), iter(range(self._first_spare, self.count))
-        for move in legal:
-            number = self._number(move)
+    def numbered(self, legal: Sequence[Step]) -> dict[int, Step]:
+        found, spares = dict[int, Step](), iter(range(self._first_spare, self.count))
+        for step in legal:
+            number = self._number(step)
             if number is None and (number := next(spares, None)) is None:
                 raise RulespecError(f"more than {SPARE:,} legal steps have choices too wide to number ahead of play")
-            found[number] = move
+            found[number] = step
         return found
 
-    def _number(self, move: Move) -> int | None:
+    def _number(self, step: Step) -> int | None:
         first, choices, number = -1, list[Choice](), 0
-        for index, answer in pairs(move._spelling.candidate):
-            action = self._program.graph.nodes[index].action
+        for _, action, answer in answers(self._program, step.candidate):
             if isinstance(action, code.Turn):
                 first = answer
             elif isinstance(action, code.May) and answer != PASSED_OVER:
                 choices.append(("may", answer))
             elif isinstance(action, code.Choose) and not action.given:
                 choices.append((action.var.name, action.type))
-                if answer not in (answers := self._answers[choices[-1]]):
+                if answer not in (known := self._answers[choices[-1]]):
                     return None
-                number = number * len(answers) + answers[answer]
+                number = number * len(known) + known[answer]
         block = self._blocks.get(Shape(first, tuple(choices)))
         return None if block is None else block + number
 
-    def _possible(self, choice: code.Choose) -> Sequence[Any]:
+    def _possible(self, choice: code.Choose) -> Sequence[int]:
         components, kind = self._program.components, choice.type.kind
         if kind == "cell":
             return range(components.cell_count)

@@ -1,153 +1,169 @@
-"""A game at one moment."""
+"""A whole game at one moment, secrets and all."""
 
 from __future__ import annotations
 
-import itertools
 import operator
-from typing import TYPE_CHECKING, Any
 
-from _rulespec.engines.plain.runtime import Data
-from _rulespec.model import pieces
+from _rulespec.engines.candidates import Candidate
+from _rulespec.engines.dealing import Shuffle, redealt, unseen_by
+from _rulespec.engines.protocol import Log
 from _rulespec.model.history import Chapter, Origin
-from _rulespec.model.notation.position_writer import write_position
-from _rulespec.model.step import Move, by_text
-from _rulespec.model.table import Table
-from rulespec.diagnostics import Diagnostic
-from rulespec.errors import PlayError, RecordError, RulesError
-from rulespec.program import code
-from rulespec.program.components import ASKED, GENERATOR, MOVER, RESTING_AT, TURNS
-
-if TYPE_CHECKING:
-    from _rulespec.model.observation import View
-    from _rulespec.model.records import Record
-    from _rulespec.model.rules import Game
+from _rulespec.model.notation.position_reader import read_position
+from _rulespec.model.rules import Rules, settings
+from _rulespec.model.snapshot import Snapshot
+from _rulespec.model.step import Givens, Step
+from rulespec.diagnostics import Diagnostic, listed
+from rulespec.errors import PlayError, PositionError, RulesError
+from rulespec.program.schema import Data
+from rulespec.program.slots import ASKED, GENERATOR
 
 
-class State(Table):
-    """Never changes. Two are equal when the same steps would take them through the same game."""
+class Position(Snapshot):
+    """Never changes. Two are equal when the same steps would take them through the same game.
 
-    __slots__ = ("_legal", "_named", "_origin")
+    One with no `origin` was made up, as from an observation. Where the rules go wrong, its methods raise PlayError.
+    """
 
-    def __init__(self, game: Game, data: Data, chapter: Chapter, origin: Origin | None) -> None:
-        self._game = game
-        self._data = data
-        self._chapter = chapter
-        self._origin = origin
-        self._legal: list[Move] | None = None
-        self._named: dict[str, Move] | None = None
+    __slots__ = ("_by_text", "_givens", "_legal", "origin")
 
-    def moves(self) -> list[Move]:
-        """The legal steps; none when the game is over."""
-        return self._listed().copy()
+    def __init__(self, rules: Rules, data: Data, chapter: Chapter | None = None, origin: Origin | None = None) -> None:
+        self.rules = rules
+        self.data = data
+        self.chapter = chapter or Chapter()
+        self.origin = origin
+        self._legal: list[Step] | None = None
+        self._by_text: dict[str, Step] | None = None
+        self._givens: Givens | None = None
 
-    def play(self, move: Move | str) -> State:
-        """The state after a step. Text may hold several steps of one turn."""
-        if type(move) is Move and any(map(operator.is_, self._listed(), itertools.repeat(move))):
-            return self._after(move)
-        if not isinstance(move, Move | str):
-            raise TypeError(f"play takes a move or its text, not {type(move).__name__}")
-        legal = self._by_text().get(str(move))
-        if legal is not None and (legal is move or isinstance(move, str) or legal.name == move.name):
-            return self._after(legal)
-        from _rulespec.model.notation.step_reader import read_steps
+    @classmethod
+    def start(cls, rules: Rules, seed: int = 0, text: str | None = None) -> Position:
+        """Sets a game up, or reads position text, in which case the seed is for the chance that is still to come."""
+        origin, chapter = Origin(operator.index(seed)), Chapter()
+        if text is not None and rules.program.has_play:
+            reason = "position text does not say how far the play has come"
+            raise PositionError(f"{rules.title} has a `play:`, and {reason}; start it with a seed, or replay a record")
+        try:
+            data = rules.engine.start(origin.seed, chapter.hear)
+            if text is not None:
+                draft = read_position(rules, text, data)
+                origin, chapter = Origin(origin.seed, " ".join(text.split())), Chapter()
+                data = rules.engine.resume(draft)
+        except RulesError as error:
+            raise PlayError(error.diagnostics[0], (), describe_start(rules, origin)) from None
+        return cls(rules, data, chapter, origin)
 
-        state = self
-        for step in read_steps(self, move if isinstance(move, str) else _with_its_name(move)):
-            state = state._after(step)
-        return state
+    def legal_steps(self) -> list[Step]:
+        """Lists the legal steps; none when the game is over. The list is shared, so it must not be changed."""
+        if self._legal is None:
+            try:
+                legal = self.rules.namer.legal(self.data)
+            except RulesError as error:
+                raise self.failure(error.diagnostics[0]) from None
+            if not legal and self.data[ASKED] >= 0:
+                raise self.failure(self.why_stuck(), stuck=True)
+            self._legal = legal
+        return self._legal
+
+    def steps_by_text(self) -> dict[str, Step]:
+        if self._by_text is None:
+            self._by_text = {step.text: step for step in self.legal_steps()}
+        return self._by_text
+
+    @property
+    def givens(self) -> Givens:
+        self._givens = self._givens or Givens(self.rules.namer, self.data)
+        return self._givens
+
+    def after(self, step: Step) -> Position:
+        """Plays one of its legal steps."""
+        chapter = Chapter(self.chapter, step.text)
+        try:
+            data = self.rules.engine.play(self.data, step.candidate, chapter.hear)
+        except RulesError as error:
+            raise self.failure(error.diagnostics[0], step.text) from None
+        return Position(self.rules, data, chapter, self.origin)
 
     @property
     def scores(self) -> dict[str, tuple[int, ...]]:
         """The terms of each player's score, as things stand."""
-        game = self._game
+        rules = self.rules
         try:
             return {
-                name: tuple(int(game._engine.evaluate(term, self._data, seat)) for term in game._program.score)
-                for seat, name in enumerate(game.players)
+                name: tuple(int(rules.engine.evaluate(term, self.data, seat)) for term in rules.program.score)
+                for seat, name in enumerate(rules.players)
             }
         except RulesError as error:
-            raise self._failure(error.diagnostics[0]) from None
+            raise self.failure(error.diagnostics[0]) from None
 
-    def piece_at(self, cell: str) -> pieces.Piece | None:
-        game = self._game
-        index = pieces.find_cell(game._cells, cell, self.player or game.players[self._data[MOVER]])
-        return pieces.piece_at(game._program.components, self._data, index)
+    def unseen_by(self, seat: int) -> int:
+        """Gives the mask of the cells whose pieces that player has not seen."""
+        return unseen_by(self.rules.components, self.data, seat)
 
-    def text(self) -> str:
-        """The position text."""
-        return write_position(self._game._program.components, self._data)
+    @property
+    def chance(self) -> int:
+        """The state of the generator. It changes whenever chance plays a part."""
+        return int(self.data[GENERATOR])
 
-    def view(self, player: str) -> View:
-        """What that player knows."""
-        from _rulespec.model.observation import View
+    @property
+    def uses_chance(self) -> bool:
+        """Whether the seed matters: to the steps so far, or to those to come."""
+        return self.rules.program.chance_in_play or (self.origin is not None and self.chance != self.origin.seed)
 
-        return View(self, self._game._seat_of(player))
-
-    def record(self) -> Record:
-        from _rulespec.model.records import Record
-
-        if self._origin is None:
-            raise RecordError("this state was imagined from a view, so no seed and steps lead to it")
-        game = self._game
-        return Record(game.name, game._program.fingerprint, game.options, *self._origin, self.steps)
-
-    def _by_text(self) -> dict[str, Move]:
-        if self._named is None:
-            self._named = by_text(self._listed())
-        return self._named
-
-    def _listed(self) -> list[Move]:
-        if self._legal is None:
-            try:
-                legal = self._game._namer.listed(self._data)
-            except RulesError as error:
-                raise self._failure(error.diagnostics[0]) from None
-            if not legal and self._data[ASKED] >= 0:
-                raise self._failure(self._stuck(), stuck=True)
-            self._legal = legal
-        return self._legal
-
-    def _after(self, move: Move) -> State:
-        chapter = Chapter(self._chapter, move._text)
-        try:
-            data = self._game._engine.play(self._data, move._spelling.candidate, chapter.hear)
-        except RulesError as error:
-            raise self._failure(error.diagnostics[0], move._text) from None
-        return State(self._game, data, chapter, self._origin)
-
-    def _stuck(self) -> Diagnostic:
-        engine, index = self._game._engine, self._data[RESTING_AT]
-        turn = engine.nodes[index].action
-        if not isinstance(turn, code.Turn):
+    def why_stuck(self) -> Diagnostic:
+        """Explains a position that is not over, and has no legal step."""
+        if not self.offers_moves:
             message = f"the turn is stuck: {self.player} must choose here, but nothing is legal"
-            return Diagnostic(message, engine.program.span_of(index), "put it in a `may`, or rule out the step before")
-        span = turn.span if engine.program.has_play else engine.program.moves[0].span
+            return Diagnostic(message, self.asking_at, "put it in a `may`, or rule out the step before")
+        span = self.asking_at if self.rules.program.has_play else self.rules.program.moves[0].span
         message = f"the game is stuck: {self.player} has no legal move, but no `end` holds"
         return Diagnostic(message, span, "add a `fallback move pass`, or an `end` for this case")
 
-    def _failure(self, diagnostic: Diagnostic, *last_steps: str, stuck: bool = False) -> PlayError:
-        return PlayError(diagnostic, (*self.steps, *last_steps), self._game._describe_start(self._origin), stuck)
+    def failure(self, diagnostic: Diagnostic, *last_steps: str, stuck: bool = False) -> PlayError:
+        """Makes an error that tells how to get here again."""
+        return PlayError(diagnostic, (*self.history, *last_steps), describe_start(self.rules, self.origin), stuck)
 
-    def _key(self) -> Data:
-        """Without the counters that no rule will read."""
-        program, key = self._game._program, list(self._data)
-        key[TURNS] *= program.reads_turns
-        key[GENERATOR] *= program.chance_in_play and not self.over
-        return tuple(key)
+    def key(self) -> Data:
+        return self.rules.schema.key(self.data)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, State) and self._game == other._game and self._key() == other._key()
+        return isinstance(other, Position) and self.rules == other.rules and self.key() == other.key()
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        return hash(self.key())
 
-    def __repr__(self) -> str:
-        return f"<State of {self._game.title}: {self.text()}>"
+    def __reduce__(self) -> tuple[object, ...]:
+        return Position, (self.rules, self.data, self.chapter, self.origin)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return State, (self._game, self._data, self._chapter, self._origin)
+    # For searches, which play many steps and keep no history. These raise a bare RulesError.
+
+    @classmethod
+    def set_up(cls, rules: Rules, seed: int) -> Position:
+        return cls(rules, rules.engine.start(seed), None, Origin(seed))
+
+    def offered(self) -> dict[str, Step]:
+        """Lists the legal steps by their text, afresh. A stuck position has none."""
+        return {step.text: step for step in self.rules.namer.legal(self.data)}
+
+    def candidates(self) -> list[Candidate]:
+        """Lists the legal steps without naming them."""
+        return self.rules.engine.candidates(self.data)
+
+    def successor(self, candidate: Candidate, log: Log = None) -> Position:
+        return Position(self.rules, self.rules.engine.play(self.data, candidate, log), self.chapter, self.origin)
+
+    def hint(self, seat: int) -> int:
+        """Works out the file's `hint` for that player; 0 if it has none."""
+        hint = self.rules.program.hint
+        return int(self.rules.engine.evaluate(hint, self.data, seat)) if hint else 0
+
+    def redealt(self, seat: int, shuffle: Shuffle) -> Position:
+        """Gives a position that looks to that player like this one, with the same chance to come."""
+        data = redealt(self.rules.components, self.rules.schema, self.data, seat, shuffle, self.chance)
+        return Position(self.rules, data)
 
 
-def _with_its_name(move: Move) -> str:
-    """For a step of another position, where steps may have been told apart differently."""
-    return f"{move.name}:{str(move).removeprefix(move.name + ':')}"
+def describe_start(rules: Rules, origin: Origin | None) -> str:
+    if origin is None:
+        return "from a state that was imagined from a player's view"
+    start = f'the position "{origin.position}"' if origin.position else "the start"
+    return f"from {start}, with {listed([f'seed {origin.seed}', *settings(rules.chosen)])}"

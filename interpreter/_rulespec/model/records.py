@@ -1,4 +1,4 @@
-"""The stored form of a game."""
+"""The stored form of a game, and playing one again."""
 
 import json
 from contextlib import suppress
@@ -7,7 +7,11 @@ from typing import Any
 import attrs
 
 from _rulespec.model.notation.pasting import as_typed
-from rulespec.errors import RecordError
+from _rulespec.model.notation.step_reader import played
+from _rulespec.model.position import Position
+from _rulespec.model.rules import Rules
+from rulespec.diagnostics import counted, shortened
+from rulespec.errors import PlayError, RecordError, RulesError, RulespecError
 from rulespec.program.game import OptionValue
 
 FORMAT = 1
@@ -29,12 +33,14 @@ class Record:
     file: str | None = attrs.field(default=None, eq=False)
 
     def to_json(self) -> str:
+        """Writes it as a saved game is stored."""
         fields = {"format": FORMAT, **attrs.asdict(self, filter=lambda field, value: field.name != "file" or value)}
         lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
     @classmethod
     def from_json(cls, text: str) -> "Record":
+        """Reads a record of any format so far. Raises RecordError if it is damaged, or too new."""
         try:
             fields = _parsed(text)
         except (ValueError, RecursionError) as error:
@@ -56,6 +62,32 @@ class Record:
         position, file = (None if fields.get(key) is None else _field(fields, key, str) for key in ("position", "file"))
         game, rules = _field(fields, "game", str), _field(fields, "rules", str)
         return cls(game, rules, options, _field(fields, "seed", int), position, tuple(steps), file)
+
+
+def record_of(position: Position) -> Record:
+    if position.origin is None:
+        raise RecordError("this state was imagined from a view, so no seed and steps lead to it")
+    rules = position.rules
+    return Record(rules.name, rules.program.fingerprint, dict(rules.options), *position.origin, position.history)
+
+
+def replay(rules: Rules, record: Record) -> Position:
+    """Plays a record through, under these rules and the record's options."""
+    if record.game != rules.name and record.rules != rules.program.fingerprint:
+        raise RecordError(f"this is a record of `{shortened(record.game)}`, not of `{rules.name}`")
+    changed = "; the rules have changed since it was made" if record.rules != rules.program.fingerprint else ""
+    place = "its start"
+    try:
+        position = Position.start(rules.with_options(record.options), record.seed, record.position)
+        for number, text in enumerate(record.steps, 1):
+            place = f"step {number} of {counted(len(record.steps), 'step')}"
+            position = played(position, text)
+    except PlayError:
+        raise
+    except RulespecError as error:
+        reason = error.diagnostics[0].message if isinstance(error, RulesError) else str(error)
+        raise RecordError(f"this record cannot be replayed at {place}{changed}: {reason}") from None
+    return position
 
 
 def _parsed(text: str) -> Any:

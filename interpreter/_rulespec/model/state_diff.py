@@ -1,112 +1,94 @@
-"""Compares states of two sets of rules, by the names that both use. A var or attribute of only one is left out."""
+"""Compares positions of two sets of rules, by the names that both use. A field that only one has is left out."""
 
 from collections.abc import Iterator
 from operator import itemgetter
-from typing import Any
 
-from _rulespec.engines.plain.runtime import Data
-from _rulespec.model import pieces
-from _rulespec.model.history import Chapter
-from _rulespec.model.observation import unseen_by
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
-from _rulespec.render.captions import standing
+from _rulespec.model.position import Position
+from _rulespec.model.rules import Rules
 from rulespec.diagnostics import listed
 from rulespec.errors import RulesError
-from rulespec.program.components import ASKED, DRAWN, FACE_DOWN, FILLED, RETIRED, WINNERS, Components
 from rulespec.program.notation import plain_value
+from rulespec.program.schema import Shape, StateField, Use
 
 SCORE = "another score"
 
 
 class StateDiff:
-    def __init__(self, old: Game, new: Game) -> None:
-        self.old, self.new = old, new
-        one, other = old._program.components, new._program.components
+    def __init__(self, old: Rules, new: Rules) -> None:
+        ours, theirs = _compared(old), _compared(new)
+        shared = [(field, theirs[name]) for name, field in ours.items() if name in theirs]
         self._getters = None
-        if old.players == new.players and old._cells == new._cells and _encode_alike(one, other):
-            self._getters = itemgetter(*_shared_slots(one, other)), itemgetter(*_shared_slots(other, one))
-
-    def difference(self, old: Data, new: Data) -> str | None:
-        """In words that follow "the new rules give"."""
-        if not (self._getters and self._getters[0](old) == self._getters[1](new)):
-            found = next(
-                self._differences(State(self.old, old, Chapter(), None), State(self.new, new, Chapter(), None)), None
+        if (old.players, old.topology.cells) == (new.players, new.topology.cells) and _encode_alike(old, new, shared):
+            runs = (
+                [slice(field.slots.start, field.slots.stop) for field in side] for side in zip(*shared, strict=True)
             )
-            if found:
-                return found
-        if old[ASKED] < 0 and _first_terms(self.old, old) != _first_terms(self.new, new):
-            return SCORE
-        return None
+            self._getters = [itemgetter(*slices) for slices in runs]
 
-    def _differences(self, old: State, new: State) -> Iterator[str]:
-        one, other = self.old._program.components, self.new._program.components
-        if self.old.players != self.new.players:
-            yield "other players"
-        if (one.grid.width, one.grid.cells) != (other.grid.width, other.grid.cells):
-            yield "another board"
-        names = {**self.old._cells, **self.new._cells}
-        if cells := [name for name in names if not _same_piece(_piece(old, name), _piece(new, name))]:
-            yield f"another position, at {listed(cells, most=8)}"
-        ours, theirs = old.variables, new.variables
-        if changed := [f"`{name}`" for name in ours if ours[name] != theirs.get(name, ours[name])]:
-            yield f"another value of {listed(changed)}"
-        if old.results != new.results:
-            was, now = standing(self.old.players, old._data), standing(self.new.players, new._data)
-            yield f"another result: {now}, instead of {was}"
-        if old.player != new.player or old._data[RETIRED] != new._data[RETIRED]:
-            yield "another order of play"
+    def difference(self, old: Position, new: Position) -> str | None:
+        """Names the first difference, in words that follow "the new rules give"."""
+        is_alike = self._getters and self._getters[0](old.data) == self._getters[1](new.data)
+        if not is_alike and (found := next(_differences(old, new), None)):
+            return found
+        return SCORE if old.over and _first_terms(old) != _first_terms(new) else None
 
 
-def _encode_alike(one: Components, other: Components) -> bool:
-    """Whether equal numbers in their states mean the same."""
+def _compared(rules: Rules) -> dict[tuple[str, Shape, bool], StateField]:
+    """Keys the fields so that no var, attribute or kind is taken for a built-in field of the same name."""
+    return {(f.name, f.shape, bool(f.declared)): f for f in rules.schema.fields if Use.DIFF in f.uses}
+
+
+def _encode_alike(old: Rules, new: Rules, shared: list[tuple[StateField, StateField]]) -> bool:
+    """Tells whether equal numbers in the fields that they share mean the same."""
+    one, other = old.components, new.components
     lists = [(list(one.kinds), list(other.kinds))]
     lists += [(list(values), list(other.enums.get(name, values))) for name, values in one.enums.items()]
-    fields = [(one.variables, other.variables), (one.attributes, other.attributes)]
     return (
         one.grid.cells == other.grid.cells
         and (one.unseen is None) == (other.unseen is None)
         and all(a[: len(b)] == b[: len(a)] for a, b in lists)
-        and all((a[n].type, a[n].per_player) == (b[n].type, b[n].per_player) for a, b in fields for n in a if n in b)
+        and all((a.type, a.per_player) == (b.type, b.per_player) for a, b in shared)
     )
 
 
-def _shared_slots(own: Components, other: Components) -> list[int | slice]:
-    slots: list[int | slice] = [ASKED, WINNERS, DRAWN, RETIRED, FILLED, FACE_DOWN]
-    slots += [*own.per_player(own.owners), *own.per_player(own.unseen)]
-    slots += [kind.slot for name, kind in own.kinds.items() if name in other.kinds]
-    for name in sorted(own.variables.keys() & other.variables.keys()):
-        slots += own.slots_of(own.variables[name])
-    for name in sorted(own.attributes.keys() & other.attributes.keys()):
-        slots.append(slice(own.attributes[name].slot, own.attributes[name].slot + own.cell_count))
-    return slots
+def _differences(old: Position, new: Position) -> Iterator[str]:
+    one, other = old.rules.topology, new.rules.topology
+    if old.rules.players != new.rules.players:
+        yield "other players"
+    if (one.grid.width, one.grid.cells) != (other.grid.width, other.grid.cells):
+        yield "another board"
+    if cells := [name for name in one.cells | other.cells if _changed(_piece(old, name), _piece(new, name))]:
+        yield f"another position, at {listed(cells, most=8)}"
+    if names := _changed(old.variables, new.variables):
+        yield f"another value of {listed(f'`{name}`' for name in names)}"
+    if old.results != new.results:
+        yield f"another result: {new.standing}, instead of {old.standing}"
+    if (old.player, old.retired) != (new.player, new.retired):
+        yield "another order of play"
 
 
-def _piece(state: State, name: str) -> dict[str, Any]:
-    game, data, cell = state.game, state._data, state.game._cells.get(name)
-    components = game._program.components
-    identity = None if cell is None else pieces.identity_at(components, data, cell)
-    if cell is None or identity is None:
+def _changed(old: dict[str, object], new: dict[str, object]) -> list[str]:
+    return [name for name, value in old.items() if new.get(name, value) != value]
+
+
+def _piece(position: Position, name: str) -> dict[str, object]:
+    components, cell = position.rules.components, position.rules.topology.cells.get(name)
+    if cell is None or not (front := position.front_at(cell)):
         return {"~kind": None}
-    kind = pieces.kind_of(components, identity)
-    fields = zip(kind.attributes.values(), identity.attributes, strict=True)
+    kind = front.kind_in(components)
+    fields = zip(kind.attributes.values(), front.attributes, strict=True)
     return {
         "~kind": kind.name,
-        "~owner": identity.owner,
-        "~down": data[FACE_DOWN] >> cell & 1,
-        "~unseen": [unseen_by(components, data, seat) >> cell & 1 for seat in range(len(game.players))],
+        "~owner": front.owner,
+        "~up": position.is_face_up(cell),
+        "~unseen": [position.unseen_by(seat) >> cell & 1 for seat in range(len(components.players))],
         **{field.name: plain_value(components, field.type, value) for field, value in fields},
     }
 
 
-def _same_piece(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    return all(other.get(key, value) == value for key, value in one.items())
-
-
-def _first_terms(game: Game, data: Data) -> list[int] | None:
-    """The later terms only break ties, which the result shows."""
+def _first_terms(position: Position) -> list[int] | None:
+    """Works out each player's first term of the score. The later ones only break ties, which the result shows."""
+    rules, seats = position.rules, range(len(position.rules.players))
     try:
-        terms, seats = game._program.score[:1], range(len(game.players))
-        return [game._engine.evaluate(term, data, seat) for term in terms for seat in seats]
+        return [rules.engine.evaluate(term, position.data, seat) for term in rules.program.score[:1] for seat in seats]
     except RulesError:
         return None

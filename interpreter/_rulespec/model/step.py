@@ -1,212 +1,196 @@
-"""Steps as users see them: their text, name and choices."""
+"""Steps as players know them: their text, their name and what they choose."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import attrs
 
-from _rulespec.engines.plain.engine import Engine, pairs
-from _rulespec.engines.plain.runtime import Candidate, Data
+from _rulespec.engines.candidates import Candidate, answers, last_node, move_of, without_givens
+from _rulespec.engines.protocol import Engine
 from rulespec.errors import mistake
 from rulespec.program import code
-from rulespec.program.components import ASKED, CURRENT_MOVE
 from rulespec.program.graph import SKIPPED, TAKEN
 from rulespec.program.notation import plain_value, write_value, write_wording
+from rulespec.program.schema import Data
+from rulespec.program.slots import ASKED, CURRENT_MOVE
 from rulespec.program.types import CELL
 
 MOST_REMEMBERED = 100_000
 
 
 @attrs.define(eq=False, repr=False)
-class Spelling:
-    """What a step is called. `parts` are the plain names of its choices, whatever `written` and `as` say."""
+class Step:
+    """The choices that a player makes in one go. Two are equal when they read alike and belong to the same move.
+
+    `parts` are the plain names of the choices, whatever `written` and `as` say. `cells` are the ones that it chooses.
+    """
 
     text: str
     name: str
     parts: tuple[str, ...]
-    choices: dict[str, Any]
+    choices: dict[str, object]
+    cells: frozenset[int]
     candidate: Candidate
     has_given: bool
-
-
-class Move:
-    """One legal step. `str(move)` is its text."""
-
-    __slots__ = ("_givens", "_spelling", "_text")
-
-    def __init__(self, spelling: Spelling, givens: "Givens | dict[str, tuple[Any, ...]] | None" = None) -> None:
-        self._spelling = spelling
-        self._text = spelling.text
-        self._givens = givens
+    # The same steps come up in position after position, so the public API makes its object once and leaves it here.
+    wrapper: Any = attrs.field(default=None, init=False)
 
     @property
-    def name(self) -> str:
-        """The move that it belongs to. Outside a turn: the rule that asks, or "play"."""
-        return self._spelling.name
-
-    @property
-    def choices(self) -> dict[str, Any]:
-        """What each `choose` picked, by the name in the rule file."""
-        return dict(self._spelling.choices)
-
-    @property
-    def given(self) -> dict[str, tuple[Any, ...]]:
-        """For each `given`, every member that allows this step."""
-        if isinstance(self._givens, Givens):
-            return self._givens.members(self)
-        return dict(self._givens or {})
+    def sort(self) -> tuple[str, int]:
+        """Its move and the last question that it answers, so that `skip` is a sort of its own."""
+        return self.name, last_node(self.candidate)
 
     def __str__(self) -> str:
-        return self._text
+        return self.text
 
     def __repr__(self) -> str:
-        return f"<Move {self._text}>"
+        return f"<Step {self.text}>"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Move) and (self._text, self.name) == (other._text, other.name)
+        return isinstance(other, Step) and self.text == other.text and self.name == other.name
 
     def __hash__(self) -> int:
-        return hash(self._text)
+        return hash(self.text)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Move, (self._spelling, self.given)
+    def __reduce__(self) -> tuple[object, ...]:
+        return Step, (self.text, self.name, self.parts, self.choices, self.cells, self.candidate, self.has_given)
 
 
-def by_text(moves: list[Move]) -> dict[str, Move]:
-    return {move._text: move for move in moves}
+class Part(NamedTuple):
+    """The text of one choice. No colon is needed between a cell of the board and a letter."""
+
+    text: str
+    is_cell: bool = False
 
 
 class Givens:
-    """The members behind one position's steps. They are slow to list, so that waits until someone asks."""
+    """The members that allow one position's steps. They are slow to list, so that waits until someone asks."""
 
     __slots__ = ("_data", "_namer", "_ways")
 
     def __init__(self, namer: "Namer", data: Data) -> None:
         self._namer, self._data = namer, data
-        self._ways: dict[tuple[Any, ...], list[Candidate]] | None = None
+        self._ways: dict[Candidate, list[Candidate]] | None = None
 
-    def ways(self, move: Move) -> list[Candidate]:
-        """The step, once for each value of its `given`s."""
-        engine = self._namer.engine
+    def ways(self, step: Step) -> list[Candidate]:
+        """Lists the step once for each value of its `given`s."""
+        if not step.has_given:
+            return [step.candidate]
         if self._ways is None:
-            self._ways = {}
-            for way in engine.every_way(self._data):
-                self._ways.setdefault(engine.without_givens(way)[1::2], []).append(way)
-        return self._ways[engine.without_givens(move._spelling.candidate)[1::2]]
+            self._ways = defaultdict(list)
+            for way in self._namer.engine.every_way(self._data):
+                self._ways[self._chosen_in(way)].append(way)
+        return self._ways[self._chosen_in(step.candidate)]
 
-    def members(self, move: Move) -> dict[str, tuple[Any, ...]]:
-        engine, found = self._namer.engine, dict[str, dict[Any, None]]()
-        for index, answer in (pair for way in self.ways(move) for pair in pairs(way)):
-            if isinstance(choice := engine.nodes[index].action, code.Choose) and choice.given:
-                member = plain_value(engine.program.components, choice.type, answer, self._data[ASKED])
-                found.setdefault(choice.var.name, {})[member] = None
+    def _chosen_in(self, way: Candidate) -> Candidate:
+        """Leaves out the nodes, since different members may lead to the same choices by different routes."""
+        return tuple(answer.value for answer in answers(self._namer.program, without_givens(self._namer.program, way)))
+
+    def members(self, step: Step) -> dict[str, tuple[object, ...]]:
+        """Gives, for each `given`, every member that allows the step."""
+        program, found = self._namer.program, defaultdict[str, dict[object, None]](dict)
+        for _, question, value in (answer for way in self.ways(step) for answer in answers(program, way)):
+            if isinstance(question, code.Choose) and question.given:
+                member = plain_value(program.components, question.type, value, self._data[ASKED])
+                found[question.var.name][member] = None
         return {name: tuple(members) for name, members in found.items()}
 
-    def spellings(self, move: Move) -> list[tuple[str, ...]]:
-        """Its parts with the `given`s written in."""
-        return [tuple(text for text, _ in self._namer.parts(way, self._data[ASKED], True)) for way in self.ways(move)]
+    def spellings(self, step: Step) -> Iterator[tuple[str, ...]]:
+        """Yields the step's parts with its `given`s written in, in each way."""
+        for way in self.ways(step) if step.has_given else ():
+            yield tuple(part.text for part in self._namer.parts(way, self._data[ASKED], with_givens=True))
 
 
 @attrs.define
 class _Known:
-    """Steps that have been spelled. One with a `given` is only a pattern, since its members depend on the position."""
+    """The steps that have been named for one player within one move, and their texts."""
 
-    moves: dict[Candidate, Move] = attrs.Factory(dict)
+    steps: dict[Candidate, Step] = attrs.Factory(dict)
     texts: set[str] = attrs.Factory(set)
-    has_givens: bool = False
 
 
 class Namer:
+    """Turns an engine's candidates into steps, and remembers them."""
+
     def __init__(self, engine: Engine) -> None:
-        self.engine = engine
-        self.components = engine.program.components
-        self._shortcuts = {node.shortcut for node in engine.nodes}
+        self.engine, self.program = engine, engine.program
+        self._shortcuts = {node.shortcut for node in self.program.graph.nodes}
         self._known = defaultdict[tuple[int, int], _Known](_Known)
 
-    def moves(self, data: Data) -> dict[str, Move]:
-        """The legal steps, by their text."""
-        return by_text(self.listed(data))
-
-    def listed(self, data: Data) -> list[Move]:
+    def legal(self, data: Data) -> list[Step]:
+        """Lists the legal steps, each with a text of its own."""
         candidates, known = self.engine.candidates(data), self._known[data[ASKED], data[CURRENT_MOVE]]
         try:
-            moves = list(map(known.moves.__getitem__, candidates))
+            steps = list(map(known.steps.__getitem__, candidates))
         except KeyError:
             self._learn(known, candidates, data)
-            moves = list(map(known.moves.__getitem__, candidates))
-        givens = Givens(self, data)
-        if len(known.texts) < len(known.moves) and len({move._text for move in moves}) < len(moves):
-            return list(self._told_apart([move._spelling for move in moves], givens).values())
-        if known.has_givens:
-            return [Move(move._spelling, givens) if move._spelling.has_given else move for move in moves]
-        return moves
+            steps = list(map(known.steps.__getitem__, candidates))
+        if len(known.texts) < len(known.steps) and len({step.text for step in steps}) < len(steps):
+            return self._told_apart(steps)
+        return steps
 
     def _learn(self, known: _Known, candidates: list[Candidate], data: Data) -> None:
-        if len(known.moves) > MOST_REMEMBERED:
-            known.moves.clear()
+        if len(known.steps) > MOST_REMEMBERED:
+            known.steps.clear()
             known.texts.clear()
         for candidate in candidates:
-            if candidate not in known.moves:
-                spelling = self.spell(candidate, data)
-                known.moves[candidate] = Move(spelling)
-                known.texts.add(spelling.text)
-                known.has_givens |= spelling.has_given
+            if candidate not in known.steps:
+                known.steps[candidate] = step = self.named(candidate, data)
+                known.texts.add(step.text)
 
-    def _told_apart(self, spellings: list[Spelling], givens: Givens) -> dict[str, Move]:
-        alike = Counter(spelling.text for spelling in spellings)
-        moves: dict[str, Move] = {}
-        for spelling in spellings:
-            text = f"{spelling.name}:{spelling.text}" if alike[spelling.text] > 1 else spelling.text
-            if text in moves:
-                rules = [rule.span for rule in self.engine.program.moves if rule.name == spelling.name]
-                span = rules[0] if rules else self.engine.program.span_of(spelling.candidate[0])
-                message = f"two steps of `{spelling.name}` both read `{spelling.text}`"
+    def _told_apart(self, steps: list[Step]) -> list[Step]:
+        """Puts the move's name in front of each step that reads like another."""
+        alike, distinct = Counter(step.text for step in steps), dict[str, Step]()
+        for step in steps:
+            text = f"{step.name}:{step.text}" if alike[step.text] > 1 else step.text
+            if text in distinct:
+                spans = (move.span for move in self.program.moves if move.name == step.name)
+                span = next(spans, self.program.span_of(answers(self.program, step.candidate)[0].node))
+                message = f"two steps of `{step.name}` both read `{step.text}`"
                 raise mistake(span, message, "write every choice into its text, or make one a `given`")
-            moves[text] = Move(attrs.evolve(spelling, text=text), givens if spelling.has_given else None)
-        return moves
+            distinct[text] = step if text == step.text else attrs.evolve(step, text=text)
+        return list(distinct.values())
 
-    def spell(self, candidate: Candidate, data: Data) -> Spelling:
-        me, nodes, rules = data[ASKED], self.engine.nodes, self.engine.program.moves
-        first = nodes[candidate[0]]
-        is_first_step = isinstance(first.action, code.Turn)
-        move = candidate[1] if is_first_step else data[CURRENT_MOVE]
-        name = rules[move].name if move >= 0 else first.routine.name if first.routine else "play"
-        parts = self.parts(candidate, me)
-        text = "".join(
-            part + _separator(is_cell, after) for (part, is_cell), (after, _) in pairwise([*parts, ("", False)])
-        )
-        choices, has_given = {}, False
-        for index, answer in pairs(candidate):
-            action = nodes[index].action
-            has_given |= index in self._shortcuts or self.engine.is_given(index)
-            if isinstance(action, code.Label) and not action.of_choice:
-                text = write_wording(self.components, action.wording, answer, me, spelled=True).strip()
-            elif isinstance(action, code.Choose) and not action.given:
-                choices[action.var.name] = plain_value(self.components, action.type, answer, me)
-        text = text or (name if is_first_step else "yes")
-        plain = tuple(part for part, _ in self.parts(candidate, me, as_written=False))
-        return Spelling(text, name, plain, choices, candidate, has_given)
+    def named(self, candidate: Candidate, data: Data) -> Step:
+        """Makes a step of one candidate, with no regard to how the others read."""
+        program, me, answered = self.program, data[ASKED], answers(self.program, candidate)
+        begun, routine = move_of(program, candidate), program.graph.nodes[answered[0].node].routine
+        move = data[CURRENT_MOVE] if begun is None else begun
+        name = program.moves[move].name if move >= 0 else routine.name if routine else "play"
+        text, choices, cells = _joined(self.parts(candidate, me)), {}, set()
+        for _, question, value in answered:
+            if isinstance(question, code.Label) and not question.of_choice:
+                text = write_wording(program.components, question.wording, value, me, spelled=True).strip()
+            elif isinstance(question, code.Choose) and not question.given:
+                choices[question.var.name] = plain_value(program.components, question.type, value, me)
+                if question.type == CELL:
+                    cells.add(value)
+        plain = tuple(part.text for part in self.parts(candidate, me, as_written=False))
+        has_given = any(answer.is_given or answer.node in self._shortcuts for answer in answered)
+        text = text or ("yes" if begun is None else name)
+        return Step(text, name, plain, choices, frozenset(cells), candidate, has_given)
 
-    def parts(
-        self, candidate: Candidate, me: int, with_givens: bool = False, as_written: bool = True
-    ) -> list[tuple[str, bool]]:
-        """The text of each choice, and whether it is a cell of the board."""
-        parts: list[tuple[str, bool]] = []
-        says_yes = False
-        for index, answer in pairs(candidate):
-            action = self.engine.nodes[index].action
-            if isinstance(action, code.Choose) and (with_givens or not action.given):
-                is_cell = action.type == CELL and answer < self.components.grid.size
-                parts.append((write_value(self.components, action.type, answer, me, as_written), is_cell))
+    def parts(self, candidate: Candidate, me: int, with_givens: bool = False, as_written: bool = True) -> list[Part]:
+        """Writes each choice. A `may` that is taken, with no choice after it, is a `yes`."""
+        components, parts, says_yes = self.program.components, list[Part](), False
+        for _, question, value in answers(self.program, candidate):
+            if isinstance(question, code.Choose) and (with_givens or not question.given):
+                is_cell = question.type == CELL and value < components.grid.size
+                parts.append(Part(write_value(components, question.type, value, me, as_written), is_cell))
                 says_yes = False
-            elif isinstance(action, code.Label) and action.of_choice and as_written:
-                parts[-1] = write_wording(self.components, action.wording, answer, me, spelled=True).strip(), False
-            elif isinstance(action, code.May):
-                says_yes = answer == TAKEN or (says_yes and answer != SKIPPED)
-                parts += [("skip", False)] * (answer == SKIPPED)
-        return parts + [("yes", False)] * says_yes
+            elif isinstance(question, code.Label) and question.of_choice and as_written:
+                parts[-1] = Part(write_wording(components, question.wording, value, me, spelled=True).strip())
+            elif isinstance(question, code.May):
+                says_yes = value == TAKEN or (says_yes and value != SKIPPED)
+                if value == SKIPPED:
+                    parts.append(Part("skip"))
+        return [*parts, Part("yes")] if says_yes else parts
 
 
-def _separator(after_cell: bool, following: str) -> str:
-    return "" if not following or (after_cell and following[0].isalpha()) else ":"
+def _joined(parts: list[Part]) -> str:
+    return "".join(
+        part.text + ("" if not after.text or (part.is_cell and after.text[0].isalpha()) else ":")
+        for part, after in pairwise([*parts, Part("")])
+    )

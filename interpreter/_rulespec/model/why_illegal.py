@@ -1,24 +1,26 @@
 """Finds the line of the rules that forbids a move, by following its typed choices through the graph."""
 
 import functools
+import random
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from _rulespec.engines.plain import statements
 from _rulespec.engines.plain.runtime import Refused, Settled
 from _rulespec.model.notation import step_reader
-from _rulespec.model.position import State
+from _rulespec.model.observation import Observation
+from _rulespec.model.position import Position
 from rulespec.diagnostics import Span, listed, quote, shortened
 from rulespec.errors import RulesError
 from rulespec.lowering.flow import closes_step
 from rulespec.lowering.statements import procedure
 from rulespec.program import code, types
-from rulespec.program.components import ASKED, CURRENT_MOVE, FILLED, RESTING_AT
 from rulespec.program.graph import Branch, Enter, Leave
 from rulespec.program.masks import members
 from rulespec.program.notation import write_value, write_wording
+from rulespec.program.schema import Draft
+from rulespec.program.slots import CURRENT_MOVE, FILLED, RESTING_AT
 
 MOST_NODES = 50_000
 MOST_REASONS = 3
@@ -26,7 +28,7 @@ _SEPARATORS = re.compile(r"(?:[\s,:>→]|-(?![0-9])|x(?=[a-z][0-9]))*")
 
 
 class Objection(NamedTuple):
-    """`progress` ranks them: the one that the most of the text gets to is likely what the player meant."""
+    """What stands in a move's way. `progress` ranks them: the furthest is likely what the player meant."""
 
     progress: tuple[int, float]
     move: str
@@ -35,10 +37,13 @@ class Objection(NamedTuple):
 
 
 class Walk(NamedTuple):
-    """`rest` is the text that no choice has taken yet. `doubt` is an obstacle that counts if the step is written so."""
+    """One way through the graph.
+
+    `rest` is the text that no choice has taken yet. `doubt` is an objection that counts if the step is written so.
+    """
 
     node: int
-    data: list[Any]
+    data: Draft
     rest: str
     passed: float = 0
     has_acted: bool = False
@@ -46,24 +51,24 @@ class Walk(NamedTuple):
     doubt: Objection | None = None
 
 
-def explain(state: State, typed: str, referee: bool = False) -> str:
-    """Unless for a referee, it works on a state imagined from the view of the player who is asked."""
-    game, quoted = state.game, f"`{shortened(typed)}`"
-    if state.player is None:
-        end = game._program.ends.get(state.ending or "")
+def explain(position: Position, typed: str, referee: bool = False) -> str:
+    """Says why a text is not legal. Unless for a referee, it uses only what the asked player knows."""
+    rules, quoted = position.rules, f"`{shortened(typed)}`"
+    if position.player is None:
+        end = rules.program.ends.get(position.ending or "")
         return "\n".join([f"{quoted} cannot be played: the game is over.", *(quote(end) if end else ())])
-    view = state.view(state.player)
-    beginnings = step_reader.first_steps(state, typed)
+    observation = Observation.of(position)
+    beginnings = step_reader.first_steps(position, typed)
     if any(not rest for _, rest in beginnings):
         return f"{quoted} is legal."
-    known = state if referee else view.sample()
-    for move, rest in beginnings:
-        after = known.play(str(move))
-        if after._data[CURRENT_MOVE] >= 0 and after.player == state.player:
-            if not referee and (view._unseen or game._program.chance_in_play):
-                return f"`{move}` is legal. What may follow it is known only once it is played."
-            return f"After `{move}`: {explain(after, rest, referee)}"
-    grid = game._program.components.grid
+    known = position if referee else observation.sample(random.Random(0))
+    for step, rest in beginnings:
+        after = step_reader.played(known, step.text)
+        if after.is_in_turn and after.player == position.player:
+            if not referee and (observation.unseen or rules.program.chance_in_play):
+                return f"`{step}` is legal. What may follow it is known only once it is played."
+            return f"After `{step}`: {explain(after, rest, referee)}"
+    grid = rules.program.components.grid
     cells = re.findall(r"[a-z][0-9]+", typed.lower()) if re.fullmatch(r"(\W*[a-z][0-9]+)+", typed.lower()) else []
     if grid.size and (outside := next((cell for cell in cells if grid.find(cell) is None), None)):
         return f"{quoted} is not legal.\n{outside} is off the board: {grid.extent}"
@@ -75,25 +80,25 @@ def explain(state: State, typed: str, referee: bool = False) -> str:
 
 
 class _Tracer:
-    def __init__(self, state: State, text: str) -> None:
-        self.state, self.text = state, text
-        self.engine, self.program = state.game._engine, state.game._program
-        self.me = state._data[ASKED]
+    def __init__(self, position: Position, text: str) -> None:
+        self.position, self.text = position, text
+        self.engine, self.program = position.rules.plain_engine, position.rules.program
+        self.me = position.asked
         self.budget = MOST_NODES
-        self.move, self.span = state.moves()[0].name, self.program.span_of(state._data[RESTING_AT])
+        self.move, self.span = position.legal_steps()[0].name, position.asking_at
         self.by_label = False
 
     def objections(self) -> list[Objection]:
-        """For each move that the text gets furthest in, what stops it."""
-        index = self.state._data[RESTING_AT]
+        """Finds what stops each of the moves that the text gets furthest in."""
+        index = self.position.data[RESTING_AT]
         node = self.engine.nodes[index]
         if not isinstance(node.action, code.Turn):
-            return [self._furthest(Walk(index, list(self.state._data), _after(self.move, self.text) or self.text))]
+            return [self._furthest(Walk(index, list(self.position.data), _after(self.move, self.text) or self.text))]
         found = []
         for number, rule in enumerate(self.program.moves):
             self.move, self.span = rule.name, rule.span
             rest = _after(rule.name, self.text)
-            data = list(self.state._data)
+            data = list(self.position.data)
             data[CURRENT_MOVE] = number
             if number in node.action.moves:
                 start = node.targets[node.action.moves.index(number)]
@@ -110,7 +115,7 @@ class _Tracer:
         has_labels = any(
             isinstance(node.action, code.Label) and not node.action.of_choice for node in self.engine.nodes
         )
-        for by_label in (False, True)[: 1 + has_labels]:
+        for by_label in (False, True) if has_labels else (False,):
             self.by_label = by_label
             waiting = [start._replace(data=list(start.data))]
             while waiting and self.budget > 0:
@@ -168,9 +173,7 @@ class _Tracer:
 
     def _perform(self, statement: code.Statement, walk: Walk) -> Walk | Objection:
         try:
-            name = statements.procedure(self.engine._module, _procedure(statement))
-            self.engine._refuel()
-            self.engine._globals[name](walk.data, False)
+            self.engine.try_out(_procedure(statement), walk.data)
         except Refused as refusal:
             return self._objection(_further(walk), "this `require` fails", refusal.args[0])
         except Settled:
@@ -211,7 +214,7 @@ class _Tracer:
                 yield taking(value, walk.rest)._replace(has_guessed=True)
 
     def _spellings(self, choice: code.Choose, taken: Walk) -> list[str]:
-        """Of the value that the walk has just taken. The way that the step writes it comes first."""
+        """Lists the words for the value that the walk has just taken, with the step's own first."""
         components, value = self.program.components, taken.data[self.program.graph.slots[choice.var]]
         words = [write_value(components, choice.type, value, self.me, spelled) for spelled in (True, False)]
         label = self.engine.nodes[taken.node].action
@@ -232,11 +235,11 @@ class _Tracer:
         return list(range(sizes.get(choice.type.kind, len(components.enums.get(choice.type.name, ())))))
 
     def _whole(self, walk: Walk) -> Objection:
-        """Nothing in the move itself is in the way."""
+        """Explains a step that the move itself would allow."""
         walk = _further(walk)
         if walk.rest:
             return self._objection(walk, f"the step is whole before `{shortened(walk.rest)}`", self.span)
-        offered = next((rule for rule in self.program.moves if rule.name == self.state.moves()[0].name), None)
+        offered = next((rule for rule in self.program.moves if rule.name == self.position.legal_steps()[0].name), None)
         if offered and offered.priority == "forced" and offered.name != self.move:
             return self._objection(walk, f"`{offered.name}` is forced, and can be played", offered.span)
         if any(rule.name == self.move and rule.priority == "fallback" for rule in self.program.moves):
@@ -245,12 +248,12 @@ class _Tracer:
 
 
 def _further(walk: Walk) -> Walk:
-    """Getting past the choices counts for more than failing in one, unless there were none to read the text."""
+    """Credits a walk with getting past its choices, unless there were none to read the text."""
     return walk._replace(passed=walk.passed + 1 if walk.passed or not walk.rest else -0.5)
 
 
 def _after(word: str, text: str) -> str | None:
-    """What follows the word, if the text begins with it. No number is cut in two."""
+    """Gives what follows the word, if the text begins with it. No number is cut in two."""
     word = step_reader.tidied(word)
     rest = text.removeprefix(word)
     if not text.startswith(word) or (word[-1:].isdigit() and rest[:1].isdigit()):
@@ -260,7 +263,7 @@ def _after(word: str, text: str) -> str | None:
 
 @functools.lru_cache(maxsize=1024)
 def _function(expression: code.Expr, span: Span) -> code.Function:
-    """The same one each time, so that the engine compiles it once."""
+    """Wraps an expression, in the same function each time, so that the engine compiles it once."""
     return code.Function((), expression, span)
 
 

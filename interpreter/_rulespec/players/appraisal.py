@@ -2,12 +2,12 @@
 
 import attrs
 
-from _rulespec.model.step import Move
+from _rulespec.model import Step
 
 
 @attrs.frozen
 class Budget:
-    """For one step. The search stops at the first limit that it meets; with none, only when it is told to.
+    """The limits for one step. The search stops at the first limit that it meets; with none, only when it is told to.
 
     `effort` counts the positions looked at. `depth` is in steps, and binds only a search that works by depth.
     """
@@ -19,16 +19,16 @@ class Budget:
 
 @attrs.frozen
 class Appraisal:
-    """`chance` estimates the points that the step earns: 1 for a win, a half for a draw, 0 for a loss."""
+    """A step, with the points that it can expect as `chance`: 1 for a win, a half for a draw, 0 for a loss."""
 
-    move: Move
+    step: Step
     chance: float
     proven: bool = False
 
 
 @attrs.frozen
 class Analysis:
-    """`steps` has the best first. `method` names the kind of search, in words."""
+    """What a search found. `steps` has the best first. `method` names the kind of search, in words."""
 
     steps: tuple[Appraisal, ...]
     method: str

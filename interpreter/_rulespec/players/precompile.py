@@ -8,20 +8,20 @@ import weakref
 from contextlib import suppress
 
 from _rulespec.engines.choice import EngineChoice
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules
 from _rulespec.players.searcher import Searcher
 
 
 class Precompiler:
-    """The process ends when this is dropped. If it fails, whoever compiles next learns why."""
+    """Starts the process, which ends when this is dropped. If it fails, whoever compiles next learns why."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, rules: Rules) -> None:
         self._child = None
-        with suppress(OSError), tempfile.TemporaryFile() as rules:
-            pickle.dump(game, rules)
-            rules.seek(0)
+        with suppress(OSError), tempfile.TemporaryFile() as file:
+            pickle.dump(rules, file)
+            file.seek(0)
             command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
-            self._child = subprocess.Popen(command, stdin=rules, stdout=nowhere, stderr=nowhere, start_new_session=True)
+            self._child = subprocess.Popen(command, stdin=file, stdout=nowhere, stderr=nowhere, start_new_session=True)
             weakref.finalize(self, _end, self._child)
 
     def is_done_within(self, seconds: float) -> bool:

@@ -2,12 +2,13 @@
 
 import math
 import time
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from _rulespec.engines.choice import EngineChoice
-from _rulespec.engines.simulator import PlainSimulator, Simulator, Stop
-from _rulespec.model.observation import View
-from _rulespec.model.rules import Game
+from _rulespec.engines.plain.simulator import PlainSimulator
+from _rulespec.engines.simulator import Simulator, Stop
+from _rulespec.model import Observation, Position, Rules
 from _rulespec.players.appraisal import Analysis, Appraisal, Budget
 from _rulespec.players.kernels import alpha_beta
 from _rulespec.players.kernels.alpha_beta import AlphaBeta
@@ -15,8 +16,6 @@ from _rulespec.players.kernels.hint_trial import HintTrial
 from _rulespec.players.kernels.tree_search import TreeSearch
 from rulespec import limits
 from rulespec.errors import PlayError
-from rulespec.program import code
-from rulespec.program.components import POSITIONS
 from rulespec.program.game import Program
 
 TRIAL_GAMES, TRIAL_EFFORT = 60, {"native": 1_000_000, "core": 3_000}
@@ -40,8 +39,16 @@ def simulator_for(program: Program, choice: EngineChoice) -> Simulator:
 
 
 def is_open(program: Program) -> bool:
-    """Has it no secrets, and no chance once it is set up?"""
+    """Tells whether a game has no secrets, and no chance once it is set up."""
     return program.components.unseen is None and not program.chance_in_play
+
+
+def follow(simulator: Simulator, position: Position, steps: Iterable[int]) -> Position:
+    """Plays steps that a simulator has numbered."""
+    for number in steps:
+        simulator.begin(position.data, 0)
+        position = position.after(simulator.find(number, {step.candidate: step for step in position.legal_steps()}))
+    return position
 
 
 class Found(NamedTuple):
@@ -53,26 +60,26 @@ class Found(NamedTuple):
 class Searcher:
     """Searches one game. Making it may compile the rules. It serves one thread at a time."""
 
-    def __init__(self, game: Game, choice: EngineChoice) -> None:
-        self.game, self.simulator = game, simulator_for(game._program, choice)
-        self.engine, self._seats = self.simulator.engine, len(game.players)
+    def __init__(self, rules: Rules, choice: EngineChoice) -> None:
+        self.rules, self.simulator = rules, simulator_for(rules.program, choice)
+        self.engine, self._seats = self.simulator.engine, len(rules.players)
         self._swing = self._swing_of_a_useful_hint()
-        self._kernel: AlphaBeta | TreeSearch
+        self.kernel: AlphaBeta | TreeSearch
         if self._swing:
-            self.method, self._kernel = "alpha-beta", AlphaBeta(self.simulator, self._seats)
+            self.method, self.kernel = "alpha-beta", AlphaBeta(self.simulator, self._seats)
         else:
-            self.method = "tree search" if game._program.components.unseen is None else "information-set search"
-            self._kernel = TreeSearch(self.simulator, self._seats, is_open(game._program))
-        self.simulator.prepare(self._kernel)
+            self.method = "tree search" if rules.components.unseen is None else "information-set search"
+            self.kernel = TreeSearch(self.simulator, self._seats, is_open(rules.program))
+        self.simulator.prepare(self.kernel)
 
     def _swing_of_a_useful_hint(self) -> float:
-        """How far a step moves the lead, when it moves it; or 0."""
-        program = self.game._program
-        if not is_open(program) or self._seats == 1 or not program.hint or isinstance(program.hint.body, code.Const):
+        """Measures how far a step moves the lead, when it moves it. Gives 0 if the hint is of no use."""
+        program = self.rules.program
+        if not is_open(program) or self._seats == 1 or not program.has_hint:
             return 0
         trial = HintTrial(self.simulator, self._seats)
         try:
-            self.simulator.begin(self.game.start()._data, 0)
+            self.simulator.begin(Position.start(self.rules).data, 0)
         except PlayError:
             return 0
         self.simulator.run(trial.play, TRIAL_GAMES, TRIAL_EFFORT[self.engine])
@@ -81,27 +88,28 @@ class Searcher:
             return 0
         return trial.swing / trial.swings if trial.swings else 1
 
-    def analyse(self, view: View, budget: Budget, seed: int = 0, best: int = 1, stop: Stop | None = None) -> Analysis:
+    def analyse(
+        self, observation: Observation, budget: Budget, seed: int = 0, best: int = 1, stop: Stop | None = None
+    ) -> Analysis:
         """Appraises at most the `best` few steps. `stop` is asked often whether to answer at once."""
-        started, legal = time.monotonic(), view.moves()
+        started, legal = time.monotonic(), observation.legal_steps()
         if not legal:
-            raise ValueError(f"{view.viewer} is not asked for a step")
-        if not self.simulator.begin(view._data, seed):
-            # Only its earlier positions can be too many, and the search can do without them.
-            self.simulator.begin((*view._data[:POSITIONS], 0, *view._data[POSITIONS + 1 :]), seed)
+            raise ValueError(f"{observation.viewer} is not asked for a step")
+        self.simulator.begin(observation.arranged().data, seed)
         found = self.search(budget, best, _with_deadline(stop, started, budget.seconds))
-        steps = [Appraisal(self.simulator.move(step, legal), chance, proven) for step, chance, proven in found]
-        effort, depth = self._kernel.effort, self._kernel.depth
+        by_candidate = {step.candidate: step for step in legal}
+        steps = [Appraisal(self.simulator.find(step, by_candidate), chance, proven) for step, chance, proven in found]
+        effort, depth = self.kernel.effort, self.kernel.depth
         return Analysis(
             tuple(steps or [Appraisal(legal[0], 0.5)]), self.method, effort, depth, time.monotonic() - started
         )
 
     def search(self, budget: Budget, best: int = 1, stop: Stop | None = None) -> list[Found]:
-        """From the simulator's slot 0. Finds nothing if the rules fail there."""
+        """Searches from the simulator's slot 0. Finds nothing if the rules fail there."""
         effort = min(budget.effort or limits.LARGEST_NUMBER, limits.LARGEST_NUMBER)
         # With something to ask, the simulator comes up for air, and so Ctrl-C is heard.
         stop = stop or (_never if effort > BRIEF_EFFORT else None)
-        if isinstance(kernel := self._kernel, AlphaBeta):
+        if isinstance(kernel := self.kernel, AlphaBeta):
             depth = min(budget.depth or alpha_beta.DEEPEST, alpha_beta.DEEPEST)
             trusted = self.simulator.run(kernel.search, effort, depth, best, stop=stop)
             return [self._by_value(kernel, index) for index in range(max(trusted, min(1, kernel.count)))]

@@ -28,7 +28,7 @@ def escaped(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """Words between backticks are code."""
+    """Escapes text, and sets the words between backticks as code."""
     return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escaped(text))
 
 
@@ -41,7 +41,7 @@ def bullets(lines: Iterable[str]) -> str:
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is its heading."""
+    """Writes a table, whose first row is its heading."""
     cells = (
         "".join(tagged("td" if index else "th", cell) for cell in row) for index, row in enumerate(rows) if any(row)
     )

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from _rulespec.model.scene import Destination, Mark, Scene
+
 FAINT, STRONG = "fg:#808080", "bold"
 WRONG, RIGHT, ACCENT = "fg:#ff5f5f bold", "fg:#00af5f bold", "fg:#d78700 bold"
 SQUARES = ("#303030", "#3a3a3a")
@@ -24,8 +26,8 @@ _COLOURS = {
 THIN, DASHED, HEAVY, DOUBLE = "┌─┐│└┘", "┌┄┐┆└┘", "┏━┓┃┗┛", "╔═╗║╚╝"
 
 
-class Mark(NamedTuple):
-    """`centre` is drawn on an empty cell, and the sides around a piece, or around an empty cell if there is none."""
+class Look(NamedTuple):
+    """How a mark is drawn: `centre` on an empty cell, and the sides around a piece or a cell with no `centre`."""
 
     left: str
     right: str
@@ -35,30 +37,40 @@ class Mark(NamedTuple):
     centre: str = ""
 
 
-PLAYED = Mark("(", ")", "#ffd75f", "#5f5f00")
-CHANGED = Mark(" ", "*", "#ffd75f", "")
-FORESEEN = Mark(" ", "!", "#ffafff", "#5f005f", DOUBLE)
-# It has no sides, since the piece itself is underlined.
-MOVABLE = Mark(" ", " ", "#87d787", "", DOUBLE)
-SELECTED = Mark("<", ">", "#000000", "#ffd75f", HEAVY)
-CURSOR = Mark("[", "]", "#000000", "#d0d0d0", HEAVY)
-LIT = Mark("{", "}", "#ffffff", "#8700af", DOUBLE, "#")
+LOOKS = {
+    Mark.PLAYED: Look("(", ")", "#ffd75f", "#5f5f00"),
+    Mark.CHANGED: Look(" ", "*", "#ffd75f", ""),
+    Mark.FORESEEN: Look(" ", "!", "#ffafff", "#5f005f", DOUBLE),
+    # It has no sides, since the piece itself is underlined.
+    Mark.MOVABLE: Look(" ", " ", "#87d787", "", DOUBLE),
+    Mark.SELECTED: Look("<", ">", "#000000", "#ffd75f", HEAVY),
+    Mark.LIT: Look("{", "}", "#ffffff", "#8700af", DOUBLE, "#"),
+}
+_CURSOR = Look("[", "]", "#000000", "#d0d0d0", HEAVY)
 _DESTINATIONS = (
-    Mark("+", "+", "#afffaf", "#005f00", DOUBLE, "+"),
-    Mark("^", "^", "#ffd787", "#875f00", DOUBLE, "^"),
-    Mark("=", "=", "#afffff", "#005f87", DOUBLE, "="),
-    Mark("%", "%", "#ffd7ff", "#870087", DOUBLE, "%"),
-    Mark("~", "~", "#ffd7d7", "#870000", DOUBLE, "~"),
-    Mark("&", "&", "#d7d7ff", "#5f5faf", DOUBLE, "&"),
+    Look("+", "+", "#afffaf", "#005f00", DOUBLE, "+"),
+    Look("^", "^", "#ffd787", "#875f00", DOUBLE, "^"),
+    Look("=", "=", "#afffff", "#005f87", DOUBLE, "="),
+    Look("%", "%", "#ffd7ff", "#870087", DOUBLE, "%"),
+    Look("~", "~", "#ffd7d7", "#870000", DOUBLE, "~"),
+    Look("&", "&", "#d7d7ff", "#5f5faf", DOUBLE, "&"),
 )
 
 
-def destination(kind: int) -> Mark:
-    return _DESTINATIONS[kind % len(_DESTINATIONS)]
+def look_of(mark: Mark | Destination) -> Look:
+    return LOOKS[mark] if isinstance(mark, Mark) else _DESTINATIONS[mark.number % len(_DESTINATIONS)]
+
+
+def looks_in(scene: Scene) -> dict[int, Look]:
+    """Gives the look of each marked cell. The cursor lets the centre of a mark beneath it show."""
+    looks = {cell: look_of(mark) for cell, mark in scene.marks.items()}
+    if scene.cursor is not None:
+        looks[scene.cursor] = _CURSOR._replace(centre=looks.get(scene.cursor, _CURSOR).centre)
+    return looks
 
 
 def player_style(players: Sequence[str], player: str) -> str:
-    """A player who is named for a colour has it, and the others take those that are left."""
+    """Colours a player. One who is named for a colour has it, and the others take those that are left."""
     spare = [colour for colour in _COLOURS if colour not in players]
     others = [name for name in players if name not in _COLOURS]
     return _COLOURS[player if player in _COLOURS else spare[others.index(player)]] + " bold"

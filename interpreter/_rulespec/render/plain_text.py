@@ -1,108 +1,55 @@
-"""Any game's state as plain text, with its secrets in the open."""
+"""Draws a scene as plain text."""
 
 import itertools
-from collections.abc import Collection, Sequence
-from string import ascii_lowercase
+from collections.abc import Sequence
 
-from _rulespec.engines.plain.runtime import Data
-from _rulespec.model import pieces
-from _rulespec.model.history import Chapter
-from _rulespec.model.notation.position_writer import rows_of, zones_of
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
-from _rulespec.render.captions import standing, variable_lines
-from rulespec.diagnostics import printable, shortened, width_of
-from rulespec.errors import RulesError
-from rulespec.program.components import Components
-from rulespec.program.notation import write_value
+from _rulespec.model.scene import Mark, Scene
+from _rulespec.render.columns import aligned, padded
+from rulespec.diagnostics import printable, width_of
 
 PAGE_WIDTH = 100
-GAP = 4
+GAP = "    "
 # On a board too wide for the page, a piece that takes more than its share is drawn as a footnote.
-SHORT_PIECE, LONGEST_PIECE = 6, 80
+SHORT_PIECE = 6
 
 
-def draw(game: Game, data: Data) -> list[str]:
-    """A piece in brackets lies face down."""
-    components = game._program.components
-    lines = board(components, data)
-    for name, slots in zones_of(components).items():
-        lines += wrapped(
-            f"{name}:", " ".join(_piece(components, data, slot) for slot in _used(components, data, slots))
-        )
-    for line in variable_lines(components, data):
+def draw(scene: Scene) -> list[str]:
+    """Draws the board, the zones, the vars and who is to play. A piece in brackets lies face down."""
+    lines = board(scene)
+    for part in scene.topology.zones:
+        last = max((slot for slot in part.cells if slot in scene.figures), default=part.cells.start)
+        lines += wrapped(f"{part.name}:", " ".join(_label(scene, slot) for slot in range(part.cells.start, last + 1)))
+    for line in scene.variables:
         lines += wrapped(*line.partition(" ")[::2])
-    return [printable(line) for line in (*lines, standing(game.players, data))]
+    return [printable(line) for line in (*lines, scene.standing)]
 
 
-def scores(game: Game, data: Data) -> str:
-    try:
-        terms = State(game, data, Chapter(), None).scores
-    except RulesError:
-        return "score: an error"
-    return "score: " + ", ".join(f"{player} {each[0] if each else 'none'}" for player, each in terms.items())
-
-
-def board(components: Components, data: Data, lit: Collection[int] = ()) -> list[str]:
-    """The cells that are `lit` are drawn as `#`."""
-    grid = components.grid
+def board(scene: Scene) -> list[str]:
+    """Draws the board alone. The cells that are lit are `#`."""
+    grid = scene.topology.grid
     if not grid.size:
         return []
-    rows = [
-        ["#" if cell in lit else _piece(components, data, cell) if grid.cells >> cell & 1 else "" for cell in row]
-        for row in rows_of(components)
-    ]
+    rows = [[_label(scene, cell) if grid.cells >> cell & 1 else "" for cell in row] for row in scene.topology.rows]
     notes: dict[str, str] = {}
-    if _width(rows) > PAGE_WIDTH:
+    if sum(max(map(width_of, column)) + 2 for column in zip(*rows, strict=True)) > PAGE_WIDTH:
         room = max(SHORT_PIECE, PAGE_WIDTH // grid.width - 2)
         for row in rows:
             row[:] = [text if width_of(text) <= room else notes.setdefault(text, f"*{len(notes) + 1}") for text in row]
-    rows.append(list(ascii_lowercase[: grid.width]))
-    widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
-    gap = " " if max(widths) == 1 else "  "
+    rows.append(scene.topology.column_labels)
+    widest = max(width_of(text) for row in rows for text in row)
+    gap = " " if widest == 1 else "  "
     if grid.hex:
-        widths = [max(widths)] * grid.width
-    lines = []
-    for number, row in zip(range(grid.height, -1, -1), rows, strict=True):
+        rows = [[padded(text, widest) for text in row] for row in rows]
+    labels, lines = ["", *scene.topology.row_labels], []
+    for number, cells in zip(range(grid.height, -1, -1), aligned(rows, gap), strict=True):
         # A hex cell touches the one to its north-west, so each row lies half a cell east of the row below.
-        indent = " " * (number * (widths[0] + len(gap)) // 2 if grid.hex else 0)
-        cells = gap.join(_padded(text, width) for text, width in zip(row, widths, strict=True))
-        lines.append(f"{indent}{number or '':>{len(str(grid.height))}} {cells}".rstrip())
+        indent = " " * (number * (widest + len(gap)) // 2 if grid.hex else 0)
+        lines.append(f"{indent}{labels[number]:>{len(labels[-1])}} {cells}".rstrip())
     return lines + [f"{mark} is {text}" for text, mark in notes.items()]
 
 
-def _width(rows: list[list[str]]) -> int:
-    return sum(max(map(width_of, column)) + 2 for column in zip(*rows, strict=True))
-
-
-def _used(components: Components, data: Data, slots: range) -> range:
-    filled = [slot for slot in slots if pieces.identity_at(components, data, slot)]
-    return range(slots.start, max(filled, default=slots.start) + 1)
-
-
-def _piece(components: Components, data: Data, cell: int) -> str:
-    identity = pieces.identity_at(components, data, cell)
-    if identity is None:
-        return "."
-    kind = pieces.kind_of(components, identity)
-    try:
-        piece = pieces.piece_at(components, data, cell)
-    except RulesError:
-        return f"{kind.name}?"
-    assert piece
-    text = piece.shown
-    if not kind.shown:
-        fields = zip(kind.attributes.values(), identity.attributes, strict=True)
-        changed = [write_value(components, field.type, value) for field, value in fields if value != field.default]
-        text += f"({','.join(changed)})" if changed else ""
-    if piece.owner and (kind.shown or not kind.letters):
-        text = f"{components.players[identity.owner].spelling}:{text}"
-    text = shortened(printable(text.replace(" ", "_")), LONGEST_PIECE)
-    return text if piece.face_up else f"[{text}]"
-
-
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - width_of(text))
+def _label(scene: Scene, cell: int) -> str:
+    return "#" if scene.marks.get(cell) is Mark.LIT else scene.figures[cell].label if cell in scene.figures else "."
 
 
 def wrapped(label: str, text: str, width: int = PAGE_WIDTH) -> list[str]:
@@ -116,13 +63,11 @@ def wrapped(label: str, text: str, width: int = PAGE_WIDTH) -> list[str]:
 
 
 def side_by_side(panels: Sequence[tuple[str, list[str]]]) -> list[str]:
-    """Each panel is a title and its lines. They go one below the other if the page is too narrow."""
+    """Sets panels, each a title and its lines, beside each other; or one below the other if the page is too narrow."""
     columns = [[printable(title), *lines] for title, lines in panels]
-    widths = [max(map(width_of, column)) + GAP for column in columns]
-    if sum(widths) - GAP > PAGE_WIDTH:
+    if sum(max(map(width_of, column)) + len(GAP) for column in columns) - len(GAP) > PAGE_WIDTH:
         return [line for column in columns for line in ("", *column)][1:]
-    rows = itertools.zip_longest(*columns, fillvalue="")
-    return ["".join(map(_padded, row, widths)).rstrip() for row in rows]
+    return aligned(itertools.zip_longest(*columns, fillvalue=""), GAP)
 
 
 def indented(lines: Sequence[str]) -> list[str]:

@@ -1,18 +1,14 @@
-"""A state or a view as SVG."""
+"""Draws a scene as SVG."""
 
 import html
 import math
 import re
-from collections.abc import Collection, Iterator
-from string import ascii_lowercase
+from collections.abc import Iterator
 
-from _rulespec.engines.plain.runtime import Data
-from _rulespec.model import pieces
-from _rulespec.model.notation.position_writer import zones_of
+from _rulespec.model.scene import Mark, Scene
 from _rulespec.render import faces
 from rulespec.diagnostics import printable, shortened, width_of
 from rulespec.program import offsets
-from rulespec.program.components import Components
 from rulespec.program.masks import members
 
 MARGIN, LINE, SLOTS_IN_A_ROW = 20, 18, 10
@@ -21,16 +17,14 @@ SQUARES, LIT, INK, FAINT, BACK = ("#e3cfa8", "#f1e4c8"), "#8fd19e", "#222222", "
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
-def picture(
-    components: Components, data: Data, notes: Collection[str] = (), unseen: int = 0, lit: Collection[int] = ()
-) -> str:
-    """`notes` are lines of text below the pieces. The pieces on the cells of `unseen` show their backs."""
-    sheet = _Sheet(components, data, unseen, lit)
+def picture(scene: Scene, with_words: bool = True) -> str:
+    """Draws the board and the zones, and beneath them the vars and who is to play."""
+    sheet = _Sheet(scene)
     sheet.draw_board()
-    for name, slots in zones_of(components).items():
-        sheet.draw_zone(name, slots)
-    for note in notes:
-        sheet.write_line(note)
+    for part in scene.topology.zones:
+        sheet.draw_zone(part.name, part.cells)
+    for line in (*scene.variables, scene.standing) if with_words else ():
+        sheet.write_line(line)
     width, height = math.ceil(sheet.width), math.ceil(sheet.height + 8)
     frame = f'width="{width}" height="{height}" viewBox="0 0 {width} {height}" font-family="sans-serif"'
     paper = '<rect width="100%" height="100%" rx="6" fill="#ffffff"/>'
@@ -51,39 +45,39 @@ def _polygon(points: list[tuple[float, float]], **attributes: float | str) -> st
 
 
 class _Sheet:
-    def __init__(self, components: Components, data: Data, unseen: int, lit: Collection[int]) -> None:
-        self.components, self.data, self.unseen, self.lit = components, data, unseen, lit
-        self.has_cards = any(kind.shown or kind.attributes for kind in components.kinds.values())
+    def __init__(self, scene: Scene) -> None:
+        self.scene, self.grid, self.has_cards = scene, scene.topology.grid, scene.legend.has_cards
+        self.lit = {cell for cell, mark in scene.marks.items() if mark is Mark.LIT}
         self.side = LARGE_CELL if self.has_cards else SMALL_CELL
         self.parts: list[str] = []
         self.width, self.height = 2.0 * MARGIN, 4.0
 
     def centre(self, cell: int) -> tuple[float, float]:
-        grid = self.components.grid
+        grid = self.grid
         row, column = divmod(cell, grid.width)
         across, down = column + row / 2 * grid.hex, (grid.height - 1 - row) * (math.sqrt(0.75) if grid.hex else 1)
         return MARGIN + (across + 0.5) * self.side, 10 + (down + 0.5) * self.side
 
     def draw_board(self) -> None:
-        grid, side = self.components.grid, self.side
+        grid, side = self.grid, self.side
         if not grid.size:
             return
-        links = sorted({pair for pairs in self.components.links.values() for pair in pairs})
+        links = self.scene.topology.links
         for link in links:
             (x1, y1), (x2, y2) = map(self.centre, link)
             self.parts.append(_element("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=FAINT, stroke_width=2))
         for cell in members(grid.cells):
             self.parts += [self.ground(cell, bool(links)), *self.piece(cell, *self.centre(cell))]
-        for row in range(grid.height):
+        for row, label in enumerate(self.scene.topology.row_labels):
             x, y = self.centre(row * grid.width)
-            self.parts.append(_text(x - side / 2 - 9, y, str(row + 1), 11, FAINT))
-        for column in range(grid.width):
+            self.parts.append(_text(x - side / 2 - 9, y, label, 11, FAINT))
+        for column, label in enumerate(self.scene.topology.column_labels):
             x, y = self.centre(column)
-            self.parts.append(_text(x, y + side / 2 + 10, ascii_lowercase[column], 11, FAINT))
+            self.parts.append(_text(x, y + side / 2 + 10, label, 11, FAINT))
         self.width, self.height = self.centre(grid.size - 1)[0] + side / 2 + 10, self.centre(0)[1] + side / 2 + MARGIN
 
     def ground(self, cell: int, is_a_point: bool) -> str:
-        grid, side, (x, y) = self.components.grid, self.side, self.centre(cell)
+        grid, side, (x, y) = self.grid, self.side, self.centre(cell)
         fill = LIT if cell in self.lit else SQUARES[grid.hex or is_a_point or sum(divmod(cell, grid.width)) % 2]
         if grid.hex:
             turns, reach = (math.tau * corner / 6 for corner in range(6)), side / math.sqrt(3)
@@ -95,7 +89,7 @@ class _Sheet:
         return _element("rect", x=x - side / 2, y=y - side / 2, width=side, height=side, fill=fill, stroke="#c9b48a")
 
     def draw_zone(self, name: str, slots: range) -> None:
-        used = [slot for slot in slots if pieces.identity_at(self.components, self.data, slot)]
+        used = [slot for slot in slots if slot in self.scene.figures]
         self.write_line(name if used else f"{name}: empty", FAINT)
         top = self.height
         for place, slot in enumerate(used):
@@ -110,12 +104,11 @@ class _Sheet:
         self.width, self.height = max(self.width, MARGIN + 7.2 * width_of(text) + 10), self.height + LINE
 
     def piece(self, cell: int, x: float, y: float) -> Iterator[str]:
-        piece = pieces.UNSEEN if self.unseen >> cell & 1 else pieces.piece_at(self.components, self.data, cell)
-        if piece is None:
+        if not (figure := self.scene.figures.get(cell)):
             if cell in self.lit:
                 yield _element("circle", cx=x, cy=y, r=3, fill=INK)
             return
-        face, half = faces.face_of(self.components, piece), self.side * 0.43
+        piece, face, half = figure.piece, faces.face_of(self.scene.legend, figure), self.side * 0.43
         ink, fill = ("#ffffff", BACK) if piece.kind is None else re.findall("#[0-9a-f]{6}", face.style)
         is_turned_down = piece.kind is not None and not piece.face_up
         look = {"fill": fill, "stroke": INK} | ({"stroke_dasharray": "4 3", "opacity": "0.6"} if is_turned_down else {})

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from _rulespec.model import manual
-from _rulespec.model.history import Chapter
-from _rulespec.model.pieces import Identity, put_identity
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
+import attrs
+
+from _rulespec.model import Position, Rules, manual
+from _rulespec.model.expression import Expression
+from _rulespec.model.rules import written
+from _rulespec.model.sandbox import with_one_piece
+from _rulespec.model.scene import Mark, Scene, referee_scene
 from _rulespec.testing.examples import illustrated_examples
-from rulespec.compiler import compile_expression
 from rulespec.errors import RulesError
-from rulespec.program import code, types
-from rulespec.program.components import RESTING_AT
+from rulespec.program import types
 from rulespec.program.masks import members
 from rulespec.syntax import tree
 from rulespec.variants import SINGLE, Definition
@@ -42,28 +42,31 @@ class Code(NamedTuple):
 
 
 class Diagram(NamedTuple):
-    """With cells `lit`, it shows those and the pieces alone."""
+    """A picture of a position. With cells `lit`, it shows those and the pieces alone."""
 
     caption: str
-    state: State
-    lit: frozenset[int] | None = None
+    position: Position
+    lit: frozenset[int] = frozenset()
+
+    def scene(self, forgiving: bool) -> Scene:
+        return attrs.evolve(referee_scene(self.position, forgiving), marks=dict.fromkeys(self.lit, Mark.LIT))
 
 
 Block = Heading | Paragraph | Code | Diagram
 
 
-def rulebook(game: Game) -> list[Block]:
-    blocks: list[Block] = [Paragraph(text) for text in (game.about, manual.advice(game)) if text]
-    sections = {"What differs from its parent": _differences(game), "The set-up": _set_up(game)}
-    sections |= {"Patterns": _patterns(game)} | {title: _declared(game, kinds) for title, kinds in SECTIONS.items()}
-    for title, section in (sections | {"Examples": _examples(game)}).items():
+def rulebook(rules: Rules) -> list[Block]:
+    blocks: list[Block] = [Paragraph(text) for text in (rules.program.about, manual.advice(rules)) if text]
+    sections = {"What differs from its parent": _differences(rules), "The set-up": _set_up(rules)}
+    sections |= {"Patterns": _patterns(rules)} | {title: _declared(rules, kinds) for title, kinds in SECTIONS.items()}
+    for title, section in (sections | {"Examples": _examples(rules)}).items():
         if found := list(section):
             blocks += [Heading(title), *found]
     return blocks
 
 
 def _definition(definition: Definition) -> Iterator[Block]:
-    """With each older version that still has a say."""
+    """Shows a definition, with each older version that still has a say."""
     versions = []
     for version in definition.history():
         versions.append(declaration := version.declaration)
@@ -81,14 +84,14 @@ def _with_its_comment(declaration: tree.Declaration) -> Iterator[Block]:
     yield Code(manual.source_of(declaration.span))
 
 
-def _declared(game: Game, keywords: tuple[str, ...]) -> Iterator[Block]:
+def _declared(rules: Rules, keywords: tuple[str, ...]) -> Iterator[Block]:
     for keyword in keywords:
-        for definition in game._spec.declared(keyword):
+        for definition in rules.spec.declared(keyword):
             yield from _definition(definition)
 
 
-def _differences(game: Game) -> Iterator[Block]:
-    spec = game._spec
+def _differences(rules: Rules) -> Iterator[Block]:
+    spec = rules.spec
     if spec.parent is None:
         return
     top, header = spec.layers[spec.source], manual.source_of(spec.header)
@@ -110,74 +113,66 @@ def _differences(game: Game) -> Iterator[Block]:
             yield Code("\n".join(manual.source_of(part.declaration.span) for part in older.parts()))
 
 
-def _first_turn(game: Game, seed: int) -> State:
-    """Past any choices that come before the pieces are laid out."""
-    state = start = game.start(seed)
-    while not state.over and len(state.steps) < MOST_OPENING_STEPS:
-        if isinstance(game._program.graph.nodes[state._data[RESTING_AT]].action, code.Turn):
-            return state
-        state = state.play(state.moves()[0])
+def _first_turn(rules: Rules, seed: int) -> Position:
+    """Plays past any choices that come before the pieces are laid out."""
+    position = start = Position.start(rules, seed)
+    while not position.over and len(position.history) < MOST_OPENING_STEPS:
+        if position.offers_moves:
+            return position
+        position = position.after(position.legal_steps()[0])
     return start
 
 
-def _set_up(game: Game) -> Iterator[Block]:
-    spec, start = game._spec, _first_turn(game, 0)
-    dealt = ", with seed 0" * (start.text() != _first_turn(game, 1).text())
-    yield Paragraph(f"The players, in order: {', '.join(game.players)}.")
-    yield Diagram(f"The start{dealt}" + f", after {' '.join(start.steps)}" * bool(start.steps), start)
-    for name, value in game.options.items():
-        yield Paragraph(
-            f"The option `{name}` is {manual.written(value)}. {game._program.options[name].span.documentation}"
-        )
+def _set_up(rules: Rules) -> Iterator[Block]:
+    spec, start = rules.spec, _first_turn(rules, 0)
+    dealt = ", with seed 0" if start.text() != _first_turn(rules, 1).text() else ""
+    yield Paragraph(f"The players, in order: {', '.join(rules.players)}.")
+    yield Diagram(f"The start{dealt}" + (f", after {' '.join(start.history)}" if start.history else ""), start)
+    for name, value in rules.options.items():
+        yield Paragraph(f"The option `{name}` is {written(value)}. {rules.program.options[name].span.documentation}")
     for keyword in ("board", "piece", "zone", "var", "setup"):
         for definition in spec.declared(keyword):
             if documentation := manual.documentation_of(definition):
                 yield Paragraph(f"`{definition.declaration.name.text}`: {documentation}")
-    for name, values in game._program.components.enums.items():
-        documented = {value: text for value in values if (text := manual.value_documentation(game, name, value))}
-        yield from [Heading(name, 3)] * bool(documented)
+    for name, values in rules.components.enums.items():
+        documented = {value: text for value in values if (text := manual.value_documentation(rules, name, value))}
+        if documented:
+            yield Heading(name, 3)
         yield from (Paragraph(f"`{value}`: {text}") for value, text in documented.items())
 
 
-def _patterns(game: Game) -> Iterator[Block]:
-    for definition in game._spec.declared("pattern"):
+def _patterns(rules: Rules) -> Iterator[Block]:
+    for definition in rules.spec.declared("pattern"):
         yield from _definition(definition)
         declaration = definition.declaration
-        if isinstance(declaration, tree.Formula) and game._program.components.grid.size:
-            yield from _pattern_diagram(game, declaration)
+        if isinstance(declaration, tree.Formula) and rules.components.grid.size:
+            yield from _pattern_diagram(rules, declaration)
 
 
-def _pattern_diagram(game: Game, pattern: tree.Formula) -> Iterator[Diagram]:
-    """From the middle of an empty board if it reaches anything there; else from among the pieces of the start."""
-    components, start = game._program.components, game.start()
-    grid, empty = components.grid, list(start._data)
-    for slot in components.piece_masks:
-        empty[slot] = 0
+def _pattern_diagram(rules: Rules, pattern: tree.Formula) -> Iterator[Diagram]:
+    """Shows what a pattern reaches: from the middle of an empty board, or else from among the start's pieces."""
+    grid, start = rules.topology.grid, Position.start(rules)
     middle = divmod(grid.height // 2 * grid.width + (grid.width - 1) // 2, grid.width)
     nearest = sorted(
         members(grid.cells), key=lambda c: abs(c // grid.width - middle[0]) + abs(c % grid.width - middle[1])
     )
-    kind = next((kind for kind in components.kinds.values() if not kind.neutral and not kind.shown), None)
-    if kind:
-        defaults = tuple(field.default for field in kind.attributes.values())
-        put_identity(components, empty, nearest[0], Identity(kind.slot, 0, defaults))
-    tries = [(tuple(empty), nearest[0]), *((start._data, cell) for cell in nearest[:30])]
-    samples = (game.players[0], "1", "north", "board") if pattern.parameters else ("",)
-    for data, cell in tries:
+    tries = [(with_one_piece(start, nearest[0]), nearest[0]), *((start, cell) for cell in nearest[:30])]
+    samples = (rules.players[0], "1", "north", "board") if pattern.parameters else ("",)
+    for position, cell in tries:
         for sample in samples:
-            name = pattern.name.text + f"({', '.join([sample] * len(pattern.parameters))})" * bool(sample)
+            name = pattern.name.text + (f"({', '.join([sample] * len(pattern.parameters))})" if sample else "")
             with suppress(RulesError):
                 text = f"{name} of {grid.name_of(cell)}"
-                type_, function = compile_expression(game._spec, game._chosen, text)
-                if type_ == types.CELLS and (reached := game._engine.evaluate(function, data, 0)):
-                    caption = f"`{text}`, for {game.players[0]}"
-                    yield Diagram(caption, State(game, data, Chapter(), None), frozenset(members(reached)))
+                expression = Expression(rules, text)
+                if expression.type == types.CELLS and (reached := expression.cells(position, 0)):
+                    yield Diagram(f"`{text}`, for {rules.players[0]}", position, frozenset(reached))
                     return
 
 
-def _examples(game: Game) -> Iterator[Block]:
-    for example, frames, holds in illustrated_examples(game):
+def _examples(rules: Rules) -> Iterator[Block]:
+    for example, frames, holds in illustrated_examples(rules):
         yield Heading(example.title, 3)
-        yield from [Paragraph("This example does not hold; `rulespec test` says why.")] * (not holds)
-        yield from (Diagram(caption, state) for caption, state in frames)
+        if not holds:
+            yield Paragraph("This example does not hold; `rulespec test` says why.")
+        yield from (Diagram(caption, position) for caption, position in frames)
         yield Code(manual.source_of(example.span))

@@ -24,7 +24,7 @@ def as_lines(title: str, blocks: list[Block]) -> Iterator[str]:
         for block in run:
             match block:
                 case Heading(text, level):
-                    yield from ("", *[""] * (level == 2), text, *["-" * width_of(text)] * (level == 2))
+                    yield from ("", "", text, "-" * width_of(text)) if level == 2 else ("", text)
                 case Paragraph(text):
                     yield from textwrap.wrap(text, plain_text.PAGE_WIDTH, initial_indent="  ", subsequent_indent="  ")
                 case Code(text):
@@ -32,12 +32,7 @@ def as_lines(title: str, blocks: list[Block]) -> Iterator[str]:
 
 
 def _drawn(diagram: Diagram) -> list[str]:
-    game, data = diagram.state.game, diagram.state._data
-    return (
-        plain_text.draw(game, data)
-        if diagram.lit is None
-        else plain_text.board(game._program.components, data, diagram.lit)
-    )
+    return (plain_text.board if diagram.lit else plain_text.draw)(diagram.scene(forgiving=True))
 
 
 def as_page(title: str, blocks: list[Block]) -> str:
@@ -55,10 +50,8 @@ def _as_html(block: Block, formatter: "HtmlFormatter[str]") -> str:
         case Code(text):
             plain = "\n".join(map(printable, text.expandtabs(4).split("\n")))
             return f"<pre>{highlight(plain, RulespecLexer(), formatter).rstrip()}</pre>"
-    state = block.state
     try:
-        components = state.game._program.components
-        drawn = state._repr_svg_() if block.lit is None else svg.picture(components, state._data, lit=block.lit)
+        drawn = svg.picture(block.scene(forgiving=False), with_words=not block.lit)
     except RulesError as error:
         drawn = pages.tagged("p", f"This cannot be drawn: {error.diagnostics[0].message}")
     return f"<figure>{drawn}{pages.tagged('figcaption', block.caption)}</figure>"

@@ -9,10 +9,8 @@ from typing import Protocol
 import attrs
 
 from _rulespec.engines.choice import PLAIN, EngineChoice
-from _rulespec.engines.plain.engine import Engine
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
-from _rulespec.model.step import Move
+from _rulespec.engines.plain.engine import PlainEngine
+from _rulespec.model import Observation, Position, Rules, Step
 from _rulespec.players.appraisal import Analysis, Budget
 from _rulespec.players.precompile import Precompiler
 from _rulespec.players.searcher import BRIEF_EFFORT, Searcher
@@ -27,7 +25,7 @@ SHARE_OF_A_STEP_TO_WAIT_FOR_THE_COMPILER = 0.4
 class Guest(Protocol):
     """A user's own player, or an outside engine."""
 
-    def __call__(self, state: State, chance: random.Random, stop: Stop, /) -> Move: ...
+    def __call__(self, position: Position, chance: random.Random, stop: Stop, /) -> Step: ...
 
 
 class Computers:
@@ -43,71 +41,71 @@ class Computers:
         self._one_at_a_time = threading.Lock()
         self._mind: _Mind | None = None
 
-    def thought(self, session: Session, seat: str | None) -> Callable[[Stop], Move]:
-        state, chance = session.state, _chance(session)
-        legal, strength = state._by_text(), self._strength.of_seat(str(seat))
+    def thought(self, session: Session, seat: str | None) -> Callable[[Stop], Step]:
+        position, chance = session.position, _chance(session)
+        legal, strength = position.steps_by_text(), self._strength.of_seat(str(seat))
 
-        def think(stop: Stop) -> Move:
+        def think(stop: Stop) -> Step:
             if seat not in self._guests and (seat == "random" or len(legal) == 1 or strength.slips(chance)):
                 return chance.choice(list(legal.values()))
             with self._one_at_a_time:
-                mind = self._mind_for(state.game)
+                mind = self._mind_for(position.rules)
                 if seat not in self._guests:
-                    return legal[str(mind.analyse(state, strength.budget, chance, 1, stop).steps[0].move)]
+                    return legal[str(mind.analyse(position, strength.budget, chance, 1, stop).steps[0].step)]
                 try:
-                    return legal[str(self._guests[str(seat)](mind.own(state), chance, stop))]
+                    return legal[str(self._guests[str(seat)](mind.own(position), chance, stop))]
                 except ForfeitError as error:
-                    raise ForfeitError(f"{state.player} forfeits the game: {error}") from None
+                    raise ForfeitError(f"{position.player} forfeits the game: {error}") from None
 
         return think
 
     def advice(self, session: Session) -> Callable[[Stop], Analysis]:
-        state, chance, budget = session.state, _chance(session), self._strength.of_seat("hard").budget
+        position, chance, budget = session.position, _chance(session), self._strength.of_seat("hard").budget
 
         def think(stop: Stop) -> Analysis:
             with self._one_at_a_time:
-                return self._mind_for(state.game).analyse(state, budget, chance, STEPS_ADVISED, stop)
+                return self._mind_for(position.rules).analyse(position, budget, chance, STEPS_ADVISED, stop)
 
         return think
 
-    def _mind_for(self, game: Game) -> "_Mind":
-        if self._mind is None or self._mind.game != game:
-            self._mind = _Mind(game, self._engine)
+    def _mind_for(self, rules: Rules) -> "_Mind":
+        if self._mind is None or self._mind.rules != rules:
+            self._mind = _Mind(rules, self._engine)
         return self._mind
 
 
 def _chance(session: Session) -> random.Random:
-    """The same seed and steps give the same chance, however they came about."""
+    """Seeds a generator so that the same seed and steps give the same chance, however they came about."""
     return random.Random(f"{session.seed} {session.index}")
 
 
 class _Mind:
-    """Its game has an engine of its own, since one engine cannot serve two threads."""
+    """Does the thinking for one game. It has an engine of its own, since one cannot serve two threads."""
 
-    def __init__(self, game: Game, engine: str) -> None:
-        self.game, self._choice = game._on(Engine(game._program)), EngineChoice(engine)
+    def __init__(self, rules: Rules, engine: str) -> None:
+        self.rules, self._choice = rules.on(PlainEngine(rules.program)), EngineChoice(engine)
         self._searchers: dict[EngineChoice, Searcher] = {}
         self._precompiler: Precompiler | None = None
 
-    def own(self, state: State) -> State:
-        return State(self.game, state._data, state._chapter, state._origin)
+    def own(self, position: Position) -> Position:
+        return Position(self.rules, position.data, position.chapter, position.origin)
 
-    def analyse(self, state: State, budget: Budget, chance: random.Random, best: int, stop: Stop) -> Analysis:
+    def analyse(self, position: Position, budget: Budget, chance: random.Random, best: int, stop: Stop) -> Analysis:
         started, choice = time.monotonic(), self._choice_for(budget)
         if choice not in self._searchers:
-            self._searchers[choice] = Searcher(self.game, choice)
+            self._searchers[choice] = Searcher(self.rules, choice)
         if budget.seconds:
             left = max(budget.seconds / 10, budget.seconds - (time.monotonic() - started))
             budget = attrs.evolve(budget, seconds=left)
-        view = self.own(state).view(str(state.player))
-        return self._searchers[choice].analyse(view, budget, chance.getrandbits(64), best, stop)
+        observation = Observation.of(self.own(position))
+        return self._searchers[choice].analyse(observation, budget, chance.getrandbits(64), best, stop)
 
     def _choice_for(self, budget: Budget) -> EngineChoice:
-        """`auto` thinks in Python until the compiler is done, unless that would keep a seed from repeating a game."""
+        """Picks the engine. `auto` thinks in Python until the compiler is done, unless a seed must repeat the game."""
         if self._choice.engine != "auto":
             return self._choice
         if budget.effort:
             return PLAIN if budget.effort <= BRIEF_EFFORT else self._choice
-        self._precompiler = self._precompiler or Precompiler(self.game)
+        self._precompiler = self._precompiler or Precompiler(self.rules)
         patience = (budget.seconds or 0) * SHARE_OF_A_STEP_TO_WAIT_FOR_THE_COMPILER
         return self._choice if self._precompiler.is_done_within(patience) else PLAIN

@@ -3,67 +3,39 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from _rulespec.engines.plain.engine import pairs
-from _rulespec.engines.plain.runtime import Candidate
-from _rulespec.model import manual
-from _rulespec.model.position import State
-from _rulespec.model.step import Givens, Move
-from _rulespec.render.styled.canvas import Target
-from rulespec.program import code
-from rulespec.program.components import ASKED, CURRENT_MOVE, FILLED
-from rulespec.program.graph import SKIPPED
-from rulespec.program.notation import write_value
-from rulespec.program.types import CELL
-
-
-class Pick(NamedTuple):
-    """`choice` is the statement that asks for it. It is None for a word that stands for a move, or a whole step."""
-
-    target: Target
-    choice: code.Choose | code.May | None = None
+from _rulespec.model import Position, Step, manual
+from _rulespec.model.picks import Pick, Target, ways_to_pick
 
 
 class Route(NamedTuple):
     """One way to pick a step. A shortcut leaves out the `given` cells, and so is confirmed by picking again."""
 
     picks: tuple[Pick, ...]
-    move: Move
+    step: Step
     is_shortcut: bool = False
 
 
 class Picker:
-    def __init__(self, state: State, moves: list[Move]) -> None:
-        self.state = state
+    def __init__(self, position: Position, steps: list[Step]) -> None:
+        self.position = position
         self.picked: list[Target] = []
-        self.names = list(dict.fromkeys(move.name for move in moves))
+        self.names = list(dict.fromkeys(step.name for step in steps))
         self._options: dict[tuple[bool | Target, ...], dict[Target, list[Route]]] = {}
-        self._routes = [route for move in moves for route in self._routes_of(move)]
+        self._routes = [route for step in steps for route in self._routes_of(step)]
 
-    def _routes_of(self, move: Move) -> Iterator[Route]:
-        ways = move._givens.ways(move) if isinstance(move._givens, Givens) else [move._spelling.candidate]
-        for picks in dict.fromkeys(tuple(self._picks(way)) for way in ways):
+    def _routes_of(self, step: Step) -> Iterator[Route]:
+        for picks in ways_to_pick(self.position, step):
             if not picks:
-                picks = (Pick(str(move)),)
+                picks = (Pick(str(step)),)
             elif isinstance(picks[0].target, str) and len(self.names) > 1:
-                picks = (Pick(move.name), *picks)
-            yield Route(picks, move)
-            chosen = tuple(pick for pick in picks if not (isinstance(pick.choice, code.Choose) and pick.choice.given))
+                picks = (Pick(step.name), *picks)
+            yield Route(picks, step)
+            chosen = tuple(pick for pick in picks if not pick.is_given)
             if chosen and chosen != picks:
-                yield Route((*chosen, chosen[-1]), move, is_shortcut=True)
-
-    def _picks(self, way: Candidate) -> Iterator[Pick]:
-        engine, me = self.state.game._engine, self.state._data[ASKED]
-        for index, answer in pairs(way):
-            action = engine.nodes[index].action
-            if isinstance(action, code.Choose) and action.type == CELL:
-                yield Pick(answer, action)
-            elif isinstance(action, code.Choose) and not action.given:
-                yield Pick(write_value(engine.program.components, action.type, answer, me), action)
-            elif isinstance(action, code.May) and answer == SKIPPED:
-                yield Pick("skip", action)
+                yield Route((*chosen, chosen[-1]), step, is_shortcut=True)
 
     def options(self, with_shortcuts: bool = False) -> dict[Target, list[Route]]:
-        """What can be picked next. A step that is whole, but is not the only one left, is offered by its text."""
+        """Gives what can be picked next. A step that is whole, but not the only one left, is offered by its text."""
         key = with_shortcuts, *self.picked
         if key not in self._options:
             self._options[key] = self._next_picks(with_shortcuts)
@@ -75,19 +47,18 @@ class Picker:
         if not with_shortcuts and not all(route.is_shortcut for route in routes):
             routes = [route for route in routes if not route.is_shortcut]
         for route in routes:
-            found.setdefault(route.picks[depth].target if depth < len(route.picks) else str(route.move), []).append(
-                route
-            )
+            target = route.picks[depth].target if depth < len(route.picks) else route.step.text
+            found.setdefault(target, []).append(route)
         return found
 
     def _following(self, picked: list[Target]) -> list[Route]:
         return [route for route in self._routes if [pick.target for pick in route.picks[: len(picked)]] == picked]
 
-    def completed_by(self, target: Target) -> Move | None:
-        """The step that picking this would play."""
+    def completed_by(self, target: Target) -> Step | None:
+        """Gives the step that picking this would play."""
         routes = self.options().get(target, [])
         is_whole = all(len(route.picks) <= len(self.picked) + 1 for route in routes)
-        return routes[0].move if is_whole and len({route.move for route in routes}) == 1 else None
+        return routes[0].step if is_whole and len({route.step for route in routes}) == 1 else None
 
     def pick(self, target: Target) -> bool:
         """Goes on with the step, or begins another. Returns whether the target could do either."""
@@ -101,40 +72,39 @@ class Picker:
             return False
         return True
 
-    def every_cell(self) -> set[Target]:
+    def every_cell(self) -> set[int]:
         return {pick.target for route in self._routes for pick in route.picks if isinstance(pick.target, int)}
 
     def menu(self) -> dict[str, str]:
-        """The words that can be picked next, each with its documentation."""
+        """Gives the words that can be picked next, each with its documentation."""
         return {
             word: self._documentation(routes[0]) for word, routes in self.options().items() if isinstance(word, str)
         }
 
     def question(self) -> str:
-        """What the rules say of the next choice, or else what sort of thing it is."""
+        """Asks for the next pick: as the rules do, or else by what sort of thing it is."""
         depth, options = len(self.picked), self.options()
         routes = [route for routes in options.values() for route in routes]
-        choices = {route.picks[depth].choice: None for route in routes if depth < len(route.picks)}
-        asking = [choice for choice in choices if isinstance(choice, code.Choose)]
-        comments = {choice.span.documentation for choice in asking}
+        asking = [pick for route in routes for pick in route.picks[depth : depth + 1] if pick.subject]
+        comments = {pick.prompt for pick in asking}
         if len(comments) == 1 and all(comments):
             return comments.pop()
         cells = [cell for cell in options if isinstance(cell, int)]
         if any(route.is_shortcut for route in routes):
             return "Pick it again to play there."
-        if cells and not self.picked and self.state._data[CURRENT_MOVE] >= 0:
+        if cells and not self.picked and self.position.is_in_turn:
             return f"Finish your {self.names[0].replace('_', ' ')}."
         if cells:
-            are_pieces = all(self.state._data[FILLED] >> cell & 1 for cell in cells)
+            are_pieces = all(self.position.filled >> cell & 1 for cell in cells)
             return "Pick a piece." if are_pieces else "Pick where it goes." if self.picked else "Pick a cell."
-        names = " or ".join(dict.fromkeys(choice.type.name or choice.var.name for choice in asking))
+        names = " or ".join(dict.fromkeys(pick.subject for pick in asking))
         return f"Choose: {names}" if names else "Choose." if options else ""
 
     def _documentation(self, route: Route) -> str:
-        game, depth = self.state.game, len(self.picked)
-        word, choice = route.picks[depth] if depth < len(route.picks) else Pick("")
-        if isinstance(choice, code.Choose):
-            return manual.value_documentation(game, choice.type.name, str(word)) if choice.type.kind == "enum" else ""
-        if isinstance(choice, code.May):
+        rules, depth = self.position.rules, len(self.picked)
+        pick = route.picks[depth] if depth < len(route.picks) else Pick("")
+        if pick.subject:
+            return manual.value_documentation(rules, pick.subject, str(pick.target)) if pick.is_enum else ""
+        if pick.is_skip:
             return "Leave this out."
-        return manual.move_documentation(game, route.move.name)
+        return manual.move_documentation(rules, route.step.name)

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from _rulespec.folders import state_folder, write_atomically
+from _rulespec.model import Rules
 from _rulespec.model.records import Record
-from _rulespec.model.rules import Game
 from _rulespec.players.seats import COMPUTER_SEATS
 from rulespec import sources
 from rulespec.diagnostics import Source, counted, shortened
@@ -31,7 +31,7 @@ class SavedGame(NamedTuple):
         write_atomically(path, self.record.to_json().removesuffix("\n}\n") + lines + "\n}\n")
 
     def rules(self, saved_at: Path) -> Source:
-        """Where they were, or else beside the saved game, as when both were sent to someone."""
+        """Finds the rules: where they were, or else beside the saved game, as when both were sent to someone."""
         name = self.record.game + sources.SUFFIX
         usual = saved_at.parent / self.record.file if self.record.file else sources.LIBRARY / name
         for path in (usual, saved_at.parent / name, Path(name), sources.LIBRARY / name):
@@ -57,22 +57,22 @@ def read_saved(path: Path) -> SavedGame:
     return SavedGame(record, players)
 
 
-def outside_file(game: Game) -> str | None:
-    """The path of its rule file, unless that is in the library."""
-    path = game._spec.source.path
+def outside_file(rules: Rules) -> str | None:
+    """Gives the path of the rule file, unless that is in the library."""
+    path = rules.spec.source.path
     return None if path is None or path.resolve().parent == sources.LIBRARY.resolve() else os.path.abspath(path)
 
 
-def unfinished_games(game: Game | None = None) -> list[Path]:
-    """Of one game or of all, the newest first."""
+def unfinished_games(rules: Rules | None = None) -> list[Path]:
+    """Lists the unfinished games of one set of rules or of all, the newest first."""
     with suppress(OSError):
-        paths = [path for path in _folder().glob("*.json") if game is None or path.name.startswith(_prefix(game))]
+        paths = [path for path in _folder().glob("*.json") if rules is None or path.name.startswith(_prefix(rules))]
         return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
     return []
 
 
 def describe_unfinished(path: Path) -> str:
-    """Raises RecordError if it is damaged."""
+    """Describes a saved game in a few words. Raises RecordError if it is damaged."""
     record = read_saved(path).record
     when = time.strftime("%d %b %H:%M", time.localtime(path.stat().st_mtime))
     return f"{record.game}, {counted(len(record.steps), 'step')}, {when}"
@@ -82,17 +82,17 @@ def _folder() -> Path:
     return state_folder() / "unfinished"
 
 
-def _prefix(game: Game) -> str:
-    place = hashlib.sha256(os.fsencode(outside_file(game) or "")).hexdigest()[:6]
-    return f"{game.name[:40]}-{place}-"
+def _prefix(rules: Rules) -> str:
+    place = hashlib.sha256(os.fsencode(outside_file(rules) or "")).hexdigest()[:6]
+    return f"{rules.name[:40]}-{place}-"
 
 
 class Autosave:
     """One game's file in the state folder. Each has its own, so that two terminals never overwrite each other."""
 
-    def __init__(self, game: Game, replaces: Path | None = None) -> None:
-        self.path = _folder() / f"{_prefix(game)}{os.urandom(4).hex()}.json"
-        self._game = game
+    def __init__(self, rules: Rules, replaces: Path | None = None) -> None:
+        self.path = _folder() / f"{_prefix(rules)}{os.urandom(4).hex()}.json"
+        self._rules = rules
         self._replaces = replaces if replaces and replaces.resolve().parent == _folder().resolve() else None
 
     def keep(self, saved: SavedGame) -> None:
@@ -100,7 +100,7 @@ class Autosave:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         saved.write(self.path)
         if is_new:
-            for old in filter(None, [self._replaces, *unfinished_games(self._game)[UNFINISHED_KEPT:]]):
+            for old in filter(None, [self._replaces, *unfinished_games(self._rules)[UNFINISHED_KEPT:]]):
                 old.unlink(missing_ok=True)
 
     def discard(self) -> None:

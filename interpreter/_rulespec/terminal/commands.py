@@ -1,6 +1,4 @@
-"""The REPL's commands."""
-
-from __future__ import annotations
+"""The REPL's commands, and telling a line that is one from a line that is a step."""
 
 import itertools
 import os
@@ -10,19 +8,18 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from _rulespec.model import manual
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules, manual
+from _rulespec.model.notation.step_reader import first_steps
+from _rulespec.model.rules import written
 from _rulespec.players.appraisal import Analysis, Appraisal
 from _rulespec.render import palette
-from _rulespec.session import changes, computers, saves
+from _rulespec.session import computers, saves
 from _rulespec.session.session import Session
-from rulespec.diagnostics import counted, shortened
-from rulespec.errors import RecordError, RulespecError
-
-if TYPE_CHECKING:
-    from _rulespec.terminal.repl import Repl
+from _rulespec.terminal.repl import Repl
+from rulespec.diagnostics import closest, counted, shortened
+from rulespec.errors import RecordError, RulespecError, UnreadableMoveError
 
 
 class CommandError(RulespecError):
@@ -35,22 +32,55 @@ class Command(NamedTuple):
     summary: str
 
 
+def offered(repl: Repl) -> dict[str, Command]:
+    return FOR_REPLAY if repl.replaying else FOR_PLAY
+
+
+def enter(repl: Repl, line: str) -> None:
+    """Runs a command or plays steps. A legal step comes first, so `/` before a command's name insists on it."""
+    line = line.strip().lstrip("\ufeff") or ("next" if repl.replaying else "")
+    name, _, argument = line.removeprefix("/").partition(" ")
+    command = offered(repl).get(ALIASES.get(name.lower(), name.lower()))
+    if command and (line.startswith("/") or not _is_step(repl, line)):
+        repl.attempt(lambda: command.run(repl, argument.strip()))
+    elif line and not line.startswith("#"):
+        repl.attempt(lambda: _play(repl, line))
+
+
+def _is_step(repl: Repl, text: str) -> bool:
+    return bool(repl.legal_steps()) and any(not rest for _, rest in first_steps(repl.session.position, text))
+
+
+def _play(repl: Repl, text: str) -> None:
+    guess, start = closest(text.split()[0].removeprefix("/"), offered(repl)), repl.session.position
+    advice = f"did you mean `{guess}`?" if guess else "`help` lists them"
+    if repl.replaying or text.startswith("/"):
+        raise CommandError(f"there is no such command here; {advice}")
+    try:
+        for step in repl.session.typed_steps(text):
+            repl.play(step)
+    except UnreadableMoveError:
+        if guess and repl.session.position is start:
+            raise CommandError(f"there is no such move or command; {advice}") from None
+        raise
+
+
 def _help(repl: Repl, _: str) -> None:
     lines = []
-    if advice := manual.advice(repl.session.game):
+    if advice := manual.advice(repl.session.rules):
         lines += [advice, ""]
-    if moves := repl.legal_moves():
-        lines += [f"Type a move, such as {moves[0]}, or a command."]
-    lines += [f"  {f'{name} {each.argument}':16}{each.summary}" for name, each in repl.commands.items()]
+    if steps := repl.legal_steps():
+        lines += [f"Type a move, such as {steps[0]}, or a command."]
+    lines += [f"  {f'{name} {each.argument}':16}{each.summary}" for name, each in offered(repl).items()]
     repl.say("\n".join([*lines, *repl.keys]))
 
 
 def _rules(repl: Repl, _: str) -> None:
-    repl.say("\n".join(manual.rules(repl.session.game)))
+    repl.say("\n".join(manual.summary(repl.session.rules)))
 
 
 def _moves(repl: Repl, _: str) -> None:
-    repl.say("\n".join(manual.moves_by_name(_asked(repl).state.moves())))
+    repl.say("\n".join(manual.steps_by_name(_asked(repl).position.legal_steps())))
 
 
 def _board(repl: Repl, _: str) -> None:
@@ -58,23 +88,23 @@ def _board(repl: Repl, _: str) -> None:
 
 
 def _asked(repl: Repl) -> Session:
-    """The session, if the steps that are legal in it are the viewer's to know."""
+    """Gives the session, if the steps that are legal in it are the viewer's to know."""
     session = repl.session
-    if session.state.over:
+    if session.position.over:
         raise CommandError("the game is over")
-    if session.state.player != session.viewer and session.view()._unseen:
-        raise CommandError(f"it is {session.state.player}'s turn")
+    if session.position.player != session.viewer and session.observation().unseen:
+        raise CommandError(f"it is {session.position.player}'s turn")
     return session
 
 
 def _hint(repl: Repl, _: str) -> None:
-    state = _asked(repl).state
+    position = _asked(repl).position
 
     def tell(analysis: Analysis) -> None:
-        if repl.session.state is state:
-            best = state._by_text()[str(analysis.steps[0].move)]
-            repl.light(changes.chosen_cells(state, best))
-            rest = [f"   or {step.move} ({step.move.name}), {_prospect(step)}" for step in analysis.steps[1:]]
+        if repl.session.position is position:
+            best = position.steps_by_text()[str(analysis.steps[0].step)]
+            repl.light(set(best.cells))
+            rest = [f"   or {each.step} ({each.step.name}), {_prospect(each)}" for each in analysis.steps[1:]]
             repl.say("\n".join([f"Hint: {best} ({best.name}), {_prospect(analysis.steps[0])}", *rest]))
 
     repl.work("Thinking", repl.computers.advice(repl.session), tell)
@@ -95,23 +125,16 @@ def _count(argument: str, most: int) -> int:
 
 
 def _travel(repl: Repl, argument: str, direction: int) -> None:
-    session = repl.session
-    start = session.index
-    for _ in range(_count(argument, len(session.moves))):
-        index = session.decision(direction)
-        if index is None:
-            break
-        session.index = index
-    if session.index == start:
+    distance = repl.session.travel(direction, _count(argument, len(repl.session.steps)))
+    if not distance:
         raise CommandError(f"there is nothing to {'redo' if direction > 0 else 'undo'}")
-    session.go_to(session.index)
-    repl.say(f"{'Redid' if direction > 0 else 'Undid'} {counted(abs(session.index - start), 'step')}.")
+    repl.say(f"{'Redid' if direction > 0 else 'Undid'} {counted(distance, 'step')}.")
     repl.moved()
 
 
 def _step(repl: Repl, argument: str, direction: int) -> None:
     session = repl.session
-    room = len(session.moves) - session.index if direction > 0 else session.index
+    room = len(session.steps) - session.index if direction > 0 else session.index
     distance = _count(argument, room) * direction
     if not room:
         repl.say(f"This is the {'end' if direction > 0 else 'start'} of the record.")
@@ -129,7 +152,7 @@ def _new(repl: Repl, argument: str) -> None:
         raise CommandError(f"`{shortened(argument)}` is not a seed: write a whole number, or nothing")
     # Drawn from the old seed, so that `--seed` fixes every game of a sitting.
     seed = int(argument) if argument else random.Random(old.seed).getrandbits(32)
-    session = Session(old.game, old.seats, seed, old.position)
+    session = Session(old.rules, old.seats, seed, old.start_text)
     if old.autosave and old.autosave.path.exists():
         repl.unfinished = old.autosave.path
     repl.say("A new game.")
@@ -144,7 +167,7 @@ def _path(argument: str, usage: str) -> Path:
 
 
 def _save(repl: Repl, argument: str) -> None:
-    path = _path(argument or _free_name(repl.session.game), "save FILE")
+    path = _path(argument or _free_name(repl.session.rules), "save FILE")
     if os.path.exists(path) and not (path.is_file() and (not path.stat().st_size or _is_saved_game(path))):
         raise CommandError(f"{path} is there already and is not a saved game, so it stays; choose another name")
     try:
@@ -154,8 +177,8 @@ def _save(repl: Repl, argument: str) -> None:
     repl.say(f"Saved {counted(repl.session.index, 'step')} in {path}.")
 
 
-def _free_name(game: Game) -> str:
-    names = (f"{game.name}{f'-{number}' if number > 1 else ''}.json" for number in itertools.count(1))
+def _free_name(rules: Rules) -> str:
+    names = (f"{rules.name}{f'-{number}' if number > 1 else ''}.json" for number in itertools.count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
@@ -177,13 +200,13 @@ def _resume(repl: Repl, _: str) -> None:
 
 
 def _open(repl: Repl, path: Path) -> None:
-    session = Session.resumed(path, repl.session.game._engine_type)
-    repl.say(f"{session.game.title}, after {counted(session.index, 'step')}.")
+    session = Session.resumed(path, repl.session.rules.engine_type)
+    repl.say(f"{session.rules.title}, after {counted(session.index, 'step')}.")
     repl.begin(session)
 
 
 def _rule_file(repl: Repl) -> str:
-    return os.path.abspath(str(repl.session.game._spec.source.path))
+    return os.path.abspath(str(repl.session.rules.spec.source.path))
 
 
 def _edit(repl: Repl, _: str) -> None:
@@ -208,14 +231,14 @@ def _edit(repl: Repl, _: str) -> None:
 
 
 def _set(repl: Repl, argument: str) -> None:
-    game = repl.session.game
+    rules = repl.session.rules
     if not argument:
-        repl.say("\n".join(manual.options(game)) or f"{game.title} has no options.")
+        repl.say("\n".join(manual.options(rules)) or f"{rules.title} has no options.")
         return
     settings = [setting.partition("=") for setting in re.sub(r"\s*=\s*", "=", argument).replace(",", " ").split()]
     if not settings or not all(name and value for name, _, value in settings):
         raise CommandError("write `set NAME=VALUE`; `set` alone lists the options")
-    repl.session.change_rules(game._with(game._chosen | {name: value for name, _, value in settings}))
+    repl.session.change_rules(rules.with_options(rules.chosen | {name: value for name, _, value in settings}))
     repl.say(f"Now {' '.join(map(''.join, settings))}.")
     repl.moved()
 
@@ -223,7 +246,7 @@ def _set(repl: Repl, argument: str) -> None:
 def _test(repl: Repl, _: str) -> None:
     import subprocess
 
-    settings = [f"--set={name}={manual.written(value)}" for name, value in repl.session.game._chosen.items()]
+    settings = [f"--set={name}={written(value)}" for name, value in repl.session.rules.chosen.items()]
     # In a process of its own, which can be stopped at any moment and leaves the screen its share of the time.
     command = [sys.executable, "-P", "-m", "rulespec", "test", _rule_file(repl), *settings]
 
@@ -247,7 +270,7 @@ def _eval(repl: Repl, argument: str) -> None:
 
     if not argument:
         raise CommandError("write `eval EXPR`, as in `eval count(mine)`")
-    answer = evaluate(repl.session.state, repl.session.viewer, argument, repl.referee)
+    answer = evaluate(repl.session.position, repl.session.viewer, argument, repl.referee)
     if answer.cells:
         repl.light(answer.cells)
     repl.say(answer.text, palette.STRONG)
@@ -258,8 +281,8 @@ def _why(repl: Repl, argument: str) -> None:
 
     if not argument:
         raise CommandError("write `why MOVE`, with a move that is not legal")
-    state = repl.session.state if repl.referee or repl.session.state.over else _asked(repl).state
-    repl.say(explain(state, argument, repl.referee))
+    position = repl.session.position if repl.referee or repl.session.position.over else _asked(repl).position
+    repl.say(explain(position, argument, repl.referee))
 
 
 def _example(repl: Repl, argument: str) -> None:

@@ -24,7 +24,7 @@ def has_screen(plain: bool) -> bool:
 def launch(
     session: Session, plain: bool, referee: bool = False, replaying: bool = False, computers: Computers | None = None
 ) -> Repl:
-    """Returns when the players leave."""
+    """Plays a session until the players leave."""
     if not has_screen(plain):
         from _rulespec.terminal.line_repl import LineRepl
 
@@ -44,7 +44,7 @@ def launch(
 
 
 def _run(screen: Screen, colour: bool) -> None:
-    """prompt-toolkit takes about as long to load as everything else, so the board is shown before it is."""
+    """Runs the screen. The board is shown before prompt-toolkit is loaded, which takes as long as all the rest."""
     columns, rows = shutil.get_terminal_size()
     is_early = sys.platform != "win32"
     if is_early:
@@ -65,16 +65,17 @@ def _run(screen: Screen, colour: bool) -> None:
         board = BoardApplication(screen, colour)
         board.application.run(pre_run=take_over)
     finally:
-        print(LEAVE_FULL_SCREEN * is_early, end="")
+        if is_early:
+            print(LEAVE_FULL_SCREEN, end="")
 
 
 def _say_farewell(screen: Screen) -> None:
-    """What is worth keeping once the screen is gone."""
+    """Prints what is worth keeping once the screen is gone."""
     session, lines = screen.session, [*screen.keepsakes]
     if screen.failure:
         lines.append(str(screen.failure))
-    if session.state.over and not screen.replaying:
-        lines.append(status.outcome(session.view()))
+    if session.position.over and not screen.replaying:
+        lines.append(status.outcome(session.observation()))
     elif session.autosave and session.autosave.path.exists():
         lines.append(f"To go on with this game: rulespec play --resume {shlex.quote(str(session.autosave.path))}")
     for line in "\n".join(lines).splitlines():

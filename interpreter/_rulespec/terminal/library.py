@@ -5,6 +5,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from _rulespec.render.columns import aligned
 from _rulespec.render.styled.lines import clipped, safe, wants_colour
 from _rulespec.session import saves
 from _rulespec.terminal.launch import has_screen
@@ -16,7 +17,7 @@ UNFINISHED_OFFERED = 3
 
 
 def choose_game(offers_unfinished: bool, plain: bool) -> str | Path | None:
-    """The name of a game, or the path of an unfinished one; None if the user leaves."""
+    """Asks for the name of a game, or the path of an unfinished one; None if the user leaves."""
     entries: dict[str | Path, tuple[str, str]] = {}
     for path in saves.unfinished_games()[:UNFINISHED_OFFERED] if offers_unfinished and sys.stdin.isatty() else ():
         with suppress(RulespecError, OSError):
@@ -34,9 +35,8 @@ def choose_game(offers_unfinished: bool, plain: bool) -> str | Path | None:
 
 
 def _ask_by_line(entries: dict[str | Path, tuple[str, str]]) -> str | Path | None:
-    width = max(len(label) for label, _ in entries.values())
-    for number, (label, summary) in enumerate(entries.values(), 1):
-        print(clipped(safe(f"{number:>2}  {label:{width}}  {summary}"), shutil.get_terminal_size().columns - 1))
+    for line in aligned((f"{number:>2}", *entry) for number, entry in enumerate(entries.values(), 1)):
+        print(clipped(safe(line), shutil.get_terminal_size().columns - 1))
     numbered = {str(number): choice for number, choice in enumerate(entries, 1)}
     named = {label: choice for choice, (label, _) in reversed(entries.items())}
     try:

@@ -6,22 +6,22 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from _rulespec.model.observation import View
+import attrs
+
+from _rulespec.model import Observation
+from _rulespec.model.scene import Mark, Marks, scene_of
 from _rulespec.render import palette
-from _rulespec.render.palette import Mark
-from _rulespec.render.styled.canvas import Target
 from _rulespec.render.styled.lines import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
-from _rulespec.render.styled.scene import draw_scene
+from _rulespec.render.styled.table import draw_table
 from _rulespec.session import changes, computers
 from _rulespec.session.picking import Picker
 from _rulespec.session.saves import HUMAN
 from _rulespec.session.watching import SECONDS_BETWEEN_LOOKS
 from _rulespec.terminal import status
+from _rulespec.terminal.commands import enter
 from _rulespec.terminal.messages import message_lines
 from _rulespec.terminal.repl import Repl
 from rulespec.diagnostics import listed
-from rulespec.program import code
-from rulespec.program.components import RESTING_AT
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
@@ -38,14 +38,14 @@ class LineRepl(Repl):
     _draft = ""
 
     def run(self) -> None:
-        game = self.session.game
-        self.say(game.title, palette.STRONG)
-        self.say(f"{game.about}\n`help` lists the commands.".strip())
+        rules = self.session.rules
+        self.say(rules.title, palette.STRONG)
+        self.say(f"{rules.program.about}\n`help` lists the commands.".strip())
         if offer := self.offer_unfinished():
             sys.stdout.flush()
             print(safe(offer), file=sys.stderr)
         self._tell_what_was_said()
-        self.attempt(self.session.state.moves)
+        self.attempt(self.session.position.legal_steps)
         has_read = False
         try:
             while not self.is_done:
@@ -54,20 +54,20 @@ class LineRepl(Repl):
                 self.reload_if_saved()
                 if line is not None:
                     has_read = True
-                    self.enter(line)
+                    enter(self, line)
         except EOFError:
             if self.replaying and not has_read and not sys.stdin.isatty():
                 self._replay_all()
 
     def _replay_all(self) -> None:
-        while self.session.index < len(self.session.moves):
-            self.enter("next")
+        while self.session.index < len(self.session.steps):
+            enter(self, "next")
         self._catch_up()
 
     def _catch_up(self) -> None:
         """Plays until a person is asked, and shows them the board."""
         while self.goes_on_alone:
-            seat = self.session.seat_of(self.session.state.player)
+            seat = self.session.seat_of(self.session.position.player)
             if (
                 seat not in (HUMAN, "random")
                 and self._is_stale
@@ -81,7 +81,7 @@ class LineRepl(Repl):
             self._print_menu()
 
     def _play_alone(self) -> None:
-        seat = self.session.seat_of(self.session.state.player)
+        seat = self.session.seat_of(self.session.position.player)
         self.play(self.computers.thought(self.session, seat)(lambda: False), by_hand=False)
 
     def say(self, text: str, style: str = "") -> None:
@@ -100,29 +100,30 @@ class LineRepl(Repl):
         self._is_stale = True
         for stage in stages:
             if stage.changed and not self.session.needs_hand_over(self._last_viewer):
-                self._print_scene(stage.view, status.stage_marks(stage))
+                self._print_scene(stage.observation, stage.marks)
             self.say("\n".join(stage.lines))
         if self._is_step_news and not stages:
             self._tell_what_was_said()
         self._is_step_news = False
 
     def _tell_what_was_said(self) -> None:
-        for line in status.said(self.session, self.session.index):
+        for line in self.session.position.said:
             self.say(line)
 
     def light(self, cells: set[int]) -> None:
         session, self._is_stale = self.session, False
         self._hand_over()
-        view = session.view()
-        marks = status.last_turn_marks(session, changes.pieces_in(view))
-        self._print_scene(view, dict.fromkeys(cells, palette.LIT) if cells else marks)
-        scores = changes.public_scores(view)
+        observation = session.observation()
+        self._print_scene(observation, dict.fromkeys(cells, Mark.LIT) if cells else session.last_turn_marks())
+        scores = changes.public_scores(observation)
         width = shutil.get_terminal_size().columns
-        for player in session.game.players:
-            self._print(flowed([status.player_line(session, player, scores), *status.variables(view, player)], width))
-        self._print(flowed(status.variables(view, None), width))
-        place = f"Step {session.index} of {len(session.moves)}. " if self.replaying else ""
-        self.say(place + status.headline(view), palette.STRONG)
+        for player in session.rules.players:
+            self._print(
+                flowed([status.player_line(session, player, scores), *status.variables(observation, player)], width)
+            )
+        self._print(flowed(status.variables(observation, None), width))
+        place = f"Step {session.index} of {len(session.steps)}. " if self.replaying else ""
+        self.say(place + status.headline(observation), palette.STRONG)
 
     def work(self, label: str, job: Callable[[computers.Stop], T], then: Callable[[T], None]) -> None:
         if sys.stdout.isatty():
@@ -148,23 +149,21 @@ class LineRepl(Repl):
             input(f"Hand the keyboard to {self.session.viewer}, then press Enter. ")
         self._last_viewer = self.session.viewer
 
-    def _print_scene(self, view: View, marks: dict[Target, Mark]) -> None:
+    def _print_scene(self, observation: Observation, marks: Marks) -> None:
         columns, rows = shutil.get_terminal_size() if sys.stdout.isatty() else (80, 24)
-        room = columns, rows - len(view.game.players) - 3
-        open_slots = Picker(self.session.state, self.legal_moves()).every_cell() if not self.replaying else set()
-        components, colour = view.game._program.components, wants_colour(sys.stdout)
-        pieces = changes.pieces_in(view)
-        if pieces or open_slots or not self.legal_moves():
-            table = draw_scene(components, pieces, marks, {*open_slots, *marks}, view.viewer, room, colour)
-            self._print([[], *table.lines()])
+        room = columns, rows - len(observation.rules.players) - 3
+        open_slots = Picker(self.session.position, self.legal_steps()).every_cell() if not self.replaying else set()
+        scene = attrs.evolve(scene_of(observation), marks=marks, open_slots={*open_slots, *marks})
+        if scene.figures or open_slots or not self.legal_steps():
+            self._print([[], *draw_table(scene, room, wants_colour(sys.stdout)).lines()])
 
     def _print_menu(self) -> None:
-        """Choices that the board does not show: words, and whatever can come next within a turn."""
-        state, moves = self.session.state, self.legal_moves()
-        picker = Picker(state, moves)
+        """Prints the choices that the board does not show: words, and whatever can come next within a turn."""
+        position, steps = self.session.position, self.legal_steps()
+        picker = Picker(position, steps)
         menu = picker.menu()
-        if picker.every_cell() and not isinstance(state.game._engine.nodes[state._data[RESTING_AT]].action, code.Turn):
-            self.say(f"{picker.question()} You can play {listed(map(str, moves), 'or')}.")
+        if picker.every_cell() and not position.offers_moves:
+            self.say(f"{picker.question()} You can play {listed(map(str, steps), 'or')}.")
             return
         if len(menu) > LONGEST_MENU:
             self.say(f"  {' '.join(menu)}")
@@ -177,8 +176,8 @@ class LineRepl(Repl):
             print(for_stream(line, sys.stdout))
 
     def _read(self) -> str | None:
-        """None if the rules were saved while the prompt waited."""
-        prompt = safe(f"{'' if self.replaying else self.session.state.player or ''}> ")
+        """Reads a line; or gives None if the rules were saved while the prompt waited."""
+        prompt = safe(f"{'' if self.replaying else self.session.position.player or ''}> ")
         sys.stdout.flush()
         if not is_capable_terminal():
             return input(prompt if sys.stdin.isatty() else "")
@@ -204,7 +203,7 @@ class LineRepl(Repl):
         import asyncio
 
         async def watch() -> None:
-            while not self.watcher.has_news():
+            while not self.session.watcher.has_news():
                 await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
             if not self._prompt.app.is_done:
                 self._draft = self._prompt.default_buffer.text

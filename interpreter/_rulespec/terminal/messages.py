@@ -11,7 +11,7 @@ _LABEL = re.compile(r"  \S.{0,18}?  +(?=\S)")
 
 
 def message_lines(text: str, style: str, width: int | None) -> list[Line]:
-    """With a width, long lines are wrapped under their own indentation, or under the second of two columns."""
+    """Styles a message. With a width, long lines wrap under their indentation, or under the second of two columns."""
     lines = []
     for row in text.split("\n"):
         heading, space, rest = row.partition(" ")
@@ -21,6 +21,7 @@ def message_lines(text: str, style: str, width: int | None) -> list[Line]:
 
             line = [(style, quoted[1]), *coloured(quoted[2])]
         label = _LABEL.match(row)
-        indent = label.end() if label else 2 * row.startswith(" ") + len(row) - len(row.lstrip(" "))
+        spaces = len(row) - len(row.lstrip(" "))
+        indent = label.end() if label else spaces + 2 if spaces else 0
         lines += wrapped(line, width, indent) if width else [line]
     return lines

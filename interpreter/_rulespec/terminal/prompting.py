@@ -11,6 +11,7 @@ from prompt_toolkit.lexers import Lexer
 
 from _rulespec.folders import state_folder
 from _rulespec.render.styled.lines import safe
+from _rulespec.terminal.commands import offered
 from _rulespec.terminal.repl import Repl
 from rulespec.builtins.registry import BUILTINS
 
@@ -30,20 +31,20 @@ class Words(Completer):
                 yield Completion(safe(word), -len(typed), display_meta=safe(note))
 
     def _words(self, command: str) -> dict[str, str]:
-        game = self.repl.session.game
-        moves = {str(move): move.name for move in self.repl.legal_moves()}
+        rules = self.repl.session.rules
+        steps = {str(step): step.name for step in self.repl.legal_steps()}
         match command:
             case "":
-                return moves | {name: each.summary for name, each in self.repl.commands.items()}
+                return steps | {name: each.summary for name, each in offered(self.repl).items()}
             case "set":
-                return {f"{name}=": f"now {value}" for name, value in game.options.items()}
+                return {f"{name}=": f"now {value}" for name, value in rules.options.items()}
             case "eval":
-                return dict.fromkeys([*game._spec.namespaces["name"], *game.players, *BUILTINS], "")
-        return moves if command == "why" else {}
+                return dict.fromkeys([*rules.spec.namespaces["name"], *rules.players, *BUILTINS], "")
+        return steps if command == "why" else {}
 
 
 class Colours(Lexer):
-    """For the expression after `eval`."""
+    """Colours the expression after `eval`."""
 
     def lex_document(self, document: Document) -> Callable[[int], StyleAndTextTuples]:
         def line(number: int) -> StyleAndTextTuples:
@@ -58,7 +59,7 @@ class Colours(Lexer):
 
 
 class History(FileHistory):
-    """Kept in the state folder. Where that cannot be written, it lasts for this sitting."""
+    """The lines typed, kept in the state folder. Where that cannot be written, they last for this sitting."""
 
     def __init__(self) -> None:
         super().__init__(state_folder() / "history")

@@ -2,29 +2,19 @@
 
 import copy
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import attrs
 
-from _rulespec.model.history import Chapter, Origin
-from _rulespec.model.notation.position_reader import read_position
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
-from _rulespec.testing.assertions import Verdict
-from _rulespec.testing.search.effort import Meter
+from _rulespec.engines.plain.metered import Meter
+from _rulespec.model import Position, Rules
+from _rulespec.model.events import Event, first_breach
+from _rulespec.model.notation.step_reader import played
+from _rulespec.model.sandbox import Sandbox
 from _rulespec.testing.search.options import Editions
 from _rulespec.testing.search.tree import Case
-from rulespec.diagnostics import Diagnostic, listed, shortened
-from rulespec.errors import (
-    AmbiguousMoveError,
-    IllegalMoveError,
-    RulesError,
-    RulespecError,
-    UnreadableMoveError,
-    mistake,
-)
-from rulespec.program import code
-from rulespec.program.components import ASKED, MOVER, RESTING_AT
+from rulespec import errors
+from rulespec.diagnostics import Diagnostic, Span, listed, shortened
+from rulespec.errors import RulesError, RulespecError, mistake
 from rulespec.program.game import Example
 from rulespec.syntax import tree
 from rulespec.variants import Spec
@@ -32,128 +22,113 @@ from rulespec.variants import Spec
 
 @attrs.frozen
 class FailedExample:
-    """`state` is the game as it stood then, if it got as far as starting."""
+    """An example that does not hold. `position` is the game as it stood then, if it got as far as starting."""
 
     example: Example
     diagnostic: Diagnostic
     parts: dict[str, str]
-    state: State | None
+    position: Position | None
 
 
 def with_examples(spec: Spec, examples: Iterable[tree.Example]) -> Spec:
-    """In place of its own. They may come from another file."""
+    """Gives a spec with those examples in place of its own. They may come from another file."""
     other = copy.copy(spec)
     other.examples = list(examples)
     return other
 
 
-def failed_examples(game: Game) -> Iterator[FailedExample]:
-    return (result for result in run_examples(Editions(game, Meter())) if isinstance(result, FailedExample))
+def failed_examples(rules: Rules) -> Iterator[FailedExample]:
+    return (result for result in run_examples(Editions(rules, Meter())) if isinstance(result, FailedExample))
 
 
 def run_examples(editions: Editions) -> Iterator[FailedExample | Case]:
-    """Each runs with the options that it names, and the others at their defaults.
+    """Runs each example with the options that it names, and the others at their defaults.
 
     One that holds gives the steps that it played before it arranged any pieces itself. Those are a real game, in which
     the invariants must hold; a position made up for an example need not keep them.
     """
-    for index, example in enumerate(editions.game._program.examples):
+    for index, example in enumerate(editions.rules.program.examples):
         try:
-            game = editions.get(example.options)
-            run = _Run(game, game._program.examples[index])
-            yield run.failure() or Case(example.options, example.seed, run.real_steps)
+            rules = editions.get(example.options)
+            run = _Run(rules, rules.program.examples[index])
+            yield run.failure() or Case(example.options, example.seed, run.last_real.history)
         except RulesError as error:
             yield FailedExample(example, error.diagnostics[0], {}, None)
 
 
-def illustrated_examples(game: Game) -> Iterator[tuple[Example, list[tuple[str, State]], bool]]:
-    """Each with some of its states under captions, and whether it holds."""
-    editions = Editions(game, Meter())
-    for index, example in enumerate(game._program.examples):
+def illustrated_examples(rules: Rules) -> Iterator[tuple[Example, list[tuple[str, Position]], bool]]:
+    """Yields each example with some of its positions under captions, and whether it holds."""
+    editions = Editions(rules, Meter())
+    for index, example in enumerate(rules.program.examples):
         try:
             edition = editions.get(example.options)
-            run = _Run(edition, edition._program.examples[index])
+            run = _Run(edition, edition.program.examples[index])
         except RulesError:
             yield example, [], False
             continue
         holds = run.failure() is None
-        yield example, run.frames or [("the position", run.state)], holds
+        yield example, run.frames or [("the position", run.position)], holds
 
 
-class _Run:
-    def __init__(self, game: Game, example: Example) -> None:
-        self.game, self.example = game, example
-        self.verdict = Verdict(game._program.components)
-        self.state = self.last_real = game.start(example.seed)
-        self.frames: list[tuple[str, State]] = []
+class _Run(Sandbox):
+    """Carries out an example's `position`, `moves`, `legal` and `illegal`, up to its first `expect` that fails."""
 
-    @property
-    def real_steps(self) -> tuple[str, ...]:
-        return self.last_real.steps
+    def __init__(self, rules: Rules, example: Example) -> None:
+        super().__init__(Position.start(rules, example.seed))
+        self.example, self.last_real = example, self.position
+        self.frames: list[tuple[str, Position]] = []
+        self._events: list[Event] = []
+        self._failed_at: Position | None = None
 
     def failure(self) -> FailedExample | None:
-        assert self.example.procedure
-        data = list(self.state._data)
         try:
-            self.game._engine.perform(self.example.procedure, data, self.hear)
+            self.run(self.example)
         except RulesError as error:
-            if self.verdict.span is None:
-                return FailedExample(self.example, error.diagnostics[0], {}, self.state_of(data))
-        if self.verdict.span:
-            diagnostic = Diagnostic("this does not hold", self.verdict.span)
-            return FailedExample(self.example, diagnostic, self.verdict.parts, self.state)
-        return None
+            if not self._failed_at:
+                return FailedExample(self.example, error.diagnostics[0], {}, self.position)
+        self.position = self._failed_at or self.position
+        breach = first_breach(self._events)
+        diagnostic = Diagnostic("this does not hold", breach and breach.span)
+        return breach and FailedExample(self.example, diagnostic, breach.parts, self.position)
 
-    def state_of(self, data: list[Any]) -> State:
-        """The example's own statements may have changed the pieces, or who is to move."""
-        asking = self.game._engine.nodes[data[RESTING_AT]].action
-        if isinstance(asking, code.Turn) or isinstance(getattr(asking, "chooser", None), code.Load):
-            data[ASKED] = data[MOVER]
-        return State(self.game, tuple(data), self.state._chapter, self.state._origin)
+    def hear(self, event: Event) -> None:
+        self._events.append(event)
+        if event.keyword == "failed":
+            self._failed_at = self._failed_at or self.position
+        elif not self._failed_at:
+            try:
+                self._obey(event)
+            except RulesError:
+                raise
+            except RulespecError as error:
+                raise mistake(event.span, str(error)) from None
 
-    def hear(self, event: code.Emit, data: list[Any], values: tuple[Any, ...]) -> None:
-        has_failed = self.verdict.span is not None
-        self.verdict.hear(event, data, values)
-        if has_failed or event.keyword in ("say", "part"):
-            return
-        self.state = self.state_of(data)
-        try:
-            if event.keyword != "failed":
-                getattr(self, event.keyword)(str(event.wording[0]), event)
-        except RulesError:
-            raise
-        except RulespecError as error:
-            raise mistake(event.span, str(error)) from None
-        finally:
-            data[:] = self.state._data
+    def _obey(self, event: Event) -> None:
+        match event.keyword:
+            case "position":
+                self.lay_out(event.text, self.example.seed)
+            case "moves":
+                self._play(event.text)
+            case "legal":
+                played(self.position, event.text)
+            case "illegal":
+                self._refuse(event.text, event.span)
 
-    def position(self, text: str, event: code.Emit) -> None:
-        if not self.game._program.has_play:
-            self.state = self.game.position(text, self.example.seed)
-            return
-        # The play goes on from where it stands, with these pieces.
-        data = list(self.state._data)
-        read_position(self.game._program.components, text, data)
-        self.state = State(self.game, self.state_of(data)._data, Chapter(), Origin(self.example.seed, text))
-
-    def moves(self, text: str, event: code.Emit) -> None:
-        is_real = self.state._data == self.last_real._data and self.state._chapter is self.last_real._chapter
-        if not self.frames or self.frames[-1][1] != self.state:
-            self.frames.append((f"before {shortened(text)}", self.state))
+    def _play(self, text: str) -> None:
+        is_real = self.position.data == self.last_real.data and self.position.chapter is self.last_real.chapter
+        if not self.frames or self.frames[-1][1] != self.position:
+            self.frames.append((f"before {shortened(text)}", self.position))
         for step in text.split():
-            self.state = self.state.play(step)
-        self.frames.append((f"after {shortened(text)}", self.state))
+            self.position = played(self.position, step)
+        self.frames.append((f"after {shortened(text)}", self.position))
         if is_real:
-            self.last_real = self.state
+            self.last_real = self.position
 
-    def legal(self, text: str, event: code.Emit) -> None:
-        self.state.play(text)
-
-    def illegal(self, text: str, event: code.Emit) -> None:
+    def _refuse(self, text: str, span: Span) -> None:
         try:
-            played = self.state.play(text).steps[len(self.state.steps) :]
-        except (IllegalMoveError, UnreadableMoveError):
+            steps = played(self.position, text).history[len(self.position.history) :]
+        except (errors.IllegalMoveError, errors.UnreadableMoveError):
             return
-        except AmbiguousMoveError as error:
-            raise mistake(event.span, f"this is legal: {error}") from None
-        raise mistake(event.span, f"`{text}` is legal here" + (f", as {listed(played)}" if played != (text,) else ""))
+        except errors.AmbiguousMoveError as error:
+            raise mistake(span, f"this is legal: {error}") from None
+        raise mistake(span, f"`{text}` is legal here" + (f", as {listed(steps)}" if steps != (text,) else ""))

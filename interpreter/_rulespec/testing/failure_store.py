@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from _rulespec.folders import state_folder, write_atomically
+from _rulespec.model import Rules
 from _rulespec.model.records import Record
-from _rulespec.model.rules import Game
 from _rulespec.testing.search.tree import Case
 from rulespec.errors import RecordError
 
@@ -16,13 +16,13 @@ FORMAT = 1
 
 
 class FailureStore:
-    """A rule file is known by its path, since its text is what changes."""
+    """The failures of one rule file, which is known by its path, since its text is what changes."""
 
-    def __init__(self, game: Game) -> None:
-        path = game._spec.source.path
-        self._game, self._file = game, str(path.resolve()) if path else None
-        digest = hashlib.sha256((self._file or game.title).encode(errors="replace")).hexdigest()[:8]
-        stem = "".join(letter if letter.isalnum() else "_" for letter in game.name[:40])
+    def __init__(self, rules: Rules) -> None:
+        path = rules.spec.source.path
+        self._rules, self._file = rules, str(path.resolve()) if path else None
+        digest = hashlib.sha256((self._file or rules.title).encode(errors="replace")).hexdigest()[:8]
+        stem = "".join(letter if letter.isalnum() else "_" for letter in rules.name[:40])
         self._folder = state_folder() / "failures" / f"{stem}-{digest}"
 
     def recall(self) -> list[Case]:
@@ -34,7 +34,7 @@ class FailureStore:
         return [Case(record.options, record.seed, record.steps) for record in records]
 
     def remember(self, cases: Sequence[Case]) -> None:
-        """In place of everything that was kept before, records too."""
+        """Keeps these cases in place of everything that was kept before, records too."""
         with contextlib.suppress(OSError):
             for old in self._folder.glob("*.json"):
                 old.unlink()
@@ -47,8 +47,8 @@ class FailureStore:
         return self._write(f"{number}.json", self._record(case))
 
     def _record(self, case: Case) -> str:
-        rules = self._game._program.fingerprint
-        return Record(self._game.name, rules, dict(case.options), case.seed, None, case.steps, self._file).to_json()
+        rules = self._rules.program.fingerprint
+        return Record(self._rules.name, rules, dict(case.options), case.seed, None, case.steps, self._file).to_json()
 
     def _write(self, name: str, text: str) -> Path | None:
         try:

@@ -44,17 +44,17 @@ class RulesTest(pytest.Item):
             pytest.fail(problem, pytrace=False)
 
     def _problem(self) -> str | None:
-        from _rulespec.api.loading import load
         from _rulespec.engines.choice import EngineChoice
+        from _rulespec.model.rules import load_rules
         from _rulespec.testing.reports import report_text
         from _rulespec.testing.runner import examine
         from rulespec.errors import RulesError
 
         try:
-            game = load(self.path)
+            rules = load_rules(self.path)
         except RulesError as error:
             return str(error)
-        report = examine(game, self.config.getoption("rulespec_games"), choice=EngineChoice())
+        report = examine(rules, self.config.getoption("rulespec_games"), choice=EngineChoice())
         return None if report.ok else report_text(report)
 
     def reportinfo(self) -> tuple[Path, int, str]:

@@ -7,15 +7,17 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from _rulespec.model.rules import Options
+from _rulespec.model import Position
+from _rulespec.model.rules import settings
+from _rulespec.model.scene import referee_scene
 from _rulespec.render import plain_text
+from _rulespec.render.columns import aligned
 from _rulespec.testing.coverage import SORTS
 from _rulespec.testing.examples import FailedExample
 from _rulespec.testing.laws.endings import first_visit
 from _rulespec.testing.runner import Failure, Report
 from _rulespec.testing.search.tree import Case, TreeNode
 from rulespec.diagnostics import Diagnostic, Span, counted, listed, printable, shortened
-from rulespec.program.components import CURRENT_MOVE
 
 STEPS_IN_A_LINE = 12
 MOST_SITES = 25
@@ -44,19 +46,22 @@ def place(span: Span) -> str:
     return f"{os.path.basename(span.source.name)}:{span.line}"
 
 
-def settings(options: Options) -> list[str]:
-    return [f"{name} = {str(value).lower() if isinstance(value, bool) else value}" for name, value in options.items()]
-
-
 def conditions(node: TreeNode) -> str:
-    """What must be set for this game to go as it did."""
-    words = settings(node.start.options) + [f"seed {node.start.seed}"] * node.arena.has_chance(node.path()[0])
+    """Says what must be set for this game to go as it did."""
+    words = settings(node.start.options)
+    if node.arena.has_chance(node.path()[0]):
+        words.append(f"seed {node.start.seed}")
     return f", with {listed(words)}" if words else ""
 
 
-def steps_taken(node: TreeNode, verb: str, remark: str = "") -> list[str]:
+def drawn(position: Position) -> list[str]:
+    return plain_text.draw(referee_scene(position))
+
+
+def steps_taken(node: TreeNode, verb: str, is_shortest: bool = False) -> list[str]:
     if not node.depth:
         return [f"{verb} at the start{conditions(node)}."]
+    remark = " (no shorter game does)" if is_shortest else ""
     heading = f"{verb} after {counted(node.depth, 'step')}{conditions(node)}{remark}:"
     return plain_text.wrapped(heading, " ".join(node.case().steps))
 
@@ -64,9 +69,9 @@ def steps_taken(node: TreeNode, verb: str, remark: str = "") -> list[str]:
 def _failed_example(failed: FailedExample) -> list[list[str]]:
     lines = explained(failed.diagnostic, failed.parts)
     lines[0] = f'error: the example "{failed.example.title}" fails: {failed.diagnostic.message}'
-    if not failed.state:
+    if not failed.position:
         return [lines]
-    return [lines, plain_text.indented(plain_text.draw(failed.state.game, failed.state._data))]
+    return [lines, plain_text.indented(drawn(failed.position))]
 
 
 def _counterexample(failure: Failure) -> list[list[str]]:
@@ -74,7 +79,7 @@ def _counterexample(failure: Failure) -> list[list[str]]:
     if node is None:
         return []
     verb = "It still fails" if failure.is_remembered else "It fails"
-    blocks = [steps_taken(node, verb, " (no shorter game does)" * failure.is_shortest)]
+    blocks = [steps_taken(node, verb, failure.is_shortest)]
     blocks.append(plain_text.indented(plain_text.side_by_side(_panels(node, failure.fault.kind == "invariant"))))
     blocks.append(["To keep it as an example, paste this into the rule file:"])
     blocks.append(_example_block(failure, node.case()))
@@ -85,12 +90,12 @@ def _counterexample(failure: Failure) -> list[list[str]]:
 
 def _panels(node: TreeNode, whole_turn: bool) -> list[tuple[str, list[str]]]:
     before = node.parent
-    while whole_turn and before and before.parent and before.data[CURRENT_MOVE] >= 0:
+    while whole_turn and before and before.parent and before.position.is_in_turn:
         before = before.parent
     steps = " ".join(node.case().steps[before.depth :]) if before else ""
-    panels = [(f"before {shortened(steps)}", plain_text.draw(node.game, before.data))] if before else []
-    if node.data:
-        panels.append(("after" if before else "the start", plain_text.draw(node.game, node.data)))
+    panels = [(f"before {shortened(steps)}", drawn(before.position))] if before else []
+    if node.reached:
+        panels.append(("after" if before else "the start", drawn(node.reached)))
     return panels
 
 
@@ -113,7 +118,7 @@ def _for_a_shell(path: Path) -> str:
 
 
 def _cycle(last: TreeNode) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The steps that lead to a state, and those that come back to it."""
+    """Gives the steps that lead to a position, and those that come back to it."""
     steps, first = last.case().steps, first_visit(last)
     assert first
     return steps[: first.depth], steps[first.depth :]
@@ -141,44 +146,43 @@ def _coverage(report: Report) -> list[str]:
             noun = sort if len(sites) == 1 else "branches" if sort == "branch" else f"{sort}s"
             counts.append(f"{sum(site.ran for site in sites)} of {len(sites)} {noun}")
     missed = [site for site in report.coverage if not site.ran]
-    width = max((len(place(site.span)) for site in missed), default=0)
-    lines = [f"  {place(site.span):{width}}  {shortened(site.description, 80)}" for site in missed]
+    lines = aligned(("", place(site.span), shortened(site.description, 80)) for site in missed)
     if len(lines) > MOST_SITES:
         lines[MOST_SITES:] = [f"  and {len(lines) - MOST_SITES} more, which --json lists"]
-    return [f"Ran {listed(counts)}." + " Never ran:" * bool(missed), *lines] if counts else []
+    return [f"Ran {listed(counts)}.{' Never ran:' if missed else ''}", *lines] if counts else []
 
 
 def _summary(report: Report) -> str:
-    program, failures = report.game._program, len(report.failures) + len(report.failed_examples)
+    program, failures = report.rules.program, len(report.failures) + len(report.failed_examples)
     choices = f", {report.option_choices} choices of options" if report.option_choices > 1 else ""
     unfinished = f", {report.unfinished:,} unfinished" if report.unfinished else ""
     games = f"{counted(report.games, 'game')} ({counted(report.steps, 'step')}{choices}{unfinished})"
     games += f" and {report.native_games:,} more in machine code" if report.native_games else ""
     checked = f"{counted(len(program.examples), 'example')}, {counted(len(program.invariants), 'invariant')}"
-    return f"{report.game.title}: {counted(failures, 'failure') if failures else 'ok'}. {checked}, {games}."
+    return f"{report.rules.title}: {counted(failures, 'failure') if failures else 'ok'}. {checked}, {games}."
 
 
 def failure_fields(game: str, kind: str, diagnostic: Diagnostic, **known: object) -> dict[str, Any]:
-    """Every failure has every key."""
+    """Gives a failure as JSON, in which every one has every key."""
     place = {"file": diagnostic.file, "line": diagnostic.line, "message": diagnostic.message}
     empty = {"values": {}, "options": {}, "seed": 0, "steps": [], "record": None}
     return {"game": game, "kind": kind, "name": None, **place, **empty, **known}
 
 
 def failures_json(report: Report) -> list[dict[str, Any]]:
-    game, found = report.game, []
+    rules, found = report.rules, []
     for failed in report.failed_examples:
-        example, state = failed.example, failed.state
+        example, position = failed.example, failed.position
         found.append(
             failure_fields(
-                game.name,
+                rules.name,
                 "example",
                 Diagnostic(failed.diagnostic.message, example.span),
                 name=example.title,
                 values=failed.parts,
-                options=state.game.options if state else example.options,
+                options=position.rules.options if position else example.options,
                 seed=example.seed,
-                steps=list(state.steps if state else ()),
+                steps=list(position.history if position else ()),
             )
         )
     for failure in report.failures:
@@ -186,12 +190,12 @@ def failures_json(report: Report) -> list[dict[str, Any]]:
         case = node.case() if node else Case({}, 0)
         found.append(
             failure_fields(
-                game.name,
+                rules.name,
                 fault.kind,
                 fault.diagnostic,
                 name=fault.name,
                 values=dict(fault.facts),
-                options={**(node.game if node else game).options, **case.options},
+                options={**(node.rules if node else rules).options, **case.options},
                 seed=case.seed,
                 steps=list(case.steps),
                 record=failure.record and str(failure.record),
@@ -204,11 +208,11 @@ def summary_json(report: Report) -> dict[str, Any]:
     cycle = None
     if last := report.repetition:
         lead, steps = _cycle(last)
-        cycle = {"options": last.game.options, "seed": last.start.seed, "steps": list(lead), "cycle": list(steps)}
+        cycle = {"options": last.rules.options, "seed": last.start.seed, "steps": list(lead), "cycle": list(steps)}
     never_ran = [
         {"kind": site.sort, "file": site.span.source.name, "line": site.span.line, "text": site.description}
         for site in report.coverage
         if not site.ran
     ]
     played = {"played": report.games, "played_natively": report.native_games, "unfinished": report.unfinished}
-    return {"game": report.game.name, "ok": report.ok, **played, "repetition": cycle, "never_ran": never_ran}
+    return {"game": report.rules.name, "ok": report.ok, **played, "repetition": cycle, "never_ran": never_ran}

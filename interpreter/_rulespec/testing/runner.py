@@ -5,7 +5,7 @@ from pathlib import Path
 import attrs
 
 from _rulespec.engines.choice import PLAIN, EngineChoice
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules
 from _rulespec.testing.coverage import Site, coverage
 from _rulespec.testing.examples import FailedExample, run_examples
 from _rulespec.testing.failure_store import FailureStore
@@ -20,12 +20,12 @@ from _rulespec.testing.search.tree import Case, Fault, TreeNode
 from rulespec import limits
 
 REPETITION_EFFORT = SECOND // 2
-LAST_CHANCES = ((Policies.eager, 2 * SECOND), (Policies.new_states, SECOND), (Policies.uniform, 4 * SECOND))
+LAST_CHANCES = ((Policies.eager, 2 * SECOND), (Policies.new_positions, SECOND), (Policies.uniform, 4 * SECOND))
 
 
 @attrs.frozen
 class Failure:
-    """`node` is where it shows. It is None for a fault of the game as a whole."""
+    """A fault, and the `node` where it shows, which is None for a fault of the game as a whole."""
 
     fault: Fault
     node: TreeNode | None
@@ -36,9 +36,9 @@ class Failure:
 
 @attrs.frozen
 class Report:
-    """`repetition` is the end of a game whose last state has occurred before."""
+    """What a test found. `repetition` is the end of a game whose last position has occurred before."""
 
-    game: Game
+    rules: Rules
     seed: int
     failed_examples: list[FailedExample]
     failures: list[Failure]
@@ -57,9 +57,9 @@ class Report:
         return not (self.failed_examples or self.failures)
 
 
-def examine(game: Game, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN) -> Report:
-    """The options that the game was loaded with stay fixed. Without `games`, a fixed amount of work is done."""
-    oracle, store = Oracle(game), FailureStore(game)
+def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN) -> Report:
+    """Tests rules, keeping the options that they were loaded with. Without `games`, it does a fixed amount of work."""
+    oracle, store = Oracle(rules), FailureStore(rules)
     fuzzer, recalled = Fuzzer(oracle, seed), store.recall()
     for case in recalled:
         fuzzer.try_case(case)
@@ -71,7 +71,7 @@ def examine(game: Game, games: int | None = None, seed: int = 0, choice: EngineC
         else:
             failed_examples.append(result)
     effort = EFFORT * (SHARE_AFTER_A_FAULT if failed_examples and not fuzzer.found else 1)
-    native = native_fuzzer.NativeFuzzer(fuzzer, game)
+    native = native_fuzzer.NativeFuzzer(fuzzer, rules)
     is_endless = interrupted = False
     try:
         _search(fuzzer, native, choice, games, effort, bool(failed_examples))
@@ -87,11 +87,13 @@ def examine(game: Game, games: int | None = None, seed: int = 0, choice: EngineC
         Failure(each.fault, each.node, each.is_shortest, each.fault.key in remembered, _keep(store, number, each.node))
         for number, each in enumerate(shrunk, 1)
     ]
-    failures += [Failure(endings.never_ends(game), None)] * is_endless
-    failures += [Failure(native.disagreement, None)] if native.disagreement else []
+    if is_endless:
+        failures.append(Failure(endings.never_ends(rules), None))
+    if native.disagreement:
+        failures.append(Failure(native.disagreement, None))
     repetition = fuzzer.repetition if not failures else None
     return Report(
-        game=game,
+        rules=rules,
         seed=seed,
         failed_examples=failed_examples,
         failures=failures,
@@ -125,7 +127,7 @@ def _search(
 
 
 def _is_endless(fuzzer: Fuzzer) -> bool:
-    """For when no game has ended. Gives a few games much longer, and counts only one that reached the limit."""
+    """Gives a few games much longer, when none has ended, and tells whether one reached the limit."""
     reached_the_limit = False
     for policy, effort in LAST_CHANCES:
         last = fuzzer.play(fuzzer.arena.space.fixed, [policy], effort)
@@ -136,7 +138,7 @@ def _is_endless(fuzzer: Fuzzer) -> bool:
 
 
 def _shrink_all(found: list[tuple[Fault, TreeNode]]) -> list[Shrunk]:
-    """They share the effort. A game that has been shrunk for one fault may show another too."""
+    """Shrinks each fault, with a share of the effort. A game shrunk for one fault may show another too."""
     shrunk: list[Shrunk] = []
     for number, (fault, node) in enumerate(sorted(found, key=lambda pair: pair[1].depth)):
         twin = next((each for each in shrunk if any(other.key == fault.key for other in each.node.faults)), None)
@@ -149,6 +151,6 @@ def _shrink_all(found: list[tuple[Fault, TreeNode]]) -> list[Shrunk]:
 
 
 def _keep(store: FailureStore, number: int, node: TreeNode) -> Path | None:
-    """A step that breaks down is left for the user to play, or the record would not open."""
-    last_good = node if node.data else node.parent
-    return store.keep_record(number, attrs.evolve(last_good.case(), options=node.game.options)) if last_good else None
+    """Stores a record. A step that fails is left to the user, or the record would not open."""
+    last_good = node if node.reached else node.parent
+    return store.keep_record(number, attrs.evolve(last_good.case(), options=node.rules.options)) if last_good else None

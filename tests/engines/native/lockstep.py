@@ -8,11 +8,13 @@ import attrs
 
 import rulespec
 from _rulespec.analysis.perft import perft
+from _rulespec.api.game import Game, position_of, rules_of
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.engine import NativeEngine
 from _rulespec.engines.native.playouts import Playouts
-from _rulespec.engines.plain.engine import Engine
-from _rulespec.model.rules import Game
+from _rulespec.engines.plain.engine import PlainEngine
+from _rulespec.model.playouts import retraced
+from _rulespec.model.rules import Rules
 from rulespec.program import code
 from rulespec.program.graph import Node
 
@@ -24,7 +26,7 @@ class Lockstep(NativeEngine):
 
     def __init__(self, program):
         super().__init__(program)
-        self.plain = Engine(program)
+        self.plain = PlainEngine(program)
 
     def _twice(self, native, plain, log=None):
         heard, expected, before = [], [], self.handed_back
@@ -54,10 +56,10 @@ class Lockstep(NativeEngine):
             log,
         )
 
-    def _go_from(self, index, state, log):
+    def run_from(self, index, state, log):
         return self._twice(
-            lambda hear: NativeEngine._go_from(self, index, list(state), hear),
-            lambda hear: self.plain._go_from(index, list(state), hear),
+            lambda hear: NativeEngine.run_from(self, index, list(state), hear),
+            lambda hear: self.plain.run_from(index, list(state), hear),
             log,
         )
 
@@ -77,11 +79,11 @@ class Lockstep(NativeEngine):
         both = Lockstep(attrs.evolve(self.program, graph=graph, fingerprint=mark))
         for state in states:
             with suppress(rulespec.RulesError):
-                both._go_from(graph.resume, state, None)
+                both.run_from(graph.resume, state, None)
 
 
 def in_lockstep(game):
-    return Game(game._spec, game._chosen, Lockstep)
+    return Game(Rules(rules_of(game).spec, rules_of(game).chosen, Lockstep))
 
 
 def outcome(work):
@@ -96,16 +98,18 @@ def check_playouts(game, games, most_turns):
 
     Replaying raises unless both engines offer as many steps at each, and end in one state.
     """
-    playouts, whole = Playouts(game, 1, most_turns, checking=True), 0
+    playouts, whole = Playouts(rules_of(game).program, 1, most_turns, checking=True), 0
     for number in range(games):
         with suppress(rulespec.PlayError):
-            list(playouts.replay(number))
+            list(retraced(rules_of(game), playouts, number))
             whole += 1
     return whole
 
 
 def check_perft(state, depth):
-    plain, native = (outcome(lambda e=e: perft(state, depth, EngineChoice(e, 1))) for e in ("core", "native"))
+    plain, native = (
+        outcome(lambda e=e: perft(position_of(state), depth, EngineChoice(e, 1))) for e in ("core", "native")
+    )
     assert native == plain or {type(native), type(plain)} == {str}
 
 

@@ -9,10 +9,12 @@ from hypothesis import given, note
 
 import rulespec
 from _rulespec.analysis.perft import perft
+from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.llvm import machine
 from _rulespec.engines.native.playouts import Playouts
-from _rulespec.model.rules import Game
+from _rulespec.model.playouts import retraced
+from _rulespec.model.rules import Rules
 from _rulespec.testing.examples import failed_examples
 from rulespec import sources
 from tests import outside
@@ -29,10 +31,10 @@ from tests.strategies import seeds
 
 @pytest.mark.parametrize("name", NAMES)
 def test_playouts_of_the_library_replay_on_the_plain_engine(name):
-    playouts = Playouts(load(name), 1, 400, checking=True)
+    playouts = Playouts(rules_of(load(name)).program, 1, 400, checking=True)
     assert [number for batch in playouts.batches(range(200), 1) for number in batch.left] == []
     for number in range(2):
-        *_, last = playouts.replay(number)
+        *_, last = retraced(rules_of(load(name)), playouts, number)
         assert last.over or last.turns == 400
 
 
@@ -67,13 +69,13 @@ move look:
 def test_the_largest_board():
     game = rulespec.loads('game "Vast" extends "othello"\nreplace board 26 by 26')
     assert check_everything(game, steps=60) == 3 * 60
-    assert perft(game.start(), 3, EngineChoice("native")) == 56
+    assert perft(position_of(game.start()), 3, EngineChoice("native")) == 56
 
 
 @pytest.mark.parametrize("name", ["links", "additions"])
 def test_examples_of_the_language(name):
     game = rulespec.load(FOLDER / f"{name}.game")
-    assert list(failed_examples(Game(game._spec, {}, Lockstep))) == []
+    assert list(failed_examples(Rules(rules_of(game).spec, {}, Lockstep))) == []
 
 
 def check_until_one_plays(texts, steps=25):
@@ -126,8 +128,13 @@ def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
         "move dither:\n    may: choose k in 10..11\n",
         {"size": 9},
     )
-    playouts, legal = Playouts(game, 3, 1, checking=True), {str(move) for move in game.start().moves()}
-    seen = Counter(list(playouts.replay(number))[-1].steps[0] for number in range(100 * len(legal)))
+    playouts, legal = (
+        Playouts(rules_of(game).program, 3, 1, checking=True),
+        {str(move) for move in game.start().moves()},
+    )
+    seen = Counter(
+        list(retraced(rules_of(game), playouts, number))[-1].history[0] for number in range(100 * len(legal))
+    )
     assert set(seen) == legal
     # Chi-squared with 21 degrees of freedom is above 47 once in a thousand times.
     assert len(legal) == 22
@@ -137,7 +144,9 @@ def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
 @outside.needed
 def test_every_published_ataxx_count():
     counts = [count for count in ATAXX_COUNTS if count.nodes > 100_000]
-    assert [perft(count.start(), count.depth, EngineChoice("native")) for count in counts] == [c.nodes for c in counts]
+    assert [perft(position_of(count.start()), count.depth, EngineChoice("native")) for count in counts] == [
+        c.nodes for c in counts
+    ]
 
 
 @pytest.mark.parametrize(
@@ -145,7 +154,7 @@ def test_every_published_ataxx_count():
     [("international_draughts", 7, 1_049_442), ("draughts", 8, 845_931), ("nine_mens_morris", 5, 5_140_800)],
 )
 def test_counts_of_turns_with_several_steps(name, depth, nodes):
-    assert perft(load(name).start(), depth, EngineChoice("native")) == nodes
+    assert perft(position_of(load(name).start()), depth, EngineChoice("native")) == nodes
 
 
 @pytest.mark.parametrize("engine", ["core", "native"])
@@ -158,6 +167,6 @@ def test_a_last_turn_of_one_step_is_counted_unplayed(engine, longer_move, nodes)
         'game "Late"\nplayers red, blue\nboard 1 by 1\nvar share = 0\nend done when turns == 3: red wins\n'
         "move divide:\n    choose n in 1..2\n    set share = n / (1 - turns)\n" + longer_move
     ).start()
-    assert perft(start, 2, EngineChoice(engine)) == nodes
+    assert perft(position_of(start), 2, EngineChoice(engine)) == nodes
     with pytest.raises(rulespec.PlayError, match="zero"):
-        perft(start, 3, EngineChoice(engine))
+        perft(position_of(start), 3, EngineChoice(engine))

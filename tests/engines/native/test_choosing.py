@@ -7,6 +7,7 @@ import pytest
 
 import _rulespec
 import rulespec
+from _rulespec.api.game import rules_of
 from _rulespec.engines.native import cache
 from _rulespec.engines.native.llvm import machine
 
@@ -81,7 +82,7 @@ def test_the_cache_notices_a_changed_or_new_source(source, compilations, monkeyp
     for package in (rulespec, _rulespec):
         copy = shutil.copytree(*package.__path__, tmp_path / package.__name__, ignore=shutil.ignore_patterns("*.pyc"))
         monkeypatch.setattr(package, "__path__", [str(copy)])
-    monkeypatch.setattr(cache, "_compiler_stamp", cache._compiler_stamp.__wrapped__)
+    monkeypatch.setattr(cache, "compiler_stamp", cache.compiler_stamp.__wrapped__)
     assert cache.cached("key", lambda: b"old") == cache.cached("key", lambda: b"again") == b"old"
 
     path = tmp_path / source
@@ -122,6 +123,6 @@ def test_where_machine_code_cannot_run(run, monkeypatch):
 def test_states_of_both_engines_are_equal_and_pickle():
     plain, native = (rulespec.load("tic_tac_toe", engine=name).start().play("b2") for name in ("core", "native"))
     assert plain == native == pickle.loads(pickle.dumps(native))
-    assert native.game._engine.handed_back == 0
+    assert rules_of(native.game).engine.handed_back == 0
     with pytest.raises(ValueError, match='"auto", "core" or "native"'):
         rulespec.load("tic_tac_toe", engine="quick")

@@ -3,6 +3,7 @@
 import pytest
 
 import rulespec
+from _rulespec.api.game import rules_of
 
 TABLE = 'game "Faulty"\nplayers red, blue\nboard 3 by 3\npiece stone(value = 0)\nvar n = 0\nend done when turns >= 6\n'
 FAULTS = {
@@ -32,7 +33,7 @@ def test_a_step_too_long_for_machine_code_is_still_played(run, write):
     rules = "rule one: choose k in 1..1\nrule ten:\n" + "    do one\n" * 10 + "move go:\n" + "    do ten\n" * 15
     state = rulespec.loads(TABLE + rules, engine="native").start()
     assert state.play(state.moves()[0]).turns == 1
-    assert state.game._engine.handed_back == 2
+    assert rules_of(state.game).engine.handed_back == 2
     assert run("simulate", write(TABLE + rules), "--games", 3, "--engine", "native", "--json").json["draws"] == 3
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import rulespec
+from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.native.bit_widths import Whole, words_of
 from _rulespec.engines.native.compiled import LARGEST_JOB
 from _rulespec.engines.native.emit import bulk_counting, setwise_moves
@@ -23,13 +24,13 @@ NORTH_OR_EAST = SLIDE + "empty & (north | east) of from\n move from -> to"
 
 
 def job_for(rules, side=3):
-    program = rulespec.loads(TABLE.format(side) + rules)._program
+    program = rules_of(rulespec.loads(TABLE.format(side) + rules)).program
     return Job(Layout(program), Module(False, LARGEST_JOB), bulk_counting.can_move)
 
 
 def simulator_at(state):
-    simulator = NativeSimulator(state.game._program)
-    simulator.begin(state._data, 0)
+    simulator = NativeSimulator(rules_of(state.game).program)
+    simulator.begin(position_of(state).data, 0)
     return simulator
 
 

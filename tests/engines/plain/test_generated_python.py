@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rulespec
+from _rulespec.api.game import position_of, rules_of
 from rulespec.program import code
 from rulespec.program.evaluator import Evaluator
 from tests.fuzz.programs import HEAD, Expressions
@@ -37,15 +38,20 @@ def outcome(evaluate, *arguments):
 
 def compare(state, function):
     """Every parameter is 0: the first player, cell or enum value, or the empty set."""
-    plain = outcome(Evaluator(state._data).value, function.body, dict.fromkeys(function.parameters, 0))
-    assert outcome(state.game._engine.evaluate, function, state._data, *[0] * len(function.parameters)) == plain
+    plain = outcome(Evaluator(position_of(state).data).value, function.body, dict.fromkeys(function.parameters, 0))
+    assert (
+        outcome(
+            rules_of(state.game).engine.evaluate, function, position_of(state).data, *[0] * len(function.parameters)
+        )
+        == plain
+    )
 
 
 @pytest.mark.parametrize("name", LIBRARY)
 @settings(max_examples=3)
 @given(data=st.data())
 def test_the_definitions_of_a_library_game(name, data):
-    functions, compared = functions_in(library_game(name)._program), set()
+    functions, compared = functions_in(rules_of(library_game(name)).program), set()
     for state in data.draw(plays(name, 40))[::-15]:
         for function in functions:
             # The evaluator cannot try moves, and 0 is no list.
@@ -63,5 +69,5 @@ def test_random_expressions(seed):
     drop = "move drop:\n choose spot_now in board\n set spot = spot_now\n place my stone(value = turns) at spot"
     game = rulespec.loads(f"{HEAD}{drop}\nscore = {terms}")
     for state in random_play(game, seed, 6)[::3]:
-        for term in game._program.score:
+        for term in rules_of(game).program.score:
             compare(state, term)

@@ -18,7 +18,7 @@ RAREST_TO_WAIT_FOR = 0.005
 
 
 class Figure(NamedTuple):
-    """`key` is its place in the JSON, and `games` how many it rests on."""
+    """One measure. `key` is its place in the JSON, and `games` how many it rests on."""
 
     key: tuple[str, ...]
     label: str
@@ -50,7 +50,7 @@ class Run:
         return {figure.key: figure for figure in every if figure.games}
 
     def is_within(self, margin: float) -> bool:
-        """Are the results known that closely?"""
+        """Tells whether the results are known that closely."""
         results = (*self._of_results(), *self._of_groups())
         common = (each for each in results if each.games and each.games >= RAREST_TO_WAIT_FOR * self.games)
         return all(each.estimate.margin <= margin for each in common)
@@ -63,7 +63,7 @@ class Run:
         return Figure(key, label, estimates.share(wins, wins + draws + losses, draws), wins + draws + losses)
 
     def _of_results(self) -> Iterator[Figure]:
-        players = self.study.game.players
+        players = self.study.rules.players
         for seat, player in enumerate(players):
             yield self._share(("wins", player), f"{player} wins", self.counts["result", seat, "win"])
         yield self._share(("draws",), "draws", self.counts["draws",])
@@ -71,7 +71,7 @@ class Run:
             yield self._points(("points", player), f"{player}'s points", "result", seat)
 
     def _of_play(self) -> Iterator[Figure]:
-        counts, games, program = self.counts, self.games, self.study.game._program
+        counts, games, program = self.counts, self.games, self.study.rules.program
         lengths = [(key[1], count) for key, count in counts.items() if key[0] == "length"]
         turns = estimates.mean(
             sum(n * count for n, count in lengths), sum(n * n * count for n, count in lengths), games
@@ -90,13 +90,13 @@ class Run:
                 )
         for index, move in enumerate(program.moves):
             used = pairs(counts, ("move", index))
-            turns = estimates.ratio(used, 1) if 0 < used.x < used.y else estimates.share(games * bool(used.x), games)
+            turns = estimates.ratio(used, 1) if 0 < used.x < used.y else estimates.share(games if used.x else 0, games)
             yield Figure(("moves", move.name), f"turns that are {move.name}", turns, games)
         for index, move in enumerate(program.moves):
             yield self._share(("games_with", move.name), f"games with {move.name}", counts["played", index])
 
     def groups(self) -> list[str]:
-        """The values of the var, the strongest first."""
+        """Lists the values of the var, the strongest first."""
         values = sorted({key[1] for key, count in self.counts.items() if key[0] == "group" and count})
         return sorted(values, key=lambda value: -self._points((), "", "group", value).estimate.value)
 

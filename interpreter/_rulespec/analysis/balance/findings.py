@@ -19,11 +19,11 @@ def findings(run: Run) -> list[str]:
 
 
 def compared(runs: Sequence[Run]) -> list[str]:
-    """Of a sweep."""
+    """Says how the runs of a sweep differ."""
     figures = {run.setting: run.figures() for run in runs if run.games}
     if len(figures) < 2:
         return []
-    found, players = [], runs[0].study.game.players
+    found, players = [], runs[0].study.rules.players
     seats = [("points", player) for player in (players if len(players) > 2 else players[:1])]
     for key in (*seats, ("draws",), ("turns",), ("thinking_longer",)):
         ranked = sorted((each[key].estimate, setting, each[key]) for setting, each in figures.items() if key in each)
@@ -32,7 +32,7 @@ def compared(runs: Sequence[Run]) -> list[str]:
         found.append(f"{low.label}: {change if least.high < most.low else 'no clear difference'}.")
     decisive = {setting: _spread(each) for setting, each in figures.items() if each["draws",].estimate.value < 0.5}
     if len(players) > 1 and len(decisive) > 1:
-        among = ", of the settings that are not mostly drawn" * (len(decisive) < len(figures))
+        among = ", of the settings that are not mostly drawn" if len(decisive) < len(figures) else ""
         found.insert(0, f"The seats came out most alike with {min(decisive, key=decisive.__getitem__)}{among}.")
     return found
 
@@ -85,7 +85,7 @@ def _leads(run: Run, figures: Figures) -> Iterator[str]:
         halfway = figures.get(("halfway_leader",))
         then = f", and whoever leads at halfway takes {halfway} of the possible points" if halfway else ""
         yield f"The lead changes {changes} times in a game{then}."
-    elif len(run.study.game.players) > 1:
+    elif len(run.study.rules.players) > 1:
         yield "Lead changes are not measured: no `score` or `hint` puts anybody ahead before the end."
 
 

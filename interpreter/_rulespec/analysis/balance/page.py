@@ -38,7 +38,7 @@ def balance_page(runs: Sequence[Run]) -> str:
                 parts += [pages.tagged("h2", reports.cross_heading(run)), _heat_map(run, table), pages.table(table)]
         parts += [pages.tagged("h2", "Plots"), *(_of_one(*finished) if len(finished) == 1 else _of_a_sweep(finished))]
     parts += [pages.tagged("h2", "All the figures"), pages.table(reports.main_table(runs))]
-    return pages.page(f"{runs[0].study.game.title}: balance", parts)
+    return pages.page(f"{runs[0].study.rules.title}: balance", parts)
 
 
 def _of_one(run: Run) -> Iterator[str]:

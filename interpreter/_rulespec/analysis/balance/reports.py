@@ -4,11 +4,12 @@ import csv
 import io
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from _rulespec.analysis.balance.figures import MOST_GROUPS_TO_CROSS, Figure, Run
 from _rulespec.analysis.balance.findings import compared, findings
+from _rulespec.render.columns import aligned
 from rulespec.diagnostics import counted, printable
 
 WIDTH = 100
@@ -17,19 +18,19 @@ Rows = list[list[str]]
 
 def method(runs: Sequence[Run]) -> str:
     study, games = runs[0].study, counted(sum(run.games for run in runs), "game")
-    explored = " Steps outside a turn were random." * study.explore
+    explored = " Steps outside a turn were random." if study.explore else ""
     looking = f"the computer against itself, looking at about {counted(study.effort, 'position')} a step"
     return f"{games} of {looking}.{explored} Intervals are 95%. A win is one point, and a draw a half."
 
 
 def sections(runs: Sequence[Run]) -> dict[str, list[str]]:
-    """The findings, under their headings."""
+    """Puts the findings under their headings."""
     found = {"Compared": compared(runs)} | {f"With {run.setting}" if run.setting else "": findings(run) for run in runs}
     return {heading: lines for heading, lines in found.items() if lines}
 
 
 def main_table(runs: Sequence[Run]) -> Rows:
-    """A column for each run."""
+    """Tabulates the figures, with a column for each run."""
     every = [run.figures() for run in runs]
     labels = {key: each.label for figures in every for key, each in figures.items() if key[0] != "table"}
     rows = [[label, *(str(figures.get(key, "-")) for figures in every)] for key, label in labels.items()]
@@ -37,24 +38,24 @@ def main_table(runs: Sequence[Run]) -> Rows:
 
 
 def cross_table(run: Run) -> Rows:
-    """The points of each row's value against each column's, in hundredths."""
+    """Tabulates the points of each row's value against each column's, in hundredths."""
     figures, groups = run.figures(), run.groups()
 
     def cell(figure: Figure | None) -> str:
         return "{:.0f} ({:.0f}-{:.0f})".format(*(100 * part for part in figure.estimate)) if figure else "-"
 
     rows = [[value, *(cell(figures.get(("table", value, rival))) for rival in groups)] for value in groups]
-    return [["", *groups], *rows] if 1 < len(groups) <= MOST_GROUPS_TO_CROSS and len(run.study.game.players) > 1 else []
+    is_worth_showing = 1 < len(groups) <= MOST_GROUPS_TO_CROSS and len(run.study.rules.players) > 1
+    return [["", *groups], *rows] if is_worth_showing else []
 
 
 def cross_heading(run: Run) -> str:
-    return (
-        f"Points of each row's {run.study.by} against each column's, in %{f', with {run.setting}' * bool(run.setting)}"
-    )
+    setting = f", with {run.setting}" if run.setting else ""
+    return f"Points of each row's {run.study.by} against each column's, in %{setting}"
 
 
 def as_lines(runs: Sequence[Run]) -> list[str]:
-    lines = textwrap.wrap(f"{runs[0].study.game.title}: {method(runs)}", WIDTH)
+    lines = textwrap.wrap(f"{runs[0].study.rules.title}: {method(runs)}", WIDTH)
     for heading, found in sections(runs).items():
         lines += ["", heading] if heading else [""]
         for finding in found:
@@ -67,20 +68,23 @@ def as_lines(runs: Sequence[Run]) -> list[str]:
     return lines
 
 
-def _aligned(rows: Rows) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for label, *cells in rows:
-        yield "  ".join(["", label.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip()
+def _aligned(rows: Rows) -> list[str]:
+    return aligned((["", *row] for row in rows), right=range(2, len(rows[0]) + 1))
 
 
 def as_json(runs: Sequence[Run]) -> dict[str, Any]:
     study = runs[0].study
     setting = {key: getattr(study, key) for key in ("seed", "effort", "explore", "by")}
-    return {"game": study.game.name, **setting, "findings": compared(runs), "runs": [_run_as_json(run) for run in runs]}
+    return {
+        "game": study.rules.name,
+        **setting,
+        "findings": compared(runs),
+        "runs": [_run_as_json(run) for run in runs],
+    }
 
 
 def _run_as_json(run: Run) -> dict[str, Any]:
-    found: dict[str, Any] = {"options": run.study.game.options, "games": run.games, "findings": findings(run)}
+    found: dict[str, Any] = {"options": run.study.rules.options, "games": run.games, "findings": findings(run)}
     for (*path, name), figure in run.figures().items():
         place = found
         for part in path:
@@ -94,13 +98,12 @@ def as_csv(runs: Sequence[Run]) -> str:
     writer.writerow(["game", "setting", "figure", "of", "against", "value", "low", "high", "games"])
     for run in runs:
         for key, figure in run.figures().items():
-            words = [run.study.game.title, run.setting, *key, "", ""][:5]
-            writer.writerow(
-                [*map(_never_a_formula, words), *(round(each, 5) for each in figure.estimate), figure.games]
-            )
+            words = [run.study.rules.title, run.setting, *key, "", ""][:5]
+            numbers = [*(round(each, 5) for each in figure.estimate), figure.games]
+            writer.writerow([*map(_never_a_formula, words), *numbers])
     return text.getvalue()
 
 
 def _never_a_formula(text: str) -> str:
-    """Some spreadsheets split at a semicolon or a tab too, and then look at what follows."""
+    """Keeps text from being taken for a formula, even by a spreadsheet that splits at a semicolon or a tab."""
     return printable(text if re.fullmatch(r"-\d+", text) else re.sub(r"(^|[;\t])(?=[\s\"]*[-+=@])", r"\1'", text))

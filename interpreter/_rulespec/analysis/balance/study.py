@@ -12,8 +12,8 @@ import attrs
 
 from _rulespec.analysis.estimates import Pairs
 from _rulespec.engines.choice import EngineChoice
-from _rulespec.model.manual import written
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules
+from _rulespec.model.rules import written
 from _rulespec.players.self_play import Played, SelfPlay
 from rulespec.diagnostics import did_you_mean, listed, shortened
 from rulespec.errors import RulespecError
@@ -27,9 +27,9 @@ GAMES_TOLD_APART = 1000
 
 @attrs.frozen
 class Study:
-    """`by` is the name of a `per player` var."""
+    """What to play and count. `by` is the name of a `per player` var."""
 
-    game: Game
+    rules: Rules
     seed: int = 0
     effort: int = USUAL_EFFORT
     max_turns: int = USUAL_MAX_TURNS
@@ -38,16 +38,16 @@ class Study:
     choice: EngineChoice = attrs.Factory(EngineChoice)
 
     def __attrs_post_init__(self) -> None:
-        names = [name for name, field in self.game._program.components.variables.items() if field.per_player]
+        names = [name for name, field in self.rules.components.variables.items() if field.per_player]
         if self.by is not None and self.by not in names:
             hint = did_you_mean(self.by, names, f"it has {listed(names) if names else 'none'}")
-            raise RulespecError(f"{self.game.title} has no `per player` var called `{shortened(self.by)}`; {hint}")
+            raise RulespecError(f"{self.rules.title} has no `per player` var called `{shortened(self.by)}`; {hint}")
 
     def prepared(self) -> Callable[[range], Counts]:
-        return functools.partial(self._count, SelfPlay(self.game, self.choice))
+        return functools.partial(self._count, SelfPlay(self.rules, self.choice))
 
     def _count(self, players: SelfPlay, numbers: range) -> Counts:
-        counts, seats = Counts(), len(self.game.players)
+        counts, seats = Counts(), len(self.rules.players)
         for number in numbers:
             chance, efforts = random.Random(f"{self.seed} {number}"), [self.effort] * seats
             played = players.play(chance, efforts, self.max_turns, self.explore)
@@ -66,8 +66,8 @@ class Study:
         counts["draws",] += "draw" in last.results.values()
         counts["ending", last.ending if last.over else ""] += 1
         _add_pair(counts, "branching", sum(each.offered for each in decisions), len(decisions))
-        moves = Counter(each.move for each in decisions if each.move >= 0)
-        for move in range(len(self.game._program.moves)):
+        moves = Counter(each.move for each in decisions if each.move is not None)
+        for move in range(len(self.rules.program.moves)):
             _add_pair(counts, ("move", move), moves[move], moves.total())
             counts["played", move] += move in moves
         leaders = [each.leader for each in decisions if each.leader >= 0]
@@ -84,8 +84,8 @@ class Study:
 
 
 def _results(played: Played) -> list[str]:
-    """An unfinished game counts as a draw."""
-    return list(played.last.results.values()) or ["draw"] * len(played.last.game.players)
+    """Lists each seat's result. An unfinished game counts as a draw."""
+    return list(played.last.results.values()) or ["draw"] * len(played.last.rules.players)
 
 
 def _add_pair(counts: Counts, name: object, x: int, y: int) -> None:

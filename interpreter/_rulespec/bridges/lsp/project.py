@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from _rulespec.bridges.lsp.symbols import Symbol, outline
-from _rulespec.model.rules import Game
+from _rulespec.model import Position, Rules
 from rulespec import limits, sources
 from rulespec.compiler import read_spec
 from rulespec.diagnostics import Diagnostic, Source
@@ -47,11 +47,11 @@ class Project:
         try:
             if self.root is None and outline(self.source).symbols:
                 return parse_file(self.source)[1]
-            game = Game(read_spec(self.root or self.source, self._edits), {})
-            game.start()
+            rules = Rules(read_spec(self.root or self.source, self._edits), {})
+            Position.start(rules)
         except RulesError as error:
             return list(error.diagnostics)
-        return list(game.warnings)
+        return list(rules.program.warnings)
 
     def _as_edited(self, source: Source) -> Source:
         assert source.path

@@ -3,8 +3,8 @@
 import os
 from typing import TYPE_CHECKING
 
-from _rulespec.api.loading import load, require_extra
-from _rulespec.model.rules import Game
+from _rulespec.api.game import Game, load
+from _rulespec.extras import require_extra
 from rulespec import limits
 
 if TYPE_CHECKING:
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def env(
     game: Game | str | os.PathLike[str], render_mode: str | None = None, *, max_steps: int = limits.TURNS
 ) -> "Environment":
-    """A PettingZoo AEC environment, from a game, a library name or a path."""
+    """Makes a PettingZoo AEC environment, from a game, a library name or a path."""
     require_extra("pettingzoo", "rl", "rulespec.env")
     from _rulespec.bridges.pettingzoo.environment import Environment
 

@@ -12,9 +12,8 @@ from typing import IO
 from _rulespec.bridges.protocols.child_process import ChildProcess
 from _rulespec.bridges.protocols.uai import Uai
 from _rulespec.bridges.protocols.ugi import SEED_OPTION, Ugi
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
-from _rulespec.model.step import Move
+from _rulespec.model import Position, Rules, Step
+from _rulespec.model.records import record_of
 from _rulespec.players.seats import USUAL_SECONDS, ForfeitError
 from rulespec.diagnostics import printable, shortened
 from rulespec.errors import RulesError, RulespecError
@@ -57,9 +56,9 @@ def command_of(text: str) -> list[str]:
 
 
 @contextmanager
-def outside_seat(text: str, game: Game, seconds: float | None) -> Iterator["OutsideEngine"]:
+def outside_seat(text: str, rules: Rules, seconds: float | None) -> Iterator["OutsideEngine"]:
     """Raises EngineStartError at once if the engine cannot start. `seconds` is its time for a step."""
-    with closing(OutsideEngine(text, game, seconds)) as engine:
+    with closing(OutsideEngine(text, rules, seconds)) as engine:
         engine.start()
         yield engine
 
@@ -67,24 +66,24 @@ def outside_seat(text: str, game: Game, seconds: float | None) -> Iterator["Outs
 class OutsideEngine:
     """It serves one game after another. A forfeit ends its process, and the next question starts a new one."""
 
-    def __init__(self, text: str, game: Game, seconds: float | None) -> None:
-        self._text, self._game, self._seconds = text, game, seconds or USUAL_SECONDS
+    def __init__(self, text: str, rules: Rules, seconds: float | None) -> None:
+        self._text, self._rules, self._seconds = text, rules, seconds or USUAL_SECONDS
         self._protocol = PROTOCOLS[text.partition(":")[0].lower()]
         self._name = f"the engine `{shortened(text.partition(':')[2].strip())}`"
         self._child: ChildProcess[bytes] | None = None
         self._offered: set[str] = set()
-        self._last_asked: State | None = None
+        self._last_asked: Position | None = None
         self._is_closed = False
 
     def start(self) -> None:
         protocol, command = self._protocol, command_of(self._text)
         try:
-            protocol.check(self._game)
+            protocol.check(self._rules)
             self._child, self._last_asked = ChildProcess(command, _read_line), None
             self._send(protocol.name)
             greeting = self._answer(protocol.name, f"{protocol.name}ok", SECONDS_TO_GREET)
             self._offered = {words[2].casefold() for words in greeting if words[:2] == ["option", "name"] and words[2:]}
-            if SEED_OPTION in protocol.options(self._game, 0) and SEED_OPTION.casefold() not in self._offered:
+            if SEED_OPTION in protocol.options(self._rules, 0) and SEED_OPTION.casefold() not in self._offered:
                 raise _FaultError(f"has no option `{SEED_OPTION}`, so it cannot follow the chance in this game")
         except (_FaultError, OSError, RulespecError) as error:
             self._end()
@@ -99,34 +98,34 @@ class OutsideEngine:
         self._send("stop", "quit")
         self._end(SECONDS_TO_LEAVE)
 
-    def __call__(self, state: State, chance: random.Random, stop: Callable[[], bool] = lambda: False) -> Move:
+    def __call__(self, position: Position, chance: random.Random, stop: Callable[[], bool] = lambda: False) -> Step:
         try:
             if self._child is None and not self._is_closed:
                 self.start()
-            return self._ask(state, stop)
+            return self._ask(position, stop)
         except EngineStartError as error:
             raise ForfeitError(str(error)) from None
         except _FaultError as fault:
             self._end()
             raise ForfeitError(f"{self._name} {fault}") from None
 
-    def _ask(self, state: State, stop: Callable[[], bool]) -> Move:
+    def _ask(self, position: Position, stop: Callable[[], bool]) -> Step:
         protocol = self._protocol
-        if not _follows(state, self._last_asked):
-            for name, value in protocol.options(state.game, state.record().seed).items():
+        if not _follows(position, self._last_asked):
+            for name, value in protocol.options(position.rules, record_of(position).seed).items():
                 if name.casefold() in self._offered:
                     self._send(f"setoption name {name} value {value}")
             self._get_ready()
             self._send(f"{protocol.name}newgame")
-        self._last_asked = state
-        self._send(f"position {protocol.write_position(state)}")
+        self._last_asked = position
+        self._send(f"position {protocol.write_position(position)}")
         remarks = self._get_ready()
         self._send(f"go movetime {max(1, round(self._seconds * 1000))}")
         *_, answer = self._answer("go", "bestmove", self._seconds + SECONDS_OF_GRACE, stop)
         if len(answer) < 2:
             raise _FaultError("sent `bestmove` without a move")
         try:
-            return protocol.read_step(state, answer[1])
+            return protocol.read_step(position, answer[1])
         except RulesError:
             raise
         except RulespecError as error:
@@ -179,9 +178,9 @@ def _read_line(pipe: IO[bytes]) -> bytes:
     raise EOFError
 
 
-def _follows(state: State, earlier: State | None) -> bool:
+def _follows(position: Position, earlier: Position | None) -> bool:
     """Whether it is later in the same game."""
-    if earlier is None or state._origin != earlier._origin:
+    if earlier is None or position.origin != earlier.origin:
         return False
-    steps, before = state.steps, earlier.steps
+    steps, before = position.history, earlier.history
     return len(steps) > len(before) and steps[: len(before)] == before

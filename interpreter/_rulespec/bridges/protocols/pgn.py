@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from _rulespec.bridges.protocols.uai import Uai
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
+from _rulespec.model import Position, Rules
+from _rulespec.model.records import record_of
 from rulespec.diagnostics import Source, Span
 from rulespec.errors import RulesError, RulespecError, mistake
 
@@ -18,17 +18,17 @@ _WORD = re.compile(rf"{_TAG}|(?P<remark>{_COMMENT}|\$\d+|\d+\.+|\.+|[!?]+)|[(){{
 
 
 class Imported(NamedTuple):
-    """One of `state` and `error` is None."""
+    """One game of a file: its last position, or else its mistake."""
 
-    state: State | None
+    position: Position | None
     error: RulesError | None
 
 
-def read_games(game: Game, source: Source) -> Iterator[Imported]:
-    """Their main lines. A mistake spoils only the game that it is in."""
+def read_games(rules: Rules, source: Source) -> Iterator[Imported]:
+    """Reads the main line of each game. A mistake spoils only the game that it is in."""
     for words in _games_in(source.text):
         try:
-            yield Imported(_played(game, source, words), None)
+            yield Imported(_played(rules, source, words), None)
         except RulesError as error:
             yield Imported(None, error)
 
@@ -46,8 +46,8 @@ def _games_in(text: str) -> Iterator[list[re.Match[str]]]:
         yield words
 
 
-def _played(game: Game, source: Source, words: list[re.Match[str]]) -> State:
-    state, protocol, opened = game.start(), Uai(), list[Span]()
+def _played(rules: Rules, source: Source, words: list[re.Match[str]]) -> Position:
+    position, protocol, opened = Position.start(rules), Uai(), list[Span]()
     for word in words:
         span = Span(source, *word.span())
         if word[0] in ("{", "[", "}") or (word[0] == ")" and not opened):
@@ -58,21 +58,21 @@ def _played(game: Game, source: Source, words: list[re.Match[str]]) -> State:
             elif word[0] == ")":
                 opened.pop()
             elif word["key"]:
-                state = protocol.read_position(game, word["value"], 0) if word["key"].lower() == "fen" else state
+                position = protocol.read_position(rules, word["value"], 0) if word["key"].lower() == "fen" else position
             elif not opened and word[0] not in RESULTS:
-                state = state._after(protocol.read_step(state, word[0]))
+                position = position.after(protocol.read_step(position, word[0]))
         except RulespecError as error:
             raise mistake(span, str(error)) from None
     if opened:
         raise mistake(opened[-1], "this `(` is never closed")
-    return state
+    return position
 
 
-def write_game(state: State, seats: list[str] | None = None) -> str:
-    """The moves are on one line, since some readers lose their place at a line break."""
-    record, game = state.record(), state.game
-    start = game.start() if record.position is None else game.position(record.position)
-    result = "*" if not state.over else RESULTS[game.players.index(state.winner) if state.winner else 2]
+def write_game(position: Position, seats: list[str] | None = None) -> str:
+    """Writes a game. The moves are on one line, since some readers lose their place at a line break."""
+    record, rules = record_of(position), position.rules
+    start = Position.start(rules, 0, record.position)
+    result = "*" if not position.over else RESULTS[rules.players.index(position.winner) if position.winner else 2]
     black, white = seats or ("?", "?")
     tags = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "-", "White": white, "Black": black}
     tags |= {"Result": result, "FEN": start.text(), "SetUp": "1"}

@@ -14,8 +14,7 @@ import attrs
 
 from _rulespec.bridges.protocols.ugi import SEED_OPTION, Ugi
 from _rulespec.engines.choice import EngineChoice
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
+from _rulespec.model import Observation, Position, Rules
 from _rulespec.players.appraisal import Analysis, Budget
 from _rulespec.players.searcher import Searcher
 from _rulespec.players.seats import USUAL_SECONDS
@@ -38,7 +37,10 @@ class Request(NamedTuple):
 
 
 def budget_for(words: list[str], clock: tuple[str, str], waited: float = 0) -> Budget:
-    """From the words after `go`. `clock` names the mover's time and increment; `waited` seconds are gone already."""
+    """Reads a budget from the words after `go`.
+
+    `clock` names the mover's time and increment; `waited` seconds are gone already.
+    """
     if "infinite" in words:
         return Budget()
     numbers = {}
@@ -59,13 +61,15 @@ def budget_for(words: list[str], clock: tuple[str, str], waited: float = 0) -> B
 class Server:
     """Everything runs on one thread, in the order asked. A search looks at the input whenever it might stop."""
 
-    def __init__(self, protocol: Ugi, game: Game, seed: int, choice: EngineChoice, say: Callable[[str], None]) -> None:
-        protocol.check(game)
-        self._protocol, self._game, self._seed, self._choice = protocol, game, seed, choice
+    def __init__(
+        self, protocol: Ugi, rules: Rules, seed: int, choice: EngineChoice, say: Callable[[str], None]
+    ) -> None:
+        protocol.check(rules)
+        self._protocol, self._rules, self._seed, self._choice = protocol, rules, seed, choice
         self._say: Callable[[str], None] = lambda line: say(printable(line))
         self._searcher: Searcher | None = None
-        self._state: State | None = game.start(seed)
-        self._position = ["startpos"]
+        self._position: Position | None = Position.start(rules, seed)
+        self._words = ["startpos"]
         self._arriving = queue.SimpleQueue[Request]()
         self._waiting = deque[Request]()
         self._commands: dict[str, Callable[[Request], None]] = {
@@ -107,9 +111,9 @@ class Server:
             self._say(f"info string {line}")
 
     def _greet(self, _: Request) -> None:
-        self._say(f"id name rulespec {__version__} ({self._game.title})")
+        self._say(f"id name rulespec {__version__} ({self._rules.title})")
         self._say("id author the rulespec project")
-        for name, value in self._protocol.options(self._game, self._seed).items():
+        for name, value in self._protocol.options(self._rules, self._seed).items():
             self._say(f"option name {name} type {'check' if value in ('true', 'false') else 'string'} default {value}")
         self._say(f"{self._protocol.name}ok")
 
@@ -120,24 +124,24 @@ class Server:
             self._say("readyok")
 
     def _ready_searcher(self) -> Searcher:
-        self._searcher = self._searcher or Searcher(self._game, self._choice)
+        self._searcher = self._searcher or Searcher(self._rules, self._choice)
         return self._searcher
 
     def _start_anew(self) -> None:
-        self._state, self._position = self._game.start(self._seed), ["startpos"]
+        self._position, self._words = Position.start(self._rules, self._seed), ["startpos"]
 
     def _set_option(self, request: Request) -> None:
         written, _, value = " ".join(request.words).removeprefix("name ").partition(" value ")
-        names = {name.casefold(): name for name in self._protocol.options(self._game, self._seed)}
-        name = written if written in self._game.options else names.get(written.casefold())
+        names = {name.casefold(): name for name in self._protocol.options(self._rules, self._seed)}
+        name = written if written in self._rules.options else names.get(written.casefold())
         if name is None:
             self._say(f"info string there is no option `{shortened(written)}`")
             return
         if name != SEED_OPTION:
-            game = self._game._with(self._game._chosen | {name: value})
-            self._protocol.check(game)
-            if game != self._game:
-                self._game, self._searcher = game, None
+            rules = self._rules.with_options(self._rules.chosen | {name: value})
+            self._protocol.check(rules)
+            if rules != self._rules:
+                self._rules, self._searcher = rules, None
         elif value.removeprefix("-").isdecimal() and len(value) <= 40:
             self._seed = int(value)
         else:
@@ -145,28 +149,32 @@ class Server:
         self._start_anew()
 
     def _set_position(self, request: Request) -> None:
-        """After a mistake there is no position, so that no move is ever sent for the wrong one."""
-        words, state, self._state = request.words, self._state, None
+        """Sets the position. After a mistake there is none, so that no move is ever sent for the wrong one."""
+        words, position, self._position = request.words, self._position, None
         split = words.index("moves") if "moves" in words else len(words)
         start, steps = words[:split], words[split + 1 :]
         if "fen" not in start and "startpos" not in start:
             raise RulespecError("write `position startpos` or `position fen TEXT`, and then any `moves`")
-        position = [" ".join(start[start.index("fen") + 1 :]) if "fen" in start else "startpos", *steps]
-        done = len(self._position)
+        wanted = [" ".join(start[start.index("fen") + 1 :]) if "fen" in start else "startpos", *steps]
+        done = len(self._words)
         # Playing a long game through again for each move would eat into the clock.
-        if state is None or position[:done] != self._position:
-            state, done = self._protocol.read_position(self._game, position[0], self._seed), 1
-        for word in position[done:]:
-            state = state._after(self._protocol.read_step(state, word))
-        self._state, self._position = state, position
+        if position is None or wanted[:done] != self._words:
+            position, done = self._protocol.read_position(self._rules, wanted[0], self._seed), 1
+        for word in wanted[done:]:
+            position = position.after(self._protocol.read_step(position, word))
+        self._position, self._words = position, wanted
 
     def _query(self, request: Request) -> None:
-        state, players = self._state, self._game.players
-        winner = state.winner if state else None
+        position, players = self._position, self._rules.players
+        winner = position.winner if position else None
         answers = {
-            "p1turn": str(bool(state and state.player == players[0])).lower(),
-            "gameover": str(bool(state and state.over)).lower(),
-            "result": f"p{players.index(winner) + 1}win" if winner else "draw" if state and state.over else "none",
+            "p1turn": str(bool(position and position.player == players[0])).lower(),
+            "gameover": str(bool(position and position.over)).lower(),
+            "result": f"p{players.index(winner) + 1}win"
+            if winner
+            else "draw"
+            if position and position.over
+            else "none",
         }
         question = next((word for word in request.words if word in answers), None)
         if question is None:
@@ -177,23 +185,23 @@ class Server:
         best = self._protocol.no_move
         try:
             analysis = self._search(request)
-            best = self._protocol.write_step(analysis.steps[0].move)
+            best = self._protocol.write_step(analysis.steps[0].step)
             self._say(f"{_info(analysis)} pv {best}")
         except RulespecError as error:
             self._complain(error)
         self._say(f"bestmove {best}")
 
     def _search(self, request: Request) -> Analysis:
-        state = self._state
-        if state is None or state.player is None:
-            raise RulespecError("the game is over" if state else "the last position could not be read")
-        searcher, clock = self._ready_searcher(), self._protocol.clocks[self._game.players.index(state.player)]
+        position = self._position
+        if position is None or position.player is None:
+            raise RulespecError("the game is over" if position else "the last position could not be read")
+        searcher, clock = self._ready_searcher(), self._protocol.clocks[self._rules.players.index(position.player)]
         budget = budget_for(request.words, clock, time.monotonic() - request.arrived)
         is_endless = budget == Budget()
         if budget.depth and not (budget.seconds or budget.effort):
             # Not every search works by depth, and this one must end too.
             budget = attrs.evolve(budget, effort=1000 * 4 ** min(budget.depth, 10))
-        analysis = searcher.analyse(state.view(state.player), budget, stop=lambda: self._must_stop(is_endless))
+        analysis = searcher.analyse(Observation.of(position), budget, stop=lambda: self._must_stop(is_endless))
         while is_endless and not self._must_stop(is_endless):
             self._waiting.append(self._arriving.get())
         return analysis

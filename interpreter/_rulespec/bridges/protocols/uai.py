@@ -3,9 +3,7 @@
 import re
 
 from _rulespec.bridges.protocols.ugi import Ugi
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
-from _rulespec.model.step import Move
+from _rulespec.model import Position, Rules, Step
 from rulespec.errors import RulespecError
 
 GAME = "ataxx"
@@ -20,26 +18,26 @@ class Uai(Ugi):
     clocks = (("btime", "binc"), ("wtime", "winc"))
     no_move = PASS
 
-    def check(self, game: Game) -> None:
-        super().check(game)
-        if game._program.components.grid.width != 7 or not _FEN.fullmatch(game.start().text()):
-            raise RulespecError(f"UAI is for Ataxx, and the positions of {game.title} are not Ataxx's; try UGI")
+    def check(self, rules: Rules) -> None:
+        super().check(rules)
+        if rules.components.grid.width != 7 or not _FEN.fullmatch(Position.start(rules).text()):
+            raise RulespecError(f"UAI is for Ataxx, and the positions of {rules.title} are not Ataxx's; try UGI")
 
-    def options(self, game: Game, seed: int) -> dict[str, str]:
+    def options(self, rules: Rules, seed: int) -> dict[str, str]:
         return {}
 
-    def read_step(self, state: State, word: str) -> Move:
-        if _OTHER_PASSES.fullmatch(word) and state.moves() and state.moves()[0].name == "pass":
-            return state.moves()[0]
-        return super().read_step(state, re.sub("^[XxOo]@", "", word))
+    def read_step(self, position: Position, word: str) -> Step:
+        if _OTHER_PASSES.fullmatch(word) and position.legal_steps() and position.legal_steps()[0].name == "pass":
+            return position.legal_steps()[0]
+        return super().read_step(position, re.sub("^[XxOo]@", "", word))
 
-    def write_position(self, state: State) -> str:
-        fields = state.text().split()
+    def write_position(self, position: Position) -> str:
+        fields = position.text().split()
         return " ".join(["fen", *fields, *["0", "1"][len(fields) - 2 :]])
 
-    def read_position(self, game: Game, text: str, seed: int) -> State:
+    def read_position(self, rules: Rules, text: str, seed: int) -> Position:
         if text == "startpos":
-            return game.start(seed)
+            return Position.start(rules, seed)
         fields = text.split() or [""]
         board_and_side = " ".join([*fields, "x"][:2]).translate(_USUAL_LETTERS)
-        return game.position(" ".join([board_and_side, *fields[2:]]), seed)
+        return Position.start(rules, seed, " ".join([board_and_side, *fields[2:]]))

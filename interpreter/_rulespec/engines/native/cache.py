@@ -9,8 +9,6 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-import _rulespec
-import rulespec
 from _rulespec.engines.choice import NativeUnavailableError
 from _rulespec.folders import write_atomically
 from rulespec.syntax.parser import cache_folder
@@ -29,10 +27,10 @@ def this_machine() -> ModuleType:
 
 
 @functools.cache
-def _compiler_stamp() -> bytes:
+def compiler_stamp() -> bytes:
     """Digests every source of both packages, so that no move or new file can leave out one that shapes the code."""
     stamp = hashlib.sha256()
-    for folder in (*rulespec.__path__, *_rulespec.__path__):
+    for folder in (*import_module("rulespec").__path__, *import_module("_rulespec").__path__):
         for path in sorted(Path(folder).rglob("[!.]*.*")):
             if path.suffix in (".py", ".lark"):
                 stamp.update(path.name.encode() + path.read_bytes())
@@ -41,7 +39,7 @@ def _compiler_stamp() -> bytes:
 
 def cached(key: object, make: Callable[[], bytes]) -> bytes:
     """Gives the bytes kept under that key, making and keeping them if there are none."""
-    whole_key = repr((key, _compiler_stamp(), this_machine().identity()))
+    whole_key = repr((key, compiler_stamp(), this_machine().identity()))
     path = cache_folder() / "native" / hashlib.sha256(whole_key.encode()).hexdigest()[:32]
     body = _read(path)
     if body is None:

@@ -1,20 +1,19 @@
-"""States and steps, into a workspace and out of it."""
+"""Moves states and steps into a workspace and out of it."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
+from _rulespec.engines.candidates import Candidate, answers
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import NUMBER, Shape
 from _rulespec.engines.native.layout import Layout, from_words, to_words
 from _rulespec.engines.native.workspace import Workspace
-from _rulespec.engines.plain.engine import pairs
-from _rulespec.engines.plain.runtime import Candidate
 from rulespec.program import code
-from rulespec.program.components import POSITIONS
+from rulespec.program.schema import Data, Draft
+from rulespec.program.slots import POSITIONS
 
 
-def put_state(layout: Layout, space: Workspace, data: Sequence[Any], place: int = workspace.FRAMES) -> bool:
-    """If it fits."""
+def put_state(layout: Layout, space: Workspace, data: Data | Draft, place: int = workspace.FRAMES) -> bool:
+    """Writes a state into the workspace, and returns whether it fitted."""
     words, positions = layout.pack(data), data[POSITIONS] or ()
     fits = len(words) == layout.words <= workspace.FRAME_WORDS and len(positions) <= workspace.MOST_POSITIONS
     if fits:
@@ -23,7 +22,7 @@ def put_state(layout: Layout, space: Workspace, data: Sequence[Any], place: int 
     return fits
 
 
-def get_state(layout: Layout, space: Workspace, place: int = workspace.FRAMES) -> list[Any]:
+def get_state(layout: Layout, space: Workspace, place: int = workspace.FRAMES) -> Draft:
     data = layout.unpack(space.read(place, layout.words))
     data[POSITIONS] = tuple(sorted(space.read(workspace.POSITIONS, data[POSITIONS]))) or 0
     return data
@@ -35,13 +34,12 @@ def _shape_of_answer(layout: Layout, node: int) -> Shape:
 
 
 def step_words(layout: Layout, candidate: Candidate) -> list[int]:
-    return [
-        word for node, answer in pairs(candidate) for word in (node, *to_words(answer, _shape_of_answer(layout, node)))
-    ]
+    parts = answers(layout.program, candidate)
+    return [word for node, _, value in parts for word in (node, *to_words(value, _shape_of_answer(layout, node)))]
 
 
 def steps_in(layout: Layout, words: list[int], head: int) -> Iterator[Candidate]:
-    """Each step is `head` words, the first of them its length, and then its own."""
+    """Reads steps. Each is `head` words, the first of them its length, and then its own."""
     start = 0
     while start < len(words):
         own = iter(words[start + head : start + head + words[start]])

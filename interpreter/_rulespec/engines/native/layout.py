@@ -9,34 +9,25 @@ from typing import Any
 
 import attrs
 
-from _rulespec.engines.native.bit_widths import (
-    NUMBER,
-    TRUTH,
-    Counting,
-    Members,
-    Queue,
-    Shape,
-    Shapes,
-    Whole,
-    mask_shape,
-    whole,
-    words_of,
-)
+from _rulespec.engines.native import bit_widths
+from _rulespec.engines.native.bit_widths import NUMBER, TRUTH, Shape, Shapes, Whole, mask_shape, whole, words_of
 from _rulespec.engines.native.llvm.integers import WORD_BITS
 from rulespec import limits
 from rulespec.lowering.expressions import load
-from rulespec.program import code, components, offsets
+from rulespec.program import code, offsets
 from rulespec.program.chance import WORD
 from rulespec.program.components import Components
 from rulespec.program.game import Program
 from rulespec.program.masks import mask_of, members
 from rulespec.program.notation import names_of
+from rulespec.program.schema import Data, Draft, Schema
+from rulespec.program.slots import FACE_DOWN, GENERATOR, KINDS, MOVER, POSITIONS
 from rulespec.program.types import NOWHERE, Type
 
 
 @attrs.frozen
 class Home:
-    """A local that is not a plain integer has a word before it, which is 0 when the local is forgotten."""
+    """Where a slot lies. A local that is no plain integer has a word before it, which is 0 once it is forgotten."""
 
     shape: Shape
     in_arrays: bool
@@ -56,29 +47,23 @@ def _shape_of_type(parts: Components, type: Type) -> Whole:
     return mask_shape(size) if type.member else Whole(max(0, size - 1), NOWHERE)
 
 
-def _slot_shapes(parts: Components) -> list[Shape]:
+def _slot_shapes(parts: Components, schema: Schema) -> list[Shape]:
     shapes: list[Shape] = [NUMBER] * parts.size
-    shapes[components.MOVER] = Whole(len(parts.players) - 1)
-    shapes[components.NEXT_MOVER] = Whole(len(parts.players) - 1, NOWHERE)
-    shapes[components.GENERATOR] = Whole(WORD)
-    for slot in (components.WINNERS, components.DRAWN, components.RETIRED):
-        shapes[slot] = mask_shape(len(parts.players))
-    for slot in (components.FACE_DOWN, *parts.piece_masks):
-        shapes[slot] = mask_shape(parts.cell_count)
-    for variable in parts.variables.values():
-        for slot in parts.slots_of(variable):
-            shapes[slot] = _shape_of_type(parts, variable.type)
-    arrays = {field.slot: _shape_of_type(parts, field.type) for field in parts.attributes.values()}
-    for first in parts.piece_arrays:
-        shapes[first : first + parts.cell_count] = [arrays.get(first, Whole(parts.cell_count))] * parts.cell_count
+    for field in schema.fields:
+        shapes[field.slots.start : field.slots.stop] = [_shape_of_type(parts, field.type)] * len(field.slots)
+    # These have other bounds than their types.
+    shapes[MOVER], shapes[GENERATOR] = Whole(len(parts.players) - 1), Whole(WORD)
+    shapes[FACE_DOWN] = mask_shape(parts.cell_count)
+    if parts.pools is not None:
+        shapes[parts.pools : parts.pools + parts.cell_count] = [Whole(parts.cell_count)] * parts.cell_count
     return shapes
 
 
 class Layout:
     def __init__(self, program: Program) -> None:
-        self.program, parts = program, program.components
-        slots = _slot_shapes(parts)
-        a_player = (load(components.MOVER),)
+        self.program, parts, schema = program, program.components, program.schema()
+        slots = _slot_shapes(parts, schema)
+        a_player = (load(MOVER),)
         entries = [code.Do(invariant.check, a_player) for invariant in program.invariants]
         formulas = [*program.score[:1], *filter(None, [program.hint])]
         appraisals = [code.Assign(code.Var("worth"), code.Call(f, a_player, f.body.free)) for f in formulas]
@@ -87,11 +72,11 @@ class Layout:
         with limits.room_to_recurse():
             self.shapes = Shapes([*slots, NUMBER], actions)
         slots += [self.shapes[var] or Whole(0) for var in program.graph.slots]
-        array_slots = {first + cell for first in parts.piece_arrays for cell in range(parts.cell_count)}
+        array_slots = {first + cell for first in schema.piece_arrays for cell in range(parts.cell_count)}
         self.homes: list[Home] = []
         sizes = [0, 0]
         for slot, shape in enumerate(slots):
-            in_arrays = slot in array_slots or isinstance(shape, Queue)
+            in_arrays = slot in array_slots or isinstance(shape, bit_widths.Queue)
             sizes[in_arrays] += not isinstance(shape, Whole)
             self.homes.append(Home(shape, in_arrays, sizes[in_arrays]))
             sizes[in_arrays] += words_of(shape)
@@ -99,28 +84,27 @@ class Layout:
         self.words = sum(sizes)
 
     def family_size(self, base: int) -> int:
-        """How many slots an index can choose among, from that one on."""
+        """Counts how many slots an index can choose among, from that one on."""
         parts = self.program.components
         if self.homes[base].in_arrays:
             return parts.cell_count
-        return len(parts.kinds) if base == components.KINDS and parts.kinds else len(parts.players)
+        return len(parts.kinds) if base == KINDS and parts.kinds else len(parts.players)
 
-    def pack(self, data: Sequence[Any]) -> list[int]:
-        """The scalars, then the arrays. Of the positions it holds only how many there are."""
+    def pack(self, data: Data | Draft) -> list[int]:
+        """Writes the scalars, then the arrays. Of the earlier positions it holds only how many there are."""
         blocks: tuple[list[int], list[int]] = [], []
         for slot, (home, value) in enumerate(zip(self.homes, data, strict=True)):
-            value = len(value or ()) if slot == components.POSITIONS else value
-            blocks[home.in_arrays].extend([int(value != 0)] * home.is_flagged + to_words(value, home.shape))
+            value = len(value or ()) if slot == POSITIONS else value
+            flag = [int(value != 0)] if home.is_flagged else []
+            blocks[home.in_arrays].extend(flag + to_words(value, home.shape))
         return blocks[0] + blocks[1]
 
-    def unpack(self, words: Sequence[int]) -> list[Any]:
+    def unpack(self, words: Sequence[int]) -> Draft:
         data = []
         for home in self.homes:
-            start = home.offset + self.scalar_words * home.in_arrays
-            is_forgotten = home.is_flagged and not words[start - 1]
-            data.append(
-                0 if is_forgotten else from_words(iter(words[start : start + words_of(home.shape)]), home.shape)
-            )
+            start = home.offset + (self.scalar_words if home.in_arrays else 0)
+            own = iter(words[start : start + words_of(home.shape)])
+            data.append(0 if home.is_flagged and not words[start - 1] else from_words(own, home.shape))
         return data
 
 
@@ -131,9 +115,9 @@ def to_words(value: Any, shape: Shape) -> list[int]:
     match shape:
         case tuple():
             return [word for item, part in zip(value, shape, strict=True) for word in to_words(item, part)]
-        case Members():
+        case bit_widths.Members():
             return to_words(mask_of(value), shape.mask)
-        case Queue():
+        case bit_widths.Queue():
             items = [word for item in value for word in to_words(item, shape.element)]
             return [0, len(value), *items, *[0] * (words_of(shape) - 2 - len(items))]
     return [value.start & WORD, value.stop - 1 & WORD] if value else [1, 0]
@@ -143,11 +127,11 @@ def from_words(words: Iterator[int], shape: Shape) -> Any:
     match shape:
         case tuple():
             return tuple([from_words(words, part) for part in shape])
-        case Members():
+        case bit_widths.Members():
             return members(from_words(words, shape.mask))
-        case Counting():
+        case bit_widths.Counting():
             return range(from_words(words, NUMBER), from_words(words, NUMBER) + 1)
-        case Queue():
+        case bit_widths.Queue():
             start, end = next(words), next(words)
             return tuple([from_words(words, shape.element) for _ in range(end)][start:])
     value = sum(next(words) << WORD_BITS * i for i in range(words_of(shape)))

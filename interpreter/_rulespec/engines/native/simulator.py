@@ -1,31 +1,34 @@
-"""The simulator in machine code. It translates the kernels that it runs, too."""
+"""The simulator in machine code. It compiles the kernels that it runs, too."""
 
 import ctypes
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 
+from _rulespec.engines.candidates import Candidate, without_givens, without_labels
 from _rulespec.engines.native import exchange, kernels, workspace
 from _rulespec.engines.native.compiled import Compiled
 from _rulespec.engines.native.layout import Layout
-from _rulespec.engines.native.playouts import DisagreementError
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORDS
-from _rulespec.engines.plain.engine import Engine, pairs
-from _rulespec.engines.plain.runtime import Candidate, Data
-from _rulespec.engines.simulator import MOST_STEPS, Simulator, Stop
-from _rulespec.model.step import Move
-from rulespec.program import code
+from _rulespec.engines.protocol import DisagreementError
+from _rulespec.engines.simulator import MOST_STEPS, Simulator, Stop, T
 from rulespec.program.chance import WORD, mixed
 from rulespec.program.game import Program
+from rulespec.program.schema import Data
+from rulespec.program.slots import POSITIONS
 
 SECONDS_BETWEEN_LOOKS = 0.001
+
+
+def _primitive(name: str) -> Callable[..., int]:
+    """Makes the method that calls the machine code of that name."""
+    return lambda simulator, *numbers: simulator.call(name, *numbers)
 
 
 class NativeSimulator(Simulator):
     engine = "native"
 
     def __init__(self, program: Program) -> None:
-        super().__init__(program)
-        self._compiled, self._layout, self._engine = Compiled(program, "simulator"), Layout(program), Engine(program)
+        self.program, self._compiled, self._layout = program, Compiled(program, "simulator"), Layout(program)
         self._space = self._compiled.workspace()
         self.steps = self._space.view(workspace.STEPS, MOST_STEPS)
         self._describe = self._compiled.function("describe", 2)
@@ -54,15 +57,18 @@ class NativeSimulator(Simulator):
     def _place(self, slot: int) -> int:
         return workspace.SLOTS + slot * self._layout.words
 
-    def begin(self, data: Data, seed: int) -> bool:
+    def begin(self, data: Data, seed: int) -> None:
         self._space.words[workspace.CHANCE] = mixed(seed & WORD)
-        return exchange.put_state(self._layout, self._space, data, self._place(0))
+        if not exchange.put_state(self._layout, self._space, data, self._place(0)):
+            # Only its earlier positions can be too many, and a search can do without them.
+            without_a_past = (*data[:POSITIONS], 0, *data[POSITIONS + 1 :])
+            exchange.put_state(self._layout, self._space, without_a_past, self._place(0))
 
     def data(self, slot: int) -> Data:
         return tuple(exchange.get_state(self._layout, self._space, self._place(slot)))
 
-    def component(self, slot: int, component: int) -> int:
-        return ctypes.c_int64(self._space.words[self._place(slot) + self._layout.homes[component].offset]).value
+    def _read(self, slot: int, field: int) -> int:
+        return ctypes.c_int64(self._space.words[self._place(slot) + self._layout.homes[field].offset]).value
 
     def candidate(self, slot: int, step: int) -> Candidate:
         if self._describe(self._space.address, slot, step) < 0:
@@ -70,55 +76,29 @@ class NativeSimulator(Simulator):
         words = self._space.read(RECORDS, RECORD_HEAD + self._space.words[RECORDS])
         return next(exchange.steps_in(self._layout, words, RECORD_HEAD))
 
-    def move(self, step: int, legal: Sequence[Move]) -> Move:
+    def find(self, step: int, legal: Mapping[Candidate, T]) -> T:
         meant = self._choices(self.candidate(0, step))
-        for move in legal:
-            if self._choices(move._spelling.candidate) == meant:
-                return move
+        for candidate, found in legal.items():
+            if self._choices(candidate) == meant:
+                return found
         raise DisagreementError("the two engines offer different steps")
 
     def _choices(self, candidate: Candidate) -> Candidate:
-        kept = (pair for pair in pairs(candidate) if not isinstance(self._engine.nodes[pair[0]].action, code.Label))
-        return self._engine.without_givens(tuple(part for pair in kept for part in pair))
+        return without_givens(self.program, without_labels(self.program, candidate))
 
-    def _call(self, name: str, *numbers: int) -> int:
-        return self._primitives[name](self._space.address, *numbers)
+    def call(self, primitive: str, *numbers: int) -> int:
+        return self._primitives[primitive](self._space.address, *numbers)
 
-    def copy(self, to: int, source: int) -> int:
-        return self._call("copy", to, source)
-
-    def asked(self, slot: int) -> int:
-        return self._call("asked", slot)
-
-    def list_steps(self, slot: int, at: int) -> int:
-        return self._call("list_steps", slot, at)
-
-    def play(self, to: int, source: int, step: int) -> int:
-        return self._call("play", to, source, step)
-
-    def play_out(self, slot: int, turns: int) -> int:
-        return self._call("play_out", slot, turns)
-
-    def outcome(self, slot: int) -> int:
-        return self._call("outcome", slot)
-
-    def hint(self, slot: int, seat: int) -> int:
-        return self._call("hint", slot, seat)
-
-    def score(self, slot: int, seat: int) -> int:
-        return self._call("score", slot, seat)
-
-    def key(self, slot: int) -> int:
-        return self._call("key", slot)
-
-    def history(self, slot: int) -> int:
-        return self._call("history", slot)
-
-    def imagine(self, slot: int, seat: int) -> int:
-        return self._call("imagine", slot, seat)
-
-    def below(self, count: int) -> int:
-        return self._call("below", count)
-
-    def is_stopped(self) -> int:
-        return self._call("is_stopped")
+    copy = _primitive("copy")
+    asked = _primitive("asked")
+    list_steps = _primitive("list_steps")
+    play = _primitive("play")
+    play_out = _primitive("play_out")
+    outcome = _primitive("outcome")
+    hint = _primitive("hint")
+    score = _primitive("score")
+    key = _primitive("key")
+    history = _primitive("history")
+    imagine = _primitive("imagine")
+    below = _primitive("below")
+    is_stopped = _primitive("is_stopped")

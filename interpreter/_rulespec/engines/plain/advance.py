@@ -16,8 +16,8 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.flow import LOOP_MARKS, closes_step
 from rulespec.program import code
 from rulespec.program.code import Mark
-from rulespec.program.components import ASKED, CURRENT_MOVE, MOVER, RESTING_AT, TURNS, UNCOUNTED_STEP
 from rulespec.program.graph import PASSED_OVER, TAKEN, Branch, Enter, Leave, Node
+from rulespec.program.slots import ASKED, CURRENT_MOVE, MOVER, RESTING_AT, TURNS, UNCOUNTED_STEP
 
 
 def runner(module: Module, index: int) -> str:

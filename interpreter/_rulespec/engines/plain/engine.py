@@ -1,39 +1,32 @@
-"""Runs a program on bare tuples of integers. Knows no names and no text."""
+"""The engine that runs a program as generated Python."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable
 from typing import Any
 
+from _rulespec.engines.candidates import Candidate, move_of, rank, without_givens
 from _rulespec.engines.plain import advance, expressions, move_generation, statements
 from _rulespec.engines.plain.module import Module
-from _rulespec.engines.plain.runtime import Candidate, Data, Log, Refused, Runner, Settled, follow, too_many_candidates
+from _rulespec.engines.plain.runtime import Refused, Runner, Settled, follow, too_many_candidates
+from _rulespec.engines.protocol import Engine, Log
 from rulespec import limits
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, mistake
-from rulespec.program import code, offsets
+from rulespec.program import code, slots
 from rulespec.program.chance import WORD
-from rulespec.program.components import (
-    ASKED,
-    CURRENT_MOVE,
-    DRAWN,
-    ENDING,
-    GENERATOR,
-    NEXT_MOVER,
-    POSITIONS,
-    PREFERENCE,
-    REPETITIONS,
-    RESTING_AT,
-    WINNERS,
-)
 from rulespec.program.game import Program
-from rulespec.program.graph import PASSED_OVER, SKIPPED
-from rulespec.program.types import NOWHERE, OFFSET
+from rulespec.program.graph import SKIPPED
+from rulespec.program.schema import Data, Draft
+from rulespec.program.types import NOWHERE
 
 # Every level of a step's choices is counted as it is tried, so there are more tries than candidates.
 MOST_TRIES = 2 * limits.CANDIDATES
+# The moves of a turn by priority: for each, how its steps begin, and what lists the rest.
+Listers = list[list[tuple[Candidate, Callable[[Data, Candidate, int], list[Candidate]]]]]
 
 
-class Engine:
-    """Its methods raise RulesError when the rules go wrong."""
+class PlainEngine(Engine):
+    """`covered`, if given, collects each branch that runs."""
 
     def __init__(self, program: Program, covered: set[tuple[Span, bool]] | None = None) -> None:
         self.program = program
@@ -41,29 +34,29 @@ class Engine:
         self._module = Module(program, covered)
         self._globals = self._module.globals
         self._runners: dict[int, Runner] = {}
-        self._turn_listers: dict[tuple[int, bool], list[list[tuple[Candidate, Any]]]] = {}
-        self.has_witnesses = any(self.is_given(i) and not node.shortcut for i, node in enumerate(self.nodes))
-
-    def is_given(self, index: int) -> bool:
-        action = self.nodes[index].action
-        return isinstance(action, code.Choose) and action.given
+        self._turn_listers: dict[tuple[int, bool], Listers] = {}
+        # Such a `given` lists its step once for each member, and the copies must be merged.
+        self._repeats_steps = any(
+            isinstance(node.action, code.Choose) and node.action.given and not node.shortcut for node in self.nodes
+        )
+        self._without_givens = functools.lru_cache(1 << 16)(functools.partial(without_givens, program))
+        self._rank = functools.lru_cache(1 << 16)(functools.partial(rank, program))
 
     def start(self, seed: int, log: Log = None) -> Data:
         state = [0] * self._module.size
-        state[NEXT_MOVER] = state[CURRENT_MOVE] = state[ENDING] = NOWHERE
-        state[GENERATOR] = seed & WORD
-        return self._go_from(self.program.graph.start, state, log)
+        state[slots.NEXT_MOVER] = state[slots.CURRENT_MOVE] = state[slots.ENDING] = NOWHERE
+        state[slots.GENERATOR] = seed & WORD
+        return self.run_from(self.program.graph.start, state, log)
 
-    def resume(self, state: list[Any], log: Log = None) -> Data:
-        """From a position, which has no past: tries the ends, and begins a turn."""
-        state[ENDING] = NOWHERE
-        state[WINNERS] = state[DRAWN] = state[POSITIONS] = state[REPETITIONS] = 0
-        return self._go_from(self.program.graph.resume, state, log)
+    def resume(self, state: Draft, log: Log = None) -> Data:
+        state[slots.ENDING] = NOWHERE
+        state[slots.WINNERS] = state[slots.DRAWN] = state[slots.POSITIONS] = state[slots.REPETITIONS] = 0
+        return self.run_from(self.program.graph.resume, state, log)
 
     def play(self, data: Data, candidate: Candidate, log: Log = None) -> Data:
-        return self._run(data[RESTING_AT], list(data), list(candidate[::-2]), log)
+        return self._run(data[slots.RESTING_AT], list(data), _stacked(candidate), log)
 
-    def _go_from(self, index: int, state: list[Any], log: Log) -> Data:
+    def run_from(self, index: int, state: Draft, log: Log) -> Data:
         return self._run(index, state, [], log)
 
     def _runner(self, index: int) -> Runner | None:
@@ -71,7 +64,7 @@ class Engine:
             self._runners[index] = self._module.compiled(advance.runner(self._module, index))
         return self._runners[index]
 
-    def _run(self, index: int, state: list[Any], answers: list[Any], log: Log) -> Data:
+    def _run(self, index: int, state: Draft, answers: Draft, log: Log) -> Data:
         runner = self._runner(index)
         self._refuel()
         try:
@@ -82,23 +75,22 @@ class Engine:
         return tuple(state)
 
     def candidates(self, data: Data) -> list[Candidate]:
-        """The legal steps, in order. Where a `given` is still read, each holds the first member that allows it."""
         found = self.every_way(data, every_given=False)
-        if self.has_witnesses:
+        if self._repeats_steps:
             ways: dict[Candidate, Candidate] = {}
             for candidate in found:
-                step = self.without_givens(candidate)
+                step = self._without_givens(candidate)
                 first = ways.setdefault(step, candidate)
-                if candidate[-1] == SKIPPED and self._is_may(candidate[-2]):
+                if candidate[-1] == SKIPPED and isinstance(self.nodes[candidate[-2]].action, code.May):
                     ways[step] = (*first[:-1], SKIPPED)
-            found = [ways[step] for step in sorted(ways, key=self._order)]
+            found = [ways[step] for step in sorted(ways, key=self._rank)]
         return self._preferred(data, found) if self.program.prefers and len(found) > 1 else found
 
     def _preferred(self, data: Data, found: list[Candidate]) -> list[Candidate]:
-        """Of the steps of planned moves, those on the way to a turn whose `prefer`s add up to the most."""
-        node, moves = self.nodes[data[RESTING_AT]], self.program.moves
-        is_first = isinstance(node.action, code.Turn)
-        planned = [c for c in found if (moves[c[1]].procedure.is_planned if is_first else node.is_planned)]
+        """Keeps, of the steps of planned moves, those on the way to a turn whose `prefer`s add up to the most."""
+        node, moves = self.nodes[data[slots.RESTING_AT]], self.program.moves
+        begun = {candidate: move_of(self.program, candidate) for candidate in found}
+        planned = [c for c, move in begun.items() if (node if move is None else moves[move].procedure).is_planned]
         try:
             worths = {candidate: self._best_worth(data, candidate) for candidate in planned}
         except RecursionError as error:
@@ -107,23 +99,22 @@ class Engine:
         return [candidate for candidate in found if worths.get(candidate, best) == best]
 
     def _best_worth(self, data: Data, candidate: Candidate) -> int:
-        state, answers = list(data), list(candidate[::-2])
-        runner = self._runner(data[RESTING_AT])
+        state, answers = list(data), _stacked(candidate)
+        runner = self._runner(data[slots.RESTING_AT])
         try:
             while runner:
                 runner = runner(state, answers, False)
         except Settled:
-            return int(state[PREFERENCE])
+            return int(state[slots.PREFERENCE])
         later = tuple(state)
         return max(self._best_worth(later, step) for step in self._listed(later, every_given=False))
 
     def every_way(self, data: Data, every_given: bool = True) -> list[Candidate]:
-        """A step once for each value of its `given`s."""
         self._refuel()
         return self._listed(data, every_given)
 
     def _listed(self, data: Data, every_given: bool) -> list[Candidate]:
-        index, me = data[RESTING_AT], data[ASKED]
+        index, me = data[slots.RESTING_AT], data[slots.ASKED]
         action = self.nodes[index].action
         found: list[Candidate] = []
         try:
@@ -144,38 +135,28 @@ class Engine:
             too_many_candidates(self.program.span_of(found[-1][-2]))
         return found
 
-    def _listers(self, index: int, turn: code.Turn, every_given: bool) -> list[list[tuple[Candidate, Any]]]:
-        def lister(move: int) -> Any:
-            return self._module.compiled(move_generation.move_lister(self._module, move, every_given))
+    def _listers(self, index: int, turn: code.Turn, every_given: bool) -> Listers:
+        def lister(move: int) -> str:
+            return move_generation.move_lister(self._module, move, every_given)
 
-        groups = [[((index, move), lister(move)) for move in group] for group in self.program.by_priority(turn)]
+        priorities = self.program.by_priority(turn)
+        groups = [[((index, move), self._module.compiled(lister(move))) for move in group] for group in priorities]
         self._turn_listers[index, every_given] = groups
         return groups
-
-    def without_givens(self, candidate: Candidate) -> Candidate:
-        """What tells one step from another. Declining a `may` is one step, even if some `given` leaves it empty."""
-        step = tuple(part for pair in pairs(candidate) if not self.is_given(pair[0]) for part in pair)
-        return (*step[:-1], SKIPPED) if step[-1:] == (PASSED_OVER,) and self._is_may(step[-2]) else step
-
-    def _is_may(self, index: int) -> bool:
-        return isinstance(self.nodes[index].action, code.May)
-
-    def _order(self, step: Candidate) -> list[Any]:
-        def rank(index: int, answer: Any) -> Any:
-            action = self.nodes[index].action
-            if isinstance(action, code.Label):
-                return (0,)
-            return offsets.order(answer) if isinstance(action, code.Choose) and action.type == OFFSET else (answer,)
-
-        return [rank(index, answer) for index, answer in pairs(step)]
 
     def evaluate(self, function: code.Function, data: Data, *arguments: int) -> Any:
         return self._call(expressions.function(self._module, function), data, *arguments)
 
-    def perform(self, procedure: code.Procedure, state: list[Any], log: Log, *arguments: int) -> None:
+    def perform(self, procedure: code.Procedure, state: Draft, log: Log, *arguments: int) -> None:
         self._call(statements.procedure(self._module, procedure), state, log, *arguments)
 
-    def _call(self, name: str, *arguments: Any) -> Any:
+    def try_out(self, procedure: code.Procedure, state: Draft) -> None:
+        """Runs statements as a trial, which ends early by raising Refused or Settled."""
+        name = statements.procedure(self._module, procedure)
+        self._refuel()
+        self._globals[name](state, False)
+
+    def _call(self, name: str, *arguments: object) -> Any:
         self._refuel()
         try:
             return self._globals[name](*arguments)
@@ -194,5 +175,6 @@ class Engine:
         return mistake(self.program.header, "the rules and definitions of this game call each other too deeply")
 
 
-def pairs(candidate: Candidate) -> Iterable[tuple[int, Any]]:
-    return zip(candidate[::2], candidate[1::2], strict=True)
+def _stacked(candidate: Candidate) -> Draft:
+    """Gives a step's answers with the first one last, for a runner to pop."""
+    return list(candidate[::-2])

@@ -2,27 +2,21 @@
 
 import bisect
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, Literal, NoReturn
+from typing import NoReturn
 
+from _rulespec.engines.candidates import Candidate
+from _rulespec.engines.protocol import Log
 from rulespec import limits
 from rulespec.diagnostics import Span
 from rulespec.errors import mistake
-from rulespec.program import code
 from rulespec.program.chance import INCREMENT, WORD, digest, mixed
-from rulespec.program.components import GENERATOR, POSITIONS, REPETITIONS
 from rulespec.program.operations import DIVISION_BY_ZERO, OVERFLOW
+from rulespec.program.schema import Data, Draft
+from rulespec.program.slots import GENERATOR, POSITIONS, REPETITIONS
 
-Data = tuple[Any, ...]
-# A step: for each of its choices, the node that asks and the answer.
-Candidate = tuple[Any, ...]
-# A state while it is being changed.
-Slots = list[Any]
-Listener = Callable[[code.Emit, Slots, tuple[Any, ...]], None]
-# None plays quietly. False is a trial, to see whether a `require` refuses the step.
-Log = Listener | Literal[False] | None
-Runner = Callable[[Slots, list[int], Log], "Runner | None"]
-Lister = Callable[[Data | Slots, Candidate], Generator[Candidate, None, "Onward"]]
-Onward = tuple[Lister, Data | Slots, Candidate] | None
+Runner = Callable[[Draft, list[int], Log], "Runner | None"]
+Lister = Callable[[Data | Draft, Candidate], Generator[Candidate, None, "Onward"]]
+Onward = tuple[Lister, Data | Draft, Candidate] | None
 # The bit of each index, and then none for `nothing`, which is index -1.
 BITS = (*(1 << index for index in range(limits.CELLS_AND_SLOTS + 1)), 0)
 
@@ -35,19 +29,19 @@ class Settled(Exception):
     """A trial has come so far that nothing can refuse the step."""
 
 
-def draw(state: Slots, count: int) -> int:
+def draw(state: Draft, count: int) -> int:
     state[GENERATOR] = (state[GENERATOR] + INCREMENT) & WORD
     return mixed(state[GENERATOR]) * count >> 64
 
 
-def remember(state: Slots, slots: tuple[int, ...]) -> None:
+def remember(state: Draft, slots: tuple[int, ...]) -> None:
     position, earlier = digest([state[slot] for slot in slots]), state[POSITIONS] or ()
     place = bisect.bisect_right(earlier, position)
     state[POSITIONS] = (*earlier[:place], position, *earlier[place:])
     state[REPETITIONS] = place - bisect.bisect_left(earlier, position) + 1
 
 
-def survives(runner: Runner | None, state: Slots) -> bool:
+def survives(runner: Runner | None, state: Draft) -> bool:
     """Runs a trial, and tells whether no `require` refused it."""
     try:
         while runner:
@@ -59,7 +53,7 @@ def survives(runner: Runner | None, state: Slots) -> bool:
     return True
 
 
-def follow(lister: Lister, state: Data | Slots, path: Candidate) -> Iterator[Candidate]:
+def follow(lister: Lister, state: Data | Draft, path: Candidate) -> Iterator[Candidate]:
     """Yields a lister's steps. Each returns the one to go on with, so that a long loop does not deepen the stack."""
     onward: Onward = lister, state, path
     while onward:

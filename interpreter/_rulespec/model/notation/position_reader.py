@@ -1,21 +1,23 @@
-"""Reading position text."""
+"""Reads position text."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from _rulespec.engines.dealing import Front, put_front
 from _rulespec.model.notation.pasting import as_typed
-from _rulespec.model.notation.position_writer import rows_of, zones_of
-from _rulespec.model.pieces import Identity, cells_by_name, put_identity
+from _rulespec.model.rules import Rules
 from rulespec import limits
 from rulespec.diagnostics import counted, did_you_mean, listed, shortened
 from rulespec.errors import PositionError
 from rulespec.lowering.domains import domain_text, is_allowed
 from rulespec.program import offsets
-from rulespec.program.components import FACE_DOWN, MOVER, RETIRED, Components, Field, Kind
+from rulespec.program.components import Field, Kind
 from rulespec.program.masks import mask_of, members
 from rulespec.program.notation import names_of, runs_together
+from rulespec.program.schema import Data, Draft, clear
+from rulespec.program.slots import FACE_DOWN, KINDS, MOVER, RETIRED
 from rulespec.program.types import NOWHERE, NUMBER, PLAYERS, SINGLES, STEPS, Type
 
 T = TypeVar("T")
@@ -23,20 +25,16 @@ _PIECE = re.compile(r"[0-9]+|\([^()]*\)|.")
 _NUMBER = re.compile(r"-?[0-9]{1,19}")
 
 
-def read_position(components: Components, text: str, state: list[Any]) -> None:
-    """Writes the position over a state, which keeps whatever the text leaves out."""
+def read_position(rules: Rules, text: str, start: Data) -> Draft:
+    """Reads a position. Whatever the text leaves out stays as it is at the start."""
     plain = as_typed(text).strip()
     unquoted = plain[1:-1] if plain[:1] in ("'", '"') and plain[-1] == plain[0] else plain
     # A piece's letter may be any sign, so the text as it stands comes first.
     for reading in dict.fromkeys([text, plain, unquoted]):
-        attempt = list(state)
         try:
-            _Reader(components, attempt).read(reading)
+            return _Reader(rules, list(start)).read(reading)
         except PositionError as error:
             reason = str(error)
-        else:
-            state[:] = attempt
-            return
     raise PositionError(f"cannot read the position `{shortened(unquoted, 100)}`: {reason}")
 
 
@@ -49,12 +47,11 @@ def _pick(text: str, choices: Mapping[str, T], what: str) -> T:
 
 
 class _Reader:
-    def __init__(self, components: Components, state: list[Any]) -> None:
-        self.components = components
-        self.state = state
-        self.seats = {player.name: seat for seat, player in enumerate(components.players)}
+    def __init__(self, rules: Rules, state: Draft) -> None:
+        self.components, self.schema, self.topology, self.state = rules.components, rules.schema, rules.topology, state
+        self.seats = {name: seat for seat, name in enumerate(rules.players)}
 
-    def read(self, text: str) -> None:
+    def read(self, text: str) -> Draft:
         components = self.components
         words = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFC", text)).split()
         if components.grid.size:
@@ -64,7 +61,7 @@ class _Reader:
             raise PositionError(f"it does not say who is to move; add {listed(spellings, 'or')}")
         self.state[MOVER] = _pick(words.pop(0), self.seats | spellings, "a player")
         words = re.sub(r"\{[^{}]*\}", lambda braces: braces[0].replace(" ", ""), " ".join(words)).split()
-        zones = zones_of(components)
+        zones = {part.name: part.cells for part in self.topology.zones}
         self.state[RETIRED] = 0
         for name, _, contents in (word.partition("=") for word in words if "=" in word):
             if name == "~retired" and components.can_retire:
@@ -72,20 +69,17 @@ class _Reader:
             else:
                 self.run(contents, _pick(name, zones, "a zone"), f"`{name}`", may_stop_short=True)
         self.variables([word for word in words if "=" not in word])
+        return self.state
 
     def board(self, text: str) -> None:
-        rows, written = rows_of(self.components), text.split("/")
+        rows, written = self.topology.rows, text.split("/")
         if len(written) != len(rows):
             raise PositionError(f"it has {counted(len(written) * bool(text), 'row')}, and the board has {len(rows)}")
         for number, (row, cells) in enumerate(zip(written, rows, strict=True)):
             self.run(row, cells, f"row {len(rows) - number}")
 
     def run(self, text: str, cells: range, where: str, may_stop_short: bool = False) -> None:
-        components, state = self.components, self.state
-        for slot in components.piece_masks:
-            state[slot] &= ~mask_of(cells)
-        for array in components.piece_arrays:
-            state[array + cells.start : array + cells.stop] = [0] * len(cells)
+        clear(self.state, mask_of(cells), self.schema.piece_masks, self.schema.piece_arrays)
         length = 0
         for token in _PIECE.findall(text):
             is_gap = token[0] in "0123456789"
@@ -107,7 +101,7 @@ class _Reader:
             if not name.startswith("~"):
                 field = _pick(name, kind.attributes, f"an attribute of `{kind.name}`")
                 values[field.name] = self.field(field, text)
-        put_identity(components, self.state, cell, Identity(kind.slot, owner, tuple(values.values())))
+        put_front(components, self.state, cell, Front(kind.slot - KINDS, owner, tuple(values.values())))
         self.secrets({name: text for name, text in details.items() if name.startswith("~")}, cell)
 
     def by_letter(self, letter: str) -> tuple[Kind, int, dict[str, str]]:
@@ -145,7 +139,7 @@ class _Reader:
 
     def variables(self, words: list[str]) -> None:
         components = self.components
-        slots = [(field, slot) for field in components.variables.values() for slot in components.slots_of(field)]
+        slots = [(field.declared, slot) for field in self.schema.variables if field.declared for slot in field.slots]
         if len(words) > len(slots):
             has = f"its vars are {listed(components.variables)}" if slots else "it has no vars"
             raise PositionError(f"`{shortened(words[len(slots)])}` is one word too many for this game; {has}")
@@ -190,7 +184,7 @@ class _Reader:
             return {"false": 0, "true": 1}
         if type.kind == "cell":
             holes = self.components.grid.holes
-            names = {name: cell for name, cell in cells_by_name(self.components).items() if not holes >> cell & 1}
+            names = {name: cell for name, cell in self.topology.cells.items() if not holes >> cell & 1}
         else:
             spellings = (enumerate(names_of(self.components, type, spelled)) for spelled in (False, True))
             names = {name: index for numbered in spellings for index, name in numbered}

@@ -1,68 +1,62 @@
 """Says why a text is no legal step, and what would be. Tells the player nothing that their view does not."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
-from _rulespec.model.step import Move
+from _rulespec.model.observation import Observation
+from _rulespec.model.position import Position
+from _rulespec.model.step import Step
 from rulespec.diagnostics import closest, listed, shortened
 from rulespec.errors import IllegalMoveError, RulespecError, UnreadableMoveError
 from rulespec.program import code, offsets
-from rulespec.program.components import CURRENT_MOVE
 from rulespec.program.grid import CELL_NAME
-
-if TYPE_CHECKING:
-    from _rulespec.model.position import State
 
 _FILLER = re.compile(r"[\s,:>→-]+|(?<=[0-9])x(?=[a-z][0-9])")
 
 
-def refusal(state: State, typed: str, text: str) -> RulespecError:
-    """`text` is what was typed, tidied."""
+def refusal(position: Position, typed: str, text: str) -> RulespecError:
+    """Makes the error for a text that is no legal step. `text` is what was typed, tidied."""
     quoted = f"`{shortened(typed.strip())}`"
-    if state.over:
+    if position.over:
         return IllegalMoveError(f"{quoted} cannot be played: the game is over")
-    moves = state.moves()
-    legal = f"{state.player} can play {listed(map(str, moves), 'or')}"
-    words, unknown = _words(state, text)
+    steps = position.legal_steps()
+    legal = f"{position.player} can play {listed(map(str, steps), 'or')}"
+    words, unknown = _words(position, text)
     if unknown or not words:
         cell = CELL_NAME.match(unknown)
-        guess = closest(text, map(str, moves))
-        reason = f": {cell[0]} is off the board" if cell and state.game._program.components.grid.size else ""
+        guess = closest(text, map(str, steps))
+        reason = f": {cell[0]} is off the board" if cell and position.rules.topology.grid.size else ""
         reason = reason or (f" (did you mean `{guess}`?)" if guess else "")
         return UnreadableMoveError(
             f"cannot read {quoted} as a move{reason}; {legal}" if text else f"no move was given; {legal}"
         )
-    return IllegalMoveError(f"{quoted} is not legal: {_reason(state, words, moves, legal)}")
+    return IllegalMoveError(f"{quoted} is not legal: {_reason(position, words, steps, legal)}")
 
 
-def _words(state: State, text: str) -> tuple[list[str], str]:
-    """The words of this game that the text is made of, and whatever is left where they stop."""
-    vocabulary = sorted({word.casefold() for word in _vocabulary(state) if word}, key=len, reverse=True)
-    words, position = [], 0
-    while position < len(text):
-        if filler := _FILLER.match(text, position):
-            position = filler.end()
+def _words(position: Position, text: str) -> tuple[list[str], str]:
+    """Splits the text into words of this game, and whatever is left where they stop."""
+    vocabulary = sorted({word.casefold() for word in _vocabulary(position) if word}, key=len, reverse=True)
+    words, at = [], 0
+    while at < len(text):
+        if filler := _FILLER.match(text, at):
+            at = filler.end()
             continue
-        number, cell = re.match("[0-9]+", text[position:]), CELL_NAME.match(text, position)
-        known = (w for w in vocabulary if text.startswith(w, position) and not (cell and len(w) < len(cell[0])))
+        number, cell = re.match("[0-9]+", text[at:]), CELL_NAME.match(text, at)
+        known = (w for w in vocabulary if text.startswith(w, at) and not (cell and len(w) < len(cell[0])))
         word = next(known, number[0] if number else None)
         if word is None:
             break
         words.append(word)
-        position += len(word)
-    return words, text[position:]
+        at += len(word)
+    return words, text[at:]
 
 
-def _vocabulary(state: State) -> list[str]:
-    game = state.game
-    program = game._program
+def _vocabulary(position: Position) -> list[str]:
+    program, cells = position.rules.program, position.rules.topology.names
     labels = [node.action for node in program.graph.nodes if isinstance(node.action, code.Label)]
     return [
-        *game._cells,
-        *(name.partition(".")[2] for name in game._cells),
-        *game.players,
+        *cells,
+        *(name.partition(".")[2] for name in cells),
+        *position.rules.players,
         *(move.name for move in program.moves),
         *(value for values in program.components.enums.values() for value in values),
         *(part.strip() for label in labels for part in label.wording if isinstance(part, str)),
@@ -74,36 +68,36 @@ def _vocabulary(state: State) -> list[str]:
     ]
 
 
-def _first_words(move: Move) -> list[str]:
-    given = [str(member) for members in move.given.values() for member in members]
-    return [word.casefold() for word in (*move._spelling.parts[:1], *given)]
+def _first_words(position: Position, step: Step) -> list[str]:
+    given = [str(member) for members in position.givens.members(step).values() for member in members]
+    return [word.casefold() for word in (*step.parts[:1], *given)]
 
 
-def _reason(state: State, words: list[str], moves: list[Move], everything: str) -> str:
-    rules = {rule.name.casefold(): rule for rule in state.game._program.moves}
-    offered = rules.get(moves[0].name.casefold()) if state._data[CURRENT_MOVE] < 0 else None
-    if words[0] in rules:
-        named = [move for move in moves if move.name.casefold() == words[0]]
+def _reason(position: Position, words: list[str], steps: list[Step], everything: str) -> str:
+    declared = {rule.name.casefold(): rule for rule in position.rules.program.moves}
+    offered = declared.get(steps[0].name.casefold()) if not position.is_in_turn else None
+    if words[0] in declared:
+        named = [step for step in steps if step.name.casefold() == words[0]]
         if named:
-            return f"with `{named[0].name}`, {state.player} can play {listed(map(str, named), 'or')}"
-        if rules[words[0]].priority == "fallback" and offered:
-            return f"`{rules[words[0]].name}` is only allowed when no other move is; {everything}"
+            return f"with `{named[0].name}`, {position.player} can play {listed(map(str, named), 'or')}"
+        if declared[words[0]].priority == "fallback" and offered:
+            return f"`{declared[words[0]].name}` is only allowed when no other move is; {everything}"
     if offered and offered.priority == "forced":
         return f"`{offered.name}` is forced; {everything}"
-    from_there = [move for move in moves if words[0] in _first_words(move)]
-    if len(words) > 1 and any(str(move).casefold() == words[0] for move in moves):
+    from_there = [step for step in steps if words[0] in _first_words(position, step)]
+    if len(words) > 1 and any(str(step).casefold() == words[0] for step in steps):
         return f"`{words[0]}` is a whole step, and `{' '.join(words[1:])}` cannot follow it in this turn"
     if from_there:
-        return f"from {words[0]}, {state.player} can play {listed(map(str, from_there), 'or')}"
-    if words[0] in state.game._cells and state.player:
-        return f"{_what_is_on(state, state.player, words[0])}, and no move starts there; {everything}"
+        return f"from {words[0]}, {position.player} can play {listed(map(str, from_there), 'or')}"
+    if words[0] in position.rules.topology.cells:
+        return f"{_what_is_on(position, words[0])}, and no move starts there; {everything}"
     return everything
 
 
-def _what_is_on(state: State, player: str, cell: str) -> str:
-    piece = state.view(player).piece_at(cell)
+def _what_is_on(position: Position, cell: str) -> str:
+    piece = Observation.of(position).piece_at(position.rules.topology.cells[cell])
     if piece is None:
-        is_hole = state.game._program.components.grid.holes >> state.game._cells[cell] & 1
+        is_hole = position.rules.topology.grid.holes >> position.rules.topology.cells[cell] & 1
         return f"{cell} is {'a hole' if is_hole else 'empty'}"
     if piece.kind is None:
         return f"{cell} holds a face-down piece"

@@ -1,21 +1,15 @@
 """Reads steps as people type them."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from _rulespec.model.notation.pasting import as_typed
 from _rulespec.model.notation.refusals import refusal
-from _rulespec.model.step import Givens, Move
+from _rulespec.model.position import Position
+from _rulespec.model.step import Step
 from rulespec.diagnostics import listed, shortened
 from rulespec.errors import AmbiguousMoveError
-from rulespec.program.components import CURRENT_MOVE
-
-if TYPE_CHECKING:
-    from _rulespec.model.position import State
 
 LONGEST_TEXT = 2000
 MOST_READINGS = 16
@@ -30,11 +24,20 @@ def tidied(text: str) -> str:
     return as_typed(unicodedata.normalize("NFKC", text)).casefold().strip()
 
 
-def read_steps(state: State, text: str) -> list[Move]:
-    """The step that the text means, or else the fewest steps of one turn."""
-    readings = _readings(state, tidied(text)) if len(text) <= LONGEST_TEXT else []
+def played(position: Position, text: str) -> Position:
+    """Plays the steps that the text means."""
+    for step in read_steps(position, text):
+        position = position.after(step)
+    return position
+
+
+def read_steps(position: Position, text: str, exact_first: bool = True) -> list[Step]:
+    """Finds the step that the text means, or else the fewest steps of one turn. Raises an error that says why not."""
+    if exact_first and (exact := position.steps_by_text().get(text)):
+        return [exact]
+    readings = _readings(position, tidied(text)) if len(text) <= LONGEST_TEXT else []
     if not readings:
-        raise refusal(state, text, tidied(text[:LONGEST_TEXT]))
+        raise refusal(position, text, tidied(text[:LONGEST_TEXT]))
     closest = min(looseness for looseness, _ in readings)
     meanings = {" ".join(map(str, steps)): steps for looseness, steps in readings if looseness == closest}
     if len(meanings) > 1:
@@ -42,69 +45,67 @@ def read_steps(state: State, text: str) -> list[Move]:
     return next(iter(meanings.values()))
 
 
-def first_steps(state: State, text: str) -> list[tuple[Move, str]]:
-    """Each step that the text could begin with, and the text that is then left. Looks no further ahead."""
-    return list(_closest_beginnings(state, tidied(text[:LONGEST_TEXT])))
+def first_steps(position: Position, text: str) -> list[tuple[Step, str]]:
+    """Lists each step that the text could begin with, and the text that is then left. Looks no further ahead."""
+    return list(_closest_beginnings(position, tidied(text[:LONGEST_TEXT])))
 
 
-def _readings(start: State, text: str) -> list[tuple[int, list[Move]]]:
-    """Breadth first, so all of them have the same, least number of steps."""
-    frontier: list[tuple[State, str, int, list[Move]]] = [(start, text, OWN_TEXT, [])]
+def _readings(start: Position, text: str) -> list[tuple[int, list[Step]]]:
+    """Finds the ways to read the whole text. It goes breadth first, so all have the same, least number of steps."""
+    frontier: list[tuple[Position, str, int, list[Step]]] = [(start, text, OWN_TEXT, [])]
     while frontier:
         extended = [
-            (state, rest, max(so_far, looseness), [*steps, move])
-            for state, left, so_far, steps in frontier
-            for (move, rest), looseness in _closest_beginnings(state, left).items()
+            (position, rest, max(so_far, looseness), [*steps, step])
+            for position, left, so_far, steps in frontier
+            for (step, rest), looseness in _closest_beginnings(position, left).items()
         ]
         if whole := [(looseness, steps) for _, rest, looseness, steps in extended if not rest]:
             return whole
         kept = sorted(extended, key=lambda reading: reading[2])[:MOST_READINGS]
-        played = ((state._after(steps[-1]), rest, looseness, steps) for state, rest, looseness, steps in kept)
-        frontier = [reading for reading in played if reading[0]._data[CURRENT_MOVE] >= 0]
+        onward = ((position.after(steps[-1]), rest, looseness, steps) for position, rest, looseness, steps in kept)
+        frontier = [reading for reading in onward if reading[0].is_in_turn]
     return []
 
 
-def _closest_beginnings(state: State, text: str) -> dict[tuple[Move, str], int]:
-    found: dict[tuple[Move, str], int] = {}
-    for looseness, move, rest in _beginnings(state, text):
-        found[move, rest] = min(looseness, found.get((move, rest), looseness))
+def _closest_beginnings(position: Position, text: str) -> dict[tuple[Step, str], int]:
+    found: dict[tuple[Step, str], int] = {}
+    for looseness, step, rest in _beginnings(position, text):
+        found[step, rest] = min(looseness, found.get((step, rest), looseness))
     return found
 
 
-def _beginnings(state: State, text: str) -> Iterator[tuple[int, Move, str]]:
-    for move in state.moves():
-        name = tidied(move.name)
-        for looseness, parts in _spellings(move):
+def _beginnings(position: Position, text: str) -> Iterator[tuple[int, Step, str]]:
+    for step in position.legal_steps():
+        name = tidied(step.name)
+        for looseness, parts in _spellings(position, step):
             words = [tidied(part) for part in parts]
             for end in (*_ends(text, 0, words), *_ends(text, 0, [name, *words])):
-                rest = text[max(_skips(text, end)) :]
-                yield looseness, move, rest
+                yield looseness, step, text[max(_skips(text, end)) :]
         if text == name:
-            yield NAME_ALONE, move, ""
+            yield NAME_ALONE, step, ""
 
 
-def _spellings(move: Move) -> Iterator[tuple[int, tuple[str, ...]]]:
-    yield OWN_TEXT, tuple(_WORDS.findall(str(move))) or (str(move),)
-    if move._spelling.parts:
-        yield OTHER_SPELLING, move._spelling.parts
-    if isinstance(move._givens, Givens):
-        yield from ((OTHER_SPELLING, parts) for parts in move._givens.spellings(move))
+def _spellings(position: Position, step: Step) -> Iterator[tuple[int, tuple[str, ...]]]:
+    yield OWN_TEXT, tuple(_WORDS.findall(step.text)) or (step.text,)
+    if step.parts:
+        yield OTHER_SPELLING, step.parts
+    yield from ((OTHER_SPELLING, parts) for parts in position.givens.spellings(step))
 
 
-def _skips(text: str, position: int) -> list[int]:
-    """Where the next word could start."""
-    positions = [position]
-    while _SEPARATOR.match(text, positions[-1]):
-        positions.append(positions[-1] + 1)
-    return positions
+def _skips(text: str, at: int) -> list[int]:
+    """Lists where the next word could start."""
+    starts = [at]
+    while _SEPARATOR.match(text, starts[-1]):
+        starts.append(starts[-1] + 1)
+    return starts
 
 
-def _ends(text: str, position: int, words: list[str]) -> Iterator[int]:
-    """Where the words can end, if they stand in the text from there. No number is cut in two."""
+def _ends(text: str, at: int, words: list[str]) -> Iterator[int]:
+    """Yields where the words can end, if they stand in the text from there. No number is cut in two."""
     if not words:
-        yield position
+        yield at
         return
-    for start in _skips(text, position):
+    for start in _skips(text, at):
         end = start + len(words[0])
         if text.startswith(words[0], start) and not (text[end - 1 : end].isdigit() and text[end : end + 1].isdigit()):
             yield from _ends(text, end, words[1:])

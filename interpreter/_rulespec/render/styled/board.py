@@ -1,17 +1,16 @@
 """The board: squares, hexes, or points and their links, as large as there is room for."""
 
 from collections.abc import Mapping
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from _rulespec.render import palette
 from _rulespec.render.faces import ARROWS, Face
-from _rulespec.render.palette import Mark
-from _rulespec.render.styled.canvas import Box, Canvas, Target
+from _rulespec.render.palette import Look
+from _rulespec.render.styled.canvas import Box, Canvas
 from _rulespec.render.styled.lines import measure
 from _rulespec.render.styled.tiles import CARD_HEIGHT, card_width, draw_card, draw_chip
-from rulespec.program.components import Components
 from rulespec.program.masks import members
+from rulespec.program.topology import Topology
 
 WIDEST_CHIP = 5
 NARROWEST_CARD = 7
@@ -32,29 +31,26 @@ class Scale(NamedTuple):
         return self.down >= CARD_HEIGHT
 
 
-def links_of(components: Components) -> set[tuple[int, int]]:
-    return {pair for pairs in components.links.values() for pair in pairs}
-
-
-def scales(components: Components, faces: list[Face], colour: bool) -> list[Scale]:
-    """From the largest to the smallest."""
+def scales(topology: Topology, faces: list[Face], colour: bool) -> list[Scale]:
+    """Lists the scales that suit those faces, from the largest to the smallest."""
     chip = max((measure(face.short) for face in faces), default=1) or 1
     roomy = max(3, chip | 1)
-    is_hex, is_linked = components.grid.hex, bool(links_of(components))
+    is_hex, is_linked = topology.grid.hex, bool(topology.links)
     if chip > WIDEST_CHIP or any(face.arrows for face in faces):
         card = max(NARROWEST_CARD, *map(card_width, faces)) | 1
-        close = Scale(card, card + 2 + is_hex, CARD_HEIGHT)
-        return [Scale(card, card + 4 + is_hex, CARD_HEIGHT + 1), *[close] * (not is_linked)]
+        apart, close = Scale(card, card + 4 + is_hex, CARD_HEIGHT + 1), Scale(card, card + 2 + is_hex, CARD_HEIGHT)
+        return [apart] if is_linked else [apart, close]
     if is_hex:
         return [Scale(roomy, roomy + 1, 2), Scale(chip | 1, (chip | 1) + 1, 1)]
     if is_linked:
         return [Scale(roomy, roomy + 3, 2), Scale(chip | 1, (chip | 1) + 3, 2), Scale(chip, chip + 1, 1)]
-    return [Scale(roomy, roomy + 2, 2)] * colour + [Scale(chip, chip + 2, 1), Scale(chip, chip + 1, 1)]
+    small = [Scale(chip, chip + 2, 1), Scale(chip, chip + 1, 1)]
+    return [Scale(roomy, roomy + 2, 2), *small] if colour else small
 
 
 class Board:
-    def __init__(self, components: Components, scale: Scale) -> None:
-        self.grid, self.scale, self.links = components.grid, scale, links_of(components)
+    def __init__(self, topology: Topology, scale: Scale) -> None:
+        self.topology, self.grid, self.scale, self.links = topology, topology.grid, scale, set(topology.links)
         # Such a row is shared by the cells above it and below it.
         self.has_seams = scale.down == 2 and (self.grid.hex or not self.links)
         self.has_squares = not self.grid.hex and not self.links
@@ -71,10 +67,10 @@ class Board:
             self.has_seams + (self.grid.height - 1 - row) * self.scale.down,
         )
 
-    def draw(self, faces: Mapping[int, Face], marks: Mapping[Target, Mark]) -> Canvas:
+    def draw(self, faces: Mapping[int, Face], looks: Mapping[int, Look]) -> Canvas:
         canvas, (inner, across, _) = Canvas(), self.scale
         cells = sorted(members(self.grid.cells), key=lambda cell: self.corner(cell)[::-1])
-        grounds = {cell: self._ground(cell, marks.get(cell)) for cell in cells}
+        grounds = {cell: self._ground(cell, looks.get(cell)) for cell in cells}
         self._draw_coordinates(canvas)
         if self.has_squares and not self.scale.has_cards:
             self._draw_squares(canvas, grounds)
@@ -82,7 +78,7 @@ class Board:
             self._draw_combs(canvas, cells)
         elif not self.scale.has_cards or self.links:
             self._draw_felt(canvas)
-        for link in sorted(self.links):
+        for link in self.topology.links:
             self._draw_link(canvas, *link)
         for cell in cells:
             x, y = self.corner(cell)
@@ -90,27 +86,27 @@ class Board:
             canvas.places[cell] = Box(x + is_shared, y, min(across, inner + 2), self.tile_height + self.has_seams)
         dot = "⬡" if self.grid.hex and not self.has_seams else "·"
         # Neighbours may share the column of a mark, and then the cursor's must be drawn last.
-        for cell in sorted(cells, key=lambda cell: cell in marks and marks[cell].frame == palette.HEAVY):
+        for cell in sorted(cells, key=lambda cell: cell in looks and looks[cell].frame == palette.HEAVY):
             if self.scale.has_cards:
-                draw_card(canvas, *self.corner(cell), inner, faces.get(cell), marks.get(cell), grounds[cell])
+                draw_card(canvas, *self.corner(cell), inner, faces.get(cell), looks.get(cell), grounds[cell])
             else:
-                draw_chip(canvas, *self.corner(cell), inner, faces.get(cell), marks.get(cell), grounds[cell], dot)
+                draw_chip(canvas, *self.corner(cell), inner, faces.get(cell), looks.get(cell), grounds[cell], dot)
         return canvas
 
-    def _ground(self, cell: int, mark: Mark | None) -> str:
+    def _ground(self, cell: int, look: Look | None) -> str:
         if self.grid.hex and self.has_seams:
-            return mark.ground if mark else ""
+            return look.ground if look else ""
         is_chequered = self.has_squares and self.scale.across > self.scale.inner + 1
-        return (mark and mark.ground) or palette.SQUARES[is_chequered and sum(divmod(cell, self.grid.width)) % 2]
+        return (look and look.ground) or palette.SQUARES[is_chequered and sum(divmod(cell, self.grid.width)) % 2]
 
     def _draw_coordinates(self, canvas: Canvas) -> None:
-        for row in range(self.grid.height):
+        for row, label in enumerate(self.topology.row_labels):
             x, y = self.corner(min(members(self.grid.cells & self.grid.row(row)), default=row * self.grid.width))
             x = x if self.grid.hex else self.margin
-            canvas.write(x - self.margin, y + self.tile_height // 2, f"{row + 1:>{self.margin - 1}}", palette.FAINT)
-        for column in range(self.grid.width):
+            canvas.write(x - self.margin, y + self.tile_height // 2, label.rjust(self.margin - 1), palette.FAINT)
+        for column, label in enumerate(self.topology.column_labels):
             x = self.corner(column)[0] + (self.scale.inner + 1) // 2
-            canvas.write(x, self.height - 1, ascii_lowercase[column], palette.FAINT)
+            canvas.write(x, self.height - 1, label, palette.FAINT)
 
     def _draw_squares(self, canvas: Canvas, grounds: dict[int, str]) -> None:
         width = self.scale.inner + 2

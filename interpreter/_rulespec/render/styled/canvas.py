@@ -23,7 +23,7 @@ class Box(NamedTuple):
 
 
 class Canvas:
-    """A wide character is followed by a cell with no text."""
+    """Rows of styled characters. A wide one is followed by a cell with no text."""
 
     def __init__(self, lines: list[Line] | None = None) -> None:
         self.rows: list[Line] = [[] for _ in lines or ()]
@@ -40,7 +40,7 @@ class Canvas:
         return len(self.rows)
 
     def write(self, x: int, y: int, text: str, style: str = "") -> int:
-        """Returns the column after the text."""
+        """Writes text, and gives the column after it."""
         cells: Line = []
         for character in safe(text):
             width = 1 if character.isascii() else width_of(character)
@@ -64,7 +64,7 @@ class Canvas:
         row[x : x + len(cells)] = cells
 
     def paste(self, other: "Canvas", x: int, y: int, window: Box | None = None) -> None:
-        """The other canvas, or the part of it that shows through the window."""
+        """Pastes the other canvas, or the part of it that shows through the window."""
         left, top, width, height = window or Box(0, 0, other.width, other.height)
         for offset, row in enumerate(other.rows[top : top + height]):
             cells = row[left : left + width]

@@ -78,7 +78,7 @@ def wrapped(line: Line, width: int, indent: int = 0) -> list[Line]:
 
 
 def flowed(items: list[Line], width: int, indent: int = 0) -> list[Line]:
-    """As many items on each line as fit, two spaces apart."""
+    """Puts as many items on each line as fit, two spaces apart."""
     lines: list[Line] = []
     for item in items:
         if lines and length(lines[-1]) + 2 + length(item) <= width:
@@ -89,7 +89,7 @@ def flowed(items: list[Line], width: int, indent: int = 0) -> list[Line]:
 
 
 def for_stream(line: Line, stream: TextIO) -> str:
-    """With colour codes if the stream wants them, and in ASCII if it can take no more."""
+    """Writes a line with colour codes if the stream wants them, and in ASCII if it can take no more."""
     if wants_colour(stream):
         text = "".join(f"\x1b[{_codes(style)}m{safe(text)}\x1b[0m" if style else safe(text) for style, text in line)
     else:
@@ -107,7 +107,7 @@ def _codes(style: str) -> str:
 
 
 def _palette_index(colour: str) -> int:
-    """Every colour that is drawn is one of xterm's 256."""
+    """Finds a colour among xterm's 256, which are the only ones drawn."""
     red, green, blue = bytes.fromhex(colour)
     if red == green == blue and red not in _CUBE:
         return 232 + (red - 8) // 10

@@ -1,8 +1,9 @@
 """One cell or slot, as a chip of one row or as a card of three."""
 
+from _rulespec.model.scene import Mark
 from _rulespec.render import palette
 from _rulespec.render.faces import ARROWS, BACK, Face
-from _rulespec.render.palette import Mark
+from _rulespec.render.palette import Look
 from _rulespec.render.styled.canvas import Canvas
 from _rulespec.render.styled.lines import centred, measure
 
@@ -11,39 +12,40 @@ _ROSE = (("northwest", "north", "northeast"), ("west", "", "east"), ("southwest"
 
 
 def draw_chip(
-    canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mark: Mark | None, ground: str, dot: str
+    canvas: Canvas, x: int, y: int, inner: int, face: Face | None, look: Look | None, ground: str, dot: str
 ) -> None:
-    """It takes `inner` columns after `x`, and its mark takes one more on each side."""
+    """Draws a piece in `inner` columns after `x`, and its mark takes one more on each side."""
     behind = f"bg:{ground}" if ground else ""
-    ink = f"fg:{mark.ink} {behind} bold" if mark else ""
+    ink = f"fg:{look.ink} {behind} bold" if look else ""
     if face:
-        canvas.write(x + 1, y, centred(face.short, inner), face.style + " underline" * (mark is palette.MOVABLE))
-    elif mark and mark.centre:
-        canvas.write(x + 1, y, centred(mark.centre, inner), ink)
+        is_movable = look is palette.LOOKS[Mark.MOVABLE]
+        canvas.write(x + 1, y, centred(face.short, inner), f"{face.style} underline" if is_movable else face.style)
+    elif look and look.centre:
+        canvas.write(x + 1, y, centred(look.centre, inner), ink)
     else:
         canvas.write(x + 1, y, centred(dot, inner), f"{palette.RULED} {behind}")
-    if mark and (face or mark.centre != mark.left):
-        for column, side in ((x, mark.left), (x + inner + 1, mark.right)):
+    if look and (face or look.centre != look.left):
+        for column, side in ((x, look.left), (x + inner + 1, look.right)):
             if side != " ":
                 canvas.write(column, y, side, ink)
 
 
 def card_width(face: Face) -> int:
-    """Without its frame."""
-    return max(map(measure, face.rows)) + 4 * bool(face.arrows)
+    """Measures a card without its frame."""
+    return max(map(measure, face.rows)) + (4 if face.arrows else 0)
 
 
-def draw_card(canvas: Canvas, x: int, y: int, inner: int, face: Face | None, mark: Mark | None, ground: str) -> None:
+def draw_card(canvas: Canvas, x: int, y: int, inner: int, face: Face | None, look: Look | None, ground: str) -> None:
     style = face.style if face else f"{palette.RULED} bg:{ground}"
     frame = palette.DASHED if face and face.is_turned_down else palette.THIN
     edge, paper = style, face.paper if face else style
-    if mark:
-        frame = frame if mark.frame == palette.THIN else mark.frame
-        edge = f"{style} fg:{mark.ink} bg:{mark.ground} bold" if mark.ground else f"{style} bold"
+    if look:
+        frame = frame if look.frame == palette.THIN else look.frame
+        edge = f"{style} fg:{look.ink} bg:{look.ground} bold" if look.ground else f"{style} bold"
     is_ringed = frame in (palette.HEAVY, palette.DOUBLE)
     top_left, bar, top_right, side, bottom_left, bottom_right = tuple(frame)
-    left, right = (mark.left.strip() or side, mark.right.strip() or side) if mark else (side, side)
-    rows = face.rows if face else ("", mark.centre if mark else "", "")
+    left, right = (look.left.strip() or side, look.right.strip() or side) if look else (side, side)
+    rows = face.rows if face else ("", look.centre if look else "", "")
     for row, ends in enumerate(((top_left, top_right), (left, right), (bottom_left, bottom_right))):
         filler = bar if row != 1 else "░" if face is BACK else " "
         canvas.write(x, y + row, ends[0], edge)

@@ -60,7 +60,7 @@ class BoardApplication:
         self._follow_up()
 
     def _prompt(self) -> str:
-        return safe(f"{'' if self.screen.replaying else self.screen.session.state.player or ''}> ")
+        return safe(f"{'' if self.screen.replaying else self.screen.session.position.player or ''}> ")
 
     def _draw(self, width: int, height: int) -> Canvas:
         self.screen.typed = self.buffer.text
@@ -156,7 +156,7 @@ class BoardApplication:
     async def _watch(self) -> None:
         while True:
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
-            if self.screen.watcher.has_news():
+            if self.screen.session.watcher.has_news():
                 self.screen.reload_if_saved()
                 self._follow_up()
                 self.application.invalidate()

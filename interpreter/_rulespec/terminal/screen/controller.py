@@ -5,22 +5,21 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
-from _rulespec.model.observation import View
-from _rulespec.model.step import Move
+from _rulespec.model import Step
+from _rulespec.model.scene import Mark
 from _rulespec.render import palette
 from _rulespec.render.styled.canvas import Box, Target
 from _rulespec.session import changes, computers
-from _rulespec.session.picking import Picker
+from _rulespec.session.perspective import Perspective
 from _rulespec.session.session import Session
-from _rulespec.terminal import status
+from _rulespec.terminal.commands import enter
 from _rulespec.terminal.repl import Repl
-from rulespec.program.notation import cell_name
 
 T = TypeVar("T")
 
 
 class Job(NamedTuple):
-    """`run` is for another thread. Its result goes to `then`, unless it was stopped."""
+    """Slow work. `run` is for another thread. Its result goes to `then`, unless it was stopped."""
 
     label: str
     run: Callable[[computers.Stop], Any]
@@ -28,25 +27,8 @@ class Job(NamedTuple):
     stopped: threading.Event
 
 
-class Scene:
-    """All that is worked out once for a state."""
-
-    def __init__(self, session: Session, moves: list[Move]) -> None:
-        self.view = session.view()
-        self.pieces = changes.pieces_in(self.view)
-        self.scores = changes.public_scores(self.view)
-        self.marks = status.last_turn_marks(session, self.pieces)
-        self.picker = Picker(session.state, moves)
-        self._previews: dict[Move, View | None] = {}
-
-    def preview(self, move: Move) -> View | None:
-        if move not in self._previews:
-            self._previews[move] = changes.foresee(self.view, move)
-        return self._previews[move]
-
-
 class Screen(Repl):
-    """`places` is where each cell lies on the whole table, scrolled or not, as it was last drawn."""
+    """The board screen's state. `places` is where each cell lay on the whole table when that was last drawn."""
 
     keys = (
         "",
@@ -83,15 +65,15 @@ class Screen(Repl):
         self.notices += [(offer, palette.ACCENT) for offer in [self.offer_unfinished()] if offer]
 
     @cached_property
-    def scene(self) -> Scene:
-        return Scene(self.session, self.legal_moves())
+    def perspective(self) -> Perspective:
+        return Perspective(self.session, self.legal_steps())
 
     @property
     def is_handing_over(self) -> bool:
         return not self.replaying and self.session.needs_hand_over(self._last_viewer)
 
-    def legal_moves(self) -> list[Move]:
-        return [] if self.is_handing_over else super().legal_moves()
+    def legal_steps(self) -> list[Step]:
+        return [] if self.is_handing_over else super().legal_steps()
 
     def say(self, text: str, style: str = "") -> None:
         self.notices.append((text, style))
@@ -105,7 +87,7 @@ class Screen(Repl):
         self.say("Hold Shift to select this with the mouse. It is also printed when you leave.", palette.FAINT)
 
     def show(self, stages: list[changes.Stage]) -> None:
-        vars(self).pop("scene", None)
+        vars(self).pop("perspective", None)
         self.stages, self.stage, self.lit = stages, 0, set()
         if self.thinking:
             self.thinking.stopped.set()
@@ -113,8 +95,8 @@ class Screen(Repl):
         if not self.is_handing_over:
             self._last_viewer = self.session.viewer
         if stages:
-            self.scene.marks = {}
-        self.to_reveal = next((cell for cell, mark in self.scene.marks.items() if mark is palette.PLAYED), None)
+            self.perspective.marks = {}
+        self.to_reveal = next((cell for cell, mark in self.perspective.marks.items() if mark is Mark.PLAYED), None)
         self._settle_cursor()
 
     def light(self, cells: set[int]) -> None:
@@ -128,14 +110,14 @@ class Screen(Repl):
 
     def think_if_due(self) -> None:
         if self.thinking is None and not self.stages and not self.is_handing_over and self.goes_on_alone:
-            player = self.session.state.player
+            player = self.session.position.player
             thought = self.computers.thought(self.session, self.session.seat_of(player))
             self.thinking = Job(
-                f"{player} is thinking", thought, lambda move: self.play(move, False), threading.Event()
+                f"{player} is thinking", thought, lambda step: self.play(step, False), threading.Event()
             )
 
     def stop_jobs(self) -> bool:
-        """Returns whether there were any."""
+        """Stops the slow work, and tells whether there was any."""
         jobs, self.jobs = self.jobs, []
         for job in jobs:
             job.stopped.set()
@@ -147,7 +129,7 @@ class Screen(Repl):
             return
         self._clear()
         self.stages = []
-        self.enter(line)
+        enter(self, line)
 
     def _clear(self) -> None:
         self.notices, self.notice_y, self.lit = [], 0, set()
@@ -164,7 +146,7 @@ class Screen(Repl):
         elif self.replaying:
             self.submit("next")
         elif self.cursor is None:
-            self._move_cursor(next(iter(self.scene.picker.options()), None))
+            self._move_cursor(next(iter(self.perspective.picker.options()), None))
         else:
             self._pick(self.cursor)
 
@@ -172,45 +154,45 @@ class Screen(Repl):
         if self.is_handing_over or self.stages or self.replaying:
             self.confirm()
         elif target is None:
-            self.scene.picker.picked.clear()
+            self.perspective.picker.picked.clear()
         else:
             self.cursor = target
             self._pick(target)
 
     def _pick(self, target: Target) -> None:
         self._clear()
-        picker, state = self.scene.picker, self.session.state
-        if move := picker.completed_by(target):
-            self.attempt(lambda: self.play(move))
+        picker, position = self.perspective.picker, self.session.position
+        if step := picker.completed_by(target):
+            self.attempt(lambda: self.play(step))
         elif picker.pick(target):
             self._settle_cursor()
-        elif state.over:
+        elif position.over:
             self.say("The game is over. Type `new` for another, or `undo`.")
         elif not picker.options():
-            self.say(f"It is {state.player}'s turn.")
+            self.say(f"It is {position.player}'s turn.")
         elif isinstance(target, int):
-            name = cell_name(state.game._program.components, target, self.scene.view._seat)
-            self.say(f"{name} cannot be picked now." + " Esc goes back." * bool(picker.picked))
+            name = position.rules.topology.name_of(target, self.session.viewer)
+            self.say(f"{name} cannot be picked now.{' Esc goes back.' if picker.picked else ''}")
 
     def go_back(self) -> None:
         if self.notices or self.lit:
             self._clear()
         elif self.stages:
             self.stages = []
-        elif not self.stop_jobs() and self.scene.picker.picked:
-            self._move_cursor(self.scene.picker.picked.pop())
+        elif not self.stop_jobs() and self.perspective.picker.picked:
+            self._move_cursor(self.perspective.picker.picked.pop())
 
     def _settle_cursor(self) -> None:
-        """Keeps it on something that is there, and puts it in the menu when there is nothing else to pick."""
-        options = list(self.scene.picker.options())
+        """Keeps the cursor on something that is there, and puts it in the menu when there is nothing else to pick."""
+        options = list(self.perspective.picker.options())
         if options and all(isinstance(target, str) for target in options):
             self.cursor = options[0]
         elif self.cursor not in self._walkable() and (isinstance(self.cursor, str) or self.places):
             self.cursor = None
 
     def _walkable(self) -> list[Target]:
-        """The cells in reading order, then the menu. The slots of zones count only while they can be picked."""
-        picker, size = self.scene.picker, self.session.game._program.components.grid.size
+        """Lists the cells in reading order, then the menu. The slots of zones count only while they can be picked."""
+        picker, size = self.perspective.picker, self.session.rules.topology.grid.size
         options, menu = picker.options(), picker.menu()
         if menu and len(menu) == len(options):
             return [*menu]
@@ -240,16 +222,17 @@ class Screen(Repl):
             self._move_cursor(self._neighbour(self.cursor, east, south))
 
     def _neighbour(self, cell: int, east: int, south: int) -> Target:
-        """The nearest cell that way, across any holes. Below the last row is the menu."""
+        """Finds the nearest cell that way, across any holes. Below the last row is the menu."""
         here, order = self.places[cell], self._walkable()
-        width = self.session.game._program.components.grid.width or 1
+        width = self.session.rules.topology.grid.width or 1
         ranked = []
         for other in order:
             if isinstance(other, int):
                 across, down = self.places[other].x - here.x, self.places[other].y - here.y
                 ahead, aside = (across * east, abs(down)) if east else (down * south, abs(across))
                 is_in_line = not aside or (south and (other - cell) % width == 0)
-                ranked += [(not is_in_line, ahead + aside, other)] * (ahead > 0)
+                if ahead > 0:
+                    ranked.append((not is_in_line, ahead + aside, other))
         beyond = (word for word in order if isinstance(word, str) and south > 0)
         return min(ranked)[-1] if ranked else next(beyond, cell)
 
@@ -261,8 +244,10 @@ class Screen(Repl):
             self.to_reveal = None
 
     @property
-    def intended(self) -> Move | None:
+    def intended(self) -> Step | None:
         """The step that Enter would play."""
         if self.typed:
-            return self.session.state._by_text().get(self.typed.strip()) if self.scene.picker.names else None
-        return None if self.cursor is None else self.scene.picker.completed_by(self.cursor)
+            return (
+                self.session.position.steps_by_text().get(self.typed.strip()) if self.perspective.picker.names else None
+            )
+        return None if self.cursor is None else self.perspective.picker.completed_by(self.cursor)

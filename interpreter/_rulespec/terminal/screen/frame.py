@@ -5,7 +5,7 @@ from itertools import islice
 from _rulespec.render import palette
 from _rulespec.render.styled.canvas import Box, Canvas
 from _rulespec.render.styled.lines import Line, centred, clipped, flowed, wrapped
-from _rulespec.render.styled.scene import draw_scene
+from _rulespec.render.styled.table import draw_table
 from _rulespec.terminal import status
 from _rulespec.terminal.messages import message_lines
 from _rulespec.terminal.screen import marking
@@ -24,7 +24,7 @@ ROWS_ABOVE_A_MENU = 4
 
 def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     try:
-        frame = _hand_over(screen, width, height) if screen.is_handing_over else _game(screen, width, height, colour)
+        frame = _hand_over(screen, width, height) if screen.is_handing_over else _rules(screen, width, height, colour)
     except RulesError as error:
         # A `shown` or a score can fail only now. The prompt still works, and so does mending the file.
         frame = Canvas(message_lines(str(error), "", width))
@@ -35,7 +35,7 @@ def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
 
 def _hand_over(screen: Screen, width: int, height: int) -> Canvas:
     session = screen.session
-    last_step = status.step_line(session, session.index - 1) if session.index else session.game.title
+    last_step = status.step_line(session, session.index - 1) if session.index else session.rules.title
     lines = [
         (palette.FAINT, last_step),
         ("", ""),
@@ -45,17 +45,17 @@ def _hand_over(screen: Screen, width: int, height: int) -> Canvas:
     return Canvas([[]] * (height // 2 - 2) + [[(style, centred(text, width))] for style, text in lines])
 
 
-def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
+def _rules(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     has_panel = width >= NARROWEST_TABLE + GUTTER + NARROWEST_PANEL
-    room = width - has_panel * (GUTTER + NARROWEST_PANEL), max(1, height - SHORTEST_STRIP)
+    room = width - GUTTER - NARROWEST_PANEL if has_panel else width, max(1, height - SHORTEST_STRIP)
     table = _table(screen, room, colour)
     table_rows = min(table.height, room[1])
     strip = _strip(screen, width, height, height - max(table_rows, ROWS_ABOVE_A_MENU))
     if not has_panel:
-        strip.write(0, strip.height, status.headline(screen.scene.view), palette.STRONG)
+        strip.write(0, strip.height, status.headline(screen.perspective.observation), palette.STRONG)
     panel = _panel(screen, width, 0) if not table.width else []
     lowest = height - max(strip.height, SHORTEST_STRIP)
-    top = max(0, min(len(panel) + 1 if panel else max(table_rows + 1, PANEL_ROWS * has_panel), lowest))
+    top = max(0, min(len(panel) + 1 if panel else max(table_rows + 1, PANEL_ROWS if has_panel else 0), lowest))
     frame = Canvas()
     _paste_scrolled(frame, table, screen, room[0], min(top, room[1]))
     if has_panel:
@@ -67,23 +67,18 @@ def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
 
 
 def _table(screen: Screen, room: tuple[int, int], colour: bool) -> Canvas:
-    scene = screen.scene
-    pieces, marks = marking.marked_pieces(screen)
-    open_slots = scene.picker.every_cell()
-    if not scene.pieces and not open_slots and scene.picker.names:
-        table = Canvas()
-    else:
-        components = screen.session.game._program.components
-        table = draw_scene(components, pieces, marks, {*open_slots, *screen.lit}, scene.view.viewer, room, colour)
+    scene, picker = marking.marked_scene(screen), screen.perspective.picker
+    is_all_words = not screen.perspective.scene.figures and not picker.every_cell() and picker.names
+    table = Canvas() if is_all_words else draw_table(scene, room, colour)
     screen.places = table.places
     return table
 
 
 def _paste_scrolled(frame: Canvas, table: Canvas, screen: Screen, width: int, height: int) -> None:
-    """The coordinates stay in sight, and arrows show which way there is more."""
-    components = screen.session.game._program.components
-    foot = int(not components.zones and table.height > height > 1)
-    side = 0 if components.zones or components.grid.hex else min(width - 1, len(str(components.grid.height)) + 1)
+    """Pastes the part of the table that fits. The coordinates stay in sight and arrows show where there is more."""
+    topology = screen.session.rules.topology
+    foot = int(not topology.zones and table.height > height > 1)
+    side = 0 if topology.zones or topology.grid.hex else min(width - 1, len(str(topology.grid.height)) + 1)
     columns, rows = width - side, height - foot
     x, y = screen.table_x, screen.table_y
     if screen.to_reveal is not None and (box := table.places.get(screen.to_reveal)):
@@ -103,29 +98,29 @@ def _paste_scrolled(frame: Canvas, table: Canvas, screen: Screen, width: int, he
 
 
 def _panel(screen: Screen, width: int, height: int) -> list[Line]:
-    session, scene = screen.session, screen.scene
-    view = screen.stages[screen.stage].view if screen.stages else scene.view
-    lines: list[Line] = [[(palette.STRONG, clipped(session.game.title, width))]]
-    lines += [[]] if screen.stages else wrapped([(palette.ACCENT, status.headline(view))], width)
-    for player in session.game.players:
-        pointer = (palette.ACCENT, "▸" if player == view.player else " ")
+    session, perspective = screen.session, screen.perspective
+    observation = screen.stages[screen.stage].observation if screen.stages else perspective.observation
+    lines: list[Line] = [[(palette.STRONG, clipped(session.rules.title, width))]]
+    lines += [[]] if screen.stages else wrapped([(palette.ACCENT, status.headline(observation))], width)
+    for player in session.rules.players:
+        pointer = (palette.ACCENT, "▸" if player == observation.player else " ")
         lines += wrapped(
-            [pointer, *status.player_line(session, player, {} if screen.stages else scene.scores)], width, 2
+            [pointer, *status.player_line(session, player, {} if screen.stages else perspective.scores)], width, 2
         )
-        lines += flowed(status.variables(view, player), width, 2)
-    lines += flowed(status.variables(view, None), width)
+        lines += flowed(status.variables(observation, player), width, 2)
+    lines += flowed(status.variables(observation, None), width)
     rows = max(0, height - len(lines) - 1)
     log: list[Line] = []
     # What the stages have yet to tell is not in the log.
     for entry in islice(status.log_backward(session, session.index - bool(screen.stages)), rows):
         log[:0] = wrapped(entry, width, 2)
     if not log and not session.index:
-        return [*lines, [], *wrapped([(palette.FAINT, session.game.about)], width)]
+        return [*lines, [], *wrapped([(palette.FAINT, session.rules.program.about)], width)]
     return [*lines, [(palette.FAINT, "─" * width)], *log[max(0, len(log) - rows) :]]
 
 
 def _strip(screen: Screen, width: int, height: int, spare: int) -> Canvas:
-    """`spare` is how many rows it can have without covering the table."""
+    """Draws the words beneath the table. `spare` is how many rows they can have without covering it."""
     notices = [line for text, style in screen.notices for line in message_lines(text, style, width)]
     screen.is_reading = len(notices) > max(spare, SHORTEST_STRIP, height // 2)
     if screen.is_reading:
@@ -134,9 +129,9 @@ def _strip(screen: Screen, width: int, height: int, spare: int) -> Canvas:
         stage = screen.stages[screen.stage]
         progress = (palette.ACCENT, f"{screen.stage + 1}/{len(screen.stages)} ")
         return Canvas([*wrapped([progress, (palette.STRONG, " ".join(stage.lines))], width), *notices])
-    menu = screen.scene.picker.menu()
+    menu = screen.perspective.picker.menu()
     if len(notices) + 2 > spare and not menu:
-        return Canvas([marking.guide(screen)] * (len(notices) < max(spare, SHORTEST_STRIP)) + notices)
+        return Canvas([marking.guide(screen), *notices] if len(notices) < max(spare, SHORTEST_STRIP) else notices)
     strip = Canvas([marking.guide(screen)])
     strip.paste(draw_menu(menu, screen.cursor, width, max(1, spare - 2 - len(notices))), 0, 1)
     strip.paste(Canvas([marking.caption(screen), *notices]), 0, strip.height)

@@ -2,62 +2,62 @@
 
 from collections import defaultdict
 
-from _rulespec.model.step import Move
+import attrs
+
+from _rulespec.model import Step
+from _rulespec.model.scene import Destination, Mark, Marks, Scene, figures_in
 from _rulespec.render import palette
 from _rulespec.render.faces import described
-from _rulespec.render.palette import Mark
-from _rulespec.render.styled.canvas import Target
 from _rulespec.render.styled.lines import Line
 from _rulespec.session import changes
+from _rulespec.session.perspective import Perspective
 from _rulespec.terminal import status
-from _rulespec.terminal.screen.controller import Scene, Screen
+from _rulespec.terminal.screen.controller import Screen
 from rulespec.program.masks import members
-from rulespec.program.notation import cell_name
 
 
-def marked_pieces(screen: Screen) -> tuple[changes.Pieces, dict[Target, Mark]]:
-    """The pieces to draw: those of a stage, of a preview, or of the state."""
-    scene = screen.scene
+def marked_scene(screen: Screen) -> Scene:
+    """Gives the scene to draw: that of a stage, of a preview, or of the position."""
+    perspective, picked = screen.perspective, screen.perspective.picker.picked
+    scene = attrs.evolve(perspective.scene, open_slots={*perspective.picker.every_cell(), *screen.lit})
     if screen.stages:
         stage = screen.stages[screen.stage]
-        return changes.pieces_in(stage.view), status.stage_marks(stage)
-    pieces, marks = scene.pieces, {**({} if scene.picker.picked else scene.marks)}
-    for cell, mark in _offered(scene).items():
-        is_covered = mark is palette.MOVABLE and cell in marks
-        marks[cell] = marks[cell] if is_covered else mark
-    marks |= dict.fromkeys(scene.picker.picked, palette.SELECTED)
+        return attrs.evolve(scene, figures=figures_in(stage.observation), marks=stage.marks)
+    figures, marks = scene.figures, {} if picked else dict(perspective.marks)
+    marks |= {
+        cell: mark for cell, mark in _offered(perspective).items() if mark is not Mark.MOVABLE or cell not in marks
+    }
+    marks |= {cell: Mark.SELECTED for cell in picked if isinstance(cell, int)}
     if screen.lit:
-        marks = dict.fromkeys(screen.lit, palette.LIT)
-    elif (move := screen.intended) and (after := scene.preview(move)):
+        marks = dict.fromkeys(screen.lit, Mark.LIT)
+    elif (step := screen.intended) and (after := perspective.preview(step)):
         # Zones stay as they are, or their cards would slide away from under the mouse.
-        size = scene.view.game._program.components.grid.size
-        pieces = {cell: piece for cell, piece in changes.pieces_in(after).items() if cell < size}
-        pieces |= {cell: piece for cell, piece in scene.pieces.items() if cell >= size}
-        marks |= dict.fromkeys(changes.changed_cells(scene.pieces, pieces) - {*scene.picker.picked}, palette.FORESEEN)
-    if screen.cursor is not None and (screen.cursor not in scene.picker.picked or screen.intended):
-        under = marks.get(screen.cursor)
-        marks[screen.cursor] = palette.CURSOR._replace(centre=under.centre if under else "")
-    return pieces, marks
+        size = scene.topology.grid.size
+        figures = {cell: figure for cell, figure in figures_in(after).items() if cell < size}
+        figures |= {cell: figure for cell, figure in scene.figures.items() if cell >= size}
+        marks |= dict.fromkeys(changes.changed_cells(scene.figures, figures).difference(picked), Mark.FORESEEN)
+    cursor = screen.cursor if screen.cursor not in picked or screen.intended else None
+    return attrs.evolve(scene, figures=figures, marks=marks, cursor=cursor if isinstance(cursor, int) else None)
 
 
-def _offered(scene: Scene) -> dict[Target, Mark]:
-    picker = scene.picker
+def _offered(perspective: Perspective) -> Marks:
+    picker, scene = perspective.picker, perspective.scene
     options = {cell: routes for cell, routes in picker.options().items() if isinstance(cell, int)}
-    board = members(scene.view.game._program.components.grid.cells)
+    empty = {cell for cell in members(scene.topology.grid.cells) if cell not in scene.figures}
     # Where any empty cell will do, or any face-down one, marking them all would say nothing.
-    for plenty in ({cell for cell in board if cell not in scene.pieces}, set(members(scene.view._unseen))):
+    for plenty in (empty, set(members(perspective.observation.unseen))):
         if not picker.picked and len(options) > max(1, len(plenty) * 0.8) and plenty >= options.keys():
             return {}
     return {
-        cell: palette.destination(picker.names.index(routes[0].move.name))
+        cell: Destination(picker.names.index(routes[0].step.name))
         if picker.picked or picker.completed_by(cell)
-        else palette.MOVABLE
+        else Mark.MOVABLE
         for cell, routes in options.items()
     }
 
 
 def tip(screen: Screen) -> str:
-    """For the empty prompt."""
+    """Gives the words for the empty prompt."""
     if screen.is_handing_over:
         return ""
     if screen.stages:
@@ -66,45 +66,45 @@ def tip(screen: Screen) -> str:
 
 
 def guide(screen: Screen) -> Line:
-    """What is being waited for."""
-    scene = screen.scene
+    """Says what is being waited for."""
+    perspective = screen.perspective
     if busy := [job.label for job in (*screen.jobs, screen.thinking) if job]:
-        return [(palette.ACCENT, "… ".join(busy) + "…"), (palette.FAINT, "  Esc stops it" * bool(screen.jobs))]
+        return [(palette.ACCENT, "… ".join(busy) + "…"), (palette.FAINT, "  Esc stops it" if screen.jobs else "")]
     if screen.replaying:
-        return [(palette.STRONG, f"Step {screen.session.index} of {len(screen.session.moves)}")]
-    if scene.view.over:
-        return [(palette.ACCENT, status.outcome(scene.view)), (palette.FAINT, "  `new` starts another")]
-    line: Line = [(palette.STRONG, scene.picker.question())]
-    shown = {mark.left for mark in _offered(scene).values()}
-    for kind, name in enumerate(scene.picker.names if len(scene.picker.names) > 1 else ()):
-        mark = palette.destination(kind)
-        if mark.left in shown:
-            line += [("", "  "), (f"fg:{mark.ink} bg:{mark.ground} bold", f" {mark.centre} "), ("", f" {name}")]
+        return [(palette.STRONG, f"Step {screen.session.index} of {len(screen.session.steps)}")]
+    if perspective.observation.over:
+        return [(palette.ACCENT, status.outcome(perspective.observation)), (palette.FAINT, "  `new` starts another")]
+    line: Line = [(palette.STRONG, perspective.picker.question())]
+    shown = {palette.look_of(mark) for mark in _offered(perspective).values()}
+    for number, name in enumerate(perspective.picker.names if len(perspective.picker.names) > 1 else ()):
+        if (look := palette.look_of(Destination(number))) in shown:
+            line += [("", "  "), (f"fg:{look.ink} bg:{look.ground} bold", f" {look.centre} "), ("", f" {name}")]
     return line
 
 
 def caption(screen: Screen) -> Line:
-    """What the step under the cursor would change, or else what lies there."""
-    scene, components = screen.scene, screen.session.game._program.components
-    if move := screen.intended:
-        outlook = _outlook(scene, move)
-        return [(palette.ACCENT, f"{move}: "), ("", outlook)] if outlook else []
+    """Says what the step under the cursor would change, or else what lies there."""
+    perspective, scene = screen.perspective, screen.perspective.scene
+    if step := screen.intended:
+        outlook = _outlook(perspective, step)
+        return [(palette.ACCENT, f"{step}: "), ("", outlook)] if outlook else []
     if not isinstance(screen.cursor, int):
         return []
-    name = cell_name(components, screen.cursor, scene.view._seat)
-    return [(palette.FAINT, f"{name}: {described(components, scene.pieces.get(screen.cursor))}")]
+    name = scene.topology.name_of(screen.cursor, scene.viewer)
+    return [(palette.FAINT, f"{name}: {described(scene.figures.get(screen.cursor))}")]
 
 
-def _outlook(scene: Scene, move: Move) -> str:
-    after, components = scene.preview(move), scene.view.game._program.components
+def _outlook(perspective: Perspective, step: Step) -> str:
+    after, scene = perspective.preview(step), perspective.scene
     if after is None:
         return "what it brings is not known until you play it"
-    pieces, cells = changes.pieces_in(after), defaultdict(list)
-    for cell in sorted(changes.changed_cells(scene.pieces, pieces)):
-        cells[described(components, pieces.get(cell))].append(cell_name(components, cell, after._seat))
+    figures, cells = figures_in(after), defaultdict(list)
+    for cell in sorted(changes.changed_cells(scene.figures, figures)):
+        cells[described(figures.get(cell))].append(scene.topology.name_of(cell, scene.viewer))
     parts = [f"{' '.join(names)} → {what}" for what, names in cells.items()]
     for player, terms in changes.public_scores(after).items():
-        if terms and player in scene.scores and (gain := terms[0] - scene.scores[player][0]):
+        if terms and player in perspective.scores and (gain := terms[0] - perspective.scores[player][0]):
             parts.append(f"{player} {gain:+}")
-    parts += [status.headline(after)] * after.over
+    if after.over:
+        parts.append(status.headline(after))
     return "; ".join(parts)

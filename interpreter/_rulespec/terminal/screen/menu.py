@@ -6,7 +6,7 @@ from _rulespec.render.styled.lines import clipped, measure, wrapped
 
 
 def draw_menu(menu: dict[str, str], cursor: Target | None, width: int, rows: int) -> Canvas:
-    """A list in full; or one line for each word; or the words run on. The last two explain the current word below."""
+    """Draws a list in full; or one line for each word; or the words run on, with the current one explained below."""
     size = max(map(measure, menu), default=0) + 2
     is_list = any(menu.values()) and size < width // 2
     if is_list and (whole := _listed(menu, cursor, size, width)).height <= rows:
@@ -39,7 +39,7 @@ def _listed(menu: dict[str, str], cursor: Target | None, size: int, width: int) 
 
 
 def _run_on(menu: dict[str, str], cursor: Target | None, width: int, rows: int) -> Canvas:
-    """Only the page that the cursor is on."""
+    """Draws the words one after another: only the page that the cursor is on."""
     canvas, x, y = Canvas(), 0, 0
     for word in menu:
         size = measure(word) + 2

@@ -10,20 +10,18 @@ from _rulespec.analysis.estimates import Estimate, share
 from _rulespec.analysis.tallies import Tally
 from _rulespec.engines.choice import PLAIN, EngineChoice
 from _rulespec.engines.native.playouts import Playouts
-from _rulespec.model.history import Chapter
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game
+from _rulespec.engines.plain.metered import Meter
+from _rulespec.model import Position, Rules
 from _rulespec.testing.diff.comparison import PLAY, Comparison
 from _rulespec.testing.examples import FailedExample, failed_examples, run_examples, with_examples
 from _rulespec.testing.search import native_fuzzer
-from _rulespec.testing.search.effort import SECOND, Allowance, Meter
+from _rulespec.testing.search.effort import SECOND, Allowance
 from _rulespec.testing.search.fuzzer import MOST_GAMES, Fuzzer
 from _rulespec.testing.search.options import Editions
 from _rulespec.testing.search.shrinker import Shrunk, shrink
 from _rulespec.testing.search.tree import Case
 from rulespec import limits
 from rulespec.errors import RulesError
-from rulespec.program.components import ASKED, TURNS
 from rulespec.syntax import tree
 
 SAMPLE_EFFORT, SAMPLE_GAMES = 4 * SECOND, 2000
@@ -34,7 +32,7 @@ LENGTH = "turns"
 
 @attrs.frozen
 class Sample:
-    """Of random games: the share of each outcome, and the LENGTH. A shared win counts for each who shares it."""
+    """Measures of random games: the share of each outcome, and the LENGTH. A shared win counts for each winner."""
 
     games: int
     measures: dict[str, Estimate]
@@ -42,8 +40,8 @@ class Sample:
 
 @attrs.frozen
 class Differences:
-    old: Game
-    new: Game
+    old: Rules
+    new: Rules
     shortest: Shrunk | None
     broken_examples: list[tuple[str, str]]
     samples: tuple[Sample, Sample] | None
@@ -56,7 +54,9 @@ class Differences:
         return not (self.shortest or self.broken_examples)
 
 
-def compare(old: Game, new: Game, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN) -> Differences:
+def compare(
+    old: Rules, new: Rules, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN
+) -> Differences:
     comparison = Comparison(old, new)
     fuzzer = Fuzzer(comparison, seed)
     for editions in (comparison.old, comparison.new):
@@ -70,9 +70,9 @@ def compare(old: Game, new: Game, games: int | None = None, seed: int = 0, choic
     shortest = shrink(*found, SHRINKING_EFFORT) if found else None
     broken = list(_broken_examples(old, new))
 
-    def sample(game: Game) -> Sample:
-        tally = _native_tally(game, games, seed, choice) if is_native else None
-        return _measured(tally or _plain_tally(game, games, seed))
+    def sample(rules: Rules) -> Sample:
+        tally = _native_tally(rules, games, seed, choice) if is_native else None
+        return _measured(tally or _plain_tally(rules, games, seed))
 
     samples = (sample(old), sample(new)) if shortest or broken else None
     return Differences(
@@ -80,10 +80,10 @@ def compare(old: Game, new: Game, games: int | None = None, seed: int = 0, choic
     )
 
 
-def _broken_examples(old: Game, new: Game) -> Iterator[tuple[str, str]]:
-    """The title of each, and why. One that failed under the old rules too is no news."""
+def _broken_examples(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:
+    """Yields the title of each old example that the new rules break, and why."""
     failing = {failed.example.span for failed in failed_examples(old)}
-    examples = [example for example in old._spec.examples if example.span not in failing]
+    examples = [example for example in old.spec.examples if example.span not in failing]
     try:
         yield from _under(new, examples)
     except RulesError:
@@ -94,9 +94,9 @@ def _broken_examples(old: Game, new: Game) -> Iterator[tuple[str, str]]:
                 yield example.name.text, error.diagnostics[0].message
 
 
-def _under(game: Game, examples: list[tree.Example]) -> list[tuple[str, str]]:
-    spec = with_examples(game._spec, examples)
-    return [(failed.example.title, _reason(failed)) for failed in failed_examples(Game(spec, {}))]
+def _under(rules: Rules, examples: list[tree.Example]) -> list[tuple[str, str]]:
+    spec = with_examples(rules.spec, examples)
+    return [(failed.example.title, _reason(failed)) for failed in failed_examples(Rules(spec, {}))]
 
 
 def _reason(failed: FailedExample) -> str:
@@ -111,9 +111,9 @@ def _measured(tally: Tally) -> Sample:
     return Sample(tally.games, shares | {LENGTH: tally.length})
 
 
-def _native_tally(game: Game, games: int | None, seed: int, choice: EngineChoice) -> Tally | None:
-    """None if any game breaks down, since only the plain engine can say how far it came."""
-    playouts, tally = choice.compiled(lambda: Playouts(game, seed, limits.TURNS)), Tally.of(game)
+def _native_tally(rules: Rules, games: int | None, seed: int, choice: EngineChoice) -> Tally | None:
+    """Tallies random games; or gives None if any breaks down as only the plain engine can say how far it came."""
+    playouts, tally = choice.compiled(lambda: Playouts(rules.program, seed, limits.TURNS)), Tally.of(rules)
     for batch in native_fuzzer.batches(playouts, games, choice.jobs, NATIVE_SAMPLE_GAMES) if playouts else ():
         if batch.left:
             return None
@@ -121,9 +121,9 @@ def _native_tally(game: Game, games: int | None, seed: int, choice: EngineChoice
     return tally if tally.games else None
 
 
-def _plain_tally(game: Game, games: int | None, seed: int) -> Tally:
-    meter, tally = Meter(), Tally.of(game)
-    watched, allowance = Editions(game, meter).get(game._chosen), Allowance(meter, SAMPLE_EFFORT)
+def _plain_tally(rules: Rules, games: int | None, seed: int) -> Tally:
+    meter, tally = Meter(), Tally.of(rules)
+    watched, allowance = Editions(rules, meter).get(rules.chosen), Allowance(meter, SAMPLE_EFFORT)
     while tally.games < (games or SAMPLE_GAMES) and (games or allowance):
         if last := _random_game(watched, random.Random(f"{seed} {tally.games}"), Allowance(meter, SAMPLE_EFFORT)):
             tally.add(last)
@@ -132,11 +132,11 @@ def _plain_tally(game: Game, games: int | None, seed: int) -> Tally:
     return tally
 
 
-def _random_game(game: Game, chance: random.Random, allowance: Allowance) -> State | None:
-    """Its last good state. A game that breaks down is unfinished."""
-    engine, data = game._engine, None
+def _random_game(rules: Rules, chance: random.Random, allowance: Allowance) -> Position | None:
+    """Plays at random, and gives the last good position. A game that breaks down is unfinished."""
+    position = None
     with contextlib.suppress(RulesError):
-        data = engine.start(chance.getrandbits(32))
-        while data[ASKED] >= 0 and data[TURNS] < limits.TURNS and allowance and (ways := engine.candidates(data)):
-            data = engine.play(data, chance.choice(ways))
-    return State(game, data, Chapter(), None) if data else None
+        position = Position.set_up(rules, chance.getrandbits(32))
+        while not position.over and position.turns < limits.TURNS and allowance and (ways := position.candidates()):
+            position = position.successor(chance.choice(ways))
+    return position

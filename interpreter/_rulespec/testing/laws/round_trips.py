@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
+from _rulespec.model import Position
 from _rulespec.model.notation.position_reader import read_position
-from _rulespec.model.notation.position_writer import write_position
 from _rulespec.model.notation.step_reader import read_steps
-from _rulespec.model.records import Record
+from _rulespec.model.records import Record, replay
 from _rulespec.testing.search.tree import Fault, TreeNode
 from rulespec.diagnostics import Diagnostic
 from rulespec.errors import AmbiguousMoveError, RulespecError
@@ -16,7 +16,7 @@ def _move_text(node: TreeNode) -> str | None:
         return None
     node.arena.meter.spent += 100 + 25 * len(node.parent.steps())
     try:
-        read = [str(move) for move in read_steps(node.parent.state(), node.step)]
+        read = [step.text for step in read_steps(node.parent.position, node.step, exact_first=False)]
     except AmbiguousMoveError:
         # Only loosely read, such as `A` and `a`. A step's exact text always plays that step.
         return None
@@ -24,20 +24,18 @@ def _move_text(node: TreeNode) -> str | None:
 
 
 def _position_text(node: TreeNode) -> str | None:
-    """Text does not hold the count of turns or the generator, so it is the texts that are compared."""
-    components = node.game._program.components
-    node.arena.meter.spent += 200 + 25 * components.cell_count
-    text, data = write_position(components, node.data), list(node.path()[0].data)
-    read_position(components, text, data)
-    again = write_position(components, data)
+    """Compares the texts, not the positions, since text does not hold the count of turns or the generator."""
+    node.arena.meter.spent += 200 + 25 * node.rules.components.cell_count
+    text = node.position.text()
+    again = Position(node.rules, tuple(read_position(node.rules, text, node.path()[0].position.data))).text()
     return None if again == text else f"`{text}` is read as `{again}`"
 
 
 def _record(node: TreeNode) -> str | None:
-    game, case = node.game, node.case()
-    record = Record(game.name, game._program.fingerprint, game.options, case.seed, None, case.steps)
-    state = game.replay(Record.from_json(record.to_json()))
-    return None if state._data == node.data else f"the record leads to `{state.text()}`"
+    rules, case = node.rules, node.case()
+    record = Record(rules.name, rules.program.fingerprint, dict(rules.options), case.seed, None, case.steps)
+    position = replay(rules, Record.from_json(record.to_json()))
+    return None if position.data == node.position.data else f"the record leads to `{position.text()}`"
 
 
 LAWS: dict[str, Callable[[TreeNode], str | None]] = {

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from _rulespec.model.rules import Game
+from _rulespec.model import Position, Rules
 from _rulespec.model.state_diff import StateDiff
 from _rulespec.testing.examples import FailedExample, failed_examples, run_examples, with_examples
 from _rulespec.testing.mutate.mutants import Mutant, Workbench
@@ -44,7 +44,7 @@ class Parting(NamedTuple):
 
 @attrs.frozen
 class Trial:
-    """The verdict is a key of CATCHERS, or one of the three words above. A missed one has a `witness`."""
+    """A mutant's fate: a key of CATCHERS, or one of the three words above. A missed one has a `witness`."""
 
     mutant: Mutant
     verdict: str
@@ -54,11 +54,11 @@ class Trial:
 class Mutation:
     """Plays the real rules once, and each mutant through the same games."""
 
-    def __init__(self, game: Game, games: int | None = None, seed: int = 0) -> None:
-        self.game, self.seed = game, seed
-        self._workbench, self._examples = Workbench(game._spec), list(game._spec.examples)
+    def __init__(self, rules: Rules, games: int | None = None, seed: int = 0) -> None:
+        self.rules, self.seed = rules, seed
+        self._workbench, self._examples = Workbench(rules.spec), list(rules.spec.examples)
         self.mutants = self._workbench.mutants
-        oracle, ends = Oracle(game), list[TreeNode]()
+        oracle, ends = Oracle(rules), list[TreeNode]()
         fuzzer = Fuzzer(oracle, seed, ends.append)
         results = list(run_examples(oracle.editions))
         self._cases = [result for result in results if isinstance(result, Case) and result.steps]
@@ -101,20 +101,20 @@ class Mutation:
             return Trial(mutant, MISSED, witness)
         return Trial(mutant, "invariant" if any(f.kind == "invariant" for f, _ in fuzzer.found.values()) else "law")
 
-    def _compiled(self, spec: Spec) -> Game:
-        """With only the examples that caught the last few mutants, since compiling them all takes most of the time."""
+    def _compiled(self, spec: Spec) -> Rules:
+        """Compiles a mutant with only the examples that caught the last few, since all would take most of the time."""
         try:
-            return Game(with_examples(spec, self._examples[:LIKELY_EXAMPLES]), self.game._chosen)
+            return Rules(with_examples(spec, self._examples[:LIKELY_EXAMPLES]), self.rules.chosen)
         except RulesError:
-            return Game(spec, self.game._chosen)
+            return Rules(spec, self.rules.chosen)
 
     def _fails_an_example(self, editions: Editions) -> bool:
-        spec = editions.game._spec
+        spec = editions.rules.spec
         failed = next((result for result in run_examples(editions) if isinstance(result, FailedExample)), None)
         others = [example for example in self._examples if example not in spec.examples]
         try:
             if others and not failed:
-                failed = next(failed_examples(Game(with_examples(spec, others), {})), None)
+                failed = next(failed_examples(Rules(with_examples(spec, others), {})), None)
         except RulesError:
             return True
         if failed:
@@ -122,15 +122,15 @@ class Mutation:
         return failed is not None
 
     def _partings(self, editions: Editions) -> Iterator[Parting]:
-        diffs: dict[Game, StateDiff] = {}
+        diffs: dict[Rules, StateDiff] = {}
         for number, path in enumerate(list(self._games)):
-            old, options = path[0].game, path[0].start.options
+            old, options = path[0].rules, path[0].start.options
             if not editions.allows(options):
                 continue
             try:
                 if old not in diffs:
                     diffs[old] = StateDiff(old, editions.get(options))
-                parting = _parting(path, diffs[old])
+                parting = _parting(path, editions.get(options), diffs[old])
             except RulesError:
                 parting = Parting(path[0], BREAKS_DOWN, path[-1])
             if parting:
@@ -140,37 +140,38 @@ class Mutation:
                 yield parting
 
 
-def _parting(path: list[TreeNode], diff: StateDiff) -> Parting | None:
-    game, here = diff.new, path[0]
+def _parting(path: list[TreeNode], mutant: Rules, diff: StateDiff) -> Parting | None:
+    here = path[0]
     try:
-        data = game._engine.start(here.start.seed)
+        position = Position.set_up(mutant, here.start.seed)
         for onward in [*path[1:], None]:
-            if difference := diff.difference(here.data, data):
+            if difference := diff.difference(here.position, position):
                 return Parting(here, f"gives {difference},", path[-1])
-            steps, real = game._namer.moves(data), here.steps()
+            steps, real = position.offered(), here.steps()
             if steps.keys() != real.keys():
                 step = next(step for step in (*real, *steps) if (step in real) != (step in steps))
                 return Parting(here, f"{'forbids' if step in real else 'allows'} `{step}`", path[-1], step)
             if onward:
                 here = onward
-                data = game._engine.play(data, steps[onward.step]._spelling.candidate)
+                position = position.successor(steps[onward.step].candidate)
     except RulesError:
         return Parting(here, BREAKS_DOWN, path[-1])
     return None
 
 
-def mutation_text(game: Game, trials: Iterable[Trial]) -> str:
+def mutation_text(rules: Rules, trials: Iterable[Trial]) -> str:
     blocks, verdicts = [], Counter[str]()
     for trial in trials:
         verdicts[trial.verdict] += 1
         if trial.witness:
             old, new = trial.mutant.lines()
             effect = shortened(" ".join(steps_taken(trial.witness.node, f"It {trial.witness.effect}")), 200)
-            blocks.append([place(trial.mutant.span), f"- {old}", *[f"+ {new}"] * bool(new), " ".join(effect.split())])
+            change = [f"- {old}", f"+ {new}"] if new else [f"- {old}"]
+            blocks.append([place(trial.mutant.span), *change, " ".join(effect.split())])
     caught = sum(verdicts[catcher] for catcher in CATCHERS)
     total = caught + verdicts[MISSED]
     share = f" ({100 * caught // total}%)" if total else ""
-    lines = [f"{game.title}: the tests catch {caught} of {counted(total, 'change')} to play{share}."]
+    lines = [f"{rules.title}: the tests catch {caught} of {counted(total, 'change')} to play{share}."]
     if caught:
         lines.append(
             f"Caught: {listed(f'{verdicts[key]} by {name}' for key, name in CATCHERS.items() if verdicts[key])}."
@@ -178,7 +179,8 @@ def mutation_text(game: Game, trials: Iterable[Trial]) -> str:
     lines.append(
         f"Not counted: {verdicts[NO_CHANGE]} that changed no game tried, and {verdicts[INVALID]} that did not load."
     )
-    return paragraphs([["No example, invariant or law notices these changes:"] * bool(blocks), *blocks, lines])
+    heading = ["No example, invariant or law notices these changes:"] if blocks else []
+    return paragraphs([heading, *blocks, lines])
 
 
 def mutation_json(trials: list[Trial]) -> dict[str, Any]:
@@ -186,7 +188,7 @@ def mutation_json(trials: list[Trial]) -> dict[str, Any]:
     for trial in trials:
         if trial.witness:
             span, (old, new), case = trial.mutant.span, trial.mutant.lines(), trial.witness.node.case()
-            game = {"options": trial.witness.node.game.options, "seed": case.seed, "steps": list(case.steps)}
+            game = {"options": trial.witness.node.rules.options, "seed": case.seed, "steps": list(case.steps)}
             missed.append({"file": span.source.name, "line": span.line, "old": old, "new": new, **game})
     caught = sum(trial.verdict in CATCHERS for trial in trials)
     return {"caught": caught, "missed": missed, "not_counted": len(trials) - caught - len(missed)}

@@ -1,20 +1,26 @@
-"""Breadth-first search that keeps only the most promising games when it cannot afford them all."""
+"""Breadth-first search that keeps only the most promising games when it cannot afford them all.
+
+Say that each position has 10 steps, and the effort pays for 3,000 nodes to a depth of 4. The first three layers (10,
+100 and 1,000 nodes) are searched whole, less the positions met before. The fourth would take 10,000, so the third is
+sorted by promise, and only as many of its nodes are expanded as the rest of the effort allows. A node is promising if
+its step brought about something rare, such as the first capture, or if its parent was.
+"""
 
 from collections.abc import Callable, Iterator
 
 from _rulespec.testing.search.effort import Allowance
-from _rulespec.testing.search.features import Novelty
+from _rulespec.testing.search.novelty import Novelty
 from _rulespec.testing.search.tree import TreeNode
 
-# How much of a spot's promise its best child inherits. It carries a good step over the other players' replies.
+# How much of a node's promise its best child inherits. It carries a good step over the other players' replies.
 INHERITED = 0.9
 Remoteness = Callable[[TreeNode], float]
 
 
 class BeamSearch:
-    """Yields the spots up to a depth, the shallow ones first. Afterwards, `complete` says whether that was all.
+    """Yields the nodes up to a depth, the shallow ones first. Afterwards, `complete` says whether that was all.
 
-    Spots that are `remote` from some goal come last, and of the rest those that show something new come first.
+    Nodes that are `remote` from some goal come last, and of the rest those that show something new come first.
     """
 
     def __init__(self, root: TreeNode, depth: int, effort: float, remote: Remoteness | None = None) -> None:
@@ -43,8 +49,8 @@ class BeamSearch:
                     child = node.after(step)
                     yield child
                     meter.spent += 10
-                    if layers_left > 1 and child.data and not child.faults and not child.over:
-                        key = child.key(), child.beside
+                    if layers_left > 1 and child.reached and not child.faults and not child.over:
+                        key = child.position.key(), child.beside and child.beside.data
                         if key not in seen:
                             seen.add(key)
                             children.append((novelty.visit(child), child))

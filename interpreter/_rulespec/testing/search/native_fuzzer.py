@@ -1,4 +1,9 @@
-"""Floods a game with random playouts in machine code, to reach what a few hundred games in Python never would."""
+"""Plays random games in machine code, to reach what a few hundred games in Python never would.
+
+Machine code checks the invariants, but explains nothing. Say that of a million games, numbers 70,112 and 803,590
+break one. It gives up on those and reports only their numbers. A game's course follows from its number, so the plain
+engine plays the same steps again, and the fuzzer judges and shrinks them like its own.
+"""
 
 import itertools
 import time
@@ -6,8 +11,10 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from _rulespec.engines.choice import EngineChoice
-from _rulespec.engines.native.playouts import Batch, DisagreementError, Playouts
-from _rulespec.model.rules import Game
+from _rulespec.engines.native.playouts import Batch, Playouts
+from _rulespec.engines.protocol import DisagreementError
+from _rulespec.model import Rules
+from _rulespec.model.playouts import retraced
 from _rulespec.testing.search.fuzzer import MOST_GAMES, Fuzzer
 from _rulespec.testing.search.tree import Case, Fault
 from rulespec import limits
@@ -27,7 +34,7 @@ def is_worth_compiling(choice: EngineChoice, games: int | None) -> bool:
 
 
 def batches(playouts: Playouts, games: int | None, jobs: int, enough: int) -> Iterator[Batch]:
-    """That many games, or else as many as WORK allows. Rules with long loops are stopped by the clock."""
+    """Plays that many games, or else as many as WORK allows. Rules with long loops are stopped by the clock."""
     deadline = time.process_time() + MOST_SECONDS
     first = playouts.batch(range(min(games or FIRST_GAMES, FIRST_GAMES)))
     yield first
@@ -41,16 +48,16 @@ def batches(playouts: Playouts, games: int | None, jobs: int, enough: int) -> It
 
 
 class NativeFuzzer:
-    """Hands the first games that fail to the hunt, which judges and shrinks them like its own."""
+    """Hands the first games that fail to the fuzzer."""
 
-    def __init__(self, fuzzer: Fuzzer, game: Game) -> None:
-        self.fuzzer, self.game = fuzzer, game
+    def __init__(self, fuzzer: Fuzzer, rules: Rules) -> None:
+        self.fuzzer, self.rules = fuzzer, rules
         self.games = 0
         self.disagreement: Fault | None = None
 
     def run(self, choice: EngineChoice, games: int | None) -> bool:
-        """False if machine code is not to be had."""
-        playouts = choice.compiled(lambda: Playouts(self.game, self.fuzzer.seed, limits.TURNS, checking=True))
+        """Plays the games, and tells whether machine code was to be had."""
+        playouts = choice.compiled(lambda: Playouts(self.rules.program, self.fuzzer.seed, limits.TURNS, checking=True))
         if playouts is None:
             return False
         try:
@@ -61,13 +68,13 @@ class NativeFuzzer:
         return True
 
     def _compare(self, playouts: Playouts) -> None:
-        states = itertools.chain.from_iterable(map(playouts.replay, range(FIRST_GAMES)))
+        positions = (each for number in range(FIRST_GAMES) for each in retraced(self.rules, playouts, number))
         with suppress(RulesError):
-            for _ in itertools.islice(states, STEPS_COMPARED):
+            for _ in itertools.islice(positions, STEPS_COMPARED):
                 pass
 
     def _search(self, playouts: Playouts, games: int | None, jobs: int) -> None:
-        """The failures are the first by number, so they do not depend on how the work was shared out."""
+        """Replays the first failures by number, which do not depend on how the work was shared out."""
         left: list[int] = []
         for batch in batches(playouts, games, jobs, ENOUGH_GAMES):
             self.games += batch.games + len(batch.left)
@@ -77,8 +84,8 @@ class NativeFuzzer:
                 break
         for number in left[:FAILURES_REPLAYED]:
             try:
-                *_, last = playouts.replay(number)
-                steps = last.steps
+                *_, last = retraced(self.rules, playouts, number)
+                steps = last.history
             except PlayError as error:
                 steps = error.steps
             self.fuzzer.try_case(Case(self.fuzzer.arena.space.fixed, playouts.seed_of(number), steps))

@@ -4,8 +4,8 @@ import itertools
 import math
 from collections.abc import Mapping, Sequence
 
-from _rulespec.model.rules import Game, Options
-from _rulespec.testing.search.effort import Footprints, Meter, MeteredEngine
+from _rulespec.engines.plain.metered import Footprints, Meter, MeteredEngine
+from _rulespec.model import Options, Rules
 from rulespec.errors import RulesError
 from rulespec.program.components import Field
 from rulespec.program.game import OptionValue
@@ -17,18 +17,18 @@ VALUES_TRIED, FEW_CHOICES = 24, 64
 
 
 class OptionSpace:
-    """A choice of options names only those that are fixed, or differ from their defaults."""
+    """The choices of options. A choice names only those that are fixed, or differ from their defaults."""
 
-    def __init__(self, *games: Game) -> None:
-        """Of two games that declare an option, the first has the say."""
-        self.fixed = {name: value for game in games for name, value in game._chosen.items()}
+    def __init__(self, *games: Rules) -> None:
+        """Takes the options of all those rules. Of two that declare one, the first has the say."""
+        self.fixed = {name: value for rules in games for name, value in rules.chosen.items()}
         self.defaults: dict[str, OptionValue] = {}
         self.values: dict[str, Sequence[OptionValue]] = {}
-        for game in games:
-            for name, field in game._program.options.items():
+        for rules in games:
+            for name, field in rules.program.options.items():
                 if name not in self.fixed and name not in self.defaults:
-                    self.defaults[name] = game.options[name]
-                    self.values[name] = _values(game, field)
+                    self.defaults[name] = rules.options[name]
+                    self.values[name] = _values(rules, field)
 
     def choice(self, options: Options) -> dict[str, OptionValue]:
         changed = {name: options[name] for name, usual in self.defaults.items() if options.get(name, usual) != usual}
@@ -38,7 +38,7 @@ class OptionSpace:
         return all(options.get(name, value) == value for name, value in self.fixed.items())
 
     def complexity(self, options: Options) -> tuple[int, int]:
-        """Defaults are simplest, and then early values."""
+        """Ranks a choice. Defaults are simplest, and then early values."""
         changed = [name for name in options if name in self.values]
         return len(changed), sum(_place(self.values[name], options[name]) for name in changed)
 
@@ -51,14 +51,14 @@ class OptionSpace:
         return self.choice({name: values[0] for name, values in self.values.items()})
 
     def around(self, options: Options) -> list[dict[str, OptionValue]]:
-        """Every choice if there are few, and otherwise the neighbours of this one. The simplest come first."""
+        """Lists every choice if there are few, and otherwise the neighbours of this one. The simplest come first."""
         if self.size > FEW_CHOICES:
             return self.neighbours(options)
         every = (dict(zip(self.values, values, strict=True)) for values in itertools.product(*self.values.values()))
         return sorted(map(self.choice, every), key=self.complexity)
 
     def neighbours(self, options: Options) -> list[dict[str, OptionValue]]:
-        """With one option changed, the simplest first."""
+        """Lists the choices with one option changed, the simplest first."""
         found = []
         for name, values in self.values.items():
             place = _place(values, options.get(name, self.defaults[name]))
@@ -72,9 +72,9 @@ def _place(values: Sequence[OptionValue], value: OptionValue) -> int:
     return values.index(value) if value in values else len(values)
 
 
-def _values(game: Game, field: Field) -> Sequence[OptionValue]:
-    """A number with no declared range stays as it is."""
-    components = game._program.components
+def _values(rules: Rules, field: Field) -> Sequence[OptionValue]:
+    """Lists an option's values. A number with no declared range stays as it is."""
+    components = rules.components
     if isinstance(field.domain, range):
         # Python cannot take the length of a longer range.
         return field.domain[: 1 << 62]
@@ -90,18 +90,18 @@ def _values(game: Game, field: Field) -> Sequence[OptionValue]:
 class Editions:
     """One set of rules, compiled for each choice of options that is asked for."""
 
-    def __init__(self, game: Game, meter: Meter) -> None:
-        self.game, self.meter, self.footprints = game, meter, Footprints()
-        self._compiled: dict[frozenset[tuple[str, OptionValue]], Game | RulesError] = {}
-        self._cost = 5000 + 8 * sum(len(source.text) for source in game._spec.layers)
+    def __init__(self, rules: Rules, meter: Meter) -> None:
+        self.rules, self.meter, self.footprints = rules, meter, Footprints()
+        self._compiled: dict[frozenset[tuple[str, OptionValue]], Rules | RulesError] = {}
+        self._cost = 5000 + 8 * sum(len(source.text) for source in rules.spec.layers)
 
     @property
-    def games(self) -> list[Game]:
-        return [game for game in self._compiled.values() if isinstance(game, Game)]
+    def compiled(self) -> list[Rules]:
+        return [rules for rules in self._compiled.values() if isinstance(rules, Rules)]
 
-    def get(self, options: Mapping[str, OptionValue]) -> Game:
-        """Ignores options that the rules do not declare."""
-        declared = {name: value for name, value in options.items() if name in self.game._program.options}
+    def get(self, options: Mapping[str, OptionValue]) -> Rules:
+        """Gives the rules with those options, of which it ignores any that they do not declare."""
+        declared = {name: value for name, value in options.items() if name in self.rules.program.options}
         key = frozenset(declared.items())
         if key not in self._compiled:
             self.meter.spent += self._cost
@@ -115,14 +115,14 @@ class Editions:
         return found
 
     def allows(self, options: Options) -> bool:
-        """One option's range may depend on another's value."""
+        """Tells whether the options go together. One's range may depend on another's value."""
         try:
             self.get(options)
         except RulesError as error:
-            span, declared = error.diagnostics[0].span, [field.span for field in self.game._program.options.values()]
+            span, declared = error.diagnostics[0].span, [field.span for field in self.rules.program.options.values()]
             return not (span and any(s.source is span.source and s.start <= span.start < s.end for s in declared))
         return True
 
-    def _metered(self, options: Options) -> Game:
-        game = self.game if options == self.game._chosen else Game(self.game._spec, options)
-        return game._on(MeteredEngine(game._program, self.meter, self.footprints))
+    def _metered(self, options: Options) -> Rules:
+        rules = self.rules if options == self.rules.chosen else Rules(self.rules.spec, options)
+        return rules.on(MeteredEngine(rules.program, self.meter, self.footprints))

@@ -1,4 +1,4 @@
-"""Hypothesis decides what to try: which options, and which styles of play.
+"""Hypothesis decides what to try: which options, and which policies.
 
 It draws plans and not single steps. A plan means the same whatever came before it, so `target` can climb on it, and
 one example pays for thousands of steps. Every number drawn is below 100: Hypothesis mixes in larger constants from
@@ -14,7 +14,7 @@ from hypothesis import configuration
 from hypothesis import strategies as st
 
 from _rulespec.folders import state_folder
-from _rulespec.model.rules import Options
+from _rulespec.model import Options
 from _rulespec.testing.search.options import OptionSpace
 from _rulespec.testing.search.policies import MAKERS, Maker
 from rulespec.program.game import OptionValue
@@ -25,7 +25,7 @@ BASE = 100
 
 @attrs.frozen
 class Plan:
-    """The styles go round the seats. `salt` lets Hypothesis come back to options and styles that it has tried."""
+    """What to play. The policies go round the seats. `salt` lets Hypothesis come back to a plan that it has tried."""
 
     options: Options
     policies: Sequence[Maker]
@@ -53,7 +53,7 @@ def plans(space: OptionSpace) -> st.SearchStrategy[Plan]:
 
 
 def run_round(space: OptionSpace, seed: int, carry_out: Callable[[Plan], Mapping[str, int]]) -> None:
-    """`carry_out` returns measures that Hypothesis tries to raise."""
+    """Draws plans and has them carried out, trying to raise the measures that `carry_out` returns."""
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -76,7 +76,7 @@ def run_round(space: OptionSpace, seed: int, carry_out: Callable[[Plan], Mapping
 
 @contextlib.contextmanager
 def _caches_in_the_state_folder() -> Iterator[None]:
-    """Or Hypothesis would leave a `.hypothesis` folder wherever the command is run."""
+    """Keeps Hypothesis from leaving a `.hypothesis` folder wherever the command is run."""
     usual = configuration.storage_directory(intent_to_write=False)
     configuration.set_hypothesis_home_dir(state_folder() / "hypothesis")
     try:

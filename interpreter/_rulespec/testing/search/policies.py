@@ -1,10 +1,11 @@
-"""Ways to pick a step. Uniform play seldom reaches a game's rare states, so most of these lean some way."""
+"""Ways to pick a step. Uniform play seldom reaches a game's rare positions, so most of these lean some way."""
 
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 
-from _rulespec.testing.search.features import Novelty, distance, slots_of
+from _rulespec.model.features import distance, measures
+from _rulespec.testing.search.novelty import Novelty
 from _rulespec.testing.search.tree import TreeNode
 from rulespec.errors import RulesError
 
@@ -13,7 +14,7 @@ STEPS_WEIGHED = 6
 
 
 class Policies:
-    """Makes a style for one game. What is rare is learnt over all the games."""
+    """Makes a policy for one game. What is rare is learnt over all the games."""
 
     def __init__(self) -> None:
         self.novelty = Novelty()
@@ -49,7 +50,7 @@ class Policies:
             steps = node.steps()
 
             def appeal(step: str) -> float:
-                parts = steps[step]._spelling.parts or (step,)
+                parts = steps[step].parts or (step,)
                 return sum(liking[part] for part in parts) / len(parts) + chance.random() / 5
 
             node.arena.meter.spent += 30
@@ -68,12 +69,12 @@ class Policies:
         return pick
 
     def big_changes(self, chance: random.Random) -> Policy:
-        return _greedy(chance, lambda old, new: distance(old.game._program.components, old.data, new.data))
+        return _greedy(chance, lambda old, new: distance(old.position, new.position))
 
     def long_game(self, chance: random.Random) -> Policy:
         return _greedy(chance, lambda old, new: not new.over)
 
-    def new_states(self, chance: random.Random) -> Policy:
+    def new_positions(self, chance: random.Random) -> Policy:
         return _greedy(chance, lambda old, new: self.novelty.visit(new))
 
     def extreme(self, chance: random.Random) -> Policy:
@@ -81,9 +82,8 @@ class Policies:
         which, sign = chance.getrandbits(16), chance.choice((1, -1))
 
         def height(old: TreeNode, new: TreeNode) -> float:
-            masks, numbers, _ = slots_of(new.game._program.components)
-            measures = [*(new.data[slot].bit_count() for slot in masks), *(new.data[slot] for slot in numbers)]
-            return sign * int(measures[which % len(measures)]) if measures else 0
+            found = measures(new.position)
+            return sign * int(found[which % len(found)]) if found else 0
 
         return _greedy(chance, height)
 
@@ -91,21 +91,20 @@ class Policies:
         """Takes back its last step, for the rules about repeating a position."""
 
         def nearness(old: TreeNode, new: TreeNode) -> float:
-            seats, earlier = len(new.game.players), new
+            seats, earlier = len(new.rules.players), new
             for _ in range(2 * seats):
                 earlier = earlier.parent or earlier
-            return -distance(new.game._program.components, earlier.data, new.data)
+            return -distance(earlier.position, new.position)
 
         forth, back = self.favourite_moves(chance), _greedy(chance, nearness, 5 * STEPS_WEIGHED)
-        return lambda node: (back if node.depth // len(node.game.players) % 2 else forth)(node)
+        return lambda node: (back if node.depth // len(node.rules.players) % 2 else forth)(node)
 
     def eager(self, chance: random.Random) -> Policy:
         """Ends the game if it can, and otherwise follows the file's hint."""
 
         def promise(old: TreeNode, new: TreeNode) -> float:
-            hint = new.game._program.hint
             try:
-                return float("inf") if new.over else new.game._engine.evaluate(hint, new.data, old.asked) if hint else 0
+                return float("inf") if new.over else new.position.hint(old.position.asked)
             except RulesError:
                 return 0
 
@@ -120,7 +119,7 @@ MAKERS: tuple[Maker, ...] = (
     Policies.extreme,
     Policies.favourite_choices,
     Policies.big_changes,
-    Policies.new_states,
+    Policies.new_positions,
     Policies.huddled,
     Policies.long_game,
     Policies.eager,
@@ -129,10 +128,9 @@ MAKERS: tuple[Maker, ...] = (
 
 
 def _sorted_steps(node: TreeNode) -> dict[Hashable, list[str]]:
-    """By their move and the last thing that they ask, so that `skip` is a sort of its own."""
     sorts = defaultdict[Hashable, list[str]](list)
-    for text, move in node.steps().items():
-        sorts[move._spelling.name, move._spelling.candidate[-2]].append(text)
+    for text, step in node.steps().items():
+        sorts[step.sort].append(text)
     node.arena.meter.spent += 10 + len(node.steps()) // 2
     return sorts
 
@@ -149,6 +147,6 @@ def _greedy(
         # Now and then it weighs one step only, which gets it out of a rut.
         onward = [node.after(step) for step in _some(node, chance, weighed if chance.random() < 0.9 else 1)]
         node.arena.meter.spent += 8 * len(onward)
-        return max(onward, key=lambda new: float("inf") if new.faults or not new.data else worth(node, new))
+        return max(onward, key=lambda new: float("inf") if new.faults or not new.reached else worth(node, new))
 
     return pick

@@ -2,6 +2,9 @@
 
 Leaving out a step changes whose turn the later ones fall on, and which are legal. So the steps become each player's
 list of wishes: a player takes the first wish that is legal, and else something like it.
+
+Say that X and O played `a1 b2 c3 b1 a3`, and `b2` is dropped. X wishes for a1, c3 and a3, and O for b1 alone. The
+game is now `a1 b1 c3`, any step of O's, and `a3`; it stops early if the fault shows sooner.
 """
 
 import random
@@ -22,12 +25,12 @@ class Wish(NamedTuple):
 
 
 def wishes_of(last: TreeNode) -> list[Wish]:
-    moves = ((node.asked, node.steps()[onward.step]) for node, onward in pairwise(last.path()))
-    return [Wish(seat, str(move), move.name, move._spelling.parts) for seat, move in moves]
+    steps = ((node.position.asked, node.steps()[onward.step]) for node, onward in pairwise(last.path()))
+    return [Wish(seat, step.text, step.name, step.parts) for seat, step in steps]
 
 
 def thinned(wishes: list[Wish], chance: random.Random) -> tuple[int, list[Wish]]:
-    """How many steps stay as they are, and the wishes from there on."""
+    """Drops or blanks some wishes. Gives how many steps stay as they are, and the wishes from there on."""
     if chance.random() < 0.4:
         return _one_less_each(wishes, chance)
     kept, first = list(wishes), len(wishes)
@@ -44,7 +47,7 @@ def thinned(wishes: list[Wish], chance: random.Random) -> tuple[int, list[Wish]]
 
 
 def _one_less_each(wishes: list[Wish], chance: random.Random) -> tuple[int, list[Wish]]:
-    """Where the players take turns, the rest then still fall in their old order."""
+    """Drops one wish of each player, so that where they take turns the rest still fall in their old order."""
     places = defaultdict[int, list[int]](list)
     for at, wish in enumerate(wishes):
         places[wish.seat].append(at)
@@ -53,7 +56,7 @@ def _one_less_each(wishes: list[Wish], chance: random.Random) -> tuple[int, list
 
 
 def granted(node: TreeNode, wishes: list[Wish], most_steps: int, chance: random.Random) -> TreeNode | None:
-    """The first spot on the way that shows the wanted fault."""
+    """Plays the wishes, and gives the first node on the way that shows the wanted fault."""
     arena, waiting = node.arena, defaultdict[int, list[Wish]](list)
     for wish in wishes:
         waiting[wish.seat].append(wish)
@@ -65,13 +68,13 @@ def granted(node: TreeNode, wishes: list[Wish], most_steps: int, chance: random.
         # The step that showed the fault may already do so here.
         if last in steps and arena.shows_wanted(early := node.after(last)):
             return early
-        node = node.after(_nearest(node, waiting[node.asked], chance))
+        node = node.after(_nearest(node, waiting[node.position.asked], chance))
         arena.meter.spent += 15
     return node
 
 
 def _nearest(node: TreeNode, wishes: list[Wish], chance: random.Random) -> str:
-    """Uses up the wish that it grants."""
+    """Picks the legal step that is most like a wish, and uses that wish up."""
     steps = node.steps()
     if wishes and wishes[0].text in steps:
         return wishes.pop(0).text
@@ -84,9 +87,9 @@ def _nearest(node: TreeNode, wishes: list[Wish], chance: random.Random) -> str:
     wish = wishes.pop(0) if not wishes[0].text or chance.random() < 0.7 else wishes[0]
 
     def resemblance(text: str) -> float:
-        spelling = steps[text]._spelling
-        shared = sum(part in wish.parts for part in spelling.parts) + (spelling.parts[-1:] == wish.parts[-1:])
-        return (spelling.name == wish.name) + shared + 1.5 * chance.random()
+        step = steps[text]
+        shared = sum(part in wish.parts for part in step.parts) + (step.parts[-1:] == wish.parts[-1:])
+        return (step.name == wish.name) + shared + 1.5 * chance.random()
 
     node.arena.meter.spent += 2 * len(steps)
     return max(steps, key=resemblance)

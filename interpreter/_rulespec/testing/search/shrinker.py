@@ -1,7 +1,11 @@
 """Makes a game that shows a fault as short as it can, and then its options and its seed as simple.
 
-Three searches take turns, with more effort each round: rewriting the best game so far, sweeping the short games, and
-playing new games that stop at its length.
+Three searches take turns, with more effort each round: shrink passes over the best game so far, a beam search of
+the short games, and new games that stop at its length.
+
+Say that a fault shows after 40 steps on a board of size 5. Trying the same steps at size 3 fails, so the passes drop
+steps until 9 are left. The beam search then finds a game of 5 steps at size 3, and goes on to exhaust every shorter
+game at every size. Only then is the result called the shortest.
 """
 
 import random
@@ -9,10 +13,10 @@ from collections.abc import Iterable
 
 import attrs
 
-from _rulespec.model.rules import Options
+from _rulespec.model import Options
+from _rulespec.model.features import distance
 from _rulespec.testing.search.beam_search import BeamSearch, Remoteness
 from _rulespec.testing.search.effort import SECOND, Allowance
-from _rulespec.testing.search.features import distance
 from _rulespec.testing.search.policies import MAKERS, Policies
 from _rulespec.testing.search.shrink_passes import granted, thinned, wishes_of
 from _rulespec.testing.search.tree import Fault, TreeNode
@@ -26,7 +30,7 @@ NEW_SEED_SHARE = 0.4
 
 @attrs.frozen
 class Shrunk:
-    """It `is_shortest` if every shorter game was tried, with every choice of options."""
+    """A shrunk game. It `is_shortest` if every shorter game was tried, with every choice of options."""
 
     fault: Fault
     node: TreeNode
@@ -57,7 +61,7 @@ class _Shrinker:
         return node.depth, self.space.complexity(node.start.options), node.start.seed
 
     def offer(self, node: TreeNode | None) -> bool:
-        """A game as good as the best replaces it, so that rewriting does not keep trying the same one."""
+        """Keeps a game if it is as good as the best, so that the passes do not keep trying the same one."""
         if node and self.arena.shows_wanted(node) and self.rank(node) <= self.rank(self.best):
             if node.depth < self.best.depth:
                 self.shortened_at = self.meter.spent
@@ -76,7 +80,7 @@ class _Shrinker:
 
     @property
     def has_hope(self) -> bool:
-        """The shorter the game, the sooner it is left alone."""
+        """Whether to go on. The shorter the game, the sooner it is left alone."""
         return self.meter.spent - self.shortened_at < PATIENCE * self.best.depth
 
     def run(self, effort: float) -> None:
@@ -87,14 +91,14 @@ class _Shrinker:
             before = self.best.depth + 1
             while allowance and self.best.depth < before:
                 before = self.best.depth
-                self.rewrite(turn)
+                self.run_passes(turn)
             self.beam_search(2 * turn)
             if not self.is_shortest:
                 self.play_anew(turn / 2)
                 self.simplify(turn / 2)
             turn *= GROWTH
         if not self.is_shortest:
-            self.rewrite(effort / 20)
+            self.run_passes(effort / 20)
         self.simplify(effort / 10)
         # Of the games that are as short, the first in the order of steps reads best.
         self.beam_from(self.start(self.best.start.options, self.best.start.seed), self.best.depth, effort / 20)
@@ -114,7 +118,7 @@ class _Shrinker:
     def is_simpler(self, options: Options) -> bool:
         return self.space.complexity(options) < self.space.complexity(self.best.start.options)
 
-    def rewrite(self, effort: float) -> None:
+    def run_passes(self, effort: float) -> None:
         allowance, best = Allowance(self.meter, effort), None
         while allowance and self.best.depth:
             if best is not self.best:
@@ -134,7 +138,7 @@ class _Shrinker:
         return _distinct([self.best.start.options, self.space.fixed, self.space.smallest])
 
     def beam_search(self, effort: float) -> None:
-        """The likely options get half of the effort, and the others the rest."""
+        """Searches the short games. The likely options get half of the effort, and the others the rest."""
         allowance = Allowance(self.meter, effort)
         likely = [options for options in self.likely_options() if options not in self.exhausted]
         for options in likely:
@@ -145,12 +149,11 @@ class _Shrinker:
         for done, options in enumerate(others):
             if allowance:
                 self.beam_over(options, allowance.left / (len(others) - done))
-        # What is left goes to the end of the best game, and to reaching its last state by a shorter way.
+        # What is left goes to the end of the best game, and to reaching its last position by a shorter way.
         goal, path = self.best, self.best.path()
         if allowance and not self.is_shortest and goal.depth > 2:
-            components, data = goal.game._program.components, goal.data or path[-2].data
-            share = allowance.left / 2
-            self.beam_from(path[0], goal.depth - 1, share, lambda node: distance(components, node.data, data))
+            last, share = goal.reached or path[-2].position, allowance.left / 2
+            self.beam_from(path[0], goal.depth - 1, share, lambda node: distance(node.position, last))
             self.beam_from(self.chance.choice(path[1:-2] or path), self.best.depth - 1, share)
 
     def beam_over(self, options: Options, effort: float) -> None:
@@ -161,7 +164,7 @@ class _Shrinker:
             self.exhausted.append(options)
 
     def beam_from(self, root: TreeNode, depth: int, effort: float, remote: Remoteness | None = None) -> bool:
-        """Whether no game of that many steps or fewer is left that shows the fault."""
+        """Searches from there, and tells whether no game of that many steps or fewer is left that shows the fault."""
         beam_search = BeamSearch(root, depth, effort, remote)
         for node in beam_search:
             if self.arena.shows_wanted(node):
@@ -178,7 +181,7 @@ class _Shrinker:
             policies = [make(self.policies, chance) for make in chance.choices(MAKERS, k=chance.randint(1, 2))]
             self.meter.spent += 40
             while not self.offer(node) and node.depth < self.best.depth and node.steps() and not node.faults:
-                node = policies[node.asked % len(policies)](node)
+                node = policies[node.position.asked % len(policies)](node)
 
 
 def _distinct(choices: Iterable[Options]) -> list[Options]:

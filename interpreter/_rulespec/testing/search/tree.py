@@ -7,15 +7,10 @@ from collections.abc import Hashable, Iterable, Mapping
 
 import attrs
 
-from _rulespec.engines.plain.runtime import Data
-from _rulespec.model.history import Chapter, Origin
-from _rulespec.model.position import State
-from _rulespec.model.rules import Game, Options
-from _rulespec.model.step import Move
-from _rulespec.testing.search.effort import Meter
+from _rulespec.engines.plain.metered import Meter
+from _rulespec.model import Options, Position, Rules, Step
 from _rulespec.testing.search.options import OptionSpace
 from rulespec.diagnostics import Diagnostic
-from rulespec.program.components import ASKED, ENDING, GENERATOR, TURNS
 
 
 @attrs.frozen
@@ -29,7 +24,7 @@ class Case:
 
 @attrs.frozen
 class Fault:
-    """`facts` are labelled values that explain it. One found `in_steps` shows only when the legal steps are listed."""
+    """Something wrong, with `facts` that explain it. One found `in_steps` shows only when the steps are listed."""
 
     kind: str
     diagnostic: Diagnostic
@@ -43,47 +38,35 @@ class Fault:
         return self.kind, self.name, self.diagnostic.span
 
 
-def essence(game: Game, data: Data) -> Data:
-    """Equal where the same steps lead through the same game."""
-    key = list(data)
-    key[TURNS] *= game._program.reads_turns
-    key[GENERATOR] *= game._program.chance_in_play
-    return tuple(key)
-
-
-def uses_chance(game: Game, start: Data, seed: int) -> bool:
-    return game._program.chance_in_play or (bool(start) and start[GENERATOR] != seed)
-
-
 class TreeNode:
-    """A moment of a game. Where the rules broke down before it was reached, `data` is empty.
+    """A moment of a game. Where the rules broke down on the way, it has `reached` no position.
 
-    `beside` is the arena's own: a second state that it needs to judge what follows.
+    `beside` is the arena's own: a second position that it needs to judge what follows.
     """
 
-    __slots__ = ("_steps", "arena", "beside", "data", "depth", "faults", "game", "parent", "start", "step")
+    __slots__ = ("_steps", "arena", "beside", "depth", "faults", "parent", "reached", "rules", "start", "step")
 
-    def __init__(self, arena: Arena, game: Game, start: Case, parent: TreeNode | None = None, step: str = "") -> None:
-        self.arena, self.game, self.start, self.parent, self.step = arena, game, start, parent, step
+    def __init__(self, arena: Arena, rules: Rules, start: Case, parent: TreeNode | None = None, step: str = "") -> None:
+        self.arena, self.rules, self.start, self.parent, self.step = arena, rules, start, parent, step
         self.depth: int = parent.depth + 1 if parent else 0
-        self.data: Data = ()
-        self.beside: Data = ()
+        self.reached: Position | None = None
+        self.beside: Position | None = None
         self.faults: tuple[Fault, ...] = ()
-        self._steps: Mapping[str, Move] | None = None
+        self._steps: Mapping[str, Step] | None = None
 
-    def steps(self) -> Mapping[str, Move]:
-        """Listing them may add to the faults."""
+    def steps(self) -> Mapping[str, Step]:
+        """Lists the steps to try, which may add to the faults."""
         if self._steps is None:
-            self._steps = self.arena.offer(self) if self.data else {}
+            self._steps = self.arena.offer(self) if self.reached else {}
         return self._steps
 
     def after(self, step: str) -> TreeNode:
-        node = TreeNode(self.arena, self.game, self.start, self, step)
+        node = TreeNode(self.arena, self.rules, self.start, self, step)
         self.arena.advance(self, self.steps()[step], node)
         return node
 
     def follow(self, steps: Iterable[str]) -> TreeNode:
-        """As far as they are legal, and nothing goes wrong."""
+        """Plays steps as far as they are legal, and nothing goes wrong."""
         node = self
         for step in steps:
             if step not in node.steps() or node.faults:
@@ -93,19 +76,16 @@ class TreeNode:
         return node
 
     @property
-    def asked(self) -> int:
-        seat: int = self.data[ASKED]
-        return seat
+    def position(self) -> Position:
+        assert self.reached
+        return self.reached
 
     @property
     def over(self) -> bool:
-        return bool(self.data) and self.data[ENDING] >= 0
-
-    def key(self) -> Data:
-        return essence(self.game, self.data)
+        return self.reached is not None and self.reached.over
 
     def path(self) -> list[TreeNode]:
-        """From the start to here."""
+        """Lists the nodes from the start to here."""
         nodes = [self]
         while nodes[-1].parent:
             nodes.append(nodes[-1].parent)
@@ -113,10 +93,6 @@ class TreeNode:
 
     def case(self) -> Case:
         return attrs.evolve(self.start, steps=tuple(node.step for node in self.path()[1:]))
-
-    def state(self) -> State:
-        """With no history."""
-        return State(self.game, self.data, Chapter(), Origin(self.start.seed))
 
 
 class Arena(ABC):
@@ -128,25 +104,26 @@ class Arena(ABC):
 
     @abstractmethod
     def start(self, options: Options, seed: int) -> TreeNode:
-        """Options that do not go together give a spot with no data and no faults."""
+        """Begins a game. Options that do not go together give a node with no position and no faults."""
 
     @abstractmethod
-    def offer(self, node: TreeNode) -> Mapping[str, Move]: ...
+    def offer(self, node: TreeNode) -> Mapping[str, Step]: ...
 
     @abstractmethod
-    def advance(self, node: TreeNode, move: Move, onward: TreeNode) -> None:
+    def advance(self, node: TreeNode, step: Step, onward: TreeNode) -> None:
         """Fills in `onward`."""
 
     def review(self, last: TreeNode) -> None:
-        """A chance for checks that are too slow for every step, where a whole game has stopped."""
+        """Makes the checks that are too slow for every step, where a whole game has stopped."""
         return
 
     def key(self, node: TreeNode) -> Hashable:
-        return node.key()
+        return node.position.key()
 
     def has_chance(self, start: TreeNode) -> bool:
-        """A set-up that broke down may have done so by chance."""
-        return uses_chance(start.game, start.data, start.start.seed) or bool(start.faults and start.start.seed)
+        """Tells whether a game's seed matters. A set-up that broke down may have done so by chance."""
+        uses_chance = start.reached.uses_chance if start.reached else start.rules.program.chance_in_play
+        return uses_chance or bool(start.faults and start.start.seed)
 
     def replay(self, case: Case) -> TreeNode:
         return self.start(case.options, case.seed).follow(case.steps)

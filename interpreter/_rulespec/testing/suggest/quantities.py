@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import attrs
 
-from _rulespec.engines.plain.runtime import Data
-from _rulespec.model.rules import Game
+from _rulespec.model import Position, Rules
+from _rulespec.model.events import TurnEnd
+from _rulespec.model.expression import Expression
 from _rulespec.testing.oracle import Oracle
 from _rulespec.testing.search.tree import TreeNode
-from rulespec.compiler import compile_expression
 from rulespec.errors import RulesError
-from rulespec.program import code
 from rulespec.program.components import Components
 from rulespec.program.types import NUMBER
 
@@ -29,7 +28,7 @@ class Interest(enum.IntEnum):
 
 
 class Quantity(NamedTuple):
-    """It is `personal` if it depends on `me`. The language itself keeps it within `limits`."""
+    """A number to watch. It is `personal` if it depends on `me`. The language itself keeps it within `limits`."""
 
     text: str
     label: str
@@ -75,7 +74,7 @@ def _of_variables(components: Components) -> Iterator[Quantity]:
 
 @attrs.define
 class Measurements:
-    """`reached` holds, for a quantity, a value and a direction, the seeds of the games that moved it there."""
+    """What was seen. `reached` has, for a quantity, value and direction, the seeds of the games that got it there."""
 
     quantities: list[Quantity]
     changes: dict[str, set[Values]] = attrs.Factory(lambda: defaultdict(set))
@@ -85,23 +84,23 @@ class Measurements:
 
 
 class Recorder(Oracle):
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        components = game._program.components
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules)
+        components = rules.components
         quantities = [*_of_pieces(components), *_of_variables(components)]
-        self.seen = Measurements([each for each in quantities if _is_a_number(game, each.text)])
-        self._functions: dict[Game, code.Function] = {}
+        self.seen = Measurements([each for each in quantities if _is_a_number(rules, each.text)])
+        self._lists: dict[Rules, Expression] = {}
 
-    def turn_ended(self, node: TreeNode, move: int, me: int, now: Data, began: Data) -> None:
-        super().turn_ended(node, move, me, now, began)
-        game, seen = node.game, self.seen
+    def turn_ended(self, node: TreeNode, end: TurnEnd, began: Position) -> None:
+        super().turn_ended(node, end, began)
+        rules, seen = node.rules, self.seen
         if not seen.quantities:
             return
-        if game not in self._functions:
+        if rules not in self._lists:
             texts = ", ".join(quantity.text for quantity in seen.quantities)
-            self._functions[game] = compile_expression(game._spec, game._chosen, f"[{texts}]")[1]
-        before, after = (game._engine.evaluate(self._functions[game], data, me) for data in (began, now))
-        name = game._program.moves[move].name
+            self._lists[rules] = Expression(rules, f"[{texts}]")
+        before, after = (self._lists[rules].value(position, end.seat) for position in (began, end.position))
+        name = rules.program.moves[end.move].name
         seen.turns[name] += 1
         seen.changes[name].add(tuple(new - old for old, new in zip(before, after, strict=True)))
         seen.values.add(after)
@@ -110,9 +109,9 @@ class Recorder(Oracle):
                 seen.reached[index, new, 1 if new > old else -1].add(node.start.seed)
 
 
-def _is_a_number(game: Game, text: str) -> bool:
-    """A file may have given one of the built-in names another meaning."""
+def _is_a_number(rules: Rules, text: str) -> bool:
+    """Tells whether a text is a number in these rules, which may have given a built-in name another meaning."""
     try:
-        return compile_expression(game._spec, game._chosen, text)[0] == NUMBER
+        return Expression(rules, text).type == NUMBER
     except RulesError:
         return False

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import attrs
 
-from _rulespec.model.rules import Game
+from _rulespec.model import Rules
 from _rulespec.testing.examples import run_examples
 from _rulespec.testing.reports import paragraphs
 from _rulespec.testing.search.fuzzer import EFFORT, Fuzzer
@@ -23,7 +23,7 @@ BOUND_GAMES, BOUND_SHARE = 10, 0.3
 
 
 class Claim(NamedTuple):
-    """With no moves, it is about every turn."""
+    """An invariant to propose. With no moves, it is about every turn."""
 
     name: str
     condition: str
@@ -32,37 +32,40 @@ class Claim(NamedTuple):
 
 @attrs.frozen
 class Suggestions:
-    game: Game
+    rules: Rules
     lines: list[str]
     games: int
     rules_pass: bool
 
 
-def suggest(game: Game, games: int | None = None, seed: int = 0) -> Suggestions:
-    recorder = Recorder(game)
+def suggest(rules: Rules, games: int | None = None, seed: int = 0) -> Suggestions:
+    recorder = Recorder(rules)
     fuzzer = Fuzzer(recorder, seed)
     results = list(run_examples(recorder.editions))
     for case in results:
         if isinstance(case, Case):
             fuzzer.try_case(case)
     fuzzer.run(games, 1.5 * EFFORT)
-    claims = [claim for claim in _Evidence(recorder.seen, fuzzer.games).claims() if not _is_declared(game, claim)]
-    taken = {invariant.name for invariant in game._program.invariants}
+    claims = [claim for claim in _Evidence(recorder.seen, fuzzer.games).claims() if not _is_declared(rules, claim)]
+    taken = {invariant.name for invariant in rules.program.invariants}
     lines = []
     for claim in claims[:MOST]:
-        name = next(n for n in (claim.name + f"_{i}" * (i > 1) for i in itertools.count(1)) if n not in taken)
+        name = next(
+            n for n in (f"{claim.name}_{i}" if i > 1 else claim.name for i in itertools.count(1)) if n not in taken
+        )
         taken.add(name)
-        lines.append(f"invariant {name}{' after ' * bool(claim.moves)}{', '.join(claim.moves)}: {claim.condition}")
-    return Suggestions(game, lines, fuzzer.games, not fuzzer.found and all(isinstance(each, Case) for each in results))
+        after = f" after {', '.join(claim.moves)}" if claim.moves else ""
+        lines.append(f"invariant {name}{after}: {claim.condition}")
+    return Suggestions(rules, lines, fuzzer.games, not fuzzer.found and all(isinstance(each, Case) for each in results))
 
 
-def _is_declared(game: Game, claim: Claim) -> bool:
-    moves = [move.name for move in game._program.moves]
+def _is_declared(rules: Rules, claim: Claim) -> bool:
+    moves = [move.name for move in rules.program.moves]
     pattern = re.compile(rf"(?:: ?| and ){re.escape(claim.condition)}(?: and |$)")
     return any(
         pattern.search(" ".join(invariant.span.text.split()))
         and {moves[index] for index in invariant.moves} >= set(claim.moves or moves)
-        for invariant in game._program.invariants
+        for invariant in rules.program.invariants
     )
 
 
@@ -79,7 +82,7 @@ class _Evidence:
         self.quantities = dict(self._distinct()) if sum(seen.turns.values()) >= FEWEST_TURNS else {}
 
     def _distinct(self) -> Iterator[tuple[int, Quantity]]:
-        """Not those that are always zero, or always move in step with an earlier one."""
+        """Yields the quantities, but not those that are always zero, or always move in step with an earlier one."""
         histories: set[tuple[int, ...]] = set()
         for index, quantity in enumerate(self.seen.quantities):
             history = tuple(change[index] for change in self.every_change)
@@ -94,7 +97,7 @@ class _Evidence:
         return {change[index] for change in (self.seen.changes[move] if move else self.every_change)}
 
     def claims(self) -> Iterator[Claim]:
-        """The strongest sorts first."""
+        """Yields what held, the strongest sorts first."""
         changing = {index: quantity for index, quantity in self.quantities.items() if self.changes(index) != {0}}
         for index, quantity in self.quantities.items():
             if index not in changing:
@@ -106,7 +109,7 @@ class _Evidence:
                     yield from find(index, quantity)
 
     def conserved(self, index: int, quantity: Quantity) -> Iterator[Claim]:
-        """A var that no move touches is not worth a line; a total over the players is, if they trade it."""
+        """Claims that a quantity never changes. That is no news of a var, but is of a total that the players trade."""
         values = self.values(index)
         is_fixed = len(values) == 1
         if not quantity.counts_pieces:
@@ -159,8 +162,8 @@ class _Evidence:
 
 
 def suggestions_text(found: Suggestions) -> str:
-    """All of it can be appended to the rule file."""
+    """Writes the suggestions so that all of it can be appended to the rule file."""
     games = counted(found.games, "game")
     if not found.lines:
-        return paragraphs([[f"# {found.game.title}: nothing new to suggest after {games}."]])
-    return paragraphs([[f"# {found.game.title}: these held in {games}. Keep those that you meant.", *found.lines]])
+        return paragraphs([[f"# {found.rules.title}: nothing new to suggest after {games}."]])
+    return paragraphs([[f"# {found.rules.title}: these held in {games}. Keep those that you meant.", *found.lines]])

@@ -23,8 +23,8 @@ from _rulespec.engines.native.emit.graph_writer import GraphWriter
 from _rulespec.engines.native.llvm.builder import FAILED, REFUSED, Function
 from _rulespec.engines.native.llvm.integers import Register, equal, less, negation
 from rulespec.program import code
-from rulespec.program.components import ASKED, CURRENT_MOVE, MOVER, PREFERENCE, RESTING_AT, UNCOUNTED_STEP
 from rulespec.program.graph import Node
+from rulespec.program.slots import ASKED, CURRENT_MOVE, MOVER, PREFERENCE, RESTING_AT, UNCOUNTED_STEP
 
 
 class _AdvanceWriter(GraphWriter):

@@ -4,11 +4,11 @@
         choose a in 1..2
         choose b in a..3
 
-To play, it reads the answers from the *draft*, a record that holds each question's node and its answer: the turn and
+To play, it reads the answers from the *sketch*, a record that holds each question's node and its answer: the turn and
 the move, then `a` and 2, then `b` and 3. It sets those locals, and returns the node where the step is whole.
 
 To try, it reads the *trail*, which says which member to take at each choice. Members 1 and 0 make `a` 2 and `b` 2. It
-writes those in the draft, and notes in the trail that each choice had 2 members, for `move_generation` to go on from.
+writes those in the sketch, and notes in the trail that each choice had 2 members, for `move_generation` to go on from.
 """
 
 from collections.abc import Callable
@@ -27,8 +27,8 @@ from _rulespec.engines.native.workspace import LONGEST_STEP, RECORD_HEAD, RECORD
 from rulespec.lowering.flow import LOOP_MARKS
 from rulespec.program import code
 from rulespec.program.code import Mark
-from rulespec.program.components import CURRENT_MOVE, MOVER
 from rulespec.program.graph import PASSED_OVER, SKIPPED, TAKEN, Node
+from rulespec.program.slots import CURRENT_MOVE, MOVER
 
 # The trail is the number of choices reached, then these for each: the member to take, how many there are, and whether
 # any step has been found through this choice.
@@ -66,20 +66,20 @@ def exits(job: Job) -> set[int]:
 def step_applier(job: Job, is_trying: bool) -> Function:
     """Gives the function that plays or tries a step's choices, and returns the node where the step is whole.
 
-    It takes a node, the draft, the trail, and how many of the trail's entries stand.
+    It takes a node, the sketch, the trail, and how many of the trail's entries stand.
     """
 
-    def write(frame: Frame, start: Register, draft: Pointer, trail: Pointer, kept: Register) -> None:
-        _StepWriter(attrs.evolve(frame, trial=is_trying), draft, trail, kept, start).write_from(start, _entries(job))
+    def write(frame: Frame, start: Register, sketch: Pointer, trail: Pointer, kept: Register) -> None:
+        _StepWriter(attrs.evolve(frame, trial=is_trying), sketch, trail, kept, start).write_from(start, _entries(job))
 
     return job.function(("apply step", is_trying), [64, POINTER, POINTER, 64], write, inline=False)
 
 
 class _StepWriter(GraphWriter):
-    def __init__(self, frame: Frame, draft: Pointer, trail: Pointer, kept: Int, start: Int) -> None:
+    def __init__(self, frame: Frame, sketch: Pointer, trail: Pointer, kept: Int, start: Int) -> None:
         super().__init__(frame)
-        self.draft, self.trail, self.kept, self.is_trying = draft, trail, kept, frame.trial
-        self.written = self.function.mutable(draft[RECORD_LENGTH] if self.is_trying else 0)
+        self.sketch, self.trail, self.kept, self.is_trying = sketch, trail, kept, frame.trial
+        self.written = self.function.mutable(sketch[RECORD_LENGTH] if self.is_trying else 0)
         self.loops = self.function.mutable()
         self.only_picked = self.function.mutable(less(len(self.job.nodes) - 1, start))
 
@@ -104,7 +104,7 @@ class _StepWriter(GraphWriter):
 
     def count_step(self) -> None:
         if not self.is_trying:
-            with self.function.when(equal(self.written.value, self.draft[RECORD_LENGTH])):
+            with self.function.when(equal(self.written.value, self.sketch[RECORD_LENGTH])):
                 super().count_step()
 
     def ask(self, index: int, node: Node) -> None:
@@ -134,13 +134,13 @@ class _StepWriter(GraphWriter):
         self.go(node.targets[0])
 
     def room(self, index: int, words: int) -> Pointer:
-        """Moves on past one question of the draft, and gives the place of its answer."""
+        """Moves on past one question of the sketch, and gives the place of its answer."""
         written = self.written.value
         self.function.stop_if(less(LONGEST_STEP - words - 1, written))
         self.written.set(written + words + 1)
-        place = self.draft + (written + RECORD_HEAD)
+        place = self.sketch + (written + RECORD_HEAD)
         if self.is_trying:
-            place[0], self.draft[RECORD_LENGTH] = index, written + words + 1
+            place[0], self.sketch[RECORD_LENGTH] = index, written + words + 1
         return place + 1
 
     def answer(self, index: int, try_one: Callable[[], Int], is_given: bool = False) -> Int:
@@ -150,7 +150,7 @@ class _StepWriter(GraphWriter):
         place[0] = answer = try_one()
         if not is_given:
             told = truth(answer) if isinstance(self.job.nodes[index].action, code.May) else answer
-            self.draft[RECORD_KEY] = arithmetic.mixed(arithmetic.mixed(self.draft[RECORD_KEY] + index) + told)
+            self.sketch[RECORD_KEY] = arithmetic.mixed(arithmetic.mixed(self.sketch[RECORD_KEY] + index) + told)
         return answer
 
     def next_choice(self, among: Int) -> Pointer:

@@ -20,8 +20,8 @@ from _rulespec.engines.native.emit.storage import Value, Variable, as_int
 from _rulespec.engines.native.llvm.builder import POINTER, Abandoned, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, truth, without
 from rulespec.program import code
-from rulespec.program.components import MOVER
 from rulespec.program.operations import Op
+from rulespec.program.slots import MOVER
 
 # Up to this many instructions, working out both sides is quicker than guessing which is wanted.
 CHEAPER_THAN_A_BRANCH = 48
@@ -93,8 +93,8 @@ def _apply(frame: Frame, operation: code.Apply) -> Value:
     shape, first = shapes[operation], shapes[operation.arguments[0]] if arguments else None
     if shape is None:
         return 0
-    if op in _DIRECT:
-        return _DIRECT[op](*arguments)
+    if op in DIRECT:
+        return DIRECT[op](*arguments)
     match op, arguments:
         case Op.ITEM, [sequence, index]:
             return sequences.item(frame, sequence, as_int(index), shape)
@@ -133,7 +133,7 @@ def _equal(one: Value, other: Value) -> Int:
     return same
 
 
-_DIRECT: dict[Op, Callable[..., Value]] = {
+DIRECT: dict[Op, Callable[..., Value]] = {
     Op.EQUAL: _equal,
     Op.LESS: less,
     Op.NOT: lambda operand: negation(sequences.is_inhabited(operand)),

@@ -11,8 +11,8 @@ from _rulespec.engines.native.llvm.builder import FAILED
 from _rulespec.engines.native.llvm.integers import Int
 from rulespec.lowering.flow import LOOP_MARKS, closes_step
 from rulespec.program import code
-from rulespec.program.components import TURNS, UNCOUNTED_STEP
 from rulespec.program.graph import Branch, Enter, Leave, Node
+from rulespec.program.slots import TURNS, UNCOUNTED_STEP
 
 
 class GraphWriter(ABC):

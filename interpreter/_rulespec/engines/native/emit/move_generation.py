@@ -29,8 +29,8 @@ from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, s
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_KEY, RECORD_LENGTH, RECORD_WORTH, RECORDS_USED
 from rulespec import limits
 from rulespec.program import code
-from rulespec.program.components import MOVER, PREFERENCE, RESTING_AT
 from rulespec.program.graph import PASSED_OVER, SKIPPED
+from rulespec.program.slots import MOVER, PREFERENCE, RESTING_AT
 
 ALL = limits.CANDIDATES + 1
 NO_WORTH = limits.SMALLEST_NUMBER
@@ -86,27 +86,27 @@ def _generate(frame: Frame, start: Register, enough: Register) -> None:
     job, function = frame.job, frame.function
     found, best, first = function.mutable(), function.mutable(NO_WORTH), frame.space[RECORDS_USED]
     is_move = less(len(job.nodes) - 1, start)
-    with frame.deeper(), frame.borrowed(DRAFT_WORDS + TRAIL_WORDS + job.layout.words) as draft:
-        trail, copy = draft + DRAFT_WORDS, frame.at(draft + (DRAFT_WORDS + TRAIL_WORDS))
-        draft[RECORD_HEAD], draft[RECORD_HEAD + 1] = frame[RESTING_AT], start - len(job.nodes)
+    with frame.deeper(), frame.borrowed(DRAFT_WORDS + TRAIL_WORDS + job.layout.words) as sketch:
+        trail, copy = sketch + DRAFT_WORDS, frame.at(sketch + (DRAFT_WORDS + TRAIL_WORDS))
+        sketch[RECORD_HEAD], sketch[RECORD_HEAD + 1] = frame[RESTING_AT], start - len(job.nodes)
         kept = function.mutable()
         with function.loop() as loop:
             onward = function.fresh()
             frame.spend(workspace.TRIES)
             copy.become(frame)
-            draft[RECORD_KEY], draft[RECORD_LENGTH], trail[0] = 0, select(is_move, 2, 0), 0
+            sketch[RECORD_KEY], sketch[RECORD_LENGTH], trail[0] = 0, select(is_move, 2, 0), 0
             try_step = apply_step.step_applier(job, is_trying=True)
-            whole_at = copy.call(try_step, start, draft, trail, kept.value, passing_on=False)
+            whole_at = copy.call(try_step, start, sketch, trail, kept.value, passing_on=False)
             advance.judged(frame, whole_at, onward)
-            draft[RECORD_WORTH] = _tried(copy, whole_at, onward)
+            sketch[RECORD_WORTH] = _tried(copy, whole_at, onward)
             with function.counting(0, trail[0]) as depth:
                 trail_entry(trail, depth)[FOUND] = 1
             if job.has_witnesses:
-                with each_record(frame, first) as record, function.when(equal(record[RECORD_KEY], draft[RECORD_KEY])):
-                    _merge(frame, record, draft)
+                with each_record(frame, first) as record, function.when(equal(record[RECORD_KEY], sketch[RECORD_KEY])):
+                    _merge(frame, record, sketch)
                     function.jump(onward)
-            _keep(frame, draft)
-            best.set(select(less(best.value, draft[RECORD_WORTH]), draft[RECORD_WORTH], best.value))
+            _keep(frame, sketch)
+            best.set(select(less(best.value, sketch[RECORD_WORTH]), sketch[RECORD_WORTH], best.value))
             found.add(1)
             loop.leave_unless(less(found.value, enough))
             function.begin(onward)
@@ -133,12 +133,12 @@ def _tried(copy: Frame, whole_at: Int, refused: str) -> Int:
     return select(storage.lookup(function, worthy, whole_at), copy[PREFERENCE], NO_WORTH) if any(worthy) else NO_WORTH
 
 
-def _merge(frame: Frame, record: Pointer, draft: Pointer) -> None:
+def _merge(frame: Frame, record: Pointer, sketch: Pointer) -> None:
     """Merges a second way to a step into its record.
 
     Two ways can end differently only on a `may`, which is skipped if either offered it.
     """
-    old, new = (step + (step[RECORD_LENGTH] + RECORD_HEAD - 1) for step in (record, draft))
+    old, new = (step + (step[RECORD_LENGTH] + RECORD_HEAD - 1) for step in (record, sketch))
     ends_on_may = frame.is_node(old[-1], code.May)
     with record.function.when(equal(old[0], PASSED_OVER) & equal(new[0], SKIPPED) & ends_on_may):
         old[0] = SKIPPED
@@ -207,9 +207,9 @@ def nth_record(frame: Frame, start: Int, index: Int) -> Pointer:
 
 def play_record(state: Frame, record: Pointer) -> None:
     job = state.job
-    with state.borrowed(DRAFT_WORDS) as draft:
-        draft.copy_from(record, record[RECORD_LENGTH] + RECORD_HEAD)
+    with state.borrowed(DRAFT_WORDS) as sketch:
+        sketch.copy_from(record, record[RECORD_LENGTH] + RECORD_HEAD)
         whole_at = state.call(
-            apply_step.step_applier(job, is_trying=False), state[RESTING_AT], draft, state.function.reserve(1), 0
+            apply_step.step_applier(job, is_trying=False), state[RESTING_AT], sketch, state.function.reserve(1), 0
         )
     state.call(general_advancer(job), whole_at)

@@ -16,7 +16,7 @@ from _rulespec.engines.native.llvm.builder import REFUSED, SETTLED
 from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, bits_of, equal, less, resized, select, truth
 from rulespec.program import chance, code
 from rulespec.program.code import Mark
-from rulespec.program.components import GENERATOR, POSITIONS, REPETITIONS
+from rulespec.program.slots import GENERATOR, POSITIONS, REPETITIONS
 
 
 def _assigned(block: Iterable[object]) -> Iterator[code.Var]:

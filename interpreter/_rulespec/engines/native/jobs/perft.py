@@ -16,7 +16,7 @@ from _rulespec.engines.native.llvm.builder import Function, Mutable
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation
 from _rulespec.engines.native.workspace import RECORDS_USED
 from rulespec.lowering.flow import is_one_step
-from rulespec.program.components import ASKED, RESTING_AT, TURNS
+from rulespec.program.slots import ASKED, RESTING_AT, TURNS
 
 
 def write(job: Job) -> None:

@@ -27,8 +27,8 @@ from _rulespec.engines.native.emit.storage import Value
 from _rulespec.engines.native.llvm.builder import Function
 from _rulespec.engines.native.llvm.integers import Int
 from rulespec.program import code
-from rulespec.program.components import CURRENT_MOVE, DRAWN, ENDING, MOVER, NEXT_MOVER, RESTING_AT, WINNERS
 from rulespec.program.graph import Enter
+from rulespec.program.slots import CURRENT_MOVE, DRAWN, ENDING, MOVER, NEXT_MOVER, RESTING_AT, WINNERS
 
 Case = TypeVar("Case", bound=int | None)
 # The code is written once for each player to move, so that whatever depends on `me` is a constant.

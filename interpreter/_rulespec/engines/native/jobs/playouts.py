@@ -15,7 +15,7 @@ from _rulespec.engines.native.jobs.random_play import RandomPlay
 from _rulespec.engines.native.llvm.integers import Register, equal, less, negation, select, truth, union
 from _rulespec.engines.native.workspace import ALL_TURNS, DRAWS, GAMES, SQUARED_TURNS, TRACE_USED, UNFINISHED, WINS
 from rulespec.program import code
-from rulespec.program.components import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR, NEXT_MOVER, TURNS, WINNERS
+from rulespec.program.slots import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR, NEXT_MOVER, TURNS, WINNERS
 
 
 def write(job: Job, traced: bool = False, with_invariants: bool = False) -> None:

@@ -19,7 +19,7 @@ from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, s
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_LENGTH, RECORDS_USED, TRACE_USED
 from rulespec import limits
 from rulespec.program import code
-from rulespec.program.components import ASKED, MOVER, RESTING_AT, TURNS
+from rulespec.program.slots import ASKED, MOVER, RESTING_AT, TURNS
 
 # A step picked from a chain may yet be refused. After so many refusals, the legal ones are listed instead.
 MOST_REFUSALS = 24

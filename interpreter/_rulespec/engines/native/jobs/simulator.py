@@ -39,7 +39,7 @@ from _rulespec.engines.native.workspace import CHANCE, SLOTS
 from _rulespec.engines.simulator import DREW, LARGEST_WORTH, OVER, SLOT_COUNT, WON
 from rulespec import limits
 from rulespec.program import chance, code
-from rulespec.program.components import ASKED, DRAWN, GENERATOR, POSITIONS, TURNS, WINNERS
+from rulespec.program.slots import ASKED, DRAWN, GENERATOR, POSITIONS, TURNS, WINNERS
 
 
 def write(job: Job) -> None:
@@ -68,9 +68,7 @@ def _scrambled(word: Int, salt: Int) -> Int:
 class _Primitives:
     def __init__(self, job: Job) -> None:
         self._job, self._plan, self._parts = job, NumberedPlan(job), job.program.components
-        owners, kinds = self._parts.per_player(self._parts.owners), self._parts.kinds.values()
-        self._identity_masks = [*owners, *(kind.slot for kind in kinds)]
-        self._identity_arrays = [field.slot for field in self._parts.attributes.values()]
+        self._schema = job.program.schema()
 
     def copy(self, frame: Frame, to: Register, source: Register) -> None:
         with frame.function.when(negation(equal(to, source))):
@@ -132,7 +130,7 @@ class _Primitives:
     def key(self, frame: Frame, slot: Register) -> Int:
         layout, function = self._job.layout, frame.function
         with _in_slot(frame, slot).copied() as seen:
-            for counter in (GENERATOR, POSITIONS, *([] if self._job.program.reads_turns else [TURNS])):
+            for counter in dict.fromkeys([*self._schema.private, POSITIONS, *self._schema.idle]):
                 seen[counter] = 0
             if self._parts.unseen is not None:
                 self._blank(seen, seen.read(self._parts.unseen, seen[ASKED]))
@@ -144,10 +142,10 @@ class _Primitives:
 
     def _blank(self, state: Frame, cells: Int) -> None:
         def blank_attributes(cell: Int) -> None:
-            for array in self._identity_arrays:
+            for array in self._schema.secret_arrays:
                 state.write(array, cell, 0)
 
-        for mask in self._identity_masks:
+        for mask in self._schema.secret_masks:
             state.write(mask, 0, without(state.read(mask), cells))
         masks.each(state.function, cells, blank_attributes)
 
@@ -180,11 +178,11 @@ class _Primitives:
 
     def _swap(self, state: Frame, one: Int, other: Int, bits: int) -> None:
         both = masks.bit(one, bits) ^ masks.bit(other, bits)
-        for slot in self._identity_masks:
+        for slot in self._schema.secret_masks:
             mask = state.read(slot)
             differ = truth(mask & both) & negation(equal(mask & both, both))
             state.write(slot, 0, mask ^ select(differ, both, 0))
-        for array in self._identity_arrays:
+        for array in self._schema.secret_arrays:
             first, second = state.read(array, one), state.read(array, other)
             state.write(array, one, second)
             state.write(array, other, first)

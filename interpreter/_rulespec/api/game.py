@@ -1,0 +1,309 @@
+"""The public classes. Each wraps one of the model's, and nothing inside rulespec reaches through them."""
+
+from __future__ import annotations
+
+import itertools
+import operator
+import os
+import random
+from typing import Any, Generic, TypeVar
+
+from _rulespec.model import Observation, Options, Position, Rules, Step
+from _rulespec.model.notation.step_reader import played
+from _rulespec.model.pieces import Piece
+from _rulespec.model.records import Record, record_of, replay
+from _rulespec.model.rules import engine_named, load_rules
+from _rulespec.model.scene import referee_scene, scene_of
+from _rulespec.render.svg import picture
+from rulespec import sources
+from rulespec.compiler import read_spec
+from rulespec.diagnostics import Diagnostic
+from rulespec.program.game import OptionValue
+
+S = TypeVar("S", Position, Observation)
+
+
+def load(game: str | os.PathLike[str], options: Options | None = None, engine: str = "auto") -> Game:
+    """Loads a game of the library by its name, or a rule file by its path. Raises RulesError if it has mistakes."""
+    return Game(load_rules(game, options, engine))
+
+
+def loads(text: str, options: Options | None = None, engine: str = "auto") -> Game:
+    """Loads a game from the text of a rule file. Raises RulesError if it has mistakes."""
+    return Game(Rules(read_spec(sources.from_text(text, "<text>")), options or {}, engine_named(engine)))
+
+
+class Game:
+    """Rules, with their options settled. Two are equal when both are."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+
+    @property
+    def name(self) -> str:
+        """Its file's name, without `.game`."""
+        return self._rules.name
+
+    @property
+    def title(self) -> str:
+        return self._rules.title
+
+    @property
+    def about(self) -> str:
+        return self._rules.program.about
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The players' names, in seat order."""
+        return self._rules.players
+
+    @property
+    def options(self) -> dict[str, OptionValue]:
+        """Every option, with the value in force."""
+        return dict(self._rules.options)
+
+    @property
+    def warnings(self) -> tuple[Diagnostic, ...]:
+        return self._rules.program.warnings
+
+    def start(self, seed: int = 0) -> State:
+        """Sets the game up. The seed fixes all its chance."""
+        return State(self, Position.start(self._rules, seed))
+
+    def position(self, text: str, seed: int = 0) -> State:
+        """Reads position text, or raises PositionError. The seed is for the chance that is still to come."""
+        return State(self, Position.start(self._rules, seed, text))
+
+    def replay(self, record: Record) -> State:
+        """Plays a record through, under these rules and the record's options, or raises RecordError."""
+        position = replay(self._rules, record)
+        return State(self._for(position), position)
+
+    def _for(self, position: Position) -> Game:
+        return self if position.rules is self._rules else Game(position.rules)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._rules == other._rules
+
+    def __hash__(self) -> int:
+        return hash(self._rules)
+
+    def __repr__(self) -> str:
+        return f"<Game {self.title}>"
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+
+class Move:
+    """One legal step. `str(move)` is its text."""
+
+    __slots__ = ("_given", "_step")
+
+    def __init__(self, step: Step, given: Position | dict[str, tuple[Any, ...]]) -> None:
+        self._step, self._given = step, given
+
+    @property
+    def name(self) -> str:
+        """The move that it belongs to. Outside a turn: the rule that asks, or "play"."""
+        return self._step.name
+
+    @property
+    def choices(self) -> dict[str, Any]:
+        """What each `choose` picked, by the name in the rule file."""
+        return dict(self._step.choices)
+
+    @property
+    def given(self) -> dict[str, tuple[Any, ...]]:
+        """For each `given`, every member that allows this step."""
+        return dict(self._given) if isinstance(self._given, dict) else self._given.givens.members(self._step)
+
+    def __str__(self) -> str:
+        return self._step.text
+
+    def __repr__(self) -> str:
+        return f"<Move {self}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Move) and self._step == other._step
+
+    def __hash__(self) -> int:
+        return hash(self._step.text)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Move, (self._step, self.given)
+
+
+def _wrapped(step: Step, position: Position) -> Move:
+    """Wraps a step. One with a `given` is wrapped for each position, since the members depend on that."""
+    if step.has_given:
+        return Move(step, position)
+    move = step.wrapper = Move(step, {})
+    return move
+
+
+class _Moment(Generic[S]):
+    """What a state and a view both tell."""
+
+    __slots__ = ("_game", "_inner")
+
+    def __init__(self, game: Game, inner: S) -> None:
+        self._game = game
+        self._inner: S = inner
+
+    @property
+    def game(self) -> Game:
+        return self._game
+
+    @property
+    def player(self) -> str | None:
+        """Who is asked next; None when the game is over."""
+        return self._inner.player
+
+    @property
+    def over(self) -> bool:
+        return self._inner.over
+
+    @property
+    def ending(self) -> str | None:
+        """The name of the `end` that finished the game, if one did."""
+        return self._inner.ending
+
+    @property
+    def winner(self) -> str | None:
+        """The player who won alone, if one did."""
+        return self._inner.winner
+
+    @property
+    def results(self) -> dict[str, str]:
+        """Each player's "win", "loss" or "draw"; empty until the game is over."""
+        return self._inner.results
+
+    @property
+    def turns(self) -> int:
+        return self._inner.turns
+
+    @property
+    def variables(self) -> dict[str, Any]:
+        """The vars. A `per player` var is a dict by player."""
+        return self._inner.variables
+
+    @property
+    def steps(self) -> tuple[str, ...]:
+        """The text of each step so far."""
+        return self._inner.history
+
+    @property
+    def log(self) -> tuple[str, ...]:
+        """Every line that the rules have said."""
+        return self._inner.log
+
+    def text(self) -> str:
+        """Writes the position text. A view has `(?)` for each unseen piece."""
+        return self._inner.text()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Moment) and self._inner == other._inner
+
+    def __hash__(self) -> int:
+        return hash(self._inner)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self._game, self._inner)
+
+
+class State(_Moment[Position]):
+    """A game at one moment. It never changes. Two are equal when the same steps would take them through one game."""
+
+    __slots__ = ()
+
+    def moves(self) -> list[Move]:
+        """Lists the legal steps; none when the game is over. Raises PlayError if the rules go wrong."""
+        position = self._inner
+        return [step.wrapper or _wrapped(step, position) for step in position.legal_steps()]
+
+    def play(self, move: Move | str) -> State:
+        """Gives the state after a step. Text may hold several steps of one turn.
+
+        Raises IllegalMoveError, UnreadableMoveError or AmbiguousMoveError; or PlayError if the rules go wrong.
+        """
+        position = self._inner
+        if isinstance(move, Move):
+            if any(map(operator.is_, position.legal_steps(), itertools.repeat(move._step))):
+                return State(self._game, position.after(move._step))
+            # It is a step of another position, where steps may have been told apart differently.
+            text = str(move)
+            is_here = position.steps_by_text().get(text) == move._step
+            move = text if is_here else f"{move.name}:{text.removeprefix(move.name + ':')}"
+        elif not isinstance(move, str):
+            raise TypeError(f"play takes a move or its text, not {type(move).__name__}")
+        return State(self._game, played(position, move))
+
+    @property
+    def scores(self) -> dict[str, tuple[int, ...]]:
+        """The terms of each player's score, as things stand."""
+        return self._inner.scores
+
+    def piece_at(self, cell: str) -> Piece | None:
+        """Gives the piece on the cell of that name, or raises PositionError if there is no such cell."""
+        return self._inner.piece_at(self._inner.rules.topology.find(cell, self.player or self._inner.mover))
+
+    def view(self, player: str) -> View:
+        """Gives what that player knows."""
+        return View(self._game, Observation(self._inner, self._inner.rules.seat_of(player)))
+
+    def record(self) -> Record:
+        """Gives what it takes to play this game again."""
+        return record_of(self._inner)
+
+    def _repr_svg_(self) -> str:
+        return picture(referee_scene(self._inner, forgiving=False))
+
+    def __repr__(self) -> str:
+        return f"<State of {self._game.title}: {self.text()}>"
+
+
+class View(_Moment[Observation]):
+    """What one player knows. Two are equal when the player cannot tell their states apart."""
+
+    __slots__ = ()
+
+    @property
+    def viewer(self) -> str:
+        """Whose view this is."""
+        return self._inner.viewer
+
+    @property
+    def scores(self) -> dict[str, tuple[int, ...]] | None:
+        """The terms of each player's score; None until the game is over."""
+        return None if self._inner.scores is None else dict(self._inner.scores)
+
+    def moves(self) -> list[Move]:
+        """Lists the viewer's legal steps; none when somebody else is asked."""
+        position = self._inner.arranged()
+        return [step.wrapper or _wrapped(step, position) for step in self._inner.legal_steps()]
+
+    def piece_at(self, cell: str) -> Piece | None:
+        """Gives the piece on the cell of that name, as far as the viewer knows it."""
+        return self._inner.piece_at(self._inner.rules.topology.find(cell, self.viewer))
+
+    def sample(self, seed: int = 0) -> State:
+        """Makes up a whole state that fits this view."""
+        return State(self._game, self._inner.sample(random.Random(seed)))
+
+    def _repr_svg_(self) -> str:
+        return picture(scene_of(self._inner))
+
+    def __repr__(self) -> str:
+        return f"<View of {self._game.title} for {self.viewer}: {self.text()}>"
+
+
+def rules_of(game: Game) -> Rules:
+    """Unwraps what a user's program gave for a game."""
+    if not isinstance(game, Game):
+        raise TypeError(f"this takes a game, as from rulespec.load(...), not {type(game).__name__}")
+    return game._rules
+
+
+def position_of(state: State) -> Position:
+    return state._inner

@@ -1,0 +1,136 @@
+"""The simulator on the plain engine. It runs kernels as the Python that they are."""
+
+import functools
+import hashlib
+import random
+from collections.abc import Callable, Mapping
+
+from _rulespec.engines import dealing, simulator
+from _rulespec.engines.candidates import Candidate, without_givens
+from _rulespec.engines.plain.engine import PlainEngine
+from _rulespec.engines.simulator import DREW, FAILED, LARGEST_WORTH, LOST, MOST_STEPS, WON, Simulator, Stop, T
+from rulespec import limits
+from rulespec.errors import RulesError
+from rulespec.program import code
+from rulespec.program.game import Program
+from rulespec.program.schema import Data
+from rulespec.program.slots import ASKED, DRAWN, POSITIONS, TURNS, WINNERS
+
+
+def _digest(value: object) -> int:
+    return int.from_bytes(hashlib.blake2b(repr(value).encode(), digest_size=8).digest()) >> 1
+
+
+class PlainSimulator(Simulator):
+    engine = "core"
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.steps = program, simulator.whole_numbers(MOST_STEPS)
+        self._engine = engine = PlainEngine(program)
+        self._schema = program.schema()
+        self._slots: list[Data] = [()] * simulator.SLOT_COUNT
+        self._chance = random.Random(0)
+        self._stop: Stop | None = None
+        self._number = number = functools.lru_cache(1 << 16)(lambda step: _digest(without_givens(program, step)))
+        self._listed = functools.lru_cache(512)(lambda data: {number(step): step for step in engine.candidates(data)})
+
+    def prepare(self, kernel: object) -> object:
+        return kernel
+
+    def run(self, kernel: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
+        self._stop = stop
+        with limits.room_to_recurse():
+            return kernel(*arguments)
+
+    def begin(self, data: Data, seed: int) -> None:
+        self._slots[0] = data
+        self._chance.seed(seed)
+
+    def data(self, slot: int) -> Data:
+        return self._slots[slot]
+
+    def _read(self, slot: int, field: int) -> int:
+        return int(self._slots[slot][field])
+
+    def candidate(self, slot: int, step: int) -> Candidate:
+        return self._listed(self._slots[slot])[step]
+
+    def find(self, step: int, legal: Mapping[Candidate, T]) -> T:
+        return {self._number(candidate): found for candidate, found in legal.items()}[step]
+
+    def copy(self, to: int, source: int) -> int:
+        self._slots[to] = self._slots[source]
+        return 0
+
+    def asked(self, slot: int) -> int:
+        asked: int = self._slots[slot][ASKED]
+        return simulator.OVER if asked < 0 else asked
+
+    def list_steps(self, slot: int, at: int) -> int:
+        try:
+            listed = self._listed(self._slots[slot])
+        except RulesError:
+            return FAILED
+        if at + len(listed) > MOST_STEPS:
+            return FAILED
+        for index, step in enumerate(listed, at):
+            self.steps[index] = step
+        return len(listed)
+
+    def play(self, to: int, source: int, step: int) -> int:
+        try:
+            self._slots[to] = self._engine.play(self._slots[source], self.candidate(source, step))
+        except (RulesError, KeyError):
+            return FAILED
+        return self.asked(to)
+
+    def play_out(self, slot: int, turns: int) -> int:
+        data, steps = self._slots[slot], 0
+        last_turn = data[TURNS] + turns
+        try:
+            while data[ASKED] >= 0 and data[TURNS] < last_turn and steps < limits.TURNS and not self.is_stopped():
+                if not (candidates := self._engine.candidates(data)):
+                    return FAILED
+                data, steps = self._engine.play(data, self._chance.choice(candidates)), steps + 1
+        except RulesError:
+            return FAILED
+        self._slots[slot] = data
+        return steps
+
+    def outcome(self, slot: int) -> int:
+        drawn, winners = self._slots[slot][DRAWN], self._slots[slot][WINNERS]
+        seats = range(len(self.program.components.players))
+        return sum((DREW if drawn >> seat & 1 else WON if winners >> seat & 1 else LOST) << 2 * seat for seat in seats)
+
+    def hint(self, slot: int, seat: int) -> int:
+        return self._worth(self.program.hint, slot, seat)
+
+    def score(self, slot: int, seat: int) -> int:
+        return self._worth(next(iter(self.program.score), None), slot, seat)
+
+    def _worth(self, formula: code.Function | None, slot: int, seat: int) -> int:
+        try:
+            worth = int(self._engine.evaluate(formula, self._slots[slot], seat)) if formula else 0
+        except RulesError:
+            return 0
+        return max(-LARGEST_WORTH, min(worth, LARGEST_WORTH))
+
+    def key(self, slot: int) -> int:
+        data = self._slots[slot]
+        seen = self._schema.censored(data, dealing.unseen_by(self.program.components, data, max(0, data[ASKED])))
+        seen[POSITIONS] = 0
+        return _digest(list(self._schema.key(seen)))
+
+    def history(self, slot: int) -> int:
+        return sum(self._slots[slot][POSITIONS] or ()) & limits.LARGEST_NUMBER
+
+    def imagine(self, slot: int, seat: int) -> int:
+        data, shuffle, seed = self._slots[slot], self._chance.shuffle, self._chance.getrandbits(64)
+        self._slots[slot] = dealing.redealt(self.program.components, self._schema, data, seat, shuffle, seed)
+        return 0
+
+    def below(self, count: int) -> int:
+        return self._chance.randrange(count)
+
+    def is_stopped(self) -> int:
+        return self._stop is not None and self._stop()

@@ -1,0 +1,108 @@
+"""An observation as planes of numbers. Players are counted on from the viewer, who is player 0."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy
+from numpy.typing import NDArray
+
+from _rulespec.model.observation import Observation
+from _rulespec.model.position import Position
+from _rulespec.model.rules import Rules
+from rulespec.program import code, offsets, types
+from rulespec.program.masks import mask_of
+from rulespec.program.notation import names_of
+from rulespec.program.schema import Shape, StateField, Use
+from rulespec.program.slots import REPETITIONS, RESTING_AT, RETIRED
+
+# A float32 holds every whole number up to this.
+LARGEST = 1 << 24
+Plane = tuple[str, Any]
+
+
+class Planes:
+    """Encodes observations. The board's first row comes first and the zones' slots fill further rows."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._program, self._components, self._schema = rules.program, rules.components, rules.schema
+        components, nodes = rules.components, rules.program.graph.nodes
+        self._width = components.grid.width or max((zone.size for zone in components.zones.values()), default=1)
+        self._cells = self._width * max(1, math.ceil(components.cell_count / self._width))
+        asking = [i for i, node in enumerate(nodes) if isinstance(node.action, code.Choose | code.May | code.Turn)]
+        self._questions = {index: self._program.span_of(index) for index in asking}
+        start = Observation(Position.start(rules), 0)
+        self.names = [name for name, _ in self._planes(start, ())]
+        self.shape = self._cells // self._width, self._width, len(self.names)
+
+    def of(self, observation: Observation, last_chosen: Iterable[int]) -> NDArray[numpy.float32]:
+        planes = numpy.empty((self._cells, len(self.names)), numpy.float32)
+        for index, (_, values) in enumerate(self._planes(observation, last_chosen)):
+            planes[:, index] = values
+        return planes.clip(-LARGEST, LARGEST).reshape(self.shape)
+
+    def _bits(self, mask: int) -> NDArray[numpy.uint8]:
+        packed = numpy.frombuffer(mask.to_bytes(self._cells // 8 + 1, "little"), numpy.uint8)
+        return numpy.unpackbits(packed, count=self._cells, bitorder="little")
+
+    def _planes(self, observation: Observation, last_chosen: Iterable[int]) -> Iterator[Plane]:
+        count = len(self._components.players)
+        seats = [(observation.seat + offset) % count for offset in range(count)]
+        yield from self._of_fields(self._schema.pieces, observation, seats)
+        yield "board", self._bits(self._components.grid.cells)
+        yield "chosen in the last step", self._bits(mask_of(last_chosen))
+        yield from self._of_fields(self._schema.variables, observation, seats)
+        yield from self._of_the_course(observation, seats)
+
+    def _of_fields(self, fields: Iterable[StateField], observation: Observation, seats: list[int]) -> Iterator[Plane]:
+        data, kinds = observation.data, self._components.kinds.values()
+        for field in (field for field in fields if Use.PLANES in field.uses):
+            if field.shape == Shape.ARRAY:
+                holders = self._bits(sum(data[kind.slot] for kind in kinds if field.name in kind.attributes))
+                values = numpy.zeros(self._cells, object)
+                values[: len(field.slots)] = data[field.slots.start : field.slots.stop]
+                yield from ((name, plane * holders) for name, plane in self._encoded(field, values, seats))
+                continue
+            for number, seat in enumerate(seats if field.per_player else [0]):
+                whose = f"{' of' if field.declared else ''} player {number}" if field.per_player else ""
+                yield from (
+                    (name + whose, plane) for name, plane in self._encoded(field, data[field.slots[seat]], seats)
+                )
+
+    def _encoded(self, field: StateField, value: Any, seats: list[int]) -> Iterator[Plane]:
+        """Encodes one value, or an array of them."""
+        is_set = field.type.kind in ("set", "steps")
+        member = field.type.member if field.type.kind == "set" and field.type.member else field.type
+        if member == types.CELL and field.shape != Shape.ARRAY:
+            yield field.name, self._bits(value if is_set else (value >= 0) << max(0, value))
+            return
+        if member.kind == "player":
+            labels = {seat: f"player {number}" for number, seat in enumerate(seats)}
+        elif member.kind in ("enum", "kind"):
+            labels = dict(enumerate(names_of(self._components, member)))
+        elif member.kind in ("steps", "offset"):
+            labels = dict(enumerate(offsets.COMPASS))
+        elif is_set:
+            labels = {n: str(n) for n in range(self._components.cell_count if member == types.CELL else 64)}
+        else:
+            yield field.name, value
+            return
+        for index, label in labels.items():
+            yield f"{field.name}: {label}", value >> index & 1 if is_set else value == index
+
+    def _of_the_course(self, observation: Observation, seats: list[int]) -> Iterator[Plane]:
+        data, program = observation.data, self._program
+        for seat, player in enumerate(observation.rules.players):
+            yield f"viewer is {player}", seat == observation.seat
+        for number, seat in enumerate(seats):
+            yield f"player {number} is asked", seat == observation.asked
+            if self._components.can_retire:
+                yield f"player {number} has retired", data[RETIRED] >> seat & 1
+        if program.has_play or program.graph.slots:
+            here = self._questions.get(data[RESTING_AT])
+            for span in dict.fromkeys(self._questions.values()):
+                yield f"asked at {span.source.path.name if span.source.path else 'line'}:{span.line}", span == here
+        yield "within a turn", observation.is_in_turn
+        if program.reads_turns:
+            yield "turns", observation.turns
+        yield "repetitions", data[REPETITIONS]

@@ -1,0 +1,140 @@
+"""Says of each field of a state what shape it has, who may see it, and where it counts.
+
+Observations, the keys that tell positions apart, position text, planes and diffs are loops over these fields. A new
+part of the state is declared here once.
+"""
+
+import enum
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from rulespec.program import slots
+from rulespec.program.components import Components, Field
+from rulespec.program.masks import members
+from rulespec.program.types import CELLS, NUMBER, PLAYER, PLAYERS, Type
+
+# A state: the fields below, and then the locals that live from one step to the next. A draft is one being changed.
+Data = tuple[Any, ...]
+Draft = list[Any]
+# A field is one value, a mask with a bit for each cell, or an array with a value for each cell.
+Shape = enum.Enum("Shape", "VALUE MASK ARRAY")
+Seen = enum.Enum("Seen", "BY_ALL WITH_THE_PIECE BY_NOBODY")
+
+
+class Use(enum.Flag):
+    """What a field counts toward."""
+
+    NONE = 0
+    POSITION = enum.auto()  # whether two positions are equal
+    OBSERVATION = enum.auto()  # whether two observations are
+    REPETITION = enum.auto()  # whether the rules see a position come again
+    DIFF = enum.auto()  # whether two sets of rules have played alike
+    PLANES = enum.auto()  # what a learner is given
+    SEARCH = enum.auto()  # how new a position is to a search for faults, and how far from another
+    ALL = POSITION | OBSERVATION | REPETITION | DIFF | PLANES | SEARCH
+
+
+class StateField(NamedTuple):
+    """One field, with a slot for each player or cell if it has several. `declared` is its var or attribute."""
+
+    name: str
+    type: Type
+    slots: range
+    uses: Use
+    shape: Shape = Shape.VALUE
+    seen: Seen = Seen.BY_ALL
+    per_player: bool = False
+    declared: Field | None = None
+
+
+class Schema:
+    """The fields of one game's states. A counter that no rule reads tells no two positions apart."""
+
+    def __init__(self, components: Components, reads_turns: bool = True, has_chance: bool = True) -> None:
+        self.pieces, self.variables = tuple(_of_pieces(components)), tuple(_of_variables(components))
+        self.fields = (*_of_the_course(reads_turns, has_chance), *self.pieces, *self.variables)
+        # What travels with a piece, and of that, what it hides when it lies face down.
+        self.piece_masks, self.piece_arrays = _masks_and_arrays(self.pieces)
+        self.secret_masks, self.secret_arrays = _masks_and_arrays(f for f in self.pieces if f.seen != Seen.BY_ALL)
+        self.idle = [slot for field in self.fields if Use.POSITION not in field.uses for slot in field.slots]
+        self.private = [slot for field in self.fields if field.seen == Seen.BY_NOBODY for slot in field.slots]
+
+    def slots_for(self, use: Use) -> tuple[int, ...]:
+        return tuple(slot for field in self.fields if use in field.uses for slot in field.slots)
+
+    def key(self, data: Sequence[Any]) -> Data:
+        """Gives what is equal for two states when the same steps would take them through the same game."""
+        key = list(data)
+        for slot in self.idle:
+            key[slot] = 0
+        if key[slots.ENDING] >= 0:
+            key[slots.GENERATOR] = 0
+        return tuple(key)
+
+    def censored(self, data: Data, unseen: int) -> Draft:
+        """Blanks what nobody sees, and what the pieces on those cells hide."""
+        draft = list(data)
+        for slot in self.private:
+            draft[slot] = 0
+        if unseen:
+            clear(draft, unseen, self.secret_masks, self.secret_arrays)
+            # These digests were made of the true pieces, so a guess at them could be checked.
+            draft[slots.POSITIONS] = 0
+        return draft
+
+
+def clear(draft: Draft, cells: int, masks: Iterable[int], arrays: Iterable[int]) -> None:
+    """Zeroes those cells, in those masks and arrays."""
+    for slot in masks:
+        draft[slot] &= ~cells
+    for first in arrays:
+        for cell in members(cells):
+            draft[first + cell] = 0
+
+
+def _masks_and_arrays(fields: Iterable[StateField]) -> tuple[list[int], list[int]]:
+    fields = list(fields)
+    masks = [slot for field in fields if field.shape == Shape.MASK for slot in field.slots]
+    return masks, [field.slots.start for field in fields if field.shape == Shape.ARRAY]
+
+
+def _run(first: int, count: int = 1) -> range:
+    return range(first, first + count)
+
+
+def _of_the_course(reads_turns: bool, has_chance: bool) -> Iterator[StateField]:
+    told = Use.POSITION | Use.OBSERVATION
+    yield StateField("resting at", NUMBER, _run(slots.RESTING_AT), told)
+    yield StateField("asked", NUMBER, _run(slots.ASKED), told | Use.DIFF)
+    yield StateField("mover", PLAYER, _run(slots.MOVER), told | Use.REPETITION)
+    yield StateField("next mover", PLAYER, _run(slots.NEXT_MOVER), Use.POSITION)
+    yield StateField("turns", NUMBER, _run(slots.TURNS), told if reads_turns else Use.NONE)
+    chance = Use.POSITION if has_chance else Use.NONE
+    yield StateField("generator", NUMBER, _run(slots.GENERATOR), chance, seen=Seen.BY_NOBODY)
+    yield StateField("winners", PLAYERS, _run(slots.WINNERS), told | Use.DIFF)
+    yield StateField("drawn", PLAYERS, _run(slots.DRAWN), told | Use.DIFF)
+    yield StateField("retired", PLAYERS, _run(slots.RETIRED), told | Use.REPETITION | Use.DIFF)
+
+
+def _of_pieces(parts: Components) -> Iterator[StateField]:
+    secret, owners = Seen.WITH_THE_PIECE, parts.per_player(parts.owners)
+    # A search has nothing to learn from masks that are always empty, or always the same as another.
+    of_any, of_a_kind = (Use.ALL if len(parts.kinds) > least else ~Use.SEARCH for least in (0, 1))
+    yield StateField("filled", CELLS, _run(slots.FILLED), of_any & ~Use.PLANES, Shape.MASK)
+    yield StateField("pieces of", CELLS, owners, of_any, Shape.MASK, secret, per_player=True)
+    for kind in parts.kinds.values():
+        yield StateField(kind.name, CELLS, _run(kind.slot), of_a_kind, Shape.MASK, secret)
+    for field in parts.attributes.values():
+        cells = _run(field.slot, parts.cell_count)
+        yield StateField(field.name, field.type, cells, Use.ALL, Shape.ARRAY, secret, declared=field)
+    if parts.pools is not None:
+        yield StateField("face down", CELLS, _run(slots.FACE_DOWN), Use.ALL, Shape.MASK)
+        yield StateField("unseen by", CELLS, parts.per_player(parts.unseen), ~Use.SEARCH, Shape.MASK, per_player=True)
+        keys = Use.POSITION | Use.OBSERVATION | Use.REPETITION
+        yield StateField("pool", NUMBER, _run(parts.pools, parts.cell_count), keys, Shape.ARRAY)
+
+
+def _of_variables(parts: Components) -> Iterator[StateField]:
+    for var in parts.variables.values():
+        uses = Use.ALL & ~Use.REPETITION if var.is_clock else Use.ALL
+        yield StateField(var.name, var.type, parts.slots_of(var), uses, per_player=var.per_player, declared=var)
