@@ -30,7 +30,7 @@ BACK = Figure(UNSEEN, "[?]")
 
 @functools.lru_cache(maxsize=4096)
 def figure_of(components: Components, front: Front, face_up: bool) -> Figure:
-    """Raises RulesError if the kind's `shown` goes wrong."""
+    """Words a piece. Raises RulesError if its kind's `shown` goes wrong."""
     kind, piece = front.kind_in(components), piece_of(components, front, face_up)
     return Figure(piece, _label(components, front, piece), *_words(components, kind, piece), bool(kind.shown))
 

@@ -6,6 +6,6 @@ _PLAIN = str.maketrans(dict.fromkeys("‐‑‒–—−", "-") | dict.fromkeys(
 
 
 def as_typed(text: str) -> str:
-    """With plain spaces, dashes and quotes, and nothing invisible."""
+    """Gives the text with plain spaces, dashes and quotes, and nothing invisible."""
     visible = (c for c in unicodedata.normalize("NFC", text) if unicodedata.category(c) != "Cf")
     return "".join(" " if unicodedata.category(c) == "Zs" else c for c in visible).translate(_PLAIN)

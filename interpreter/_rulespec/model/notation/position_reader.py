@@ -74,7 +74,8 @@ class _Reader:
     def board(self, text: str) -> None:
         rows, written = self.topology.rows, text.split("/")
         if len(written) != len(rows):
-            raise PositionError(f"it has {counted(len(written) * bool(text), 'row')}, and the board has {len(rows)}")
+            found = counted(len(written) if text else 0, "row")
+            raise PositionError(f"it has {found}, and the board has {len(rows)}")
         for number, (row, cells) in enumerate(zip(written, rows, strict=True)):
             self.run(row, cells, f"row {len(rows) - number}")
 
