@@ -18,7 +18,7 @@ class Player:
 
 @attrs.frozen(eq=False, repr=False)
 class Zone:
-    """Of a `per player` zone, each player has `size` slots, in seat order."""
+    """A run of cells off the board. Of a `per player` zone, each player has `size` slots, in seat order."""
 
     name: str
     first: int
@@ -43,7 +43,7 @@ class Field:
 
 @attrs.frozen(eq=False, repr=False)
 class Kind:
-    """`shown` is its wording, with a function from the attributes to the tuple of its values."""
+    """A kind of piece. `shown` is its wording, with a function from the attributes to the tuple of its values."""
 
     name: str
     slot: int
@@ -57,7 +57,7 @@ class Kind:
 
 @attrs.define(eq=False, repr=False)
 class Components:
-    """Filled in while a game is checked, and never changed after.
+    """All the parts of a game. It is filled in while the game is checked, and never changed after.
 
     `spellings` are those of each enum's values. `links` are pairs of cells, from and to.
     `owners` and `unseen` are each the first of one mask for each player. `pools` is the first of one number for each

@@ -13,7 +13,7 @@ OptionValue = int | bool | str
 
 @attrs.frozen(eq=False, repr=False)
 class MoveRule:
-    """The procedure takes the player. `priority` is "forced", "fallback" or empty."""
+    """A `move` of the rule file. The procedure takes the player. `priority` is "forced", "fallback" or empty."""
 
     name: str
     priority: str
@@ -23,7 +23,7 @@ class MoveRule:
 
 @attrs.frozen(eq=False, repr=False)
 class Invariant:
-    """`check` takes `me`, and reports like an `expect`. It applies after the turns of `moves`, or at the end."""
+    """What must hold after the turns of `moves`, or at the end. `check` takes `me`, and reports like an `expect`."""
 
     name: str
     moves: frozenset[int]
@@ -34,7 +34,7 @@ class Invariant:
 
 @attrs.frozen(eq=False, repr=False)
 class Example:
-    """Has a procedure only in a program built with the options that it asks for."""
+    """An `example` block. It has a procedure only in a program built with the options that it asks for."""
 
     title: str
     options: dict[str, OptionValue]
@@ -45,7 +45,10 @@ class Example:
 
 @attrs.frozen(eq=False, repr=False)
 class Graph:
-    """`start` sets the game up, and `resume` goes on from a position. `move_entries` are the moves' first nodes."""
+    """The nodes of a game's course.
+
+    `start` sets the game up, and `resume` goes on from a position. `move_entries` are the moves' first nodes.
+    """
 
     nodes: list[Node]
     start: int
@@ -56,7 +59,10 @@ class Graph:
 
 @attrs.frozen(eq=False, repr=False)
 class Program:
-    """A state is `components.size` slots, then `graph.slots`. Score terms and the hint take a player."""
+    """A spec with its options settled, lowered to a graph of code.
+
+    A state is `components.size` slots, then `graph.slots`. Score terms and the hint take a player.
+    """
 
     name: str
     title: str
@@ -87,11 +93,11 @@ class Program:
         return Schema(self.components, self.reads_turns, self.chance_in_play)
 
     def by_priority(self, turn: Turn) -> list[list[int]]:
-        """A turn offers the steps of the first of these groups of moves that has any."""
+        """Groups a turn's moves by priority. The turn offers the steps of the first group that has any."""
         groups = ([m for m in turn.moves if self.moves[m].priority == rank] for rank in ("forced", "", "fallback"))
         return [group for group in groups if group]
 
     def span_of(self, node: int) -> Span:
-        """Where that node asks its question."""
+        """Finds where that node asks its question."""
         action = self.graph.nodes[node].action
         return action.span if isinstance(action, Choose | May | Turn) else self.header

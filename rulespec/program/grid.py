@@ -32,7 +32,7 @@ class Grid:
         return f"its cells are a1 to {self.name_of(self.size - 1)}" if self.size else "this game declares no `board`"
 
     def find(self, name: str) -> int | None:
-        """The cell or hole of that name."""
+        """Finds the cell or hole of that name."""
         match = CELL_NAME.fullmatch(name)
         if not match or len(match[2]) > 2 or match[2][0] == "0":
             return None
@@ -46,7 +46,7 @@ class Grid:
         return mask_of(range(column, self.size, self.width))
 
     def staying_on(self, east: int) -> int:
-        """The cells that are still in the grid after moving that far east."""
+        """Gives the cells that are still in the grid after moving that far east."""
         first_row = span(max(0, -east), self.width - 1 - max(0, east))
         return first_row * self.column(0) if self.size else 0
 

@@ -10,14 +10,14 @@ from rulespec.program.types import CELLS, Type
 
 
 def zone_at(components: Components, slot: int) -> tuple[Zone, int, int]:
-    """The zone, the seat whose part of it this is, and the slot's number from 1."""
+    """Finds a slot's zone, the seat whose part of it this is, and its number from 1."""
     zone = next(zone for zone in reversed(components.zones.values()) if zone.first <= slot)
     seat, index = divmod(slot - zone.first, zone.size)
     return zone, seat, index + 1
 
 
 def cell_name(components: Components, cell: int, me: int | None = None) -> str:
-    """Another player's slot has that player's name in front."""
+    """Names a cell. Another player's slot has that player's name in front."""
     if cell < components.grid.size:
         return components.grid.name_of(cell)
     zone, seat, number = zone_at(components, cell)
@@ -26,7 +26,7 @@ def cell_name(components: Components, cell: int, me: int | None = None) -> str:
 
 
 def names_of(components: Components, type: Type, spelled: bool = False) -> Sequence[str]:
-    """Of the players, the kinds or an enum's values. `spelled` gives what `as` says for the last two."""
+    """Lists the names of the players, the kinds or an enum's values. `spelled` gives the last two by their `as`."""
     if type.kind == "player":
         return [player.name for player in components.players]
     if type.kind == "kind":
@@ -35,7 +35,7 @@ def names_of(components: Components, type: Type, spelled: bool = False) -> Seque
 
 
 def write_value(components: Components, type: Type, value: Any, me: int | None = None, spelled: bool = False) -> str:
-    """As a rule file would write it; or `spelled`, as steps and positions do, with no spaces."""
+    """Writes a value as a rule file would; or `spelled`, as steps and positions do, with no spaces."""
     if type.kind in types.SINGLES and value >= 0:
         index: int = value
         return cell_name(components, index, me) if type.kind == "cell" else names_of(components, type, spelled)[index]
@@ -62,7 +62,7 @@ def write_value(components: Components, type: Type, value: Any, me: int | None =
 
 
 def runs_together(components: Components, type: Type) -> bool:
-    """A set of an enum whose values `as` spells with one character each needs no braces or commas: `KQk`."""
+    """Tells whether a set is written like `KQk`: it is, if `as` spells each value of its enum with one character."""
     if type.kind != "set" or not type.member or type.member.kind != "enum":
         return False
     names, spellings = components.enums[type.member.name], components.spellings[type.member.name]
@@ -80,7 +80,7 @@ def write_wording(
 
 
 def plain_value(components: Components, type: Type, value: Any, me: int | None = None) -> Any:
-    """A number, a bool, a name, None for `nothing`, or a tuple of those for a set or a pattern."""
+    """Converts a value to a number, a bool, a name, None for `nothing`, or a tuple of those for a set or a pattern."""
     match type.kind:
         case "number":
             return int(value)

@@ -29,7 +29,7 @@ def _to_nobody(text: str) -> None:
 
 @attrs.frozen
 class EngineChoice:
-    """`jobs` is how many cores machine code may use. `note` is told when `auto` has to do without it."""
+    """The engine asked for, and how many cores machine code may use. `note` is told when `auto` must do without it."""
 
     engine: str = "auto"
     jobs: int = attrs.Factory(all_cores)
@@ -40,7 +40,7 @@ class EngineChoice:
             raise ValueError(f'engine is "auto", "core" or "native", not {self.engine!r}')
 
     def compiled(self, compile: Callable[[], T]) -> T | None:
-        """None if the plain engine is to do the job."""
+        """Compiles a job, or gives None if the plain engine is to do it."""
         if self.engine == "core":
             return None
         try:

@@ -26,7 +26,7 @@ Listers = list[list[tuple[Candidate, Callable[[Data, Candidate, int], list[Candi
 
 
 class PlainEngine(Engine):
-    """`covered`, if given, collects each branch that runs."""
+    """Runs a program as Python. `covered`, if given, collects each branch that runs."""
 
     def __init__(self, program: Program, covered: set[tuple[Span, bool]] | None = None) -> None:
         self.program = program
