@@ -1,23 +1,23 @@
 """Long runs, as batches of numbered games on an executor: this thread, this machine's cores, or a cluster."""
 
-import functools
 import multiprocessing
 import pickle
 import signal
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from _rulespec.engines.pacing import Pace, timed
 from rulespec.errors import RulespecError
 from rulespec.version import __version__
 
 R = TypeVar("R", covariant=True)
-T = TypeVar("T")
 SECONDS_A_BATCH = 0.3
+# Each worker thread keeps its last job, since preparing one may compile the rules.
+_this_thread = threading.local()
 
 
 class WorkersLostError(RulespecError):
@@ -64,12 +64,13 @@ def processes(count: int) -> Iterator[Workers | None]:
 
 def results(job: Job[R], games: int, workers: Workers | None, round_size: int = 0) -> Generator[R, None, None]:
     """Yields each batch's result, in the order of the games. No batch reaches across a multiple of `round_size`."""
+    pace = Pace(range(games), SECONDS_A_BATCH, round_size)
     if workers is None:
-        play, pace = job.prepared(), _Pace(games, round_size)
+        play = job.prepared()
         for numbers in pace:
-            yield pace.noted(*_timed(play, numbers))
+            yield pace.noted(*timed(play, numbers))
         return
-    packed, pace = pickle.dumps(job), _Pace(games, round_size)
+    packed = pickle.dumps(job)
     under_way = deque[Future[tuple[R, float]]]()
     try:
         for numbers in pace:
@@ -90,34 +91,6 @@ def results(job: Job[R], games: int, workers: Workers | None, round_size: int = 
 def run_batch(version: str, packed: bytes, first: int, stop: int) -> tuple[Any, float]:
     if version != __version__:
         raise RulespecError(f"a worker has rulespec {__version__}, and this is {version}; install the same on both")
-    kept = _kept_by_this_thread.__dict__
-    if "prepared" not in kept:
-        kept["prepared"] = functools.lru_cache(1)(lambda job: pickle.loads(job).prepared())
-    return _timed(kept["prepared"](packed), range(first, stop))
-
-
-_kept_by_this_thread = threading.local()
-
-
-def _timed(play: Callable[[range], R], numbers: range) -> tuple[R, float]:
-    """Plays a batch, and measures how many games it played a second."""
-    started = time.perf_counter()
-    return play(numbers), len(numbers) / (time.perf_counter() - started + 1e-9)
-
-
-class _Pace:
-    """Cuts the games into batches, which grow until each takes about SECONDS_A_BATCH."""
-
-    def __init__(self, games: int, round_size: int) -> None:
-        self._games, self._round_size, self._size = games, round_size or games, 1
-
-    def __iter__(self) -> Iterator[range]:
-        first = 0
-        while first < self._games:
-            stop = min(first + self._size, self._games, (first // self._round_size + 1) * self._round_size)
-            yield range(first, stop)
-            first = stop
-
-    def noted(self, result: T, games_a_second: float) -> T:
-        self._size = max(1, min(int(games_a_second * SECONDS_A_BATCH), 4 * self._size))
-        return result
+    if getattr(_this_thread, "packed", None) != packed:
+        _this_thread.play, _this_thread.packed = pickle.loads(packed).prepared(), packed
+    return timed(_this_thread.play, range(first, stop))

@@ -1,7 +1,7 @@
 """Random games in machine code. A game's course depends only on the seed and its own number."""
 
 from collections.abc import Generator
-from functools import cached_property
+from functools import cached_property, partial
 
 import attrs
 
@@ -10,10 +10,13 @@ from _rulespec.engines.native import exchange, threads, workspace
 from _rulespec.engines.native.compiled import Compiled
 from _rulespec.engines.native.layout import Layout
 from _rulespec.engines.native.workspace import GAMES, TRACE_HEAD, WINS, Workspace
+from _rulespec.engines.pacing import Pace, timed
 from rulespec import limits
 from rulespec.program.chance import INCREMENT, WORD, mixed
 from rulespec.program.game import Program
 from rulespec.program.schema import Data
+
+SECONDS_A_BATCH = 0.05
 
 
 @attrs.frozen
@@ -48,8 +51,12 @@ class Playouts:
         self._play = self._compiled.function("playouts", 4)
 
     def batches(self, numbers: range, jobs: int) -> Generator[Batch, None, None]:
-        pace = threads.Pace(numbers)
-        return threads.in_order(self._compiled, pace.timed(self._batch), pace, jobs)
+        pace = Pace(numbers, SECONDS_A_BATCH)
+
+        def play(space: Workspace, batch: range) -> Batch:
+            return pace.noted(*timed(partial(self._batch, space), batch))
+
+        return threads.in_order(self._compiled, play, pace, jobs)
 
     def batch(self, numbers: range) -> Batch:
         return self._batch(self._compiled.workspace(), numbers)

@@ -1,9 +1,8 @@
 """Runs long jobs in pieces, on several cores. Python sees each piece finish, so Ctrl-C and progress bars work."""
 
 import threading
-import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -14,7 +13,6 @@ from _rulespec.engines.native.workspace import Workspace
 
 T = TypeVar("T")
 R = TypeVar("R")
-SECONDS_A_PIECE = 0.05
 
 
 def in_order(
@@ -39,25 +37,3 @@ def in_order(
         for space in spaces:
             space.words[workspace.STOP] = 1
         pool.shutdown(cancel_futures=True)
-
-
-class Pace:
-    """Cuts a run of numbers into pieces that grow until each takes about SECONDS_A_PIECE."""
-
-    def __init__(self, numbers: range) -> None:
-        self._numbers, self._size = numbers, 4
-
-    def __iter__(self) -> Iterator[range]:
-        while self._numbers:
-            piece, self._numbers = self._numbers[: self._size], self._numbers[self._size :]
-            yield piece
-
-    def timed(self, work: Callable[[Workspace, range], R]) -> Callable[[Workspace, range], R]:
-        def timed_work(space: Workspace, piece: range) -> R:
-            started = time.perf_counter()
-            result = work(space, piece)
-            fitting = int(len(piece) * SECONDS_A_PIECE / (time.perf_counter() - started + 1e-9))
-            self._size = max(1, min(fitting, 16 * len(piece)))
-            return result
-
-        return timed_work
