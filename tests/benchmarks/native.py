@@ -15,13 +15,13 @@ from pathlib import Path
 import pyspiel
 
 import rulespec
-from _rulespec.analysis.perft import perft
 from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.playouts import Playouts
 from rulespec import limits
 from tests.benchmarks.plain import our_game
 from tests.benchmarks.timing import SECONDS_A_ROUND, command, mean_rates, rate
+from tests.counting import perft
 from tests.games.library import load
 
 BASELINES = Path(__file__).with_name("baselines")

@@ -7,10 +7,10 @@ spell it. Exits with 1 if anything disagrees.
 import sys
 import time
 
-from _rulespec.analysis.perft import perft
 from _rulespec.api.game import position_of
 from _rulespec.engines.choice import EngineChoice
 from tests import outside
+from tests.counting import perft
 from tests.games.classics import ATAXX_COUNTS, COUNTS, SAMPLES
 
 
@@ -32,7 +32,7 @@ def check_samples(samples):
         ours = "-".join(map(str, (*tally.wins.values(), tally.draws)))
         theirs = "{first_wins}-{second_wins}-{draws} in {mean_turns}".format_map(sample.row)
         verdict = f"{'agrees' if widest < 4 else 'WRONG'}: at most {widest:.1f} standard errors apart"
-        print(f"{sample!s:32} {ours} in {tally.mean_turns:.3f} turns, against {theirs}; {verdict}", flush=True)
+        print(f"{sample!s:32} {ours} in {tally.length.value:.3f} turns, against {theirs}; {verdict}", flush=True)
         yield widest < 4
 
 

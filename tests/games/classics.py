@@ -72,9 +72,9 @@ class Sample(NamedTuple):
             share = (count + int(self.row[name])) / (ours + theirs)
             error = math.sqrt(share * (1 - share) * (1 / ours + 1 / theirs))
             gaps[name] = (count / ours - int(self.row[name]) / theirs) / error if error else 0.0
-        variance = (tally.squared_turns - tally.turns * tally.mean_turns) / (tally.games - 1)
+        variance = (tally.squared_turns - tally.turns * tally.length.value) / (tally.games - 1)
         error = math.sqrt(max(0, variance) / ours + float(self.row["sd_turns"]) ** 2 / theirs)
-        return gaps | {"mean_turns": (tally.mean_turns - float(self.row["mean_turns"])) / error}
+        return gaps | {"mean_turns": (tally.length.value - float(self.row["mean_turns"])) / error}
 
     def __str__(self):
         return f"{self.row['game']} {self.row['options']}".removesuffix(" -")

@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from _rulespec.analysis.perft import perft
 from _rulespec.api.game import position_of
 from tests import outside
+from tests.counting import perft
 from tests.games.classics import REFERENCE
 from tests.games.library import load
 

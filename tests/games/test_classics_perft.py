@@ -2,8 +2,8 @@
 
 import pytest
 
-from _rulespec.analysis.perft import perft
 from _rulespec.api.game import position_of
+from tests.counting import perft
 from tests.games.classics import COUNTS
 from tests.games.library import load
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from _rulespec.analysis.perft import perft
 from _rulespec.api.game import position_of
+from tests.counting import perft
 from tests.games.library import load, play_out
 
 RESULTS = {"1-0": "red", "0-1": "blue", "1/2-1/2": None}

@@ -8,6 +8,8 @@ from _rulespec.engines.choice import EngineChoice
 from _rulespec.model.observation import Observation
 from _rulespec.players.appraisal import Budget
 from _rulespec.players.kernels import tree_search
+from _rulespec.players.kernels.alpha_beta import AlphaBeta
+from _rulespec.players.kernels.tree_search import TreeSearch
 from _rulespec.players.searcher import Searcher
 from tests.strategies import LIBRARY, library_game, random_play
 from tests.tiny import after, one_move
@@ -105,17 +107,17 @@ def test_its_choice_is_the_same_in_every_state_that_gives_the_same_view(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "method"),
+    ("name", "kernel"),
     [
-        ("expansao", "alpha-beta"),
-        ("connect_four", "tree search"),
-        ("othello", "tree search"),
-        ("pig", "tree search"),
-        ("pocket_cats", "information-set search"),
+        ("expansao", AlphaBeta),
+        ("connect_four", TreeSearch),
+        ("othello", TreeSearch),
+        ("pig", TreeSearch),
+        ("pocket_cats", TreeSearch),
     ],
 )
-def test_the_method_follows_from_the_rules(name, method):
-    assert Searcher(rules_of(library_game(name)), EngineChoice("native")).method == method
+def test_the_search_follows_from_the_rules(name, kernel):
+    assert isinstance(Searcher(rules_of(library_game(name)), EngineChoice("native")).kernel, kernel)
 
 
 def test_it_plays_for_any_of_eight_players(choice):

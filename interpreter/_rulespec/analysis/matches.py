@@ -12,7 +12,6 @@ def report(simulation: Simulation, names: list[str], tally: Tally) -> dict[str, 
         return list(estimates.share(count, tally.games)[1:])
 
     rules = simulation.rules
-    counts = {field: getattr(tally, field) for field in ("games", "draws", "unfinished", "mean_turns")}
     intervals = {
         "wins": {player: interval(wins) for player, wins in tally.wins.items()},
         "draws": interval(tally.draws),
@@ -25,7 +24,10 @@ def report(simulation: Simulation, names: list[str], tally: Tally) -> dict[str, 
         "seed": simulation.seed,
         "players": names,
         "wins": dict(tally.wins),
-        **counts,
+        "games": tally.games,
+        "draws": tally.draws,
+        "unfinished": tally.unfinished,
+        "mean_turns": tally.length.value,
         "intervals": intervals,
         "seats": [] if simulation.is_random else [_of_seat(tally, *seat) for seat in enumerate(names)],
         "forfeits": tally.forfeits,

@@ -13,13 +13,8 @@ from rulespec.errors import RulesError
 PIECES_A_CORE = 16
 
 
-def perft(position: Position, depth: int, choice: EngineChoice = PLAIN) -> int:
-    """Counts the ways. A game that ends on the last turn counts once; one that ended earlier, not at all."""
-    return sum(count for _, count in divide(position, depth, choice)) if depth else 1
-
-
 def divide(position: Position, depth: int, choice: EngineChoice = PLAIN) -> Generator[tuple[str, int], None, None]:
-    """Yields the count behind each legal step."""
+    """Yields the count behind each legal step. A game that ends on the last turn counts; an earlier end does not."""
     waiting = [(step.text, position.after(step)) for step in (position.legal_steps() if depth else ())]
     counter = _Counter(
         position.rules.plain_engine,

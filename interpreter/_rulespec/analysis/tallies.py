@@ -75,7 +75,3 @@ class Tally:
     @property
     def length(self) -> estimates.Estimate:
         return estimates.mean(self.turns, self.squared_turns, self.games)
-
-    @property
-    def mean_turns(self) -> float:
-        return self.length.value

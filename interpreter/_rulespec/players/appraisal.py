@@ -28,10 +28,9 @@ class Appraisal:
 
 @attrs.frozen
 class Analysis:
-    """What a search found. `steps` has the best first. `method` names the kind of search, in words."""
+    """What a search found. `steps` has the best first."""
 
     steps: tuple[Appraisal, ...]
-    method: str
     effort: int
     depth: int
     seconds: float

@@ -66,9 +66,8 @@ class Searcher:
         self._swing = self._swing_of_a_useful_hint()
         self.kernel: AlphaBeta | TreeSearch
         if self._swing:
-            self.method, self.kernel = "alpha-beta", AlphaBeta(self.simulator, self._seats)
+            self.kernel = AlphaBeta(self.simulator, self._seats)
         else:
-            self.method = "tree search" if rules.components.unseen is None else "information-set search"
             self.kernel = TreeSearch(self.simulator, self._seats, is_open(rules.program))
         self.simulator.prepare(self.kernel)
 
@@ -99,10 +98,8 @@ class Searcher:
         found = self.search(budget, best, _with_deadline(stop, started, budget.seconds))
         by_candidate = {step.candidate: step for step in legal}
         steps = [Appraisal(self.simulator.find(step, by_candidate), chance, proven) for step, chance, proven in found]
-        effort, depth = self.kernel.effort, self.kernel.depth
-        return Analysis(
-            tuple(steps or [Appraisal(legal[0], 0.5)]), self.method, effort, depth, time.monotonic() - started
-        )
+        seconds = time.monotonic() - started
+        return Analysis(tuple(steps or [Appraisal(legal[0], 0.5)]), self.kernel.effort, self.kernel.depth, seconds)
 
     def search(self, budget: Budget, best: int = 1, stop: Stop | None = None) -> list[Found]:
         """Searches from the simulator's slot 0. Finds nothing if the rules fail there."""

@@ -24,7 +24,6 @@ class Decision(NamedTuple):
     `leader` is the seat that is alone ahead after it, on the first term of the score or else on the hint; or -1.
     """
 
-    seat: int
     move: int | None
     offered: int
     leader: int
@@ -73,9 +72,8 @@ class SelfPlay:
             move = simulator.move_begun(REAL, step)
             following = simulator.play(REAL, REAL, step)
             steps.append(step)
-            decisions.append(
-                Decision(seat, move, offered, self._leader() if following >= 0 or following == OVER else -1)
-            )
+            leader = self._leader() if following >= 0 or following == OVER else -1
+            decisions.append(Decision(move, offered, leader))
             seat = following
         else:
             if seat >= 0 or seat == OVER:

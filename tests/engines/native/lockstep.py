@@ -7,7 +7,6 @@ from contextlib import suppress
 import attrs
 
 import rulespec
-from _rulespec.analysis.perft import perft
 from _rulespec.api.game import Game, position_of, rules_of
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.engine import NativeEngine
@@ -17,6 +16,7 @@ from _rulespec.model.playouts import retraced
 from _rulespec.model.rules import Rules
 from rulespec.program import code
 from rulespec.program.graph import Node
+from tests.counting import perft
 
 
 class Lockstep(NativeEngine):

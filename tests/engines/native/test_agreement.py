@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given, note
 
 import rulespec
-from _rulespec.analysis.perft import perft
 from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.llvm import machine
@@ -19,6 +18,7 @@ from _rulespec.testing.examples import failed_examples
 from rulespec import sources
 from tests import outside
 from tests.builtins.test_rules import FOLDER
+from tests.counting import perft
 from tests.engines.native.lockstep import Lockstep, check_everything, check_playouts, in_lockstep
 from tests.fuzz.effort import examples
 from tests.fuzz.mutations import mutated

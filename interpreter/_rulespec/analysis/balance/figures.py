@@ -11,7 +11,6 @@ from _rulespec.analysis.estimates import Estimate
 
 RESULTS = ("win", "draw", "loss")
 UNFINISHED, RAN_OUT = "(unfinished)", "(the play ran out)"
-LABELS = {UNFINISHED: "games that are cut off", RAN_OUT: "games whose play runs out"}
 MOST_GROUPS_TO_CROSS = 12
 # A pairing that is rarer than this would take too long to measure as closely as the others.
 RAREST_TO_WAIT_FOR = 0.005
@@ -83,11 +82,12 @@ class Run:
             yield Figure(("lead_changes",), "lead changes in a game", changes, games, False)
             yield self._points(("halfway_leader",), "points of the leader at halfway", "halfway")
         yield self._points(("thinking_longer",), f"points when thinking {LONGER} times longer", "longer")
-        for ending, name in [*zip(program.ends, program.ends, strict=True), (None, RAN_OUT), ("", UNFINISHED)]:
-            if ending or counts["ending", ending]:
-                yield self._share(
-                    ("endings", name), f"games that end by {name}" if ending else LABELS[name], counts["ending", ending]
-                )
+        for name in program.ends:
+            yield self._share(("endings", name), f"games that end by {name}", counts["ending", name])
+        if ran_out := counts["ending", None]:
+            yield self._share(("endings", RAN_OUT), "games whose play runs out", ran_out)
+        if cut_off := counts["ending", ""]:
+            yield self._share(("endings", UNFINISHED), "games that are cut off", cut_off)
         for index, move in enumerate(program.moves):
             used = pairs(counts, ("move", index))
             turns = estimates.ratio(used, 1) if 0 < used.x < used.y else estimates.share(games if used.x else 0, games)
