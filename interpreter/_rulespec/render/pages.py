@@ -27,13 +27,10 @@ def escaped(text: str) -> str:
     return html.escape(printable(text))
 
 
-def prose(text: str) -> str:
-    """Escapes text, and sets the words between backticks as code."""
-    return re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escaped(text))
-
-
 def tagged(tag: str, text: str) -> str:
-    return f"<{tag}>{prose(text)}</{tag.split()[0]}>"
+    """Puts escaped text in a tag, with the words between backticks set as code."""
+    prose = re.sub(r"`([^`\n]+)`", r"<code>\1</code>", escaped(text))
+    return f"<{tag}>{prose}</{tag.split()[0]}>"
 
 
 def bullets(lines: Iterable[str]) -> str:

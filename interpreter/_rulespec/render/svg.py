@@ -40,10 +40,6 @@ def _text(x: float, y: float, text: str, size: float, fill: str, anchor: str = "
     return _element("text", text, x=x, y=y + 0.35 * size, font_size=size, fill=fill, text_anchor=anchor)
 
 
-def _polygon(points: list[tuple[float, float]], **attributes: float | str) -> str:
-    return _element("polygon", "", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in points), **attributes)
-
-
 class _Sheet:
     def __init__(self, scene: Scene) -> None:
         self.scene, self.grid, self.has_cards = scene, scene.topology.grid, scene.legend.has_cards
@@ -81,9 +77,8 @@ class _Sheet:
         fill = LIT if cell in self.lit else SQUARES[grid.hex or is_a_point or sum(divmod(cell, grid.width)) % 2]
         if grid.hex:
             turns, reach = (math.tau * corner / 6 for corner in range(6)), side / math.sqrt(3)
-            return _polygon(
-                [(x + reach * math.sin(a), y + reach * math.cos(a)) for a in turns], fill=fill, stroke=FAINT
-            )
+            corners = " ".join(f"{x + reach * math.sin(a):.1f},{y + reach * math.cos(a):.1f}" for a in turns)
+            return _element("polygon", points=corners, fill=fill, stroke=FAINT)
         if is_a_point:
             return _element("circle", cx=x, cy=y, r=side * 0.22, fill=fill, stroke=FAINT)
         return _element("rect", x=x - side / 2, y=y - side / 2, width=side, height=side, fill=fill, stroke="#c9b48a")

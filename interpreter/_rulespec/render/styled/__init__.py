@@ -1,1 +1,1 @@
-"""Draws a view as styled text. Imports no terminal library, so that a board can be on screen before one has loaded."""
+"""Draws a scene as styled text. Imports no terminal library, so that a board can be on screen before one has loaded."""

@@ -29,7 +29,9 @@ class Canvas:
         self.rows: list[Line] = [[] for _ in lines or ()]
         self.places: dict[Target, Box] = {}
         for y, line in enumerate(lines or ()):
-            self.write_line(0, y, line)
+            x = 0
+            for style, text in line:
+                x = self.write(x, y, text, style)
 
     @property
     def width(self) -> int:
@@ -51,11 +53,6 @@ class Canvas:
                 cells[base] = (style, cells[base][1] + character)
         self._put(x, y, cells)
         return x + len(cells)
-
-    def write_line(self, x: int, y: int, line: Line) -> int:
-        for style, text in line:
-            x = self.write(x, y, text, style)
-        return x
 
     def _put(self, x: int, y: int, cells: Line) -> None:
         self.rows += [[] for _ in range(y + 1 - len(self.rows))]

@@ -1,6 +1,6 @@
 """Zones, as hands that are spread out and piles that are not."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from _rulespec.model.scene import Scene
 from _rulespec.render import palette
@@ -41,11 +41,8 @@ def draw_zones(scene: Scene, looks: Mapping[int, Look], width: int) -> Canvas:
 
 
 def _groups(scene: Scene) -> list[list[ZonePart]]:
-    holders: list[Iterable[str | None]] = [
-        [name for name in scene.legend.players if name != scene.viewer],
-        [None],
-        filter(None, [scene.viewer]),
-    ]
+    others = [name for name in scene.legend.players if name != scene.viewer]
+    holders = others, [None], [scene.viewer] if scene.viewer else []
     return [[part for holder in group for part in scene.topology.zones if part.holder == holder] for group in holders]
 
 
