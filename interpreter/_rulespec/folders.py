@@ -1,5 +1,6 @@
 """Where rulespec keeps a user's files, and how it writes them."""
 
+import itertools
 import os
 import sys
 import tempfile
@@ -16,6 +17,12 @@ def state_folder() -> Path:
     windows = os.environ.get("LOCALAPPDATA") if sys.platform == "win32" else None
     earlier = Path(windows or os.path.expanduser("~/.local/state")) / "rulespec"
     return earlier if os.path.isdir(earlier) else platformdirs.user_state_path("rulespec", appauthor=False)
+
+
+def unused_path(folder: Path, stem: str, suffix: str) -> Path:
+    """Finds a name that no file has, by numbering the stem from 2 if it must."""
+    paths = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{suffix}" for number in itertools.count(1))
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:

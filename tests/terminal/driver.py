@@ -14,8 +14,9 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 import rulespec
 from _rulespec.api.game import Game, State, rules_of
 from _rulespec.session.session import Session
-from _rulespec.terminal.screen.application import ESCAPE_SECONDS, BoardApplication
+from _rulespec.terminal.screen.application import BoardApplication
 from _rulespec.terminal.screen.controller import Screen
+from _rulespec.terminal.screen.sheet import ESCAPE_SECONDS
 from tests.terminal.pseudo_terminal import PATIENCE, cell_position, click_at, find, hover_at
 
 TAB, BACK_TAB, ENTER, SPACE = "\t", "\x1b[Z", "\r", " "

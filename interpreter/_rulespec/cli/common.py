@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from _rulespec.engines.choice import ENGINES, EngineChoice, all_cores
+from _rulespec.render.styled.lines import wants_colour
 from rulespec.diagnostics import Diagnostic, printable
 from rulespec.errors import PlayError, RulesError, RulespecError, message_of
 
 if TYPE_CHECKING:
     from _rulespec.model import Rules
-    from _rulespec.players.seats import Strength
 
 T = TypeVar("T")
 MOST_SECONDS = 10**7
@@ -78,7 +78,7 @@ def add_engine(parser: argparse.ArgumentParser, with_jobs: bool = True) -> None:
 
 
 def engine_choice(arguments: argparse.Namespace) -> EngineChoice:
-    return EngineChoice(arguments.engine, arguments.jobs, note)
+    return EngineChoice(arguments.engine, getattr(arguments, "jobs", 1), note)
 
 
 def seconds(text: str) -> float:
@@ -86,21 +86,6 @@ def seconds(text: str) -> float:
         if 0 < float(text) <= MOST_SECONDS:
             return float(text)
     raise argparse.ArgumentTypeError(printable(f"`{text}` is not a number of seconds above 0, like 0.5"))
-
-
-def add_strength(parser: argparse.ArgumentParser) -> None:
-    from _rulespec.players.seats import LEVELS
-
-    parser.add_argument("--level", choices=LEVELS, help="how well `ai` plays (default: hard)")
-    parser.add_argument("--time", metavar="SECONDS", type=seconds, help="how long the computer thinks about a step")
-    meaning = "how many positions the computer looks at for a step; unlike --time, a seed then repeats the game"
-    parser.add_argument("--effort", metavar="N", type=at_least(1), help=meaning)
-
-
-def strength(arguments: argparse.Namespace) -> "Strength":
-    from _rulespec.players.seats import Strength
-
-    return Strength(arguments.level or "hard", arguments.time, arguments.effort)
 
 
 def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Rules":
@@ -114,10 +99,9 @@ def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "cor
 
 def show(text: str) -> None:
     """Prints to standard error, with the headings of diagnostics in colour where that is wanted."""
-    coloured = sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     for line in text.split("\n"):
         heading, space, rest = printable(line).partition(" ")
-        if coloured and heading in _HEADINGS:
+        if heading in _HEADINGS and wants_colour(sys.stderr):
             heading = f"\x1b[{_HEADINGS[heading]}m{heading}\x1b[0m"
         print(heading + space + rest, file=sys.stderr)
 
@@ -168,11 +152,11 @@ def write_page(path: Path, page: str) -> None:
     note(f"wrote {path}")
 
 
-def until_interrupted(items: Iterable[T]) -> tuple[list[T], bool]:
-    """Collects items, and tells whether Ctrl-C cut them short."""
+def until_interrupted(items: Iterable[T], total: int, unit: str) -> tuple[list[T], bool]:
+    """Collects items, showing progress, and tells whether Ctrl-C cut them short."""
     found: list[T] = []
     try:
-        found.extend(items)
+        found.extend(with_progress(items, total, unit))
     except KeyboardInterrupt:
         note(SO_FAR)
         return found, True

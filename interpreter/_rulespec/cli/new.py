@@ -22,7 +22,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not title:
         raise common.UsageError(printable(f"`{arguments.name}` is no name for a game; try one like my_game"))
     title = title[0].upper() + title[1:]
-    text = _variant(title, arguments.parent, path) if arguments.parent else templates.blank_game(title)
+    text = _variant(title, arguments.parent, path) if arguments.parent else templates.BLANK.format(title=title)
     try:
         with path.open("x", encoding="utf-8") as file:
             file.write(text)

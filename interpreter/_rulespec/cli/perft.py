@@ -5,7 +5,6 @@ from _rulespec.analysis.perft import divide
 from _rulespec.cli import INTERRUPTED, common
 from _rulespec.model import Position
 from rulespec import limits
-from rulespec.diagnostics import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,21 +23,16 @@ def run(arguments: argparse.Namespace) -> int:
     rules = common.load_game(arguments.game, arguments.set)
     position = Position.start(rules, arguments.seed, arguments.position)
     with closing(divide(position, arguments.depth, common.engine_choice(arguments))) as each_step:
-        counted, is_partial = common.until_interrupted(
-            common.with_progress(each_step, len(position.legal_steps()), "steps")
-        )
+        counted, is_partial = common.until_interrupted(each_step, len(position.legal_steps()), "steps")
     counts = dict(counted)
     if is_partial:
         # With no total, so that a script cannot take a part for the whole.
         common.print_json({"divide": counts}) if arguments.json else common.print_lines(f"{s} {n}" for s, n in counted)
         return INTERRUPTED
     nodes = sum(counts.values()) if arguments.depth else 1
+    shown = counts if arguments.divide else {}
     if arguments.json:
-        common.print_json(
-            {"depth": arguments.depth, "nodes": nodes, **({"divide": counts} if arguments.divide else {})}
-        )
-        return 0
-    for step, count in counts.items() if arguments.divide else ():
-        print(printable(step), count)
-    print(nodes)
+        common.print_json({"depth": arguments.depth, "nodes": nodes} | ({"divide": counts} if arguments.divide else {}))
+    else:
+        common.print_lines([*(f"{step} {count}" for step, count in shown.items()), str(nodes)])
     return 0

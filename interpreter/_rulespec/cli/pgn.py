@@ -1,20 +1,18 @@
 import argparse
-import itertools
-import os
 import re
 from pathlib import Path
 
 from _rulespec.bridges.protocols import pgn
 from _rulespec.bridges.protocols.uai import GAME, Uai
 from _rulespec.cli import common
-from _rulespec.folders import write_atomically
+from _rulespec.folders import unused_path, write_atomically
 from _rulespec.model import Rules
 from _rulespec.model.records import record_of, replay
 from _rulespec.model.rules import load_rules
 from _rulespec.session.saves import read_saved
 from rulespec import sources
 from rulespec.diagnostics import Source, counted, shortened
-from rulespec.errors import RecordError
+from rulespec.errors import RecordError, RulesError
 
 LARGEST_FILE = 64 << 20
 
@@ -50,7 +48,7 @@ def _exported(rules: Rules, path: Path) -> str:
 
 
 def _import(rules: Rules, path: Path, folder: Path) -> int:
-    """Gives how many games could not be read."""
+    """Saves each game of a PGN file, and gives how many could not be read."""
     with path.open("rb") as file:
         data = file.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
@@ -59,15 +57,14 @@ def _import(rules: Rules, path: Path, folder: Path) -> int:
     if re.match(r'\s*\{\s*"format"', text):
         raise RecordError(f"{path} is a saved game already; `rulespec pgn export` turns it into PGN")
     number = failed = 0
-    for number, (position, error) in enumerate(pgn.read_games(rules, Source(str(path), text)), 1):
-        if position is None:
+    for number, game in enumerate(pgn.read_games(rules, Source(str(path), text)), 1):
+        if isinstance(game, RulesError):
             failed += 1
-            common.show(f"{error}\ngame {number} was left out\n")
+            common.show(f"{game}\ngame {number} was left out\n")
             continue
         folder.mkdir(parents=True, exist_ok=True)
-        names = (folder / f"{path.stem}-{number}{f'-{copy}' if copy > 1 else ''}.json" for copy in itertools.count(1))
-        target = next(name for name in names if not os.path.lexists(name))
-        write_atomically(target, record_of(position).to_json())
+        target = unused_path(folder, f"{path.stem}-{number}", ".json")
+        write_atomically(target, record_of(game).to_json())
         common.print_lines([str(target)])
     if not number:
         raise RecordError(f"{path} holds no game")

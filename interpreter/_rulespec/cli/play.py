@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_seed(parser, default=None)
     meaning = "for each player `human`, `ai`, a level, `random`, `ugi:COMMAND` or `uai:COMMAND` (default: human,ai,...)"
     parser.add_argument("--players", metavar="SEATS", help=meaning)
-    common.add_strength(parser)
+    seating.add_strength(parser)
     parser.add_argument("--position", metavar="TEXT", help="start from this position")
     parser.add_argument("--resume", metavar="FILE", type=Path, help="go on with a saved game")
     add_display(parser)
@@ -56,5 +56,5 @@ def run(arguments: argparse.Namespace) -> int:
     with ExitStack() as stack:
         commands = dict.fromkeys(filter(is_outside_seat, session.seats))
         guests = {seat: stack.enter_context(outside_seat(seat, session.rules, arguments.time)) for seat in commands}
-        computers = Computers(common.strength(arguments), arguments.engine, guests)
+        computers = Computers(seating.strength(arguments), arguments.engine, guests)
         return 1 if launch(session, arguments.plain, arguments.referee, computers=computers).failure else 0

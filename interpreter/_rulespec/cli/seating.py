@@ -1,14 +1,27 @@
-"""Reads `--players`."""
+"""Reads `--players`, and the flags that say how well the computer plays."""
 
+import argparse
 import re
 from collections.abc import Collection
 
 from _rulespec.bridges.protocols.outside_engine import PROTOCOLS, EngineStartError, command_of, is_outside_seat
-from _rulespec.cli.common import UsageError
+from _rulespec.cli.common import UsageError, at_least, seconds
+from _rulespec.players.seats import LEVELS, Strength
 from rulespec.diagnostics import counted, did_you_mean, listed, shortened
 
 # A command runs on to the next comma that is neither quoted nor escaped.
 _SEAT = re.compile(rf"""(?:{"|".join(PROTOCOLS)}):(?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^,])*|[^,\s]+""", re.IGNORECASE)
+
+
+def add_strength(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--level", choices=LEVELS, help="how well `ai` plays (default: hard)")
+    parser.add_argument("--time", metavar="SECONDS", type=seconds, help="how long the computer thinks about a step")
+    meaning = "how many positions the computer looks at for a step; unlike --time, a seed then repeats the game"
+    parser.add_argument("--effort", metavar="N", type=at_least(1), help=meaning)
+
+
+def strength(arguments: argparse.Namespace) -> Strength:
+    return Strength(arguments.level or "hard", arguments.time, arguments.effort)
 
 
 def read_seats(text: str, players: Collection[str], kinds: Collection[str]) -> list[str]:

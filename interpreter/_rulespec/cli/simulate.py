@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     meaning = "for each player `random` (the default), `ai`, a level, `ugi:COMMAND` or `uai:COMMAND`; as ai,random"
     parser.add_argument("--players", metavar="SEATS", default="random", help=meaning)
     parser.add_argument("--alternate", action="store_true", help="move the seats one place on for each game")
-    common.add_strength(parser)
+    seating.add_strength(parser)
     long_runs.add_arguments(parser, limits.TURNS)
 
 
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
             stack.enter_context(outside_seat(kind, rules, arguments.time)) if is_outside_seat(kind) else kind
             for kind in kinds
         ]
-        strength, choice = common.strength(arguments), common.engine_choice(arguments)
+        strength, choice = seating.strength(arguments), common.engine_choice(arguments)
         simulation = Simulation(
             rules, seats, arguments.seed, arguments.max_turns, strength, arguments.alternate, choice
         )

@@ -5,7 +5,6 @@ import attrs
 
 from _rulespec.analysis import solver
 from _rulespec.cli import INTERRUPTED, common
-from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Position
 from _rulespec.render import plain_text
 from rulespec.diagnostics import counted
@@ -24,9 +23,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     rules, started = common.load_game(arguments.game, arguments.set), time.monotonic()
-    position, choice = arguments.position, EngineChoice(arguments.engine, 1, common.note)
     position = Position.start(rules, arguments.seed, arguments.position)
-    found = solver.solve(position, choice, arguments.memory, arguments.time)
+    found = solver.solve(position, common.engine_choice(arguments), arguments.memory, arguments.time)
     seconds = time.monotonic() - started
     if arguments.json:
         setting = {"game": rules.name, "options": rules.options, "player": position.player}

@@ -2,7 +2,7 @@
 
 from _rulespec.model import Position, Rules
 
-_BLANK = """\
+BLANK = """\
 # Advice that you write here, above the `game` line, is shown by `help`.
 game "{title}"
 about "Take turns to place a stone. Three in a row wins."
@@ -45,10 +45,6 @@ example "{first} is to move at the start":
     expect me == {first}
 """
 IDEAS_OF_A_KIND = 2
-
-
-def blank_game(title: str) -> str:
-    return _BLANK.format(title=title)
 
 
 def variant(title: str, parent: Rules, name: str, reference: str) -> str:

@@ -1,13 +1,12 @@
 import argparse
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from _rulespec.cli import INTERRUPTED, common
 from _rulespec.model import Rules
-from _rulespec.session.watching import stamp
+from _rulespec.session.watching import Watcher
 from _rulespec.testing import reports
 from _rulespec.testing.mutate.mutation import Mutation, mutation_json, mutation_text
 from _rulespec.testing.runner import examine
@@ -38,28 +37,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    stamps: dict[Path, object] = {}
-
-    def watch(path: Path) -> None:
-        stamps.setdefault(path, stamp(path))
-
+    watcher = Watcher()
     while True:
-        stamps.update({path: stamp(path) for path in stamps})
-        status = _run_once(arguments, watch)
+        watcher.catch_up()
+        status = _run_once(arguments, watcher)
         if not arguments.watch or status == INTERRUPTED:
             return status
         sys.stdout.flush()
         common.show("note: waiting for a change to the rules; Ctrl-C stops")
-        while all(stamp(path) == old for path, old in stamps.items()):
+        while not watcher.has_news():
             time.sleep(SECONDS_BETWEEN_LOOKS)
         # An editor may save in more than one write.
         time.sleep(SECONDS_BETWEEN_LOOKS)
 
 
-def _run_once(arguments: argparse.Namespace, watch: Callable[[Path], object]) -> int:
+def _run_once(arguments: argparse.Namespace, watcher: Watcher) -> int:
     outcomes: list[Outcome] = []
     for name in arguments.game:
-        outcome = _outcome(name, arguments, watch)
+        outcome = _outcome(name, arguments, watcher)
         if outcome.text and not arguments.json:
             print(f"\n{outcome.text}" if outcomes else outcome.text, flush=True)
         outcomes.append(outcome)
@@ -71,21 +66,16 @@ def _run_once(arguments: argparse.Namespace, watch: Callable[[Path], object]) ->
     return INTERRUPTED if outcomes[-1].is_partial else 1 if failures else 0
 
 
-def _outcome(name: str, arguments: argparse.Namespace, watch: Callable[[Path], object]) -> Outcome:
-    watch(Path(name))
-    watch(Path(name + SUFFIX))
+def _outcome(name: str, arguments: argparse.Namespace, watcher: Watcher) -> Outcome:
+    watcher.watch([Path(name), Path(name + SUFFIX)])
     try:
         rules = common.load_game(name, arguments.set)
     except RulesError as error:
         common.show(str(error))
-        for diagnostic in error.diagnostics:
-            if diagnostic.span and diagnostic.span.source.path:
-                watch(diagnostic.span.source.path)
+        watcher.watch(each.span.source.path for each in error.diagnostics if each.span)
         failures = [reports.failure_fields(name, "error", diagnostic) for diagnostic in error.diagnostics]
         return Outcome("", failures, {"game": name, "ok": False})
-    for source in rules.spec.layers:
-        if source.path:
-            watch(source.path)
+    watcher.watch(source.path for source in rules.spec.layers)
     for warning in rules.program.warnings:
         common.show(f"{warning}\n")
     return (_mutate if arguments.mutate else _suggest if arguments.suggest else _test)(rules, arguments)
@@ -96,7 +86,7 @@ def _test(rules: Rules, arguments: argparse.Namespace) -> Outcome:
     if report.interrupted:
         common.note(common.SO_FAR)
     text, summary = reports.report_text(report), reports.summary_json(report)
-    return Outcome(text, reports.failures_json(report), summary, report.interrupted)
+    return Outcome(text, list(reports.failures_json(report)), summary, report.interrupted)
 
 
 def _mutate(rules: Rules, arguments: argparse.Namespace) -> Outcome:
@@ -104,9 +94,7 @@ def _mutate(rules: Rules, arguments: argparse.Namespace) -> Outcome:
     if not mutation.rules_pass:
         common.show("note: the rules must pass their tests before --mutate can judge those\n")
         return _test(rules, arguments)
-    trials, is_partial = common.until_interrupted(
-        common.with_progress(mutation.trials(), len(mutation.mutants), "changes")
-    )
+    trials, is_partial = common.until_interrupted(mutation.trials(), len(mutation.mutants), "changes")
     return Outcome(
         mutation_text(rules, trials), [], {"game": rules.name, "ok": True, **mutation_json(trials)}, is_partial
     )

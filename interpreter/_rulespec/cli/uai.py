@@ -11,4 +11,4 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return serve(Uai(), load_rules(GAME), 0, arguments.engine)
+    return serve(Uai(), load_rules(GAME), 0, arguments)

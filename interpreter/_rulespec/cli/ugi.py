@@ -4,7 +4,6 @@ import sys
 from _rulespec.bridges.protocols.server import Server
 from _rulespec.bridges.protocols.ugi import Ugi
 from _rulespec.cli import common
-from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Rules
 
 LONGEST_LINE = 1 << 22
@@ -17,12 +16,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    return serve(Ugi(), common.load_game(arguments.game, arguments.set), arguments.seed, arguments.engine)
+    return serve(Ugi(), common.load_game(arguments.game, arguments.set), arguments.seed, arguments)
 
 
-def serve(protocol: Ugi, rules: Rules, seed: int, engine: str) -> int:
-    choice = EngineChoice(engine, 1, common.note)
-    server = Server(protocol, rules, seed, choice, _say)
+def serve(protocol: Ugi, rules: Rules, seed: int, arguments: argparse.Namespace) -> int:
+    server = Server(protocol, rules, seed, common.engine_choice(arguments), _say)
     # Not `sys.stdin` itself: Python aborts if it has to close that at exit while another thread is reading it.
     requests = open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False)  # noqa: SIM115
     server.run(iter(lambda: requests.readline(LONGEST_LINE), ""))

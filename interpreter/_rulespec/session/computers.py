@@ -41,9 +41,10 @@ class Computers:
         self._one_at_a_time = threading.Lock()
         self._mind: _Mind | None = None
 
-    def thought(self, session: Session, seat: str | None) -> Callable[[Stop], Step]:
+    def thought(self, session: Session) -> Callable[[Stop], Step]:
         position, chance = session.position, _chance(session)
-        legal, strength = position.steps_by_text(), self._strength.of_seat(str(seat))
+        seat = str(session.seat_of(position.player))
+        legal, strength = position.steps_by_text(), self._strength.of_seat(seat)
 
         def think(stop: Stop) -> Step:
             if seat not in self._guests and (seat == "random" or len(legal) == 1 or strength.slips(chance)):
@@ -53,7 +54,7 @@ class Computers:
                 if seat not in self._guests:
                     return legal[str(mind.analyse(position, strength.budget, chance, 1, stop).steps[0].step)]
                 try:
-                    return legal[str(self._guests[str(seat)](mind.own(position), chance, stop))]
+                    return legal[str(self._guests[seat](mind.own(position), chance, stop))]
                 except ForfeitError as error:
                     raise ForfeitError(f"{position.player} forfeits the game: {error}") from None
 

@@ -38,7 +38,8 @@ class Session:
         self.seats, self.seed, self.start_text = list(seats), seed, start_text
         self.positions, self.steps, self.index = [Position.start(rules, seed, start_text)], list[Step](), 0
         self.notes: list[str] = []
-        self.watcher = Watcher(rules)
+        self.watcher = Watcher()
+        self.watcher.watch(source.path for source in rules.spec.layers)
         self.autosave: Autosave | None = Autosave(rules)
         # The whole game, while changed rules allow only a part of it. A later change may allow the rest again.
         self._stranded: Sequence[str] = ()

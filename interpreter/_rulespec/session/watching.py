@@ -13,40 +13,40 @@ SECONDS_BETWEEN_LOOKS = 0.05
 
 
 class Watcher:
-    def __init__(self, rules: Rules) -> None:
-        self._stamps = _stamps(source.path for source in rules.spec.layers)
+    """Watches files for a change since it last looked."""
+
+    def __init__(self) -> None:
+        self._stamps: dict[Path, tuple[int, ...]] = {}
+
+    def watch(self, paths: Iterable[Path | None]) -> None:
+        self._stamps = {path: _stamp(path) for path in paths if path} | self._stamps
 
     def has_news(self) -> bool:
-        return _stamps(self._stamps) != self._stamps
+        return any(_stamp(path) != old for path, old in self._stamps.items())
+
+    def catch_up(self) -> None:
+        """Takes the files as they are. Call it before reading them, so that a save in between is noticed next time."""
+        self._stamps = {path: _stamp(path) for path in self._stamps}
 
     def reload(self, rules: Rules) -> Rules:
         """Reads the rules again, with the chosen options they still have. Raises RulesError if they are broken."""
-        # Stamped before they are read, so that a save in between is noticed next time.
-        self._stamps = _stamps(self._stamps)
+        self.catch_up()
         path = rules.spec.source.path
         assert path
         try:
             spec = read_spec(sources.read(path))
-            self._watch(source.path for source in spec.layers)
+            self.watch(source.path for source in spec.layers)
             known = {definition.declaration.name.text for definition in spec.declared("option")}
-            return Rules(
-                spec, {name: value for name, value in rules.chosen.items() if name in known}, rules.engine_type
-            )
+            chosen = {name: value for name, value in rules.chosen.items() if name in known}
+            return Rules(spec, chosen, rules.engine_type)
         except RulesError as error:
             broken = [each.span.source.path for each in error.diagnostics if each.span and each.span.source.path]
             # A folder changes when a file that was missing from it appears.
-            self._watch([*broken, *(file.parent for file in broken)])
+            self.watch([*broken, *(file.parent for file in broken)])
             raise
 
-    def _watch(self, paths: Iterable[Path | None]) -> None:
-        self._stamps = _stamps(paths) | self._stamps
 
-
-def _stamps(paths: Iterable[Path | None]) -> dict[Path, tuple[int, ...]]:
-    return {path: stamp(path) for path in paths if path}
-
-
-def stamp(path: Path) -> tuple[int, ...]:
+def _stamp(path: Path) -> tuple[int, ...]:
     """Gives something that changes whenever a file is saved."""
     try:
         status = os.stat(path)

@@ -1,6 +1,5 @@
 """The REPL's commands, and telling a line that is one from a line that is a step."""
 
-import itertools
 import os
 import random
 import re
@@ -10,7 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from _rulespec.model import Rules, manual
+from _rulespec.folders import unused_path
+from _rulespec.model import manual
 from _rulespec.model.notation.step_reader import first_steps
 from _rulespec.model.rules import written
 from _rulespec.players.appraisal import Analysis, Appraisal
@@ -167,7 +167,7 @@ def _path(argument: str, usage: str) -> Path:
 
 
 def _save(repl: Repl, argument: str) -> None:
-    path = _path(argument or _free_name(repl.session.rules), "save FILE")
+    path = _path(argument or str(unused_path(Path(), repl.session.rules.name, ".json")), "save FILE")
     if os.path.exists(path) and not (path.is_file() and (not path.stat().st_size or _is_saved_game(path))):
         raise CommandError(f"{path} is there already and is not a saved game, so it stays; choose another name")
     try:
@@ -175,11 +175,6 @@ def _save(repl: Repl, argument: str) -> None:
     except OSError as error:
         raise CommandError(f"cannot write {path}: {error.strerror}") from None
     repl.say(f"Saved {counted(repl.session.index, 'step')} in {path}.")
-
-
-def _free_name(rules: Rules) -> str:
-    names = (f"{rules.name}{f'-{number}' if number > 1 else ''}.json" for number in itertools.count(1))
-    return next(name for name in names if not os.path.lexists(name))
 
 
 def _is_saved_game(path: Path) -> bool:

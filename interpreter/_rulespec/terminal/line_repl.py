@@ -34,7 +34,6 @@ LONGEST_MENU = 12
 class LineRepl(Repl):
     _is_stale = True
     _is_step_news = False
-    _last_viewer: str | None = None
     _draft = ""
 
     def run(self) -> None:
@@ -68,21 +67,14 @@ class LineRepl(Repl):
         """Plays until a person is asked, and shows them the board."""
         while self.goes_on_alone:
             seat = self.session.seat_of(self.session.position.player)
-            if (
-                seat not in (HUMAN, "random")
-                and self._is_stale
-                and (HUMAN not in self.session.seats or sys.stdout.isatty())
-            ):
+            is_watched = HUMAN not in self.session.seats or sys.stdout.isatty()
+            if seat not in (HUMAN, "random") and self._is_stale and is_watched:
                 self.attempt(lambda: self.light(set()))
             sys.stdout.flush()
-            self.attempt(self._play_alone)
+            self.attempt(lambda: self.play(self.computers.thought(self.session)(lambda: False), by_hand=False))
         if self._is_stale:
             self.attempt(lambda: self.light(set()))
             self._print_menu()
-
-    def _play_alone(self) -> None:
-        seat = self.session.seat_of(self.session.position.player)
-        self.play(self.computers.thought(self.session, seat)(lambda: False), by_hand=False)
 
     def say(self, text: str, style: str = "") -> None:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
@@ -177,20 +169,19 @@ class LineRepl(Repl):
 
     def _read(self) -> str | None:
         """Reads a line; or gives None if the rules were saved while the prompt waited."""
-        prompt = safe(f"{'' if self.replaying else self.session.position.player or ''}> ")
         sys.stdout.flush()
         if not is_capable_terminal():
-            return input(prompt if sys.stdin.isatty() else "")
+            return input(self.prompt() if sys.stdin.isatty() else "")
         draft, self._draft = self._draft, ""
         try:
-            return self._prompt.prompt(prompt, default=draft, pre_run=self._watch_while_prompting)
+            return self._editor.prompt(self.prompt(), default=draft, pre_run=self._watch_while_prompting)
         except KeyboardInterrupt:
-            if not self._prompt.default_buffer.text:
+            if not self._editor.default_buffer.text:
                 raise
             return None
 
     @cached_property
-    def _prompt(self) -> "PromptSession[str | None]":
+    def _editor(self) -> "PromptSession[str | None]":
         from prompt_toolkit.shortcuts import CompleteStyle, PromptSession
 
         from _rulespec.terminal.prompting import Colours, History, Words
@@ -205,8 +196,8 @@ class LineRepl(Repl):
         async def watch() -> None:
             while not self.session.watcher.has_news():
                 await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
-            if not self._prompt.app.is_done:
-                self._draft = self._prompt.default_buffer.text
-                self._prompt.app.exit(result=None)
+            if not self._editor.app.is_done:
+                self._draft = self._editor.default_buffer.text
+                self._editor.app.exit(result=None)
 
-        self._prompt.app.create_background_task(watch())
+        self._editor.app.create_background_task(watch())

@@ -8,6 +8,7 @@ from typing import TypeVar
 from _rulespec.model import Step
 from _rulespec.players.seats import ForfeitError
 from _rulespec.render import palette
+from _rulespec.render.styled.lines import safe
 from _rulespec.session import changes, saves
 from _rulespec.session.computers import Computers, Stop
 from _rulespec.session.session import Session
@@ -30,6 +31,7 @@ class Repl(ABC):
         self.failure: RulespecError | None = None
         self.is_done = False
         self.unfinished: Path | None = None
+        self._last_viewer: str | None = None
         self._reload_error = ""
 
     @abstractmethod
@@ -61,6 +63,9 @@ class Repl(ABC):
             self.say(f"error: {error.strerror}" + (f": {error.filename}" if error.filename else ""))
         while self.session.notes:
             self.say(self.session.notes.pop(0))
+
+    def prompt(self) -> str:
+        return safe(f"{'' if self.replaying else self.session.position.player or ''}> ")
 
     def legal_steps(self) -> list[Step]:
         """Lists the steps that the person at the keyboard can play now."""
@@ -115,7 +120,7 @@ class Repl(ABC):
     def _reload(self) -> None:
         session = self.session
         try:
-            rules = self.session.watcher.reload(session.rules)
+            rules = session.watcher.reload(session.rules)
             if rules == session.rules and not self._reload_error:
                 return
             session.change_rules(rules)

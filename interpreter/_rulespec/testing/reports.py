@@ -3,7 +3,7 @@
 import itertools
 import os
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -169,39 +169,34 @@ def failure_fields(game: str, kind: str, diagnostic: Diagnostic, **known: object
     return {"game": game, "kind": kind, "name": None, **place, **empty, **known}
 
 
-def failures_json(report: Report) -> list[dict[str, Any]]:
-    rules, found = report.rules, []
+def failures_json(report: Report) -> Iterator[dict[str, Any]]:
+    rules = report.rules
     for failed in report.failed_examples:
         example, position = failed.example, failed.position
-        found.append(
-            failure_fields(
-                rules.name,
-                "example",
-                Diagnostic(failed.diagnostic.message, example.span),
-                name=example.title,
-                values=failed.parts,
-                options=position.rules.options if position else example.options,
-                seed=example.seed,
-                steps=list(position.history if position else ()),
-            )
+        yield failure_fields(
+            rules.name,
+            "example",
+            Diagnostic(failed.diagnostic.message, example.span),
+            name=example.title,
+            values=failed.parts,
+            options=position.rules.options if position else example.options,
+            seed=example.seed,
+            steps=list(position.history if position else ()),
         )
     for failure in report.failures:
         fault, node = failure.fault, failure.node
         case = node.case() if node else Case({}, 0)
-        found.append(
-            failure_fields(
-                rules.name,
-                fault.kind,
-                fault.diagnostic,
-                name=fault.name,
-                values=dict(fault.facts),
-                options={**(node.rules if node else rules).options, **case.options},
-                seed=case.seed,
-                steps=list(case.steps),
-                record=failure.record and str(failure.record),
-            )
+        yield failure_fields(
+            rules.name,
+            fault.kind,
+            fault.diagnostic,
+            name=fault.name,
+            values=dict(fault.facts),
+            options={**(node.rules if node else rules).options, **case.options},
+            seed=case.seed,
+            steps=list(case.steps),
+            record=failure.record and str(failure.record),
         )
-    return found
 
 
 def summary_json(report: Report) -> dict[str, Any]:

@@ -11,9 +11,10 @@ from _rulespec.testing.examples import FailedExample, run_examples
 from _rulespec.testing.failure_store import FailureStore
 from _rulespec.testing.laws import endings
 from _rulespec.testing.oracle import Oracle
-from _rulespec.testing.search import native_fuzzer, shrinker
+from _rulespec.testing.search import shrinker
 from _rulespec.testing.search.effort import SECOND
 from _rulespec.testing.search.fuzzer import EFFORT, MOST_GAMES, SHARE_AFTER_A_FAULT, Fuzzer
+from _rulespec.testing.search.native_fuzzer import NativeFuzzer, is_worth_compiling
 from _rulespec.testing.search.policies import Policies
 from _rulespec.testing.search.shrinker import Shrunk, shrink
 from _rulespec.testing.search.tree import Case, Fault, TreeNode
@@ -39,7 +40,6 @@ class Report:
     """What a test found. `repetition` is the end of a game whose last position has occurred before."""
 
     rules: Rules
-    seed: int
     failed_examples: list[FailedExample]
     failures: list[Failure]
     games: int
@@ -70,11 +70,10 @@ def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: Engin
             fuzzer.try_case(result)
         else:
             failed_examples.append(result)
-    effort = EFFORT * (SHARE_AFTER_A_FAULT if failed_examples and not fuzzer.found else 1)
-    native = native_fuzzer.NativeFuzzer(fuzzer, rules)
+    native = NativeFuzzer(fuzzer, rules)
     is_endless = interrupted = False
     try:
-        _search(fuzzer, native, choice, games, effort, bool(failed_examples))
+        _search(fuzzer, native, choice, games, bool(failed_examples))
         is_endless = not fuzzer.found and not oracle.editions.footprints.ends and _is_endless(fuzzer)
     except KeyboardInterrupt:
         interrupted = True
@@ -94,7 +93,6 @@ def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: Engin
     repetition = fuzzer.repetition if not failures else None
     return Report(
         rules=rules,
-        seed=seed,
         failed_examples=failed_examples,
         failures=failures,
         games=fuzzer.games,
@@ -109,15 +107,9 @@ def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: Engin
     )
 
 
-def _search(
-    fuzzer: Fuzzer,
-    native: native_fuzzer.NativeFuzzer,
-    choice: EngineChoice,
-    games: int | None,
-    effort: float,
-    has_failed: bool,
-) -> None:
-    is_native = native_fuzzer.is_worth_compiling(choice, games)
+def _search(fuzzer: Fuzzer, native: NativeFuzzer, choice: EngineChoice, games: int | None, has_failed: bool) -> None:
+    effort = EFFORT * (SHARE_AFTER_A_FAULT if has_failed and not fuzzer.found else 1)
+    is_native = is_worth_compiling(choice, games)
     is_shared_out = is_native and games is not None and games > MOST_GAMES
     fuzzer.run(None if is_shared_out else games, effort)
     if is_native and not (fuzzer.found or has_failed):

@@ -66,7 +66,7 @@ class Server(LanguageServer):
                 return lsp.Location(uri, self.places(self.text_of(uri)).range(span))
         return lsp.Location(path.resolve().as_uri(), self.places(sources.decode(path.read_bytes())).range(span))
 
-    def place_asked(self, asked: lsp.TextDocumentPositionParams) -> tuple[Project, int]:
+    def place_asked(self, asked: lsp.CompletionParams | lsp.HoverParams | lsp.DefinitionParams) -> tuple[Project, int]:
         project = self.project(uri := asked.text_document.uri)
         return project, self.places(self.text_of(uri)).offset(project.source, asked.position)
 
@@ -132,7 +132,7 @@ def complete(asked: lsp.CompletionParams) -> list[lsp.CompletionItem]:
                 detail=offer.detail or None,
                 documentation=offer.documentation or None,
             )
-            for offer in answers.completions(*server.place_asked(_position(asked)))
+            for offer in answers.completions(*server.place_asked(asked))
         ]
     return []
 
@@ -140,7 +140,7 @@ def complete(asked: lsp.CompletionParams) -> list[lsp.CompletionItem]:
 @server.feature(lsp.TEXT_DOCUMENT_HOVER)
 def hover(asked: lsp.HoverParams) -> lsp.Hover | None:
     with suppress(RulesError):
-        if found := answers.hover(*server.place_asked(_position(asked))):
+        if found := answers.hover(*server.place_asked(asked)):
             place = server.locate(found[0], asked.text_document.uri)
             return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, found[1]), place.range)
     return None
@@ -149,13 +149,9 @@ def hover(asked: lsp.HoverParams) -> lsp.Hover | None:
 @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
 def definition(asked: lsp.DefinitionParams) -> lsp.Location | None:
     with suppress(RulesError):
-        if span := answers.definition(*server.place_asked(_position(asked))):
+        if span := answers.definition(*server.place_asked(asked)):
             return server.locate(span, asked.text_document.uri)
     return None
-
-
-def _position(asked: lsp.CompletionParams | lsp.HoverParams | lsp.DefinitionParams) -> lsp.TextDocumentPositionParams:
-    return lsp.TextDocumentPositionParams(asked.text_document, asked.position)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)

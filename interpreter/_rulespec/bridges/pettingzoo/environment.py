@@ -32,11 +32,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         super().__init__()
         self.metadata = {"name": game.name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.game, self.render_mode, self.possible_agents = game, render_mode, list(game.players)
-        self._actions, self._planes, self._max_steps = (
-            Actions(rules_of(game).program),
-            Planes(rules_of(game)),
-            max_steps,
-        )
+        self._actions, self._planes = Actions(rules_of(game).program), Planes(rules_of(game))
+        self._max_steps = max_steps
         self.plane_names = self._planes.names
         self.action_spaces = {agent: spaces.Discrete(self._actions.count) for agent in game.players}
         self.observation_spaces = {agent: self._new_observation_space() for agent in game.players}
@@ -79,10 +76,8 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def _arrive(self, state: State) -> None:
         is_cut_off = self._steps >= self._max_steps and not state.over
-        self.game_state, self._legal = (
-            state,
-            {} if is_cut_off else self._actions.numbered(position_of(state).legal_steps()),
-        )
+        self.game_state = state
+        self._legal = {} if is_cut_off else self._actions.numbered(position_of(state).legal_steps())
         self.agent_selection: str = state.player or self.agents[0]
         self.rewards = {agent: REWARDS[state.results.get(agent, "draw")] for agent in self.agents}
         self.terminations = dict.fromkeys(self.agents, state.over)

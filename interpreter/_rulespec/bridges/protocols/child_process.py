@@ -8,33 +8,31 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import IO, Generic, TypeVar
 
-T = TypeVar("T")
 MOST_UNREAD = 256
 SECONDS_BETWEEN_LOOKS = 0.02
 
 
-class ChildProcess(Generic[T]):
-    """`read` takes one message from its output, and raises EOFError at the end. Raises OSError if it cannot start."""
+class ChildProcess:
+    """Runs a program, and reads its output in lines of at most `longest_line`. Raises OSError if it cannot start."""
 
-    def __init__(self, command: Sequence[str], read: Callable[[IO[bytes]], T]) -> None:
+    def __init__(self, command: Sequence[str], longest_line: int) -> None:
         pipe = subprocess.PIPE
         # In a session of its own, it is out of Ctrl-C's reach, and whatever it starts can be ended with it.
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
         self._unsent = queue.SimpleQueue[bytes]()
-        self._unread = queue.Queue[T](MOST_UNREAD)
+        self._unread = queue.Queue[bytes](MOST_UNREAD)
         self._last_complaint = b""
         self._is_ended = False
-        self._reader = _start(lambda: self._read_output(read))
+        self._reader = _start(lambda: self._read_output(longest_line))
         self._listener = _start(self._read_complaints)
         _start(self._write_input)
 
     def send(self, data: bytes) -> None:
         self._unsent.put(data)
 
-    def receive(self) -> T | None:
-        """None if nothing comes within a moment. Raises EOFError once nothing more can."""
+    def receive(self) -> bytes:
+        """Takes the next line, or no bytes if none comes within a moment. Raises EOFError once nothing more can."""
         is_silent = self._is_ended or not self._reader.is_alive()
         has_exited = self._process.poll() is not None
         try:
@@ -45,7 +43,7 @@ class ChildProcess(Generic[T]):
             if has_exited:
                 # Something that it started may hold the pipe open.
                 self._kill()
-            return None
+            return b""
 
     def end(self, patience: float = 0) -> None:
         """Closes its input, and kills it unless it leaves within that many seconds."""
@@ -61,7 +59,7 @@ class ChildProcess(Generic[T]):
             self._process.wait()
 
     def fate(self) -> str:
-        """Why it fell silent, in words."""
+        """Says why it fell silent."""
         try:
             status = self._process.wait(1)
         except subprocess.TimeoutExpired:
@@ -85,14 +83,13 @@ class ChildProcess(Generic[T]):
                 pipe.write(data)
                 pipe.flush()
 
-    def _read_output(self, read: Callable[[IO[bytes]], T]) -> None:
+    def _read_output(self, longest_line: int) -> None:
         assert self._process.stdout
-        with suppress(EOFError), self._process.stdout as pipe:
-            while not self._is_ended:
-                message = read(pipe)
+        with self._process.stdout as pipe:
+            while not self._is_ended and (line := pipe.readline(longest_line)):
                 while not self._is_ended:
                     with suppress(queue.Full):
-                        self._unread.put(message, timeout=SECONDS_BETWEEN_LOOKS)
+                        self._unread.put(line, timeout=SECONDS_BETWEEN_LOOKS)
                         break
 
     def _read_complaints(self) -> None:
@@ -100,9 +97,8 @@ class ChildProcess(Generic[T]):
         with self._process.stderr as pipe:
             while line := pipe.readline(300):
                 # What follows a line of error is usually advice.
-                if line.strip() and (
-                    line.lower().startswith(b"error") or not self._last_complaint.startswith(b"error")
-                ):
+                is_advice = self._last_complaint.startswith(b"error") and not line.lower().startswith(b"error")
+                if line.strip() and not is_advice:
                     self._last_complaint = line.strip()
 
 

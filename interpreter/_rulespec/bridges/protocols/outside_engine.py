@@ -7,7 +7,6 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from typing import IO
 
 from _rulespec.bridges.protocols.child_process import ChildProcess
 from _rulespec.bridges.protocols.uai import Uai
@@ -37,7 +36,7 @@ def is_outside_seat(text: str) -> bool:
 
 
 def command_of(text: str) -> list[str]:
-    """The program and its arguments. Raises EngineStartError if there is no such program."""
+    """Reads a seat's program and its arguments. Raises EngineStartError if there is no such program."""
     written = text.partition(":")[2]
     try:
         words = shlex.split(written if os.name == "posix" else written.replace("\\", "\\\\"))
@@ -57,20 +56,20 @@ def command_of(text: str) -> list[str]:
 
 @contextmanager
 def outside_seat(text: str, rules: Rules, seconds: float | None) -> Iterator["OutsideEngine"]:
-    """Raises EngineStartError at once if the engine cannot start. `seconds` is its time for a step."""
+    """Starts an engine that has `seconds` for a step, and ends it afterwards. Raises EngineStartError if it cannot."""
     with closing(OutsideEngine(text, rules, seconds)) as engine:
         engine.start()
         yield engine
 
 
 class OutsideEngine:
-    """It serves one game after another. A forfeit ends its process, and the next question starts a new one."""
+    """Asks a program for steps, game after game. A forfeit ends its process, and the next question starts a new one."""
 
     def __init__(self, text: str, rules: Rules, seconds: float | None) -> None:
         self._text, self._rules, self._seconds = text, rules, seconds or USUAL_SECONDS
         self._protocol = PROTOCOLS[text.partition(":")[0].lower()]
         self._name = f"the engine `{shortened(text.partition(':')[2].strip())}`"
-        self._child: ChildProcess[bytes] | None = None
+        self._child: ChildProcess | None = None
         self._offered: set[str] = set()
         self._last_asked: Position | None = None
         self._is_closed = False
@@ -79,7 +78,7 @@ class OutsideEngine:
         protocol, command = self._protocol, command_of(self._text)
         try:
             protocol.check(self._rules)
-            self._child, self._last_asked = ChildProcess(command, _read_line), None
+            self._child, self._last_asked = ChildProcess(command, LONGEST_LINE), None
             self._send(protocol.name)
             greeting = self._answer(protocol.name, f"{protocol.name}ok", SECONDS_TO_GREET)
             self._offered = {words[2].casefold() for words in greeting if words[:2] == ["option", "name"] and words[2:]}
@@ -87,13 +86,11 @@ class OutsideEngine:
                 raise _FaultError(f"has no option `{SEED_OPTION}`, so it cannot follow the chance in this game")
         except (_FaultError, OSError, RulespecError) as error:
             self._end()
-            reason = (
-                error.strerror if isinstance(error, OSError) else "it " * isinstance(error, _FaultError) + str(error)
-            )
+            reason = f"it {error}" if isinstance(error, _FaultError) else getattr(error, "strerror", error)
             raise EngineStartError(f"cannot start {self._name}: {reason}") from None
 
     def close(self) -> None:
-        """Any thread may call it."""
+        """Tells the engine to quit, and ends it. Any thread may call this."""
         self._is_closed = True
         self._send("stop", "quit")
         self._end(SECONDS_TO_LEAVE)
@@ -144,7 +141,7 @@ class OutsideEngine:
     def _answer(
         self, question: str, last_word: str, seconds: float, stop: Callable[[], bool] = lambda: False
     ) -> list[list[str]]:
-        """The words of each line, up to the line that starts with that word."""
+        """Reads the words of each line, up to the line that starts with that word."""
         child, deadline = self._child, time.monotonic() + seconds
         lines: list[list[str]] = []
         size, is_hurried = 0, False
@@ -154,11 +151,11 @@ class OutsideEngine:
             if not is_hurried and (is_hurried := stop()):
                 self._send("stop")
             try:
-                line = child.receive() or b""
+                line = child.receive()
             except EOFError:
                 raise _FaultError(child.fate()) from None
             # Even an empty line costs time and memory to take in.
-            size += len(line) + 64 * bool(line)
+            size += len(line) + 64 if line else 0
             if len(line) >= LONGEST_LINE or size > LONGEST_ANSWER * max(1, self._seconds):
                 raise _FaultError(f"flooded its output, and did not answer `{question}`")
             lines += filter(None, [line.decode("utf-8-sig", "replace").split()])
@@ -172,14 +169,8 @@ class OutsideEngine:
             child.end(patience)
 
 
-def _read_line(pipe: IO[bytes]) -> bytes:
-    if line := pipe.readline(LONGEST_LINE):
-        return line
-    raise EOFError
-
-
 def _follows(position: Position, earlier: Position | None) -> bool:
-    """Whether it is later in the same game."""
+    """Tells whether a position comes later in the same game."""
     if earlier is None or position.origin != earlier.origin:
         return False
     steps, before = position.history, earlier.history

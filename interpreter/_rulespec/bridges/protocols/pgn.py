@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from _rulespec.bridges.protocols.uai import Uai
 from _rulespec.model import Position, Rules
@@ -17,20 +16,13 @@ _COMMENT = r"\{(?:[^}\n]|\n(?!\[\w+ ))*+\}|;.*|^%.*"
 _WORD = re.compile(rf"{_TAG}|(?P<remark>{_COMMENT}|\$\d+|\d+\.+|\.+|[!?]+)|[(){{}}\[]|[^\s(){{}}\[!?;]+", re.MULTILINE)
 
 
-class Imported(NamedTuple):
-    """One game of a file: its last position, or else its mistake."""
-
-    position: Position | None
-    error: RulesError | None
-
-
-def read_games(rules: Rules, source: Source) -> Iterator[Imported]:
-    """Reads the main line of each game. A mistake spoils only the game that it is in."""
+def read_games(rules: Rules, source: Source) -> Iterator[Position | RulesError]:
+    """Yields the last position of each game's main line, or else its mistake, which spoils no other game."""
     for words in _games_in(source.text):
         try:
-            yield Imported(_played(rules, source, words), None)
+            yield _played(rules, source, words)
         except RulesError as error:
-            yield Imported(None, error)
+            yield error
 
 
 def _games_in(text: str) -> Iterator[list[re.Match[str]]]:

@@ -19,7 +19,7 @@ from _rulespec.players.appraisal import Analysis, Budget
 from _rulespec.players.searcher import Searcher
 from _rulespec.players.seats import USUAL_SECONDS
 from rulespec.diagnostics import printable, shortened
-from rulespec.errors import RulesError, RulespecError
+from rulespec.errors import RulespecError, message_of
 from rulespec.version import __version__
 
 # For the answer to travel, and for the search to notice that its time is up.
@@ -59,7 +59,7 @@ def budget_for(words: list[str], clock: tuple[str, str], waited: float = 0) -> B
 
 
 class Server:
-    """Everything runs on one thread, in the order asked. A search looks at the input whenever it might stop."""
+    """Answers requests on one thread, in the order asked. A search looks at the input whenever it might stop."""
 
     def __init__(
         self, protocol: Ugi, rules: Rules, seed: int, choice: EngineChoice, say: Callable[[str], None]
@@ -84,7 +84,7 @@ class Server:
         }
 
     def run(self, lines: Iterable[str]) -> None:
-        """Until `quit`, or the end of the lines."""
+        """Answers requests until `quit`, or the end of the lines."""
         threading.Thread(target=self._listen, args=(lines,), daemon=True).start()
         while True:
             request = self._waiting.popleft() if self._waiting else self._arriving.get()
@@ -106,8 +106,7 @@ class Server:
             self._arriving.put(Request("", [], 0))
 
     def _complain(self, error: RulespecError) -> None:
-        text = str(error) if isinstance(error, RulesError) else f"error: {error}"
-        for line in filter(None, text.split("\n")):
+        for line in filter(None, message_of(error).split("\n")):
             self._say(f"info string {line}")
 
     def _greet(self, _: Request) -> None:
@@ -166,15 +165,11 @@ class Server:
 
     def _query(self, request: Request) -> None:
         position, players = self._position, self._rules.players
-        winner = position.winner if position else None
+        is_over, winner = (position.over, position.winner) if position else (False, None)
         answers = {
             "p1turn": str(bool(position and position.player == players[0])).lower(),
-            "gameover": str(bool(position and position.over)).lower(),
-            "result": f"p{players.index(winner) + 1}win"
-            if winner
-            else "draw"
-            if position and position.over
-            else "none",
+            "gameover": str(is_over).lower(),
+            "result": f"p{players.index(winner) + 1}win" if winner else "draw" if is_over else "none",
         }
         question = next((word for word in request.words if word in answers), None)
         if question is None:
@@ -207,7 +202,7 @@ class Server:
         return analysis
 
     def _must_stop(self, is_endless: bool) -> bool:
-        """Answers `isready` on the way. Other requests wait for the search to end."""
+        """Tells whether a search must end. It answers `isready` on the way, and leaves other requests waiting."""
         while not self._arriving.empty():
             self._waiting.append(self._arriving.get())
         for request in list(self._waiting):
@@ -222,7 +217,7 @@ class Server:
 
 
 def _info(analysis: Analysis) -> str:
-    """The score is the odds of winning on Elo's scale."""
+    """Writes the `info` line of a search. Its score is the odds of winning on Elo's scale."""
     best = analysis.steps[0]
     chance = min(max(best.chance, 1e-5), 1 - 1e-5)
     score = round(CERTAIN_SCORE * (2 * best.chance - 1) if best.proven else 400 * math.log10(chance / (1 - chance)))

@@ -18,7 +18,7 @@ class Ugi:
     no_move = "none"
 
     def check(self, rules: Rules) -> None:
-        """Raises RulespecError if the protocol cannot carry that game."""
+        """Checks that the protocol can carry that game, and raises RulespecError if not."""
         if len(rules.players) != 2:
             has = counted(len(rules.players), "player")
             raise RulespecError(f"{self.name.upper()} is for games of two players, and {rules.title} has {has}")

@@ -14,17 +14,15 @@ from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
 from _rulespec.render import palette
 from _rulespec.render.styled.canvas import Canvas, Target
-from _rulespec.render.styled.lines import safe
 from _rulespec.session.watching import SECONDS_BETWEEN_LOOKS
 from _rulespec.terminal.prompting import Colours, History, Words
 from _rulespec.terminal.screen import marking
 from _rulespec.terminal.screen.controller import Job, Screen
 from _rulespec.terminal.screen.frame import draw_frame
-from _rulespec.terminal.screen.sheet import Sheet, colour_depth
+from _rulespec.terminal.screen.sheet import Sheet, full_screen
 
 # Even an instant answer waits this long, so that the step before it can be seen.
 SHORTEST_THOUGHT = 0.4
-ESCAPE_SECONDS = 0.05
 WHEEL_ROWS, PAGE_ROWS = 2, 10
 
 
@@ -37,30 +35,21 @@ class BoardApplication:
         self._is_idle = Condition(lambda: not self.buffer.text)
         self.sheet = Sheet(self._draw, lambda event, target: screen.attempt(lambda: self._on_mouse(event, target)))
         tip = AfterInput(lambda: marking.tip(screen), palette.FAINT)
-        processors = [BeforeInput(self._prompt), ConditionalProcessor(tip, self._is_idle)]
+        processors = [BeforeInput(screen.prompt), ConditionalProcessor(tip, self._is_idle)]
         prompt = Window(
             BufferControl(self.buffer, input_processors=processors, lexer=Colours()),
             height=1,
             get_horizontal_scroll=lambda _: 0,
         )
         completions = Float(CompletionsMenu(max_height=10), xcursor=True, ycursor=True)
-        self.application: Application[None] = Application(
-            Layout(FloatContainer(HSplit([self.sheet, prompt]), [completions]), focused_element=prompt),
-            key_bindings=self._keys(),
-            full_screen=True,
-            mouse_support=True,
-            color_depth=colour_depth(colour),
-        )
-        self.application.ttimeoutlen = ESCAPE_SECONDS
+        layout = Layout(FloatContainer(HSplit([self.sheet, prompt]), [completions]), focused_element=prompt)
+        self.application: Application[None] = full_screen(layout, self._keys(), colour)
         self.application.key_processor.after_key_press += lambda _: self._follow_up()
 
     def start(self) -> None:
-        """For the application's `pre_run`."""
+        """Starts watching the rules, and any work that is due. It is the application's `pre_run`."""
         self.application.create_background_task(self._watch())
         self._follow_up()
-
-    def _prompt(self) -> str:
-        return safe(f"{'' if self.screen.replaying else self.screen.session.position.player or ''}> ")
 
     def _draw(self, width: int, height: int) -> Canvas:
         self.screen.typed = self.buffer.text

@@ -1,11 +1,10 @@
 """A full-screen list to choose from, which typing narrows."""
 
-import functools
 from collections.abc import Sequence
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.buffer import Buffer
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.layout import BufferControl, HSplit, Layout, Window
 from prompt_toolkit.layout.processors import BeforeInput
 from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
@@ -13,45 +12,35 @@ from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
 from _rulespec.render import palette
 from _rulespec.render.styled.canvas import Box, Canvas, Target
 from _rulespec.render.styled.lines import clipped, measure, wrapped
-from _rulespec.terminal.screen.application import ESCAPE_SECONDS
 from _rulespec.terminal.screen.menu import draw_button
-from _rulespec.terminal.screen.sheet import Sheet, colour_depth
+from _rulespec.terminal.screen.sheet import Sheet, full_screen
 
 SUMMARY_ROWS = 3
 _DISTANCES = {"up": -1, "s-tab": -1, "down": 1, "tab": 1, "pageup": -10, "pagedown": 10}
 
 
 class Chooser:
-    """Each entry is a label and a summary. The application's result is the number of one, or None."""
+    """Offers entries, each a label and a summary. The application's result is the number of one, or None."""
 
     def __init__(self, entries: Sequence[tuple[str, str]], colour: bool) -> None:
         self._entries, self._current, self._top = entries, 0, 0
         self._matches = list(range(len(entries)))
         keys, buffer = KeyBindings(), Buffer(multiline=False, on_text_changed=self._narrow)
         for key, distance in _DISTANCES.items():
-            keys.add(key)(functools.partial(self._on_key, distance))
+            keys.add(key)(lambda _, distance=distance: self._move(distance))
         keys.add("enter")(lambda _: self._choose())
         keys.add("c-c")(lambda event: event.app.exit(exception=KeyboardInterrupt))
         for key in ("escape", "c-d"):
             keys.add(key, eager=True)(lambda event: event.app.exit(result=None))
         prompt = Window(BufferControl(buffer, input_processors=[BeforeInput("game> ")]), height=1)
-        self.application: Application[int | None] = Application(
-            Layout(HSplit([Sheet(self._draw, self._on_mouse), prompt])),
-            key_bindings=keys,
-            full_screen=True,
-            mouse_support=True,
-            color_depth=colour_depth(colour),
-        )
-        self.application.ttimeoutlen = ESCAPE_SECONDS
+        layout = Layout(HSplit([Sheet(self._draw, self._on_mouse), prompt]))
+        self.application: Application[int | None] = full_screen(layout, keys, colour)
 
     def _narrow(self, buffer: Buffer) -> None:
         text = buffer.text.strip().casefold()
         found = [number for number, entry in enumerate(self._entries) if text in " ".join(entry).casefold()]
         self._matches = sorted(found, key=lambda number: not self._entries[number][0].startswith(text))
         self._current = 0
-
-    def _on_key(self, distance: int, _: KeyPressEvent) -> None:
-        self._move(distance)
 
     def _move(self, distance: int) -> None:
         self._current = max(0, min(self._current + distance, len(self._matches) - 1))

@@ -3,13 +3,16 @@
 import threading
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
+
+import attrs
 
 from _rulespec.model import Step
 from _rulespec.model.scene import Mark
 from _rulespec.render import palette
 from _rulespec.render.styled.canvas import Box, Target
-from _rulespec.session import changes, computers
+from _rulespec.session import changes
+from _rulespec.session.computers import Computers, Stop
 from _rulespec.session.perspective import Perspective
 from _rulespec.session.session import Session
 from _rulespec.terminal.commands import enter
@@ -18,13 +21,14 @@ from _rulespec.terminal.repl import Repl
 T = TypeVar("T")
 
 
-class Job(NamedTuple):
+@attrs.frozen
+class Job:
     """Slow work. `run` is for another thread. Its result goes to `then`, unless it was stopped."""
 
     label: str
-    run: Callable[[computers.Stop], Any]
+    run: Callable[[Stop], Any]
     then: Callable[[Any], None]
-    stopped: threading.Event
+    stopped: threading.Event = attrs.Factory(threading.Event)
 
 
 class Screen(Repl):
@@ -39,11 +43,7 @@ class Screen(Repl):
     )
 
     def __init__(
-        self,
-        session: Session,
-        referee: bool = False,
-        replaying: bool = False,
-        computers: computers.Computers | None = None,
+        self, session: Session, referee: bool = False, replaying: bool = False, computers: Computers | None = None
     ) -> None:
         super().__init__(session, referee, replaying, computers)
         self.cursor: Target | None = None
@@ -60,7 +60,6 @@ class Screen(Repl):
         self.thinking: Job | None = None
         self.errand: Callable[[], None] | None = None
         self.keepsakes: list[str] = []
-        self._last_viewer: str | None = None
         self.attempt(self.moved)
         self.notices += [(offer, palette.ACCENT) for offer in [self.offer_unfinished()] if offer]
 
@@ -102,19 +101,16 @@ class Screen(Repl):
     def light(self, cells: set[int]) -> None:
         self.lit, self.to_reveal = cells, max(cells, default=None)
 
-    def work(self, label: str, job: Callable[[computers.Stop], T], then: Callable[[T], None]) -> None:
-        self.jobs.append(Job(label, job, then, threading.Event()))
+    def work(self, label: str, job: Callable[[Stop], T], then: Callable[[T], None]) -> None:
+        self.jobs.append(Job(label, job, then))
 
     def lend_terminal(self, job: Callable[[], None]) -> None:
         self.errand = job
 
     def think_if_due(self) -> None:
         if self.thinking is None and not self.stages and not self.is_handing_over and self.goes_on_alone:
-            player = self.session.position.player
-            thought = self.computers.thought(self.session, self.session.seat_of(player))
-            self.thinking = Job(
-                f"{player} is thinking", thought, lambda step: self.play(step, False), threading.Event()
-            )
+            label = f"{self.session.position.player} is thinking"
+            self.thinking = Job(label, self.computers.thought(self.session), lambda step: self.play(step, False))
 
     def stop_jobs(self) -> bool:
         """Stops the slow work, and tells whether there was any."""
@@ -246,8 +242,7 @@ class Screen(Repl):
     @property
     def intended(self) -> Step | None:
         """The step that Enter would play."""
+        picker = self.perspective.picker
         if self.typed:
-            return (
-                self.session.position.steps_by_text().get(self.typed.strip()) if self.perspective.picker.names else None
-            )
-        return None if self.cursor is None else self.perspective.picker.completed_by(self.cursor)
+            return self.session.position.steps_by_text().get(self.typed.strip()) if picker.names else None
+        return None if self.cursor is None else picker.completed_by(self.cursor)

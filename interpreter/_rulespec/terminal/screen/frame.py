@@ -24,7 +24,7 @@ ROWS_ABOVE_A_MENU = 4
 
 def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     try:
-        frame = _hand_over(screen, width, height) if screen.is_handing_over else _rules(screen, width, height, colour)
+        frame = _hand_over(screen, width, height) if screen.is_handing_over else _game(screen, width, height, colour)
     except RulesError as error:
         # A `shown` or a score can fail only now. The prompt still works, and so does mending the file.
         frame = Canvas(message_lines(str(error), "", width))
@@ -45,7 +45,7 @@ def _hand_over(screen: Screen, width: int, height: int) -> Canvas:
     return Canvas([[]] * (height // 2 - 2) + [[(style, centred(text, width))] for style, text in lines])
 
 
-def _rules(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
+def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     has_panel = width >= NARROWEST_TABLE + GUTTER + NARROWEST_PANEL
     room = width - GUTTER - NARROWEST_PANEL if has_panel else width, max(1, height - SHORTEST_STRIP)
     table = _table(screen, room, colour)

@@ -2,8 +2,11 @@
 
 import functools
 from collections.abc import Callable
+from typing import TypeVar
 
-from prompt_toolkit.layout import Container, Dimension
+from prompt_toolkit.application import Application
+from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.layout import Container, Dimension, Layout
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
 from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseEvent
@@ -11,12 +14,17 @@ from prompt_toolkit.output import ColorDepth
 
 from _rulespec.render.styled.canvas import Canvas, Target
 
+T = TypeVar("T")
+ESCAPE_SECONDS = 0.05
 _char = functools.lru_cache(maxsize=4096)(Char)
 
 
-def colour_depth(colour: bool) -> ColorDepth | None:
-    """None leaves it to the terminal."""
-    return None if colour else ColorDepth.MONOCHROME
+def full_screen(layout: Layout, keys: KeyBindings, colour: bool) -> Application[T]:
+    """Makes an application that fills the terminal and hears the mouse."""
+    depth = None if colour else ColorDepth.MONOCHROME
+    application = Application[T](layout, key_bindings=keys, full_screen=True, mouse_support=True, color_depth=depth)
+    application.ttimeoutlen = ESCAPE_SECONDS
+    return application
 
 
 class Sheet(Container):

@@ -9,7 +9,6 @@ game at every size. Only then is the result called the shortest.
 """
 
 import random
-from collections.abc import Iterable
 
 import attrs
 
@@ -135,7 +134,8 @@ class _Shrinker:
         return self.chance.randrange(self.chance.choice((SMALL_SEEDS, 1000, 100_000)))
 
     def likely_options(self) -> list[Options]:
-        return _distinct([self.best.start.options, self.space.fixed, self.space.smallest])
+        likely = self.best.start.options, self.space.fixed, self.space.smallest
+        return list({frozenset(options.items()): options for options in likely}.values())
 
     def beam_search(self, effort: float) -> None:
         """Searches the short games. The likely options get half of the effort, and the others the rest."""
@@ -182,7 +182,3 @@ class _Shrinker:
             self.meter.spent += 40
             while not self.offer(node) and node.depth < self.best.depth and node.steps() and not node.faults:
                 node = policies[node.position.asked % len(policies)](node)
-
-
-def _distinct(choices: Iterable[Options]) -> list[Options]:
-    return list({frozenset(options.items()): options for options in choices}.values())

@@ -50,9 +50,8 @@ def suggest(rules: Rules, games: int | None = None, seed: int = 0) -> Suggestion
     taken = {invariant.name for invariant in rules.program.invariants}
     lines = []
     for claim in claims[:MOST]:
-        name = next(
-            n for n in (f"{claim.name}_{i}" if i > 1 else claim.name for i in itertools.count(1)) if n not in taken
-        )
+        names = (f"{claim.name}_{number}" if number > 1 else claim.name for number in itertools.count(1))
+        name = next(name for name in names if name not in taken)
         taken.add(name)
         after = f" after {', '.join(claim.moves)}" if claim.moves else ""
         lines.append(f"invariant {name}{after}: {claim.condition}")
