@@ -67,12 +67,12 @@ class Spec:
     def declared(self, keyword: str) -> list[Definition]:
         return [each for each in self.namespaces[namespace_of(keyword)].values() if each.declaration.keyword == keyword]
 
-    def has_effect(self, keyword: str) -> bool:
-        """Says whether the effect is used anywhere, even in what has been replaced."""
+    def effects(self) -> set[str]:
+        """Gives the keyword of each effect that is used anywhere, even in what has been replaced."""
         definitions = [each for space in ("rule", "move", "setup", "play") for each in self.namespaces[space].values()]
         declarations = [version.declaration for definition in definitions for version in definition.history()]
         bodies = [d.body for d in (*declarations, *self.examples) if isinstance(d, tree.Routine | tree.Example)]
-        return any(isinstance(s, tree.Effect) and s.keyword == keyword for body in bodies for s in tree.walk(body))
+        return {each.keyword for body in bodies for each in tree.walk(body) if isinstance(each, tree.Effect)}
 
     def layer_of(self, span: Span) -> int:
         return self.layers.get(span.source, self.layers[self.source])

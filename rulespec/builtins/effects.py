@@ -43,6 +43,7 @@ class Effect:
 
     An operand of type ANYTHING arrives as a Value. Any other is converted, and arrives as code; a cell is never
     `nothing`. It is worked out into a local before anything changes, unless the effect `reads_once`, at its start.
+    Only a game with an effect that `hides` keeps track of secrets, and only one that `retires` of who has retired.
     """
 
     form: str
@@ -51,6 +52,8 @@ class Effect:
     lower: Lower
     is_chance: bool = False
     reads_once: bool = False
+    hides: bool = False
+    retires: bool = False
 
 
 EFFECTS: dict[str, Effect] = {}
@@ -117,7 +120,7 @@ def convert(site: Site, out: Out, cells: Expr, owner: Expr | None = None) -> Non
     out += site.pieces.give(taken, owner or site.me)
 
 
-@effect("hide CELLS", [CELLS])
+@effect("hide CELLS", [CELLS], hides=True)
 def hide(site: Site, out: Out, cells: Expr) -> None:
     """Turns the pieces there face down."""
     out.append(include(FACE_DOWN, build.intersection(cells, load(FILLED))))
@@ -190,7 +193,7 @@ def next_player(site: Site, out: Out, player: Expr) -> None:
         out.append(store(MOVER, next_in_play(site.components, held(player, out), 0)))
 
 
-@effect("retire PLAYER", [PLAYER], reads_once=True)
+@effect("retire PLAYER", [PLAYER], reads_once=True, retires=True)
 def retire(site: Site, out: Out, player: Expr) -> None:
     """That player drops out. Turn order, `next` and `after` pass over them; `players` still holds them."""
     out.append(include(RETIRED, build.bit(build.something(player, site.spans[0], "a player"))))

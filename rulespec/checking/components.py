@@ -3,6 +3,7 @@
 import attrs
 
 from rulespec import limits
+from rulespec.builtins.effects import EFFECTS
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, kinds, links, names
 from rulespec.checking.context import Checker
@@ -62,7 +63,7 @@ def _players(checker: Checker) -> None:
         del players[_size(checker, declaration.seating, len(seats), "this game can seat") :]
     components = checker.components
     components.players, components.owners = tuple(players), components.allocate(len(players))
-    components.can_retire = checker.spec.has_effect("retire")
+    components.can_retire = any(EFFECTS[keyword].retires for keyword in checker.spec.effects())
 
 
 def _facing(checker: Checker, facing: tree.Name | None, seat: int) -> int:

@@ -3,6 +3,7 @@
 import attrs
 
 from rulespec import limits
+from rulespec.builtins.effects import EFFECTS
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions, fields, names
 from rulespec.checking.context import Checker, Local
@@ -35,7 +36,7 @@ def check_kinds(checker: Checker) -> None:
         with checker.report.collecting():
             kind = attrs.evolve(kind, shown=_shown(checker, piece, attributes))
         components.kinds[kind.name] = kind
-    if checker.spec.has_effect("hide"):
+    if any(EFFECTS[keyword].hides for keyword in checker.spec.effects()):
         components.unseen = components.allocate(len(components.players))
         components.pools = components.allocate(components.cell_count)
     checker.has_kinds = True

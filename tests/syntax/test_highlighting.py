@@ -40,7 +40,8 @@ def test_exactly_the_parsers_keywords_are_coloured_as_keywords():
         assert not [text[max(0, at - 30) : at + 15] for at in wrong]
         assert not [word for _, token, word in tokens_of(text) if token is Error]
         met |= set(keywords.values())
-    assert met == {terminal.pattern.value for terminal in grammar().terminals if terminal.pattern.value.isidentifier()}
+    every = {terminal.pattern.value for terminal in grammar().terminals if terminal.pattern.value.isidentifier()}
+    assert met == every, "each keyword must be used in games/, tests/builtins/rules/ or the docs"
 
 
 def test_the_textmate_grammar_is_the_one_that_its_maker_writes():
