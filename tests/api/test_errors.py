@@ -60,3 +60,8 @@ def test_each_error_has_its_kind_and_survives_pickling(kind, action):
 def test_a_refusal_tells_no_secret():
     rules = "setup:\n place blue stone at a1\n place stone at b1\n hide board\n shuffle board\nmove go: choose c in c3"
     assert len({str(raised(lambda seed=seed: after(rules, "a1", seed=seed))) for seed in range(8)}) == 1
+
+
+def test_a_missing_position_is_not_taken_for_the_start():
+    with pytest.raises(TypeError, match="position text, not NoneType"):
+        tiny(DIVIDE).position(None)

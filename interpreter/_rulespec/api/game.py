@@ -72,6 +72,8 @@ class Game:
 
     def position(self, text: str, seed: int = 0) -> State:
         """Reads position text, or raises PositionError. The seed is for the chance that is still to come."""
+        if not isinstance(text, str):
+            raise TypeError(f"position takes position text, not {type(text).__name__}")
         return State(self, Position.start(self._rules, seed, text))
 
     def replay(self, record: Record) -> State:

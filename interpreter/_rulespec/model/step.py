@@ -1,5 +1,6 @@
 """Steps as players know them: their text, their name and what they choose."""
 
+import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -81,20 +82,15 @@ class Givens:
         if self._ways is None:
             self._ways = defaultdict(list)
             for way in self._namer.engine.every_way(self._data):
-                self._ways[self._chosen_in(way)].append(way)
-        return self._ways[self._chosen_in(step.candidate)]
-
-    def _chosen_in(self, way: Candidate) -> Candidate:
-        """Leaves out the nodes, since different members may lead to the same choices by different routes."""
-        return tuple(answer.value for answer in answers(self._namer.program, without_givens(self._namer.program, way)))
+                self._ways[self._namer.split(way, self._data[ASKED])[0]].append(way)
+        return self._ways[self._namer.split(step.candidate, self._data[ASKED])[0]]
 
     def members(self, step: Step) -> dict[str, tuple[object, ...]]:
         """Gives, for each `given`, every member that allows the step."""
-        program, found = self._namer.program, defaultdict[str, dict[object, None]](dict)
-        for _, question, value in (answer for way in self.ways(step) for answer in answers(program, way)):
-            if isinstance(question, code.Choose) and question.given:
-                member = plain_value(program.components, question.type, value, self._data[ASKED])
-                found[question.var.name][member] = None
+        found = defaultdict[str, dict[object, None]](dict)
+        for way in self.ways(step):
+            for name, member in self._namer.split(way, self._data[ASKED])[1]:
+                found[name][member] = None
         return {name: tuple(members) for name, members in found.items()}
 
     def spellings(self, step: Step) -> Iterator[tuple[str, ...]]:
@@ -118,6 +114,16 @@ class Namer:
         self.engine, self.program = engine, engine.program
         self._shortcuts = {node.shortcut for node in self.program.graph.nodes}
         self._known = defaultdict[tuple[int, int], _Known](_Known)
+        self.split = functools.lru_cache(1 << 16)(self._split)
+
+    def _split(self, way: Candidate, me: int) -> tuple[Candidate, list[tuple[str, object]]]:
+        """Parts what a step chooses from its `given`s. It drops the nodes, which may differ from member to member."""
+        chosen = tuple(answer.value for answer in answers(self.program, without_givens(self.program, way)))
+        return chosen, [
+            (question.var.name, plain_value(self.program.components, question.type, value, me))
+            for _, question, value in answers(self.program, way)
+            if isinstance(question, code.Choose) and question.given
+        ]
 
     def legal(self, data: Data) -> list[Step]:
         """Lists the legal steps, each with a text of its own."""
