@@ -7,6 +7,5 @@ from rulespec.errors import RulespecError
 
 def require_extra(module: str, extra: str, purpose: str) -> None:
     if importlib.util.find_spec(module) is None:
-        raise RulespecError(
-            f"{purpose} needs {module}, which is an extra: in rulespec's folder, run pip install '.[{extra}]'"
-        )
+        advice = f"in rulespec's folder, run pip install '.[{extra}]'"
+        raise RulespecError(f"{purpose} needs {module}, which is an extra: {advice}")

@@ -54,6 +54,10 @@ class Kind:
     spelling: str
     shown: tuple[Wording, Function] | None = None
 
+    @property
+    def defaults(self) -> tuple[int, ...]:
+        return tuple(field.default for field in self.attributes.values())
+
 
 @attrs.define(eq=False, repr=False)
 class Components:

@@ -3,7 +3,7 @@
 import attrs
 
 from rulespec.diagnostics import Diagnostic, Span
-from rulespec.program.code import Choose, Const, Function, May, Procedure, Turn, Var
+from rulespec.program.code import Choose, Const, Function, Label, May, Procedure, Turn, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.graph import Node
 from rulespec.program.schema import Schema
@@ -88,6 +88,15 @@ class Program:
     def has_hint(self) -> bool:
         """Whether it has a hint that can tell two positions apart."""
         return self.hint is not None and not isinstance(self.hint.body, Const)
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether it can hide a piece."""
+        return self.components.unseen is not None
+
+    @property
+    def labels(self) -> list[Label]:
+        return [node.action for node in self.graph.nodes if isinstance(node.action, Label)]
 
     def schema(self) -> Schema:
         return Schema(self.components, self.reads_turns, self.chance_in_play)

@@ -46,6 +46,10 @@ class StateField(NamedTuple):
     per_player: bool = False
     declared: Field | None = None
 
+    @property
+    def run(self) -> slice:
+        return slice(self.slots.start, self.slots.stop)
+
 
 class Schema:
     """The fields of one game's states. A counter that no rule reads tells no two positions apart."""

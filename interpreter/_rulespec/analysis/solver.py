@@ -39,7 +39,7 @@ def solve(
     """Solves a position for whoever is asked, against all the others together. Ctrl-C gives "unknown"."""
     program = position.rules.program
     if not is_open(program):
-        why = "chance" if program.components.unseen is None else "hidden pieces"
+        why = "hidden pieces" if program.has_secrets else "chance"
         raise RulespecError(f"only an open game with no chance can be solved, and {program.title} has {why}")
     if not position.legal_steps():
         raise RulespecError("the game is over already in that position")

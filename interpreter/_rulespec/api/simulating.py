@@ -31,9 +31,8 @@ def simulate(
             raise ValueError(f"{name} is a whole number from 1 up, not {number!r}")
     players = checked_seats(game, players, COMPUTER_SEATS)
     seats = [player if isinstance(player, str) else OwnSeat(game, player) for player in players]
-    simulation = Simulation(
-        game._rules, seats, seed, max_turns, Strength("hard", seconds, effort), alternate, EngineChoice(engine)
-    )
+    strength = Strength("hard", seconds, effort)
+    simulation = Simulation(game._rules, seats, seed, max_turns, strength, alternate, EngineChoice(engine))
     tally = Tally.of(game._rules)
     for _ in simulation.run(games, tally):
         pass

@@ -48,16 +48,13 @@ def add_game(parser: argparse.ArgumentParser, nargs: str | None = None) -> None:
 
 
 def add_settings(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--set", metavar="NAME=VALUE", type=_setting, action="append", default=[], help="set one of the game's options"
-    )
+    meaning = "set one of the game's options"
+    parser.add_argument("--set", metavar="NAME=VALUE", type=_setting, action="append", default=[], help=meaning)
 
 
 def add_seed(parser: argparse.ArgumentParser, default: int | None = 0) -> None:
-    usual = "a new one each time" if default is None else default
-    parser.add_argument(
-        "--seed", metavar="N", type=at_least(0), default=default, help=f"fixes all chance (default: {usual})"
-    )
+    meaning = f"fixes all chance (default: {'a new one each time' if default is None else default})"
+    parser.add_argument("--seed", metavar="N", type=at_least(0), default=default, help=meaning)
 
 
 def add_games(parser: argparse.ArgumentParser) -> None:

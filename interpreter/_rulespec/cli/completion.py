@@ -1,8 +1,9 @@
 import argparse
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
+from typing import cast
 
 from argcomplete.completers import BaseCompleter, FilesCompleter
 from argcomplete.finders import CompletionFinder
@@ -30,20 +31,14 @@ def answer_the_shell() -> None:
         command = commands.add_parser(name, help=summary)
         if name in typed:
             import_module(f"_rulespec.cli.{name}").add_arguments(command)
-    CompletionFinder()(parser, always_complete_options=False, default_completer=_Values())
+    CompletionFinder()(parser, always_complete_options=False, default_completer=cast(BaseCompleter, _values))
 
 
-class _Values(BaseCompleter):
+def _values(prefix: str, action: argparse.Action, parsed_args: argparse.Namespace, **_: object) -> Iterable[str]:
     """Completes an argument by what its help calls it."""
-
-    def __call__(
-        self, *, prefix: str, action: argparse.Action, parsed_args: argparse.Namespace, **_: object
-    ) -> list[str]:
-        if action.metavar in ("GAME", "OLD", "NEW"):
-            return [*sources.library_names(), *FilesCompleter(sources.SUFFIX)(prefix)]
-        return list(
-            _options(parsed_args) if action.metavar in ("NAME=VALUE", "NAME=VALUES") else FilesCompleter()(prefix)
-        )
+    if action.metavar in ("GAME", "OLD", "NEW"):
+        return [*sources.library_names(), *FilesCompleter(sources.SUFFIX)(prefix)]
+    return _options(parsed_args) if action.metavar in ("NAME=VALUE", "NAME=VALUES") else FilesCompleter()(prefix)
 
 
 def _options(parsed_args: argparse.Namespace) -> Iterator[str]:

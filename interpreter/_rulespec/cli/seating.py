@@ -28,9 +28,8 @@ def read_seats(text: str, players: Collection[str], kinds: Collection[str]) -> l
     """Reads a seat for each player: one of those kinds or an outside engine. A single seat fills every place."""
     seats = [_checked(seat.strip(), kinds) for seat in _SEAT.findall(text)]
     if len(seats) not in (1, len(players)):
-        raise UsageError(
-            f"--players names {counted(len(seats), 'seat')}, and this game has {len(players)}: {listed(players)}"
-        )
+        has = f"this game has {len(players)}: {listed(players)}"
+        raise UsageError(f"--players names {counted(len(seats), 'seat')}, and {has}")
     return seats * (len(players) // len(seats))
 
 

@@ -72,7 +72,6 @@ def _lines(simulation: Simulation, kinds: list[str], tally: Tally) -> list[str]:
         results = {"won": "win", "drew": "draw", "lost": "loss", "forfeited": "forfeit"}
         told = [f"{word} {count}" for word, result in results.items() if (count := tally.by_seat[seat, result])]
         who = kind if kinds.count(kind) == 1 else f"seat {seat + 1} ({kind})"
-        lines.append(
-            f"{who} took {tally.points(seat).as_share()} of the possible points{': ' if told else ''}{', '.join(told)}"
-        )
+        took = f"{who} took {tally.points(seat).as_share()} of the possible points"
+        lines.append(f"{took}: {', '.join(told)}" if told else took)
     return lines

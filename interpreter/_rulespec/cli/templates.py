@@ -34,8 +34,8 @@ example "three on a diagonal win":
 """
 
 _VARIANT = """\
-game "{title}" extends "{parent}"
-about "A variant of {parent_title}."
+game "{title}" extends "{reference}"
+about "A variant of {parent}."
 
 # So far this plays just like its parent, which `rulespec show {name}` prints.
 # Change it with `replace`, `extend` and `drop`, or add rules of your own.
@@ -51,9 +51,7 @@ def variant(title: str, parent: Rules, name: str, reference: str) -> str:
     """Writes a variant. `name` is what the user calls the parent, and `reference` how the file finds it."""
     ideas = "".join(f"\n# {idea}\n" for idea in _ideas(parent))
     first = Position.start(parent).player or parent.players[0]
-    return _VARIANT.format(
-        title=title, parent=reference, parent_title=parent.title, name=name, ideas=ideas, first=first
-    )
+    return _VARIANT.format(title=title, reference=reference, parent=parent.title, name=name, ideas=ideas, first=first)
 
 
 def _ideas(parent: Rules) -> list[str]:

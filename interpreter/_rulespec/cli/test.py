@@ -95,9 +95,8 @@ def _mutate(rules: Rules, arguments: argparse.Namespace) -> Outcome:
         common.show("note: the rules must pass their tests before --mutate can judge those\n")
         return _test(rules, arguments)
     trials, is_partial = common.until_interrupted(mutation.trials(), len(mutation.mutants), "changes")
-    return Outcome(
-        mutation_text(rules, trials), [], {"game": rules.name, "ok": True, **mutation_json(trials)}, is_partial
-    )
+    summary = {"game": rules.name, "ok": True, **mutation_json(trials)}
+    return Outcome(mutation_text(rules, trials), [], summary, is_partial)
 
 
 def _suggest(rules: Rules, arguments: argparse.Namespace) -> Outcome:

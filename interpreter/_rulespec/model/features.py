@@ -24,7 +24,7 @@ def _measured(schema: Schema) -> _Measured:
     found = _Measured([], [], [])
     for field in (field for field in schema.fields if Use.SEARCH in field.uses):
         if field.shape == Shape.ARRAY:
-            found.arrays.append(slice(field.slots.start, field.slots.stop))
+            found.arrays.append(field.run)
         else:
             (found.sets if field.type.kind in ("set", "steps") else found.numbers).extend(field.slots)
     return found

@@ -60,14 +60,13 @@ class Planes:
             if field.shape == Shape.ARRAY:
                 holders = self._bits(sum(data[kind.slot] for kind in kinds if field.name in kind.attributes))
                 values = numpy.zeros(self._cells, object)
-                values[: len(field.slots)] = data[field.slots.start : field.slots.stop]
+                values[: len(field.slots)] = data[field.run]
                 yield from ((name, plane * holders) for name, plane in self._encoded(field, values, seats))
                 continue
             for number, seat in enumerate(seats if field.per_player else [0]):
                 whose = f"{' of' if field.declared else ''} player {number}" if field.per_player else ""
-                yield from (
-                    (name + whose, plane) for name, plane in self._encoded(field, data[field.slots[seat]], seats)
-                )
+                planes = self._encoded(field, data[field.slots[seat]], seats)
+                yield from ((name + whose, plane) for name, plane in planes)
 
     def _encoded(self, field: StateField, value: Any, seats: list[int]) -> Iterator[Plane]:
         """Encodes one value, or an array of them."""

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from json import JSONDecodeError
 from typing import Any
 
 import attrs
@@ -44,16 +45,13 @@ class Record:
         try:
             fields = _parsed(text)
         except (ValueError, RecursionError) as error:
-            reason = (
-                f"{error.msg} at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "it is too large"
-            )
+            reason = f"{error.msg} at line {error.lineno}" if isinstance(error, JSONDecodeError) else "it is too large"
             raise RecordError(f"this is not a record, or it is damaged: {reason}") from None
         if not isinstance(fields, dict) or type(fields.get("format")) is not int or fields["format"] < 1:
             raise RecordError("this is not a record: it has no `format` that is a whole number")
         if fields["format"] > FORMAT:
-            raise RecordError(
-                f"this record has format {fields['format']}, which needs a newer rulespec; upgrade to open it"
-            )
+            advice = "which needs a newer rulespec; upgrade to open it"
+            raise RecordError(f"this record has format {fields['format']}, {advice}")
         options, steps = _field(fields, "options", dict), _field(fields, "steps", list)
         if not all(isinstance(value, int | str) for value in options.values()):
             raise RecordError("this record is damaged: an option must be a number, a truth value or a name")
@@ -91,7 +89,7 @@ def replay(rules: Rules, record: Record) -> Position:
 
 
 def _parsed(text: str) -> Any:
-    with suppress(json.JSONDecodeError):
+    with suppress(JSONDecodeError):
         return json.loads(text)
     return json.loads(as_typed(text))
 

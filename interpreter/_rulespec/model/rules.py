@@ -43,7 +43,7 @@ class Rules:
     @cached_property
     def plain_engine(self) -> PlainEngine:
         """The engine for work that takes many single steps in Python, where machine code would only be slower."""
-        return self.engine if isinstance(self.engine, PlainEngine) else PlainEngine(self.program)
+        return self.engine if type(self.engine) is PlainEngine else PlainEngine(self.program)
 
     def with_options(self, options: Options) -> Rules:
         """Gives the same rules with those options, and the others at their defaults."""

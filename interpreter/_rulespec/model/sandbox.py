@@ -69,8 +69,6 @@ def with_one_piece(position: Position, cell: int) -> Position:
     clear(draft, position.filled, rules.schema.piece_masks, rules.schema.piece_arrays)
     for index, kind in enumerate(rules.components.kinds.values()):
         if not kind.neutral and not kind.shown:
-            put_front(
-                rules.components, draft, cell, Front(index, 0, tuple(f.default for f in kind.attributes.values()))
-            )
+            put_front(rules.components, draft, cell, Front(index, 0, kind.defaults))
             break
     return Position(rules, tuple(draft))

@@ -108,9 +108,8 @@ def _variable_lines(snapshot: Snapshot) -> Iterator[str]:
 def legend_of(components: Components) -> Legend:
     kinds, samples = components.kinds.values(), []
     for index, kind in enumerate(() if components.zones else kinds):
-        defaults = tuple(field.default for field in kind.attributes.values())
         with suppress(RulesError):
-            samples.append(figure_of(components, Front(index, NOWHERE if kind.neutral else 0, defaults), True))
+            samples.append(figure_of(components, Front(index, NOWHERE if kind.neutral else 0, kind.defaults), True))
     owned = [kind for kind in kinds if not kind.neutral]
     return Legend(
         tuple(player.name for player in components.players),

@@ -19,9 +19,7 @@ class StateDiff:
         shared = [(field, theirs[name]) for name, field in ours.items() if name in theirs]
         self._getters = None
         if (old.players, old.topology.cells) == (new.players, new.topology.cells) and _encode_alike(old, new, shared):
-            runs = (
-                [slice(field.slots.start, field.slots.stop) for field in side] for side in zip(*shared, strict=True)
-            )
+            runs = ([field.run for field in side] for side in zip(*shared, strict=True))
             self._getters = [itemgetter(*slices) for slices in runs]
 
     def difference(self, old: Position, new: Position) -> str | None:

@@ -21,7 +21,7 @@ from rulespec.program.types import CELL
 MOST_REMEMBERED = 100_000
 
 
-@attrs.define(eq=False, repr=False)
+@attrs.define(unsafe_hash=True)
 class Step:
     """The choices that a player makes in one go. Two are equal when they read alike and belong to the same move.
 
@@ -30,13 +30,13 @@ class Step:
 
     text: str
     name: str
-    parts: tuple[str, ...]
-    choices: dict[str, object]
-    cells: frozenset[int]
-    candidate: Candidate
-    has_given: bool
+    parts: tuple[str, ...] = attrs.field(eq=False)
+    choices: dict[str, object] = attrs.field(eq=False)
+    cells: frozenset[int] = attrs.field(eq=False)
+    candidate: Candidate = attrs.field(eq=False)
+    has_given: bool = attrs.field(eq=False)
     # The same steps come up in position after position, so the public API makes its object once and leaves it here.
-    wrapper: Any = attrs.field(default=None, init=False)
+    wrapper: Any = attrs.field(default=None, init=False, eq=False)
 
     @property
     def sort(self) -> tuple[str, int]:
@@ -45,15 +45,6 @@ class Step:
 
     def __str__(self) -> str:
         return self.text
-
-    def __repr__(self) -> str:
-        return f"<Step {self.text}>"
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Step) and self.text == other.text and self.name == other.name
-
-    def __hash__(self) -> int:
-        return hash(self.text)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Step, (self.text, self.name, self.parts, self.choices, self.cells, self.candidate, self.has_given)

@@ -112,9 +112,7 @@ class _Tracer:
 
     def _furthest(self, start: Walk) -> Objection:
         found = [self._objection(start._replace(passed=-1), "no step of it is written so", self.span)]
-        has_labels = any(
-            isinstance(node.action, code.Label) and not node.action.of_choice for node in self.engine.nodes
-        )
+        has_labels = any(not label.of_choice for label in self.program.labels)
         for by_label in (False, True) if has_labels else (False,):
             self.by_label = by_label
             waiting = [start._replace(data=list(start.data))]

@@ -40,7 +40,7 @@ def simulator_for(program: Program, choice: EngineChoice) -> Simulator:
 
 def is_open(program: Program) -> bool:
     """Tells whether a game has no secrets, and no chance once it is set up."""
-    return program.components.unseen is None and not program.chance_in_play
+    return not program.has_secrets and not program.chance_in_play
 
 
 def follow(simulator: Simulator, position: Position, steps: Iterable[int]) -> Position:

@@ -6,17 +6,9 @@ from typing import NamedTuple
 from _rulespec.model.figures import Figure
 from _rulespec.model.scene import Legend
 from _rulespec.render import palette
+from rulespec.program.offsets import COMPASS
 
-ARROWS = {
-    "north": "↑",
-    "northeast": "↗",
-    "east": "→",
-    "southeast": "↘",
-    "south": "↓",
-    "southwest": "↙",
-    "west": "←",
-    "northwest": "↖",
-}
+ARROWS = dict(zip(COMPASS, "↑↗→↘↓↙←↖", strict=True))
 
 
 class Face(NamedTuple):
@@ -57,9 +49,8 @@ def face_of(legend: Legend, figure: Figure, holder: str | None = None) -> Face:
 
 def turned_down(face: Face) -> Face:
     """Dims a face-down piece that the player has seen."""
-    return face._replace(
-        short=f"~{face.short}", style=palette.TURNED_DOWN, paper=palette.TURNED_DOWN, is_turned_down=True
-    )
+    dim = palette.TURNED_DOWN
+    return face._replace(short=f"~{face.short}", style=dim, paper=dim, is_turned_down=True)
 
 
 def initials(name: str, names: Iterable[str]) -> str:

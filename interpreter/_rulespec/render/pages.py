@@ -39,9 +39,7 @@ def bullets(lines: Iterable[str]) -> str:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     """Writes a table, whose first row is its heading."""
-    cells = (
-        "".join(tagged("td" if index else "th", cell) for cell in row) for index, row in enumerate(rows) if any(row)
-    )
+    cells = ("".join(tagged("td" if n else "th", cell) for cell in row) for n, row in enumerate(rows) if any(row))
     return f'<div class="table"><table>{"".join(f"<tr>{row}</tr>" for row in cells)}</table></div>'
 
 

@@ -152,10 +152,8 @@ def _patterns(rules: Rules) -> Iterator[Block]:
 def _pattern_diagram(rules: Rules, pattern: tree.Formula) -> Iterator[Diagram]:
     """Shows what a pattern reaches: from the middle of an empty board, or else from among the start's pieces."""
     grid, start = rules.topology.grid, Position.start(rules)
-    middle = divmod(grid.height // 2 * grid.width + (grid.width - 1) // 2, grid.width)
-    nearest = sorted(
-        members(grid.cells), key=lambda c: abs(c // grid.width - middle[0]) + abs(c % grid.width - middle[1])
-    )
+    row, column = grid.height // 2, (grid.width - 1) // 2
+    nearest = sorted(members(grid.cells), key=lambda c: abs(c // grid.width - row) + abs(c % grid.width - column))
     tries = [(with_one_piece(start, nearest[0]), nearest[0]), *((start, cell) for cell in nearest[:30])]
     samples = (rules.players[0], "1", "north", "board") if pattern.parameters else ("",)
     for position, cell in tries:

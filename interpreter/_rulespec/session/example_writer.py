@@ -27,9 +27,8 @@ def write_example(session: Session, title: str) -> str:
         body += ["expect over", f"expect winner == {observation.winner or 'nothing'}"]
     else:
         body.append(f"expect me == {observation.player}")
-    body += [
-        f"expect score({name}) == {terms[0]}" for name, terms in changes.public_scores(observation).items() if terms
-    ]
+    scores = changes.public_scores(observation)
+    body += [f"expect score({name}) == {terms[0]}" for name, terms in scores.items() if terms]
     figures = figures_in(observation)
     for name in rules.players if size and not observation.unseen else ():
         cells = [cell for cell, figure in figures.items() if figure.piece.owner == name]

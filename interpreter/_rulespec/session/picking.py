@@ -77,9 +77,8 @@ class Picker:
 
     def menu(self) -> dict[str, str]:
         """Gives the words that can be picked next, each with its documentation."""
-        return {
-            word: self._documentation(routes[0]) for word, routes in self.options().items() if isinstance(word, str)
-        }
+        options = self.options().items()
+        return {word: self._documentation(routes[0]) for word, routes in options if isinstance(word, str)}
 
     def question(self) -> str:
         """Asks for the next pick: as the rules do, or else by what sort of thing it is."""

@@ -136,7 +136,7 @@ class Session:
         player, program = self.position.player, self.rules.program
         if player and self.seat_of(player) != HUMAN:
             raise IllegalMoveError(f"it is {player}'s turn, and the computer plays {player}")
-        has_secrets = program.chance_in_play or program.components.unseen is not None
+        has_secrets = program.chance_in_play or program.has_secrets
         while has_secrets and (firsts := step_reader.first_steps(self.position, text)) and all(r for _, r in firsts):
             step, text = min(firsts, key=lambda first: len(first[1]))
             yield step
@@ -222,11 +222,9 @@ class Session:
         self._stranded = steps if error else ()
         if error:
             number = min(self.index, len(steps) - 1)
-            reason = (
-                f"makes the rules fail:\n{error}" if isinstance(error, RulesError) else f"cannot be played: {error}"
-            )
+            reason = "makes the rules fail:\n" if isinstance(error, RulesError) else "cannot be played: "
             replayed = f"Replayed {number} of {counted(len(steps), 'step')}."
-            self.notes.append(f"{replayed} Step {number + 1}, `{shortened(steps[number])}`, {reason}")
+            self.notes.append(f"{replayed} Step {number + 1}, `{shortened(steps[number])}`, {reason}{error}")
         return error is None
 
     def _extend(self, steps: Iterable[str]) -> RulespecError | None:

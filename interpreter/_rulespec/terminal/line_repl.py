@@ -110,9 +110,8 @@ class LineRepl(Repl):
         scores = changes.public_scores(observation)
         width = shutil.get_terminal_size().columns
         for player in session.rules.players:
-            self._print(
-                flowed([status.player_line(session, player, scores), *status.variables(observation, player)], width)
-            )
+            items = [status.player_line(session, player, scores), *status.variables(observation, player)]
+            self._print(flowed(items, width))
         self._print(flowed(status.variables(observation, None), width))
         place = f"Step {session.index} of {len(session.steps)}. " if self.replaying else ""
         self.say(place + status.headline(observation), palette.STRONG)

@@ -24,8 +24,7 @@ def coverage(editions: Editions) -> list[Site]:
     sites += [Site("end", span, f"end {name}", n in seen.ends) for n, (name, span) in enumerate(program.ends.items())]
     for span, taken in {branch for rules in editions.compiled for branch in branches_of(rules.program)}:
         heading = " ".join(span.text.split()).removesuffix(":")
-        sites.append(
-            Site("branch", span, heading if taken else f"the else of {heading}", (span, taken) in seen.branches)
-        )
+        description = heading if taken else f"the else of {heading}"
+        sites.append(Site("branch", span, description, (span, taken) in seen.branches))
     files = list(editions.rules.spec.layers)
     return sorted(sites, key=lambda site: (files.index(site.span.source), site.span.start, site.description))

@@ -91,7 +91,7 @@ class Oracle(Arena):
         return steps
 
     def _look_for_leak(self, node: TreeNode, steps: Mapping[str, Step], shuffles: Iterable[int]) -> None:
-        if steps and node.rules.components.pools is not None:
+        if steps and node.rules.program.has_secrets:
             before = self.meter.spent
             node.faults += tuple(filter(None, [secrets.leak_at(node, steps, shuffles)]))
             self._spent["leaks"] += self.meter.spent - before

@@ -16,11 +16,12 @@ from _rulespec.testing.coverage import SORTS
 from _rulespec.testing.examples import FailedExample
 from _rulespec.testing.laws.endings import first_visit
 from _rulespec.testing.runner import Failure, Report
-from _rulespec.testing.search.tree import Case, TreeNode
+from _rulespec.testing.search.tree import NO_GAME, Case, TreeNode
 from rulespec.diagnostics import Diagnostic, Span, counted, listed, printable, shortened
 
 STEPS_IN_A_LINE = 12
 MOST_SITES = 25
+Fields = dict[str, Any]
 CLOCK_NOTE = "note: these rules are slow, so the clock cut the search short; the same seed may go otherwise"
 
 
@@ -128,10 +129,8 @@ def _notes(report: Report) -> list[str]:
     lines = []
     if report.repetition:
         lead, cycle = (" ".join(steps) for steps in _cycle(report.repetition))
-        where = f"after {lead}" if lead else "from the start"
-        lines += plain_text.wrapped(
-            "note:", f"a state can repeat{conditions(report.repetition)}: {where}, play {cycle}"
-        )
+        how = f"{f'after {lead}' if lead else 'from the start'}, play {cycle}"
+        lines += plain_text.wrapped("note:", f"a state can repeat{conditions(report.repetition)}: {how}")
     if report.ok and report.unfinished == report.games:
         lines.append("note: no game was played to its end; they are too long, or end only with skill")
     if report.stopped_by_clock:
@@ -162,44 +161,28 @@ def _summary(report: Report) -> str:
     return f"{report.rules.title}: {counted(failures, 'failure') if failures else 'ok'}. {checked}, {games}."
 
 
-def failure_fields(game: str, kind: str, diagnostic: Diagnostic, **known: object) -> dict[str, Any]:
+def failure_fields(game: str, kind: str, diagnostic: Diagnostic, case: Case = NO_GAME, **known: object) -> Fields:
     """Gives a failure as JSON, in which every one has every key."""
     place = {"file": diagnostic.file, "line": diagnostic.line, "message": diagnostic.message}
-    empty = {"values": {}, "options": {}, "seed": 0, "steps": [], "record": None}
-    return {"game": game, "kind": kind, "name": None, **place, **empty, **known}
+    return {"game": game, "kind": kind, "name": None, **place, "values": {}, **case.fields(), "record": None, **known}
 
 
-def failures_json(report: Report) -> Iterator[dict[str, Any]]:
+def failures_json(report: Report) -> Iterator[Fields]:
     rules = report.rules
     for failed in report.failed_examples:
-        example, position = failed.example, failed.position
-        yield failure_fields(
-            rules.name,
-            "example",
-            Diagnostic(failed.diagnostic.message, example.span),
-            name=example.title,
-            values=failed.parts,
-            options=position.rules.options if position else example.options,
-            seed=example.seed,
-            steps=list(position.history if position else ()),
-        )
+        example, at = failed.example, failed.position
+        case = Case(at.rules.options, example.seed, at.history) if at else Case(example.options, example.seed)
+        diagnostic = Diagnostic(failed.diagnostic.message, example.span)
+        yield failure_fields(rules.name, "example", diagnostic, case, name=example.title, values=failed.parts)
     for failure in report.failures:
         fault, node = failure.fault, failure.node
-        case = node.case() if node else Case({}, 0)
-        yield failure_fields(
-            rules.name,
-            fault.kind,
-            fault.diagnostic,
-            name=fault.name,
-            values=dict(fault.facts),
-            options={**(node.rules if node else rules).options, **case.options},
-            seed=case.seed,
-            steps=list(case.steps),
-            record=failure.record and str(failure.record),
-        )
+        case = node.case() if node else NO_GAME
+        options = {**(node.rules if node else rules).options, **case.options}
+        details = {"name": fault.name, "values": dict(fault.facts), "record": failure.record and str(failure.record)}
+        yield failure_fields(rules.name, fault.kind, fault.diagnostic, case, options=options, **details)
 
 
-def summary_json(report: Report) -> dict[str, Any]:
+def summary_json(report: Report) -> Fields:
     cycle = None
     if last := report.repetition:
         lead, steps = _cycle(last)

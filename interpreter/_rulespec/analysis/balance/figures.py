@@ -72,9 +72,8 @@ class Run:
     def _of_play(self) -> Iterator[Figure]:
         counts, games, program = self.counts, self.games, self.study.rules.program
         lengths = [(key[1], count) for key, count in counts.items() if key[0] == "length"]
-        turns = estimates.mean(
-            sum(n * count for n, count in lengths), sum(n * n * count for n, count in lengths), games
-        )
+        total, squares = (sum(turns**power * count for turns, count in lengths) for power in (1, 2))
+        turns = estimates.mean(total, squares, games)
         yield Figure(("turns",), "turns in a game", turns, games, False)
         yield Figure(("branching",), "choices at a step", estimates.ratio(pairs(counts, "branching")), games, False)
         if self._points((), "", "halfway").games or pairs(counts, "lead changes").x:

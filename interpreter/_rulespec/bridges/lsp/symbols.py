@@ -59,9 +59,8 @@ def _listed(keyword: str, words: Line) -> Iterator[Word]:
     depth, deepest = 0, int(keyword != "players")
     for index, word in enumerate(words if keyword in LISTED else []):
         before = words[index - 1].text if index else keyword
-        opens_an_item = (
-            before in (",", "(") or (before == "=" and keyword == "enum") or (keyword, index) == ("players", 0)
-        )
+        opens_a_list = (before == "=" and keyword == "enum") or (keyword, index) == ("players", 0)
+        opens_an_item = opens_a_list or before in (",", "(")
         if opens_an_item and depth <= deepest and word.text.isidentifier():
             yield word
         depth += (word.text in CLOSERS) - (word.text in CLOSERS.values())

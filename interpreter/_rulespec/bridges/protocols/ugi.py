@@ -22,7 +22,7 @@ class Ugi:
         if len(rules.players) != 2:
             has = counted(len(rules.players), "player")
             raise RulespecError(f"{self.name.upper()} is for games of two players, and {rules.title} has {has}")
-        if rules.components.unseen is not None:
+        if rules.program.has_secrets:
             raise RulespecError(f"{self.name.upper()} is for open games, and {rules.title} hides pieces")
 
     def options(self, rules: Rules, seed: int) -> dict[str, str]:

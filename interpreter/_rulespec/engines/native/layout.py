@@ -50,7 +50,7 @@ def _shape_of_type(parts: Components, type: Type) -> Whole:
 def _slot_shapes(parts: Components, schema: Schema) -> list[Shape]:
     shapes: list[Shape] = [NUMBER] * parts.size
     for field in schema.fields:
-        shapes[field.slots.start : field.slots.stop] = [_shape_of_type(parts, field.type)] * len(field.slots)
+        shapes[field.run] = [_shape_of_type(parts, field.type)] * len(field.slots)
     # These have other bounds than their types.
     shapes[MOVER], shapes[GENERATOR] = Whole(len(parts.players) - 1), Whole(WORD)
     shapes[FACE_DOWN] = mask_shape(parts.cell_count)

@@ -36,9 +36,8 @@ class PlainEngine(Engine):
         self._runners: dict[int, Runner] = {}
         self._turn_listers: dict[tuple[int, bool], Listers] = {}
         # Such a `given` lists its step once for each member, and the copies must be merged.
-        self._repeats_steps = any(
-            isinstance(node.action, code.Choose) and node.action.given and not node.shortcut for node in self.nodes
-        )
+        givens = (node for node in self.nodes if isinstance(node.action, code.Choose) and node.action.given)
+        self._repeats_steps = not all(node.shortcut for node in givens)
         self._without_givens = functools.lru_cache(1 << 16)(functools.partial(without_givens, program))
         self._rank = functools.lru_cache(1 << 16)(functools.partial(rank, program))
 
@@ -54,7 +53,8 @@ class PlainEngine(Engine):
         return self.run_from(self.program.graph.resume, state, log)
 
     def play(self, data: Data, candidate: Candidate, log: Log = None) -> Data:
-        return self._run(data[slots.RESTING_AT], list(data), _stacked(candidate), log)
+        # A runner pops the answers, so the first goes last.
+        return self._run(data[slots.RESTING_AT], list(data), list(candidate[::-2]), log)
 
     def run_from(self, index: int, state: Draft, log: Log) -> Data:
         return self._run(index, state, [], log)
@@ -99,7 +99,7 @@ class PlainEngine(Engine):
         return [candidate for candidate in found if worths.get(candidate, best) == best]
 
     def _best_worth(self, data: Data, candidate: Candidate) -> int:
-        state, answers = list(data), _stacked(candidate)
+        state, answers = list(data), list(candidate[::-2])
         runner = self._runner(data[slots.RESTING_AT])
         try:
             while runner:
@@ -125,9 +125,8 @@ class PlainEngine(Engine):
                     if found:
                         break
             elif action:
-                name = move_generation.continuation(
-                    self._module, index, move_generation.Progress(every_given=every_given)
-                )
+                progress = move_generation.Progress(every_given=every_given)
+                name = move_generation.continuation(self._module, index, progress)
                 found += follow(self._globals[name], data, ())
         except RecursionError as error:
             raise self._explained(error) from None
@@ -173,8 +172,3 @@ class PlainEngine(Engine):
         for move in (move for move in self.program.moves if move.procedure.is_planned):
             return mistake(move.span, "looking ahead, a planned turn goes on for too many steps", "does it ever stop?")
         return mistake(self.program.header, "the rules and definitions of this game call each other too deeply")
-
-
-def _stacked(candidate: Candidate) -> Draft:
-    """Gives a step's answers with the first one last, for a runner to pop."""
-    return list(candidate[::-2])

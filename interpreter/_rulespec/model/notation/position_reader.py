@@ -155,9 +155,8 @@ class _Reader:
         except PositionError as error:
             raise PositionError(f"for `{field.name}`, {error}") from None
         if not is_allowed(field, value):
-            raise PositionError(
-                f"`{field.name}` cannot be {text}: that is outside {domain_text(self.components, field)}"
-            )
+            domain = domain_text(self.components, field)
+            raise PositionError(f"`{field.name}` cannot be {text}: that is outside {domain}")
         return value
 
     def value(self, type: Type, text: str) -> int:

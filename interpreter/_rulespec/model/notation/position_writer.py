@@ -19,9 +19,8 @@ def write_position(rules: Rules, data: Data, unseen: int = 0) -> str:
 
     def run(cells: range) -> str:
         pieces = ("(?)" if unseen >> cell & 1 else _piece(rules.components, data, cell) for cell in cells)
-        return "".join(
-            "".join(group) if filled else str(len(list(group))) for filled, group in itertools.groupby(pieces, bool)
-        )
+        groups = itertools.groupby(pieces, bool)
+        return "".join("".join(group) if filled else str(len(list(group))) for filled, group in groups)
 
     board = ["/".join(map(run, rules.topology.rows))] if rules.topology.rows else []
     zones = [f"{part.name}={run(part.cells)}" for part in rules.topology.zones]

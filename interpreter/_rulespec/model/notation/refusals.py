@@ -7,7 +7,7 @@ from _rulespec.model.position import Position
 from _rulespec.model.step import Step
 from rulespec.diagnostics import closest, listed, shortened
 from rulespec.errors import IllegalMoveError, RulespecError, UnreadableMoveError
-from rulespec.program import code, offsets
+from rulespec.program import offsets
 from rulespec.program.grid import CELL_NAME
 
 _FILLER = re.compile(r"[\s,:>→-]+|(?<=[0-9])x(?=[a-z][0-9])")
@@ -26,9 +26,8 @@ def refusal(position: Position, typed: str, text: str) -> RulespecError:
         guess = closest(text, map(str, steps))
         reason = f": {cell[0]} is off the board" if cell and position.rules.topology.grid.size else ""
         reason = reason or (f" (did you mean `{guess}`?)" if guess else "")
-        return UnreadableMoveError(
-            f"cannot read {quoted} as a move{reason}; {legal}" if text else f"no move was given; {legal}"
-        )
+        problem = f"cannot read {quoted} as a move{reason}" if text else "no move was given"
+        return UnreadableMoveError(f"{problem}; {legal}")
     return IllegalMoveError(f"{quoted} is not legal: {_reason(position, words, steps, legal)}")
 
 
@@ -52,14 +51,13 @@ def _words(position: Position, text: str) -> tuple[list[str], str]:
 
 def _vocabulary(position: Position) -> list[str]:
     program, cells = position.rules.program, position.rules.topology.names
-    labels = [node.action for node in program.graph.nodes if isinstance(node.action, code.Label)]
     return [
         *cells,
         *(name.partition(".")[2] for name in cells),
         *position.rules.players,
         *(move.name for move in program.moves),
         *(value for values in program.components.enums.values() for value in values),
-        *(part.strip() for label in labels for part in label.wording if isinstance(part, str)),
+        *(part.strip() for label in program.labels for part in label.wording if isinstance(part, str)),
         *(value for values in program.components.spellings.values() for value in values),
         *(word for kind in program.components.kinds.values() for word in (kind.name, kind.spelling)),
         *offsets.COMPASS,

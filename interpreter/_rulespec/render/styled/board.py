@@ -9,14 +9,13 @@ from _rulespec.render.palette import Look
 from _rulespec.render.styled.canvas import Box, Canvas
 from _rulespec.render.styled.lines import measure
 from _rulespec.render.styled.tiles import CARD_HEIGHT, card_width, draw_card, draw_chip
+from rulespec.program import offsets
 from rulespec.program.masks import members
 from rulespec.program.topology import Topology
 
 WIDEST_CHIP = 5
 NARROWEST_CARD = 7
-_DIRECTIONS = dict(
-    zip(((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)), ARROWS.values(), strict=True)
-)
+_ARROWS = {offsets.vector_of(index): arrow for index, arrow in enumerate(ARROWS.values())}
 
 
 class Scale(NamedTuple):
@@ -146,6 +145,6 @@ class Board:
             canvas.write(
                 x + (self.scale.inner + 1) // 2 + round(east * step / steps),
                 y + self.tile_height // 2 + south * step // steps,
-                _DIRECTIONS[(east > 0) - (east < 0), (south > 0) - (south < 0)] if is_arrow else stroke,
+                _ARROWS[(east > 0) - (east < 0), (south < 0) - (south > 0)] if is_arrow else stroke,
                 f"{palette.RULED} bg:{palette.SQUARES[0]}",
             )

@@ -104,9 +104,8 @@ def _panel(screen: Screen, width: int, height: int) -> list[Line]:
     lines += [[]] if screen.stages else wrapped([(palette.ACCENT, status.headline(observation))], width)
     for player in session.rules.players:
         pointer = (palette.ACCENT, "▸" if player == observation.player else " ")
-        lines += wrapped(
-            [pointer, *status.player_line(session, player, {} if screen.stages else perspective.scores)], width, 2
-        )
+        scores = {} if screen.stages else perspective.scores
+        lines += wrapped([pointer, *status.player_line(session, player, scores)], width, 2)
         lines += flowed(status.variables(observation, player), width, 2)
     lines += flowed(status.variables(observation, None), width)
     rows = max(0, height - len(lines) - 1)

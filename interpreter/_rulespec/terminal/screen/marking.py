@@ -24,9 +24,8 @@ def marked_scene(screen: Screen) -> Scene:
         stage = screen.stages[screen.stage]
         return attrs.evolve(scene, figures=figures_in(stage.observation), marks=stage.marks)
     figures, marks = scene.figures, {} if picked else dict(perspective.marks)
-    marks |= {
-        cell: mark for cell, mark in _offered(perspective).items() if mark is not Mark.MOVABLE or cell not in marks
-    }
+    offered = _offered(perspective).items()
+    marks |= {cell: mark for cell, mark in offered if mark is not Mark.MOVABLE or cell not in marks}
     marks |= {cell: Mark.SELECTED for cell in picked if isinstance(cell, int)}
     if screen.lit:
         marks = dict.fromkeys(screen.lit, Mark.LIT)

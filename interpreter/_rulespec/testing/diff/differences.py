@@ -75,9 +75,8 @@ def compare(
         return _measured(tally or _plain_tally(rules, games, seed))
 
     samples = (sample(old), sample(new)) if shortest or broken else None
-    return Differences(
-        old, new, shortest, broken, samples, fuzzer.games, fuzzer.steps, comparison.meter.stopped_by_clock
-    )
+    was_stopped = comparison.meter.stopped_by_clock
+    return Differences(old, new, shortest, broken, samples, fuzzer.games, fuzzer.steps, was_stopped)
 
 
 def _broken_examples(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:

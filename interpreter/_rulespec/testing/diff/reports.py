@@ -10,6 +10,7 @@ from _rulespec.testing.diff.comparison import SCORES, SIDES
 from _rulespec.testing.diff.differences import LENGTH, Differences, Sample
 from _rulespec.testing.reports import CLOCK_NOTE, drawn, paragraphs, steps_taken
 from _rulespec.testing.search.shrinker import Shrunk
+from _rulespec.testing.search.tree import NO_GAME
 from rulespec.diagnostics import counted, shortened
 from rulespec.errors import RulesError
 
@@ -70,10 +71,9 @@ def _shifts(old: Sample, new: Sample) -> list[str]:
 
 
 def differences_json(found: Differences) -> dict[str, Any]:
-    game: dict[str, Any] = {"difference": None, "options": {}, "seed": 0, "steps": []}
-    if found.shortest:
-        case, message = found.shortest.node.case(), found.shortest.fault.diagnostic.message
-        game = {"difference": message, "options": dict(case.options), "seed": case.seed, "steps": list(case.steps)}
+    shortest = found.shortest
+    difference, case = (shortest.fault.diagnostic.message, shortest.node.case()) if shortest else (None, NO_GAME)
+    game = {"difference": difference, **case.fields()}
     random_play = found.samples and {
         side: {
             "games": sample.games,

@@ -51,10 +51,8 @@ class Traps:
                     pending.append(following)
             if not pending:
                 facts = {"it goes round among": counted(len(seen), "state")}
-                hint = "no `end` holds in any state that can follow"
-                return Fault(
-                    "law", Diagnostic("from here the game can never end", _first_end(rules), hint), NAME, facts
-                )
+                message, hint = "from here the game can never end", "no `end` holds in any state that can follow"
+                return Fault("law", Diagnostic(message, _first_end(rules), hint), NAME, facts)
         self._escaped.add((rules, node.position.key()))
         return None
 

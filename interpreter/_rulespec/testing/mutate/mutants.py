@@ -182,9 +182,8 @@ def _of_statement_or_declaration(node: object) -> Iterator[Mutant]:
         case tree.Formula(condition=condition) | tree.Routine(condition=condition) if condition:
             yield from (Mutant(condition.span, "true"), Mutant(condition.span, "false"))
         case tree.Routine():
-            yield from _reworded(
-                Span(node.span.source, node.span.start, node.name.span.start), r"(forced|fallback)\s+", ""
-            )
+            head = Span(node.span.source, node.span.start, node.name.span.start)
+            yield from _reworded(head, r"(forced|fallback)\s+", "")
 
 
 def _reworded(span: Span, pattern: str, text: str) -> Iterator[Mutant]:

@@ -173,12 +173,10 @@ def mutation_text(rules: Rules, trials: Iterable[Trial]) -> str:
     share = f" ({100 * caught // total}%)" if total else ""
     lines = [f"{rules.title}: the tests catch {caught} of {counted(total, 'change')} to play{share}."]
     if caught:
-        lines.append(
-            f"Caught: {listed(f'{verdicts[key]} by {name}' for key, name in CATCHERS.items() if verdicts[key])}."
-        )
-    lines.append(
-        f"Not counted: {verdicts[NO_CHANGE]} that changed no game tried, and {verdicts[INVALID]} that did not load."
-    )
+        catches = (f"{verdicts[key]} by {name}" for key, name in CATCHERS.items() if verdicts[key])
+        lines.append(f"Caught: {listed(catches)}.")
+    others = f"{verdicts[NO_CHANGE]} that changed no game tried, and {verdicts[INVALID]} that did not load"
+    lines.append(f"Not counted: {others}.")
     heading = ["No example, invariant or law notices these changes:"] if blocks else []
     return paragraphs([heading, *blocks, lines])
 
@@ -188,7 +186,7 @@ def mutation_json(trials: list[Trial]) -> dict[str, Any]:
     for trial in trials:
         if trial.witness:
             span, (old, new), case = trial.mutant.span, trial.mutant.lines(), trial.witness.node.case()
-            game = {"options": trial.witness.node.rules.options, "seed": case.seed, "steps": list(case.steps)}
+            game = case.fields() | {"options": trial.witness.node.rules.options}
             missed.append({"file": span.source.name, "line": span.line, "old": old, "new": new, **game})
     caught = sum(trial.verdict in CATCHERS for trial in trials)
     return {"caught": caught, "missed": missed, "not_counted": len(trials) - caught - len(missed)}

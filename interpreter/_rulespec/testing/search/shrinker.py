@@ -143,9 +143,8 @@ class _Shrinker:
         likely = [options for options in self.likely_options() if options not in self.exhausted]
         for options in likely:
             self.beam_over(options, effort / 2 / len(likely))
-        others = [
-            options for options in self.space.around(self.best.start.options) if options not in self.exhausted + likely
-        ]
+        around = self.space.around(self.best.start.options)
+        others = [options for options in around if options not in self.exhausted + likely]
         for done, options in enumerate(others):
             if allowance:
                 self.beam_over(options, allowance.left / (len(others) - done))

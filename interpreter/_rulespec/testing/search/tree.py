@@ -21,6 +21,13 @@ class Case:
     seed: int
     steps: tuple[str, ...] = ()
 
+    def fields(self) -> dict[str, object]:
+        """Gives it as every report's JSON has it."""
+        return {"options": dict(self.options), "seed": self.seed, "steps": list(self.steps)}
+
+
+NO_GAME = Case({}, 0)
+
 
 @attrs.frozen
 class Fault:
