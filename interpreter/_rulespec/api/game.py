@@ -230,9 +230,9 @@ class State(_Moment[Position]):
         Raises IllegalMoveError, UnreadableMoveError or AmbiguousMoveError; or PlayError if the rules go wrong.
         """
         position = self._inner
+        if type(move) is Move and any(map(operator.is_, position.legal_steps(), itertools.repeat(move._step))):
+            return State(self._game, position.after(move._step))
         if isinstance(move, Move):
-            if any(map(operator.is_, position.legal_steps(), itertools.repeat(move._step))):
-                return State(self._game, position.after(move._step))
             # It is a step of another position, where steps may have been told apart differently.
             text = str(move)
             is_here = position.steps_by_text().get(text) == move._step

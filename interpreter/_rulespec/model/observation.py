@@ -22,7 +22,7 @@ class Observation(Snapshot):
     __slots__ = ("_failure", "_legal", "_pools", "scores", "seat")
 
     def __init__(self, position: Position, seat: int) -> None:
-        self.rules, self.chapter, self.seat = position.rules, position.chapter, seat
+        self.rules, self.chapter, self.over, self.seat = position.rules, position.chapter, position.over, seat
         unseen = position.unseen_by(seat)
         self.data = tuple(self.rules.schema.censored(position.data, unseen))
         pools = pools_of(self.rules.components, position.data, unseen)

@@ -15,7 +15,7 @@ from _rulespec.model.step import Givens, Step
 from rulespec.diagnostics import Diagnostic, listed
 from rulespec.errors import PlayError, PositionError, RulesError
 from rulespec.program.schema import Data
-from rulespec.program.slots import ASKED, GENERATOR
+from rulespec.program.slots import ASKED, ENDING, GENERATOR
 
 
 class Position(Snapshot):
@@ -27,10 +27,8 @@ class Position(Snapshot):
     __slots__ = ("_by_text", "_givens", "_legal", "origin")
 
     def __init__(self, rules: Rules, data: Data, chapter: Chapter | None = None, origin: Origin | None = None) -> None:
-        self.rules = rules
-        self.data = data
-        self.chapter = chapter or Chapter()
-        self.origin = origin
+        self.rules, self.data, self.over = rules, data, data[ENDING] >= 0
+        self.chapter, self.origin = chapter or Chapter(), origin
         self._legal: list[Step] | None = None
         self._by_text: dict[str, Step] | None = None
         self._givens: Givens | None = None

@@ -17,10 +17,11 @@ from rulespec.program.schema import Data
 class Snapshot:
     """A game at one moment, read by name. Above the model, `data` is only ever handed to an engine."""
 
-    __slots__ = ("chapter", "data", "rules")
+    __slots__ = ("chapter", "data", "over", "rules")
     rules: Rules
     data: Data
     chapter: Chapter
+    over: bool
 
     @property
     def unseen(self) -> int:
@@ -60,11 +61,6 @@ class Snapshot:
     @property
     def turns(self) -> int:
         return int(self.data[slots.TURNS])
-
-    @property
-    def over(self) -> bool:
-        ending: int = self.data[slots.ENDING]
-        return ending >= 0
 
     @property
     def ending(self) -> str | None:

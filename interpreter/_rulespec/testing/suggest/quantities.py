@@ -38,7 +38,7 @@ class Quantity(NamedTuple):
     limits: tuple[float, float] = (0, float("inf"))
 
 
-def _of_pieces(components: Components) -> Iterator[Quantity]:
+def _of_pieces(components: Components, has_secrets: bool) -> Iterator[Quantity]:
     owned = [name for name, kind in components.kinds.items() if not kind.neutral]
     room = (0, components.grid.cells.bit_count())
     if components.kinds and components.grid.size:
@@ -54,7 +54,7 @@ def _of_pieces(components: Components) -> Iterator[Quantity]:
         for field in kind.attributes.values():
             if field.type == NUMBER:
                 yield Quantity(f"sum(c.{field.name} for c in {name})", f"{name}_{field.name}", Interest.TRENDS)
-    if components.unseen is not None:
+    if has_secrets:
         yield Quantity("count(face_down)", "face_down", Interest.EVERYTHING)
     for name, zone in components.zones.items():
         yield Quantity(f"count({name})", name, Interest.EVERYTHING, zone.per_player, False, (0, zone.size))
@@ -87,7 +87,7 @@ class Recorder(Oracle):
     def __init__(self, rules: Rules) -> None:
         super().__init__(rules)
         components = rules.components
-        quantities = [*_of_pieces(components), *_of_variables(components)]
+        quantities = [*_of_pieces(components, rules.program.has_secrets), *_of_variables(components)]
         self.seen = Measurements([each for each in quantities if _is_a_number(rules, each.text)])
         self._lists: dict[Rules, Expression] = {}
 
