@@ -105,7 +105,7 @@ class Searcher:
         """Searches from the simulator's slot 0. Finds nothing if the rules fail there."""
         effort = min(budget.effort or limits.LARGEST_NUMBER, limits.LARGEST_NUMBER)
         # With something to ask, the simulator comes up for air, and so Ctrl-C is heard.
-        stop = stop or (_never if effort > BRIEF_EFFORT else None)
+        stop = stop or ((lambda: False) if effort > BRIEF_EFFORT else None)
         if isinstance(kernel := self.kernel, AlphaBeta):
             depth = min(budget.depth or alpha_beta.DEEPEST, alpha_beta.DEEPEST)
             trusted = self.simulator.run(kernel.search, effort, depth, best, stop=stop)
@@ -125,10 +125,6 @@ class Searcher:
         # A draw by repetition depends on the way to it, which the search's table forgets.
         is_drawn = kernel.is_exact and not kernel.guesses and self._seats == 2 and not self.simulator.history(0)
         return Found(step, 0.5 + 0.49 * math.tanh(value / (2 * SWINGS_TO_THE_ODDS * self._swing)), bool(is_drawn))
-
-
-def _never() -> bool:
-    return False
 
 
 def _with_deadline(stop: Stop | None, started: float, seconds: float | None) -> Stop | None:

@@ -65,7 +65,7 @@ class PlainEngine(Engine):
         return self._runners[index]
 
     def _run(self, index: int, state: Draft, answers: Draft, log: Log) -> Data:
-        runner = self._runner(index)
+        runner = self._runners.get(index) or self._runner(index)
         self._refuel()
         try:
             while runner:
@@ -75,7 +75,8 @@ class PlainEngine(Engine):
         return tuple(state)
 
     def candidates(self, data: Data) -> list[Candidate]:
-        found = self.every_way(data, every_given=False)
+        self._refuel()
+        found = self._listed(data, False)
         if self._repeats_steps:
             ways: dict[Candidate, Candidate] = {}
             for candidate in found:
@@ -109,9 +110,9 @@ class PlainEngine(Engine):
         later = tuple(state)
         return max(self._best_worth(later, step) for step in self._listed(later, every_given=False))
 
-    def every_way(self, data: Data, every_given: bool = True) -> list[Candidate]:
+    def every_way(self, data: Data) -> list[Candidate]:
         self._refuel()
-        return self._listed(data, every_given)
+        return self._listed(data, every_given=True)
 
     def _listed(self, data: Data, every_given: bool) -> list[Candidate]:
         index, me = data[slots.RESTING_AT], data[slots.ASKED]
