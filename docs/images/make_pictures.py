@@ -3,11 +3,9 @@
 Needs the development dependencies and the DejaVu Sans Mono fonts.
 """
 
-import random
 import tempfile
 from pathlib import Path
 
-from _rulespec.players.monte_carlo import search
 from PIL import Image, ImageDraw, ImageFont
 
 import rulespec
@@ -45,11 +43,11 @@ def photograph(terminal, path):
 
 def midgame(name, opening, steps, seed, folder):
     """A saved game in which the computer has played both sides for a while."""
-    state, chance = rulespec.load(name).start(seed), random.Random(seed)
+    state, computer = rulespec.load(name).start(seed), rulespec.Computer(effort=EFFORT, seed=seed)
     for step in opening:
         state = state.play(step)
     for _ in range(steps):
-        state = state.play(search(state.view(state.player), chance, EFFORT))
+        state = state.play(computer(state.view(state.player)))
     path = Path(folder, f"{name}.json")
     path.write_text(state.record().to_json(), encoding="utf-8")
     return state, path
