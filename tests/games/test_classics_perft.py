@@ -3,18 +3,21 @@
 import pytest
 
 from _rulespec.api.game import position_of
+from _rulespec.engines.choice import EngineChoice
 from tests.counting import perft
 from tests.games.classics import COUNTS
 from tests.games.library import load
 
 MOST_NODES = {"othello": 1_000_000, "checkers": 1_000_000, "hex": 1_000_000, "tic_tac_toe": 1_000_000}
+MOST_NODES_IN_PYTHON = 60_000
 
 
 @pytest.mark.parametrize(
-    "count", [count for count in COUNTS if count.nodes < MOST_NODES.get(count.row["game"], 60_000)], ids=str
+    "count", [each for each in COUNTS if each.nodes < MOST_NODES.get(each.row["game"], MOST_NODES_IN_PYTHON)], ids=str
 )
 def test_perft(count):
-    assert perft(position_of(count.start()), count.depth) == count.nodes
+    engine = EngineChoice("core" if count.nodes < MOST_NODES_IN_PYTHON else "native", jobs=1)
+    assert perft(position_of(count.start()), count.depth, engine) == count.nodes
 
 
 @pytest.mark.parametrize(("depth", "nodes"), list(enumerate([9, 81, 658, 4265, 27117], 1)))

@@ -64,6 +64,8 @@ def test_the_plain_prompt_completes_and_reloads_while_it_waits(run):
         terminal.wait_for("Reloaded Yours")
         terminal.send("\r")
         terminal.wait_for("The game ends")
+        # Until the next prompt is up, the terminal itself would swallow the key.
+        terminal.wait_for("mine.game\nred>")
         terminal.send("\x04")
         assert terminal.wait_for_exit() == 0
         assert b"\x1b[?1049h" not in terminal.written

@@ -118,7 +118,7 @@ def test_mutated_games_of_the_library(seed):
 
 @pytest.mark.parametrize("has_bit_deposit", [True, False])
 def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
-    """Clones are one mask, jumps a fan, hops are tried first, and the `may` has no head."""
+    """Clones are one mask, jumps are setwise, hops are tried first, and the `may` is not counted in bulk."""
     if has_bit_deposit and not machine.has_bit_deposit():
         pytest.skip("this processor has no quick instruction for it")
     monkeypatch.setattr(machine, "has_bit_deposit", lambda: has_bit_deposit)
@@ -128,13 +128,9 @@ def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
         "move dither:\n    may: choose k in 10..11\n",
         {"size": 9},
     )
-    playouts, legal = (
-        Playouts(rules_of(game).program, 3, 1, checking=True),
-        {str(move) for move in game.start().moves()},
-    )
-    seen = Counter(
-        list(retraced(rules_of(game), playouts, number))[-1].history[0] for number in range(100 * len(legal))
-    )
+    rules, legal = rules_of(game), {str(move) for move in game.start().moves()}
+    playouts = Playouts(rules.program, 3, 1, checking=True)
+    seen = Counter(list(retraced(rules, playouts, number))[-1].history[0] for number in range(100 * len(legal)))
     assert set(seen) == legal
     # Chi-squared with 21 degrees of freedom is above 47 once in a thousand times.
     assert len(legal) == 22
