@@ -1,9 +1,9 @@
 import argparse
 import os
 import re
-import shlex
 from pathlib import Path
 
+from _rulespec import shell
 from _rulespec.cli import common, templates
 from _rulespec.session.saves import outside_file
 from rulespec.diagnostics import printable
@@ -29,8 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     except FileExistsError:
         raise RulespecError(f"{path} is there already, and stays as it is; choose another name") from None
     print(printable(f"Wrote {path}. Play it, and edit it while you do:"))
-    print(printable(f"  rulespec play {shlex.quote(str(path))}"))
-    print(printable(f"  rulespec test {shlex.quote(str(path))}"))
+    print(printable(f"  rulespec play {shell.quoted(path)}"))
+    print(printable(f"  rulespec test {shell.quoted(path)}"))
     return 0
 
 

@@ -2,11 +2,11 @@
 
 import itertools
 import os
-import shlex
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from _rulespec import shell
 from _rulespec.model import Position
 from _rulespec.model.rules import settings
 from _rulespec.model.scene import referee_scene
@@ -114,8 +114,8 @@ def _example_block(failure: Failure, case: Case) -> list[str]:
 def _for_a_shell(path: Path) -> str:
     home = Path(os.path.expanduser("~"))
     if os.name == "posix" and home != home.parent and path.is_relative_to(home):
-        return f"~/{shlex.quote(str(path.relative_to(home)))}"
-    return shlex.quote(str(path)) if os.name == "posix" else f'"{path}"'
+        return f"~/{shell.quoted(path.relative_to(home))}"
+    return shell.quoted(path)
 
 
 def _cycle(last: TreeNode) -> tuple[tuple[str, ...], tuple[str, ...]]:
