@@ -14,12 +14,14 @@ from rulespec.lowering.values import Value
 from rulespec.program.code import Const, Expr, Var, Wording
 from rulespec.program.evaluator import Evaluator
 from rulespec.program.types import CELLS, NUMBER, PATH, TRUTH, Type
+from rulespec.stack import deep
 from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_template
 
 EXPECTED_NOUNS = {"player": "player", "steps": "pattern", "path": "pattern"}
 
 
+@deep
 def check(context: Context, expression: tree.Expression, noun: str = "") -> Value:
     """Checks and lowers an expression. `noun` is what an unknown name was probably meant to be."""
     checker = context.checker

@@ -19,6 +19,7 @@ from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Expr, Mark, Statement, Traits, Var
 from rulespec.program.types import EMPTY, KIND, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE, Type
+from rulespec.stack import deep
 from rulespec.syntax import tree
 
 ASKING_PLACES = (Place.MOVE, Place.PLAY, Place.UNUSED)
@@ -29,6 +30,7 @@ def check_block(context: Context, block: tree.Block) -> Block:
     return tuple(lowered for statement in block for lowered in check_statement(inner, statement))
 
 
+@deep
 def check_statement(context: Context, statement: tree.Statement) -> Block:
     """Lowers a statement, reports its mistakes, and adds any local that it binds to the context."""
     checker = context.checker

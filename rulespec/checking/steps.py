@@ -8,6 +8,7 @@ from rulespec.checking.reporting import Reporter
 from rulespec.diagnostics import Diagnostic, Span
 from rulespec.program import code
 from rulespec.program.code import Mark
+from rulespec.stack import deep
 
 # A stretch of path with no choice in it keeps the step open, or closes it. One that only enters a loop closes it too,
 # unless all that has been chosen is which move to play.
@@ -66,6 +67,7 @@ class StepChecker:
     def check_play(self, play: code.Block) -> None:
         self.then(Shape(answers=NOBODY), self.block(play))
 
+    @deep
     def block(self, block: code.Block) -> Shape:
         shape = Shape()
         for statement in block:

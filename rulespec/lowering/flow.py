@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from rulespec.program import code
 from rulespec.program.code import Free, Mark, Traits, Var, free_in
 from rulespec.program.graph import Branch, Enter, Leave, Node
+from rulespec.stack import deep
 
 LOOP_MARKS = (Mark.LOOP_START, Mark.ROUND_END, Mark.LOOP_END)
 
@@ -127,6 +128,7 @@ def _reads(action: object) -> Free:
     return frozenset()
 
 
+@deep
 def _block_reads(block: Iterable[code.Statement]) -> Free:
     reads: Free = frozenset()
     for statement in reversed(tuple(block)):

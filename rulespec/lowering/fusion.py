@@ -6,6 +6,7 @@ from rulespec.lowering import expressions as build
 from rulespec.program import code
 from rulespec.program.code import Expr, Var
 from rulespec.program.operations import Op
+from rulespec.stack import deep
 
 
 def fused(given: code.Choose, following: object) -> code.Choose | None:
@@ -33,6 +34,7 @@ def _mask_behind(sequence: Expr) -> Expr | None:
     return None
 
 
+@deep
 def _for_all_at_once(mask: Expr, var: Var, sources: Var) -> Expr | None:
     """Builds the union of `mask` over every `var` in `sources`, where its operations distribute over unions."""
     if var not in mask.free:

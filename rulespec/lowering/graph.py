@@ -12,6 +12,7 @@ from rulespec.program.game import Graph, MoveRule
 from rulespec.program.graph import Branch, Enter, Leave, Node
 from rulespec.program.operations import Op
 from rulespec.program.slots import MOVER
+from rulespec.stack import deep
 
 GAME_OVER = 0
 
@@ -44,6 +45,7 @@ class GraphBuilder:
         self.nodes.append(Node(action, list(targets), self.routine))
         return len(self.nodes) - 1
 
+    @deep
     def block(self, block: Block, after: int) -> int:
         for statement in reversed(block):
             after = self.statement(statement, after)

@@ -179,6 +179,11 @@ class If:
     then: Block
     otherwise: Block = ()
     span: Span | None = None
+    traits: Traits = attrs.field(init=False)
+
+    @traits.default
+    def _traits(self) -> Traits:
+        return traits_of(*self.then, *self.otherwise)
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -189,6 +194,12 @@ class Loop:
     subject: Expr
     body: Block
     span: Span | None = None
+    traits: Traits = attrs.field(init=False)
+
+    @traits.default
+    def _traits(self) -> Traits:
+        inner = traits_of(*self.body)
+        return inner | Traits.CLOSES_STEP if inner & Traits.ASKS else inner
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -254,6 +265,11 @@ class May:
     body: Block
     chooser: Expr
     span: Span
+    traits: Traits = attrs.field(init=False)
+
+    @traits.default
+    def _traits(self) -> Traits:
+        return Traits.ASKS | Traits.CLOSES_STEP | traits_of(*self.body)
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -294,15 +310,10 @@ def traits_of(*statements: Statement) -> Traits:
                 traits |= Traits.REQUIRES
             case Choose() | Label():
                 traits |= Traits.ASKS
-            case May():
-                traits |= Traits.ASKS | Traits.CLOSES_STEP | traits_of(*statement.body)
             case Turn():
                 traits |= Traits.ASKS | Traits.CLOSES_STEP
-            case If():
-                traits |= traits_of(*statement.then, *statement.otherwise)
-            case Loop():
-                inner = traits_of(*statement.body)
-                traits |= inner | Traits.CLOSES_STEP if inner & Traits.ASKS else inner
+            case If() | Loop() | May():
+                traits |= statement.traits
             case Do():
                 traits |= statement.procedure.traits
     return traits

@@ -9,6 +9,7 @@ from rulespec.errors import mistake
 from rulespec.program import code
 from rulespec.program.operations import DIVISION_BY_ZERO, MEANINGS, OVERFLOW
 from rulespec.program.types import Datum
+from rulespec.stack import deep
 
 
 class Evaluator:
@@ -16,6 +17,7 @@ class Evaluator:
         self.state = state
         self.rounds = rounds
 
+    @deep
     def value(self, expression: code.Expr, bound: Mapping[code.Var, object]) -> Any:
         match expression:
             case code.Const():

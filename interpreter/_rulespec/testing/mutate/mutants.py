@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import attrs
 
-from rulespec import limits
 from rulespec.compiler import read_spec
 from rulespec.diagnostics import Source, Span
+from rulespec.stack import deep
 from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_file
 from rulespec.variants import Spec
@@ -92,9 +92,8 @@ class Workbench:
         self._examples: dict[Source, list[tuple[int, int]]] = {}
         self.mutants: list[Mutant] = []
         for source, layer in spec.layers.items():
-            with limits.room_to_recurse():
-                declarations = parse_file(source)[0]
-                found = list(_within(tuple(declarations))) if layer == spec.layers[self._main] else []
+            declarations = parse_file(source)[0]
+            found = _within(tuple(declarations)) if layer == spec.layers[self._main] else []
             self.mutants += sorted(dict.fromkeys(found), key=lambda mutant: mutant.span.start)
             ends = [*(declaration.span.start for declaration in declarations[1:]), len(source.text)]
             extents = zip(declarations, ends, strict=False)
@@ -114,7 +113,12 @@ class Workbench:
         return read_spec(attrs.evolve(self._main, text=texts[self._main]), edits)
 
 
-def _within(node: object) -> Iterator[Mutant]:
+@deep
+def _within(node: object) -> list[Mutant]:
+    return list(_each_within(node))
+
+
+def _each_within(node: object) -> Iterator[Mutant]:
     match node:
         case tree.Invariant() | tree.Example() | tree.Formula(keyword="hint") | tree.Say():
             pass
@@ -123,7 +127,7 @@ def _within(node: object) -> Iterator[Mutant]:
         case tree.Operation(operator="list" | "set"):
             # A table of numbers would swamp the other changes.
             for item in node.operands:
-                yield from list(_within(item))[: 1 if isinstance(item, tree.Number) else None]
+                yield from _within(item)[: 1 if isinstance(item, tree.Number) else None]
         case tuple():
             for item in node:
                 yield from _within(item)
