@@ -95,3 +95,11 @@ def test_a_renamed_game_with_the_same_rules_replays():
 def test_an_imagined_state_has_no_record():
     with pytest.raises(rulespec.RecordError, match="imagined"):
         library_game("hex").start().view("black").sample().record()
+
+
+def test_optional_keys_are_written_only_when_they_say_something():
+    plain = json.loads(library_game("expansao").start().record().to_json())
+    assert list(plain) == ["format", "game", "rules", "options", "seed", "position", "steps"]
+    full = plain | {"file": "caf\udce9/mine.game", "peeked": True, "tags": {"Black": "João"}}
+    assert json.loads(rulespec.Record.from_json(json.dumps(full)).to_json().encode()) == full
+    assert json.loads(rulespec.Record.from_json(json.dumps(plain | {"tags": ["mine"]})).to_json()) == plain

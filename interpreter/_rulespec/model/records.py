@@ -16,13 +16,15 @@ from rulespec.errors import PlayError, RecordError, RulesError, RulespecError
 from rulespec.program.game import OptionValue
 
 FORMAT = 1
+OPTIONAL_KEYS = ("file", "peeked", "tags")
 
 
 @attrs.frozen
 class Record:
     """Enough to play a game again. `rules` is a hash of the rule files; `position` is None for the usual start.
 
-    `file` may say where the rule file was, for a game that is not in the library.
+    `file` may say where the rule file was, for a game that is not in the library. `peeked` says that a player learned
+    a secret out of turn. `tags` are those of the PGN that the game came from.
     """
 
     game: str
@@ -32,34 +34,58 @@ class Record:
     position: str | None
     steps: tuple[str, ...]
     file: str | None = attrs.field(default=None, eq=False)
+    peeked: bool = attrs.field(default=False, eq=False, kw_only=True)
+    tags: dict[str, str] = attrs.field(factory=dict, eq=False, kw_only=True)
 
     def to_json(self) -> str:
         """Writes it as a saved game is stored."""
-        fields = {"format": FORMAT, **attrs.asdict(self, filter=lambda field, value: field.name != "file" or value)}
-        lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in fields.items())
-        return "{\n" + ",\n".join(lines) + "\n}\n"
+        return json_of(self)
 
     @classmethod
     def from_json(cls, text: str) -> "Record":
         """Reads a record of any format so far. Raises RecordError if it is damaged, or too new."""
-        try:
-            fields = _parsed(text)
-        except (ValueError, RecursionError) as error:
-            reason = f"{error.msg} at line {error.lineno}" if isinstance(error, JSONDecodeError) else "it is too large"
-            raise RecordError(f"this is not a record, or it is damaged: {reason}") from None
-        if not isinstance(fields, dict) or type(fields.get("format")) is not int or fields["format"] < 1:
-            raise RecordError("this is not a record: it has no `format` that is a whole number")
-        if fields["format"] > FORMAT:
-            advice = "which needs a newer rulespec; upgrade to open it"
-            raise RecordError(f"this record has format {fields['format']}, {advice}")
-        options, steps = _field(fields, "options", dict), _field(fields, "steps", list)
-        if not all(isinstance(value, int | str) for value in options.values()):
-            raise RecordError("this record is damaged: an option must be a number, a truth value or a name")
-        if not all(isinstance(step, str) for step in steps):
-            raise RecordError("this record is damaged: each of its `steps` must be text")
-        position, file = (None if fields.get(key) is None else _field(fields, key, str) for key in ("position", "file"))
-        game, rules = _field(fields, "game", str), _field(fields, "rules", str)
-        return cls(game, rules, options, _field(fields, "seed", int), position, tuple(steps), file)
+        return record_in(stored_fields(text))
+
+
+def json_of(record: Record, **more: object) -> str:
+    """Writes a record and further keys, one to a line. An optional key that says nothing is left out."""
+    fields = {"format": FORMAT, **attrs.asdict(record), **more}
+    kept = {key: value for key, value in fields.items() if value or key not in (*OPTIONAL_KEYS, *more)}
+    lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in kept.items())
+    # A file's name that is not UTF-8 holds lone surrogates, which can be stored only as escapes.
+    return "{\n" + ",\n".join(lines).encode(errors="backslashreplace").decode() + "\n}\n"
+
+
+def stored_fields(text: str) -> dict[str, Any]:
+    """Reads the keys of a stored game, and checks its format."""
+    try:
+        fields = _parsed(text)
+    except (ValueError, RecursionError) as error:
+        reason = "a number in it is too long" if isinstance(error, ValueError) else "it is nested too deeply"
+        reason = f"{error.msg} at line {error.lineno}" if isinstance(error, JSONDecodeError) else reason
+        raise RecordError(f"this is not a record, or it is damaged: {reason}") from None
+    if not isinstance(fields, dict) or type(fields.get("format")) is not int or fields["format"] < 1:
+        raise RecordError("this is not a record: it has no `format` that is a whole number")
+    if fields["format"] > FORMAT:
+        advice = "which needs a newer rulespec; upgrade to open it"
+        raise RecordError(f"this record has format {fields['format']}, {advice}")
+    return fields
+
+
+def record_in(fields: dict[str, Any]) -> Record:
+    options, steps = _field(fields, "options", dict), _field(fields, "steps", list)
+    if not all(isinstance(value, int | str) for value in options.values()):
+        raise RecordError("this record is damaged: an option must be a number, a truth value or a name")
+    if not all(isinstance(step, str) for step in steps):
+        raise RecordError("this record is damaged: each of its `steps` must be text")
+    position, file = (None if fields.get(key) is None else _field(fields, key, str) for key in ("position", "file"))
+    game, rules, seed = _field(fields, "game", str), _field(fields, "rules", str), _field(fields, "seed", int)
+    # Earlier releases ignored these two keys, so a file that uses them for something else must still open.
+    tags = fields["tags"] if isinstance(fields.get("tags"), dict) else {}
+    tags = {name: value for name, value in tags.items() if isinstance(value, str)}
+    return Record(
+        game, rules, options, seed, position, tuple(steps), file, peeked=bool(fields.get("peeked")), tags=tags
+    )
 
 
 def record_of(position: Position) -> Record:
