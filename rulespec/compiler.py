@@ -5,7 +5,6 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
-from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, endings, examples, expressions, routines
 from rulespec.checking.components import check_components
@@ -23,6 +22,7 @@ from rulespec.program.game import MoveRule, Program
 from rulespec.program.slots import ENDING, MOVER
 from rulespec.program.types import Type
 from rulespec.sources import from_text, stem_of
+from rulespec.stack import deep
 from rulespec.syntax import tree
 from rulespec.syntax.parser import MOST_ERRORS, parse_expression
 from rulespec.variants import Spec
@@ -30,13 +30,13 @@ from rulespec.variants import Spec
 T = TypeVar("T")
 
 
+@deep
 def read_spec(source: Source, edits: Mapping[Path, str] | None = None) -> Spec:
     """Parses a file and merges it with its parents and includes.
 
     `edits` holds text to use in place of files, by their resolved paths.
     """
-    with limits.room_to_recurse():
-        return Spec(source, edits or {})
+    return Spec(source, edits or {})
 
 
 def compile_spec(spec: Spec, options: Mapping[str, object]) -> Program:
@@ -58,8 +58,9 @@ def compile_expression(
     return _checked(Checker(spec, options), expression)
 
 
+@deep
 def _checked(checker: Checker, build_it: Callable[[Checker], T]) -> T:
-    with limits.room_to_recurse(), checker.report.collecting():
+    with checker.report.collecting():
         try:
             return build_it(checker)
         except TooLarge as stop:

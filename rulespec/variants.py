@@ -1,6 +1,6 @@
 """Merges a file with its parents and includes into one spec."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 import attrs
@@ -45,8 +45,9 @@ def namespace_of(keyword: str) -> str:
 class Spec:
     """A game's declarations. A file's layer is how many `extends` lie between its game and the oldest ancestor."""
 
-    def __init__(self, source: Source, edits: Mapping[Path, str]) -> None:
-        self._edits = edits
+    def __init__(self, source: Source, edits: Mapping[Path, str], named: Iterable[Source] = ()) -> None:
+        """`named` gives the file for each `extends` and `include` in turn, if they have been read before."""
+        self._edits, self._read_before, self._named = edits, iter(named), list[Source]()
         self.source = source = self._edited(source)
         self.title = self.about = ""
         self.header = Span(source, 0, 0)
@@ -60,6 +61,16 @@ class Spec:
             self._add_game(source, [])
         except RulesError as error:
             raise RulesError([*self.errors, *error.diagnostics]) from None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickles the texts, since their trees may be deeper than pickle can recurse."""
+        return Spec, (self.source, {}, self._named)
+
+    def with_examples(self, examples: Iterable[tree.Example]) -> "Spec":
+        """Gives a spec with those examples in place of its own. They may come from another file."""
+        other = object.__new__(Spec)
+        vars(other).update(vars(self), examples=list(examples))
+        return other
 
     def single(self, keyword: str) -> Definition | None:
         return self.namespaces[keyword].get(keyword)
@@ -99,13 +110,14 @@ class Spec:
         return declarations[1:] if declarations and declarations[0].keyword == "language" else declarations
 
     def _find(self, name: tree.Text, chain: list[Source]) -> Source:
-        found = sources.find_named(name.value, name.span)
+        found = next(self._read_before, None) or sources.find_named(name.value, name.span)
         if any(_same_file(found, earlier) for earlier in chain):
             circle = " -> ".join(source.name for source in [*chain, found])
             raise mistake(name.span, f"these files name each other in a cycle: {circle}")
         if len(chain) >= limits.FILE_CHAIN:
             raise mistake(name.span, f"a chain of `extends` and `include` may have {limits.FILE_CHAIN} files at most")
-        return self._edited(found)
+        self._named.append(self._edited(found))
+        return self._named[-1]
 
     def _edited(self, source: Source) -> Source:
         text = self._edits.get(source.path.resolve()) if source.path and self._edits else None

@@ -1,6 +1,5 @@
 """Runs the examples of a rule file."""
 
-import copy
 from collections.abc import Iterable, Iterator
 
 import attrs
@@ -32,9 +31,7 @@ class FailedExample:
 
 def with_examples(spec: Spec, examples: Iterable[tree.Example]) -> Spec:
     """Gives a spec with those examples in place of its own. They may come from another file."""
-    other = copy.copy(spec)
-    other.examples = list(examples)
-    return other
+    return spec.with_examples(examples)
 
 
 def failed_examples(rules: Rules) -> Iterator[FailedExample]:
