@@ -96,8 +96,6 @@ def editor(tmp_path):
     async def leave():
         await editor.client.shutdown_async(None)
         editor.client.exit(None)
-        # The server sometimes outlives `exit` while its input stays open.
-        editor.client.protocol.writer.close()
         await editor.client.stop()
 
     editor.wait(leave())

@@ -1,6 +1,5 @@
 import argparse
 import logging
-import os
 import sys
 
 from _rulespec.extras import require_extra
@@ -12,9 +11,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     require_extra("pygls", "lsp", "the language server")
-    from _rulespec.bridges.lsp.server import server
+    from _rulespec.bridges.lsp.server import Server
 
-    logging.getLogger("pygls").setLevel(logging.ERROR)
-    # It closes the stream that it is given.
-    server.start_io(stdout=os.fdopen(os.dup(sys.stdout.fileno()), "wb"))
-    return 0
+    # pygls would log with a traceback whatever the editor is told in words.
+    logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    # Not `sys.stdin` itself: Python aborts if it has to close that at exit while another thread is reading it.
+    messages = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+    server = Server(sys.stdout.buffer)
+    return server.protocol.serve(messages, server.check)

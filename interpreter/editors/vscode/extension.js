@@ -2,7 +2,9 @@ const { languages } = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
 const server = { command: "rulespec", args: ["lsp"] };
-const client = new LanguageClient("rulespec", server, { documentSelector: [{ language: "rulespec" }] });
+// Not `git:` and the like: an old revision would be checked without its parents.
+const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "rulespec" }));
+const client = new LanguageClient("rulespec", server, { documentSelector });
 
 exports.activate = () => {
   languages.setLanguageConfiguration("rulespec", { comments: { lineComment: "#" } });

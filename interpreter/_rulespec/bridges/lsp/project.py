@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -42,6 +42,17 @@ class Project:
         found = [symbol for file in self._files(self.root or self.source) for symbol in outline(file).symbols]
         return [*found, *(member for symbol in found for member in symbol.members)]
 
+    def paths(self) -> Iterator[Path]:
+        """Lists where a change on disk could change the mistakes. Some of these may not be there yet."""
+        for file in self._files(self.root or self.source):
+            if file.path:
+                names = (word.text[1:-1].replace("\\", "/") for word in outline(file).files)
+                stems = [name.removesuffix(sources.SUFFIX) for name in names]
+                yield from (file.path.parent / (stem + suffix) for stem in stems for suffix in sources.SUFFIXES)
+                yield file.path
+        if self.root is None:
+            yield from (*self._folders(), *self._neighbours())
+
     def mistakes(self) -> list[Diagnostic]:
         """Checks the game and runs its set-up. A file that no game includes can only be parsed."""
         try:
@@ -68,17 +79,26 @@ class Project:
                 (parents if _has_header(other) else parts).extend(self._files(other, (*chain, source), seen))
         return [*parents, source, *parts]
 
+    def _folders(self) -> Sequence[Path]:
+        return self.source.path.resolve().parents[:FOLDERS_UP] if self.source.path else ()
+
+    def _neighbours(self) -> Iterator[Path]:
+        """Lists the rule files, saved or only open, that could include this one."""
+        for folder in self._folders():
+            paths = {path for path in self._edits if path.parent == folder}
+            with suppress(OSError):
+                paths |= {path for path in folder.iterdir() if path.name.endswith(sources.SUFFIXES)}
+            yield from sorted(path for path in paths if path in self._edits or os.path.isfile(path))[:MOST_NEIGHBOURS]
+
     def _includers(self) -> Iterator[Source]:
-        path = self.source.path.resolve() if self.source.path else None
-        for folder in path.parents[:FOLDERS_UP] if path else ():
-            names = os.listdir(folder) if os.access(folder, os.R_OK) else []
-            nearby = sorted(folder / name for name in names if name.endswith(sources.SUFFIXES))[:MOST_NEIGHBOURS]
-            for other in filter(Path.is_file, nearby):
-                with suppress(RulesError):
-                    game = self._as_edited(sources.read(other))
-                    is_likely = "include" in game.text and _has_header(game)
-                    if is_likely and any(file.path and file.path.resolve() == path for file in self._files(game)):
-                        yield game
+        path = self.source.path and self.source.path.resolve()
+        for other in self._neighbours():
+            with suppress(RulesError):
+                text = self._edits.get(other.resolve())
+                game = source_of(sources.read(other).text if text is None else text, str(other), other)
+                is_likely = "include" in game.text and _has_header(game)
+                if is_likely and any(file.path and file.path.resolve() == path for file in self._files(game)):
+                    yield game
 
 
 def _has_header(source: Source) -> bool:

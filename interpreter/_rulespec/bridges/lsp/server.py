@@ -1,25 +1,28 @@
 """The protocol's side of the language server, on pygls."""
 
-import asyncio
+import functools
+import os
+from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from lsprotocol import types as lsp
+from pygls.exceptions import PyglsError
+from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
 from _rulespec.bridges.lsp import answers
-from _rulespec.bridges.lsp.locations import Places
+from _rulespec.bridges.lsp.connection import Connection
+from _rulespec.bridges.lsp.locations import Places, path_of
 from _rulespec.bridges.lsp.project import Project, source_of
 from _rulespec.bridges.lsp.symbols import Symbol, outline
+from _rulespec.session.watching import Watcher
 from rulespec import sources
 from rulespec.diagnostics import Diagnostic, Source, Span
-from rulespec.errors import RulesError
+from rulespec.errors import RulesError, mistake
 from rulespec.syntax.formatter import formatted
 from rulespec.version import __version__
 
-SECONDS_OF_QUIET = 0.15
 # Each kind of name, as the protocol's kinds of symbol and of completion.
 KINDS = {
     **dict.fromkeys(("move", "setup", "play"), "Method"),
@@ -37,71 +40,89 @@ KINDS = {
 
 
 class Server(LanguageServer):
-    checking: asyncio.TimerHandle | None = None
+    """Serves one editor, to which it writes on `output`."""
 
-    def path_of(self, uri: str) -> Path | None:
-        return Path(path) if uri.startswith("file:") and (path := to_fs_path(uri)) else None
+    protocol: Connection
+
+    def __init__(self, output: BinaryIO) -> None:
+        super().__init__("rulespec", __version__, lsp.TextDocumentSyncKind.Full, protocol_cls=Connection)
+        self.protocol.set_writer(StdoutWriter(output))
+        self.is_stale, self._watcher = False, Watcher()
+        for method, (handler, options) in FEATURES.items():
+            self.feature(method, options)(handler)
+
+    def check(self) -> None:
+        """Publishes the mistakes of every open file, if any file has changed: a parent can break its variants."""
+        # Not every editor watches files for a server, and none watches those outside its workspace unasked.
+        if not self.is_stale and not self._watcher.has_news():
+            return
+        self.is_stale, self._watcher = False, Watcher()
+        for document in self.workspace.text_documents.values():
+            try:
+                found = [_diagnostic(self, each, document.uri) for each in self._mistakes(document.uri)]
+            except Exception as error:
+                # As in a request, a fault of ours must not end the session.
+                self.report_server_error(error, PyglsError)
+                continue
+            published = lsp.PublishDiagnosticsParams(document.uri, list(filter(None, found)), document.version)
+            self.text_document_publish_diagnostics(published)
+
+    def _mistakes(self, uri: str) -> list[Diagnostic]:
+        try:
+            project = self.project(uri)
+            self._watcher.watch(project.paths())
+            return project.mistakes()
+        except RulesError as error:
+            return list(error.diagnostics)
+
+    def _open_texts(self) -> dict[str, str]:
+        # pygls's own keys are percent-decoded, so they are no URIs.
+        return {document.uri: document.source for document in self.workspace.text_documents.values()}
+
+    def _opened_as(self, uri: str) -> str:
+        """Gives the URI by which the editor has that file open, or else the same one."""
+        texts, path = self._open_texts(), path_of(uri)
+        if uri in texts or path is None:
+            return uri
+        return next((each for each in texts if (other := path_of(each)) and other.resolve() == path.resolve()), uri)
 
     def text_of(self, uri: str) -> str:
-        return self.workspace.get_text_document(uri).source
+        """Gives a file as the editor has it, or as it would if it opened it. Raises RulesError if there is none."""
+        text, path = self._open_texts().get(self._opened_as(uri)), path_of(uri)
+        if text is not None:
+            return text
+        with suppress(OSError):
+            if path and os.path.isfile(path) and sources.read(path):
+                return sources.decode(path.read_bytes())
+        raise mistake(None, f"cannot read {uri}")
 
     def source(self, uri: str) -> Source:
-        return source_of(self.text_of(uri), str(self.path_of(uri) or uri), self.path_of(uri))
+        path = path_of(uri)
+        return source_of(self.text_of(uri), str(path or uri), path)
 
     def project(self, uri: str) -> Project:
-        paths = {each: self.path_of(each) for each in self.workspace.text_documents}
-        edits = {path.resolve(): self.text_of(each) for each, path in paths.items() if path}
+        edits = {path.resolve(): text for each, text in self._open_texts().items() if (path := path_of(each))}
         return Project(self.source(uri), edits)
 
-    def places(self, text: str) -> Places:
-        return Places(text, str(getattr(encoding := self.workspace.position_encoding, "value", encoding) or "utf-16"))
+    def places(self, uri: str) -> Places:
+        encoding = self.workspace.position_encoding
+        return _places(self.text_of(uri), str(getattr(encoding, "value", encoding)))
 
     def locate(self, span: Span, asking: str) -> lsp.Location:
         """Puts a span in the protocol's terms. `asking` is the file that a span with no path lies in."""
         path = span.source.path
-        if path is None:
-            return lsp.Location(asking, self.places(self.text_of(asking)).range(span))
-        for uri in (asking, *self.workspace.text_documents):
-            if (other := self.path_of(uri)) and other.resolve() == path.resolve():
-                return lsp.Location(uri, self.places(self.text_of(uri)).range(span))
-        return lsp.Location(path.resolve().as_uri(), self.places(sources.decode(path.read_bytes())).range(span))
+        uri = self._opened_as(path.resolve().as_uri()) if path and path != path_of(asking) else asking
+        return lsp.Location(uri, self.places(uri).range(span))
 
     def place_asked(self, asked: lsp.CompletionParams | lsp.HoverParams | lsp.DefinitionParams) -> tuple[Project, int]:
         project = self.project(uri := asked.text_document.uri)
-        return project, self.places(self.text_of(uri)).offset(project.source, asked.position)
+        return project, self.places(uri).offset(project.source, asked.position)
 
 
-server = Server("rulespec", __version__, text_document_sync_kind=lsp.TextDocumentSyncKind.Full)
+_places = functools.lru_cache(maxsize=16)(Places)
 
 
-@server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
-@server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
-@server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
-def check_soon(_: Any) -> None:
-    if server.checking:
-        server.checking.cancel()
-    server.checking = asyncio.get_running_loop().call_later(SECONDS_OF_QUIET, _check_every_file)
-
-
-@server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
-def forget(closed: lsp.DidCloseTextDocumentParams) -> None:
-    server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(closed.text_document.uri, []))
-    check_soon(closed)
-
-
-def _check_every_file() -> None:
-    """Publishes the mistakes of every open file, since a change to a parent can break its variants."""
-    for uri, document in list(server.workspace.text_documents.items()):
-        try:
-            mistakes = server.project(document.uri).mistakes()
-        except RulesError as error:
-            mistakes = list(error.diagnostics)
-        found = [shown for mistake in mistakes if (shown := _diagnostic(mistake, document.uri))]
-        published = lsp.PublishDiagnosticsParams(document.uri or uri, found, document.version)
-        server.text_document_publish_diagnostics(published)
-
-
-def _diagnostic(mistake: Diagnostic, uri: str) -> lsp.Diagnostic | None:
+def _diagnostic(server: Server, mistake: Diagnostic, uri: str) -> lsp.Diagnostic | None:
     """Puts a mistake in the protocol's terms.
 
     An error in another file is shown at the line here that caused it, or else at the top.
@@ -122,8 +143,7 @@ def _diagnostic(mistake: Diagnostic, uri: str) -> lsp.Diagnostic | None:
     )
 
 
-@server.feature(lsp.TEXT_DOCUMENT_COMPLETION, lsp.CompletionOptions(trigger_characters=["."]))
-def complete(asked: lsp.CompletionParams) -> list[lsp.CompletionItem]:
+def complete(server: Server, asked: lsp.CompletionParams) -> list[lsp.CompletionItem]:
     with suppress(RulesError):
         return [
             lsp.CompletionItem(
@@ -137,8 +157,7 @@ def complete(asked: lsp.CompletionParams) -> list[lsp.CompletionItem]:
     return []
 
 
-@server.feature(lsp.TEXT_DOCUMENT_HOVER)
-def hover(asked: lsp.HoverParams) -> lsp.Hover | None:
+def hover(server: Server, asked: lsp.HoverParams) -> lsp.Hover | None:
     with suppress(RulesError):
         if found := answers.hover(*server.place_asked(asked)):
             place = server.locate(found[0], asked.text_document.uri)
@@ -146,33 +165,53 @@ def hover(asked: lsp.HoverParams) -> lsp.Hover | None:
     return None
 
 
-@server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
-def definition(asked: lsp.DefinitionParams) -> lsp.Location | None:
+def definition(server: Server, asked: lsp.DefinitionParams) -> lsp.Location | None:
     with suppress(RulesError):
         if span := answers.definition(*server.place_asked(asked)):
             return server.locate(span, asked.text_document.uri)
     return None
 
 
-@server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
-def symbols(asked: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
-    places = server.places(server.text_of(asked.text_document.uri))
-
+def symbols(server: Server, asked: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
     def described(symbol: Symbol) -> lsp.DocumentSymbol:
         kind, children = lsp.SymbolKind[KINDS.get(symbol.keyword, "Variable")], list(map(described, symbol.members))
         whole, name = places.range(symbol.whole), places.range(symbol.span)
         return lsp.DocumentSymbol(symbol.name, kind, whole, name, symbol.keyword, children=children)
 
     with suppress(RulesError):
+        places = server.places(asked.text_document.uri)
         return list(map(described, outline(server.source(asked.text_document.uri)).symbols))
     return []
 
 
-@server.feature(lsp.TEXT_DOCUMENT_FORMATTING)
-def reformat(asked: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
+def reformat(server: Server, asked: lsp.DocumentFormattingParams) -> list[lsp.TextEdit]:
     """Formats a file, unless it does not parse."""
-    old = server.text_of(asked.text_document.uri)
     with suppress(RulesError):
-        new = formatted(server.source(asked.text_document.uri)).replace("\n", "\r\n" if "\r\n" in old else "\n")
-        return [lsp.TextEdit(server.places(old).whole(), new)] if new != old else []
+        places = server.places(uri := asked.text_document.uri)
+        new = formatted(server.source(uri)).replace("\n", places.line_end)
+        return [lsp.TextEdit(places.whole(), new)] if new != server.text_of(uri) else []
     return []
+
+
+def check_soon(server: Server, _: Any) -> None:
+    server.is_stale = True
+
+
+def forget(server: Server, closed: lsp.DidCloseTextDocumentParams) -> None:
+    server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(closed.text_document.uri, []))
+    server.is_stale = True
+
+
+# Each method's handler, and the options that the editor is told of.
+FEATURES: dict[str, tuple[Callable[[Server, Any], object], object]] = {
+    lsp.TEXT_DOCUMENT_DID_OPEN: (check_soon, None),
+    lsp.TEXT_DOCUMENT_DID_CHANGE: (check_soon, None),
+    lsp.TEXT_DOCUMENT_DID_SAVE: (check_soon, None),
+    lsp.TEXT_DOCUMENT_DID_CLOSE: (forget, None),
+    lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: (check_soon, None),
+    lsp.TEXT_DOCUMENT_COMPLETION: (complete, lsp.CompletionOptions(trigger_characters=["."])),
+    lsp.TEXT_DOCUMENT_HOVER: (hover, None),
+    lsp.TEXT_DOCUMENT_DEFINITION: (definition, None),
+    lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: (symbols, None),
+    lsp.TEXT_DOCUMENT_FORMATTING: (reformat, None),
+}
