@@ -1,6 +1,8 @@
 """UGI and UAI, over real pipes."""
 
+import os
 import random
+import select
 import shlex
 import subprocess
 import sys
@@ -39,7 +41,7 @@ def engine():
 
 
 def test_a_whole_conversation(engine):
-    assert "option name width type string default 7" in engine.ask("ugi", "ugiok")
+    assert "option name width type spin default 7 min 4 max 19" in engine.ask("ugi", "ugiok")
     assert engine.ask("what is this\nsetoption name width value 4\nuginewgame\nplease isready", "readyok") == [
         "readyok"
     ]
@@ -154,3 +156,23 @@ def test_a_faulty_engine_forfeits_to_a_person_and_is_not_saved(run, faulty, monk
 def test_a_missing_engine_is_refused_at_once(run):
     status, _, err = run("simulate", "hex", "--players", "ugi:no-such-engine,random")
     assert (status, "there is no such program" in err) == (2, True)
+
+
+HOST = """import sys
+from _rulespec.bridges.protocols.child_process import ChildProcess
+ChildProcess(["sh", "-c", 'exec >"$0"; echo started; sleep 100 & sleep 100', sys.argv[1]], 100)
+print("guarded", flush=True)
+sys.stdin.read()
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+def test_an_engine_that_ignores_its_input_and_its_own_child_end_with_a_killed_host(tmp_path):
+    os.mkfifo(pipe := tmp_path / "held by both")
+    with (
+        subprocess.Popen([sys.executable, "-c", HOST, pipe], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as host,
+        pipe.open("rb", 0) as held,
+    ):
+        assert (held.readline(), host.stdout.readline()) == (b"started\n", b"guarded\n")
+        host.kill()
+        assert select.select([held], [], [], 30)[0] and held.read() == b""

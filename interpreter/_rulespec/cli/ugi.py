@@ -6,8 +6,6 @@ from _rulespec.bridges.protocols.ugi import Ugi
 from _rulespec.cli import common
 from _rulespec.model import Rules
 
-LONGEST_LINE = 1 << 22
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     common.add_game(parser)
@@ -23,7 +21,7 @@ def serve(protocol: Ugi, rules: Rules, seed: int, arguments: argparse.Namespace)
     server = Server(protocol, rules, seed, common.engine_choice(arguments), _say)
     # Not `sys.stdin` itself: Python aborts if it has to close that at exit while another thread is reading it.
     requests = open(sys.stdin.fileno(), encoding="utf-8-sig", errors="replace", closefd=False)  # noqa: SIM115
-    server.run(iter(lambda: requests.readline(LONGEST_LINE), ""))
+    server.run(requests)
     return 0
 
 

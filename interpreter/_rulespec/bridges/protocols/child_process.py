@@ -2,7 +2,6 @@
 
 import os
 import queue
-import signal
 import subprocess
 import sys
 import threading
@@ -11,15 +10,20 @@ from contextlib import suppress
 
 MOST_UNREAD = 256
 SECONDS_BETWEEN_LOOKS = 0.02
+# SIGKILL, which Windows has no name for. There any such number ends a process.
+KILL = 9
+# A guard's input ends when this process does, even by a signal that leaves it no time to tidy up.
+GUARD = f"import os, sys; sys.stdin.read(); os.kill(int(sys.argv[1]), {KILL})"
 
 
 class ChildProcess:
     """Runs a program, and reads its output in lines of at most `longest_line`. Raises OSError if it cannot start."""
 
     def __init__(self, command: Sequence[str], longest_line: int) -> None:
-        pipe = subprocess.PIPE
-        # In a session of its own, it is out of Ctrl-C's reach, and whatever it starts can be ended with it.
-        self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
+        self._process = _run_apart(command, subprocess.PIPE)
+        # A negative number means the whole group, which Windows does not have.
+        self._target = self._process.pid if sys.platform == "win32" else -self._process.pid
+        self._guard = _run_apart([sys.executable, "-I", "-S", "-c", GUARD, str(self._target)], subprocess.DEVNULL)
         self._unsent = queue.SimpleQueue[bytes]()
         self._unread = queue.Queue[bytes](MOST_UNREAD)
         self._last_complaint = b""
@@ -56,6 +60,8 @@ class ChildProcess:
                 self._process.wait(patience)
         finally:
             self._kill()
+            with self._guard:
+                self._guard.kill()
             self._process.wait()
 
     def fate(self) -> str:
@@ -70,11 +76,8 @@ class ChildProcess:
         return f"{how}, saying: {complaint}" if complaint else how
 
     def _kill(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            if sys.platform == "win32":
-                self._process.kill()
-            else:
-                os.killpg(self._process.pid, signal.SIGKILL)
+        with suppress(OSError):
+            os.kill(self._target, KILL)
 
     def _write_input(self) -> None:
         assert self._process.stdin
@@ -100,6 +103,14 @@ class ChildProcess:
                 is_advice = self._last_complaint.startswith(b"error") and not line.lower().startswith(b"error")
                 if line.strip() and not is_advice:
                     self._last_complaint = line.strip()
+
+
+def _run_apart(command: Sequence[str], output: int) -> subprocess.Popen[bytes]:
+    """Starts a program out of Ctrl-C's reach, and so that whatever it starts can be ended with it."""
+    flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+    return subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=output, stderr=output, start_new_session=True, creationflags=flags
+    )
 
 
 def _start(work: Callable[[], None]) -> threading.Thread:

@@ -2,12 +2,12 @@
 
 import os
 import random
-import shlex
 import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 
+from _rulespec import shell
 from _rulespec.bridges.protocols.child_process import ChildProcess
 from _rulespec.bridges.protocols.uai import Uai
 from _rulespec.bridges.protocols.ugi import SEED_OPTION, Ugi
@@ -39,7 +39,7 @@ def command_of(text: str) -> list[str]:
     """Reads a seat's program and its arguments. Raises EngineStartError if there is no such program."""
     written = text.partition(":")[2]
     try:
-        words = shlex.split(written if os.name == "posix" else written.replace("\\", "\\\\"))
+        words = shell.split(written)
     except ValueError as error:
         raise EngineStartError(f"cannot read the command in `{shortened(text)}`: {str(error).lower()}") from None
     if not words or "\0" in written:
@@ -78,10 +78,11 @@ class OutsideEngine:
         protocol, command = self._protocol, command_of(self._text)
         try:
             protocol.check(self._rules)
-            self._child, self._last_asked = ChildProcess(command, LONGEST_LINE), None
+            self._child, self._last_asked = ChildProcess(command, LONGEST_LINE + 1), None
             self._send(protocol.name)
             greeting = self._answer(protocol.name, f"{protocol.name}ok", SECONDS_TO_GREET)
-            self._offered = {words[2].casefold() for words in greeting if words[:2] == ["option", "name"] and words[2:]}
+            offers = (" ".join(words[2:]) for words in greeting if words[:2] == ["option", "name"])
+            self._offered = {offer.partition(" type ")[0].casefold() for offer in offers}
             if SEED_OPTION in protocol.options(self._rules, 0) and SEED_OPTION.casefold() not in self._offered:
                 raise _FaultError(f"has no option `{SEED_OPTION}`, so it cannot follow the chance in this game")
         except (_FaultError, OSError, RulespecError) as error:
@@ -114,6 +115,7 @@ class OutsideEngine:
                     self._send(f"setoption name {name} value {value}")
             self._get_ready()
             self._send(f"{protocol.name}newgame")
+            self._get_ready()
         self._last_asked = position
         self._send(f"position {protocol.write_position(position)}")
         remarks = self._get_ready()
@@ -156,8 +158,12 @@ class OutsideEngine:
                 raise _FaultError(child.fate()) from None
             # Even an empty line costs time and memory to take in.
             size += len(line) + 64 if line else 0
-            if len(line) >= LONGEST_LINE or size > LONGEST_ANSWER * max(1, self._seconds):
-                raise _FaultError(f"flooded its output, and did not answer `{question}`")
+            if len(line) > LONGEST_LINE:
+                raise _FaultError(f"flooded its output: a line may have {LONGEST_LINE >> 10} KB at most")
+            if size > (most := LONGEST_ANSWER * max(1, self._seconds)):
+                raise _FaultError(
+                    f"flooded its output: the answer to `{question}` may have {most / 2**20:g} MB at most"
+                )
             lines += filter(None, [line.decode("utf-8-sig", "replace").split()])
             if time.monotonic() > deadline and (not lines or lines[-1][0] != last_word):
                 raise _FaultError(f"did not answer `{question}` with `{last_word}` within {seconds:g} s")

@@ -5,14 +5,14 @@ import queue
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 import attrs
 
-from _rulespec.bridges.protocols.ugi import SEED_OPTION, Ugi
+from _rulespec.bridges.protocols.ugi import Ugi
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Observation, Position, Rules
 from _rulespec.players.appraisal import Analysis, Budget
@@ -27,6 +27,7 @@ SPARE_SECONDS, LARGEST_SHARE_TO_SPARE = 0.02, 0.25
 SHORTEST_SEARCH = 0.001
 STEPS_TO_GO = 30
 LARGEST_NUMBER = 10**15
+LONGEST_LINE = 1 << 22
 CERTAIN_SCORE = 10_000
 
 
@@ -34,6 +35,13 @@ class Request(NamedTuple):
     command: str
     words: list[str]
     arrived: float
+    is_cut_short: bool = False
+
+    def whole_words(self) -> list[str]:
+        """Gives the words. Raises RulespecError if some were left out, since the rest could mean something else."""
+        if self.is_cut_short:
+            raise RulespecError(f"a line may have {LONGEST_LINE:,} characters at most")
+        return self.words
 
 
 def budget_for(words: list[str], clock: tuple[str, str], waited: float = 0) -> Budget:
@@ -83,7 +91,7 @@ class Server:
             "stop": lambda _: None,
         }
 
-    def run(self, lines: Iterable[str]) -> None:
+    def run(self, lines: TextIO) -> None:
         """Answers requests until `quit`, or the end of the lines."""
         threading.Thread(target=self._listen, args=(lines,), daemon=True).start()
         while True:
@@ -95,13 +103,15 @@ class Server:
             except RulespecError as error:
                 self._complain(error)
 
-    def _listen(self, lines: Iterable[str]) -> None:
+    def _listen(self, lines: TextIO) -> None:
         try:
-            for line in lines:
-                words = line.split()
+            while line := (rest := lines.readline(LONGEST_LINE + 1)):
+                while len(rest) > LONGEST_LINE and not rest.endswith("\n"):
+                    rest = lines.readline(LONGEST_LINE + 1)
+                words, is_cut_short = line.split(), len(line.removesuffix("\n")) > LONGEST_LINE
                 known = (i for i, word in enumerate(words) if word in self._commands or word == "quit")
                 if (start := next(known, None)) is not None:
-                    self._arriving.put(Request(words[start], words[start + 1 :], time.monotonic()))
+                    self._arriving.put(Request(words[start], words[start + 1 :], time.monotonic(), is_cut_short))
         finally:
             self._arriving.put(Request("", [], 0))
 
@@ -113,7 +123,7 @@ class Server:
         self._say(f"id name rulespec {__version__} ({self._rules.title})")
         self._say("id author the rulespec project")
         for name, value in self._protocol.options(self._rules, self._seed).items():
-            self._say(f"option name {name} type {'check' if value in ('true', 'false') else 'string'} default {value}")
+            self._say(f"option name {name} type {self._protocol.option_type(self._rules, name, value)}")
         self._say(f"{self._protocol.name}ok")
 
     def _get_ready(self, _: Request) -> None:
@@ -127,16 +137,18 @@ class Server:
         return self._searcher
 
     def _start_anew(self) -> None:
+        # The set-up may fail, and must not leave the last game's position behind.
+        self._position = None
         self._position, self._words = Position.start(self._rules, self._seed), ["startpos"]
 
     def _set_option(self, request: Request) -> None:
-        written, _, value = " ".join(request.words).removeprefix("name ").partition(" value ")
+        written, _, value = " ".join(request.whole_words()).removeprefix("name ").partition(" value ")
         names = {name.casefold(): name for name in self._protocol.options(self._rules, self._seed)}
         name = written if written in self._rules.options else names.get(written.casefold())
         if name is None:
             self._say(f"info string there is no option `{shortened(written)}`")
             return
-        if name != SEED_OPTION:
+        if name in self._rules.options:
             rules = self._rules.with_options(self._rules.chosen | {name: value})
             self._protocol.check(rules)
             if rules != self._rules:
@@ -149,10 +161,11 @@ class Server:
 
     def _set_position(self, request: Request) -> None:
         """Sets the position. After a mistake there is none, so that no move is ever sent for the wrong one."""
-        words, position, self._position = request.words, self._position, None
+        position, self._position = self._position, None
+        words = request.whole_words()
         split = words.index("moves") if "moves" in words else len(words)
         start, steps = words[:split], words[split + 1 :]
-        if "fen" not in start and "startpos" not in start:
+        if "fen" not in start and start[-1:] != ["startpos"]:
             raise RulespecError("write `position startpos` or `position fen TEXT`, and then any `moves`")
         wanted = [" ".join(start[start.index("fen") + 1 :]) if "fen" in start else "startpos", *steps]
         done = len(self._words)
@@ -164,17 +177,18 @@ class Server:
         self._position, self._words = position, wanted
 
     def _query(self, request: Request) -> None:
+        """Answers a query. With no position the game is over, with no result, or a runner would ask on for ever."""
         position, players = self._position, self._rules.players
         is_over, winner = (position.over, position.winner) if position else (False, None)
         answers = {
             "p1turn": str(bool(position and position.player == players[0])).lower(),
-            "gameover": str(is_over).lower(),
+            "gameover": str(is_over or not position).lower(),
             "result": f"p{players.index(winner) + 1}win" if winner else "draw" if is_over else "none",
         }
-        question = next((word for word in request.words if word in answers), None)
-        if question is None:
-            raise RulespecError(f"a query is one of {', '.join(answers)}")
-        self._say(f"response {answers[question]}")
+        answer = next((answers[word] for word in request.words if word in answers), None)
+        if answer is None:
+            self._complain(RulespecError(f"a query is one of {', '.join(answers)}"))
+        self._say(f"response {answer or 'none'}")
 
     def _go(self, request: Request) -> None:
         best = self._protocol.no_move
@@ -191,7 +205,7 @@ class Server:
         if position is None or position.player is None:
             raise RulespecError("the game is over" if position else "the last position could not be read")
         searcher, clock = self._ready_searcher(), self._protocol.clocks[self._rules.players.index(position.player)]
-        budget = budget_for(request.words, clock, time.monotonic() - request.arrived)
+        budget = budget_for(request.whole_words(), clock, time.monotonic() - request.arrived)
         is_endless = budget == Budget()
         if budget.depth and not (budget.seconds or budget.effort):
             # Not every search works by depth, and this one must end too.

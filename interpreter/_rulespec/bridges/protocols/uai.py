@@ -9,7 +9,8 @@ from rulespec.errors import RulespecError
 GAME = "ataxx"
 PASS = "0000"
 _FEN = re.compile(r"[-xo1-7]+(/[-xo1-7]+){6} [xo]( \d+ \d+)?")
-_OTHER_PASSES = re.compile(r"0000|pass|null|a1a1", re.IGNORECASE)
+_PASSES = re.compile(r"pass|null|(..)\1")
+_FROM_AND_TO = re.compile(r"([a-g][1-7]){2}")
 _USUAL_LETTERS = str.maketrans("XbBOwW", "xxxooo")
 
 
@@ -27,9 +28,12 @@ class Uai(Ugi):
         return {}
 
     def read_step(self, position: Position, word: str) -> Step:
-        if _OTHER_PASSES.fullmatch(word) and position.legal_steps() and position.legal_steps()[0].name == "pass":
+        """Reads a move in any spelling that the runner cuteataxx takes."""
+        text = word.lower()
+        if _PASSES.fullmatch(text) and position.legal_steps() and position.legal_steps()[0].name == "pass":
             return position.legal_steps()[0]
-        return super().read_step(position, re.sub("^[XxOo]@", "", word))
+        is_next_door = _FROM_AND_TO.fullmatch(text) and max(abs(ord(text[i]) - ord(text[i + 2])) for i in (0, 1)) == 1
+        return super().read_step(position, word[2:] if is_next_door or word[1:2] == "@" else word)
 
     def write_position(self, position: Position) -> str:
         fields = position.text().split()

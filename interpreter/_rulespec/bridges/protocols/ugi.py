@@ -1,6 +1,7 @@
 """The words of UGI, the game-neutral protocol between an engine and whoever runs it."""
 
 from _rulespec.model import Position, Rules, Step
+from _rulespec.model.domains import bounds_of, names_allowed
 from _rulespec.model.notation.step_reader import read_steps
 from _rulespec.model.records import record_of
 from _rulespec.model.rules import written
@@ -8,6 +9,7 @@ from rulespec.diagnostics import counted, printable, shortened
 from rulespec.errors import IllegalMoveError, RulespecError
 
 SEED_OPTION = "Seed"
+SEEDS = 1 << 64
 
 
 class Ugi:
@@ -27,8 +29,18 @@ class Ugi:
 
     def options(self, rules: Rules, seed: int) -> dict[str, str]:
         """Gives what both sides must agree on, for the same steps to lead to the same position."""
-        values = {**rules.options, SEED_OPTION: seed} if Position.start(rules).uses_chance else rules.options
+        values = {**rules.options, SEED_OPTION: seed % SEEDS} if Position.start(rules).uses_chance else rules.options
         return {name: written(value) for name, value in values.items()}
+
+    def option_type(self, rules: Rules, name: str, value: str) -> str:
+        """Writes what follows `type` in the line that offers an option."""
+        field = rules.program.options.get(name)
+        if field and field.type.kind == "truth":
+            return f"check default {value}"
+        if field and field.type.kind == "enum":
+            return " var ".join([f"combo default {value}", *names_allowed(rules.components, field)])
+        least, most = bounds_of(field) if field else (0, SEEDS - 1)
+        return f"spin default {value} min {least} max {most}"
 
     def write_step(self, step: Step | str) -> str:
         """Writes a step as one word."""
