@@ -7,6 +7,7 @@ import pytest
 import rulespec
 from tests.games.library import NAMES, load
 
+numpy = pytest.importorskip("numpy")
 checks = pytest.importorskip("pettingzoo.test")
 
 
@@ -23,8 +24,9 @@ def test_an_action_is_one_step_and_always_means_the_same(name):
     for seed in range(3):
         env.reset(seed)
         while legal := env.legal_moves():
+            assert env.observation_space(env.agent_selection).contains(seen := env.observe(env.agent_selection))
             assert list(legal.values()) == env.game_state.moves()
-            assert list(env.observe(env.agent_selection)["action_mask"].nonzero()[0]) == sorted(legal)
+            assert list(seen["action_mask"].nonzero()[0]) == sorted(legal)
             for action, move in legal.items():
                 assert meanings.setdefault((env.agent_selection, action), move.choices) == move.choices
             env.step(chance.choice(list(legal)))
@@ -79,3 +81,67 @@ def test_a_long_game_is_truncated():
     env = rulespec.env("hex", max_steps=1)
     env.step(0)
     assert env.last()[1:4] == (0, False, True)
+
+
+BOUNDED = """game "G"
+players a, b
+board 3 by 1
+piece low(worth = -2 in -3..-1, aim = nothing in board, lit = true)
+piece high(worth = 7 in {5, 7})
+var stake per player = 2 in 2..4
+var vast = 0 in 0..99999999999
+var free = 0
+var flag = false
+setup:
+    place low at a1
+    place high at b1
+move go:
+    set a1.aim = c1
+    set free = -99999999999
+end e when turns > 0: draw
+"""
+
+
+def test_each_plane_has_its_own_bounds():
+    env, largest = rulespec.env(rulespec.loads(BOUNDED)), 2**24
+    box = env.observation_space("a")["observation"]
+    assert (box.low == box.low[0, 0]).all() and (box.high == box.high[0, 0]).all()
+    bounds = zip(env.plane_names, box.low[0, 0], box.high[0, 0], strict=True)
+    assert {name: (least, most) for name, least, most in bounds if (least, most) != (0, 1)} == {
+        "worth": (-3, 7),
+        "aim": (-1, 2),
+        "stake of player 0": (2, 4),
+        "stake of player 1": (2, 4),
+        "vast": (0, largest),
+        "free": (-largest, largest),
+        "turns": (0, largest),
+        "repetitions": (0, largest),
+    }
+    assert box.contains(env.observe("a")["observation"])
+    env.step(0)
+    assert box.contains(env.observe("b")["observation"])
+
+
+def test_numpys_integers_are_taken():
+    env = rulespec.env("pig", max_steps=numpy.int64(1))
+    env.reset(numpy.uint32(5))
+    assert env.game_state == env.game.start(5)
+    env.step(numpy.array(min(env.legal_moves())))
+    assert all(env.truncations.values())
+
+
+@pytest.mark.parametrize("wrong", [1.0, "1", [1], numpy.float32(1)])
+def test_what_is_no_whole_number_is_a_type_error(wrong):
+    env = rulespec.env("tic_tac_toe")
+    calls = {"max_steps": lambda it: rulespec.env(env.game, max_steps=it), "a seed": env.reset, "an action": env.step}
+    for what, call in calls.items():
+        with pytest.raises(TypeError, match=f"{what} is a whole number, not "):
+            call(wrong)
+
+
+def test_a_step_after_every_agent_has_left_asks_for_a_reset():
+    env = rulespec.env("tic_tac_toe", max_steps=1)
+    for action in (0, None, None):
+        env.step(action)
+    with pytest.raises(rulespec.IllegalMoveError, match="reset"):
+        env.step(None)

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
 
+from _rulespec.model.domains import bounds_of
 from _rulespec.model.observation import Observation
 from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
@@ -18,7 +19,15 @@ from rulespec.program.slots import REPETITIONS, RESTING_AT, RETIRED
 
 # A float32 holds every whole number up to this.
 LARGEST = 1 << 24
-Plane = tuple[str, Any]
+
+
+class Plane(NamedTuple):
+    """One value for all cells, or one for each, and the least and the most that any can be."""
+
+    name: str
+    values: Any
+    least: int = 0
+    most: int = 1
 
 
 class Planes:
@@ -31,13 +40,18 @@ class Planes:
         self._cells = self._width * max(1, math.ceil(components.cell_count / self._width))
         asking = [i for i, node in enumerate(nodes) if isinstance(node.action, code.Choose | code.May | code.Turn)]
         self._questions = {index: self._program.span_of(index) for index in asking}
-        start = Observation(Position.start(rules), 0)
-        self.names = [name for name, _ in self._planes(start, ())]
+        planes = list(self._planes(Observation(Position.start(rules), 0), ()))
+        self.names = [plane.name for plane in planes]
         self.shape = self._cells // self._width, self._width, len(self.names)
+        self.least = self._stacked(plane.least for plane in planes)
+        self.most = self._stacked(plane.most for plane in planes)
 
     def of(self, observation: Observation, last_chosen: Iterable[int]) -> NDArray[numpy.float32]:
+        return self._stacked(plane.values for plane in self._planes(observation, last_chosen))
+
+    def _stacked(self, layers: Iterable[Any]) -> NDArray[numpy.float32]:
         planes = numpy.empty((self._cells, len(self.names)), numpy.float32)
-        for index, (_, values) in enumerate(self._planes(observation, last_chosen)):
+        for index, values in enumerate(layers):
             planes[:, index] = values
         return planes.clip(-LARGEST, LARGEST).reshape(self.shape)
 
@@ -49,8 +63,8 @@ class Planes:
         count = len(self._components.players)
         seats = [(observation.seat + offset) % count for offset in range(count)]
         yield from self._of_fields(self._schema.pieces, observation, seats)
-        yield "board", self._bits(self._components.grid.cells)
-        yield "chosen in the last step", self._bits(mask_of(last_chosen))
+        yield Plane("board", self._bits(self._components.grid.cells))
+        yield Plane("chosen in the last step", self._bits(mask_of(last_chosen)))
         yield from self._of_fields(self._schema.variables, observation, seats)
         yield from self._of_the_course(observation, seats)
 
@@ -61,19 +75,21 @@ class Planes:
                 holders = self._bits(sum(data[kind.slot] for kind in kinds if field.name in kind.attributes))
                 values = numpy.zeros(self._cells, object)
                 values[: len(field.slots)] = data[field.run]
-                yield from ((name, plane * holders) for name, plane in self._encoded(field, values, seats))
+                for name, held, least, most in self._encoded(field, values, seats):
+                    # A cell with no such piece holds 0, whatever the attribute's domain.
+                    yield Plane(name, held * holders, min(0, least), max(0, most))
                 continue
             for number, seat in enumerate(seats if field.per_player else [0]):
                 whose = f"{' of' if field.declared else ''} player {number}" if field.per_player else ""
                 planes = self._encoded(field, data[field.slots[seat]], seats)
-                yield from ((name + whose, plane) for name, plane in planes)
+                yield from (plane._replace(name=plane.name + whose) for plane in planes)
 
     def _encoded(self, field: StateField, value: Any, seats: list[int]) -> Iterator[Plane]:
         """Encodes one value, or an array of them."""
         is_set = field.type.kind in ("set", "steps")
         member = field.type.member if field.type.kind == "set" and field.type.member else field.type
         if member == types.CELL and field.shape != Shape.ARRAY:
-            yield field.name, self._bits(value if is_set else (value >= 0) << max(0, value))
+            yield Plane(field.name, self._bits(value if is_set else (value >= 0) << max(0, value)))
             return
         if member.kind == "player":
             labels = {seat: f"player {number}" for number, seat in enumerate(seats)}
@@ -84,24 +100,36 @@ class Planes:
         elif is_set:
             labels = {n: str(n) for n in range(self._components.cell_count if member == types.CELL else 64)}
         else:
-            yield field.name, value
+            yield Plane(field.name, value, *self._bounds(field))
             return
         for index, label in labels.items():
-            yield f"{field.name}: {label}", value >> index & 1 if is_set else value == index
+            yield Plane(f"{field.name}: {label}", value >> index & 1 if is_set else value == index)
+
+    def _bounds(self, field: StateField) -> tuple[int, int]:
+        """Gives the bounds of a number, a truth value, or a cell that is held as its number."""
+        if field.type == types.NUMBER and field.declared:
+            # Kinds share an attribute's plane, and each may give it a domain of its own.
+            kinds = self._components.kinds.values() if field.shape == Shape.ARRAY else ()
+            declared = [kind.attributes[field.name] for kind in kinds if field.name in kind.attributes]
+            ends = [end for each in declared or [field.declared] for end in bounds_of(each)]
+            return min(ends), max(ends)
+        return (types.NOWHERE, self._components.cell_count - 1) if field.type == types.CELL else (0, 1)
 
     def _of_the_course(self, observation: Observation, seats: list[int]) -> Iterator[Plane]:
         data, program = observation.data, self._program
         for seat, player in enumerate(observation.rules.players):
-            yield f"viewer is {player}", seat == observation.seat
+            yield Plane(f"viewer is {player}", seat == observation.seat)
         for number, seat in enumerate(seats):
-            yield f"player {number} is asked", seat == observation.asked
+            yield Plane(f"player {number} is asked", seat == observation.asked)
             if self._components.can_retire:
-                yield f"player {number} has retired", data[RETIRED] >> seat & 1
+                yield Plane(f"player {number} has retired", data[RETIRED] >> seat & 1)
         if program.has_play or program.graph.slots:
             here = self._questions.get(data[RESTING_AT])
             for span in dict.fromkeys(self._questions.values()):
-                yield f"asked at {span.source.path.name if span.source.path else 'line'}:{span.line}", span == here
-        yield "within a turn", observation.is_in_turn
+                yield Plane(
+                    f"asked at {span.source.path.name if span.source.path else 'line'}:{span.line}", span == here
+                )
+        yield Plane("within a turn", observation.is_in_turn)
         if program.reads_turns:
-            yield "turns", observation.turns
-        yield "repetitions", data[REPETITIONS]
+            yield Plane("turns", observation.turns, most=LARGEST)
+        yield Plane("repetitions", data[REPETITIONS], most=LARGEST)

@@ -11,10 +11,10 @@ from pettingzoo import AECEnv
 from _rulespec.api.game import Game, Move, State, position_of, rules_of
 from _rulespec.model import Observation
 from _rulespec.model.actions import Actions
-from _rulespec.model.planes import LARGEST, Planes
+from _rulespec.model.planes import Planes
 from _rulespec.model.scene import referee_scene
 from _rulespec.render import plain_text, svg
-from rulespec.diagnostics import listed
+from rulespec.diagnostics import listed, shortened
 from rulespec.errors import IllegalMoveError
 
 REWARDS = {"win": 1.0, "draw": 0.0, "loss": -1.0}
@@ -27,7 +27,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def __init__(self, game: Game, render_mode: str | None, max_steps: int) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode is None, {listed(RENDER_MODES, 'or')}; not {render_mode!r}")
-        if not isinstance(max_steps, int) or max_steps < 1:
+        if (max_steps := _whole_number(max_steps, "max_steps")) < 1:
             raise ValueError(f"max_steps is a whole number from 1 up, not {max_steps!r}")
         super().__init__()
         self.metadata = {"name": game.name, "render_modes": RENDER_MODES, "is_parallelizable": False}
@@ -41,7 +41,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.reset()
 
     def _new_observation_space(self) -> spaces.Dict:
-        planes = spaces.Box(-LARGEST, LARGEST, self._planes.shape, numpy.float32)
+        planes = spaces.Box(self._planes.least, self._planes.most, dtype=numpy.float32)
         return spaces.Dict(observation=planes, action_mask=spaces.Box(0, 1, (self._actions.count,), numpy.int8))
 
     def observation_space(self, agent: str) -> spaces.Dict:
@@ -53,7 +53,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts a game. With a seed it is `game.start(seed)`, and the games after it follow from that seed too."""
         if seed is not None:
-            self._seeds.seed(seed := operator.index(seed))
+            self._seeds.seed(seed := _whole_number(seed, "a seed"))
         self.agents, self._steps, self._last_chosen = list(self.possible_agents), 0, frozenset[int]()
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
@@ -61,11 +61,13 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._arrive(self.game.start(self._seeds.getrandbits(64) if seed is None else seed))
 
     def step(self, action: Any) -> None:
+        if not self.agents:
+            raise IllegalMoveError("the game is over and every agent has left; call `reset`")
         agent = self.agent_selection
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        step = self._legal.get(operator.index(action))
+        step = self._legal.get(_whole_number(action, "an action"))
         if step is None:
             raise IllegalMoveError(f"action {action} is not legal for {agent} here; `action_mask` marks those that are")
         after = State(self.game, position_of(self.game_state).after(step))
@@ -106,3 +108,11 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """Does nothing, since it holds nothing that needs closing."""
+
+
+def _whole_number(value: Any, what: str) -> int:
+    """Takes Python's integers and NumPy's alike."""
+    try:
+        return operator.index(value)
+    except TypeError:
+        raise TypeError(f"{what} is a whole number, not {shortened(repr(value))}") from None
