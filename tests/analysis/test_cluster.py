@@ -90,7 +90,9 @@ def test_the_totals_are_those_of_a_local_run_even_when_a_worker_is_killed(run, w
     assert (result.status, "was lost" in result.err, result.json["games"] > 0) == (1, True, True)
 
 
-def test_a_batch_that_dask_forgets_as_it_loses_the_scheduler_is_not_waited_for(start, tmp_path):
+def test_a_batch_that_dask_forgets_as_it_loses_the_scheduler_is_not_waited_for(start, tmp_path, monkeypatch):
+    # The oldest Dask that is allowed does not have this class.
+    monkeypatch.delattr("distributed.client.ClosedClientError", raising=False)
     scheduler, address = start_scheduler(start, tmp_path)
     start("worker", address)
     with pytest.raises(WorkersLostError, match="was lost"), cluster.cluster(address, print) as workers:

@@ -41,7 +41,10 @@ def cluster(address: str, note: Callable[[str], object]) -> Iterator[Workers]:
             yield Workers(client.get_executor(pure=False), max(FEWEST_WORKERS_TO_PLAN_FOR, threads), check_in)
         except dask.KilledWorker:
             raise WorkersLostError("one batch of games has killed several workers; see their logs") from None
-        except (CancelledError, dask.CancelledError, dask.client.ClosedClientError, OSError):
+        except Exception as error:
+            # A client that has closed raises a bare Exception in Dask before 2025.4.
+            if client.status == "running" and not isinstance(error, CancelledError | dask.CancelledError | OSError):
+                raise
             raise WorkersLostError(f"the connection to the scheduler at `{shortened(address)}` was lost") from None
 
 
