@@ -1,106 +1,16 @@
-"""`rulespec lsp`, through pygls's own client over standard input and output."""
+"""What the language server says of rule files."""
 
-import asyncio
-import sys
 import unicodedata
 
 import pytest
 
+from tests.bridges.editor import CODECS, Editor, lsp
 from tests.syntax.corpus import ROOT
-
-lsp = pytest.importorskip("lsprotocol.types")
-LanguageClient = pytest.importorskip("pygls.lsp.client").LanguageClient
-PATIENCE = 30
-
-
-class Client(LanguageClient):
-    status = None
-
-    async def server_exit(self, server):
-        self.status = server.returncode
-
-
-class Editor:
-    """Counts columns as the protocol does by default, in UTF-16."""
-
-    def __init__(self, folder):
-        self.folder, self.texts, self.version, self.mistakes = folder, {}, 0, {}
-        self.loop, self.client = asyncio.new_event_loop(), Client("test", "1")
-        self.client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda news: self.mistakes.update({news.uri: news}))
-        self.wait(self.client.start_io(sys.executable, "-m", "rulespec", "lsp"))
-        self.wait(self.client.initialize_async(lsp.InitializeParams(lsp.ClientCapabilities())))
-
-    def wait(self, work):
-        return self.loop.run_until_complete(asyncio.wait_for(work, PATIENCE))
-
-    def uri(self, name):
-        return (self.folder / name).as_uri()
-
-    def type(self, text, name="meu jogo ç.game"):
-        uri, self.version, self.name = self.uri(name), self.version + 1, name
-        self.mistakes.clear()
-
-        async def send():
-            if uri in self.texts:
-                document = lsp.VersionedTextDocumentIdentifier(self.version, uri)
-                change = lsp.TextDocumentContentChangeWholeDocument(text)
-                self.client.text_document_did_change(lsp.DidChangeTextDocumentParams(document, [change]))
-            else:
-                item = lsp.TextDocumentItem(uri, "rulespec", self.version, text)
-                self.client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
-            self.texts[uri] = text
-
-        self.wait(send())
-
-    def diagnostics(self, name=None):
-        async def published(uri):
-            while uri not in self.mistakes or (not name and self.mistakes[uri].version != self.version):
-                await asyncio.sleep(0.01)
-            return list(self.mistakes[uri].diagnostics)
-
-        return self.wait(published(self.uri(name or self.name)))
-
-    def ask(self, method, params, *more):
-        document = lsp.TextDocumentIdentifier(self.uri(self.name))
-        return self.wait(getattr(self.client, f"text_document_{method}_async")(params(document, *more)))
-
-    def after(self, words):
-        text = self.texts[self.uri(self.name)]
-        *above, line = text[: text.rindex(words) + len(words)].split("\n")
-        return lsp.Position(len(above), len(line.encode("utf-16-le")) // 2)
-
-    def hover(self, words):
-        found = self.ask("hover", lsp.HoverParams, self.after(words))
-        return found and found.contents.value
-
-    def offers(self, words):
-        return {item.label for item in self.ask("completion", lsp.CompletionParams, self.after(words))}
-
-    def definition(self, words):
-        found = self.ask("definition", lsp.DefinitionParams, self.after(words))
-        return found and (found.uri.rpartition("/")[2], self.marked(found.range, found.uri, whole_line=True))
-
-    def marked(self, place, uri=None, whole_line=False):
-        uri = uri or self.uri(self.name)
-        text = self.texts.get(uri) or (ROOT / "games" / uri.partition("/games/")[2]).read_text(encoding="utf-8")
-        line = text.split("\n")[place.start.line]
-        units = line.encode("utf-16-le")[2 * place.start.character : 2 * place.end.character]
-        return line.strip() if whole_line else units.decode("utf-16-le")
 
 
 @pytest.fixture
 def editor(tmp_path):
-    editor = Editor(tmp_path)
-    yield editor
-
-    async def leave():
-        await editor.client.shutdown_async(None)
-        editor.client.exit(None)
-        await editor.client.stop()
-
-    editor.wait(leave())
-    editor.loop.close()
-    assert editor.client.status == 0
+    return Editor(tmp_path)
 
 
 VARIANT = """game "Variação 🐈" extends "expansao"
@@ -112,8 +22,20 @@ extend move clone:
 """
 
 
-@pytest.mark.parametrize("text", [VARIANT, unicodedata.normalize("NFD", VARIANT), VARIANT.replace("\n", "\r\n")])
-def test_a_mistake_is_marked_behind_accents_and_emoji_until_it_is_mended(editor, text):
+SPELLINGS = {
+    "plain": VARIANT,
+    "accents apart": unicodedata.normalize("NFD", VARIANT),
+    "a letter that tidying takes apart": VARIANT.replace("ação {", "\u0958\u0958 {"),
+    "CRLF": VARIANT.replace("\n", "\r\n"),
+    "CR": VARIANT.replace("\n", "\r"),
+    "separators that end no line": "\ufeff" + VARIANT.replace("# Onde", "# \u2028\x0c Onde"),
+}
+
+
+@pytest.mark.parametrize("encoding", CODECS)
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_a_mistake_is_marked_behind_accents_and_emoji_until_it_is_mended(tmp_path, spelling, encoding):
+    editor, text = Editor(tmp_path, encoding), SPELLINGS[spelling]
     editor.type(text)
     (mistake,) = editor.diagnostics()
     assert (editor.marked(mistake.range), "did you mean `near`?" in mistake.message) == ("nera", True)
@@ -183,12 +105,12 @@ def test_every_beginning_of_a_file_is_answered(editor):
     for length in range(len(text)):
         editor.type(typed := text[:length])
         editor.offers(typed), editor.hover(typed), editor.definition(typed)
-        assert len(editor.ask("document_symbol", lsp.DocumentSymbolParams)) <= typed.count("\n") + 1
+        assert len(editor.ask("documentSymbol", lsp.DocumentSymbolParams)) <= typed.count("\n") + 1
 
 
 def test_the_outline_and_formatting(editor):
     editor.type('game  "G"\nplayers a,b\nenum E = x, y\nmove  go :\n  say "🐈"')
-    outline = editor.ask("document_symbol", lsp.DocumentSymbolParams)
+    outline = editor.ask("documentSymbol", lsp.DocumentSymbolParams)
     assert [(each.name, [child.name for child in each.children or []]) for each in outline] == [
         ("G", []),
         ("players", ["a", "b"]),
@@ -200,3 +122,10 @@ def test_the_outline_and_formatting(editor):
     assert edit.range.end == editor.after('"🐈"')
     editor.type("move (")
     assert not editor.ask("formatting", lsp.DocumentFormattingParams, lsp.FormattingOptions(4, True))
+
+
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_formatting_keeps_the_line_ends(editor, end):
+    editor.type(f'game  "G"{end}players a,b{end}')
+    (edit,) = editor.ask("formatting", lsp.DocumentFormattingParams, lsp.FormattingOptions(4, True))
+    assert (edit.new_text, edit.range.end) == (f'game "G"{end}players a, b{end}', lsp.Position(2, 0))
