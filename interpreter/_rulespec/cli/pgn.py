@@ -5,14 +5,14 @@ from pathlib import Path
 from _rulespec.bridges.protocols import pgn
 from _rulespec.bridges.protocols.uai import GAME, Uai
 from _rulespec.cli import common
-from _rulespec.folders import unused_path, write_atomically
+from _rulespec.folders import unused_path
 from _rulespec.model import Rules
-from _rulespec.model.records import record_of, replay
+from _rulespec.model.records import replay
 from _rulespec.model.rules import load_rules
-from _rulespec.session.saves import read_saved
+from _rulespec.session.saves import SavedGame, read_saved
 from rulespec import sources
 from rulespec.diagnostics import Source, counted, shortened
-from rulespec.errors import RecordError, RulesError
+from rulespec.errors import RecordError, RulesError, message_of
 
 LARGEST_FILE = 64 << 20
 
@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _exported(rules: Rules, path: Path) -> str:
-    record, seats = read_saved(path)
+    record, seats, _ = read_saved(path)
     if record.game != rules.name:
         raise RecordError(f"{path} is a game of `{shortened(record.game)}`, and PGN holds only games of `{rules.name}`")
     try:
@@ -44,7 +44,7 @@ def _exported(rules: Rules, path: Path) -> str:
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from None
     Uai().check(position.rules)
-    return pgn.write_game(position, seats if seats and len(seats) == len(rules.players) else None)
+    return pgn.write_game(position, record.tags, seats if seats and len(seats) == len(rules.players) else None)
 
 
 def _import(rules: Rules, path: Path, folder: Path) -> int:
@@ -52,19 +52,23 @@ def _import(rules: Rules, path: Path, folder: Path) -> int:
     with path.open("rb") as file:
         data = file.read(LARGEST_FILE + 1)
     if len(data) > LARGEST_FILE:
-        raise RecordError(f"{path} is larger than {LARGEST_FILE >> 20} MB; split it")
+        raise RecordError(f"{path} is too large: a PGN file may have {LARGEST_FILE >> 20} MB; split it")
     text = sources.decode(data).replace("\ufeff", "").rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if re.match(r'\s*\{\s*"format"', text):
         raise RecordError(f"{path} is a saved game already; `rulespec pgn export` turns it into PGN")
     number = failed = 0
     for number, game in enumerate(pgn.read_games(rules, Source(str(path), text)), 1):
-        if isinstance(game, RulesError):
+        try:
+            if isinstance(game, RulesError):
+                raise game
+            folder.mkdir(parents=True, exist_ok=True)
+            SavedGame(game.record).write(target := unused_path(folder, f"{path.stem}-{number}", ".json"))
+        except (RulesError, RecordError) as error:
             failed += 1
-            common.show(f"{game}\ngame {number} was left out\n")
+            common.show(f"{message_of(error)}\ngame {number} was left out\n")
             continue
-        folder.mkdir(parents=True, exist_ok=True)
-        target = unused_path(folder, f"{path.stem}-{number}", ".json")
-        write_atomically(target, record_of(game).to_json())
+        for warning in game.warnings:
+            common.show(f"{warning}\n")
         common.print_lines([str(target)])
     if not number:
         raise RecordError(f"{path} holds no game")

@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def add_display(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plain", action="store_true", help="print line by line, with no full screen")
-    parser.add_argument("--referee", action="store_true", help="let `eval` and `why` see hidden pieces")
+    parser.add_argument("--referee", action="store_true", help="let `eval`, `why`, `example` and errors tell secrets")
     common.add_engine(parser, with_jobs=False)
 
 
@@ -43,13 +43,14 @@ def run(arguments: argparse.Namespace) -> int:
             return 0
         name, saved = (None, choice) if isinstance(choice, Path) else (choice, None)
     if saved:
-        session = Session.resumed(saved, engine_named(arguments.engine), sources.find_game(name) if name else None)
+        source = sources.find_game(name) if name else None
+        session = Session.resumed(saved, engine_named(arguments.engine), source, arguments.referee)
     else:
         rules = common.load_game(name, arguments.set, arguments.engine)
         seed = new_seed() if arguments.seed is None else arguments.seed
-        session = Session(rules, usual_seats(rules), seed, arguments.position)
+        session = Session(rules, usual_seats(rules), seed, arguments.position, arguments.referee)
     if arguments.players is not None:
-        session.seats = seating.read_seats(arguments.players, session.rules.players, SEATS)
+        session.reseat(seating.read_seats(arguments.players, session.rules.players, SEATS))
     if arguments.level:
         levelled = ("ai", *LEVELS) if arguments.players is None else ("ai",)
         session.seats = [arguments.level if seat in levelled else seat for seat in session.seats]
@@ -57,4 +58,4 @@ def run(arguments: argparse.Namespace) -> int:
         commands = dict.fromkeys(filter(is_outside_seat, session.seats))
         guests = {seat: stack.enter_context(outside_seat(seat, session.rules, arguments.time)) for seat in commands}
         computers = Computers(seating.strength(arguments), arguments.engine, guests)
-        return 1 if launch(session, arguments.plain, arguments.referee, computers=computers).failure else 0
+        return 1 if launch(session, arguments.plain, computers=computers).failure else 0

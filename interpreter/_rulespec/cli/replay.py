@@ -13,6 +13,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    session = Session.resumed(arguments.file, engine_named(arguments.engine))
-    session.autosave, session.index = None, 0
-    return 1 if launch(session, arguments.plain, arguments.referee, replaying=True).failure else 0
+    session = Session.resumed(arguments.file, engine_named(arguments.engine), referee=arguments.referee)
+    session.rewind()
+    return 1 if launch(session, arguments.plain, replaying=True).failure else 0

@@ -15,7 +15,9 @@ from _rulespec.players.appraisal import Analysis, Budget
 from _rulespec.players.precompile import Precompiler
 from _rulespec.players.searcher import BRIEF_EFFORT, Searcher
 from _rulespec.players.seats import ForfeitError, Strength
+from _rulespec.session.secrecy import imagining
 from _rulespec.session.session import Session
+from rulespec.errors import PlayError, RulesError
 
 Stop = Callable[[], bool]
 STEPS_ADVISED = 3
@@ -58,13 +60,21 @@ class Computers:
                 except ForfeitError as error:
                     raise ForfeitError(f"{position.player} forfeits the game: {error}") from None
 
-        return think
+        def think_or_fail(stop: Stop) -> Step:
+            try:
+                return think(stop)
+            except RulesError as error:
+                # It may come from a position imagined with this seat's secrets, so it must count as one of the game.
+                raise position.failure(error.diagnostics[0]) if not isinstance(error, PlayError) else error from None
+
+        return think_or_fail
 
     def advice(self, session: Session) -> Callable[[Stop], Analysis]:
-        position, chance, budget = session.position, _chance(session), self._strength.of_seat("hard").budget
+        # Not from the seed, so that the advice depends on nothing that the player cannot see.
+        position, chance, budget = session.position, random.Random(session.index), self._strength.of_seat("hard").budget
 
         def think(stop: Stop) -> Analysis:
-            with self._one_at_a_time:
+            with self._one_at_a_time, imagining():
                 return self._mind_for(position.rules).analyse(position, budget, chance, STEPS_ADVISED, stop)
 
         return think

@@ -11,13 +11,16 @@ from _rulespec.model.notation import step_reader
 from _rulespec.model.records import record_of
 from _rulespec.model.rules import EngineType
 from _rulespec.model.scene import Mark, Marks, figures_in
-from _rulespec.session import changes
+from _rulespec.session import changes, secrecy
 from _rulespec.session.saves import HUMAN, SEATS, Autosave, SavedGame, outside_file, read_saved
 from _rulespec.session.watching import Watcher
 from rulespec import limits
 from rulespec.compiler import read_spec
 from rulespec.diagnostics import Source, counted, shortened
-from rulespec.errors import IllegalMoveError, RulesError, RulespecError
+from rulespec.errors import IllegalMoveError, PlayError, RecordError, RulesError, RulespecError
+
+# The PGN tags that tell how a game stood after its last move, in small letters.
+ENDING_TAGS = {"result", "termination", "adjudicated", "winner", "loser", "finalfen", "plycount", "material"}
 
 
 def new_seed() -> int:
@@ -31,24 +34,42 @@ def usual_seats(rules: Rules) -> list[str]:
 class Session:
     """A game being played. `positions[index]` is now, and later ones were undone. `steps[i]` leads on from the i-th.
 
-    `notes` are things to tell the players, which whoever shows the game takes away.
+    `notes` are things to tell the players, which whoever shows the game takes away. A `referee` may be told secrets.
+    `peeked` says that somebody learned one out of turn. An `onlooker` is the viewer whoever is asked. A game
+    that is only being watched has no `autosave`.
     """
 
-    def __init__(self, rules: Rules, seats: Sequence[str], seed: int, start_text: str | None = None) -> None:
-        self.seats, self.seed, self.start_text = list(seats), seed, start_text
-        self.positions, self.steps, self.index = [Position.start(rules, seed, start_text)], list[Step](), 0
+    def __init__(
+        self,
+        rules: Rules,
+        seats: Sequence[str],
+        seed: int,
+        start_text: str | None = None,
+        referee: bool = False,
+        is_start_secret: bool = False,
+    ) -> None:
+        self.seats, self.seed, self.start_text, self.referee = list(seats), seed, start_text, referee
+        start = self._start(rules) if is_start_secret else Position.start(rules, seed, start_text)
+        self.positions, self.steps, self.index = [start], list[Step](), 0
+        self.peeked = self.is_seed_shown = self.is_unsaved = False
+        self.onlooker: str | None = None
         self.notes: list[str] = []
         self.watcher = Watcher()
         self.watcher.watch(source.path for source in rules.spec.layers)
         self.autosave: Autosave | None = Autosave(rules)
         # The whole game, while changed rules allow only a part of it. A later change may allow the rest again.
-        self._stranded: Sequence[str] = ()
+        self._stranded: SavedGame | None = None
+        self._opened: SavedGame | None = None
+        self._is_ended_by_edit = False
         self._unattended = 0
         # A computer's opening step must not push aside the unfinished game that its opponent came back for.
         self._is_worth_keeping = False
 
+    def _start(self, rules: Rules) -> Position:
+        return (Position.start if self.referee else secrecy.discreet_start)(rules, self.seed, self.start_text)
+
     @classmethod
-    def resumed(cls, path: Path, engine: EngineType, source: Source | None = None) -> "Session":
+    def resumed(cls, path: Path, engine: EngineType, source: Source | None = None, referee: bool = False) -> "Session":
         """Opens as much of a saved game as is legal today. The file is only read."""
         saved = read_saved(path)
         record = saved.record
@@ -56,22 +77,40 @@ class Session:
         # Only those that differ count as chosen, so that editing a default in the file still takes effect.
         chosen = {name: value for name, value in record.options.items() if rules.options.get(name, value) != value}
         rules = rules.with_options(chosen)
-        return cls(rules, usual_seats(rules), record.seed, record.position).restored(saved, path)
+        session = cls(rules, usual_seats(rules), record.seed, record.position, referee, is_start_secret=True)
+        return session.restored(saved, path)
 
     def restored(self, saved: SavedGame, path: Path) -> "Session":
         """Plays a saved game's steps from the start, and takes its seats."""
         is_same, players = saved.record.rules == self.rules.program.fingerprint, self.rules.players
         if not is_same:
             self.notes.append(f"The rules have changed since {path.name} was saved.")
-        is_whole = self._follow(saved.record.steps)
+        self._opened, self.peeked = saved, saved.record.peeked
+        error = self._follow(saved)
         if saved.players and len(saved.players) == len(players):
             self.seats = saved.players
         elif self.position.player:
             # The computer must not play on past the position that the file was written to show.
             self.seats = [HUMAN if player == self.position.player else "ai" for player in players]
-        self.autosave = Autosave(self.rules, replaces=path if is_same and is_whole else None)
+        if error:
+            self._tell_of_cut(saved, error)
+            # What the lost steps showed cannot be told without the rules that they were played under.
+            self.peeked |= self.has_secrets
+        self.autosave = Autosave(self.rules, (path, saved) if is_same and not error else None)
         self._is_worth_keeping = True
         return self
+
+    def reseat(self, seats: list[str]) -> None:
+        """Changes the seats. To take over a seat of a saved game is a look at what that player has seen."""
+        old, self.seats = self.viewers, seats
+        had_people = self._opened and HUMAN in (self._opened.players or ())
+        if had_people and any(secrecy.sees_more(self.position, seat, old) for seat in self.viewers if seat not in old):
+            self.peek()
+
+    def rewind(self) -> None:
+        """Goes to the start, to be watched. A game that is not over is seen only by the person who is asked next."""
+        self.onlooker = None if self.referee or self.positions[-1].over else self.viewer
+        self.autosave, self.index = None, 0
 
     @property
     def position(self) -> Position:
@@ -87,19 +126,63 @@ class Session:
     @property
     def viewer(self) -> str:
         """The person who is asked, or was asked last. With no people, the first player."""
+        if self.onlooker:
+            return self.onlooker
         for index in range(self.index, -1, -1) if HUMAN in self.seats else ():
             player = self.positions[index].player
             if player and self.seat_of(player) == HUMAN:
                 return player
         return self.rules.players[self.seats.index(HUMAN) if HUMAN in self.seats else 0]
 
+    @property
+    def viewers(self) -> list[int]:
+        """The seats whose view is shown at some time."""
+        return [index for index, seat in enumerate(self.seats) if seat == HUMAN] or [0]
+
+    @property
+    def has_secrets(self) -> bool:
+        return secrecy.has_secrets(self.position, self.viewers)
+
+    def peek(self) -> None:
+        """Marks the game as peeked at, unless it is only being watched."""
+        if self.autosave and not self.peeked:
+            self.peeked = True
+            self._keep()
+
+    def recall(self, earlier: "Session") -> None:
+        """Marks the game as peeked at if it is an earlier one over again, which went on to uncover something."""
+        if (self.rules.name, self.seed, self.start_text) != (earlier.rules.name, earlier.seed, earlier.start_text):
+            return
+        line, viewers = earlier.positions[: earlier.index + 1], earlier.viewers
+        if (
+            earlier.peeked
+            or (earlier.is_seed_shown and self.has_secrets)
+            or (self.rules.program.has_secrets and not set(viewers) <= set(self.viewers))
+            or secrecy.take_back_uncovers(line, self.positions[: self.index + 1], viewers)
+        ):
+            self.peek()
+
+    def discreet(self, error: RulespecError) -> RulespecError:
+        """Gives an error as the players may be told it. If it hangs on a secret, the game counts as peeked at."""
+        if not isinstance(error, PlayError) or isinstance(error, secrecy.CensoredError):
+            return error
+        position = self.positions[min(len(error.steps), len(self.steps))]
+        while position.history != error.steps[: len(position.history)]:
+            position = self.positions[len(position.history) - 1]
+        if not secrecy.has_secrets(position, self.viewers):
+            return error
+        told = error if self.referee else secrecy.censored(error, position, self.viewers)
+        if not isinstance(told, secrecy.CensoredError) or told.is_withheld:
+            self.peek()
+        return told
+
     def observation(self) -> Observation:
         return Observation.of(self.position, self.viewer)
 
     def needs_hand_over(self, last_viewer: str | None) -> bool:
         """Tells whether the person who is asked may see something that another at the keyboard may not."""
-        unseen = {self.position.unseen_by(i) for i, seat in enumerate(self.seats) if seat == HUMAN}
-        return len(unseen) > 1 and self.viewer != last_viewer
+        is_open = self.autosave is None and not self.onlooker
+        return not is_open and len(set(map(self.position.unseen_by, self.viewers))) > 1 and self.viewer != last_viewer
 
     @property
     def goes_on_alone(self) -> bool:
@@ -146,24 +229,42 @@ class Session:
 
     def play(self, step: Step, by_hand: bool = True) -> None:
         after = self.position.after(step)
+        if by_hand and (self._stranded or (self.steps and not self.index and step != self.steps[0])):
+            # This is another game, and the one that was kept stays on offer.
+            self.autosave, self._stranded = Autosave(self.rules), None
         self.positions[self.index + 1 :], self.steps[self.index :] = [after], [step]
         self._unattended = 0 if by_hand else self._unattended + 1
-        if by_hand:
-            self._stranded, self._is_worth_keeping = (), True
+        self._is_worth_keeping |= by_hand
+        self._is_ended_by_edit = False
         self.go_to(self.index + 1)
 
     def go_to(self, index: int) -> None:
         self.index = index
-        if self.autosave is None or (HUMAN in self.seats and not self._is_worth_keeping):
+        self._keep()
+
+    def _keep(self) -> None:
+        """Writes the whole game, with the steps that were undone. After a failure it goes on trying."""
+        autosave, is_finished = self.autosave, self.position.over and not (self._is_ended_by_edit or self._stranded)
+        if autosave is None or (HUMAN in self.seats and not self._is_worth_keeping):
+            return
+        if is_finished and not self._is_worth_keeping:
+            autosave.discard()
+            return
+        old, whole = autosave.kept, self._whole()
+        if not whole.record.steps or (self._stranded and not old and not self.peeked):
             return
         try:
-            if self.position.over or not self.index:
-                self.autosave.discard()
-            else:
-                self.autosave.keep(self.saved())
-        except OSError as error:
-            self.notes.append(f"This game is not being kept in {self.autosave.path.parent}: {error.strerror}.")
-            self.autosave = None
+            aside = autosave.keep(whole, is_finished)
+        except (OSError, RecordError) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            if not self.is_unsaved:
+                self.notes.append(f"This game is not being kept in {autosave.path.parent}: {reason}.")
+            self.is_unsaved = True
+            return
+        self.is_unsaved = False
+        # Taking back one round is too common to remark on.
+        if aside and old and len(old.record.steps) - len(whole.record.steps) >= len(self.seats):
+            self.notes.append(f"The game with the steps that were undone is kept in {aside}.")
 
     def travel(self, direction: int, decisions: int) -> int:
         """Undoes (-1) or redoes (1) so many of the people's decisions. Gives how many steps that came to."""
@@ -171,6 +272,10 @@ class Session:
         for _ in range(decisions):
             index = self._next_decision(index, direction)
         distance = abs(index - self.index)
+        if index < self.index and not self.peeked:
+            line = self.positions[index : self.index + 1]
+            knows_seed = self.is_seed_shown and secrecy.has_secrets(line[0], self.viewers)
+            self.peeked = knows_seed or secrecy.uncovers(line, self.viewers)
         if distance:
             self.go_to(index)
         return distance
@@ -196,36 +301,50 @@ class Session:
         played = {cell: Mark.PLAYED for step in self.steps[start : self.index] for cell in step.cells}
         return {**dict.fromkeys(changed, Mark.CHANGED), **played}
 
-    def saved(self) -> SavedGame:
+    def saved(self, index: int | None = None) -> SavedGame:
+        """Gives the game up to now, or up to that step."""
+        record = record_of(self.positions[self.index if index is None else index])
+        tags = self._opened.record.tags if self._opened else {}
+        if self._opened and self._opened.record.steps != record.steps:
+            tags = {name: value for name, value in tags.items() if name.lower() not in ENDING_TAGS}
         # Opening a file must never start a program, so the computer takes an outside engine's seat.
         seats = [seat if seat in SEATS else "ai" for seat in self.seats]
-        return SavedGame(attrs.evolve(record_of(self.position), file=outside_file(self.rules)), seats)
+        return SavedGame(attrs.evolve(record, file=outside_file(self.rules), peeked=self.peeked, tags=tags), seats)
+
+    def _whole(self) -> SavedGame:
+        if self._stranded:
+            return self._stranded._replace(record=attrs.evolve(self._stranded.record, peeked=self.peeked))
+        return self.saved(len(self.steps))._replace(undone=len(self.steps) - self.index)
 
     def change_rules(self, rules: Rules) -> None:
         """Plays the steps again under other rules. If those cannot even start, nothing changes."""
-        steps = self._stranded or self.position.history
-        undone = [] if self._stranded else self.steps[self.index :]
-        start = Position.start(rules, self.seed, self.start_text)
+        whole, old, start = self._whole(), self.positions[: self.index + 1], self._start(rules)
         self.seats = (self.seats + ["ai"] * len(rules.players))[: len(rules.players)]
         self.positions, self.steps, self.index = [start], [], 0
-        if self._follow(steps):
-            self._extend(map(str, undone))
-            self.go_to(self.index)
-        elif self.autosave:
-            # The file that holds the whole game stays as it is.
-            self.autosave = Autosave(rules)
+        if error := self._follow(whole):
+            self._tell_of_cut(whole, error)
+        self._is_ended_by_edit |= self.position.over and not old[-1].over
+        self.peeked = self.peeked or secrecy.take_back_uncovers(old, self.positions[: self.index + 1], self.viewers)
+        self._keep()
 
-    def _follow(self, steps: Sequence[str]) -> bool:
-        """Plays steps from the start, and tells whether all were legal."""
-        error = self._extend(steps)
-        self.index = len(self.steps)
-        self._stranded = steps if error else ()
-        if error:
-            number = min(self.index, len(steps) - 1)
-            reason = "makes the rules fail:\n" if isinstance(error, RulesError) else "cannot be played: "
-            replayed = f"Replayed {number} of {counted(len(steps), 'step')}."
-            self.notes.append(f"{replayed} Step {number + 1}, `{shortened(steps[number])}`, {reason}{error}")
-        return error is None
+    def _follow(self, saved: SavedGame) -> RulespecError | None:
+        """Plays a game from the start, as far as is legal, and gives what stopped it."""
+        error = self._extend(saved.record.steps)
+        self._stranded = saved if error else None
+        self.index = min(len(self.steps), len(saved.record.steps if error else self.steps) - saved.undone)
+        return error
+
+    def _tell_of_cut(self, saved: SavedGame, error: RulespecError) -> None:
+        steps, last = saved.record.steps, self.positions[-1]
+        number = min(len(self.steps), len(steps) - 1)
+        if isinstance(error, RulesError):
+            reason = f"makes the rules fail:\n{self.discreet(error)}"
+        else:
+            # The refusal lists the steps of the player who is asked, and those tell what they hold.
+            is_secret = secrecy.sees_more(last, last.asked, self.viewers)
+            reason = "cannot be played." if is_secret else f"cannot be played: {error}"
+        replayed = f"Replayed {number} of {counted(len(steps), 'step')}."
+        self.notes.append(f"{replayed} Step {number + 1}, `{shortened(steps[number])}`, {reason}")
 
     def _extend(self, steps: Iterable[str]) -> RulespecError | None:
         try:

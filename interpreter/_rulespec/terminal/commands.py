@@ -9,14 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from _rulespec import shell
 from _rulespec.folders import unused_path
 from _rulespec.model import manual
 from _rulespec.model.notation.step_reader import first_steps
 from _rulespec.model.rules import written
 from _rulespec.players.appraisal import Analysis, Appraisal
 from _rulespec.render import palette
-from _rulespec.session import computers, saves
-from _rulespec.session.session import Session
+from _rulespec.session import computers, saves, secrecy
+from _rulespec.session.session import Session, new_seed
 from _rulespec.terminal.repl import Repl
 from rulespec.diagnostics import closest, counted, shortened
 from rulespec.errors import RecordError, RulespecError, UnreadableMoveError
@@ -41,10 +42,14 @@ def enter(repl: Repl, line: str) -> None:
     line = line.strip().lstrip("\ufeff") or ("next" if repl.replaying else "")
     name, _, argument = line.removeprefix("/").partition(" ")
     command = offered(repl).get(ALIASES.get(name.lower(), name.lower()))
-    if command and (line.startswith("/") or not _is_step(repl, line)):
-        repl.attempt(lambda: command.run(repl, argument.strip()))
-    elif line and not line.startswith("#"):
-        repl.attempt(lambda: _play(repl, line))
+
+    def obey() -> None:
+        if command and (line.startswith("/") or not _is_step(repl, line)):
+            command.run(repl, argument.strip())
+        elif line and not line.startswith("#"):
+            _play(repl, line)
+
+    repl.attempt(obey)
 
 
 def _is_step(repl: Repl, text: str) -> bool:
@@ -99,6 +104,7 @@ def _asked(repl: Repl) -> Session:
 
 def _hint(repl: Repl, _: str) -> None:
     position = _asked(repl).position
+    position.legal_steps()
 
     def tell(analysis: Analysis) -> None:
         if repl.session.position is position:
@@ -151,10 +157,9 @@ def _new(repl: Repl, argument: str) -> None:
     if argument and not (argument.isdecimal() and len(argument) <= 30):
         raise CommandError(f"`{shortened(argument)}` is not a seed: write a whole number, or nothing")
     # Drawn from the old seed, so that `--seed` fixes every game of a sitting.
-    seed = int(argument) if argument else random.Random(old.seed).getrandbits(32)
-    session = Session(old.rules, old.seats, seed, old.start_text)
-    if old.autosave and old.autosave.path.exists():
-        repl.unfinished = old.autosave.path
+    drawn = new_seed() if old.is_seed_shown else random.Random(old.seed).getrandbits(32)
+    seed = int(argument) if argument else drawn
+    session = Session(old.rules, old.seats, seed, old.start_text, old.referee, is_start_secret=True)
     repl.say("A new game.")
     repl.begin(session)
 
@@ -168,19 +173,29 @@ def _path(argument: str, usage: str) -> Path:
 
 def _save(repl: Repl, argument: str) -> None:
     path = _path(argument or str(unused_path(Path(), repl.session.rules.name, ".json")), "save FILE")
-    if os.path.exists(path) and not (path.is_file() and (not path.stat().st_size or _is_saved_game(path))):
-        raise CommandError(f"{path} is there already and is not a saved game, so it stays; choose another name")
+    saved, replaced = repl.session.saved(), _saved_game_at(path)
     try:
-        repl.session.saved().write(path)
+        aside = replaced.set_aside(path.stem) if replaced and not saved.holds(replaced) else None
+    except OSError as error:
+        problem = f"{path} holds another game, and no copy of that could be kept: {error.strerror}"
+        raise CommandError(f"{problem}; choose another name") from None
+    try:
+        saved.write(path)
     except OSError as error:
         raise CommandError(f"cannot write {path}: {error.strerror}") from None
     repl.say(f"Saved {counted(repl.session.index, 'step')} in {path}.")
+    if aside:
+        repl.say(f"The game that was there is kept in {aside}.")
 
 
-def _is_saved_game(path: Path) -> bool:
+def _saved_game_at(path: Path) -> saves.SavedGame | None:
+    """Reads what saving there would replace, which must be a saved game or nothing."""
+    if not os.path.exists(path) or (path.is_file() and not path.stat().st_size):
+        return None
     with suppress(RecordError):
-        return bool(saves.read_saved(path))
-    return False
+        if path.is_file():
+            return saves.read_saved(path)
+    raise CommandError(f"{path} is there already and is not a saved game, so it stays; choose another name")
 
 
 def _load(repl: Repl, argument: str) -> None:
@@ -190,12 +205,13 @@ def _load(repl: Repl, argument: str) -> None:
 def _resume(repl: Repl, _: str) -> None:
     if repl.unfinished is None:
         raise CommandError("no unfinished game of these rules is waiting; `load FILE` opens a saved one")
-    _open(repl, repl.unfinished)
-    repl.unfinished = None
+    path = repl.unfinished
+    _open(repl, path)
+    repl.unfinished = None if repl.unfinished == path else repl.unfinished
 
 
 def _open(repl: Repl, path: Path) -> None:
-    session = Session.resumed(path, repl.session.rules.engine_type)
+    session = Session.resumed(path, repl.session.rules.engine_type, referee=repl.session.referee)
     repl.say(f"{session.rules.title}, after {counted(session.index, 'step')}.")
     repl.begin(session)
 
@@ -205,13 +221,12 @@ def _rule_file(repl: Repl) -> str:
 
 
 def _edit(repl: Repl, _: str) -> None:
-    import shlex
     import shutil
     import subprocess
 
     usual = next(filter(shutil.which, ("nano", "vi", "notepad")), "")
     try:
-        editor = shlex.split(os.environ.get("EDITOR") or os.environ.get("VISUAL") or usual, posix=os.name == "posix")
+        editor = shell.split(os.environ.get("EDITOR") or os.environ.get("VISUAL") or usual)
     except ValueError as error:
         raise CommandError(f"cannot read $EDITOR: {error}") from None
     if not editor or not shutil.which(editor[0]):
@@ -260,12 +275,19 @@ def _test(repl: Repl, _: str) -> None:
     repl.work("Testing", run, repl.say)
 
 
+def _as_referee(session: Session) -> bool:
+    """Tells whether a command may use the true position. If it may and there are secrets, that is a peek."""
+    if session.referee and session.has_secrets:
+        session.peek()
+    return session.referee
+
+
 def _eval(repl: Repl, argument: str) -> None:
     from _rulespec.session.evaluation import evaluate
 
     if not argument:
         raise CommandError("write `eval EXPR`, as in `eval count(mine)`")
-    answer = evaluate(repl.session.position, repl.session.viewer, argument, repl.referee)
+    answer = evaluate(repl.session.position, repl.session.viewer, argument, _as_referee(repl.session))
     if answer.cells:
         repl.light(answer.cells)
     repl.say(answer.text, palette.STRONG)
@@ -276,14 +298,23 @@ def _why(repl: Repl, argument: str) -> None:
 
     if not argument:
         raise CommandError("write `why MOVE`, with a move that is not legal")
-    position = repl.session.position if repl.referee or repl.session.position.over else _asked(repl).position
-    repl.say(explain(position, argument, repl.referee))
+    referee = _as_referee(repl.session)
+    position = repl.session.position if referee or repl.session.position.over else _asked(repl).position
+    position.legal_steps()
+    with secrecy.imagining():
+        repl.say(explain(position, argument, referee))
 
 
 def _example(repl: Repl, argument: str) -> None:
     from _rulespec.session.example_writer import write_example
 
-    repl.say_to_copy(write_example(repl.session, argument.strip('"') or "the game so far"))
+    session = repl.session
+    if session.positions[0].uses_chance or session.start_text is not None:
+        if session.has_secrets and not _as_referee(session):
+            problem = "an example holds the start of the game, which tells every hidden piece and roll"
+            raise CommandError(f"{problem}; `save`, and open the game with --referee to write one")
+        session.is_seed_shown = True
+    repl.say_to_copy(write_example(session, argument.strip('"') or "the game so far"))
 
 
 def _quit(repl: Repl, _: str) -> None:

@@ -1,11 +1,12 @@
 """Opens the board screen where it can be shown, and the line REPL elsewhere."""
 
-import shlex
 import shutil
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
+from _rulespec import shell
 from _rulespec.render.styled.lines import for_stream, is_capable_terminal, safe, wants_colour
 from _rulespec.session.computers import Computers
 from _rulespec.session.session import Session
@@ -13,6 +14,7 @@ from _rulespec.terminal import status
 from _rulespec.terminal.repl import Repl
 from _rulespec.terminal.screen.controller import Screen
 from _rulespec.terminal.screen.frame import draw_frame
+from rulespec.errors import PlayError
 
 ENTER_FULL_SCREEN, LEAVE_FULL_SCREEN = "\x1b[?1049h\x1b[H", "\x1b[?1049l"
 
@@ -21,26 +23,34 @@ def has_screen(plain: bool) -> bool:
     return not plain and is_capable_terminal() and "utf" in sys.stdout.encoding.lower()
 
 
-def launch(
-    session: Session, plain: bool, referee: bool = False, replaying: bool = False, computers: Computers | None = None
-) -> Repl:
+def launch(session: Session, plain: bool, replaying: bool = False, computers: Computers | None = None) -> Repl:
     """Plays a session until the players leave."""
     if not has_screen(plain):
         from _rulespec.terminal.line_repl import LineRepl
 
-        repl = LineRepl(session, referee, replaying, computers)
-        repl.run()
+        repl = LineRepl(session, replaying, computers)
+        with _discreetly(repl):
+            repl.run()
         return repl
-    screen = Screen(session, referee, replaying, computers)
+    screen = Screen(session, replaying, computers)
     # Leaving by an exception puts the terminal back as it was.
     usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        with suppress(EOFError):
+        with suppress(EOFError), _discreetly(screen):
             _run(screen, wants_colour(sys.stdout))
     finally:
         signal.signal(signal.SIGTERM, usual)
         _say_farewell(screen)
     return screen
+
+
+@contextmanager
+def _discreetly(repl: Repl) -> Iterator[None]:
+    """Keeps secrets out of an error that ends the sitting."""
+    try:
+        yield
+    except PlayError as error:
+        raise repl.session.discreet(error) from None
 
 
 def _run(screen: Screen, colour: bool) -> None:
@@ -75,8 +85,13 @@ def _say_farewell(screen: Screen) -> None:
     if screen.failure:
         lines.append(str(screen.failure))
     if session.position.over and not screen.replaying:
-        lines.append(status.outcome(session.observation()))
-    elif session.autosave and session.autosave.path.exists():
-        lines.append(f"To go on with this game: rulespec play --resume {shlex.quote(str(session.autosave.path))}")
+        with suppress(PlayError):
+            lines.append(status.outcome(session.observation()))
+    if session.peeked:
+        lines.append(status.PEEKED)
+    if session.is_unsaved:
+        lines.append("The last steps of this game could not be saved.")
+    if path := session.autosave and session.autosave.unfinished:
+        lines.append(f"To go on with this game: rulespec play --resume {shell.quoted(path)}")
     for line in "\n".join(lines).splitlines():
         print(safe(line))

@@ -74,7 +74,7 @@ class LineRepl(Repl):
             self.attempt(lambda: self.play(self.computers.thought(self.session)(lambda: False), by_hand=False))
         if self._is_stale:
             self.attempt(lambda: self.light(set()))
-            self._print_menu()
+            self.attempt(self._print_menu)
 
     def say(self, text: str, style: str = "") -> None:
         width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
@@ -113,8 +113,16 @@ class LineRepl(Repl):
             items = [status.player_line(session, player, scores), *status.variables(observation, player)]
             self._print(flowed(items, width))
         self._print(flowed(status.variables(observation, None), width))
+        if session.peeked:
+            self.say(status.PEEKED, palette.WRONG)
         place = f"Step {session.index} of {len(session.steps)}. " if self.replaying else ""
         self.say(place + status.headline(observation), palette.STRONG)
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        session, had_peeked = self.session, self.session.peeked
+        super().attempt(action)
+        if session.peeked and not had_peeked and not self._is_stale:
+            self.say(status.PEEKED, palette.WRONG)
 
     def work(self, label: str, job: Callable[[computers.Stop], T], then: Callable[[T], None]) -> None:
         if sys.stdout.isatty():
@@ -132,7 +140,7 @@ class LineRepl(Repl):
         self.reload_if_saved()
 
     def _hand_over(self) -> None:
-        if sys.stdin.isatty() and not self.replaying and self.session.needs_hand_over(self._last_viewer):
+        if sys.stdin.isatty() and self.session.needs_hand_over(self._last_viewer):
             if self._last_viewer:
                 print(CLEAR_SCREEN_AND_SCROLLBACK if is_capable_terminal() else "\n" * 100, end="")
                 if self.session.index:

@@ -23,11 +23,10 @@ class Repl(ABC):
 
     keys: tuple[str, ...] = ()
 
-    def __init__(
-        self, session: Session, referee: bool = False, replaying: bool = False, computers: Computers | None = None
-    ) -> None:
+    def __init__(self, session: Session, replaying: bool = False, computers: Computers | None = None) -> None:
         self.computers = computers or Computers()
-        self.session, self.referee, self.replaying = session, referee, replaying
+        self.session, self.replaying = session, replaying
+        self._earlier: list[Session] = []
         self.failure: RulespecError | None = None
         self.is_done = False
         self.unfinished: Path | None = None
@@ -56,7 +55,8 @@ class Repl(ABC):
         """Does something. Whatever goes wrong is told, and the game goes on."""
         try:
             action()
-        except RulespecError as error:
+        except RulespecError as raised:
+            error = self.session.discreet(raised)
             self.failure = error if isinstance(error, PlayError | ForfeitError) else self.failure
             self.say(message_of(error))
         except OSError as error:
@@ -91,6 +91,11 @@ class Repl(ABC):
         self.session.position.legal_steps()
 
     def begin(self, session: Session) -> None:
+        """Turns to another game. The one that is left is what `resume` comes back to."""
+        self.unfinished = (self.session.autosave and self.session.autosave.unfinished) or self.unfinished
+        self._earlier += [self.session]
+        for earlier in self._earlier:
+            session.recall(earlier)
         self.session = session
         self.moved()
 
@@ -125,7 +130,7 @@ class Repl(ABC):
                 return
             session.change_rules(rules)
         except RulespecError as error:
-            text = message_of(error)
+            text = message_of(session.discreet(error))
             if text != self._reload_error:
                 self.announce(f"{text}\nThe old rules stay in force until the file is mended.")
             self._reload_error = text

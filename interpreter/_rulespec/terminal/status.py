@@ -14,6 +14,7 @@ from _rulespec.session.session import Session
 from rulespec.diagnostics import listed
 
 MEMBERS_SHOWN = 3
+PEEKED = "A player has peeked."
 
 
 def headline(observation: Observation) -> str:

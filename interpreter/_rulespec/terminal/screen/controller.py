@@ -42,10 +42,8 @@ class Screen(Repl):
         "  Ctrl-P, Ctrl-N  recall a line; Tab completes one",
     )
 
-    def __init__(
-        self, session: Session, referee: bool = False, replaying: bool = False, computers: Computers | None = None
-    ) -> None:
-        super().__init__(session, referee, replaying, computers)
+    def __init__(self, session: Session, replaying: bool = False, computers: Computers | None = None) -> None:
+        super().__init__(session, replaying, computers)
         self.cursor: Target | None = None
         self.typed = ""
         self.lit: set[int] = set()
@@ -69,7 +67,7 @@ class Screen(Repl):
 
     @property
     def is_handing_over(self) -> bool:
-        return not self.replaying and self.session.needs_hand_over(self._last_viewer)
+        return self.session.needs_hand_over(self._last_viewer)
 
     def legal_steps(self) -> list[Step]:
         return [] if self.is_handing_over else super().legal_steps()

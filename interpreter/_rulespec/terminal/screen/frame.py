@@ -27,7 +27,7 @@ def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
         frame = _hand_over(screen, width, height) if screen.is_handing_over else _game(screen, width, height, colour)
     except RulesError as error:
         # A `shown` or a score can fail only now. The prompt still works, and so does mending the file.
-        frame = Canvas(message_lines(str(error), "", width))
+        frame = Canvas(message_lines(str(screen.session.discreet(error)), "", width))
     fitted = Canvas()
     fitted.paste(frame, 0, 0, Box(0, 0, width, height))
     return fitted
@@ -52,7 +52,8 @@ def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     table_rows = min(table.height, room[1])
     strip = _strip(screen, width, height, height - max(table_rows, ROWS_ABOVE_A_MENU))
     if not has_panel:
-        strip.write(0, strip.height, status.headline(screen.perspective.observation), palette.STRONG)
+        headline = status.headline(screen.perspective.observation)
+        strip.write(0, strip.height, headline + " · peeked" * screen.session.peeked, palette.STRONG)
     panel = _panel(screen, width, 0) if not table.width else []
     lowest = height - max(strip.height, SHORTEST_STRIP)
     top = max(0, min(len(panel) + 1 if panel else max(table_rows + 1, PANEL_ROWS if has_panel else 0), lowest))
@@ -102,6 +103,7 @@ def _panel(screen: Screen, width: int, height: int) -> list[Line]:
     observation = screen.stages[screen.stage].observation if screen.stages else perspective.observation
     lines: list[Line] = [[(palette.STRONG, clipped(session.rules.title, width))]]
     lines += [[]] if screen.stages else wrapped([(palette.ACCENT, status.headline(observation))], width)
+    lines += wrapped([(palette.WRONG, status.PEEKED)], width) if session.peeked else []
     for player in session.rules.players:
         pointer = (palette.ACCENT, "▸" if player == observation.player else " ")
         scores = {} if screen.stages else perspective.scores

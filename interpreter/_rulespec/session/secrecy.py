@@ -1,0 +1,147 @@
+"""Tells when a player has learned a secret, and words errors so that they tell none.
+
+`viewers` are the seats of the people at the keyboard. What they know is found by imagining positions that look the
+same to them: whatever comes out alike in all of those is no secret.
+"""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
+
+from _rulespec.model import Observation, Position, Rules
+from _rulespec.model.notation.step_reader import played
+from rulespec.diagnostics import Diagnostic
+from rulespec.errors import PlayError, PositionError, RulesError, RulespecError
+
+IMAGINED_FOR_A_STEP, IMAGINED_FOR_AN_ERROR = 16, 64
+TO_SEE = "open the game with --referee to see it"
+
+
+class CensoredError(PlayError):
+    """An error of the rules, without the seed. If `is_withheld`, its own message is left out too."""
+
+    is_withheld = False
+
+
+def has_secrets(position: Position, viewers: Sequence[int]) -> bool:
+    """Tells whether a piece is hidden from a viewer, or chance is still to come."""
+    return (position.rules.program.chance_in_play and not position.over) or any(map(position.unseen_by, viewers))
+
+
+def sees_more(position: Position, seat: int, viewers: Sequence[int]) -> bool:
+    """Tells whether that player has seen a piece that some viewer has not."""
+    return seat >= 0 and any(position.unseen_by(viewer) & ~position.unseen_by(seat) for viewer in viewers)
+
+
+def uncovers(line: Sequence[Position], viewers: Sequence[int]) -> bool:
+    """Tells whether the steps along these positions drew on chance, or told a viewer of a hidden piece."""
+    return any(
+        after.chance != before.chance or any(_tells(before, after, seat) for seat in viewers)
+        for before, after in pairwise(line)
+    )
+
+
+def _tells(before: Position, after: Position, seat: int) -> bool:
+    hidden, still_hidden = before.unseen_by(seat), after.unseen_by(seat)
+    if not hidden:
+        return False
+    if still_hidden.bit_count() < hidden.bit_count() and after.filled.bit_count() >= before.filled.bit_count():
+        return True
+    try:
+        seen, imagined = _seen(after, [seat]), _imagined(before, seat, IMAGINED_FOR_A_STEP)
+        return any(_seen(played(other, str(after.chapter.step)), [seat]) != seen for other in imagined)
+    except RulespecError:
+        return True
+
+
+def take_back_uncovers(old: Sequence[Position], new: Sequence[Position], viewers: Sequence[int]) -> bool:
+    """Tells whether going from one line of play to another of the same seed takes back a look, or gives a new one."""
+    origin, programs = new[0].origin, (old[0].rules.program, new[0].rules.program)
+    if not origin or not any(program.has_secrets or program.chance_in_play for program in programs):
+        return False
+    viewers = [seat for seat in viewers if seat < min(len(old[0].rules.players), len(new[0].rules.players))]
+    try:
+        alike = [_seen(one, viewers) == _seen(other, viewers) for one, other in zip(old, new, strict=False)]
+        if not alike[0]:
+            others = (Position.start(new[0].rules, seed, origin.position) for seed in range(IMAGINED_FOR_A_STEP))
+            if any(_seen(other, viewers) != _seen(new[0], viewers) for other in others):
+                return True
+    except RulespecError:
+        return True
+    last = max(0, [*alike, False].index(False) - 1)
+    # A line that only goes further is the same game played on.
+    return uncovers(old[last:], viewers) or (not all(alike) and uncovers(new[last:], viewers))
+
+
+def _seen(position: Position, viewers: Sequence[int]) -> list[object]:
+    """Gives what the viewers are shown, in a form that can be compared across rules."""
+    views = [Observation(position, seat) for seat in viewers]
+    return [position.said, *((view.text(), view.variables, view.player, view.results, view.scores) for view in views)]
+
+
+def _imagined(position: Position, seat: int, count: int) -> Iterator[Position]:
+    observation, chance = Observation(position, seat), random.Random(0)
+    return (observation.sample(chance) for _ in range(count))
+
+
+@contextmanager
+def imagining() -> Iterator[None]:
+    """Keeps an error in a position made up from the viewer's own view from being taken for one of the game."""
+    try:
+        yield
+    except PlayError as error:
+        raise RulesError(error.diagnostics) from None
+
+
+def censored(error: PlayError, position: Position, viewers: Sequence[int]) -> CensoredError:
+    """Words an error that came up in this position, or in the steps that were tried from it."""
+
+    def trial(imagined: Position) -> object:
+        for text in error.steps[len(position.history) :]:
+            imagined = played(imagined, text)
+        return imagined.legal_steps(), imagined.scores
+
+    try:
+        others = [other for seat in viewers for other in _imagined(position, seat, IMAGINED_FOR_AN_ERROR)]
+    except RulesError:
+        others = []
+    return _censored(error, [partial(trial, other) for other in others])
+
+
+def discreet_start(rules: Rules, seed: int, text: str | None) -> Position:
+    """Starts a game whose seed and position text may be secrets."""
+    is_secret_text = text is not None and rules.program.has_secrets
+    try:
+        return Position.start(rules, seed, text)
+    except PlayError as error:
+        if not (rules.program.has_secrets or rules.program.chance_in_play):
+            raise
+        seeds = range(0 if is_secret_text else IMAGINED_FOR_AN_ERROR)
+        raise _censored(error, [partial(Position.start, rules, other, text) for other in seeds]) from None
+    except PositionError:
+        if not is_secret_text:
+            raise
+        problem = "the position that this game began from does not fit the rules"
+        raise PositionError(f"{problem}, and the reason could tell a secret; {TO_SEE}") from None
+
+
+def _censored(error: PlayError, trials: Iterable[Callable[[], object]]) -> CensoredError:
+    """Keeps the message if every trial gives it, and else the place if every trial that fails does so there."""
+    true, found = error.diagnostics[0], {_failure(trial) for trial in trials}
+    if found == {true}:
+        return CensoredError(true, error.steps, stuck=error.stuck)
+    place = true.span if {other.span for other in found if other} == {true.span} else None
+    message = "the rules went wrong, and the message could tell a secret"
+    result = CensoredError(Diagnostic(message, place, f"`save`, and {TO_SEE}"), error.steps, stuck=error.stuck)
+    result.is_withheld = True
+    return result
+
+
+def _failure(trial: Callable[[], object]) -> Diagnostic | None:
+    try:
+        trial()
+    except RulespecError as error:
+        return error.diagnostics[0] if isinstance(error, RulesError) else None
+    return None
