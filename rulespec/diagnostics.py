@@ -1,12 +1,18 @@
 """Places in rule files, what is wrong at them, and how that is drawn."""
 
+import heapq
+from bisect import bisect
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import accumulate, pairwise, takewhile
 from pathlib import Path
 from unicodedata import bidirectional, category
 
 import attrs
 
 QUOTED_WIDTH = 160
+# Comparing two words closely is slow, so only so many of the likeliest are.
+WORDS_COMPARED = 200
 # The Unicode categories that can steer a terminal, and the classes that can reorder a line.
 STEERING = ("Cc", "Cs", "Zl", "Zp")
 OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
@@ -18,6 +24,14 @@ class Source:
     text: str
     path: Path | None = None
 
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """Where each line starts, and where one more would."""
+        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+
+    def line(self, number: int) -> str:
+        return self.text[self.line_starts[number - 1] : self.line_starts[number] - 1]
+
 
 @attrs.frozen(repr=False)
 class Span:
@@ -27,11 +41,11 @@ class Span:
 
     @property
     def line(self) -> int:
-        return self.source.text.count("\n", 0, self.start) + 1
+        return bisect(self.source.line_starts, self.start)
 
     @property
     def column(self) -> int:
-        return self.start - self.source.text.rfind("\n", 0, self.start)
+        return self.start - self.source.line_starts[self.line - 1] + 1
 
     @property
     def text(self) -> str:
@@ -39,17 +53,14 @@ class Span:
 
     @property
     def whole_line(self) -> str:
-        end = self.source.text.find("\n", self.start)
-        return self.source.text[self.start - self.column + 1 : None if end < 0 else end]
+        return self.source.line(self.line)
 
     @property
     def documentation(self) -> str:
         """The comment lines directly above."""
-        above = self.source.text[: self.start - self.column + 1].split("\n")[:-1]
-        comments: list[str] = []
-        while above and above[-1].lstrip().startswith("#"):
-            comments.insert(0, above.pop().strip().lstrip("#").strip())
-        return " ".join(comments)
+        above = (self.source.line(number).strip() for number in range(self.line - 1, 0, -1))
+        comments = [line.lstrip("#").strip() for line in takewhile(lambda line: line.startswith("#"), above)]
+        return " ".join(reversed(comments))
 
     def holds(self, other: "Span") -> bool:
         return self.source is other.source and self.start <= other.start and other.end <= self.end
@@ -142,8 +153,11 @@ def closest(word: str, candidates: Iterable[str]) -> str | None:
     import difflib
 
     folded = {candidate.casefold(): candidate for candidate in candidates if candidate != word}
-    same_letters = [other for other in folded if len(word) > 2 and sorted(other) == sorted(word.casefold())]
-    matches = difflib.get_close_matches(word.casefold()[:100], same_letters or folded, 1, 0 if same_letters else 0.7)
+    word = word[:100].casefold()
+    pairs, letters = set(pairwise(word)), sorted(word)
+    likeliest = heapq.nlargest(WORDS_COMPARED, folded, lambda other: len(pairs.intersection(pairwise(other))))
+    same_letters = [other for other in likeliest if len(word) > 2 and sorted(other) == letters]
+    matches = difflib.get_close_matches(word, same_letters or likeliest, 1, 0 if same_letters else 0.7)
     return folded[matches[0]] if matches else None
 
 

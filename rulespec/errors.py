@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
+from rulespec import limits
 from rulespec.diagnostics import Diagnostic, Span, printable
 
 STEPS_SHOWN = 200
@@ -84,14 +85,18 @@ def already_reported() -> RulesError:
 
 
 def each(items: Iterable[T], check: Callable[[T], U]) -> list[U]:
-    """Checks them all, even after one fails."""
+    """Checks them all, even after one fails, until there are as many errors as are ever shown."""
     results: list[U] = []
-    failures: list[RulesError] = []
+    errors: list[Diagnostic] = []
+    has_failed = False
     for item in items:
         try:
             results.append(check(item))
         except RulesError as error:
-            failures.append(error)
-    if failures:
-        raise RulesError(diagnostic for failure in failures for diagnostic in failure.diagnostics)
+            has_failed = True
+            errors += error.diagnostics
+            if len(errors) >= limits.ERRORS:
+                break
+    if has_failed:
+        raise RulesError(errors)
     return results

@@ -4,6 +4,7 @@ import math
 import os
 import re
 import unicodedata
+from collections.abc import Mapping
 from pathlib import Path
 
 import charset_normalizer
@@ -44,12 +45,14 @@ def find_game(game: str | os.PathLike[str]) -> Source:
     raise mistake(None, f"there is no game or file called `{shortened(name, 200)}`", hint)
 
 
-def find_named(name: str, span: Span) -> Source:
-    """Reads the file that an `extends` or an `include` means."""
+def find_named(name: str, span: Span, edits: Mapping[Path, str] | None = None) -> Source:
+    """Reads the file that an `extends` or an `include` means. One in `edits`, by resolved path, need not be on disk."""
     naming = span.source.path
     folders = [naming.parent, LIBRARY] if naming else [LIBRARY, Path()]
     relative = name.replace("\\", "/").removesuffix(SUFFIX) + SUFFIX
     for path in (path for folder in folders for path in _saved_as(folder / relative)):
+        if edits and (real := Path(os.path.realpath(path))) in edits and not (naming and real == naming.resolve()):
+            return Source(str(path), from_text(edits[real], str(path)).text, path)
         if os.path.isfile(path) and not (naming and os.path.exists(naming) and path.samefile(naming)):
             if not os.path.realpath(path).lower().endswith(SUFFIXES):
                 raise mistake(span, f"{path} is a link to something that is not a rule file")

@@ -13,6 +13,13 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
+class _Room(threading.local):
+    frames = FRAMES
+
+
+_room = _Room()
+
+
 def deep(walk: Callable[P, T]) -> Callable[P, T]:
     """Makes a function go on in a new thread, whose stack is empty, whenever it is called on a deep stack.
 
@@ -23,10 +30,12 @@ def deep(walk: Callable[P, T]) -> Callable[P, T]:
     @functools.wraps(walk)
     def call(*arguments: P.args, **keywords: P.kwargs) -> T:
         try:
-            sys._getframe(FRAMES)  # noqa: SLF001
+            sys._getframe(_room.frames)  # noqa: SLF001
         except ValueError:
-            pass
+            _room.frames = FRAMES
         else:
+            # On the way back up, whole branches go to new threads, so that each of their leaves need not.
+            _room.frames = FRAMES // 2
             return _in_new_thread(functools.partial(walk, *arguments, **keywords))
         return walk(*arguments, **keywords)
 

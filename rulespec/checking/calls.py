@@ -150,11 +150,12 @@ def variety_of(context: Context, arguments: list[Value]) -> Hashable:
 
 
 def bind_parameters(context: Context, parameters: tuple[tree.Name, ...], arguments: list[Local]) -> None:
-    for index, (name, argument) in enumerate(zip(parameters, arguments, strict=False)):
+    firsts: dict[str, tree.Name] = {}
+    for name, argument in zip(parameters, arguments, strict=False):
         with context.checker.report.collecting():
             context.locals[name.text] = argument
             names.refuse_cell_name(context.checker, name)
-            if any(name.text == earlier.text for earlier in parameters[:index]):
+            if firsts.setdefault(name.text, name) is not name:
                 raise mistake(name.span, f"there are two parameters called `{name.text}`")
 
 

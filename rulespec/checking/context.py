@@ -11,8 +11,9 @@ import attrs
 
 from rulespec import limits
 from rulespec.builtins.registry import Place
-from rulespec.checking.reporting import Reporter
-from rulespec.diagnostics import Span, listed
+from rulespec.checking.growth import written_out_size
+from rulespec.checking.reporting import Caller, Reporter
+from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, already_reported, mistake
 from rulespec.lowering.pieces import Pieces
 from rulespec.lowering.values import Value
@@ -21,6 +22,7 @@ from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
 from rulespec.program.types import Type
 from rulespec.syntax import tree
+from rulespec.syntax.errors import too_long_a_chain
 from rulespec.variants import Definition, Spec
 
 T = TypeVar("T")
@@ -68,10 +70,13 @@ class Checker:
         self.keeps_positions = self.prefers = False
         self.used: set[Definition | Span] = set()
         self.lets: list[tree.Name] = []
-        self.depth = self.size = 0
+        self.depth = self._size = self._repeated_size = 0
         self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}
         self._in_progress: dict[Definition, None] = {}
+        self._entered: set[Definition] = set()
+        self._is_repeating = False
         self._mentions: dict[Definition, set[Definition]] = {}
+        self._mentioned: set[Definition] = set()
 
     @cached_property
     def pieces(self) -> Pieces:
@@ -108,9 +113,12 @@ class Checker:
         if definition in self._in_progress:
             raise _recursion(list(self._in_progress)[list(self._in_progress).index(definition) :], use)
         self._in_progress[definition] = None
+        was_repeating, self._is_repeating = self._is_repeating, definition in self._entered
+        self._entered.add(definition)
         try:
             yield
         finally:
+            self._is_repeating = was_repeating
             del self._in_progress[definition]
 
     def mention(self, definition: Definition, use: Span) -> None:
@@ -119,7 +127,8 @@ class Checker:
             return
         user = next(reversed(self._in_progress))
         self._mentions.setdefault(user, set()).add(definition)
-        reached, pending = {definition}, [definition]
+        self._mentioned.add(definition)
+        reached, pending = {definition}, [definition] if user in self._mentioned else []
         while pending:
             fresh = self._mentions.get(pending.pop(), set()) - reached
             reached |= fresh
@@ -129,8 +138,7 @@ class Checker:
 
     @contextmanager
     def called_at(self, use: Span, name: str, arguments: list[Value]) -> Iterator[None]:
-        given = ", with " + listed(str(argument.type) for argument in arguments) if arguments else ""
-        self.report.callers.append((use, f"`{name}` is used here{given}", bool(arguments)))
+        self.report.callers.append(Caller(use, name, arguments))
         try:
             yield
         finally:
@@ -139,11 +147,21 @@ class Checker:
     def descend(self, span: Span) -> None:
         """Counts one more level of nesting against the limits. The caller takes one from `depth` on its way out."""
         self.depth += 1
-        self.size += 1
-        if self.size > limits.EXPANDED_SIZE:
-            raise TooLarge(mistake(span, "these rules grow too large once every call is worked out for its constants"))
+        self._size += 1
+        self._repeated_size += self._is_repeating
+        is_growing = self._repeated_size > limits.REPEATED_SIZE
+        if self._size > limits.EXPANDED_SIZE or (is_growing and self._written_out_size > limits.EXPANDED_SIZE):
+            message = f"these rules grow past {limits.EXPANDED_SIZE:,} expressions once every call is worked out"
+            hint = "a definition is worked out anew for each constant that it is given; call it in a `for` instead"
+            raise TooLarge(mistake(self.report.callers[0].span if self.report.callers else span, message, hint))
         if self.depth > limits.CHAIN:
-            raise TooLarge(mistake(span, f"more than {limits.CHAIN:,} operators and definitions are nested here"))
+            raise TooLarge(too_long_a_chain(span))
+        if len(self.report.found) >= limits.ERRORS:
+            raise TooLarge(already_reported())
+
+    @cached_property
+    def _written_out_size(self) -> int:
+        return written_out_size(self.spec)
 
 
 def _recursion(circle: list[Definition], use: Span) -> RulesError:
@@ -206,7 +224,7 @@ class Context:
         return self.checker.grid
 
     def misplaced(self, span: Span, word: str, hint: str = "", where: str = "") -> RulesError:
-        way_here = [(use, note) for use, note, _ in self.checker.report.callers[:1] if not use.holds(span)]
+        way_here = [call.note() for call in self.checker.report.callers[:1] if not call.span.holds(span)]
         return mistake(span, f"`{word}` cannot be used {where or self.place.value}", hint, way_here)
 
     def refuse(self, span: Span, message: str, hint: str = "") -> None:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from rulespec.builtins.registry import Place
 from rulespec.checking import names
 from rulespec.checking.context import Checker, Context
-from rulespec.diagnostics import did_you_mean
+from rulespec.diagnostics import Span, did_you_mean
 from rulespec.errors import each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.program import offsets
@@ -14,6 +14,7 @@ from rulespec.program.code import ORIGIN, Expr
 from rulespec.program.masks import mask_of
 from rulespec.program.operations import Op
 from rulespec.syntax import tree
+from rulespec.variants import Definition
 
 
 def check_links(checker: Checker) -> None:
@@ -47,7 +48,13 @@ def _pairs(context: Context, declaration: tree.Links) -> tuple[tuple[int, int], 
     return tuple(pair for pair in dict.fromkeys(pairs) if not holes & mask_of(pair))
 
 
-def pattern(context: Context, declaration: tree.Links) -> Expr:
+def pattern(context: Context, definition: Definition, use: Span) -> Expr:
+    declaration = definition.declaration
+    assert isinstance(declaration, tree.Links)
+    return context.checker.once(definition, context.grid(use), use, lambda: _pattern(context, declaration))
+
+
+def _pattern(context: Context, declaration: tree.Links) -> Expr:
     """Builds the path pattern: links that go the same way and as far are followed together."""
     grid = context.grid(declaration.name.span)
     starts: dict[offsets.Vector, int] = defaultdict(int)

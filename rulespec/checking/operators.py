@@ -1,7 +1,10 @@
 """The operators, and the literals of sets and lists."""
 
+import math
+
 import attrs
 
+from rulespec import limits
 from rulespec.checking import expressions
 from rulespec.checking.context import Context
 from rulespec.diagnostics import Span
@@ -56,7 +59,7 @@ def _eager(context: Context, operator: str, operands: list[Value], span: Span) -
     if operator == "set":
         return _set(operands)
     if operator == "list":
-        return _list(operands)
+        return _list(operands, span)
     if operator == "not":
         return TRUTH, build.negate(convert(operands[0], TRUTH))
     if len(operands) == 1:
@@ -208,8 +211,8 @@ def _contains(member: Value, whole: Value) -> Expr:
 
         def among(it: Expr, items: Expr) -> Expr:
             wanted = Value(member.type, it, member.span)
-            tests = (_equal(wanted, Value(type, build.item(items, i), whole.span)) for i in range(length))
-            return build.some(build.union(*tests))
+            tests = [_equal(wanted, Value(type, build.item(items, i), whole.span)) for i in range(length)]
+            return build.some(_balanced_union(tests or [build.ZERO]))
 
         return build.share(member.code, lambda it: build.share(whole.code, lambda items: among(it, items)))
     if member.type == NUMBER and values.fits(whole.type, types.NUMBERS):
@@ -263,9 +266,17 @@ def _balanced_union(masks: list[Expr]) -> Expr:
     return build.union(_balanced_union(masks[:half]), _balanced_union(masks[half:])) if half else masks[0]
 
 
-def _list(items: list[Value]) -> Result:
+def _list(items: list[Value], span: Span) -> Result:
     for item in items:
         if item.type == PATH:
             raise mistake(item.span, "a list cannot hold a path pattern", "apply it first, with `of`")
     type, codes = values.unify(items) if items else (NOTHING, [])
-    return Type("list", type, length=len(items)), build.pack(*codes)
+    whole = Type("list", type, length=len(items))
+    lengths = [whole.length]
+    while type.kind == "list" and type.member:
+        lengths, type = [*lengths, type.length], type.member
+    if len(lengths) > limits.NESTING:
+        raise mistake(span, f"these lists are nested more than {limits.NESTING} deep")
+    if math.prod(lengths) > limits.LIST_ITEMS:
+        raise mistake(span, f"a list holds at most {limits.LIST_ITEMS:,} items, those of the lists within it included")
+    return whole, build.pack(*codes)

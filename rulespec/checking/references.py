@@ -83,8 +83,7 @@ def _declared(context: Context, entry: Entry, name: tree.Name, arguments: Argume
             is_seated = entry.index < len(calls.Use(context, span).components.players)
             return Value(PLAYER, Const(entry.index) if is_seated else build.NONE, span)
         case "links":
-            assert isinstance(entry.definition.declaration, tree.Links)
-            return Value(PATH, links.pattern(context, entry.definition.declaration), span)
+            return Value(PATH, links.pattern(context, entry.definition, span), span)
         case "value":
             return Value(Type("enum", name=enum), Const(entry.index), span)
         case "enum":

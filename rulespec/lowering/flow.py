@@ -83,9 +83,10 @@ def live_locals(nodes: list[Node]) -> list[Free]:
     while changed:
         changed = False
         for index, targets in enumerate(onward):
-            needed = reads[index].union(*(live[target] - writes[index] for target in targets))
-            changed |= needed != live[index]
-            live[index] = needed
+            for later in (live[target] - writes[index] if writes[index] else live[target] for target in targets):
+                if later is not live[index] and not later <= live[index]:
+                    # Most nodes need just what the next one does, and share its set.
+                    live[index], changed = later if live[index] <= later else later | live[index], True
     return live
 
 
@@ -130,9 +131,9 @@ def _reads(action: object) -> Free:
 
 @deep
 def _block_reads(block: Iterable[code.Statement]) -> Free:
-    reads: Free = frozenset()
+    reads: set[Var] = set()
     for statement in reversed(tuple(block)):
         if isinstance(statement, code.Assign | code.Draw):
             reads -= {statement.var}
         reads |= _reads(statement)
-    return reads
+    return frozenset(reads)

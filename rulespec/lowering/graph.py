@@ -34,6 +34,8 @@ class GraphBuilder:
         resume = self.add(first_ends, self.unless_over(course))
         start = self.block(setup, resume)
         entries = [self.body_of(move.procedure)[0] for move in self.moves]
+        for _, leave, _ in self.bodies.values():
+            self.nodes[leave].targets = list(dict.fromkeys(self.nodes[leave].targets))
         live = flow.live_locals(self.nodes)
         self.add_shortcuts(live)
         flow.mark_paths(self.nodes)
@@ -86,8 +88,7 @@ class GraphBuilder:
 
     def call(self, procedure: code.Procedure, arguments: Sequence[code.Expr], after: int) -> int:
         entry, leave, return_address = self.body_of(procedure)
-        if after not in self.nodes[leave].targets:
-            self.nodes[leave].targets.append(after)
+        self.nodes[leave].targets.append(after)
         return self.add(Enter(tuple(zip(procedure.parameters, arguments, strict=True)), return_address), entry, after)
 
     def body_of(self, procedure: code.Procedure) -> tuple[int, int, Var]:

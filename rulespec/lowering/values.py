@@ -12,6 +12,7 @@ from rulespec.program.grid import Grid
 from rulespec.program.operations import Op
 from rulespec.program.slots import KINDS
 from rulespec.program.types import CELL, CELLS, EMPTY, KIND, NUMBER, NUMBERS, PATH, RANGE, STEPS, TRUTH, ZONE, Type
+from rulespec.stack import deep
 
 LARGEST_MEMBER = limits.NUMBERS_IN_A_SET - 1
 # The first of each pair serves where the second is wanted.
@@ -67,6 +68,7 @@ def convert(value: Value, wanted: Type, grid: Grid | None = None) -> Expr:
     if found.kind == "list" and found.member and wanted.member:
         old, new = found.member, wanted.member
 
+        @deep
         def converted(items: Expr) -> Expr:
             members = (Value(old, build.item(items, index), value.span) for index in range(found.length))
             return build.pack(*(convert(member, new) for member in members))

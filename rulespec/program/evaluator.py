@@ -7,7 +7,7 @@ from rulespec import limits
 from rulespec.diagnostics import Span
 from rulespec.errors import mistake
 from rulespec.program import code
-from rulespec.program.operations import DIVISION_BY_ZERO, MEANINGS, OVERFLOW
+from rulespec.program.operations import DIVISION_BY_ZERO, MEANINGS, OVERFLOW, Op
 from rulespec.program.types import Datum
 from rulespec.stack import deep
 
@@ -17,13 +17,14 @@ class Evaluator:
         self.state = state
         self.rounds = rounds
 
-    @deep
     def value(self, expression: code.Expr, bound: Mapping[code.Var, object]) -> Any:
+        if isinstance(expression, code.Var):
+            return bound[expression]
+        return expression.value if isinstance(expression, code.Const) else self._worked_out(expression, bound)
+
+    @deep
+    def _worked_out(self, expression: code.Expr, bound: Mapping[code.Var, object]) -> Any:
         match expression:
-            case code.Const():
-                return expression.value
-            case code.Var():
-                return bound[expression]
             case code.Apply():
                 return operate(expression, [self.value(argument, bound) for argument in expression.arguments])
             case code.Select():
@@ -52,16 +53,21 @@ class Evaluator:
 
     def _fold(self, fold: code.Fold, bound: Mapping[code.Var, object]) -> object:
         inner = {**bound, fold.total: self.value(fold.start, bound)}
-        for member in self.value(fold.sequence, bound):
-            self._spend(fold.span)
+        members = self.value(fold.sequence, bound)
+        if not fold.done:
+            # Paying in advance refuses a loop that is too long before it runs.
+            self._spend(fold.span, MEANINGS[Op.LENGTH](members))
+        for member in members:
+            if fold.done:
+                self._spend(fold.span)
             inner[fold.var] = member
             inner[fold.total] = self.value(fold.step, inner)
             if fold.done and self.value(fold.done, inner):
                 break
         return inner[fold.total]
 
-    def _spend(self, span: Span) -> None:
-        self.rounds -= 1
+    def _spend(self, span: Span, rounds: Any = 1) -> None:
+        self.rounds -= max(rounds, 0)
         if self.rounds < 0:
             raise mistake(span, f"working this out takes more than {limits.ROUNDS:,} rounds")
 

@@ -2,8 +2,9 @@
 
 import unicodedata
 
+from rulespec import limits
 from rulespec.builtins import EFFECTS
-from rulespec.diagnostics import closest, did_you_mean, listed, shortened
+from rulespec.diagnostics import Span, closest, did_you_mean, listed, shortened
 from rulespec.errors import RulesError, mistake
 from rulespec.syntax.indenter import DEDENT, FINISH, INDENT, NEWLINE, Word
 
@@ -126,6 +127,11 @@ def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError
     wanted = listed(sorted(option if " " in option else f"`{option}`" for option in expected), "or", most=6)
     found = "but there is no more" if at_end else f"not `{shortened(word.text)}`"
     return mistake(word.span, f"expected {wanted} here, {found}", hint)
+
+
+def too_long_a_chain(span: Span) -> RulesError:
+    message = f"more than {limits.CHAIN:,} operators, `elif`s and definitions lead one into the next here"
+    return mistake(span, message, "group them in brackets, or walk a list with `for`")
 
 
 def _stray(word: Word) -> RulesError:

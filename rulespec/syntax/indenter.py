@@ -1,16 +1,18 @@
 """Turns a run of words into lines and blocks."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import attrs
 
 from rulespec import limits
-from rulespec.diagnostics import Span, listed
+from rulespec.diagnostics import Source, Span, listed
 from rulespec.errors import RulesError, mistake
 
 NEWLINE, INDENT, DEDENT, FINISH = "_NEWLINE", "_INDENT", "_DEDENT", "$END"
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
+CLOSING = frozenset(CLOSERS.values())
 TAB_WIDTHS = (4, 8)
 
 
@@ -18,11 +20,16 @@ TAB_WIDTHS = (4, 8)
 class Word:
     type: str
     text: str
-    span: Span
+    source: Source
+    start: int
+
+    @cached_property
+    def span(self) -> Span:
+        return Span(self.source, self.start, self.start + len(self.text))
 
     def marker(self, type: str) -> "Word":
         """Makes a word of no width just behind this one."""
-        return Word(type, "", Span(self.span.source, self.span.end, self.span.end))
+        return Word(type, "", self.source, self.start + len(self.text))
 
 
 Line = list[Word]
@@ -39,7 +46,7 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
             breaks.append(index)
         elif word.text in CLOSERS:
             opened.append(len(breaks))
-        elif word.text in CLOSERS.values() and opened:
+        elif word.text in CLOSING and opened:
             del breaks[opened.pop() :]
     stretches = (words[start:end] for start, end in pairwise([0, *breaks, len(words)]))
     return [line for stretch in stretches if (line := [word for word in stretch if word.type != NEWLINE])]
@@ -54,7 +61,7 @@ def check_brackets(line: Line) -> None:
             opened.append(word)
             if len(opened) > limits.NESTING:
                 raise _too_deep(word)
-        elif word.text in CLOSERS.values():
+        elif word.text in CLOSING:
             if not opened:
                 raise mistake(word.span, f"this `{word.text}` closes nothing", "remove it, or add its opening bracket")
             opener = opened.pop()
@@ -67,8 +74,8 @@ def check_brackets(line: Line) -> None:
 
 
 def indentation(line: Line) -> str:
-    span = line[0].span
-    margin = span.source.text[span.start - span.column + 1 : span.start]
+    text, start = line[0].source.text, line[0].start
+    margin = text[text.rfind("\n", 0, start) + 1 : start]
     return "".join(c if c == "\t" else " " for c in margin if c not in "\u200b\ufeff\f")
 
 

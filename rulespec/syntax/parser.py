@@ -11,18 +11,20 @@ import platformdirs
 from lark import Lark, Token, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
+from rulespec import limits
 from rulespec.diagnostics import Diagnostic, Source, Span, printable
 from rulespec.errors import RulesError, mistake
 from rulespec.syntax import indenter, tree
 from rulespec.syntax.builder import Builder
-from rulespec.syntax.errors import LINE_END, QUOTED, VALUE, WORD, unexpected
+from rulespec.syntax.errors import LINE_END, QUOTED, VALUE, WORD, too_long_a_chain, unexpected
 from rulespec.syntax.indenter import FINISH, NEWLINE, Line, Word
 from rulespec.version import LANGUAGE_VERSION
 
-MOST_ERRORS = 50
+MOST_ERRORS = limits.ERRORS
+WORDS_BETWEEN_CHECKS = 4096
 # When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
 SELF_CONTAINED = ("let", "pattern", "rule", "move", "end", "invariant", "example", "setup", "play", "score", "hint")
-_LANGUAGE_LINE = re.compile(r"(?:[^\S\n]*(?:#.*)?\n)*[^\S\n]*language[^\S\n]+0*([0-9]+)")
+_LANGUAGE_LINE = re.compile(r"(?:\s++|#.*+)*+language[^\S\n]+0*([0-9]+)")
 TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
 
 
@@ -49,12 +51,24 @@ def grammar() -> Lark:
     )
 
 
+@functools.cache
+def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
+    """Gives a pattern for the grammar's next word, and the type of each keyword and sign."""
+    terminals = {terminal.name: terminal.pattern for terminal in grammar().terminals}
+    fixed = {pattern.value: name for name, pattern in terminals.items() if pattern.type == "str"}
+    signs = "|".join(map(re.escape, sorted((text for text in fixed if not text.isalpha()), key=len, reverse=True)))
+    ignored = "|".join(terminals[name].value for name in grammar().lexer_conf.ignore)
+    named = "|".join(f"(?P<{name}>{terminals[name].value})" for name in ("NAME", "NUMBER", "STRING", NEWLINE))
+    return re.compile(f"{ignored}|{named}|(?P<STRAY>{signs}|.)"), fixed
+
+
 def words_of(span: Span) -> list[Word]:
-    lexer = grammar().parse_interactive(span.text, "stray").lexer_thread
-    source, offset = span.source, span.start
+    # Lark's own lexer takes four times as long, and a file is split into words before it can be refused.
+    (pattern, fixed), source = _lexicon(), span.source
     return [
-        Word(token.type, token.value, Span(source, offset + token.start_pos, offset + token.end_pos))
-        for token in lexer.lex(None)
+        Word(fixed.get(text := match[0], kind), text, source, match.start())
+        for match in pattern.finditer(source.text, span.start, span.end)
+        if (kind := match.lastgroup)
     ]
 
 
@@ -122,10 +136,29 @@ def _parse(words: Iterable[Word], start: str) -> tree.Node:
             free_unless_expected(word, parser)
             parser.feed_token(cast(Token, word))
             fed.append(word)
+            if len(fed) % WORDS_BETWEEN_CHECKS == 0:
+                _refuse_long_chain(parser.parser_state.value_stack, word)
         parsed: tree.Node = parser.feed_token(cast(Token, word := word.marker(FINISH)))
     except UnexpectedToken:
         raise unexpected(word, fed, _expected_after(fed, start)) from None
     return parsed
+
+
+def _refuse_long_chain(unfinished: list[object], word: Word) -> None:
+    """Stops at a chain that is far too long, without reading to its end. The checker finds those that are just so."""
+    # A link that groups to the right waits as four parts at most, and a bracket or a block as a few dozen.
+    length = (len(unfinished) - 40 * limits.NESTING) // 4
+    if length > limits.CHAIN:
+        raise too_long_a_chain(word.span)
+    for part in unfinished:
+        length = 0
+        while isinstance(part, tree.Operation | tree.Member) and length <= limits.CHAIN:
+            part, length = (
+                part.subject if isinstance(part, tree.Member) else next(iter(part.operands), None),
+                length + 1,
+            )
+        if length > limits.CHAIN:
+            raise too_long_a_chain(word.span)
 
 
 def _expected_after(fed: list[Word], start: str) -> set[str]:
@@ -162,7 +195,7 @@ def _stand_in(lines: list[Line]) -> tree.Declaration | None:
     head = lines[0]
     change = head[0].text if head[0].text in ("replace", "extend") else ""
     words = [word for word in head[bool(change) :] if word.text not in ("forced", "fallback", "planned")]
-    swallowed_more = any(word.span.column == 1 for line in lines for word in line[1:])
+    swallowed_more = any(word.source.text[word.start - 1] == "\n" for line in lines for word in line[1:])
     if len(words) < 2 or words[0].text not in SELF_CONTAINED or swallowed_more:
         return None
     keyword, span = words[0].text, head[0].span.to(head[-1].span)
