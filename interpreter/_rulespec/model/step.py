@@ -3,22 +3,21 @@
 import functools
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
-from _rulespec.engines.candidates import Candidate, answers, last_node, move_of, without_givens
+from _rulespec.engines.candidates import Candidate, answers, last_node, without_givens
 from _rulespec.engines.protocol import Engine
-from rulespec.errors import mistake
+from _rulespec.engines.step_text import name_of, parts_of, read_alike, text_of
 from rulespec.program import code
-from rulespec.program.graph import SKIPPED, TAKEN
-from rulespec.program.notation import plain_value, write_value, write_wording
+from rulespec.program.notation import plain_value
 from rulespec.program.schema import Data
 from rulespec.program.slots import ASKED, CURRENT_MOVE
 from rulespec.program.types import CELL
 
 MOST_REMEMBERED = 100_000
+_NO_CELLS = frozenset[int]()
 
 
 @attrs.define(unsafe_hash=True)
@@ -48,13 +47,6 @@ class Step:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Step, (self.text, self.name, self.parts, self.choices, self.cells, self.candidate, self.has_given)
-
-
-class Part(NamedTuple):
-    """The text of one choice. No colon is needed between a cell of the board and a letter."""
-
-    text: str
-    is_cell: bool = False
 
 
 class Givens:
@@ -87,7 +79,7 @@ class Givens:
     def spellings(self, step: Step) -> Iterator[tuple[str, ...]]:
         """Yields the step's parts with its `given`s written in, in each way."""
         for way in self.ways(step) if step.has_given else ():
-            yield tuple(part.text for part in self._namer.parts(way, self._data[ASKED], with_givens=True))
+            yield tuple(part.text for part in parts_of(self._namer.program, way, self._data[ASKED], with_givens=True))
 
 
 @attrs.define
@@ -143,51 +135,21 @@ class Namer:
         for step in steps:
             text = f"{step.name}:{step.text}" if alike[step.text] > 1 else step.text
             if text in distinct:
-                spans = (move.span for move in self.program.moves if move.name == step.name)
-                span = next(spans, self.program.span_of(answers(self.program, step.candidate)[0].node))
-                message = f"two steps of `{step.name}` both read `{step.text}`"
-                raise mistake(span, message, "write every choice into its text, or make one a `given`")
+                raise read_alike(self.program, step.candidate, step.name, step.text)
             distinct[text] = step if text == step.text else attrs.evolve(step, text=text)
         return list(distinct.values())
 
     def named(self, candidate: Candidate, data: Data) -> Step:
         """Makes a step of one candidate, with no regard to how the others read."""
         program, me, answered = self.program, data[ASKED], answers(self.program, candidate)
-        begun, routine = move_of(program, candidate), program.graph.nodes[answered[0].node].routine
-        move = data[CURRENT_MOVE] if begun is None else begun
-        name = program.moves[move].name if move >= 0 else routine.name if routine else "play"
-        text, choices, cells = _joined(self.parts(candidate, me)), {}, set()
-        for _, question, value in answered:
-            if isinstance(question, code.Label) and not question.of_choice:
-                text = write_wording(program.components, question.wording, value, me, spelled=True).strip()
-            elif isinstance(question, code.Choose) and not question.given:
+        choices, cells, has_given = {}, set(), False
+        for node, question, value in answered:
+            is_given = isinstance(question, code.Choose) and question.given
+            has_given = has_given or is_given or node in self._shortcuts
+            if isinstance(question, code.Choose) and not is_given:
                 choices[question.var.name] = plain_value(program.components, question.type, value, me)
                 if question.type == CELL:
                     cells.add(value)
-        plain = tuple(part.text for part in self.parts(candidate, me, as_written=False))
-        has_given = any(answer.is_given or answer.node in self._shortcuts for answer in answered)
-        text = text or ("yes" if begun is None else name)
-        return Step(text, name, plain, choices, frozenset(cells), candidate, has_given)
-
-    def parts(self, candidate: Candidate, me: int, with_givens: bool = False, as_written: bool = True) -> list[Part]:
-        """Writes each choice. A `may` that is taken, with no choice after it, is a `yes`."""
-        components, parts, says_yes = self.program.components, list[Part](), False
-        for _, question, value in answers(self.program, candidate):
-            if isinstance(question, code.Choose) and (with_givens or not question.given):
-                is_cell = question.type == CELL and value < components.grid.size
-                parts.append(Part(write_value(components, question.type, value, me, as_written), is_cell))
-                says_yes = False
-            elif isinstance(question, code.Label) and question.of_choice and as_written:
-                parts[-1] = Part(write_wording(components, question.wording, value, me, spelled=True).strip())
-            elif isinstance(question, code.May):
-                says_yes = value == TAKEN or (says_yes and value != SKIPPED)
-                if value == SKIPPED:
-                    parts.append(Part("skip"))
-        return [*parts, Part("yes")] if says_yes else parts
-
-
-def _joined(parts: list[Part]) -> str:
-    return "".join(
-        part.text + ("" if not after.text or (part.is_cell and after.text[0].isalpha()) else ":")
-        for part, after in pairwise([*parts, Part("")])
-    )
+        plain = tuple(part.text for part in parts_of(program, candidate, me, as_written=False))
+        text, name = text_of(program, candidate, me), name_of(program, candidate, data[CURRENT_MOVE])
+        return Step(text, name, plain, choices, frozenset(cells) if cells else _NO_CELLS, candidate, has_given)

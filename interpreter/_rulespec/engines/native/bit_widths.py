@@ -25,6 +25,7 @@ from rulespec.program import code, offsets
 from rulespec.program.graph import Enter, Leave
 from rulespec.program.operations import Op
 from rulespec.program.types import NOWHERE
+from rulespec.stack import deep
 
 Part = TypeVar("Part", covariant=True)
 
@@ -226,6 +227,7 @@ class Shapes:
         shape = self._found[expression] = self._infer(expression)
         return shape
 
+    @deep
     def _infer(self, expression: code.Expr) -> Shape:
         match expression:
             case code.Const():
@@ -265,6 +267,7 @@ class Shapes:
     def _all(self, expressions: Iterable[code.Expr]) -> list[Shape]:
         return [self._of(expression) for expression in expressions]
 
+    @deep
     def _action(self, action: object) -> None:
         inner: Iterable[object] = ()
         match action:

@@ -6,6 +6,7 @@ import attrs
 
 from rulespec.program import code
 from rulespec.program.graph import Branch, Enter
+from rulespec.stack import deep
 
 # A loop is taken to be written out this many times.
 USUAL_ROUNDS = 4
@@ -32,6 +33,7 @@ def within(pieces: Iterable[object], enters: Callable[[object], bool]) -> Iterat
             pending += reversed([part for part in parts_of(piece) if enters(part)])
 
 
+@deep
 def size_of(sizes: dict[object, int], piece: object) -> int:
     """Measures an expression or a statement, with everything that it calls written out. `sizes` is a cache."""
     if isinstance(piece, code.Const | code.Var):

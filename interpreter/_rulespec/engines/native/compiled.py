@@ -7,14 +7,15 @@ from importlib import import_module
 from _rulespec.engines.choice import NativeUnavailableError
 from _rulespec.engines.native.cache import cached, this_machine
 from _rulespec.engines.native.workspace import Workspace
-from rulespec import limits
 from rulespec.program.game import Program
+from rulespec.stack import deep
 
 # LLVM would take minutes over more instructions than this, counted in 64-bit words.
 LARGEST_JOB = 600_000
 _HEADER = struct.Struct("<QQ")
 
 
+@deep
 def write_job(program: Program, job: str, flags: dict[str, bool], has_bit_deposit: bool) -> tuple[str, int, int]:
     """Writes a job. Gives LLVM's text, how many words of workspace it needs, and its size."""
     from _rulespec.engines.native.emit.bulk_counting import can_move
@@ -23,10 +24,9 @@ def write_job(program: Program, job: str, flags: dict[str, bool], has_bit_deposi
     from _rulespec.engines.native.llvm.builder import Module, TooLarge
 
     try:
-        with limits.room_to_recurse():
-            writing = Job(Layout(program), Module(has_bit_deposit, LARGEST_JOB), can_move)
-            import_module(f"_rulespec.engines.native.jobs.{job}").write(writing, **flags)
-    except (TooLarge, RecursionError):
+        writing = Job(Layout(program), Module(has_bit_deposit, LARGEST_JOB), can_move)
+        import_module(f"_rulespec.engines.native.jobs.{job}").write(writing, **flags)
+    except TooLarge:
         raise NativeUnavailableError("these rules are too large to compile to machine code") from None
     return writing.module.text(), writing.workspace_words, LARGEST_JOB - writing.module.room
 

@@ -65,12 +65,11 @@ class Layout:
         slots = _slot_shapes(parts, schema)
         a_player = (load(MOVER),)
         entries = [code.Do(invariant.check, a_player) for invariant in program.invariants]
-        formulas = [*program.score[:1], *filter(None, [program.hint])]
+        formulas = [*program.score, *filter(None, [program.hint])]
         appraisals = [code.Assign(code.Var("worth"), code.Call(f, a_player, f.body.free)) for f in formulas]
         moves = [code.Assign(move.procedure.parameters[0], *a_player) for move in program.moves]
         actions = [*moves, *(node.action for node in reversed(program.graph.nodes)), *entries, *appraisals]
-        with limits.room_to_recurse():
-            self.shapes = Shapes([*slots, NUMBER], actions)
+        self.shapes = Shapes([*slots, NUMBER], actions)
         slots += [self.shapes[var] or Whole(0) for var in program.graph.slots]
         array_slots = {first + cell for first in schema.piece_arrays for cell in range(parts.cell_count)}
         self.homes: list[Home] = []

@@ -18,6 +18,7 @@ from rulespec.program import code
 from rulespec.program.code import Mark
 from rulespec.program.graph import PASSED_OVER, TAKEN, Branch, Enter, Leave, Node
 from rulespec.program.slots import ASKED, CURRENT_MOVE, MOVER, RESTING_AT, TURNS, UNCOUNTED_STEP
+from rulespec.stack import deep
 
 
 def runner(module: Module, index: int) -> str:
@@ -32,14 +33,26 @@ def runner(module: Module, index: int) -> str:
 
 
 class _RunWriter(Writer):
+    @deep
     def go(self, index: int | None, is_entry: bool = False) -> None:
         """Writes lines that end in a `return`."""
+        may_be_trial = True
         while index is not None:
             node = self.module.program.graph.nodes[index]
             if not is_entry and (node.is_join or self.is_too_deep):
                 self.line(f"return {runner(self.module, index)}")
                 return
+            if may_be_trial and not self.is_tried(node):
+                # An error further on is met only when the step is played.
+                self.line("if log is False: raise Settled")
+                may_be_trial = False
             index, is_entry = self.node(index, node), False
+
+    def is_tried(self, node: Node) -> bool:
+        """Tells whether a trial goes on here: to a `require`, or through a planned turn for its worth."""
+        program = self.module.program
+        inside = program.graph.nodes[node.targets[0]] if isinstance(node.action, Enter) else node
+        return node.refusable or (program.prefers and (inside.is_planned or isinstance(node.action, code.Turn)))
 
     def node(self, index: int, node: Node) -> int | None:
         """Writes one node, and gives the one to write next, if any."""
@@ -96,8 +109,8 @@ class _RunWriter(Writer):
         self.forget(node)
         if node.is_planned:
             span = self.module.constant(self.module.program.span_of(index))
-            steps = f"follow({move_generation.continuation(self.module, index)}, s, ())"
-            self.line(f"if log is False and next({steps}, None) is None: raise Refused({span})")
+            lister = move_generation.continuation(self.module, index)
+            self.line(f"if log is False and not has_step({index}, {lister}, s): raise Refused({span})")
         self.line("return None")
 
     def finish(self, index: int) -> None:
@@ -132,7 +145,9 @@ class _RunWriter(Writer):
     def may(self, index: int, node: Node, may: code.May) -> int:
         with self.block("if not answers"):
             self.count_step()
-            with self.block(f"for _ in follow({move_generation.continuation(self.module, node.targets[0])}, s, ())"):
+            lister = move_generation.continuation(self.module, node.targets[0])
+            offers = f"has_step({index}, {lister}, s) if log is False else any(True for _ in follow({lister}, s, ()))"
+            with self.block(f"if {offers}"):
                 self.rest(index, node, may.chooser)
         with self.block(f"if (answers.pop() if answers else {PASSED_OVER}) == {TAKEN}"):
             self.cover(may.span, True)

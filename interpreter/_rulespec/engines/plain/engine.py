@@ -9,6 +9,7 @@ from _rulespec.engines.plain import advance, expressions, move_generation, state
 from _rulespec.engines.plain.module import Module
 from _rulespec.engines.plain.runtime import Refused, Runner, Settled, follow, too_many_candidates
 from _rulespec.engines.protocol import Engine, Log
+from _rulespec.engines.step_text import may_read_alike, name_of, read_alike, text_of
 from rulespec import limits
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, mistake
@@ -40,6 +41,9 @@ class PlainEngine(Engine):
         self._repeats_steps = not all(node.shortcut for node in givens)
         self._without_givens = functools.lru_cache(1 << 16)(functools.partial(without_givens, program))
         self._rank = functools.lru_cache(1 << 16)(functools.partial(rank, program))
+        self._text = functools.lru_cache(1 << 16)(functools.partial(text_of, program))
+        self._doubts = functools.cache(self._may_read_alike)
+        self._look_ahead = self._module.look_ahead
 
     def start(self, seed: int, log: Log = None) -> Data:
         state = [0] * self._module.size
@@ -70,7 +74,7 @@ class PlainEngine(Engine):
         try:
             while runner:
                 runner = runner(state, answers, log)
-        except (Refused, RecursionError) as error:
+        except Refused as error:
             raise self._explained(error) from None
         return tuple(state)
 
@@ -85,17 +89,35 @@ class PlainEngine(Engine):
                 if candidate[-1] == SKIPPED and isinstance(self.nodes[candidate[-2]].action, code.May):
                     ways[step] = (*first[:-1], SKIPPED)
             found = [ways[step] for step in sorted(ways, key=self._rank)]
-        return self._preferred(data, found) if self.program.prefers and len(found) > 1 else found
+        if self.program.prefers and len(found) > 1:
+            found = self._preferred(data, found)
+        if doubts := self._doubts(data[slots.RESTING_AT]):
+            self._compare_texts(data, found, doubts)
+        return found
+
+    def _may_read_alike(self, index: int) -> set[int | None]:
+        """Finds the moves whose steps from that node must be compared. None is for steps that begin no turn."""
+        action, entries = self.nodes[index].action, self.program.graph.move_entries
+        starts: dict[int | None, int] = {None: index}
+        if isinstance(action, code.Turn):
+            starts = {move: entries[move] for move in action.moves}
+        return {move for move, start in starts.items() if may_read_alike(self.program, start)}
+
+    def _compare_texts(self, data: Data, found: list[Candidate], doubts: set[int | None]) -> None:
+        seen = set()
+        for candidate in found if len(found) > 1 else ():
+            if (move := None if None in doubts else candidate[1]) in doubts:
+                if (move, text := self._text(candidate, data[slots.ASKED])) in seen:
+                    name = name_of(self.program, candidate, data[slots.CURRENT_MOVE])
+                    raise read_alike(self.program, candidate, name, text)
+                seen.add((move, text))
 
     def _preferred(self, data: Data, found: list[Candidate]) -> list[Candidate]:
         """Keeps, of the steps of planned moves, those on the way to a turn whose `prefer`s add up to the most."""
         node, moves = self.nodes[data[slots.RESTING_AT]], self.program.moves
         begun = {candidate: move_of(self.program, candidate) for candidate in found}
         planned = [c for c, move in begun.items() if (node if move is None else moves[move].procedure).is_planned]
-        try:
-            worths = {candidate: self._best_worth(data, candidate) for candidate in planned}
-        except RecursionError as error:
-            raise self._explained(error) from None
+        worths = {candidate: self._best_worth(data, candidate) for candidate in planned}
         best = max(worths.values(), default=0)
         return [candidate for candidate in found if worths.get(candidate, best) == best]
 
@@ -108,7 +130,11 @@ class PlainEngine(Engine):
         except Settled:
             return int(state[slots.PREFERENCE])
         later = tuple(state)
-        return max(self._best_worth(later, step) for step in self._listed(later, every_given=False))
+
+        def search() -> int:
+            return max(self._best_worth(later, step) for step in self._listed(later, every_given=False))
+
+        return self._look_ahead.find("worth", later[slots.RESTING_AT], later, search)
 
     def every_way(self, data: Data) -> list[Candidate]:
         self._refuel()
@@ -118,19 +144,17 @@ class PlainEngine(Engine):
         index, me = data[slots.RESTING_AT], data[slots.ASKED]
         action = self.nodes[index].action
         found: list[Candidate] = []
-        try:
-            if isinstance(action, code.Turn):
-                for group in self._turn_listers.get((index, every_given)) or self._listers(index, action, every_given):
-                    for path, lister in group:
-                        found += lister(data, path, me)
-                    if found:
-                        break
-            elif action:
-                progress = move_generation.Progress(every_given=every_given)
-                name = move_generation.continuation(self._module, index, progress)
-                found += follow(self._globals[name], data, ())
-        except RecursionError as error:
-            raise self._explained(error) from None
+        if isinstance(action, code.Turn):
+            self._look_ahead.known.clear()
+            for group in self._turn_listers.get((index, every_given)) or self._listers(index, action, every_given):
+                for path, lister in group:
+                    found += lister(data, path, me)
+                if found:
+                    break
+        elif action:
+            progress = move_generation.Progress(every_given=every_given)
+            name = move_generation.continuation(self._module, index, progress)
+            found += follow(self._globals[name], data, ())
         if len(found) > limits.CANDIDATES:
             too_many_candidates(self.program.span_of(found[-1][-2]))
         return found
@@ -160,16 +184,14 @@ class PlainEngine(Engine):
         self._refuel()
         try:
             return self._globals[name](*arguments)
-        except (Refused, RecursionError) as error:
+        except Refused as error:
             raise self._explained(error) from None
 
     def _refuel(self) -> None:
-        self._globals["fuel"], self._globals["tries"] = limits.ROUNDS, MOST_TRIES
+        counters = self._globals
+        counters["fuel"], counters["tries"], counters["says"] = limits.ROUNDS, MOST_TRIES, limits.SAYS
+        self._look_ahead.left = limits.PLANNED_POSITIONS
 
-    def _explained(self, error: Exception) -> RulesError:
-        if isinstance(error, Refused):
-            hint = "it comes after chance or outside a step, so it cannot make a step illegal"
-            return mistake(error.args[0], "this `require` fails, and no step can answer for it", hint)
-        for move in (move for move in self.program.moves if move.procedure.is_planned):
-            return mistake(move.span, "looking ahead, a planned turn goes on for too many steps", "does it ever stop?")
-        return mistake(self.program.header, "the rules and definitions of this game call each other too deeply")
+    def _explained(self, error: Refused) -> RulesError:
+        hint = "it comes after chance or outside a step, so it cannot make a step illegal"
+        return mistake(error.args[0], "this `require` fails, and no step can answer for it", hint)

@@ -7,6 +7,7 @@ from rulespec import limits
 from rulespec.program import code
 from rulespec.program.code import STATE, Const, Expr
 from rulespec.program.operations import Op
+from rulespec.stack import deep
 
 LONGEST_EXPRESSION = 240
 TEMPLATES = {
@@ -26,6 +27,7 @@ TEMPLATES = {
 }
 
 
+@deep
 def value(writer: Writer, expression: Expr, scope: Scope) -> str:
     text = _value(writer, expression, scope)
     return writer.named(text) if len(text) > LONGEST_EXPRESSION else text

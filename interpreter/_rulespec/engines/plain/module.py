@@ -1,17 +1,23 @@
 """The namespace that one program's functions live in."""
 
+import itertools
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, NoReturn
 
 from _rulespec.engines.plain import runtime
-from rulespec import limits
+from _rulespec.engines.plain.look_ahead import LookAhead
 from rulespec.diagnostics import Span, shortened
 from rulespec.errors import mistake
 from rulespec.program import code
 from rulespec.program.game import Program
 from rulespec.program.notation import write_wording
 from rulespec.program.operations import MEANINGS
+from rulespec.stack import deep
+
+# No function calls itself but through `LookAhead`, so the stack is no deeper than there are functions that call others.
+# The first of those are spared the cost of looking at the stack, and most games have no more.
+SHALLOW_CALLERS = 80
 
 
 class Module:
@@ -25,15 +31,17 @@ class Module:
         self.covered = covered
         self.size = program.components.size + len(program.graph.slots)
         self.globals: dict[str, Any] = vars(runtime) | {op.name: meaning for op, meaning in MEANINGS.items()}
-        self.globals |= {"fail": self._fail, "fuel": 0, "tries": 0}
+        self.look_ahead = LookAhead(program)
+        self.globals |= {"fail": self._fail, "has_step": self.look_ahead.has_step, "fuel": 0, "tries": 0, "says": 0}
+        self._callers, self._serial = 0, itertools.count()
         self._names: dict[Hashable, str] = {}
         self._unwritten: dict[str, Callable[[str], str]] = {}
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
 
     def constant(self, value: object) -> str:
         if isinstance(value, int):
             return f"({value:d})" if value < 0 else f"{value:d}" if value < 1 << 16 else hex(value)
-        name = f"constant{len(self.globals)}"
+        name = f"constant{next(self._serial)}"
         self.globals[name] = value
         return name
 
@@ -44,19 +52,24 @@ class Module:
 
     def function(self, key: Hashable, write: Callable[[str], str]) -> str:
         """Names the function with that key. `write` gives its source, under that name, when it is first called."""
-        with self._lock:
-            if key not in self._names:
-                name = self._names[key] = f"function{len(self.globals)}"
-                self._unwritten[name] = write
-                self.globals[name] = lambda *arguments: self.compiled(name)(*arguments)
-            return self._names[key]
+        if key not in self._names:
+            name = f"function{next(self._serial)}"
+            self._unwritten[name] = write
+            self.globals[name] = deep(lambda *arguments: self.compiled(name)(*arguments))
+            self._names[key] = name
+        return self._names[key]
 
+    @deep
     def compiled(self, name: str) -> Any:
         with self._lock:
             if name in self._unwritten:
-                with limits.room_to_recurse():
-                    exec(compile(self._unwritten[name](name), "<rules>", "exec"), self.globals)
+                source = self._unwritten[name](name)
+                exec(compile(source, "<rules>", "exec"), self.globals)
                 del self._unwritten[name]
+                if source.count("function") > 1:
+                    self._callers += 1
+                    if self._callers > SHALLOW_CALLERS:
+                        self.globals[name] = runtime.on_any_stack(self.globals[name])
             return self.globals[name]
 
     def _fail(self, failure: code.Fail, *values: object) -> NoReturn:

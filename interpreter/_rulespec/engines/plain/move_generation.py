@@ -20,6 +20,7 @@ from rulespec.program import code
 from rulespec.program.code import Mark
 from rulespec.program.graph import PASSED_OVER, SKIPPED, TAKEN, Branch, Enter, Leave, Node
 from rulespec.program.operations import Op
+from rulespec.stack import deep
 
 
 @attrs.frozen
@@ -89,6 +90,7 @@ class _ListWriter(Writer):
         self.line("return; yield")
         return self.source(name, *parameters)
 
+    @deep
     def go(self, index: int, scope: Scope, chosen: str, progress: Progress, is_entry: bool = False) -> None:
         scope = scope.extended()
         while True:

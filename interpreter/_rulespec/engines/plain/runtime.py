@@ -1,8 +1,9 @@
 """What generated code calls."""
 
 import bisect
+import inspect
 from collections.abc import Callable, Generator, Iterator
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from _rulespec.engines.candidates import Candidate
 from _rulespec.engines.protocol import Log
@@ -13,6 +14,7 @@ from rulespec.program.chance import INCREMENT, WORD, digest, mixed
 from rulespec.program.operations import DIVISION_BY_ZERO, OVERFLOW
 from rulespec.program.schema import Data, Draft
 from rulespec.program.slots import GENERATOR, POSITIONS, REPETITIONS
+from rulespec.stack import deep
 
 Runner = Callable[[Draft, list[int], Log], "Runner | None"]
 Lister = Callable[[Data | Draft, Candidate], Generator[Candidate, None, "Onward"]]
@@ -60,6 +62,21 @@ def follow(lister: Lister, state: Data | Draft, path: Candidate) -> Iterator[Can
         onward = yield from onward[0](onward[1], onward[2])
 
 
+def on_any_stack(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Is `deep` for any function, also a generator, whose work is done as it is resumed."""
+    resume = deep(next)
+
+    def generate(*arguments: object) -> Generator[Candidate, None, Any]:
+        steps = function(*arguments)
+        try:
+            while True:
+                yield resume(steps)
+        except StopIteration as stop:
+            return stop.value
+
+    return generate if inspect.isgeneratorfunction(function) else deep(function)
+
+
 def overflow(span: Span) -> NoReturn:
     raise mistake(span, OVERFLOW)
 
@@ -70,6 +87,10 @@ def division_by_zero(span: Span) -> NoReturn:
 
 def too_many_rounds(span: Span) -> NoReturn:
     raise mistake(span, f"more than {limits.ROUNDS:,} rounds of loops ran between two steps", "does this ever stop?")
+
+
+def too_many_says(span: Span) -> NoReturn:
+    raise mistake(span, f"more than {limits.SAYS:,} `say`s ran between two steps", "say it once, after the loop")
 
 
 def too_many_candidates(span: Span) -> NoReturn:

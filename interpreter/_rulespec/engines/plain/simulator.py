@@ -39,8 +39,12 @@ class PlainSimulator(Simulator):
 
     def run(self, kernel: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
         self._stop = stop
-        with limits.room_to_recurse():
+        try:
             return kernel(*arguments)
+        except KeyboardInterrupt:
+            # A deep search has gone on in another thread, which did not hear it.
+            self._stop = lambda: True
+            raise
 
     def begin(self, data: Data, seed: int) -> None:
         self._slots[0] = data

@@ -5,6 +5,7 @@ from _rulespec.engines.plain.module import Module
 from _rulespec.engines.plain.writer import Scope, Writer
 from rulespec.program import code
 from rulespec.program.code import Mark
+from rulespec.stack import deep
 
 
 def write_block(writer: Writer, block: code.Block, scope: Scope) -> None:
@@ -13,6 +14,7 @@ def write_block(writer: Writer, block: code.Block, scope: Scope) -> None:
         write(writer, statement, scope)
 
 
+@deep
 def write(writer: Writer, statement: code.Statement, scope: Scope) -> None:
     module = writer.module
 
@@ -39,9 +41,7 @@ def write(writer: Writer, statement: code.Statement, scope: Scope) -> None:
             condition = expressions.test(writer, statement.condition, scope)
             writer.line(f"if not {condition}: raise Refused({module.constant(statement.span)})")
         case code.Emit():
-            with writer.block("if log"):
-                values = expressions.values(writer, statement.values, scope)
-                writer.line(f"log({module.constant(statement)}, s, ({values}))")
+            _write_emit(writer, statement, scope)
         case code.If() | code.Loop() if writer.is_too_deep:
             _write_elsewhere(writer, statement, scope)
         case code.If():
@@ -54,6 +54,17 @@ def assign(writer: Writer, var: code.Var, value: str, scope: Scope) -> None:
     if var not in scope and var not in writer.module.program.graph.slots:
         scope[var] = writer.fresh()
     writer.line(f"{writer.local(var, scope)} = {value}")
+
+
+def _write_emit(writer: Writer, event: code.Emit, scope: Scope) -> None:
+    """Writes an event. What is said is worked out even where nobody listens, since that may fail."""
+    is_said = event.keyword == "say"
+    with writer.block("if log is not False" if is_said else "if log"):
+        values = writer.named(f"({expressions.values(writer, event.values, scope)})")
+        if is_said:
+            writer.line("says -= 1")
+            writer.line(f"if says < 0: too_many_says({writer.module.constant(event.span)})")
+        writer.line(f"if log: log({writer.module.constant(event)}, s, {values})")
 
 
 def _write_if(writer: Writer, branch: code.If, scope: Scope) -> None:

@@ -85,4 +85,4 @@ class Writer:
             self.line(f"{self.module.constant(self.module.covered.add)}({self.module.constant((span, taken))})")
 
     def source(self, name: str, *parameters: str) -> str:
-        return "\n".join([f"def {name}({', '.join(parameters)}):", " global fuel, tries", *self.lines])
+        return "\n".join([f"def {name}({', '.join(parameters)}):", " global fuel, tries, says", *self.lines])

@@ -11,6 +11,7 @@ and steps with *merit* from refuting others.
 """
 
 from _rulespec.engines.simulator import DREW, LARGEST_WORTH, MOST_STEPS, OVER, WON, Simulator, whole_numbers
+from rulespec.stack import deep
 
 DEEPEST = 250
 WIN = 4 * LARGEST_WORTH
@@ -154,6 +155,7 @@ class AlphaBeta:
             rival = max(rival, self.game.hint(ply, (self.me + other) % self.seats))
         return self.game.hint(ply, self.me) - rival
 
+    @deep
     def best_value(self, ply: int, asked: int, depth: int, alpha: int, beta: int, at: int) -> int:
         # The first round always ends, so that every step has been looked at.
         """Gives the value of a state for the asked side, which is exact only between alpha and beta."""

@@ -12,6 +12,7 @@ positions that the defender never has to leave.
 """
 
 from _rulespec.engines.simulator import OVER, SLOT_COUNT, Simulator, whole_numbers
+from rulespec.stack import deep
 
 # What `forces` gives, when it does not give a number of steps.
 NEVER, NOT_YET = -1, -2
@@ -100,6 +101,7 @@ class Prover:
                 self.set_field(entry, WITHIN, found)
         return found
 
+    @deep
     def by_its_steps(self, slot: int, steps: int, at: int) -> int:
         """Settles a state by its steps, in two rounds.
 
@@ -146,6 +148,7 @@ class Prover:
         self.loose_ends = 0
         return self.is_closed(slot, steps, 0) and not self.loose_ends and not self.gave_up
 
+    @deep
     def is_closed(self, slot: int, steps: int, at: int) -> bool:
         """Follows every attack and the safest defence, and tells whether none is known to lead to the result.
 

@@ -29,6 +29,7 @@ from rulespec.program import code
 from rulespec.program.graph import Enter
 from rulespec.program.operations import Op
 from rulespec.program.types import CELL
+from rulespec.stack import deep
 
 Item = code.Assign | code.Require | code.Choose
 
@@ -87,6 +88,7 @@ class Bunch:
     nth: Callable[[Int], Frame]
 
 
+@deep
 def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None], one_by_one: bool = False) -> None:
     """Writes the loops over the items, and hands each bunch to `use`. With `one_by_one`, a bunch is one step."""
     if not items:

@@ -22,6 +22,7 @@ from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, n
 from rulespec.program import code
 from rulespec.program.operations import Op
 from rulespec.program.slots import MOVER
+from rulespec.stack import deep
 
 # Up to this many instructions, working out both sides is quicker than guessing which is wanted.
 CHEAPER_THAN_A_BRANCH = 48
@@ -30,6 +31,7 @@ LARGEST_WRITTEN_OUT = 150
 LARGEST_UNROLLED = 400
 
 
+@deep
 def value(frame: Frame, expression: code.Expr) -> Value:
     match expression:
         case code.Const(value=known):

@@ -17,14 +17,16 @@ from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, bits_of, equa
 from rulespec.program import chance, code
 from rulespec.program.code import Mark
 from rulespec.program.slots import GENERATOR, POSITIONS, REPETITIONS
+from rulespec.stack import deep
 
 
 def _assigned(block: Iterable[object]) -> Iterator[code.Var]:
-    for statement in block:
-        if isinstance(statement, code.Assign):
+    pending = list(block)
+    while pending:
+        if isinstance(statement := pending.pop(), code.Assign):
             yield statement.var
         elif isinstance(statement, code.If | code.Loop):
-            yield from _assigned(parts_of(statement))
+            pending += parts_of(statement)
 
 
 def write_block(frame: Frame, block: code.Block) -> None:
@@ -34,6 +36,7 @@ def write_block(frame: Frame, block: code.Block) -> None:
         write(frame, statement, changing)
 
 
+@deep
 def write(frame: Frame, statement: code.Statement, changing: Iterable[code.Var] = ()) -> None:
     """Writes one statement, and adds any local that it assigns to the frame."""
     function = frame.function
