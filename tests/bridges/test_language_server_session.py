@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import json
 import subprocess
 import sys
 
@@ -14,6 +15,7 @@ LanguageClient = pytest.importorskip("pygls.lsp.client").LanguageClient
 COMMAND = [sys.executable, "-m", "rulespec", "lsp"]
 INITIALIZE = {"id": 1, "method": "initialize", "params": {"capabilities": {}}}
 HOVER = {"textDocument": {"uri": "untitled:1"}, "position": {"line": 0, "character": 0}}
+CHANGE_OF_NO_OPEN_FILE = {"textDocument": {"uri": "file:///a.game", "version": 2}, "contentChanges": [{"text": ""}]}
 OPEN = {"textDocument": {"uri": "untitled:1", "languageId": "rulespec", "version": 1, "text": "nonsense"}}
 
 
@@ -62,7 +64,7 @@ def test_only_initialize_can_come_first_and_only_exit_after_shutdown():
     assert codes(wire.send("textDocument/hover", HOVER, id=1)) == [(1, -32002)]
     assert wire.send("textDocument/didOpen", OPEN) == []
     assert codes(wire.send(**INITIALIZE) + wire.send(**INITIALIZE)) == [(1, "result"), (1, -32600)]
-    assert not wire.server.workspace.text_documents
+    assert not wire.server.documents
     assert wire.send("shutdown", id="last") == [{"jsonrpc": "2.0", "id": "last", "result": None}]
     assert codes(wire.send("textDocument/hover", HOVER, id=2) + wire.send("shutdown", id=3)) == [
         (2, -32600),
@@ -85,6 +87,7 @@ def test_only_initialize_can_come_first_and_only_exit_after_shutdown():
         (b'{"jsonrpc": "2.0", "method": "$/cancelRequest", "params": {"id": 9}}', []),
         (b'{"jsonrpc": "2.0", "method": "textDocument/didOpen"}', []),
         (b'{"jsonrpc": "2.0", "id": 4, "result": null}', []),
+        (json.dumps({"jsonrpc": "2.0", "method": "textDocument/didChange", "params": CHANGE_OF_NO_OPEN_FILE}), []),
     ],
 )
 def test_a_faulty_message_gets_its_error_code_and_the_session_goes_on(tmp_path, content, answers):

@@ -100,7 +100,7 @@ class Connection(LanguageServerProtocol):
         if self._workspace and method == lsp.INITIALIZE:
             return lsp.ErrorCodes.InvalidRequest, "`initialize` may only be sent once"
         # Of the protocol's methods, only a request has a type of result.
-        is_served = method in self.fm.features or method in self.fm.builtin_features
+        is_served = method in (*self.fm.features, lsp.INITIALIZE, lsp.SHUTDOWN)
         if not is_served or ("id" in fields) != bool(self.get_result_type(method)):
             return lsp.ErrorCodes.MethodNotFound, f"there is no request called `{shortened(method)}`"
         try:

@@ -4,7 +4,8 @@ import functools
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, BinaryIO
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
 
 from lsprotocol import types as lsp
 from pygls.exceptions import PyglsError
@@ -39,6 +40,13 @@ KINDS = {
 }
 
 
+class Document(NamedTuple):
+    """A file or a buffer that the editor has open."""
+
+    text: str
+    version: int
+
+
 class Server(LanguageServer):
     """Serves one editor, to which it writes on `output`."""
 
@@ -47,8 +55,11 @@ class Server(LanguageServer):
     def __init__(self, output: BinaryIO) -> None:
         super().__init__("rulespec", __version__, lsp.TextDocumentSyncKind.Full, protocol_cls=Connection)
         self.protocol.set_writer(StdoutWriter(output))
+        self.documents: dict[str, Document] = {}
         self.is_stale, self._watcher = False, Watcher()
         for method, (handler, options) in FEATURES.items():
+            # pygls would keep the documents too, by percent-decoded keys that are no URIs.
+            self.protocol.fm.builtin_features.pop(method, None)
             self.feature(method, options)(handler)
 
     def check(self) -> None:
@@ -57,14 +68,14 @@ class Server(LanguageServer):
         if not self.is_stale and not self._watcher.has_news():
             return
         self.is_stale, self._watcher = False, Watcher()
-        for document in self.workspace.text_documents.values():
+        for uri, document in self.documents.items():
             try:
-                found = [_diagnostic(self, each, document.uri) for each in self._mistakes(document.uri)]
+                found = [_diagnostic(self, each, uri) for each in self._mistakes(uri)]
             except Exception as error:
                 # As in a request, a fault of ours must not end the session.
                 self.report_server_error(error, PyglsError)
                 continue
-            published = lsp.PublishDiagnosticsParams(document.uri, list(filter(None, found)), document.version)
+            published = lsp.PublishDiagnosticsParams(uri, list(filter(None, found)), document.version)
             self.text_document_publish_diagnostics(published)
 
     def _mistakes(self, uri: str) -> list[Diagnostic]:
@@ -75,24 +86,16 @@ class Server(LanguageServer):
         except RulesError as error:
             return list(error.diagnostics)
 
-    def _open_texts(self) -> dict[str, str]:
-        # pygls's own keys are percent-decoded, so they are no URIs.
-        return {document.uri: document.source for document in self.workspace.text_documents.values()}
-
-    def _opened_as(self, uri: str) -> str:
-        """Gives the URI by which the editor has that file open, or else the same one."""
-        texts, path = self._open_texts(), path_of(uri)
-        if uri in texts or path is None:
-            return uri
-        return next((each for each in texts if (other := path_of(each)) and other.resolve() == path.resolve()), uri)
+    def _open_files(self) -> dict[Path, str]:
+        """Gives the URI of each open file, as the editor spelled it, by its resolved path."""
+        return {path.resolve(): uri for uri in self.documents if (path := path_of(uri))}
 
     def text_of(self, uri: str) -> str:
         """Gives a file as the editor has it, or as it would if it opened it. Raises RulesError if there is none."""
-        text, path = self._open_texts().get(self._opened_as(uri)), path_of(uri)
-        if text is not None:
-            return text
+        if uri in self.documents:
+            return self.documents[uri].text
         with suppress(OSError):
-            if path and os.path.isfile(path) and sources.read(path):
+            if (path := path_of(uri)) and os.path.isfile(path) and sources.read(path):
                 return sources.decode(path.read_bytes())
         raise mistake(None, f"cannot read {uri}")
 
@@ -101,8 +104,7 @@ class Server(LanguageServer):
         return source_of(self.text_of(uri), str(path or uri), path)
 
     def project(self, uri: str) -> Project:
-        edits = {path.resolve(): text for each, text in self._open_texts().items() if (path := path_of(each))}
-        return Project(self.source(uri), edits)
+        return Project(self.source(uri), {path: self.text_of(each) for path, each in self._open_files().items()})
 
     def places(self, uri: str) -> Places:
         encoding = self.workspace.position_encoding
@@ -110,8 +112,9 @@ class Server(LanguageServer):
 
     def locate(self, span: Span, asking: str) -> lsp.Location:
         """Puts a span in the protocol's terms. `asking` is the file that a span with no path lies in."""
-        path = span.source.path
-        uri = self._opened_as(path.resolve().as_uri()) if path and path != path_of(asking) else asking
+        uri, path = asking, span.source.path and span.source.path.resolve()
+        if path and path != ((own := path_of(asking)) and own.resolve()):
+            uri = self._open_files().get(path, path.as_uri())
         return lsp.Location(uri, self.places(uri).range(span))
 
     def place_asked(self, asked: lsp.CompletionParams | lsp.HoverParams | lsp.DefinitionParams) -> tuple[Project, int]:
@@ -197,15 +200,27 @@ def check_soon(server: Server, _: Any) -> None:
     server.is_stale = True
 
 
+def remember(server: Server, opened: lsp.DidOpenTextDocumentParams) -> None:
+    item = opened.text_document
+    server.documents[item.uri], server.is_stale = Document(item.text, item.version), True
+
+
+def update(server: Server, changed: lsp.DidChangeTextDocumentParams) -> None:
+    item = changed.text_document
+    if item.uri in server.documents and changed.content_changes:
+        server.documents[item.uri], server.is_stale = Document(changed.content_changes[-1].text, item.version), True
+
+
 def forget(server: Server, closed: lsp.DidCloseTextDocumentParams) -> None:
+    server.documents.pop(closed.text_document.uri, None)
     server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(closed.text_document.uri, []))
     server.is_stale = True
 
 
 # Each method's handler, and the options that the editor is told of.
 FEATURES: dict[str, tuple[Callable[[Server, Any], object], object]] = {
-    lsp.TEXT_DOCUMENT_DID_OPEN: (check_soon, None),
-    lsp.TEXT_DOCUMENT_DID_CHANGE: (check_soon, None),
+    lsp.TEXT_DOCUMENT_DID_OPEN: (remember, None),
+    lsp.TEXT_DOCUMENT_DID_CHANGE: (update, None),
     lsp.TEXT_DOCUMENT_DID_SAVE: (check_soon, None),
     lsp.TEXT_DOCUMENT_DID_CLOSE: (forget, None),
     lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES: (check_soon, None),
