@@ -110,7 +110,7 @@ class Spec:
         return declarations[1:] if declarations and declarations[0].keyword == "language" else declarations
 
     def _find(self, name: tree.Text, chain: list[Source]) -> Source:
-        found = next(self._read_before, None) or sources.find_named(name.value, name.span)
+        found = next(self._read_before, None) or sources.find_named(name.value, name.span, self._edits)
         if any(_same_file(found, earlier) for earlier in chain):
             circle = " -> ".join(source.name for source in [*chain, found])
             raise mistake(name.span, f"these files name each other in a cycle: {circle}")

@@ -104,7 +104,7 @@ class Connection(LanguageServerProtocol):
         if not is_served or ("id" in fields) != bool(self.get_result_type(method)):
             return lsp.ErrorCodes.MethodNotFound, f"there is no request called `{shortened(method)}`"
         try:
-            message = self.structure_message(fields)  # type: ignore[no-untyped-call]
+            message = self.structure_message(fields)
         except JsonRpcException:
             return lsp.ErrorCodes.InvalidParams, f"these are not the parameters of `{method}`"
         self.handle_message(message)

@@ -34,7 +34,8 @@ class Project:
     def named(self, name: Word) -> Source | None:
         """Finds the file that a quoted name means."""
         with suppress(RulesError):
-            return self._as_edited(sources.find_named(name.text[1:-1], name.span))
+            found = sources.find_named(name.text[1:-1], name.span, self._edits)
+            return source_of(found.text, found.name, found.path)
         return None
 
     def symbols(self) -> list[Symbol]:
@@ -63,10 +64,6 @@ class Project:
         except RulesError as error:
             return list(error.diagnostics)
         return list(rules.program.warnings)
-
-    def _as_edited(self, source: Source) -> Source:
-        assert source.path
-        return source_of(self._edits.get(source.path.resolve(), source.text), source.name, source.path)
 
     def _files(self, source: Source, chain: tuple[Source, ...] = (), seen: set[object] | None = None) -> list[Source]:
         seen = set() if seen is None else seen

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -93,7 +94,8 @@ class Server(LanguageServer):
     def text_of(self, uri: str) -> str:
         """Gives a file as the editor has it, or as it would if it opened it. Raises RulesError if there is none."""
         if uri in self.documents:
-            return self.documents[uri].text
+            # JSON can carry half of a surrogate pair, which no file or file name can.
+            return re.sub("[\ud800-\udfff]", "\ufffd", self.documents[uri].text)
         with suppress(OSError):
             if (path := path_of(uri)) and os.path.isfile(path) and sources.read(path):
                 return sources.decode(path.read_bytes())
