@@ -13,6 +13,8 @@ import attrs
 QUOTED_WIDTH = 160
 # Comparing two words closely is slow, so only so many of the likeliest are.
 WORDS_COMPARED = 200
+# A word with one of these in front looks alike, and means the opposite.
+NEGATIONS = ("un", "non", "non_", "not", "not_", "no_", "in", "dis", "anti")
 # The Unicode categories that can steer a terminal, and the classes that can reorder a line.
 STEERING = ("Cc", "Cs", "Zl", "Zp")
 OVERRIDES = ("LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI")
@@ -154,6 +156,10 @@ def closest(word: str, candidates: Iterable[str]) -> str | None:
 
     folded = {candidate.casefold(): candidate for candidate in candidates if candidate != word}
     word = word[:100].casefold()
+    for prefix in NEGATIONS:
+        folded.pop(prefix + word, None)
+        if word.startswith(prefix):
+            folded.pop(word.removeprefix(prefix), None)
     pairs, letters = set(pairwise(word)), sorted(word)
     likeliest = heapq.nlargest(WORDS_COMPARED, folded, lambda other: len(pairs.intersection(pairwise(other))))
     same_letters = [other for other in likeliest if len(word) > 2 and sorted(other) == letters]

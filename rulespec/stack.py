@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 class _Room(threading.local):
     frames = FRAMES
+    threads = 0
 
 
 _room = _Room()
@@ -34,8 +35,10 @@ def deep(walk: Callable[P, T]) -> Callable[P, T]:
         except ValueError:
             _room.frames = FRAMES
         else:
-            # On the way back up, whole branches go to new threads, so that each of their leaves need not.
-            _room.frames = FRAMES // 2
+            _room.threads += 1
+            if _room.threads % 16 == 0:
+                # These may be the leaves of a wide tree. On the way back up, whole branches go instead.
+                _room.frames = FRAMES // 2
             return _in_new_thread(functools.partial(walk, *arguments, **keywords))
         return walk(*arguments, **keywords)
 

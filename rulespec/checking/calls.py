@@ -87,8 +87,18 @@ def builtin(context: Context, name: tree.Name, given: tuple[tree.Expression, ...
     else:
         forms = " or ".join(f"`{table[name.text].form}`" for table in (BUILTINS, REDUCERS) if name.text in table)
         how = "without arguments" if given is None else f"with {counted(len(arguments), 'argument')}"
-        raise mistake(span, f"`{name.text}` cannot be used {how}", f"write {forms}")
+        hint = _instead_of_arguments(name.text, entry.result) if entry and given and not entry.parameters else ""
+        raise mistake(span, f"`{name.text}` cannot be used {how}", hint or f"write {forms}")
     return lowered(context, entry, operands, span)
+
+
+def _instead_of_arguments(name: str, type: Type) -> str:
+    """Says how to get what `mine(opponent)` or `empty(c)` is after. The bare name would mean something else."""
+    if type == STEPS:
+        return f"`{name} of CELLS` is where it leads, and `line({name}, N)` goes N times as far"
+    if type == CELLS:
+        return f"`CELL in {name}` tests a cell, and `{name} as PLAYER` is what it means to that player"
+    return f"it takes none; `{name} as PLAYER` is what it means to that player"
 
 
 def lowered(context: Context, entry: Builtin, operands: list[object], span: Span) -> Value:
@@ -140,8 +150,10 @@ def check_count(declaration: tree.Formula | tree.Routine, arguments: list[Value]
     expected, name = declaration.parameters, declaration.name.text
     if len(arguments) != len(expected):
         message = f"`{name}` takes {counted(len(expected), 'argument')}, but is given {len(arguments)}"
-        form = f"{name}({', '.join(parameter.text for parameter in expected)})" if expected else name
-        raise mistake(span, message, f"write `{form}`", [(declaration.name.span, "it is declared here")])
+        form = f"{name}({', '.join(parameter.text for parameter in expected)})"
+        other = "run it under `as PLAYER:`" if isinstance(declaration, tree.Routine) else f"write `{name} as PLAYER`"
+        hint = f"write `{form}`" if expected else f"declare its parameters; or for another player, {other}"
+        raise mistake(span, message, hint, [(declaration.name.span, "it is declared here")])
 
 
 def variety_of(context: Context, arguments: list[Value]) -> Hashable:

@@ -152,7 +152,7 @@ class Checker:
         is_growing = self._repeated_size > limits.REPEATED_SIZE
         if self._size > limits.EXPANDED_SIZE or (is_growing and self._written_out_size > limits.EXPANDED_SIZE):
             message = f"these rules grow past {limits.EXPANDED_SIZE:,} expressions once every call is worked out"
-            hint = "a definition is worked out anew for each constant that it is given; call it in a `for` instead"
+            hint = "a definition is worked out anew for each constant that it is given; give it a var, or the name of a `for`"
             raise TooLarge(mistake(self.report.callers[0].span if self.report.callers else span, message, hint))
         if self.depth > limits.CHAIN:
             raise TooLarge(too_long_a_chain(span))
@@ -166,7 +166,7 @@ class Checker:
 
 def _recursion(circle: list[Definition], use: Span) -> RulesError:
     name, *others = dict.fromkeys(definition.declaration.name.text for definition in circle)
-    if circle[0].previous:
+    if circle[0].previous and not others:
         hint = f"for the old one, write `{'do ' if isinstance(circle[0].declaration, tree.Routine) else ''}inherited`"
     else:
         hint = "to repeat something, use `while`, `for` or `flood`"

@@ -63,8 +63,11 @@ def _set_attribute(context: Context, target: tree.Member, expression: tree.Expre
     out: Out = [Mark.EFFECT]
     name = target.name
     if name.text in MEMBERS and name.text not in context.components.attributes:
-        hint = "write `convert CELLS to PLAYER`" if name.text == "owner" else "write `move a -> b`"
-        raise mistake(name.span, f"`{name.text}` cannot be set", hint)
+        hint = {
+            "owner": "write `convert CELLS to PLAYER`",
+            "kind": "`place` a piece of the new kind there, with its owner",
+        }
+        raise mistake(name.span, f"`{name.text}` cannot be set", hint.get(name.text, "write `move a -> b`"))
     expressions.check_all(context, (target, expression))
     field = references.attribute(context, name)
     cell = held(expressions.definite(context, target.subject, CELL), out)

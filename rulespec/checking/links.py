@@ -29,6 +29,11 @@ def _cells(context: Context, declaration: tree.Links) -> list[list[int]]:
 
     def cell(name: tree.Name) -> int:
         index = grid.find(name.text)
+        if index is None and (entry := context.checker.names.get(name.text)):
+            message = f"links take only the board's own names for cells, and `{name.text}` is a declared name"
+            raise mistake(
+                name.span, message, "write out the cell that it stands for", [(entry.name.span, "it is declared here")]
+            )
         if index is None:
             raise mistake(name.span, f"`{name.text}` is not a cell of the board", grid.extent)
         return index

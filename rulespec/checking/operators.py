@@ -69,7 +69,8 @@ def _eager(context: Context, operator: str, operands: list[Value], span: Span) -
         return _combine(context, operator, left, right, span)
     if operator in ARITHMETIC:
         if operator == "+" and left.type != NUMBER and (left.type.member or left.type in (STEPS, PATH, CELL)):
-            hint = "join sets and patterns with `|`"
+            hint = f"join sets and patterns with `|`: `({left.operand} | {right.operand})`"
+            hint = "a pattern leads to other cells, like `east of CELLS`" if right.type == NUMBER else hint
             raise mistake(span, f"`+` adds numbers, and this starts with {left.type}", hint)
         return NUMBER, build.apply(ARITHMETIC[operator], *_numbers(operands), span=span)
     if operator == "..":
@@ -98,10 +99,27 @@ def _logic(context: Context, operator: str, left: tree.Expression, right: tree.E
 
     each((left, right), side)
     if all(value.type.member or value.type in (STEPS, PATH) for value in known):
-        hint = f"for sets, write `{'&' if operator == 'and' else '|'}`; to test one, `any(...)`"
+        sets = f" {'&' if operator == 'and' else '|'} ".join(value.operand for value in known)
+        hint = f"for sets, write `({sets})`; to test one, `any(...)`"
         raise mistake(left.span.to(right.span), f"`{operator}` joins truth values, not sets", hint)
+    if known[0].type == TRUTH != known[1].type:
+        _refuse_half_a_comparison(context, operator, left, known[1])
     conditions = each(known, lambda value: convert(value, TRUTH))
     return build.both(*conditions) if operator == "and" else build.either(*conditions)
+
+
+def _refuse_half_a_comparison(context: Context, operator: str, left: tree.Expression, right: Value) -> None:
+    """Explains `n == 1 or 2`, where making a truth value of the `2` would load, and always hold."""
+    while isinstance(left, tree.Operation) and left.operator in ("and", "or"):
+        left = left.operands[1]
+    if not (isinstance(left, tree.Operation) and left.operator in (*NEGATIONS, *NEGATIONS.values())):
+        return
+    subject, compared = expressions.check_all(context, left.operands)
+    if values.common_type(compared.type, right.type) is None:
+        return
+    joint = "and" if left.operator in ("!=", "not in", "is not") else operator
+    hint = f"each side is a test of its own, like `... {joint} {subject.text} {left.operator} {right.text}`"
+    raise mistake(right.span, values.wrong_type(right, TRUTH).diagnostics[0].message, hint)
 
 
 def _conditional(context: Context, then: tree.Expression, test: tree.Expression, otherwise: tree.Expression) -> Result:
@@ -197,11 +215,11 @@ def _same_numbers(left: Value, a: Expr, right: Value, b: Expr) -> Expr:
 def _incomparable(left: Value, right: Value) -> RulesError:
     hint = ""
     if right.type.member == left.type:
-        hint = "to ask whether it is a member, write `in`"
+        hint = "to ask whether it is a member, write `in` or `not in`"
     elif left.type.member and right.type == NUMBER:
-        hint = f"for its size, write `count({left.span.text})`"
+        hint = f"for its size, write `count({left.text})`; to ask for a member, `{right.operand} in ...` or `not in`"
     elif left.type == CELL and right.type == types.PLAYER:
-        hint = f"for whose piece it is, write `{left.span.text}.owner`"
+        hint = f"for whose piece it is, write `{left.operand}.owner`"
     return mistake(left.span.to(right.span), f"{left.type} cannot be compared with {right.type}", hint)
 
 
@@ -224,8 +242,8 @@ def _contains(member: Value, whole: Value) -> Expr:
     if mask.type == EMPTY and member.type.kind in types.SINGLES:
         return build.has(mask.code, member.code)
     if member.type.member and values.fits(member.type, mask.type):
-        one, other = member.span.text, whole.span.text
-        hint = f"write `any({one} & {other})` for some of them, or `none({one} - {other})` for all"
+        one, other = member.operand, whole.operand
+        hint = f"`any({one} & {other})` asks whether some are in it, and `none({one} - {other})` whether all are"
         raise mistake(member.span, f"this is {member.type}, but `in` asks about one member", hint)
     return build.has(mask.code, convert(member, mask.type.member or STEPS))
 
@@ -235,7 +253,7 @@ def _is(cell: Value, kind: Value) -> Expr:
         return _equal(cell, kind)
     if kind.type not in (CELLS, ZONE, KIND):
         is_player = kind.type == types.PLAYER
-        hint = "for whose piece it is, write `c.owner == ...`" if is_player else "to compare, write `==`"
+        hint = ("for whose piece it is, compare `c.owner`" if is_player else "compare them") + " with `==` or `!=`"
         raise mistake(kind.span, f"`is` needs a kind of piece after it, and this is {kind.type}", hint)
     return build.has(convert(kind, CELLS), convert(cell, CELL))
 
@@ -256,7 +274,7 @@ def _set(members: list[Value]) -> Result:
     if not members:
         return EMPTY, build.ZERO
     if len(members) == 1 and members[0].type == RANGE:
-        raise mistake(members[0].span, "a range is a set already", "leave out the braces")
+        raise mistake(members[0].span, "a range is a set already", "write round brackets in place of the braces")
     type, masks = values.unify(each(members, values.singleton))
     return type, _balanced_union(masks)
 

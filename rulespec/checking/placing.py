@@ -50,7 +50,8 @@ def _attribute_values(context: Context, kind: Kind, settings: tree.Settings, out
 def _kinds(context: Context, name: tree.Name) -> list[tuple[Expr, Kind]]:
     """Lists each kind that the name could stand for, and when it does."""
     entry = names.declared(context.checker, name)
-    is_value = context.locals[name.text].type in (KIND, None) if name.text in context.locals else False
+    local = context.locals.get(name.text)
+    is_value = local and (local.type in (KIND, None) or not (entry and entry.keyword == "piece"))
     if not is_value and not (entry and entry.keyword in ("var", "let")):
         return [(build.ONE, _kind(context, name))]
     chosen = expressions.definite(context, name, KIND)

@@ -40,10 +40,12 @@ def use(context: Context, name: tree.Name, arguments: Arguments, span: Span, nou
     raise names.unknown(context, name, noun)
 
 
-def _refuse_arguments(name: tree.Name, arguments: Arguments, what: str) -> None:
+def _refuse_arguments(name: tree.Name, arguments: Arguments, what: str, hint: str = "") -> None:
     if arguments is not None:
-        hides = name.text in BUILTINS or name.text in REDUCERS
-        hint = "it hides the built-in of that name; rename it" if hides else "leave out the brackets"
+        if name.text in BUILTINS or name.text in REDUCERS:
+            hint = "it hides the built-in of that name; rename it"
+        elif not arguments:
+            hint = "leave out the brackets"
         raise mistake(name.span, f"`{name.text}` is {what}, and takes no arguments", hint)
 
 
@@ -73,7 +75,8 @@ def _declared(context: Context, entry: Entry, name: tree.Name, arguments: Argume
     if keyword == "zone":
         return Value(ZONE, _zone(context, zone_of(context, entry, span), name, arguments), span)
     nouns = {"option": "an option", "enum": "an enum", "links": "a pattern"}
-    _refuse_arguments(name, arguments, nouns.get(keyword, f"a {keyword}"))
+    uses = {"piece": f"one player's are `({name.text} & pieces(PLAYER))`", "links": f"write `{name.text} of CELLS`"}
+    _refuse_arguments(name, arguments, nouns.get(keyword, f"a {keyword}"), uses.get(keyword, ""))
     enum = entry.definition.declaration.name.text
     match keyword:
         case "option":
@@ -109,7 +112,7 @@ def _cell(context: Context, name: tree.Name) -> Expr:
 def whose(context: Context, per_player: bool, name: tree.Name, arguments: Arguments) -> Expr:
     """Gives the player that a `per player` name is used for; 0 for any other."""
     if not per_player:
-        _refuse_arguments(name, arguments, "not `per player`")
+        _refuse_arguments(name, arguments, "not `per player`", "all share it; for one each, declare it `per player`")
         return build.ZERO
     if arguments is not None and len(arguments) != 1:
         raise mistake(name.span, f"`{name.text}` takes one player", f"write `{name.text}(p)`, or plain `{name.text}`")

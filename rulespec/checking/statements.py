@@ -161,7 +161,8 @@ def _refuse_unless_asking(context: Context, span: Span, keyword: str) -> None:
 def members_of_set(context: Context, expression: tree.Expression, keyword: str) -> tuple[Expr, Type]:
     source = expressions.check(context, expression)
     if source.type.kind == "list":
-        hint = f"write a set in braces, or pick a place: `{keyword} i in 1..{source.type.length}`"
+        hint = f"pick a place with `{keyword} i in 1..{source.type.length}`, then read `{source.operand}[i]`"
+        hint += "; a set in braces would drop any repeats"
         raise mistake(source.span, f"`{keyword}` picks from a set, and this is a list", hint)
     return values.walk(source)
 

@@ -117,7 +117,8 @@ class StepChecker:
                 paths, joining = _joined(leaving, arriving), OPEN | LOOPED if last in self.picks else OPEN
                 if paths & joining and paths & ~joining:
                     message = "whether this choice starts a new step depends on the path that leads to it"
-                    hint = "an effect comes first on some paths only; move it, or put the choice in each branch"
+                    hint = "only some paths have an effect, or the edge of a block, before it; "
+                    hint += "to start a new step on all, indent this line and the rest of its block under `as me:`"
                     self.fail(first, message, hint, (last, "the choice before it is here"))
         if before.answers == NOBODY:
             for require in after.waiting:

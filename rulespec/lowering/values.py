@@ -1,5 +1,7 @@
 """Typed values, and how one type serves for another."""
 
+import re
+
 import attrs
 
 from rulespec import limits
@@ -30,6 +32,19 @@ class Value:
     code: Expr
     span: Span
     kind: int | None = None
+
+    @property
+    def text(self) -> str:
+        """What the author wrote, for a hint."""
+        return shortened(" ".join(self.span.text.split()), 40)
+
+    @property
+    def operand(self) -> str:
+        """The same, in brackets if an operator beside it could take a part of it."""
+        outside, inner = self.text, 1
+        while inner:
+            outside, inner = re.subn(r"[(\[{][^()\[\]{}]*[)\]}]", "", outside)
+        return self.text if re.fullmatch(r"\w*(\.\w+)*", outside) else f"({self.text})"
 
 
 def as_kind(value: Value) -> Value:
@@ -86,21 +101,27 @@ def _range_as_mask(low: Expr, high: Expr, span: Span) -> Expr:
 
 
 def wrong_type(value: Value, wanted: Type | str) -> RulesError:
-    text, found = shortened(" ".join(value.span.text.split()), 40), value.type
+    text, found = value.text, value.type
     is_set = found.kind in ("set", "range", "zone")
     hint = ""
     if is_set and found.member == wanted:
-        hint = f"if it has just one member, write `only({text})`"
+        hint = f"if it has just one member, write `only({text})`; `choose` and `roll` pick one of several"
     elif is_set and wanted in (TRUTH, NUMBER):
-        hint = f"write `{'any' if wanted == TRUTH else 'count'}({text})`"
+        hint = (
+            f"for whether it has a member, write `any({text})`"
+            if wanted == TRUTH
+            else f"for its size, write `count({text})`"
+        )
     elif found in (STEPS, PATH) and wanted in (CELL, CELLS):
-        hint = f"say where it starts: `{text} of CELLS`"
+        hint = f"say where it starts: `{value.operand} of CELLS`"
     elif isinstance(wanted, Type) and wanted.member == found:
         hint = f"write `{{{text}}}`"
     elif found == types.PLAYER and wanted == CELLS:
         hint = f"for that player's pieces, write `pieces({text})`"
-    elif wanted == TRUTH and found in (NUMBER, CELL):
-        hint = f"compare it: `{text} != {0 if found == NUMBER else 'nothing'}`"
+    elif wanted == TRUTH and found == NUMBER:
+        hint = f"compare it: `{value.operand} != 0`"
+    elif wanted == TRUTH and found == CELL:
+        hint = f"ask for a piece with `{value.operand} in occupied`, or for a cell with `{value.operand} != nothing`"
     elif found == CELLS and wanted == KIND:
         hint = "to pass a kind on, write `kind(NAME)`"
     elif found == TRUTH and wanted == NUMBER:
@@ -144,7 +165,7 @@ def walk(value: Value) -> tuple[Expr, Type]:
     if value.type == STEPS:
         return build.apply(Op.OFFSETS, value.code), types.OFFSET
     if value.type == NUMBER:
-        hint = f"write `1..{shortened(value.span.text)}`"
+        hint = f"write `1..{value.operand}` to count up to it, or `{{{value.text}}}` for it alone"
         raise mistake(value.span, "this is a number, but a set is needed here", hint)
     if value.type == PATH:
         raise wrong_type(value, CELLS)
@@ -216,6 +237,6 @@ def singleton(value: Value) -> Value:
     if value.type == STEPS:
         return value
     if value.type.kind not in (*types.SINGLES, "nothing"):
-        hint = "join sets with `|`, without braces" if value.type.member else ""
+        hint = "join sets with `|`, in round brackets" if value.type.member else ""
         raise mistake(value.span, f"a set holds cells, players, enum values, kinds or numbers, not {value.type}", hint)
     return Value(types.set_of(value.type), build.bit(value.code), value.span)

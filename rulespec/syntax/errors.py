@@ -6,6 +6,7 @@ from rulespec import limits
 from rulespec.builtins import EFFECTS
 from rulespec.diagnostics import Span, closest, did_you_mean, listed, shortened
 from rulespec.errors import RulesError, mistake
+from rulespec.syntax.habits import COMPARATORS, STRAYS, VALUE, WORD, WORDS, habit
 from rulespec.syntax.indenter import DEDENT, FINISH, INDENT, NEWLINE, Word
 
 DECLARATION_FORMS = {
@@ -20,7 +21,7 @@ DECLARATION_FORMS = {
     "links": "links name = a1-b1-c1, a1 -> a2",
     "zone": "zone deck holds 52 [per player]",
     "piece": 'piece kind[(attribute = default)] [letters "xo"] [shown "text"]',
-    "neutral": 'neutral piece kind [letters "x"]',
+    "neutral": 'neutral piece kind[(attribute = default)] [letters "x"] [shown "text"]',
     "var": "var name [per player] = VALUE [in SET]",
     "clock": "clock var name = VALUE",
     "pattern": "pattern name = PATTERN",
@@ -68,34 +69,8 @@ STATEMENT_FORMS = {
     "legal": 'legal "a1"',
     "illegal": 'illegal "a1"',
 }
-COMPARATORS = ("==", "!=", "<", "<=", ">", ">=")
 OPERATORS = {*COMPARATORS, *"+-*/%|&.([", "..", "of", "as", "in", "is", "not", "and", "or", "if"}
-VALUE, WORD, QUOTED, LINE_END = "a value", "a name", "text in double quotes", "the end of the line"
-HABITS = {
-    "&&": "write `and`",
-    "||": "write `or`",
-    "=>": "write `->` to move a piece, or `>=` to compare",
-    "=<": "write `<=`",
-    "<>": "write `!=`",
-    "===": "write `==`",
-    "**": "there are no powers; multiply",
-    "//": "`/` already rounds down, and a comment starts with `#`",
-    "...": "a range has two dots: `1..6`",
-    **{f"{sign}=": f"write it out: `set x = x {sign} ...`" for sign in "+-*|&"},
-}
-STRAYS = {
-    "!": "write `not`, or `!=` to compare",
-    ";": "put each statement on a line of its own",
-    "\\": "to go on over several lines, use brackets",
-    "→": "write `->`",
-    "…": "write `..`",
-    "×": "write `*`, or `by` in a board's size",
-    "≠": "write `!=`",
-    "≤": "write `<=`",
-    "≥": "write `>=`",
-    **dict.fromkeys("–—−", "write a plain `-`"),
-    **dict.fromkeys("'‘’`", 'text goes in double quotes: "like this"'),
-}
+QUOTED, LINE_END = "text in double quotes", "the end of the line"
 
 
 def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError:
@@ -106,11 +81,15 @@ def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError
     has_blocks = not any(each.text in ("end", "invariant") and each.type != "NAME" for each in before[:2])
     breaks = [each.type in (NEWLINE, INDENT, DEDENT) or (each.text == ":" and has_blocks) for each in before]
     line = before[max((index + 1 for index, is_break in enumerate(breaks) if is_break), default=0) :]
+    if line and line[-1].type == "STRING" and line[-1].span.end == word.start and word.text:
+        plain = line[-1].text.replace("{{", "")
+        if plain.count("{") > plain.count("}"):
+            return text_in_braces(Span(word.source, word.start - 1, word.start))
     if word.type == "STRAY":
         return _stray(word)
     if "choose" in expected or (not line and ("game" in expected or VALUE not in expected)):
         return _bad_start(word, "choose" in expected)
-    hint = _habit(word, line, expected)
+    hint = habit(word, line, expected)
     if not hint and word.text.isidentifier():
         hint = did_you_mean(word.text, (option for option in expected if option.isidentifier()))
     if not hint and line:
@@ -131,7 +110,14 @@ def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError
 
 def too_long_a_chain(span: Span) -> RulesError:
     message = f"more than {limits.CHAIN:,} operators, `elif`s and definitions lead one into the next here"
-    return mistake(span, message, "group them in brackets, or walk a list with `for`")
+    return mistake(span, message, "put the terms or the cases in a list, and index it or walk it with `for`")
+
+
+def text_in_braces(quote: Span) -> RulesError:
+    hint = (
+        'choose between values of an enum, like `enum Size = big as "B", small as "s"`; or put each `say` under an `if`'
+    )
+    return mistake(quote, "text cannot stand inside `{...}`", hint)
 
 
 def _stray(word: Word) -> RulesError:
@@ -139,7 +125,9 @@ def _stray(word: Word) -> RulesError:
         return mistake(word.span, "this text has no closing quote", 'end it with `"` on the same line')
     name = unicodedata.name(word.text, f"U+{ord(word.text):04X}").lower()
     plain = unicodedata.normalize("NFKC", word.text)
-    hint = STRAYS.get(word.text, f"write a plain `{plain}`" if plain != word.text else "remove it")
+    # Without a sign that can be seen, the rest might well load and mean something else.
+    otherwise = "it can stand only in text or in a comment" if word.text.isprintable() else "remove it"
+    hint = STRAYS.get(word.text, f"write a plain `{plain}`" if plain != word.text else otherwise)
     return mistake(word.span, f"the character `{word.text}` ({name}) means nothing here", hint)
 
 
@@ -154,44 +142,21 @@ def _bad_start(word: Word, in_block: bool) -> RulesError:
     if not in_block and text in STATEMENT_FORMS:
         hint = "indent it under a `move`, a `rule` or `setup`" + (", or write `players`" if text == "player" else "")
         return mistake(word.span, f"`{text}` is a statement, and belongs in a block", hint)
+    is_assigned = rest.startswith(("=", "+=", "-=", "."))
     if in_block and text in DECLARATION_FORMS:
-        return mistake(word.span, f"`{text}` starts a declaration, and cannot be in a block", "remove the indentation")
+        hint = "only if it is to hold for the whole game, move it to the margin"
+        hint += "; for a local, write `let`" if text == "var" else "; to change a value, `set` a var" * is_assigned
+        return mistake(word.span, f"`{text}` starts a declaration, and cannot be in a block", hint)
     if text == "/":
         hint = "a comment starts with `#`"
-    elif rest.startswith(("=", "+=", "-=", ".")):
-        hint = f"write `set {text} ...` or `let {text} = ...`" if in_block else f"write `let {text} = ...`"
+    elif is_assigned and in_block:
+        hint = f"to change it, write `set {text} ...`" + "; `let` makes a new local" * rest.startswith("=")
+    elif is_assigned:
+        hint = f"write `let {text} = ...`, or `var {text} = ...` if it changes"
+    elif text in WORDS:
+        hint = WORDS[text]
     elif in_block and rest.startswith("(") and not closest(text, forms):
         hint = f"to run a rule, write `do {text}(...)`"
     else:
         hint = did_you_mean(text, forms, f"a {noun} starts with {listed(forms, 'or', most=12)}")
     return mistake(word.span, f"no {noun} starts with `{text}`", hint)
-
-
-def _habit(word: Word, line: list[Word], expected: set[str]) -> str:
-    """Guesses for what other languages have taught."""
-    text, start = word.span.source.text, word.span.start
-    last = line[-1].text if line else ""
-    for habit, hint in HABITS.items():
-        if word.text and (text.startswith(habit, start) or (last and text.startswith(habit, start - len(last)))):
-            return hint
-    if word.text == "=" and "==" in expected:
-        return "to compare, write `==`"
-    if word.text == "==" and "=" in expected:
-        return "to give a value, write `=`"
-    if word.text in COMPARATORS and "and" in expected:
-        return "comparisons do not chain: join two with `and`"
-    if word.type == "NUMBER" and last == ".":
-        return "numbers are whole"
-    if word.type == "STRING" and (VALUE in expected or WORD in expected):
-        return "write a name, without quotes"
-    if word.text == "if" and last == "else":
-        return "write `elif`"
-    if word.text == "where":
-        return "a generator filters with `if`; a set is `{c in SET where CONDITION}`"
-    if word.text == "for":
-        return "`for` goes inside `count(...)`, `union(...)` and the like; a set is `{c in SET where CONDITION}`"
-    if word.text == "-" and "+" not in expected and line and line[-1].span.end == start:
-        return "a name cannot hold `-`; use `_`"
-    if "else" in expected and "+" in expected:
-        return "a value that depends on a condition is `A if CONDITION else B`"
-    return ""

@@ -137,6 +137,8 @@ def _level_of(line: Line, previous: Line, levels: list[str]) -> int:
         span = previous[-1].marker(NEWLINE).span
         raise mistake(span, "a `:` is missing at the end of this line", "add `:` to open the indented block below")
     hint = "line it up with the line above; to go on over several lines, use brackets"
+    if any(word.text == ":" for word in previous) and previous[0].text not in ("end", "invariant"):
+        hint = "for a block of several statements, move what follows the `:` above to a line of its own"
     raise mistake(line[0].span, "this line is indented, but the line above opens no block", hint)
 
 

@@ -16,7 +16,8 @@ from rulespec.diagnostics import Diagnostic, Source, Span, printable
 from rulespec.errors import RulesError, mistake
 from rulespec.syntax import indenter, tree
 from rulespec.syntax.builder import Builder
-from rulespec.syntax.errors import LINE_END, QUOTED, VALUE, WORD, too_long_a_chain, unexpected
+from rulespec.syntax.errors import LINE_END, QUOTED, text_in_braces, too_long_a_chain, unexpected
+from rulespec.syntax.habits import VALUE, WORD
 from rulespec.syntax.indenter import FINISH, NEWLINE, Line, Word
 from rulespec.version import LANGUAGE_VERSION
 
@@ -112,10 +113,12 @@ def parse_template(text: tree.Text) -> list[str | tree.Expression]:
     source, offset = text.span.source, text.span.start + 1
     for match in TEMPLATE_PART.finditer(text.span.text[1:-1]):
         if match[1] is not None:
+            if quote := re.match("[^#]*?(['‘“„])", match[1]):
+                raise text_in_braces(Span(source, *(offset + match.start(1) + at for at in quote.span(1))))
             parts.append(parse_expression(Span(source, offset + match.start(1), offset + match.end(1))))
         elif match[0] in "{}":
             span = Span(source, offset + match.start(), offset + match.end())
-            hint = f"for the character itself, write `{match[0] * 2}`"
+            hint = f"a value goes between `{{` and `}}`; for the character itself, write `{match[0] * 2}`"
             raise mistake(span, f"this `{match[0]}` has no partner", hint)
         else:
             parts.append(match[0][0] if match[0] in ("{{", "}}") else printable(match[0]))
