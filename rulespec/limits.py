@@ -1,9 +1,5 @@
 """The limits that the language reference states."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 FILE_BYTES = 1 << 20
 FILE_CHAIN = 32
 NESTING = 100
@@ -33,14 +29,3 @@ REPEATED_SIZE = 30_000
 # Those of the lists within it count too.
 LIST_ITEMS = 1_000_000
 ERRORS = 50
-
-
-@contextmanager
-def room_to_recurse() -> Iterator[None]:
-    """Raises the recursion limit, since the compiler's passes walk trees that may be CHAIN deep."""
-    previous = sys.getrecursionlimit()
-    sys.setrecursionlimit(previous + 20 * CHAIN)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(previous)

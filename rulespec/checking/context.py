@@ -144,17 +144,17 @@ class Checker:
         finally:
             self.report.callers.pop()
 
-    def descend(self, span: Span) -> None:
-        """Counts one more level of nesting against the limits. The caller takes one from `depth` on its way out."""
-        self.depth += 1
+    def descend(self, span: Span, levels: int = 1) -> None:
+        """Counts an expression or a statement against the limits. The caller takes `levels` off `depth` again."""
+        self.depth += levels
         self._size += 1
         self._repeated_size += self._is_repeating
         is_growing = self._repeated_size > limits.REPEATED_SIZE
         if self._size > limits.EXPANDED_SIZE or (is_growing and self._written_out_size > limits.EXPANDED_SIZE):
             message = f"these rules grow past {limits.EXPANDED_SIZE:,} expressions once every call is worked out"
-            hint = "a definition is worked out anew for each constant that it is given; give it a var, or the name of a `for`"
+            hint = "each constant argument makes a new copy of a definition; pass a var, or the name of a `for`"
             raise TooLarge(mistake(self.report.callers[0].span if self.report.callers else span, message, hint))
-        if self.depth > limits.CHAIN:
+        if self.depth - levels > limits.CHAIN:
             raise TooLarge(too_long_a_chain(span))
         if len(self.report.found) >= limits.ERRORS:
             raise TooLarge(already_reported())

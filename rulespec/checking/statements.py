@@ -33,13 +33,13 @@ def check_block(context: Context, block: tree.Block) -> Block:
 @deep
 def check_statement(context: Context, statement: tree.Statement) -> Block:
     """Lowers a statement, reports its mistakes, and adds any local that it binds to the context."""
-    checker = context.checker
+    checker, levels = context.checker, int(isinstance(statement, tree.Compound | tree.Do))
     with checker.report.collecting():
         try:
-            checker.descend(statement.span)
+            checker.descend(statement.span, levels)
             lowered = tuple(_lowered(context, statement))
         finally:
-            checker.depth -= 1
+            checker.depth -= levels
         if context.open_givens and code.traits_of(*lowered) & Traits.CLOSES_STEP:
             context.open_givens.clear()
         return lowered

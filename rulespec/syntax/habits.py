@@ -89,6 +89,9 @@ def habit(word: Word, line: list[Word], expected: set[str]) -> str:
 
 def _is_worked_out(word: Word, line: list[Word]) -> bool:
     """Says whether a `place` has an expression for its owner or its kind."""
+    called = _open_bracket(line)[0]
+    if called and called != "kind":
+        return word.text in (".", "if")
     return any(each.text in ("(", ".", "[", "if") for each in (*line, word))
 
 

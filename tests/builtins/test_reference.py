@@ -80,9 +80,12 @@ def test_the_limits_are_the_programs():
     stated = re.findall(r"\| ([\d,]+)(?: MB)? \|$", TEXT.partition("\n## Limits")[2], re.MULTILINE)
     assert [int(number.replace(",", "")) for number in stated] == [
         *[limits.FILE_BYTES >> 20, limits.FILE_CHAIN, limits.NESTING, limits.CHAIN, limits.EXPANDED_SIZE],
+        *[limits.LIST_ITEMS, limits.ERRORS],
         *[limits.PLAYERS, limits.BOARD_SIDE, limits.KINDS, limits.ENUM_VALUES, limits.ZONE_SLOTS],
-        *[limits.CELLS_AND_SLOTS, limits.CANDIDATES, limits.ROUNDS, limits.TURNS],
+        *[limits.CELLS_AND_SLOTS, limits.CANDIDATES, limits.ROUNDS, limits.SAYS],
+        *[limits.PLANNED_STEPS, limits.PLANNED_POSITIONS, limits.STEPS_IN_A_TURN, limits.TURNS],
     ]
+    assert f"once {limits.REPEATED_SIZE:,} expressions" in TEXT
 
 
 def test_links_within_the_page_lead_to_headings():

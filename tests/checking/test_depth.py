@@ -1,4 +1,4 @@
-"""The longest chains load with no help from the host: its recursion limit and its stacks stay as they are."""
+"""Long chains load with no help from the host: its recursion limit and its stacks stay as they are."""
 
 import pickle
 import subprocess
@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import rulespec
-from rulespec import stack
+from rulespec import limits, stack
 from tests.tiny import TABLE, one_move
 
-LINKS = 1490
+# Enough to overflow the stack in any walk that takes two frames for a link.
+LINKS = 550
 
 
 def lines(line, count=LINKS):
@@ -59,7 +60,7 @@ def _a_host_that_gives_no_help(monkeypatch):
 
 
 @pytest.mark.parametrize("chain", CHAINS)
-def test_the_longest_chain_loads_on_a_deep_stack(chain):
+def test_a_long_chain_loads_on_a_deep_stack(chain):
     assert beneath(850, lambda: rulespec.loads(game_text(chain))).players == ("red",)
 
 
@@ -81,7 +82,11 @@ threading.stack_size(512 * 1024)
 print(concurrent.futures.ThreadPoolExecutor().submit(lambda: rulespec.loads(sys.stdin.read()).title).result())
 """
     run = subprocess.run(
-        [sys.executable, "-c", program], input=game_text("sum"), capture_output=True, text=True, check=True
+        [sys.executable, "-c", program],
+        input=game_text("sum") + "score = n" + " + n" * limits.CHAIN,
+        capture_output=True,
+        text=True,
+        check=True,
     )
     assert run.stdout == "Tiny\n"
 

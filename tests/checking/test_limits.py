@@ -3,6 +3,11 @@
 import pytest
 
 import rulespec
+from rulespec import limits
+from rulespec.checking import names as name_table
+from rulespec.checking.context import Checker
+from rulespec.program import evaluator
+from rulespec.syntax import parser
 from tests.tiny import TABLE, after, listed, one_move
 
 HEAD = 'game "Large"\nmove wait\n'
@@ -18,6 +23,10 @@ def nested_blocks(depth):
     return "move go:\n" + "".join(" " * level + "if n == 0:\n" for level in range(1, depth)) + " " * depth + "set n = 1"
 
 
+def nested_lists(depth, form):
+    return "".join(f"let f_{k + 1} = {form.format(k)}\n" for k in range(depth))
+
+
 SIZES = {
     "players": (8, lambda k: HEAD + "players " + ", ".join(names("seat", k))),
     "width": (26, lambda k: ONE + f"board {k} by 26"),
@@ -29,6 +38,8 @@ SIZES = {
     "cells": (4096, lambda k: HEAD + f"players aa, bb, cc, dd\nboard {k - 4088} by 1\nzone hand holds 1022 per player"),
     "brackets": (100, lambda k: WAIT + "score = " + "(" * k + "n" + ")" * k),
     "calls": (100, lambda k: WAIT + "score = " + "abs(" * k + "n" + ")" * k),
+    "operators": (1500, lambda k: WAIT + "score = n" + " + n" * k),
+    "lists in lists": (100, lambda k: WAIT + "let f_0 = n\n" + nested_lists(k, "[f_{0}]") + f"score = count(f_{k})"),
     "blocks": (100, lambda k: WAIT + nested_blocks(k)),
 }
 
@@ -180,3 +191,76 @@ def test_an_endless_expression_is_refused_in_a_short_message(text):
     with pytest.raises(rulespec.RulesError) as caught:
         rulespec.loads(f"{WAIT}score = {text}")
     assert len(str(caught.value)) < 2000
+
+
+def test_a_list_of_a_million_items():
+    rules = WAIT + "let f_0 = 1\n" + nested_lists(7, "[" + "f_{0}, " * 10 + "]")
+    with pytest.raises(rulespec.RulesError, match="1,000,000 items") as caught:
+        rulespec.loads(rules)
+    assert caught.value.diagnostics[0].span.text.startswith("[f_6")
+
+
+@pytest.fixture
+def work(monkeypatch):
+    """Counts the calls of a function, given as its owner and its name."""
+
+    def count(owner, name):
+        calls, function = [], getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *arguments: calls.append(None) or function(*arguments))
+        return calls
+
+    return count
+
+
+def branching(depth, arguments=("k * 2", "k * 2 + 1"), rule=False):
+    one, other = arguments
+    if rule:
+        layers = (f"rule f_{k + 1}(k):\n do f_{k}({one})\n do f_{k}({other})\n" for k in range(depth))
+        return f"{WAIT}rule f_0(k): set n = k\n{''.join(layers)}move go: do f_{depth}(1)"
+    layers = (f"let f_{k + 1}(k) = f_{k}({one}) + f_{k}({other})\n" for k in range(depth))
+    return f"{WAIT}let f_0(k) = k + n\n{''.join(layers)}score = f_{depth}(1)"
+
+
+@pytest.mark.parametrize("rule", [False, True])
+def test_rules_that_will_grow_too_large_are_refused_before_they_have(monkeypatch, work, rule):
+    monkeypatch.setattr(limits, "REPEATED_SIZE", 500)
+    checked = work(Checker, "descend")
+    with pytest.raises(rulespec.RulesError, match="500,000 expressions"):
+        rulespec.loads(branching(16, rule=rule))
+    assert len(checked) < 1000
+
+
+def test_rules_that_stay_within_the_size_are_not_refused_early(monkeypatch, work):
+    checked = work(Checker, "descend")
+    rulespec.loads(branching(7))
+    monkeypatch.setattr(limits, "REPEATED_SIZE", 100)
+    monkeypatch.setattr(limits, "EXPANDED_SIZE", len(checked) + 20)
+    rulespec.loads(branching(7))
+
+
+def test_calls_that_repeat_their_constants_are_shared():
+    assert rulespec.loads(branching(30, ("k", "k + 1"))).players == ("red",)
+
+
+@pytest.mark.parametrize("chain", ["n" + " + n" * 20_000, "- " * 40_000 + "n"], ids=["left", "right"])
+def test_an_endless_chain_is_not_parsed_to_its_end(work, chain):
+    parsed = work(parser, "free_unless_expected")
+    with pytest.raises(rulespec.RulesError, match="1,500"):
+        rulespec.loads(f"{WAIT}score = {chain}")
+    assert len(parsed) < 15_000
+
+
+@pytest.mark.parametrize("form", ["let a_{0} = b_{0}\n", "b_{0}, "], ids=["declarations", "one list"])
+def test_checking_stops_at_fifty_errors(work, form):
+    looked_up = work(name_table, "unknown")
+    text = "".join(form.format(k) for k in range(300))
+    with pytest.raises(rulespec.RulesError) as caught:
+        rulespec.loads(WAIT + (text if "let" in form else f"score = max({text})"))
+    assert len(caught.value.diagnostics) == len(looked_up) == 50
+
+
+def test_a_constant_of_too_many_rounds_is_refused_before_they_run(work):
+    added = work(evaluator, "operate")
+    with pytest.raises(rulespec.RulesError, match="1,000,000 rounds"):
+        rulespec.loads(WAIT + "option size = sum(k for k in 0..1000000)")
+    assert len(added) < 100
