@@ -78,6 +78,7 @@ def _program(checker: Checker) -> Program:
     )
     play = routines.whole(checker, "play", Place.PLAY)
     course = _endless_turns(checker) if play is None else play
+    position = routines.position(checker)
     score, hint = endings.terms_of(checker, "score"), endings.terms_of(checker, "hint")
     by_score = outcomes.by_score(score, components)
     ends = endings.ends(checker, by_score)
@@ -118,6 +119,7 @@ def _program(checker: Checker) -> Program:
         ends={name: end.declaration.span for name, end in spec.namespaces["end"].items()},
         score=score,
         hint=(hint or score or (None,))[0],
+        position=position,
         invariants=tuple(invariants),
         examples=tuple(checked_examples),
         graph=graph,

@@ -30,9 +30,9 @@ def _keywords(phrases: str) -> str:
     return _any_of(phrase.replace("_", f"{_GAP}+") for phrase in phrases.split())
 
 
-_MODIFIERS = f"(?:{_keywords('replace extend drop forced fallback planned neutral clock')}{_GAP}*)"
+_MODIFIERS = f"(?:{_keywords('replace extend drop added forced fallback planned neutral clock')}{_GAP}*)"
 _NAMED = _keywords("option enum links zone piece var let pattern rule move end invariant")
-_UNNAMED = _keywords("language game about include example players board_hex board score hint setup play")
+_UNNAMED = _keywords("language game about include example players board_hex board score hint setup play position")
 _STATEMENT = _keywords(" ".join(["place_my", *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where")
 _CLAUSE = _keywords(

@@ -16,7 +16,7 @@ from rulespec.errors import mistake
 SUFFIX = ".game"
 # Notepad adds `.txt` unasked.
 SUFFIXES = (SUFFIX, SUFFIX + ".txt")
-_TITLE = re.compile(r'^game "(.*?)"', re.MULTILINE)
+_TITLE = re.compile(r'^(?:added )?game "(.*?)"', re.MULTILINE)
 _PACKAGE = Path(__file__).resolve().parent
 LIBRARY = _PACKAGE / "library" if (_PACKAGE / "library").is_dir() else _PACKAGE.parent / "games"
 
@@ -34,7 +34,9 @@ def find_game(game: str | os.PathLike[str]) -> Source:
     nearby = [Path(os.path.expanduser(name)), *_saved_as(os.path.expanduser(name))]
     is_bare = isinstance(game, str) and os.path.basename(name) == name
     in_library = [LIBRARY / (name.removesuffix(SUFFIX) + SUFFIX)] if is_bare else []
-    for path in [*nearby, *in_library] if name.endswith(SUFFIXES) else [*in_library, *nearby]:
+    for path in (
+        [*nearby, *in_library] if name.endswith(SUFFIXES) or any(map(_is_added, in_library)) else [*in_library, *nearby]
+    ):
         if os.path.exists(path) and not os.path.isdir(path):
             return read(path)
     if is_bare and (titled := _by_title(name)):
@@ -43,6 +45,11 @@ def find_game(game: str | os.PathLike[str]) -> Source:
         raise mistake(None, f"`{name}` is a folder, not a rule file")
     hint = did_you_mean(name, library_names() + _names_in(nearby[0].parent), "`rulespec list` shows the library")
     raise mistake(None, f"there is no game or file called `{shortened(name, 200)}`", hint)
+
+
+def _is_added(path: Path) -> bool:
+    """Tells whether the library's game came after its first release, when a user's own may have had the name."""
+    return os.path.isfile(path) and "\nadded game " in "\n" + path.read_text(encoding="utf-8")
 
 
 def find_named(name: str, span: Span, edits: Mapping[Path, str] | None = None) -> Source:

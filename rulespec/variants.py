@@ -6,15 +6,21 @@ from pathlib import Path
 import attrs
 
 from rulespec import limits, sources
-from rulespec.diagnostics import Diagnostic, Source, Span, counted, did_you_mean
+from rulespec.builtins import BUILTINS, REDUCERS
+from rulespec.diagnostics import Diagnostic, Source, Span, counted, did_you_mean, listed
 from rulespec.errors import RulesError, mistake
 from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_file
 
 SHARED = ("option", "enum", "links", "zone", "piece", "var", "let", "pattern")
 SEPARATE = ("move", "rule", "end", "invariant")
-SINGLE = ("players", "board", "setup", "play", "score", "hint")
-EXTENDABLE = ("move", "rule", "setup", "enum")
+SINGLE = ("players", "board", "setup", "play", "position", "score", "hint")
+EXTENDABLE = ("move", "rule", "setup", "position", "enum")
+# What leaves no trace in a position's text or in a step's, and so can be added to a released game.
+ADDABLE = ("option", "let", "pattern", "rule", "end", "invariant", "position")
+# Changing any of the first, or declaring any of the second, lets play reach no position that it could not before.
+FREE_TO_CHANGE = ("option", "score", "hint", "invariant")
+FREE_TO_DECLARE = (*FREE_TO_CHANGE, "let", "pattern", "rule", "end", "var", "enum", "links", "about", "example")
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -37,6 +43,21 @@ class Definition:
         whole = next(index for index, version in enumerate(versions) if not version.extends)
         return versions[whole::-1]
 
+    def renamed(self, text: str) -> "Definition":
+        renamed = None
+        for version in reversed([*self.history()]):
+            name = tree.Name(version.declaration.name.span, text)
+            renamed = Definition(attrs.evolve(version.declaration, name=name), renamed, version.extends)
+        assert renamed
+        return renamed
+
+
+def members_of(declaration: tree.Declaration) -> tuple[tree.Name, ...]:
+    """Lists the players, or the values of an enum, that it names."""
+    if isinstance(declaration, tree.Players):
+        return tuple(seat[0] for seat in declaration.seats)
+    return declaration.values if isinstance(declaration, tree.Enum) else ()
+
 
 def namespace_of(keyword: str) -> str:
     return "name" if keyword in SHARED else keyword
@@ -57,6 +78,10 @@ class Spec:
         self.dropped: dict[tuple[str, str], Span] = {}
         self.layers: dict[Source, int] = {}
         self.errors: list[Diagnostic] = []
+        self._added: set[Span] = set()
+        # For each `added` name that a variant took for itself: the variant's layer, and the name that it has now.
+        self._hidden: dict[tuple[str, str], list[tuple[int, str]]] = {}
+        self._changes_play = False
         try:
             self._add_game(source, [])
         except RulesError as error:
@@ -80,13 +105,22 @@ class Spec:
 
     def effects(self) -> set[str]:
         """Gives the keyword of each effect that is used anywhere, even in what has been replaced."""
-        definitions = [each for space in ("rule", "move", "setup", "play") for each in self.namespaces[space].values()]
+        definitions = [each for space in (*SEPARATE, *SINGLE) for each in self.namespaces[space].values()]
         declarations = [version.declaration for definition in definitions for version in definition.history()]
         bodies = [d.body for d in (*declarations, *self.examples) if isinstance(d, tree.Routine | tree.Example)]
         return {each.keyword for body in bodies for each in tree.walk(body) if isinstance(each, tree.Effect)}
 
     def layer_of(self, span: Span) -> int:
-        return self.layers.get(span.source, self.layers[self.source])
+        return self.layers[span.source if span.source in self.layers else self.source]
+
+    def is_added(self, definition: Definition) -> bool:
+        *_, oldest = definition.history()
+        return oldest.declaration.name.span in self._added
+
+    def meant_by(self, space: str, name: tree.Name) -> str:
+        """Gives the key of what a name means where it stands: a variant's own name does not reach its parent."""
+        hidden = self._hidden.get((space, name.text), ())
+        return next((key for layer, key in hidden if self.layer_of(name.span) < layer), name.text)
 
     def _add_game(self, source: Source, chain: list[Source]) -> None:
         declarations = self._parse(source)
@@ -102,7 +136,12 @@ class Spec:
         self.title, self.about, self.examples = header.texts[0].value, "", []
         self.header, self.parent = header.span, parent
         self.layers[source] = self.layers[parent] + 1 if parent else 0
+        self._changes_play = False
         self._apply(declarations[1:], [*chain, source])
+        checks = self.single("position")
+        if checks and self._changes_play and self.layer_of(checks.declaration.span) < self.layers[source]:
+            # What is impossible in the parent may be an ordinary position here.
+            self.namespaces["position"].clear()
 
     def _parse(self, source: Source) -> list[tree.Declaration]:
         declarations, errors = parse_file(source)
@@ -128,17 +167,40 @@ class Spec:
             placed_end = isinstance(declaration, tree.End) and declaration.before is not None
             return {"drop": 0, "replace": 3, "extend": 3, "include": 4}.get(declaration.keyword, 2 if placed_end else 1)
 
-        for declaration in sorted(declarations, key=stage):
+        for declaration in sorted(map(self._without_added, declarations), key=stage):
             if isinstance(declaration, tree.Heading) and declaration.keyword == "include":
                 self._include(declaration.texts[0], chain)
                 continue
             try:
                 if isinstance(declaration, tree.Change):
+                    self._changes_play |= declaration.subject.keyword not in FREE_TO_CHANGE
                     self._change(declaration)
                 else:
+                    self._changes_play |= declaration.keyword not in FREE_TO_DECLARE
                     self._declare(declaration)
             except RulesError as error:
                 self.errors += error.diagnostics
+
+    def _without_added(self, declaration: tree.Declaration) -> tree.Declaration:
+        if not (isinstance(declaration, tree.Change) and declaration.keyword == "added"):
+            return declaration
+        if declaration.subject.keyword not in ADDABLE:
+            message = f"`added` can stand before {listed([f'`{keyword}`' for keyword in ADDABLE], 'or')} only"
+            hint = "anything else would change the steps or positions that users have stored; put it in a variant"
+            self.errors += mistake(declaration.span, message, hint).diagnostics
+        self._added.add(declaration.name.span)
+        return declaration.subject
+
+    def _make_room(self, declaration: tree.Declaration, *own: tree.Name) -> None:
+        """Renames whatever a parent has `added` under a name that this declares, keeping its place in the order."""
+        for name in (*own, *members_of(declaration)):
+            space = namespace_of(declaration.keyword) if name in own else "name"
+            old, layer = self.namespaces[space].get(name.text), self.layer_of(name.span)
+            if old and self.is_added(old) and self.layer_of(old.declaration.span) < layer:
+                key = f"{sources.stem_of(Path(old.declaration.span.source.name))}.{name.text}"
+                self._hidden.setdefault((space, name.text), []).append((layer, key))
+                pairs = self.namespaces[space].items()
+                self.namespaces[space] = dict((key, old.renamed(key)) if pair[1] is old else pair for pair in pairs)
 
     def _include(self, name: tree.Text, chain: list[Source]) -> None:
         source = self._find(name, chain)
@@ -164,6 +226,7 @@ class Spec:
         if keyword == "example":
             self.examples += [declaration] if isinstance(declaration, tree.Example) else []
             return
+        self._make_room(declaration, declaration.name)
         namespace = self.namespaces[namespace_of(keyword)]
         if name.text in namespace:
             old = namespace[name.text].declaration
@@ -184,6 +247,7 @@ class Spec:
             hint = did_you_mean(new.keyword, (*SHARED, *SEPARATE, *SINGLE), "write what it is too: `drop move jump`")
             raise mistake(change.span, f"`{new.keyword}` is not a kind of declaration that can be dropped", hint)
         old = self._target(change)
+        self._make_room(new)
         namespace = self.namespaces[namespace_of(new.keyword)]
         if change.keyword == "drop":
             del namespace[new.name.text]
@@ -191,7 +255,7 @@ class Spec:
             return
         if change.keyword == "extend" and new.keyword not in EXTENDABLE:
             hint = f"write `replace {new.keyword}`" + (", and use `inherited`" if isinstance(new, tree.Formula) else "")
-            raise mistake(change.span, "only a move, a rule, an enum or the setup can be extended", hint)
+            raise mistake(change.span, "only a move, a rule, an enum, `setup` or `position` can be extended", hint)
         _check_parameters(change, old)
         namespace[new.name.text] = Definition(new, old, extends=change.keyword == "extend")
         self._put_in_order(new)
@@ -205,10 +269,24 @@ class Spec:
         namesakes = [other[name.text].declaration.keyword for other in self.namespaces.values() if name.text in other]
         if namesakes:
             hint = f"write `{change.keyword} {namesakes[0]} {name.text}`"
+        elif name.text in BUILTINS or name.text in REDUCERS:
+            hint = f"`{name.text}` is built in, and cannot be changed for the rules that use it; replace those rules"
+        elif owner := self._declaration_listing(name.text):
+            hint = f"that is declared in `{owner.span.text}`; write that line anew, with `replace` in front"
+        elif keyword in SINGLE:
+            hint = "" if change.keyword == "drop" else f"remove `{change.keyword}`"
         else:
-            hint = did_you_mean(name.text, namespace, "" if change.keyword == "drop" else f"remove `{change.keyword}`")
+            # Merely declaring it would load, and change nothing.
+            alike = [text for text, each in namespace.items() if each.declaration.keyword == keyword]
+            hint = did_you_mean(name.text, alike, f"it has {listed(alike, most=10)}" if alike else "")
         what = f"`{keyword}`" if keyword in SINGLE else f"{keyword} called `{name.text}`"
         raise mistake(name.span, f"there is no {what} to {change.keyword}", hint)
+
+    def _declaration_listing(self, text: str) -> tree.Declaration | None:
+        parts = (
+            part for space in ("players", "name") for each in self.namespaces[space].values() for part in each.parts()
+        )
+        return next((p.declaration for p in parts if any(m.text == text for m in members_of(p.declaration))), None)
 
     def _put_in_order(self, end: tree.Declaration) -> None:
         if not (isinstance(end, tree.End) and end.before):

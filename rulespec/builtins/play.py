@@ -8,11 +8,13 @@ from rulespec.lowering.values import Value, as_mask, convert
 from rulespec.program import code
 from rulespec.program.code import STATE, Const, Expr
 from rulespec.program.operations import Op
-from rulespec.program.slots import REPETITIONS, TURNS, WINNERS
+from rulespec.program.schema import Schema, Use
+from rulespec.program.slots import POSITIONS, REPETITIONS, TURNS, WINNERS
 from rulespec.program.types import NOTHING, NUMBER, PLAYER, PLAYERS, STEPS, TRUTH
 
 IN_INVARIANTS = frozenset({Place.INVARIANT, Place.FINAL}), "it belongs in an invariant"
 ONCE_OVER = frozenset({Place.FINAL, Place.EXAMPLE}), "it belongs in an example or an `at end` invariant"
+IN_PLAY = frozenset(Place) - {Place.CONSTANT, Place.HOLES, Place.START}, "no piece has been placed yet"
 OUTSIDE_MOVES = frozenset(Place) - {Place.MOVE, Place.START}, "for a pass, declare a `fallback move`"
 
 builtin("true", [], TRUTH, "Yes.")(lambda site: Const(True))
@@ -49,8 +51,17 @@ def repetitions(site: Site) -> Expr:
     """How often the position after the last turn has stood, that time included: the same pieces, player to move and
     vars, `clock` vars aside.
     """
-    site.keep_positions()
+    site.keep_positions(Use.REPETITION)
     return build.load(REPETITIONS)
+
+
+@builtin("board_repetitions", [], NUMBER, where=IN_PLAY)
+def board_repetitions(site: Site) -> Expr:
+    """How often the pieces have lain just as they do now, at the start or after a turn, whoever was to move. After a
+    move's effects, `require board_repetitions == 0` is Go's superko.
+    """
+    site.keep_positions(Use.LAYOUT)
+    return build.apply(Op.OCCURRENCES, *map(build.load, (POSITIONS, *Schema(site.components).slots_for(Use.LAYOUT))))
 
 
 @builtin("turns", [], NUMBER)

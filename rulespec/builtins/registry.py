@@ -11,6 +11,7 @@ from rulespec.lowering.values import Value
 from rulespec.program.code import Expr, Var
 from rulespec.program.components import Components
 from rulespec.program.grid import Grid
+from rulespec.program.schema import Use
 from rulespec.program.types import Type
 
 F = TypeVar("F", bound=Callable[..., Expr | Value])
@@ -31,6 +32,7 @@ class Place(enum.Enum):
     START = "in a starting value"
     SETUP = "in `setup`"
     PLAY = "in `play`"
+    POSITION = "in `position`"
     MOVE = "within a move"
     END = "in an end, a score or a hint"
     INVARIANT = "in an invariant that is checked after each turn"
@@ -67,7 +69,7 @@ class Site(Protocol):
 
     def note_that_turns_are_read(self) -> None: ...
 
-    def keep_positions(self) -> None: ...
+    def keep_positions(self, use: Use) -> None: ...
 
 
 @attrs.frozen(eq=False, repr=False)

@@ -13,7 +13,7 @@ from rulespec.errors import already_reported, each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.values import Value
-from rulespec.program import code
+from rulespec.program import code, schema
 from rulespec.program.code import ORIGIN, Const, Expr, Var
 from rulespec.program.components import Components
 from rulespec.program.grid import Grid
@@ -62,8 +62,9 @@ class Use:
         changes_play = self.context.place not in (Place.INVARIANT, Place.FINAL, Place.EXAMPLE, Place.UNUSED)
         self.context.checker.reads_turns |= changes_play and not self.context.dead
 
-    def keep_positions(self) -> None:
-        self.context.checker.keeps_positions |= not self.context.dead and self.context.place is not Place.UNUSED
+    def keep_positions(self, use: schema.Use) -> None:
+        if not self.context.dead and self.context.place is not Place.UNUSED:
+            self.context.checker.kept_positions.add(use)
 
 
 def priority_of(move: Definition) -> str:

@@ -47,7 +47,11 @@ def _enums(checker: Checker) -> None:
         if len(members) > limits.ENUM_VALUES:
             raise mistake(members[limits.ENUM_VALUES][0].span, f"an enum has at most {limits.ENUM_VALUES} values")
         checker.components.enums[parts[0].name.text] = tuple(name.text for name, _ in members)
-        checker.components.spellings[parts[0].name.text] = names.spellings(checker, members)
+        written = [(name, texts[0] if texts else None) for name, texts in members]
+        checker.components.spellings[parts[0].name.text] = names.spellings(checker, written)
+        others = [(index, name, text) for index, (name, texts) in enumerate(members) for text in texts[1:]]
+        spelled = names.spellings(checker, [other[1:] for other in others])
+        checker.components.also_read[parts[0].name.text] = dict(zip(spelled, (o[0] for o in others), strict=True))
 
 
 def _players(checker: Checker) -> None:

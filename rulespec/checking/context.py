@@ -20,6 +20,7 @@ from rulespec.lowering.values import Value
 from rulespec.program.code import Expr, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
+from rulespec.program.schema import Use
 from rulespec.program.types import Type
 from rulespec.syntax import tree
 from rulespec.syntax.errors import too_long_a_chain
@@ -67,7 +68,8 @@ class Checker:
         self.grid: Grid | None = None
         self.broken_attributes: set[str] = set()
         self.has_zones = self.has_kinds = self.reads_turns = self.chance_in_play = False
-        self.keeps_positions = self.prefers = False
+        self.prefers = False
+        self.kept_positions: set[Use] = set()
         self.used: set[Definition | Span] = set()
         self.lets: list[tree.Name] = []
         self.depth = self._size = self._repeated_size = 0

@@ -87,6 +87,8 @@ def _chance(context: Context, span: Span, keyword: str) -> Out:
     """Opens an effect that draws on the generator."""
     if context.is_planned:
         raise context.misplaced(span, keyword, "looking ahead would foretell its outcome", "in a planned move")
+    if context.place is Place.POSITION:
+        raise context.misplaced(span, keyword, "a text must always mean the same position")
     context.checker.chance_in_play |= context.place in (Place.PLAY, Place.MOVE) and not context.dead
     return [Mark.EFFECT, Mark.CHANCE]
 

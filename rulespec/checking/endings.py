@@ -44,7 +44,7 @@ def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Ex
 def judge(checker: Checker, me: Var, checked: list[tuple[Expr, Block]]) -> code.Procedure:
     """Builds what runs on each new position. That is done last, when it is known whether `repetitions` is read."""
     components = checker.components
-    block = [*outcomes.remember_position(components)] if checker.keeps_positions else []
+    block = [*outcomes.remember_position(components, checker.kept_positions)]
     block += outcomes.try_ends(checked)
     deserted = build.fail(checker.spec.header, "every player has retired, but no `end` holds")
     if components.can_retire:

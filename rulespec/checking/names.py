@@ -10,7 +10,7 @@ from rulespec.diagnostics import did_you_mean, shortened
 from rulespec.errors import RulesError, mistake
 from rulespec.program.grid import CELL_NAME
 from rulespec.syntax import tree
-from rulespec.variants import Definition
+from rulespec.variants import Definition, members_of
 
 SLOT_NAME = re.compile(r"(.*?)([0-9]+)")
 FROM_ELSEWHERE = {
@@ -52,20 +52,14 @@ def _entries_of(checker: Checker, definition: Definition) -> Iterator[Entry]:
     spec, declaration = checker.spec, definition.declaration
     first_layers: dict[str, int] = {}
     for version in definition.history():
-        for name in (version.declaration.name, *_members(version.declaration)):
+        for name in (version.declaration.name, *members_of(version.declaration)):
             first_layers[name.text] = 0 if ("name", name.text) in spec.dropped else spec.layer_of(name.span)
     if declaration.keyword != "players":
         name = definition.parts()[0].declaration.name
         yield Entry(declaration.keyword, name, definition, first_layers[name.text])
     keyword = "player" if declaration.keyword == "players" else "value"
-    for index, name in enumerate(name for part in definition.parts() for name in _members(part.declaration)):
+    for index, name in enumerate(name for part in definition.parts() for name in members_of(part.declaration)):
         yield Entry(keyword, name, definition, first_layers[name.text], index)
-
-
-def _members(declaration: tree.Declaration) -> tuple[tree.Name, ...]:
-    if isinstance(declaration, tree.Players):
-        return tuple(seat[0] for seat in declaration.seats)
-    return declaration.values if isinstance(declaration, tree.Enum) else ()
 
 
 def refuse_cell_name(checker: Checker, name: tree.Name) -> None:
@@ -114,7 +108,7 @@ def declared(checker: Checker, name: tree.Name) -> Entry | None:
 
     A variant's name does not hide a built-in from the rules that the variant inherits.
     """
-    entry = checker.names.get(name.text)
+    entry = checker.names.get(checker.spec.meant_by("name", name))
     is_builtin = name.text in BUILTINS or name.text in REDUCERS
     if entry is None or (is_builtin and entry.layer > checker.spec.layer_of(name.span)):
         return None
@@ -130,7 +124,7 @@ def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:
     if removal:
         return mistake(name.span, message, notes=[(removal, "it is dropped here")])
     for definition in (*checker.spec.namespaces["players"].values(), *checker.spec.namespaces["name"].values()):
-        if any(name.text == old.text for version in definition.history() for old in _members(version.declaration)):
+        if any(name.text == old.text for version in definition.history() for old in members_of(version.declaration)):
             return mistake(name.span, message, notes=[(definition.parts()[0].declaration.span, "this leaves it out")])
     if name.text in context.bound_somewhere:
         hint = "that local is out of reach: it lasts from its own line to the end of its block; "
@@ -150,8 +144,8 @@ def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:
 def named_in(checker: Checker, keyword: str, name: tree.Name) -> Definition:
     """Looks up a rule or a move."""
     table = checker.spec.namespaces[keyword]
-    if name.text in table:
-        return table[name.text]
+    if found := table.get(checker.spec.meant_by(keyword, name)):
+        return found
     removal = checker.spec.dropped.get((keyword, name.text))
     others = [word for word in ("rule", "move") if name.text in checker.spec.namespaces[word]]
     others += [checker.names[name.text].keyword] if name.text in checker.names else []

@@ -13,7 +13,7 @@ from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Mark, Statement, Traits, Var
 from rulespec.program.slots import MOVER
-from rulespec.program.types import PATH
+from rulespec.program.types import NUMBER, PATH
 from rulespec.syntax import tree
 from rulespec.variants import Definition
 
@@ -116,6 +116,20 @@ def whole(checker: Checker, keyword: str, place: Place) -> Block | None:
         return None
     context = checker.context(place, build.load(MOVER))
     return tuple(statement for piece in body(context, definition, []) for statement in piece)
+
+
+def position(checker: Checker) -> code.Procedure | None:
+    """Lowers the `position` block, if the game has one. It may take the number of words in the text."""
+    definition = checker.spec.single("position")
+    if definition is None or not isinstance(base := definition.parts()[0].declaration, tree.Routine):
+        return None
+    with checker.report.collecting():
+        if base.parameters[1:]:
+            raise mistake(base.parameters[1].span, "`position` takes one parameter at most", "write `position(words)`")
+    words = Var("words")
+    arguments = [Local(NUMBER, words, name.span) for name in base.parameters]
+    pieces = body(checker.context(Place.POSITION, build.load(MOVER)), definition, arguments)
+    return procedure("position", [words][: len(arguments)], [each for piece in pieces for each in piece], base.span)
 
 
 def move(checker: Checker, definition: Definition) -> code.Procedure:

@@ -66,6 +66,10 @@ def _lowered(context: Context, statement: tree.Statement) -> Iterable[Statement]
             return routines.do(context, statement.rule)
         case tree.Say():
             return [code.Emit("say", statement.span, *expressions.template(context, statement.text))]
+        case tree.Refuse():
+            if context.place not in (Place.POSITION, Place.UNUSED):
+                raise context.misplaced(statement.span, "refuse", "it belongs in `position`; a move says `require`")
+            return [code.Emit("refuse", statement.span, *expressions.template(context, statement.text))]
         case tree.Turn():
             return _turn(context, statement)
         case tree.Place():
@@ -154,7 +158,7 @@ def _set(context: Context, target: tree.Expression, expression: tree.Expression)
 
 def _refuse_unless_asking(context: Context, span: Span, keyword: str) -> None:
     if context.place not in ASKING_PLACES:
-        advice = "put it in a move or in `play`" if context.place is Place.SETUP else 'play steps with `moves "..."`'
+        advice = 'play steps with `moves "..."`' if context.place is Place.EXAMPLE else "put it in a move or in `play`"
         raise context.misplaced(span, keyword, f"it is a choice; {advice}")
 
 
@@ -191,6 +195,8 @@ def _may(context: Context, statement: tree.May) -> Block:
 def _require(context: Context, statement: tree.Require) -> Block:
     if context.place is Place.SETUP:
         raise context.misplaced(statement.span, "require", "it refuses a step, and there is none here")
+    if context.place is Place.POSITION:
+        raise context.misplaced(statement.span, "require", 'it refuses a step; write `if not ...: refuse "why"`')
     condition = expressions.typed(_reading_givens(context)[0], statement.condition, TRUTH)
     return () if decided(condition, True) else (code.Require(condition, statement.span),)
 

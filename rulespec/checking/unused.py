@@ -10,6 +10,10 @@ from rulespec.variants import Definition
 def check_unused(checker: Checker) -> None:
     namespaces = checker.spec.namespaces
     candidates = [*namespaces["name"].values(), *namespaces["rule"].values(), *namespaces["move"].values()]
+    # What a parent gained later may need names that this variant has dropped.
+    spec = checker.spec
+    top = spec.layer_of(spec.header)
+    candidates = [each for each in candidates if not spec.is_added(each) or spec.layer_of(each.declaration.span) == top]
     # This marks what they use in turn, so only the outermost unused definition gets a warning.
     for definition in [definition for definition in candidates if definition not in checker.used]:
         _check_without_arguments(checker, definition)

@@ -79,9 +79,10 @@ def try_ends(ends: Sequence[tuple[Expr, Block]]) -> list[Statement]:
     return block
 
 
-def remember_position(components: Components) -> Block:
-    """Records the position: the pieces, who is to move, and every var but the clocks."""
-    return (code.Remember(Schema(components).slots_for(Use.REPETITION)),)
+def remember_position(components: Components, kept: set[Use]) -> Block:
+    """Records the position in each way that the rules count. The last sets `repetitions`."""
+    ways = (use for use in (Use.LAYOUT, Use.REPETITION) if use in kept)
+    return tuple(code.Remember(Schema(components).slots_for(use)) for use in ways)
 
 
 def finish_turn(judge: code.Procedure, components: Components, prefers: bool, span: Span) -> code.Procedure:

@@ -1,6 +1,8 @@
 """SplitMix64, which gives the same chance in every release and every engine."""
 
+import bisect
 from collections.abc import Iterable
+from typing import Literal
 
 WORD = (1 << 64) - 1
 INCREMENT = 0x9E3779B97F4A7C15
@@ -30,3 +32,9 @@ def digest(values: Iterable[int]) -> int:
             total += mixed((rest + salt(place, word)) & WORD) if rest & WORD else 0
             rest, word = rest >> 64, word + 1
     return total & WORD
+
+
+def occurrences(earlier: tuple[int, ...] | Literal[0], *values: int) -> int:
+    """Counts the digest of these values among the earlier ones, which are in order of size."""
+    wanted = digest(values)
+    return bisect.bisect_right(earlier, wanted) - bisect.bisect_left(earlier, wanted) if earlier else 0

@@ -63,7 +63,8 @@ class Kind:
 class Components:
     """All the parts of a game. It is filled in while the game is checked, and never changed after.
 
-    `spellings` are those of each enum's values. `links` are pairs of cells, from and to.
+    `spellings` are those of each enum's values, and `also_read` their further ones. `links` are pairs of cells, from
+    and to.
     `owners` and `unseen` are each the first of one mask for each player. `pools` is the first of one number for each
     cell, 0 for no pool. Only a game that can hide a piece has the last two. A slot of an empty cell always holds 0.
     """
@@ -74,6 +75,7 @@ class Components:
     cell_count: int = 0
     enums: dict[str, tuple[str, ...]] = attrs.Factory(dict)
     spellings: dict[str, tuple[str, ...]] = attrs.Factory(dict)
+    also_read: dict[str, dict[str, int]] = attrs.Factory(dict)
     links: dict[str, tuple[tuple[int, int], ...]] = attrs.Factory(dict)
     kinds: dict[str, Kind] = attrs.Factory(dict)
     attributes: dict[str, Field] = attrs.Factory(dict)

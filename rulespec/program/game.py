@@ -61,7 +61,8 @@ class Graph:
 class Program:
     """A spec with its options settled, lowered to a graph of code.
 
-    A state is `components.size` slots, then `graph.slots`. Score terms and the hint take a player.
+    A state is `components.size` slots, then `graph.slots`. Score terms and the hint take a player. `position` tidies
+    or refuses what is read from text.
     """
 
     name: str
@@ -75,6 +76,7 @@ class Program:
     ends: dict[str, Span]
     score: tuple[Function, ...]
     hint: Function | None
+    position: Procedure | None
     invariants: tuple[Invariant, ...]
     examples: tuple[Example, ...]
     graph: Graph

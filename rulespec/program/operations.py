@@ -4,7 +4,7 @@ import enum
 import operator
 from collections.abc import Callable
 
-from rulespec.program import masks, offsets
+from rulespec.program import chance, masks, offsets
 from rulespec.program.grid import Grid
 from rulespec.program.types import Datum
 
@@ -39,6 +39,8 @@ class Op(enum.Enum):
     MEMBERS = enum.member(masks.members)
     COUNTING = enum.member(lambda low, high: range(low, high + 1))
     OFFSETS = enum.member(offsets.in_order)
+    # How many of the earlier positions' digests are that of these values
+    OCCURRENCES = enum.member(chance.occurrences)
     # Step patterns
     TURN = enum.member(offsets.turned)
     SCALE = enum.member(offsets.scaled)

@@ -28,10 +28,11 @@ class Use(enum.Flag):
     POSITION = enum.auto()  # whether two positions are equal
     OBSERVATION = enum.auto()  # whether two observations are
     REPETITION = enum.auto()  # whether the rules see a position come again
+    LAYOUT = enum.auto()  # whether they see the pieces alone do so
     DIFF = enum.auto()  # whether two sets of rules have played alike
     PLANES = enum.auto()  # what a learner is given
     SEARCH = enum.auto()  # how new a position is to a search for faults, and how far from another
-    ALL = POSITION | OBSERVATION | REPETITION | DIFF | PLANES | SEARCH
+    ALL = POSITION | OBSERVATION | REPETITION | LAYOUT | DIFF | PLANES | SEARCH
 
 
 class StateField(NamedTuple):
@@ -133,12 +134,13 @@ def _of_pieces(parts: Components) -> Iterator[StateField]:
         yield StateField(field.name, field.type, cells, Use.ALL, Shape.ARRAY, secret, declared=field)
     if parts.pools is not None:
         yield StateField("face down", CELLS, _run(slots.FACE_DOWN), Use.ALL, Shape.MASK)
-        yield StateField("unseen by", CELLS, parts.per_player(parts.unseen), ~Use.SEARCH, Shape.MASK, per_player=True)
+        unseen, uses = parts.per_player(parts.unseen), ~(Use.SEARCH | Use.LAYOUT)
+        yield StateField("unseen by", CELLS, unseen, uses, Shape.MASK, per_player=True)
         keys = Use.POSITION | Use.OBSERVATION | Use.REPETITION
         yield StateField("pool", NUMBER, _run(parts.pools, parts.cell_count), keys, Shape.ARRAY)
 
 
 def _of_variables(parts: Components) -> Iterator[StateField]:
     for var in parts.variables.values():
-        uses = Use.ALL & ~Use.REPETITION if var.is_clock else Use.ALL
+        uses = ~(Use.LAYOUT | Use.REPETITION) if var.is_clock else ~Use.LAYOUT
         yield StateField(var.name, var.type, parts.slots_of(var), uses, per_player=var.per_player, declared=var)

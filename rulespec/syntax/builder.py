@@ -15,10 +15,10 @@ from rulespec.syntax.tree import Expression, Name, Statement, Text
 
 T = TypeVar("T")
 Parts = list[Any]
-UNNAMED = ("language", "game", "about", "include", "players", "board", "score", "hint", "setup", "play")
+UNNAMED = ("language", "game", "about", "include", "players", "board", "score", "hint", "setup", "play", "position")
 PLAIN_STATEMENTS: dict[str, Callable[..., Statement]] = {
-    node.__name__.lower(): node
-    for node in (tree.Let, tree.Roll, tree.Set, tree.Require, tree.Prefer, tree.Seed, tree.Expect, tree.Do, tree.Say)
+    keyword: getattr(tree, keyword.title())
+    for keyword in ("let", "roll", "set", "require", "prefer", "seed", "expect", "do", "say", "refuse")
 }
 
 
@@ -142,7 +142,8 @@ class Builder:
         return tree.Place(_span(parts), None if owner is kind else owner, kind, settings, everywhere, parts[-1])
 
     def game(self, parts: Parts) -> tree.Heading:
-        return tree.Heading(*_head(parts), _all(parts, Text))
+        # `added` matters only to how a game is found by its name.
+        return tree.Heading(*_head(parts[parts[0].text == "added" :]), _all(parts, Text))
 
     language = about = include = game
 
@@ -171,12 +172,12 @@ class Builder:
     def attribute(self, parts: Parts) -> tree.Quantity:
         return tree.Quantity(_span(parts), "attribute", parts[0], parts[2], _after(parts, "in"), False)
 
-    def value(self, parts: Parts) -> tuple[Name, Text | None]:
-        return parts[0], _after(parts, "as")
+    def value(self, parts: Parts) -> tuple[Name, tuple[Text, ...]]:
+        return parts[0], _all(parts, Text)
 
     def enum(self, parts: Parts) -> tree.Enum:
         values = _all(parts, tuple)
-        return tree.Enum(*_head(parts), tuple(name for name, _ in values), tuple(text for _, text in values))
+        return tree.Enum(*_head(parts), tuple(name for name, _ in values), tuple(texts for _, texts in values))
 
     def chain(self, parts: Parts) -> tree.Chain:
         return tuple(zip(["", *_words(parts)], _all(parts, Name), strict=True))

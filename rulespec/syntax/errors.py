@@ -29,6 +29,7 @@ DECLARATION_FORMS = {
     "rule": "rule name[(parameters)]:",
     "setup": "setup:",
     "play": "play:",
+    "position": "position[(words)]:",
     "move": 'move name [written "text"]:',
     "forced": "forced move name:",
     "fallback": "fallback move name:",
@@ -40,7 +41,8 @@ DECLARATION_FORMS = {
     "example": 'example "title" [with option = value]:',
     "drop": "drop move name",
     "replace": "replace DECLARATION",
-    "extend": "extend move|rule|setup|enum ...",
+    "extend": "extend move|rule|setup|position|enum ...",
+    "added": "added DECLARATION",
 }
 STATEMENT_FORMS = {
     "choose": "choose name in SET",
@@ -52,6 +54,7 @@ STATEMENT_FORMS = {
     "do": "do rule[(arguments)]",
     "set": "set name = VALUE",
     "say": 'say "text {VALUE}"',
+    "refuse": 'refuse "text {VALUE}"',
     "place": "place [my|PLAYER] kind at CELLS",
     **{keyword: effect.form for keyword, effect in EFFECTS.items()},
     "turn": "turn [move, ...]",
@@ -65,6 +68,7 @@ STATEMENT_FORMS = {
     "seed": "seed NUMBER",
     "expect": "expect CONDITION",
     "position": 'position "text"',
+    "refused": 'refused "text"',
     "moves": 'moves "a1 b2"',
     "legal": 'legal "a1"',
     "illegal": 'illegal "a1"',
@@ -93,7 +97,7 @@ def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError
     if not hint and word.text.isidentifier():
         hint = did_you_mean(word.text, (option for option in expected if option.isidentifier()))
     if not hint and line:
-        keyword = line[1].text if line[0].text in ("replace", "extend") and len(line) > 1 else line[0].text
+        keyword = line[1].text if line[0].text in ("replace", "extend", "added") and len(line) > 1 else line[0].text
         form = (STATEMENT_FORMS if line[0] is not before[0] else DECLARATION_FORMS).get(keyword)
         hint = f"the form is `{form}`" if form else ""
     at_end = word.type in (NEWLINE, DEDENT, FINISH)

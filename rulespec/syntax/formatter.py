@@ -81,7 +81,7 @@ def _has_space_before(line: Line, index: int, is_links: bool) -> bool:
         return False
     if previous.text == "-":
         return _ends_a_value(line[index - 2])
-    return not (word.text in "([" and _ends_a_value(previous))
+    return not (word.text in "([" and (_ends_a_value(previous) or previous.text == "position"))
 
 
 def _ends_a_value(word: Word) -> bool:

@@ -23,8 +23,9 @@ from rulespec.version import LANGUAGE_VERSION
 
 MOST_ERRORS = limits.ERRORS
 WORDS_BETWEEN_CHECKS = 4096
+NAMELESS = ("setup", "play", "position", "score", "hint")
 # When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
-SELF_CONTAINED = ("let", "pattern", "rule", "move", "end", "invariant", "example", "setup", "play", "score", "hint")
+SELF_CONTAINED = ("let", "pattern", "rule", "move", "end", "invariant", "example", *NAMELESS)
 _LANGUAGE_LINE = re.compile(r"(?:\s++|#.*+)*+language[^\S\n]+0*([0-9]+)")
 TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
 
@@ -190,19 +191,19 @@ def _later_errors(lines: list[Line], first: Diagnostic) -> list[Diagnostic]:
 
 
 def holds_statements(head: Line) -> bool:
-    return any(word.text in ("move", "rule", "setup", "play", "example") for word in head[:4])
+    return any(word.text in ("move", "rule", "setup", "play", "position", "example") for word in head[:4])
 
 
 def _stand_in(lines: list[Line]) -> tree.Declaration | None:
     """Guesses what a declaration that cannot be parsed was going to declare, if that is all it can have held."""
     head = lines[0]
-    change = head[0].text if head[0].text in ("replace", "extend") else ""
+    change = head[0].text if head[0].text in ("replace", "extend", "added") else ""
     words = [word for word in head[bool(change) :] if word.text not in ("forced", "fallback", "planned")]
     swallowed_more = any(word.source.text[word.start - 1] == "\n" for line in lines for word in line[1:])
     if len(words) < 2 or words[0].text not in SELF_CONTAINED or swallowed_more:
         return None
     keyword, span = words[0].text, head[0].span.to(head[-1].span)
-    name = words[0] if keyword in ("setup", "play", "score", "hint") else words[1]
+    name = words[0] if keyword in NAMELESS else words[1]
     if keyword != "example" and not name.text.isidentifier():
         return None
     declaration = tree.Declaration(span, keyword, tree.Name(name.span, name.text))

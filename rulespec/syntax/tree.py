@@ -107,6 +107,10 @@ class Say(Node):
     text: Text
 
 
+class Refuse(Node):
+    text: Text
+
+
 class Turn(Node):
     moves: tuple[Name, ...]
 
@@ -137,7 +141,7 @@ class Expect(Node):
 
 
 class Script(Node):
-    """`position`, `moves`, `legal` or `illegal`: text that an example hands to whoever runs it."""
+    """`position`, `refused`, `moves`, `legal` or `illegal`: text that an example hands to whoever runs it."""
 
     keyword: str
     text: Text
@@ -174,7 +178,7 @@ class May(Node):
 
 # A binding's name lasts to the end of the block that it stands in. The span of a compound is its first line.
 Binding = Let | Choose | Roll
-Command = Set | Require | Prefer | Do | Say | Turn | Place | Effect | Seed | Expect | Script
+Command = Set | Require | Prefer | Do | Say | Refuse | Turn | Place | Effect | Seed | Expect | Script
 Compound = If | While | For | As | May
 Statement = Binding | Command | Compound
 Block = tuple[Statement, ...]
@@ -207,7 +211,7 @@ class Heading(Declaration):
 
 
 class Change(Declaration):
-    """`replace` or `extend` a declaration; or `drop` one, of which only the keyword and the name are given."""
+    """`replace`, `extend` or `added` before a declaration; or `drop`, of which only keyword and name are given."""
 
     subject: Declaration
 
@@ -232,7 +236,8 @@ class Quantity(Declaration):
 
 class Enum(Declaration):
     values: tuple[Name, ...]
-    spellings: tuple[Text | None, ...]
+    # Of each value: how it is written, and then how else it may be typed.
+    spellings: tuple[tuple[Text, ...], ...]
 
 
 class Board(Declaration):
@@ -268,7 +273,7 @@ class Formula(Declaration):
 
 
 class Routine(Declaration):
-    """`rule`, `move`, `setup` or `play`."""
+    """`rule`, `move`, `setup`, `play` or `position`."""
 
     parameters: tuple[Name, ...]
     body: Block

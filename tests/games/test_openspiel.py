@@ -20,12 +20,12 @@ def as_written(theirs, action):
     return theirs.action_to_string(action)
 
 
-def on_grid(width):
-    """For games that number their cells row by row, and then the pass."""
+def on_grid(width, last="pass"):
+    """For games that number their cells row by row, and then one step more."""
 
     def step(theirs, action):
         row, column = divmod(action, width)
-        return "pass" if row == width else f"{ascii_lowercase[column]}{row + 1}"
+        return last if row == width else f"{ascii_lowercase[column]}{row + 1}"
 
     return step
 
@@ -94,6 +94,7 @@ PAIRINGS = [
     Pairing("breakthrough", "breakthrough", {}, 40, upside_down),
     Pairing("hex", "hex", {}, 10, on_grid(11)),
     Pairing("hex(board_size=5)", "hex", {"size": 5}, 100, on_grid(5)),
+    Pairing("hex(board_size=4,swap=true)", "swap_hex", {"size": 4}, 200, on_grid(4, "swap")),
     Pairing("checkers", "openspiel_checkers", {}, 80, hop),
     Pairing("go(board_size=9)", "openspiel_go", {}, 15, on_grid(9)),
     Pairing("go(board_size=5,komi=0.5)", "openspiel_go", {"size": 5, "komi": 0}, 100, on_grid(5)),

@@ -1,7 +1,9 @@
 """Games that OpenSpiel lacks, in lockstep with their rules in plain Python."""
 
 import itertools
+import math
 import random
+import re
 from collections import Counter
 
 from tests.games.library import load
@@ -94,13 +96,27 @@ def draughts_turns(board, side):
     return {route: taken for route, taken in captures.items() if len(taken) == most} if most else walks
 
 
+def moves_allowed(board):
+    """The FMJD's limit for each side, if this is a small ending."""
+    weak, strong = sorted(([is_king for each, is_king in board.values() if each == side] for side in (1, -1)), key=len)
+    return {1: 5, 2: 5, 3: 16}.get(len(strong)) if weak == [True] and any(strong) else None
+
+
 def test_international_draughts():
     dark = [cell for cell in itertools.product(range(10), repeat=2) if sum(cell) % 2 == 0]
-    for seed in range(15):
-        chance, state, side = random.Random(seed), load("international_draughts").start(), 1
+    ended_small = 0
+    for seed in range(150):
+        chance, side = random.Random(seed), 1
         board = {cell: (1 if cell[1] < 4 else -1, False) for cell in dark if cell[1] not in (4, 5)}
+        if seed >= 10:
+            few = zip(chance.sample([cell for cell in dark if 0 < cell[1] < 9], 5), "BWwWb", strict=True)
+            board = {cell: (1 if letter in "Ww" else -1, letter.isupper()) for cell, letter in few}
+        letters = {(1, False): "w", (1, True): "W", (-1, False): "b", (-1, True): "B", None: "."}
+        rows = "/".join("".join(letters[board.get((x, y))] for x in range(10)) for y in reversed(range(10)))
+        state = load("international_draughts").position(re.sub(r"\.+", lambda run: str(len(run[0])), rows) + " white")
+        left = math.inf
         stood, quiet = Counter([(frozenset(board.items()), side)]), 0
-        while (turns := draughts_turns(board, side)) and max(stood.values()) < 3 and quiet < 50:
+        while (turns := draughts_turns(board, side)) and max(stood.values()) < 3 and quiet < 50 and left:
             route = chance.choice(sorted(turns))
             for done, upto in [(0, 2), *((n, n + 1) for n in range(2, len(route)))]:
                 steps = {"".join(map(name, each[done:upto])) for each in turns if each[:done] == route[:done]}
@@ -111,7 +127,43 @@ def test_international_draughts():
             board[route[-1]] = side, is_king or route[-1][1] == (9 if side == 1 else 0)
             side, quiet = -side, quiet + 1 if is_king and not turns[route] else 0
             stood[frozenset(board.items()), side] += 1
+            left = min(left - 1, 2 * moves_allowed(board)) if moves_allowed(board) else math.inf
+        ended_small += not left
         assert (state.over, state.winner) == (True, None if turns else "black" if side == 1 else "white")
+    assert ended_small > 10
+
+
+def test_exactly_five_gomoku():
+    longest, cells = 0, list(itertools.product(range(7), repeat=2))
+    for seed in range(60):
+        state, stones = load("exact_gomoku", size=7).start(), {}
+        for cell in random.Random(seed).sample(cells, len(cells)):
+            mover = stones[cell] = state.player
+            state = state.play(name(cell))
+            rays = [[stones.get(along(cell, way, n)) == mover for n in range(8)].index(False) for way in DIRECTIONS]
+            lengths = {one + other - 1 for one, other in zip(rays, reversed(rays), strict=True)}
+            assert state.winner == (mover if 5 in lengths else None)
+            longest = max(longest, *lengths)
+            if state.over:
+                break
+    assert longest > 5
+
+
+def test_superko_forbids_just_the_boards_that_have_stood():
+    forbidden = 0
+    for seed in range(40):
+        chance, plain, ours = random.Random(seed), load("go", size=2).start(), load("superko_go", size=2).start()
+        boards = {plain.text().split()[0]}
+        while not ours.over:
+            fresh = [
+                step for step in steps_of(plain) if step == "pass" or plain.play(step).text().split()[0] not in boards
+            ]
+            assert steps_of(ours) == fresh
+            forbidden += len(plain.moves()) - len(fresh)
+            step = chance.choice(fresh[:-1] * 5 + ["pass"])
+            plain, ours = plain.play(step), ours.play(step)
+            boards.add(plain.text().split()[0])
+    assert forbidden > 10
 
 
 def brandubh_slides(board, side):

@@ -8,7 +8,8 @@ from _rulespec.engines.candidates import Candidate
 from _rulespec.engines.dealing import Shuffle, redealt, unseen_by
 from _rulespec.engines.protocol import Log
 from _rulespec.model.history import Chapter, Origin
-from _rulespec.model.notation.position_reader import read_position
+from _rulespec.model.notation.position_reader import is_tidy, read_position
+from _rulespec.model.notation.position_writer import write_position
 from _rulespec.model.rules import Rules, settings
 from _rulespec.model.snapshot import Snapshot
 from _rulespec.model.step import Givens, Step
@@ -44,7 +45,11 @@ class Position(Snapshot):
             data = rules.engine.start(origin.seed, chapter.hear)
             if text is not None:
                 draft = read_position(rules, text, data)
-                origin, chapter = Origin(origin.seed, " ".join(text.split())), Chapter()
+                # A record keeps what the text was taken to mean, whatever becomes of the rules that tidied it.
+                kept = (
+                    text if not rules.program.position or is_tidy(rules, text, data) else write_position(rules, draft)
+                )
+                origin, chapter = Origin(origin.seed, " ".join(kept.split())), Chapter()
                 data = rules.engine.resume(draft)
         except RulesError as error:
             raise PlayError(error.diagnostics[0], (), describe_start(rules, origin)) from None

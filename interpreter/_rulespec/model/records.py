@@ -8,6 +8,8 @@ from typing import Any
 import attrs
 
 from _rulespec.model.notation.pasting import as_typed
+from _rulespec.model.notation.position_reader import UNCHECKED, is_tidy, read_position
+from _rulespec.model.notation.position_writer import write_position
 from _rulespec.model.notation.step_reader import played
 from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
@@ -95,12 +97,32 @@ def record_of(position: Position) -> Record:
     return Record(rules.name, rules.program.fingerprint, dict(rules.options), *position.origin, position.history)
 
 
+def migrated(rules: Rules, record: Record) -> Record:
+    """Makes a record of earlier rules mean under these what it meant then.
+
+    What has been `added` since as a switch is off, and its start stands even if it would now be tidied or refused.
+    """
+    if record.rules == rules.program.fingerprint:
+        return record
+    added = (each.declaration.name.text for each in rules.spec.declared("option") if rules.spec.is_added(each))
+    record = attrs.evolve(record, options={n: False for n in added if type(rules.options[n]) is bool} | record.options)
+    # Whoever plays it reports what is wrong with it.
+    with suppress(RulespecError):
+        if record.position is not None and rules.program.position:
+            rules = rules.with_options(record.options)
+            start = Position.start(rules, record.seed).data
+            if not is_tidy(rules, record.position, start):
+                text = write_position(rules, read_position(rules, record.position, start, checked=False))
+                return attrs.evolve(record, position=f"{text} {UNCHECKED}")
+    return record
+
+
 def replay(rules: Rules, record: Record) -> Position:
     """Plays a record through, under these rules and the record's options."""
     if record.game != rules.name and record.rules != rules.program.fingerprint:
         raise RecordError(f"this is a record of `{shortened(record.game)}`, not of `{rules.name}`")
     changed = "; the rules have changed since it was made" if record.rules != rules.program.fingerprint else ""
-    place = "its start"
+    record, place = migrated(rules, record), "its start"
     try:
         position = Position.start(rules.with_options(record.options), record.seed, record.position)
         for number, text in enumerate(record.steps, 1):

@@ -1,22 +1,22 @@
 """Runs the examples of a rule file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 
 import attrs
 
 from _rulespec.engines.plain.metered import Meter
 from _rulespec.model import Position, Rules
 from _rulespec.model.events import Event, first_breach
+from _rulespec.model.notation.position_reader import UNCHECKED
 from _rulespec.model.notation.step_reader import played
 from _rulespec.model.sandbox import Sandbox
 from _rulespec.testing.search.options import Editions
 from _rulespec.testing.search.tree import Case
 from rulespec import errors
 from rulespec.diagnostics import Diagnostic, Span, listed, shortened
-from rulespec.errors import RulesError, RulespecError, mistake
+from rulespec.errors import PositionError, RulesError, RulespecError, mistake
 from rulespec.program.game import Example
-from rulespec.syntax import tree
-from rulespec.variants import Spec
 
 
 @attrs.frozen
@@ -27,11 +27,6 @@ class FailedExample:
     diagnostic: Diagnostic
     parts: dict[str, str]
     position: Position | None
-
-
-def with_examples(spec: Spec, examples: Iterable[tree.Example]) -> Spec:
-    """Gives a spec with those examples in place of its own. They may come from another file."""
-    return spec.with_examples(examples)
 
 
 def failed_examples(rules: Rules) -> Iterator[FailedExample]:
@@ -68,7 +63,7 @@ def illustrated_examples(rules: Rules) -> Iterator[tuple[Example, list[tuple[str
 
 
 class _Run(Sandbox):
-    """Carries out an example's `position`, `moves`, `legal` and `illegal`, up to its first `expect` that fails."""
+    """Carries out an example's own statements, up to its first `expect` that fails."""
 
     def __init__(self, rules: Rules, example: Example) -> None:
         super().__init__(Position.start(rules, example.seed))
@@ -103,13 +98,35 @@ class _Run(Sandbox):
     def _obey(self, event: Event) -> None:
         match event.keyword:
             case "position":
-                self.lay_out(event.text, self.example.seed)
+                self._lay_out(event.text)
+            case "refused":
+                self._expect_refusal(event.text, event.span)
             case "moves":
                 self._play(event.text)
             case "legal":
                 played(self.position, event.text)
             case "illegal":
                 self._refuse(event.text, event.span)
+
+    def _lay_out(self, text: str) -> None:
+        spec = self.position.rules.spec
+        try:
+            self.lay_out(text, self.example.seed)
+        except PositionError:
+            # The example may be older than the checks that it inherits.
+            checks = spec.single("position")
+            if not checks or spec.layer_of(checks.declaration.span) == spec.layer_of(self.example.span):
+                raise
+            self.lay_out(f"{text} {UNCHECKED}", self.example.seed)
+
+    def _expect_refusal(self, text: str, span: Span) -> None:
+        """Fails for a text that is accepted, and for one that cannot be read at all."""
+        before = self.position
+        self.lay_out(f"{text} {UNCHECKED}", self.example.seed)
+        self.position = before
+        with suppress(PositionError):
+            self.lay_out(text, self.example.seed)
+            raise mistake(span, "this position is accepted")
 
     def _play(self, text: str) -> None:
         is_real = self.position.data == self.last_real.data and self.position.chapter is self.last_real.chapter

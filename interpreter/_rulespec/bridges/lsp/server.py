@@ -27,7 +27,7 @@ from rulespec.version import __version__
 
 # Each kind of name, as the protocol's kinds of symbol and of completion.
 KINDS = {
-    **dict.fromkeys(("move", "setup", "play"), "Method"),
+    **dict.fromkeys(("move", "setup", "play", "position"), "Method"),
     **dict.fromkeys(("rule", "let", "score", "hint", "builtin"), "Function"),
     **dict.fromkeys(("option", "pattern", "player", "links"), "Constant"),
     **dict.fromkeys(("end", "invariant", "example"), "Event"),

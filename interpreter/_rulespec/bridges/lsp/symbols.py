@@ -10,7 +10,7 @@ from rulespec.syntax.indenter import CLOSERS, Line, Word
 from rulespec.syntax.parser import declarations_in
 from rulespec.variants import SEPARATE, SHARED, SINGLE
 
-MODIFIERS = ("replace", "extend", "drop", "forced", "fallback", "planned", "neutral", "clock")
+MODIFIERS = ("replace", "extend", "drop", "added", "forced", "fallback", "planned", "neutral", "clock")
 BINDERS = ("choose", "given", "roll", "let", "for")
 # What the names that are listed in a declaration are called.
 LISTED = {"players": "player", "enum": "value", "piece": "attribute"}

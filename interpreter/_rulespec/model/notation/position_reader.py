@@ -12,30 +12,52 @@ from rulespec import limits
 from rulespec.diagnostics import counted, did_you_mean, listed, shortened
 from rulespec.errors import PositionError
 from rulespec.lowering.domains import domain_text, is_allowed
-from rulespec.program import offsets
+from rulespec.program import code, offsets
 from rulespec.program.components import Field, Kind
 from rulespec.program.masks import mask_of, members
-from rulespec.program.notation import names_of, runs_together
+from rulespec.program.notation import names_of, runs_together, write_wording
 from rulespec.program.schema import Data, Draft, clear
 from rulespec.program.slots import FACE_DOWN, KINDS, MOVER, RETIRED
 from rulespec.program.types import NOWHERE, NUMBER, PLAYERS, SINGLES, STEPS, Type
 
 T = TypeVar("T")
+# A text with this word in it is not shown to the `position` block.
+UNCHECKED = "~unchecked"
 _PIECE = re.compile(r"[0-9]+|\([^()]*\)|.")
-_NUMBER = re.compile(r"-?[0-9]{1,19}")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,19}")
 
 
-def read_position(rules: Rules, text: str, start: Data) -> Draft:
-    """Reads a position. Whatever the text leaves out stays as it is at the start."""
+def read_position(rules: Rules, text: str, start: Data, checked: bool = True) -> Draft:
+    """Reads a position, for the rules to tidy or refuse. Whatever the text leaves out stays as it is at the start."""
     plain = as_typed(text).strip()
     unquoted = plain[1:-1] if plain[:1] in ("'", '"') and plain[-1] == plain[0] else plain
+    block = rules.program.position if checked and UNCHECKED not in unquoted.split() else None
+
+    def hear(event: code.Emit, draft: Draft, values: Data) -> None:
+        if event.keyword == "refuse":
+            why = write_wording(rules.components, event.wording, values)
+            raise PositionError(f"`{shortened(unquoted, 100)}` is no position of {rules.title}: {why}")
+
     # A piece's letter may be any sign, so the text as it stands comes first.
     for reading in dict.fromkeys([text, plain, unquoted]):
+        draft = list(start)
         try:
-            return _Reader(rules, list(start)).read(reading)
+            words = _Reader(rules, draft).read(reading, needs_mover=not (block and block.parameters))
         except PositionError as error:
             reason = str(error)
+            continue
+        if block:
+            rules.plain_engine.perform(block, draft, hear, *[words][: len(block.parameters)])
+        return draft
     raise PositionError(f"cannot read the position `{shortened(unquoted, 100)}`: {reason}")
+
+
+def is_tidy(rules: Rules, text: str, start: Data) -> bool:
+    """Tells whether the rules take the text just as it stands."""
+    try:
+        return read_position(rules, text, start) == read_position(rules, text, start, checked=False)
+    except PositionError:
+        return False
 
 
 def _pick(text: str, choices: Mapping[str, T], what: str) -> T:
@@ -51,15 +73,18 @@ class _Reader:
         self.components, self.schema, self.topology, self.state = rules.components, rules.schema, rules.topology, state
         self.seats = {name: seat for seat, name in enumerate(rules.players)}
 
-    def read(self, text: str) -> Draft:
+    def read(self, text: str, needs_mover: bool) -> int:
+        """Fills the state in, and counts the words that gave the mover and the vars."""
         components = self.components
         words = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFC", text)).split()
+        words = [word for word in words if word != UNCHECKED]
         if components.grid.size:
             self.board(words.pop(0) if words else "")
         spellings = {player.spelling: seat for seat, player in enumerate(components.players)}
-        if not words:
+        if names_mover := bool(words):
+            self.state[MOVER] = _pick(words.pop(0), self.seats | spellings, "a player")
+        elif needs_mover:
             raise PositionError(f"it does not say who is to move; add {listed(spellings, 'or')}")
-        self.state[MOVER] = _pick(words.pop(0), self.seats | spellings, "a player")
         words = re.sub(r"\{[^{}]*\}", lambda braces: braces[0].replace(" ", ""), " ".join(words)).split()
         zones = {part.name: part.cells for part in self.topology.zones}
         self.state[RETIRED] = 0
@@ -68,8 +93,8 @@ class _Reader:
                 self.state[RETIRED] = self.value(PLAYERS, contents)
             else:
                 self.run(contents, _pick(name, zones, "a zone"), f"`{name}`", may_stop_short=True)
-        self.variables([word for word in words if "=" not in word])
-        return self.state
+        self.variables(values := [word for word in words if "=" not in word])
+        return names_mover + len(values)
 
     def board(self, text: str) -> None:
         rows, written = self.topology.rows, text.split("/")
@@ -188,4 +213,5 @@ class _Reader:
         else:
             spellings = (enumerate(names_of(self.components, type, spelled)) for spelled in (False, True))
             names = {name: index for numbered in spellings for index, name in numbered}
+            names = self.components.also_read.get(type.name, {}) | names
         return {"nothing": NOWHERE} | names

@@ -13,7 +13,7 @@ from _rulespec.engines.native.playouts import Playouts
 from _rulespec.engines.plain.metered import Meter
 from _rulespec.model import Position, Rules
 from _rulespec.testing.diff.comparison import PLAY, Comparison
-from _rulespec.testing.examples import FailedExample, failed_examples, run_examples, with_examples
+from _rulespec.testing.examples import FailedExample, failed_examples, run_examples
 from _rulespec.testing.search import native_fuzzer
 from _rulespec.testing.search.effort import SECOND, Allowance
 from _rulespec.testing.search.fuzzer import MOST_GAMES, Fuzzer
@@ -94,7 +94,7 @@ def _broken_examples(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:
 
 
 def _under(rules: Rules, examples: list[tree.Example]) -> list[tuple[str, str]]:
-    spec = with_examples(rules.spec, examples)
+    spec = rules.spec.with_examples(examples)
     return [(failed.example.title, _reason(failed)) for failed in failed_examples(Rules(spec, {}))]
 
 

@@ -27,7 +27,8 @@ def _position_text(node: TreeNode) -> str | None:
     """Compares the texts, not the positions, since text does not hold the count of turns or the generator."""
     node.arena.meter.spent += 200 + 25 * node.rules.components.cell_count
     text = node.position.text()
-    again = Position(node.rules, tuple(read_position(node.rules, text, node.path()[0].position.data))).text()
+    is_whole = not (node.position.is_in_turn or node.rules.program.has_play)
+    again = Position(node.rules, tuple(read_position(node.rules, text, node.path()[0].position.data, is_whole))).text()
     return None if again == text else f"`{text}` is read as `{again}`"
 
 

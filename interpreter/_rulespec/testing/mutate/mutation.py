@@ -13,7 +13,7 @@ import attrs
 
 from _rulespec.model import Position, Rules
 from _rulespec.model.state_diff import StateDiff
-from _rulespec.testing.examples import FailedExample, failed_examples, run_examples, with_examples
+from _rulespec.testing.examples import FailedExample, failed_examples, run_examples
 from _rulespec.testing.mutate.mutants import Mutant, Workbench
 from _rulespec.testing.oracle import Oracle
 from _rulespec.testing.reports import paragraphs, place, steps_taken
@@ -104,7 +104,7 @@ class Mutation:
     def _compiled(self, spec: Spec) -> Rules:
         """Compiles a mutant with only the examples that caught the last few, since all would take most of the time."""
         try:
-            return Rules(with_examples(spec, self._examples[:LIKELY_EXAMPLES]), self.rules.chosen)
+            return Rules(spec.with_examples(self._examples[:LIKELY_EXAMPLES]), self.rules.chosen)
         except RulesError:
             return Rules(spec, self.rules.chosen)
 
@@ -114,7 +114,7 @@ class Mutation:
         others = [example for example in self._examples if example not in spec.examples]
         try:
             if others and not failed:
-                failed = next(failed_examples(Rules(with_examples(spec, others), {})), None)
+                failed = next(failed_examples(Rules(spec.with_examples(others), {})), None)
         except RulesError:
             return True
         if failed:

@@ -14,7 +14,16 @@ import attrs
 
 from _rulespec.engines.native.bit_widths import Counting, Members, Queue, mask_length, whole, words_of
 from _rulespec.engines.native.code_analysis import calls_several, size_of
-from _rulespec.engines.native.emit import arithmetic, geometry, lookup_tables, masks, sequences, setwise_moves, storage
+from _rulespec.engines.native.emit import (
+    arithmetic,
+    geometry,
+    lookup_tables,
+    masks,
+    repetitions,
+    sequences,
+    setwise_moves,
+    storage,
+)
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Value, Variable, as_int
 from _rulespec.engines.native.llvm.builder import POINTER, Abandoned, Pointer
@@ -121,6 +130,8 @@ def _apply(frame: Frame, operation: code.Apply) -> Value:
             return geometry.flood_fill(function, grid, pattern, start, through, mask_length(first))
         case Op.BETWEEN, [one, other] if grid:
             return geometry.between(function, grid, one, other)
+        case Op.OCCURRENCES, [count, *values]:
+            return repetitions.occurrences(frame, count, repetitions.digest_of(values))
         case Op.ADD | Op.SUBTRACT | Op.MULTIPLY | Op.DIVIDE | Op.REMAINDER, [left, right]:
             return arithmetic.calculate(function, op, left, right, operation.span is not None)
     raise NotImplementedError(op)

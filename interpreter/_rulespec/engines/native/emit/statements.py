@@ -5,18 +5,17 @@ from collections.abc import Iterable, Iterator
 
 import attrs
 
-from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import Queue
 from _rulespec.engines.native.code_analysis import calls_several, parts_of, size_of
-from _rulespec.engines.native.emit import arithmetic, expressions, sequences, storage
+from _rulespec.engines.native.emit import arithmetic, expressions, repetitions, sequences, storage
 from _rulespec.engines.native.emit.expressions import index_of, integer, value
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Buffer, Value, Variable
 from _rulespec.engines.native.llvm.builder import REFUSED, SETTLED
-from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, bits_of, equal, less, resized, select, truth
-from rulespec.program import chance, code
+from _rulespec.engines.native.llvm.integers import less, select, truth
+from rulespec.program import code
 from rulespec.program.code import Mark
-from rulespec.program.slots import GENERATOR, POSITIONS, REPETITIONS
+from rulespec.program.slots import GENERATOR
 from rulespec.stack import deep
 
 
@@ -56,7 +55,7 @@ def write(frame: Frame, statement: code.Statement, changing: Iterable[code.Var] 
         case code.Require():
             function.stop_unless(integer(frame, statement.condition), REFUSED)
         case code.Remember():
-            _remember(frame, statement.slots)
+            repetitions.remember(frame, statement.slots)
         case code.Emit() if not frame.trial:
             _emit(frame, statement)
         case code.If():
@@ -143,23 +142,3 @@ def do(frame: Frame, procedure: code.Procedure, arguments: list[Value]) -> None:
 
     key = procedure, frame.trial, frame.drops_arrays
     expressions.call_shared(frame, key, dict(zip(procedure.parameters, arguments, strict=True)), write_body)
-
-
-def _remember(frame: Frame, slots: tuple[int, ...]) -> None:
-    """Adds the position's digest to the earlier ones, and counts its repetitions.
-
-    The digests lie in the workspace as a stack, and a state holds how many of them are its own.
-    """
-    function = frame.function
-    digest: Int = 0
-    for place, slot in enumerate(slots):
-        content = frame.read(slot)
-        for word in range(bits_of(content) // WORD_BITS):
-            part = resized(content >> word * WORD_BITS, WORD_BITS)
-            digest += select(part, arithmetic.mixed(part + chance.salt(place, word)), 0)
-    count, earlier, times = frame[POSITIONS], frame.space + workspace.POSITIONS, function.mutable(1)
-    function.stop_unless(less(count, workspace.MOST_POSITIONS))
-    with function.counting(0, count) as index:
-        times.add(equal(earlier[index], digest))
-    earlier[count] = digest
-    frame[POSITIONS], frame[REPETITIONS] = count + 1, times.value
