@@ -234,6 +234,7 @@ class Spec:
             if old.span.source is not name.span.source or keyword in SINGLE:
                 extend = f", or `extend {keyword}` to add to it" if keyword in EXTENDABLE else ""
                 hint = f"write `replace {old.keyword}` to change it{extend}"
+                hint += "" if keyword in SINGLE else "; if yours is another thing, rename it"
             raise mistake(name.span, f"`{name.text}` is already declared", hint, [(old.span, "it is declared here")])
         namespace[name.text] = Definition(declaration)
         self._put_in_order(declaration)

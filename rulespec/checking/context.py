@@ -71,6 +71,8 @@ class Checker:
         self.prefers = False
         self.kept_positions: set[Use] = set()
         self.used: set[Definition | Span] = set()
+        # The variant's names that an inherited rule does not see, since it means the built-in; and where it does.
+        self.passed_over: dict[Definition, Span] = {}
         self.lets: list[tree.Name] = []
         self.depth = self._size = self._repeated_size = 0
         self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}

@@ -110,7 +110,10 @@ def declared(checker: Checker, name: tree.Name) -> Entry | None:
     """
     entry = checker.names.get(checker.spec.meant_by("name", name))
     is_builtin = name.text in BUILTINS or name.text in REDUCERS
-    if entry is None or (is_builtin and entry.layer > checker.spec.layer_of(name.span)):
+    if entry is None:
+        return None
+    if is_builtin and entry.layer > checker.spec.layer_of(name.span):
+        checker.passed_over.setdefault(entry.definition, name.span)
         return None
     checker.used.add(entry.definition)
     checker.report.reads(entry.name.span)

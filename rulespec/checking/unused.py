@@ -1,5 +1,7 @@
 """What is declared and never used: checked as far as it can be, and warned of."""
 
+from pathlib import Path
+
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, routines
 from rulespec.checking.context import NOBODY, Checker, Local
@@ -20,7 +22,13 @@ def check_unused(checker: Checker) -> None:
     for definition in candidates:
         declaration = definition.parts()[0].declaration
         can_stand_in_a_position = isinstance(declaration, tree.Piece) and declaration.letters
-        if definition not in checker.used and not can_stand_in_a_position:
+        is_idle = definition not in checker.used and not can_stand_in_a_position
+        if (use := checker.passed_over.get(definition)) and (is_idle or declaration.keyword == "pattern"):
+            message = f"this `{declaration.name.text}` changes no inherited rule: those keep the built-in"
+            where = f"line {use.line} of {Path(use.source.name).name}"
+            hint = f"give it another name, and `replace` the rules that should use it, as on {where}"
+            checker.report.warn(declaration.name.span, message, hint)
+        elif is_idle:
             _warn(checker, declaration.keyword, declaration.name)
     for name in checker.lets:
         if name.span not in checker.used:

@@ -244,10 +244,10 @@ def declarations(library, name, found):
     """Adds what a library file declares, inherits and includes to `found`, as text by keyword and name."""
     text = re.sub(r"(?m)^ *#.*\n", "", (library / f"{name}.game").read_text("utf-8"))
     for part in sorted(re.split(r"\n(?=[a-z])", text), key=lambda part: part.startswith("include")):
-        if other := re.match(r'(?:game ".*" extends|include) "(.*)"', part):
+        if other := re.match(r'(?:(?:added )?game ".*" extends|include) "(.*)"', part):
             declarations(library, other[1], found)
         elif head := re.match(
-            r"(?:(replace|extend|drop) )?(?:(?:forced|fallback|planned|neutral|clock) )*(\w+) (\w+)", part
+            r"(?:(replace|extend|drop) )?(?:(?:added|forced|fallback|planned|neutral|clock) )*(\w+) (\w+)", part
         ):
             change, keyword, declared = head.groups()
             key = keyword, "" if keyword == "players" else declared

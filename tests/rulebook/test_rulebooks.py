@@ -38,6 +38,12 @@ def test_a_variant_says_what_differs(run, write):
     assert "board_full" not in differences
 
 
+def test_a_power_that_a_variant_builds_on_is_not_called_replaced(run):
+    differences = run("rules", "pocket_cats_strays").out.partition("The set-up")[0]
+    kept = differences.partition("Changed: let swaps")[2].partition("It builds on its parent's")[2]
+    assert "    let swaps(tile)" in kept and "royal_claws" in kept and "Replaced" not in differences
+
+
 def test_a_rule_that_is_replaced_only_sometimes_is_still_shown(run):
     out = run("rules", "pocket_cats").out
     assert out.index("pattern cat_swap = line(orthogonal, 1..2)") < out.index("replace pattern cat_swap")

@@ -24,6 +24,7 @@ SECTIONS = {
     "The course of play": ("play",),
     "Moves": ("move",),
     "How the game ends": ("end", "score"),
+    "Positions that are typed in": ("position",),
     "Rules that the others use": ("rule", "let"),
 }
 
@@ -65,16 +66,20 @@ def rulebook(rules: Rules) -> list[Block]:
     return blocks
 
 
-def _definition(definition: Definition) -> Iterator[Block]:
-    """Shows a definition, with each older version that still has a say."""
+def _in_force(definition: Definition) -> list[tree.Declaration]:
+    """Lists a definition with each older version that still has a say, the oldest first."""
     versions = []
     for version in definition.history():
         versions.append(declaration := version.declaration)
         is_conditional = isinstance(declaration, tree.Formula | tree.Routine) and declaration.condition
         if not (version.extends or is_conditional or re.search(r"\binherited\b", manual.source_of(declaration.span))):
             break
+    return versions[::-1]
+
+
+def _definition(definition: Definition) -> Iterator[Block]:
     yield Heading(definition.declaration.name.text.replace("_", " "), 3)
-    for declaration in reversed(versions):
+    for declaration in _in_force(definition):
         yield from _with_its_comment(declaration)
 
 
@@ -104,13 +109,14 @@ def _differences(rules: Rules) -> Iterator[Block]:
         if not own:
             continue
         keyword, name, older = own[0].declaration.keyword, own[0].declaration.name.text, own[-1].previous
-        verb = "New" if not older else "Extended" if all(each.extends for each in own) else "Replaced"
-        yield Heading(f"{verb}: {keyword if keyword in SINGLE else f'{keyword} {name}'}", 3)
+        is_kept = older is not None and older.declaration in _in_force(definition)
+        verb = "Extended" if all(each.extends for each in own) else "Changed" if is_kept else "Replaced"
+        yield Heading(f"{verb if older else 'New'}: {keyword if keyword in SINGLE else f'{keyword} {name}'}", 3)
         for each in reversed(own):
             yield from _with_its_comment(each.declaration)
-        if older and verb == "Replaced":
-            yield Paragraph("In its parent it was:")
-            yield Code("\n".join(manual.source_of(part.declaration.span) for part in older.parts()))
+        if older and verb != "Extended":
+            yield Paragraph("It builds on its parent's, which is:" if is_kept else "In its parent it was:")
+            yield Code("\n".join(manual.source_of(declaration.span) for declaration in _in_force(older)))
 
 
 def _first_turn(rules: Rules, seed: int) -> Position:

@@ -8,7 +8,7 @@ import attrs
 
 from _rulespec.model import Observation, Position, Rules, Step
 from _rulespec.model.notation import step_reader
-from _rulespec.model.records import record_of
+from _rulespec.model.records import migrated, record_of
 from _rulespec.model.rules import EngineType
 from _rulespec.model.scene import Mark, Marks, figures_in
 from _rulespec.session import changes, secrecy
@@ -72,8 +72,8 @@ class Session:
     def resumed(cls, path: Path, engine: EngineType, source: Source | None = None, referee: bool = False) -> "Session":
         """Opens as much of a saved game as is legal today. The file is only read."""
         saved = read_saved(path)
-        record = saved.record
         rules = Rules(read_spec(source or saved.rules(path)), {}, engine)
+        record = migrated(rules, saved.record)
         # Only those that differ count as chosen, so that editing a default in the file still takes effect.
         chosen = {name: value for name, value in record.options.items() if rules.options.get(name, value) != value}
         rules = rules.with_options(chosen)

@@ -25,6 +25,7 @@ class Oracle(Arena):
         super().__init__(OptionSpace(rules), Meter())
         self.editions = Editions(rules, self.meter)
         self._traps = endings.Traps()
+        self._reviews = 0
         self._spent = dict.fromkeys(SHARES, 0)
 
     def start(self, options: Options, seed: int) -> TreeNode:
@@ -114,8 +115,12 @@ class Oracle(Arena):
 
     def _try_round_trips(self, last: TreeNode) -> None:
         path = last.path()
+        stride = len(path) // 3 + 1
+        # From a different place each time, or games of one length would always be tried at the same depths.
+        some = [last, *path[self._reviews % stride : -1 : stride]]
+        self._reviews += 1
         for name in round_trips.LAWS:
-            for node in [last] if name == "record" else path[:: -(len(path) // 3 + 1)]:
+            for node in [last] if name == "record" else some:
                 if fault := round_trips.broken_round_trip(name, node):
                     node.faults += (fault,)
                     break
