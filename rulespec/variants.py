@@ -270,10 +270,11 @@ class Spec:
         namesakes = [other[name.text].declaration.keyword for other in self.namespaces.values() if name.text in other]
         if namesakes:
             hint = f"write `{change.keyword} {namesakes[0]} {name.text}`"
-        elif name.text in BUILTINS or name.text in REDUCERS:
+        elif keyword in SHARED and (name.text in BUILTINS or name.text in REDUCERS):
             hint = f"`{name.text}` is built in, and cannot be changed for the rules that use it; replace those rules"
         elif owner := self._declaration_listing(name.text):
-            hint = f"that is declared in `{owner.span.text}`; write that line anew, with `replace` in front"
+            what = "players" if owner.keyword == "players" else f"enum {owner.name.text} ="
+            hint = f"that is one of a list; write the list anew, as `replace {what} ...`"
         elif keyword in SINGLE:
             hint = "" if change.keyword == "drop" else f"remove `{change.keyword}`"
         else:
