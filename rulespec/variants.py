@@ -47,7 +47,8 @@ class Definition:
         renamed = None
         for version in reversed([*self.history()]):
             name = tree.Name(version.declaration.name.span, text)
-            renamed = Definition(attrs.evolve(version.declaration, name=name), renamed, version.extends)
+            declaration = type(version.declaration)(**vars(version.declaration) | {"name": name})
+            renamed = Definition(declaration, renamed, version.extends)
         assert renamed
         return renamed
 

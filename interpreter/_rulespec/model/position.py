@@ -47,7 +47,9 @@ class Position(Snapshot):
                 draft = read_position(rules, text, data)
                 # A record keeps what the text was taken to mean, whatever becomes of the rules that tidied it.
                 kept = (
-                    text if not rules.program.position or is_tidy(rules, text, data) else write_position(rules, draft)
+                    text
+                    if not rules.program.position or is_tidy(rules, text, data)
+                    else write_position(rules, tuple(draft))
                 )
                 origin, chapter = Origin(origin.seed, " ".join(kept.split())), Chapter()
                 data = rules.engine.resume(draft)

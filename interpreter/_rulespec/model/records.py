@@ -112,7 +112,7 @@ def migrated(rules: Rules, record: Record) -> Record:
             rules = rules.with_options(record.options)
             start = Position.start(rules, record.seed).data
             if not is_tidy(rules, record.position, start):
-                text = write_position(rules, read_position(rules, record.position, start, checked=False))
+                text = write_position(rules, tuple(read_position(rules, record.position, start, checked=False)))
                 return attrs.evolve(record, position=f"{text} {UNCHECKED}")
     return record
 

@@ -9,12 +9,12 @@ from _rulespec.model.rules import Rules
 from rulespec.program.components import Components
 from rulespec.program.masks import mask_of
 from rulespec.program.notation import write_value
-from rulespec.program.schema import Data, Draft
+from rulespec.program.schema import Data
 from rulespec.program.slots import FACE_DOWN, FILLED, MOVER, RETIRED
 from rulespec.program.types import NOWHERE, PLAYERS, SINGLES
 
 
-def write_position(rules: Rules, data: Data | Draft, unseen: int = 0) -> str:
+def write_position(rules: Rules, data: Data, unseen: int = 0) -> str:
     """Writes the board, the mover, the vars and the zones. The pieces on the cells of `unseen` are unknown."""
 
     def run(cells: range) -> str:
@@ -27,7 +27,7 @@ def write_position(rules: Rules, data: Data | Draft, unseen: int = 0) -> str:
     return " ".join([*board, rules.components.players[data[MOVER]].spelling, *_variables(rules, data), *zones])
 
 
-def _variables(rules: Rules, data: Data | Draft) -> Iterator[str]:
+def _variables(rules: Rules, data: Data) -> Iterator[str]:
     for field in rules.schema.variables:
         blank = field.declared.blank if field.declared else ""
         for slot in field.slots:
@@ -37,7 +37,7 @@ def _variables(rules: Rules, data: Data | Draft) -> Iterator[str]:
         yield f"~retired={write_value(rules.components, PLAYERS, data[RETIRED], spelled=True)}"
 
 
-def _piece(components: Components, data: Data | Draft, cell: int) -> str:
+def _piece(components: Components, data: Data, cell: int) -> str:
     if not data[FILLED] >> cell & 1:
         return ""
     front = front_at(components, data, cell)
