@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
+from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, endings, examples, expressions, routines
 from rulespec.checking.components import check_components
@@ -24,7 +25,7 @@ from rulespec.program.types import Type
 from rulespec.sources import from_text, stem_of
 from rulespec.stack import deep
 from rulespec.syntax import tree
-from rulespec.syntax.parser import MOST_ERRORS, parse_expression
+from rulespec.syntax.parser import parse_expression
 from rulespec.variants import Spec
 
 T = TypeVar("T")
@@ -65,7 +66,7 @@ def _checked(checker: Checker, build_it: Callable[[Checker], T]) -> T:
             return build_it(checker)
         except TooLarge as stop:
             raise stop.args[0] from None
-    raise RulesError(checker.report.of("error")[:MOST_ERRORS])
+    raise RulesError(checker.report.of("error")[: limits.ERRORS])
 
 
 def _program(checker: Checker) -> Program:

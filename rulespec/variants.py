@@ -181,6 +181,8 @@ class Spec:
                     self._declare(declaration)
             except RulesError as error:
                 self.errors += error.diagnostics
+                if len(self.errors) >= limits.ERRORS:
+                    raise RulesError([]) from None
 
     def _without_added(self, declaration: tree.Declaration) -> tree.Declaration:
         if not (isinstance(declaration, tree.Change) and declaration.keyword == "added"):

@@ -42,17 +42,18 @@ def claim(context: Context, condition: tree.Expression, span: Span) -> Block:
     return when(holds, (), [code.Emit("failed", span), *emits])
 
 
-def _parts(expression: tree.Expression) -> Iterator[tree.Expression]:
-    match expression:
-        case tree.Operation() if expression.operator in (*CONNECTIVES, *COMPARISONS):
-            for operand in expression.operands:
-                yield from _parts(operand)
-        case tree.Call(function=tree.Name(text="change"), arguments=(subject,)):
-            yield from (expression, subject)
-        case tree.Call(function=tree.Name(text="any" | "none"), arguments=(subject,)):
-            yield expression if isinstance(subject, tree.Generator) and subject.value else subject
-        case _:
-            yield expression
+def _parts(condition: tree.Expression) -> Iterator[tree.Expression]:
+    pending = [condition]
+    while pending:
+        match expression := pending.pop():
+            case tree.Operation() if expression.operator in (*CONNECTIVES, *COMPARISONS):
+                pending += reversed(expression.operands)
+            case tree.Call(function=tree.Name(text="change"), arguments=(subject,)):
+                yield from (expression, subject)
+            case tree.Call(function=tree.Name(text="any" | "none"), arguments=(subject,)):
+                yield expression if isinstance(subject, tree.Generator) and subject.value else subject
+            case _:
+                yield expression
 
 
 def invariant(checker: Checker, declaration: tree.Invariant) -> Invariant:
@@ -64,7 +65,7 @@ def invariant(checker: Checker, declaration: tree.Invariant) -> Invariant:
     context = checker.context(Place.FINAL if declaration.at_end else Place.INVARIANT, me)
     body = claim(context, declaration.condition, declaration.span)
     name = declaration.name.text
-    after = frozenset(moves or range(0 if declaration.at_end else len(checker.move_names)))
+    after = frozenset(moves) or range(0 if declaration.at_end else len(checker.move_names))
     return Invariant(name, after, declaration.at_end, procedure(name, [me], body), declaration.span)
 
 

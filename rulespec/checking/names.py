@@ -1,6 +1,5 @@
 """The table of declared names, and what a name means at a given place."""
 
-import re
 from collections.abc import Iterator
 
 from rulespec import limits
@@ -12,7 +11,6 @@ from rulespec.program.grid import CELL_NAME
 from rulespec.syntax import tree
 from rulespec.variants import Definition, members_of
 
-SLOT_NAME = re.compile(r"(.*?)([0-9]+)")
 FROM_ELSEWHERE = {
     "center": "centre",
     "len": "count",
@@ -93,10 +91,10 @@ def spellings(
 
 def slot_named(checker: Checker, name: tree.Name) -> tuple[Entry, int] | None:
     """Finds the zone and the number in a name like `deck3`."""
-    match = SLOT_NAME.fullmatch(name.text) if name.text[-1].isdigit() else None
-    if not match or len(match[2]) > 2 * len(str(limits.ZONE_SLOTS)):
+    stem = name.text.rstrip("0123456789")
+    if len(name.text) - len(stem) > 2 * len(str(limits.ZONE_SLOTS)):
         return None
-    for split in range(len(name.text) - 1, match.end(1) - 1, -1):
+    for split in range(len(name.text) - 1, len(stem) - 1, -1):
         zone = checker.names.get(name.text[:split])
         if zone and zone.keyword == "zone":
             return zone, int(name.text[split:])

@@ -26,7 +26,7 @@ class Invariant:
     """What must hold after the turns of `moves`, or at the end. `check` takes `me`, and reports like an `expect`."""
 
     name: str
-    moves: frozenset[int]
+    moves: frozenset[int] | range
     at_end: bool
     check: Procedure
     span: Span

@@ -21,7 +21,6 @@ from rulespec.syntax.habits import VALUE, WORD
 from rulespec.syntax.indenter import FINISH, NEWLINE, Line, Word
 from rulespec.version import LANGUAGE_VERSION
 
-MOST_ERRORS = limits.ERRORS
 WORDS_BETWEEN_CHECKS = 4096
 NAMELESS = ("setup", "play", "position", "score", "hint")
 # When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
@@ -93,8 +92,8 @@ def parse_file(source: Source) -> tuple[list[tree.Declaration], list[Diagnostic]
             stand_in = _stand_in(lines)
             checkable &= stand_in is not None
             declarations += [stand_in] if stand_in else []
-        if len(errors) >= MOST_ERRORS:
-            raise RulesError(errors[:MOST_ERRORS])
+        if len(errors) >= limits.ERRORS:
+            raise RulesError(errors[: limits.ERRORS])
     if not checkable:
         raise RulesError(errors)
     return declarations, errors
@@ -185,7 +184,7 @@ def _later_errors(lines: list[Line], first: Diagnostic) -> list[Diagnostic]:
                 _parse(indenter.with_blocks([line]), "statement")
             except RulesError as error:
                 errors += error.diagnostics
-            if len(errors) >= MOST_ERRORS:
+            if len(errors) >= limits.ERRORS:
                 break
     return errors
 

@@ -22,6 +22,7 @@ def lines(line, count=LINKS):
 
 # The first step of each sets `n` to 1.
 CHAINS = {
+    "claim": "move go: set n = 1\ninvariant long: n == 1" + " and true" * LINKS,
     "sum": one_move("set n = 1" + " + n" * LINKS),
     "signs": one_move("set n = 1 + " + "- " * LINKS + "n"),
     "conditional": one_move("set n = " + "0 if n > 0 else " * LINKS + "1"),
