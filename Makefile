@@ -23,12 +23,12 @@ bench: .venv/to-develop
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "rulespec needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/to-play: pyproject.toml | .venv/bin/pip
+.venv/to-play: pyproject.toml hatch_build.py | .venv/bin/pip
 	.venv/bin/pip install --quiet --editable .
 	@.venv/bin/python -m compileall -q rulespec interpreter
 	@touch $@
 
-.venv/to-develop: pyproject.toml | .venv/bin/pip
+.venv/to-develop: pyproject.toml hatch_build.py | .venv/bin/pip
 	.venv/bin/pip install --quiet --editable '.[dev]'
 	@.venv/bin/python -m compileall -q rulespec interpreter
 	@touch $@ .venv/to-play

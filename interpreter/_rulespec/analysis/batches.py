@@ -1,8 +1,10 @@
 """Long runs, as batches of numbered games on an executor: this thread, this machine's cores, or a cluster."""
 
 import multiprocessing
+import os
 import pickle
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
@@ -16,6 +18,8 @@ from rulespec.version import __version__
 
 R = TypeVar("R", covariant=True)
 SECONDS_A_BATCH = 0.3
+# ProcessPoolExecutor refuses more there.
+MOST_ON_WINDOWS = 61
 # Each worker thread keeps its last job, since preparing one may compile the rules.
 _this_thread = threading.local()
 
@@ -52,14 +56,27 @@ def processes(count: int) -> Iterator[Workers | None]:
         yield None
         return
     others = set(multiprocessing.active_children())
-    ignore_ctrl_c = signal.SIGINT, signal.SIG_IGN
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), signal.signal, ignore_ctrl_c)
+    count = min(count, MOST_ON_WINDOWS) if sys.platform == "win32" else count
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _follow_the_parent)
     try:
         yield Workers(pool, count)
     finally:
         for child in set(multiprocessing.active_children()) - others:
             child.kill()
         pool.shutdown(cancel_futures=True)
+
+
+def _follow_the_parent() -> None:
+    """Makes this worker leave Ctrl-C to its parent, and end as soon as that does, even if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def results(job: Job[R], games: int, workers: Workers | None, round_size: int = 0) -> Generator[R, None, None]:

@@ -3,8 +3,9 @@
 import random
 
 from _rulespec.api.game import Game, Move, View
-from _rulespec.engines.choice import EngineChoice
-from _rulespec.players.seats import Opponent, Strength
+from _rulespec.api.seats import checked_thinking
+from _rulespec.arguments import expect, plain, whole
+from _rulespec.players.seats import Opponent
 
 
 class Computer:
@@ -19,7 +20,8 @@ class Computer:
         seed: int = 0,
         engine: str = "auto",
     ) -> None:
-        self._strength, self._choice, self._seed = Strength(level, seconds, effort), EngineChoice(engine), seed
+        self._strength, self._choice = checked_thinking(level, seconds, effort, engine)
+        self._seed = plain(seed)
         self._game: Game | None = None
 
     def __call__(self, view: View) -> Move:
@@ -28,8 +30,7 @@ class Computer:
 
     def advice(self, view: View, count: int = 3) -> list[tuple[Move, float]]:
         """Lists the best few steps, each with the points that it expects: 1 for a win, a half for a draw."""
-        if not isinstance(count, int) or count < 1:
-            raise ValueError(f"count is a whole number from 1 up, not {count!r}")
+        count = whole(count, "count", 1)
         opponent, seed = self._opponent_for(view), self._chance(view).getrandbits(64)
         analysis = opponent.searcher.analyse(view._inner, opponent.budget, seed, count)
         return [(Move(each.step, view._inner.arranged()), each.chance) for each in analysis.steps]
@@ -38,8 +39,7 @@ class Computer:
         return random.Random(f"{self._seed} {view.turns} {view.text()}")
 
     def _opponent_for(self, view: View) -> Opponent:
-        if not isinstance(view, View):
-            raise TypeError(f"a player takes a view, as from state.view(state.player), not {type(view).__name__}")
+        expect(view, View, "a player takes a view, as from state.view(state.player)")
         if not view._inner.legal_steps():
             raise ValueError(f"{view.viewer} is not asked for a step")
         if view.game != self._game:

@@ -6,8 +6,12 @@ import itertools
 import operator
 import os
 import random
+from collections.abc import Iterable, Mapping, Sized
 from typing import Any, Generic, TypeVar
 
+import attrs
+
+from _rulespec.arguments import expect, whole
 from _rulespec.model import Observation, Options, Position, Rules, Step
 from _rulespec.model.notation.step_reader import played
 from _rulespec.model.pieces import Piece
@@ -21,22 +25,41 @@ from rulespec.diagnostics import Diagnostic
 from rulespec.program.game import OptionValue
 
 S = TypeVar("S", Position, Observation)
+ENGINE_WANTED = 'engine is "auto", "core" or "native"'
 
 
 def load(game: str | os.PathLike[str], options: Options | None = None, engine: str = "auto") -> Game:
     """Loads a game of the library by its name, or a rule file by its path. Raises RulesError if it has mistakes."""
-    return Game(load_rules(game, options, engine))
+    expect(game, str | os.PathLike, "game is a name from the library, or a path")
+    expect(engine, str, ENGINE_WANTED)
+    return Game(load_rules(game, _checked(options), engine))
 
 
 def loads(text: str, options: Options | None = None, engine: str = "auto") -> Game:
     """Loads a game from the text of a rule file. Raises RulesError if it has mistakes."""
-    return Game(Rules(read_spec(sources.from_text(text, "<text>")), options or {}, engine_named(engine)))
+    expect(text, str, "loads takes the text of a rule file, as a str")
+    expect(engine, str, ENGINE_WANTED)
+    return Game(Rules(read_spec(sources.from_text(text, "<text>")), _checked(options), engine_named(engine)))
+
+
+def as_game(game: Game | str | os.PathLike[str]) -> Game:
+    """Loads the game, if a name or a path was given for it."""
+    expect(game, Game | str | os.PathLike, "game is a Game, a name from the library, or a path")
+    return game if isinstance(game, Game) else load(game)
+
+
+def _checked(options: Options | None) -> Options:
+    if options is None or (isinstance(options, Sized) and len(options) == 0):
+        return {}
+    expect(options, Mapping, 'options is a dict, such as {"size": 5}')
+    return options
 
 
 class Game:
     """Rules, with their options settled. Two are equal when both are."""
 
     def __init__(self, rules: Rules) -> None:
+        expect(rules, Rules, "a Game comes from rulespec.load or rulespec.loads; its own argument is private")
         self._rules = rules
 
     @property
@@ -68,17 +91,22 @@ class Game:
 
     def start(self, seed: int = 0) -> State:
         """Sets the game up. The seed fixes all its chance."""
-        return State(self, Position.start(self._rules, seed))
+        return State(self, Position.start(self._rules, whole(seed, "seed")))
 
     def position(self, text: str, seed: int = 0) -> State:
         """Reads position text, or raises PositionError. The seed is for the chance that is still to come."""
-        if not isinstance(text, str):
-            raise TypeError(f"position takes position text, not {type(text).__name__}")
-        return State(self, Position.start(self._rules, seed, text))
+        expect(text, str, "position takes position text")
+        return State(self, Position.start(self._rules, whole(seed, "seed"), text))
 
     def replay(self, record: Record) -> State:
         """Plays a record through, under these rules and the record's options, or raises RecordError."""
-        position = replay(self._rules, record)
+        expect(record, Record, "replay takes a Record, as from state.record() or Record.from_json(text)")
+        expect(record.position, str | None, "a record's position is text or None")
+        expect(record.steps, Iterable, "a record's steps are a tuple of texts")
+        for step in record.steps:
+            expect(step, str, "a record's step is text")
+        seed, options = whole(record.seed, "a record's seed"), _checked(record.options)
+        position = replay(self._rules, attrs.evolve(record, seed=seed, options=options))
         return State(self._for(position), position)
 
     def _for(self, position: Position) -> Game:
@@ -238,7 +266,7 @@ class State(_Moment[Position]):
             is_here = position.steps_by_text().get(text) == move._step
             move = text if is_here else f"{move.name}:{text.removeprefix(move.name + ':')}"
         elif not isinstance(move, str):
-            raise TypeError(f"play takes a move or its text, not {type(move).__name__}")
+            expect(move, str, "play takes a move or its text")
         return State(self._game, played(position, move))
 
     @property
@@ -291,6 +319,8 @@ class View(_Moment[Observation]):
 
     def sample(self, seed: int = 0) -> State:
         """Makes up a whole state that fits this view."""
+        # Whatever can seed Python's own generator will do.
+        seed = seed if isinstance(seed, float | str | bytes | bytearray | None) else whole(seed, "seed")
         return State(self._game, self._inner.sample(random.Random(seed)))
 
     def _repr_svg_(self) -> str:
@@ -302,8 +332,7 @@ class View(_Moment[Observation]):
 
 def rules_of(game: Game) -> Rules:
     """Unwraps what a user's program gave for a game."""
-    if not isinstance(game, Game):
-        raise TypeError(f"this takes a game, as from rulespec.load(...), not {type(game).__name__}")
+    expect(game, Game, "this takes a game, as from rulespec.load(...)")
     return game._rules
 
 

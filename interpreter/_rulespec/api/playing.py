@@ -1,9 +1,11 @@
 """`rulespec play`, from Python."""
 
+import os
 from collections.abc import Sequence
 
-from _rulespec.api.game import Game, State, rules_of
+from _rulespec.api.game import Game, State, as_game, rules_of
 from _rulespec.api.seats import OwnSeat, Player, checked_seats, name_of
+from _rulespec.arguments import whole
 from _rulespec.session.computers import Computers, Guest
 from _rulespec.session.saves import SEATS
 from _rulespec.session.session import Session, new_seed, usual_seats
@@ -11,9 +13,14 @@ from _rulespec.terminal.launch import launch
 
 
 def play(
-    game: Game, players: Sequence[str | Player] | None = None, *, seed: int | None = None, plain: bool = False
+    game: Game | str | os.PathLike[str],
+    players: Sequence[str | Player] | None = None,
+    *,
+    seed: int | None = None,
+    plain: bool = False,
 ) -> State:
     """Opens the game in the terminal, and gives the state that it was left in."""
+    game, seed = as_game(game), new_seed() if seed is None else whole(seed, "seed")
     rules, seats, guests = rules_of(game), [], dict[str, Guest]()
     for player in checked_seats(game, players, SEATS) if players is not None else usual_seats(rules):
         name = name_of(player)
@@ -22,6 +29,6 @@ def play(
                 name += "'"
             guests[name] = OwnSeat(game, player)
         seats.append(name)
-    session = Session(rules, seats, new_seed() if seed is None else seed)
+    session = Session(rules, seats, seed)
     position = launch(session, plain, computers=Computers(guests=guests)).session.position
     return State(game._for(position), position)

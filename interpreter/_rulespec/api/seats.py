@@ -2,11 +2,14 @@
 
 import random
 from collections.abc import Callable, Sequence
+from numbers import Real
 
-from _rulespec.api.game import Game, Move, View, rules_of
+from _rulespec.api.game import ENGINE_WANTED, Game, Move, View, rules_of
+from _rulespec.arguments import expect, plain, whole
+from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Observation, Position, Step
 from _rulespec.model.notation.step_reader import read_steps
-from _rulespec.players.seats import ForfeitError
+from _rulespec.players.seats import LEVELS, ForfeitError, Strength
 from rulespec.diagnostics import listed
 from rulespec.errors import AmbiguousMoveError, IllegalMoveError, UnreadableMoveError
 
@@ -35,12 +38,26 @@ class OwnSeat:
 def checked_seats(game: Game, players: Sequence[str | Player], kinds: Sequence[str]) -> list[str | Player]:
     """Checks what a user's program gave for the seats."""
     names = rules_of(game).players
-    if isinstance(players, str) or not isinstance(players, Sequence) or len(players) != len(names):
-        raise ValueError(f"players is a list with one seat for each of {listed(names)}")
+    wanted = f"players is a list with one seat for each of {listed(names)}"
+    expect(players, () if isinstance(players, str) else Sequence, wanted)
+    if len(players) != len(names):
+        raise ValueError(wanted)
+    wanted = f"a seat is a function from a view to a move, or {listed(kinds, 'or')}"
     for player in players:
+        expect(player, str | Callable, wanted)
         if not callable(player) and player not in kinds:
-            raise ValueError(f"a seat is a function from a view to a move, or {listed(kinds, 'or')}; not {player!r}")
+            raise ValueError(f"{wanted}; not {player!r}")
     return list(players)
+
+
+def checked_thinking(
+    level: str, seconds: float | None, effort: int | None, engine: str
+) -> tuple[Strength, EngineChoice]:
+    """Checks what a user's program gave for how the computer is to think."""
+    expect(level, str, f"level is {listed(LEVELS, 'or')}")
+    expect(seconds, Real | None, "seconds is a number above 0")
+    expect(engine, str, ENGINE_WANTED)
+    return Strength(level, plain(seconds), None if effort is None else whole(effort, "effort", 1)), EngineChoice(engine)
 
 
 def name_of(player: str | Player) -> str:

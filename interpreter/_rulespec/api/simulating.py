@@ -1,20 +1,21 @@
 """`rulespec simulate`, from Python."""
 
+import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, SupportsInt
 
 from _rulespec.analysis.matches import report
 from _rulespec.analysis.simulation import Simulation
 from _rulespec.analysis.tallies import Tally
-from _rulespec.api.game import Game
-from _rulespec.api.seats import OwnSeat, Player, checked_seats, name_of
-from _rulespec.engines.choice import EngineChoice
-from _rulespec.players.seats import COMPUTER_SEATS, Strength
+from _rulespec.api.game import Game, as_game
+from _rulespec.api.seats import OwnSeat, Player, checked_seats, checked_thinking, name_of
+from _rulespec.arguments import expect, plain, whole
+from _rulespec.players.seats import COMPUTER_SEATS
 from rulespec import limits
 
 
 def simulate(
-    game: Game,
+    game: Game | str | os.PathLike[str],
     players: Sequence[str | Player],
     games: int = 100,
     *,
@@ -26,13 +27,12 @@ def simulate(
     engine: str = "auto",
 ) -> dict[str, Any]:
     """Plays the games, and gives what `rulespec simulate --json` prints."""
-    for name, number in (("games", games), ("max_turns", max_turns)):
-        if not isinstance(number, int) or number < 1:
-            raise ValueError(f"{name} is a whole number from 1 up, not {number!r}")
+    game, games, max_turns = as_game(game), whole(games, "games", 1), whole(max_turns, "max_turns", 1)
     players = checked_seats(game, players, COMPUTER_SEATS)
     seats = [player if isinstance(player, str) else OwnSeat(game, player) for player in players]
-    strength = Strength("hard", seconds, effort)
-    simulation = Simulation(game._rules, seats, seed, max_turns, strength, alternate, EngineChoice(engine))
+    strength, choice = checked_thinking("hard", seconds, effort, engine)
+    expect(alternate, SupportsInt, "alternate is True or False")
+    simulation = Simulation(game._rules, seats, plain(seed), max_turns, strength, bool(alternate), choice)
     tally = Tally.of(game._rules)
     for _ in simulation.run(games, tally):
         pass

@@ -12,6 +12,7 @@ from hypothesis import note
 from hypothesis import strategies as st
 
 from _rulespec.api.game import Game, State, rules_of
+from _rulespec.arguments import whole
 from _rulespec.model.scene import referee_scene
 from _rulespec.render import plain_text
 from rulespec.diagnostics import counted, printable
@@ -27,20 +28,14 @@ PACES = st.sampled_from((1000, 100, 30, 8))
 
 def states(game: Game, *, max_steps: int = MAX_STEPS) -> st.SearchStrategy[State]:
     """Draws states that play can reach, finished games among them. They shrink toward the start."""
-    _check(game, max_steps)
-    return _state(game, max_steps)
+    rules_of(game)
+    return _state(game, whole(max_steps, "max_steps", 0))
 
 
 def playthroughs(game: Game, *, max_steps: int = MAX_STEPS) -> st.SearchStrategy[list[State]]:
     """Draws every state of a game, to its end or to `max_steps` steps. They shrink toward short games."""
-    _check(game, max_steps)
-    return _playthrough(game, max_steps)
-
-
-def _check(game: Game, max_steps: object) -> None:
     rules_of(game)
-    if not isinstance(max_steps, int) or max_steps < 0:
-        raise ValueError(f"max_steps is a whole number from 0 up, not {max_steps!r}")
+    return _playthrough(game, whole(max_steps, "max_steps", 0))
 
 
 @st.composite

@@ -2,13 +2,14 @@
 
 import argparse
 import gc
-import io
 import os
 import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
+from _rulespec.cli import streams
 from rulespec.version import __version__
 
 COMMANDS = {
@@ -41,54 +42,72 @@ def main(arguments: Sequence[str] | None = None) -> int:
         import_module(f"{__name__}.completion").answer_the_shell()
     # Loading makes many objects that all stay, and collecting after every 700 would only slow it.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.prepare()
     try:
-        status = _run(sys.argv[1:] if arguments is None else [*arguments])
-        sys.stdout.flush()
+        try:
+            return _run(sys.argv[1:] if arguments is None else [*arguments])
+        finally:
+            sys.stdout.flush()
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return INTERRUPTED
-    except BrokenPipeError:
-        # Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return BROKEN_PIPE
     except OSError as error:
-        print(f"error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}", file=sys.stderr)
+        streams.abandon_output()
+        if isinstance(error, BrokenPipeError):
+            return BROKEN_PIPE
+        print(f"error: cannot write to {streams.OUTPUT}: {error.strerror}", file=sys.stderr)
         return 1
-    return status
+
+
+class _Parser(argparse.ArgumentParser):
+    """Reports wrong usage as JSON too, where that was asked for."""
+
+    as_json = False
+
+    def error(self, message: str) -> NoReturn:
+        from _rulespec.cli.common import UsageError, print_error_json
+        from rulespec.diagnostics import printable
+
+        if self.as_json:
+            print_error_json(UsageError(message))
+        super().error(printable(message))
 
 
 def _run(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         return _without_a_command(arguments)
     from _rulespec.cli.common import UsageError, show_error
-    from rulespec.diagnostics import did_you_mean, printable
+    from rulespec.diagnostics import did_you_mean
     from rulespec.errors import RulespecError
 
     name = arguments[0]
     command = import_module(f"{__name__}.{name}")
-    parser = argparse.ArgumentParser(f"rulespec {name}", description=COMMANDS[name], allow_abbrev=False)
+    parser = _Parser(f"rulespec {name}", description=COMMANDS[name], allow_abbrev=False)
+    parser.as_json = "--json" in arguments
     command.add_arguments(parser)
     options, unknown = parser.parse_known_intermixed_args(arguments[1:])
     if unknown:
         flag = next((word.partition("=")[0] for word in unknown if word.startswith("--")), "")
         hint = flag and did_you_mean(flag, re.findall(r"--[\w-]+", f"{parser.format_usage()} --help"))
-        parser.error(printable(f"unrecognized arguments: {' '.join(unknown)}{f'; {hint}' if hint else ''}"))
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}{f'; {hint}' if hint else ''}")
     try:
         return int(command.run(options))
     except UsageError as error:
         parser.error(str(error))
     except RulespecError as error:
-        show_error(error, getattr(options, "json", False))
-        return 1
+        show_error(error, parser.as_json)
+    except OSError as error:
+        if error.filename == streams.OUTPUT or isinstance(error, BrokenPipeError):
+            raise
+        place = f": {error.filename}" if error.filename else ""
+        show_error(RulespecError(f"{error.strerror or error}{place}"), parser.as_json)
+    return 1
 
 
 def _without_a_command(arguments: list[str]) -> int:
-    from rulespec.diagnostics import did_you_mean, printable
+    from rulespec.diagnostics import did_you_mean
 
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         "rulespec",
         usage="rulespec [--version] COMMAND ...",
         description="Board games as data: play a rule file, change it, and test the change.",
@@ -97,10 +116,11 @@ def _without_a_command(arguments: list[str]) -> int:
         + "\n`rulespec COMMAND --help` tells more.",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
+    parser.as_json = "--json" in arguments
     parser.add_argument("--version", action="version", version=f"rulespec {__version__}")
     if arguments and not arguments[0].startswith("-") and arguments[0] != "help":
         hint = did_you_mean(arguments[0], COMMANDS, "`rulespec --help` lists them")
-        parser.error(printable(f"there is no command `{arguments[0]}`; {hint}"))
+        parser.error(f"there is no command `{arguments[0]}`; {hint}")
     parser.parse_args(["--help"] if arguments[:1] == ["help"] else arguments)
     parser.print_help(sys.stderr)
     return 2

@@ -29,7 +29,7 @@ class UsageError(RulespecError):
 def at_least(least: int) -> Callable[[str], int]:
     def whole_number(text: str) -> int:
         if not text.strip().removeprefix("+").isdecimal() or len(text) > 30 or int(text) < least:
-            raise argparse.ArgumentTypeError(printable(f"`{text}` is not a whole number from {least} up"))
+            raise argparse.ArgumentTypeError(f"`{text}` is not a whole number from {least} up")
         return int(text)
 
     return whole_number
@@ -38,7 +38,7 @@ def at_least(least: int) -> Callable[[str], int]:
 def _setting(text: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not equals or not name.strip():
-        raise argparse.ArgumentTypeError(printable(f"`{text}` is not NAME=VALUE, like size=9"))
+        raise argparse.ArgumentTypeError(f"`{text}` is not NAME=VALUE, like size=9")
     return name.strip(), value.strip()
 
 
@@ -82,7 +82,7 @@ def seconds(text: str) -> float:
     with suppress(ValueError):
         if 0 < float(text) <= MOST_SECONDS:
             return float(text)
-    raise argparse.ArgumentTypeError(printable(f"`{text}` is not a number of seconds above 0, like 0.5"))
+    raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0, like 0.5")
 
 
 def load_game(name: str, settings: Iterable[tuple[str, str]], engine: str = "core") -> "Rules":
@@ -110,7 +110,11 @@ def note(text: str) -> None:
 def show_error(error: RulespecError, as_json: bool = False) -> None:
     show(message_of(error))
     if as_json:
-        print_json({"ok": False, **error_fields(error)})
+        print_error_json(error)
+
+
+def print_error_json(error: RulespecError) -> None:
+    print_json({"ok": False, **error_fields(error)})
 
 
 def error_fields(error: RulespecError) -> dict[str, Any]:
@@ -145,7 +149,10 @@ def check_page_path(path: Path) -> None:
 def write_page(path: Path, page: str) -> None:
     from _rulespec.folders import write_atomically
 
-    write_atomically(path, page)
+    try:
+        write_atomically(path, page)
+    except OSError as error:
+        raise RulespecError(f"cannot write {path}: {error.strerror}") from None
     note(f"wrote {path}")
 
 

@@ -9,9 +9,16 @@ from argcomplete.completers import BaseCompleter, FilesCompleter
 from argcomplete.finders import CompletionFinder
 from argcomplete.shell_integration import shellcode
 
-from _rulespec.cli import COMMANDS, common
+from _rulespec.cli import COMMANDS
+from _rulespec.model.rules import Rules, load_rules
+from _rulespec.players.seats import COMPUTER_SEATS
+from _rulespec.session.saves import SEATS
 from rulespec import sources
 from rulespec.errors import RulespecError
+from rulespec.program.components import Field
+from rulespec.program.types import NUMBER, TRUTH
+
+MOST_OFFERED = 100
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,11 +45,40 @@ def _values(prefix: str, action: argparse.Action, parsed_args: argparse.Namespac
     """Completes an argument by what its help calls it."""
     if action.metavar in ("GAME", "OLD", "NEW"):
         return [*sources.library_names(), *FilesCompleter(sources.SUFFIX)(prefix)]
-    return _options(parsed_args) if action.metavar in ("NAME=VALUE", "NAME=VALUES") else FilesCompleter()(prefix)
+    if action.metavar == "SEATS":
+        typed = prefix[: prefix.rfind(",") + 1]
+        return [typed + seat for seat in (SEATS if "resume" in parsed_args else COMPUTER_SEATS)]
+    if action.metavar in ("NAME=VALUE", "NAME=VALUES"):
+        return [setting for rules in _games(parsed_args) for setting in _settings(rules, prefix)]
+    if action.metavar == "VAR":
+        fields = (field for rules in _games(parsed_args) for field in rules.components.variables.values())
+        return [field.name for field in fields if field.per_player]
+    return FilesCompleter()(prefix) if action.metavar in ("FILE", "NAME", "FOLDER", "FILE_OR_FOLDER") else []
 
 
-def _options(parsed_args: argparse.Namespace) -> Iterator[str]:
-    games = vars(parsed_args).get("game") or []
-    for name in [games] if isinstance(games, str) else games:
-        with suppress(RulespecError):
-            yield from (f"{option}=" for option in common.load_game(name, []).options)
+def _games(parsed_args: argparse.Namespace) -> Iterator[Rules]:
+    """Loads the games that the line names so far."""
+    for names in filter(None, map(vars(parsed_args).get, ("game", "old", "new"))):
+        for name in [names] if isinstance(names, str) else names:
+            with suppress(RulespecError):
+                yield load_rules(name)
+
+
+def _settings(rules: Rules, prefix: str) -> Iterator[str]:
+    """Gives the options' names; or after `=` or a comma, the values of one."""
+    name, equals, _ = prefix.partition("=")
+    if not equals:
+        yield from (f"{option}=" for option in rules.options)
+    elif field := rules.program.options.get(name):
+        typed = prefix[: max(prefix.rfind(","), len(name)) + 1]
+        yield from (typed + value for value in _allowed(rules, field))
+
+
+def _allowed(rules: Rules, field: Field) -> Iterable[str]:
+    """Lists an option's values, or only its default where there are too many to offer."""
+    values = range(field.domain.bit_length()) if isinstance(field.domain, int) else field.domain
+    if field.type == NUMBER:
+        names = {value: str(value) for value in (values if values and not values[MOST_OFFERED:] else [field.default])}
+    else:
+        names = dict(enumerate(("false", "true") if field.type == TRUTH else rules.components.enums[field.type.name]))
+    return [name for value, name in names.items() if not isinstance(field.domain, int) or field.domain >> value & 1]

@@ -1,4 +1,5 @@
 import argparse
+import os
 import subprocess
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def _as_of(spec: Spec, revision: str) -> Spec:
     top = _git(path.parent, "rev-parse", "--show-toplevel")
     if top is None:
         raise RulespecError(f"{source.name} is not in a git repository")
-    root = Path(top.decode(errors="replace").rstrip("\n")).resolve()
+    root = Path(os.fsdecode(top).rstrip("\n")).resolve()
     commit = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
     if commit is None:
         raise RulespecError(f"git knows no revision `{revision}`")

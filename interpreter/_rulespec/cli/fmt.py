@@ -86,19 +86,25 @@ def _saved_like(old: bytes, text: str, path: Path) -> bytes:
 
 
 def _rewrite(path: Path, old: bytes, new: bytes) -> None:
-    status = path.stat()
     # Opening it refuses a read-only file, which could otherwise be replaced.
+    path.open("r+b").close()
+    if path.stat().st_nlink == 1:
+        write_atomically(path, new)
+        return
+    # Replacing it would part it from its other names, so a copy stands by while it is overwritten.
+    copy = path.with_name(f".rulespec-{os.getpid()}.old")
+    write_atomically(copy, old)
+    try:
+        _overwrite(path, new)
+    except BaseException:
+        _overwrite(path, old)
+        copy.unlink()
+        raise
+    copy.unlink()
+
+
+def _overwrite(path: Path, data: bytes) -> None:
     with path.open("r+b") as file:
-        if status.st_nlink > 1:
-            # Replacing it would part it from its other names, so a copy stands by while it is overwritten.
-            copy = path.with_name(f".{path.name}.{os.getpid()}.old")
-            write_atomically(copy, old)
-            file.write(new)
-            file.truncate()
-            os.fsync(file.fileno())
-            copy.unlink()
-            return
-    write_atomically(path, new)
-    if sys.platform != "win32":
-        with suppress(PermissionError):
-            os.chown(path, status.st_uid, status.st_gid)
+        file.write(data)
+        file.truncate()
+        os.fsync(file.fileno())

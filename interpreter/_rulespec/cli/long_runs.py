@@ -1,6 +1,8 @@
 """What the commands that play many games share: where they run, and Ctrl-C."""
 
 import argparse
+import signal
+import sys
 from collections.abc import Generator
 from contextlib import AbstractContextManager, closing
 
@@ -38,6 +40,8 @@ def workers(arguments: argparse.Namespace, most: int) -> AbstractContextManager[
 
 def follow(pieces: Generator[int, None, None], games: int | None) -> int:
     """Shows the progress of a run that yields how many games have finished, and gives the exit status."""
+    # Leaving by an exception ends outside engines too, and frees what the workers shared.
+    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         with closing(pieces):
             for _ in common.with_progress(pieces, games, "games", size=int):
@@ -49,4 +53,6 @@ def follow(pieces: Generator[int, None, None], games: int | None) -> int:
         common.show_error(error)
         common.note("these are the games that had finished")
         return 1
+    finally:
+        signal.signal(signal.SIGTERM, usual)
     return 0

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from _rulespec import shell
 from _rulespec.cli import common, templates
+from _rulespec.folders import write_atomically
 from _rulespec.session.saves import outside_file
 from rulespec.diagnostics import printable
 from rulespec.errors import RulespecError
@@ -20,14 +21,15 @@ def run(arguments: argparse.Namespace) -> int:
     path = Path(arguments.name.removesuffix(SUFFIX) + SUFFIX)
     title = " ".join(re.findall(r"[^\W_]+", path.name.removesuffix(SUFFIX)))
     if not title:
-        raise common.UsageError(printable(f"`{arguments.name}` is no name for a game; try one like my_game"))
+        raise common.UsageError(f"`{arguments.name}` is no name for a game; try one like my_game")
     title = title[0].upper() + title[1:]
     text = _variant(title, arguments.parent, path) if arguments.parent else templates.BLANK.format(title=title)
     try:
-        with path.open("x", encoding="utf-8") as file:
-            file.write(text)
+        write_atomically(path, text, new=True)
     except FileExistsError:
         raise RulespecError(f"{path} is there already, and stays as it is; choose another name") from None
+    except OSError as error:
+        raise RulespecError(f"cannot write {path}: {error.strerror}") from None
     print(printable(f"Wrote {path}. Play it, and edit it while you do:"))
     print(printable(f"  rulespec play {shell.quoted(path)}"))
     print(printable(f"  rulespec test {shell.quoted(path)}"))
