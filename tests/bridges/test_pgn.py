@@ -1,5 +1,6 @@
 """Ataxx PGN, against the ataxx package and its sample files."""
 
+import io
 import random
 import re
 from pathlib import Path
@@ -61,3 +62,43 @@ def test_a_file_as_people_save_it(run, write, encoding):
 def test_another_game_is_not_exported(run, write):
     status, out, err = run("pgn", "export", write(rulespec.load("hex").start().record().to_json(), "hex.json"))
     assert (status, out, "only games of `ataxx`" in err) == (1, "", True)
+
+
+ADJUDICATED = r"""[Event "The \"club\" at C:\\night"]
+[black "One"]
+[White "Two "2" Too"]
+[Result "0-1"]
+[Adjudicated "Out of time"]
+
+1. g2 a2 2. f2 0-1
+"""
+
+
+def test_tags_and_result_outlive_import_loading_saving_and_export(run, write, monkeypatch):
+    assert "warning" not in run("pgn", "import", write(ADJUDICATED, "a.pgn")).err
+    monkeypatch.setattr("sys.stdin", io.StringIO("save same.json\nb2\nsave longer.json\n"))
+    run("play", "--resume", "a-1.json", "--players", "human")
+    first, same, longer = (run("pgn", "export", f"{name}.json").out for name in ("a-1", "same", "longer"))
+    assert first == same and first.startswith(ADJUDICATED.split("\n")[0]) and first.endswith("2. f2 0-1\n")
+    assert '[White "Two \\"2\\" Too"]\n[Black "One"]\n[Result "0-1"]\n[Adjudicated "Out of time"]\n' in first
+    assert '[Black "One"]\n[Result "*"]\n[FEN' in longer and longer.endswith("b2 *\n")
+    assert run("pgn", "export", run("pgn", "import", write(first, "b.pgn")).out.strip()).out == first
+
+
+@pytest.mark.parametrize(
+    ("text", "result", "warning"),
+    [
+        ("1. g2 ½-½", "1/2-1/2", ""),
+        ('[Result "1-0"]\n1. g2', "1-0", ""),
+        ('[Result "1-0"]\n1. g2 0-1', "1-0", "disagree"),
+        ('[Result "*"]\n1. g2 0-1', "0-1", "disagree"),
+        ('[Result "won"]\n1. g2 *', "*", "`won` is not a result"),
+        ('[FEN "xo5/7/7/7/7/7/7 x"]\n1. a6 *', "1-0", ""),
+        ('[FEN "xo5/7/7/7/7/7/7 x"]\n1. a6 0-1', "0-1", "the moves end the game 1-0, not 0-1"),
+    ],
+)
+def test_the_result_tag_and_the_last_mark_agree_and_doubts_are_told(run, write, text, result, warning):
+    status, _, err = run("pgn", "import", write(text, "a.pgn"))
+    assert (status, "warning:" in err, warning in err) == (0, bool(warning), True)
+    exported = run("pgn", "export", "a-1.json").out
+    assert f'[Result "{result}"]' in exported and exported.endswith(f" {result}\n")

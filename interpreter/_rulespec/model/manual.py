@@ -5,10 +5,14 @@ from collections.abc import Iterator
 
 from _rulespec.model.rules import Rules, written
 from _rulespec.model.step import Step
+from rulespec import limits
 from rulespec.diagnostics import Source, Span
 from rulespec.syntax import indenter, tree
 from rulespec.syntax.parser import declarations_in
 from rulespec.variants import Definition
+
+# Every cell of the largest board.
+MOST_STEPS_LISTED = limits.BOARD_SIDE**2
 
 
 def advice(rules: Rules) -> str:
@@ -50,7 +54,9 @@ def options(rules: Rules) -> Iterator[str]:
 
 def steps_by_name(steps: list[Step]) -> Iterator[str]:
     for name in dict.fromkeys(step.name for step in steps):
-        yield f"{name}: {' '.join(step.text for step in steps if step.name == name)}"
+        texts = [step.text for step in steps if step.name == name]
+        rest = f" … and {len(texts) - MOST_STEPS_LISTED:,} more" if len(texts) > MOST_STEPS_LISTED else ""
+        yield f"{name}: {' '.join(texts[:MOST_STEPS_LISTED])}{rest}"
 
 
 def move_documentation(rules: Rules, name: str) -> str:

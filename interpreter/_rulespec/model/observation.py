@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Sequence
 
-from _rulespec.engines.dealing import Pool, Shuffle, dealt, pools_of, unseen_by
+from _rulespec.engines.dealing import Front, Pool, Shuffle, dealt, pools_of, unseen_by
 from _rulespec.model.position import Position
 from _rulespec.model.snapshot import Snapshot
 from _rulespec.model.step import Step
@@ -55,9 +56,13 @@ class Observation(Snapshot):
             raise PlayError(diagnostic, self.history, f"as {self.viewer} saw it", is_stuck)
         return self._legal
 
-    def sample(self, chance: random.Random) -> Position:
-        """Makes up a position that fits, with the unseen pieces dealt at random."""
-        return self._dealt(chance.shuffle, chance.getrandbits(64))
+    def sample(self, chance: random.Random, spares: Sequence[Front] = ()) -> Position:
+        """Makes up a position that fits, with the unseen pieces dealt at random, or else drawn from `spares`."""
+
+        def draw(fronts: list[Front]) -> None:
+            fronts[:] = chance.choices(spares, k=len(fronts))
+
+        return self._dealt(draw if spares else chance.shuffle, chance.getrandbits(64))
 
     def arranged(self) -> Position:
         """Makes up a position that fits, always the same one."""

@@ -24,6 +24,7 @@ from rulespec.program.slots import CURRENT_MOVE, FILLED, RESTING_AT
 
 MOST_NODES = 50_000
 MOST_REASONS = 3
+MOST_OPTIONS = 12
 _SEPARATORS = re.compile(r"(?:[\s,:>→]|-(?![0-9])|x(?=[a-z][0-9]))*")
 
 
@@ -197,10 +198,13 @@ class _Tracer:
         if not allowed:
             yield self._objection(walk, f"there is nothing to choose for `{name}`", choice.span)
         elif not choice.given:
-            options = listed((self._spellings(choice, taking(value, ""))[0] for value in allowed), "or", 12)
+            named = [self._spellings(choice, taking(value, ""))[0] for value in allowed[:MOST_OPTIONS]]
+            options = listed(named + [""] * (len(allowed) - len(named)), "or", MOST_OPTIONS)
             reason = f"`{name}` is still to be chosen" if walk.has_guessed else f"`{name}` must be {options}"
             yield self._objection(walk, reason, choice.span)
-        for value in dict.fromkeys([*allowed, *self._domain(choice, walk.rest)]):
+        # A plain number reads only as itself, so of a long range there is no need to try the others.
+        is_plain = choice.type == types.NUMBER and not choice.given and not self.program.labels
+        for value in dict.fromkeys([*([] if is_plain else allowed), *self._domain(choice, walk.rest)]):
             for word in self._spellings(choice, taking(value, "")):
                 rest = _after(word, walk.rest)
                 if rest is not None and value in allowed:

@@ -15,7 +15,7 @@ from _rulespec.players.appraisal import Analysis, Budget
 from _rulespec.players.precompile import Precompiler
 from _rulespec.players.searcher import BRIEF_EFFORT, Searcher
 from _rulespec.players.seats import ForfeitError, Strength
-from _rulespec.session.secrecy import imagining
+from _rulespec.session.secrecy import only_imagined
 from _rulespec.session.session import Session
 from rulespec.errors import PlayError, RulesError
 
@@ -74,7 +74,7 @@ class Computers:
         position, chance, budget = session.position, random.Random(session.index), self._strength.of_seat("hard").budget
 
         def think(stop: Stop) -> Analysis:
-            with self._one_at_a_time, imagining():
+            with self._one_at_a_time, only_imagined():
                 return self._mind_for(position.rules).analyse(position, budget, chance, STEPS_ADVISED, stop)
 
         return think

@@ -1,10 +1,11 @@
 """Works out an expression in a game that is being played, telling the player nothing that they may not know."""
 
-import random
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from _rulespec.model import Observation, Position
+from _rulespec.model import Position
 from _rulespec.model.expression import Expression
+from _rulespec.model.imagining import imagined
 from rulespec.errors import RulesError, RulespecError
 
 # An answer is given only if it is the same in this many positions imagined from what the player knows.
@@ -20,20 +21,22 @@ class Answer(NamedTuple):
     cells: set[int]
 
 
-def evaluate(position: Position, player: str, text: str, referee: bool = False) -> Answer:
+def evaluate(
+    position: Position, player: str, text: str, referee: bool = False, earlier: Sequence[Position] = ()
+) -> Answer:
     """Works out an expression with the player as `me`. Only a referee's answer comes from the true position."""
-    expression, observation = Expression(position.rules, text), Observation.of(position, player)
+    expression, seat = Expression(position.rules, text), position.rules.seat_of(player)
 
     def outcome(known: Position) -> str:
         try:
-            return str(expression.value(known, observation.seat))
+            return str(expression.value(known, seat))
         except RulesError as error:
             return str(error)
 
-    chance = random.Random(0)
-    known = position if referee else observation.sample(chance)
+    others = imagined([*earlier, position], seat, IMAGINED_POSITIONS)
+    known = position if referee else next(others)
     first = outcome(known)
-    for _ in range(IMAGINED_POSITIONS if observation.unseen and not referee else 0):
-        if outcome(observation.sample(chance)) != first:
+    for other in others if position.unseen_by(seat) and not referee else ():
+        if outcome(other) != first:
             raise SecretError(f"that depends on pieces that {player} has not seen; play with --referee to look")
-    return Answer(expression.text(known, observation.seat), expression.cells(known, observation.seat))
+    return Answer(expression.text(known, seat), expression.cells(known, seat))

@@ -16,9 +16,10 @@ class Perspective:
         self.scores = changes.public_scores(self.observation)
         self.marks = session.last_turn_marks()
         self.picker = Picker(session.position, steps)
+        self._can_foresee = bool(steps) and not session.view_tells_too_much
         self._previews: dict[Step, Observation | None] = {}
 
     def preview(self, step: Step) -> Observation | None:
         if step not in self._previews:
-            self._previews[step] = changes.foresee(self.observation, step)
+            self._previews[step] = changes.foresee(self.observation, step) if self._can_foresee else None
         return self._previews[step]

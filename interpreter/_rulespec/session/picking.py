@@ -1,10 +1,14 @@
 """Builds a step from picks: cells on the table, and words from a menu."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from _rulespec.model import Position, Step, manual
 from _rulespec.model.picks import Pick, Target, ways_to_pick
+
+MOST_STEPS = 5000
 
 
 class Route(NamedTuple):
@@ -15,13 +19,26 @@ class Route(NamedTuple):
     is_shortcut: bool = False
 
 
+def _in_rounds(steps: list[Step]) -> Iterator[Step]:
+    """Yields the steps with each move taking its turn, so that one with many steps crowds out no other."""
+    by_name = defaultdict[str, list[Step]](list)
+    for step in steps:
+        by_name[step.name].append(step)
+    return filter(None, chain.from_iterable(zip_longest(*by_name.values())))
+
+
 class Picker:
+    """`left_out` counts the steps that can only be typed, where there are too many to offer."""
+
     def __init__(self, position: Position, steps: list[Step]) -> None:
         self.position = position
         self.picked: list[Target] = []
         self.names = list(dict.fromkeys(step.name for step in steps))
         self._options: dict[tuple[bool | Target, ...], dict[Target, list[Route]]] = {}
-        self._routes = [route for step in steps for route in self._routes_of(step)]
+        self._menus: dict[tuple[Target, ...], dict[str, str]] = {}
+        self.left_out = max(0, len(steps) - MOST_STEPS)
+        offered = islice(_in_rounds(steps), MOST_STEPS) if self.left_out else steps
+        self._routes = [route for step in offered for route in self._routes_of(step)]
 
     def _routes_of(self, step: Step) -> Iterator[Route]:
         for picks in ways_to_pick(self.position, step):
@@ -77,8 +94,10 @@ class Picker:
 
     def menu(self) -> dict[str, str]:
         """Gives the words that can be picked next, each with its documentation."""
-        options = self.options().items()
-        return {word: self._documentation(routes[0]) for word, routes in options if isinstance(word, str)}
+        key, options = tuple(self.picked), self.options().items()
+        if key not in self._menus:
+            self._menus[key] = {word: self._documentation(ways[0]) for word, ways in options if isinstance(word, str)}
+        return self._menus[key]
 
     def question(self) -> str:
         """Asks for the next pick: as the rules do, or else by what sort of thing it is."""

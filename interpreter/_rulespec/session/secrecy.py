@@ -4,18 +4,17 @@
 same to them: whatever comes out alike in all of those is no secret.
 """
 
-import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from itertools import pairwise
 
 from _rulespec.model import Observation, Position, Rules
+from _rulespec.model.imagining import imagined
 from _rulespec.model.notation.step_reader import played
 from rulespec.diagnostics import Diagnostic
 from rulespec.errors import PlayError, PositionError, RulesError, RulespecError
 
-IMAGINED_FOR_A_STEP, IMAGINED_FOR_AN_ERROR = 16, 64
+IMAGINED = 32
 TO_SEE = "open the game with --referee to see it"
 
 
@@ -35,23 +34,24 @@ def sees_more(position: Position, seat: int, viewers: Sequence[int]) -> bool:
     return seat >= 0 and any(position.unseen_by(viewer) & ~position.unseen_by(seat) for viewer in viewers)
 
 
-def uncovers(line: Sequence[Position], viewers: Sequence[int]) -> bool:
-    """Tells whether the steps along these positions drew on chance, or told a viewer of a hidden piece."""
+def uncovers(line: Sequence[Position], start: int, viewers: Sequence[int]) -> bool:
+    """Tells whether the steps from that place in the line on drew on chance, or told a viewer of a hidden piece."""
     return any(
-        after.chance != before.chance or any(_tells(before, after, seat) for seat in viewers)
-        for before, after in pairwise(line)
+        line[at].chance != line[at - 1].chance or any(_tells(line, at, seat) for seat in viewers)
+        for at in range(start + 1, len(line))
     )
 
 
-def _tells(before: Position, after: Position, seat: int) -> bool:
+def _tells(line: Sequence[Position], at: int, seat: int) -> bool:
+    before, after = line[at - 1], line[at]
     hidden, still_hidden = before.unseen_by(seat), after.unseen_by(seat)
     if not hidden:
         return False
     if still_hidden.bit_count() < hidden.bit_count() and after.filled.bit_count() >= before.filled.bit_count():
         return True
     try:
-        seen, imagined = _seen(after, [seat]), _imagined(before, seat, IMAGINED_FOR_A_STEP)
-        return any(_seen(played(other, str(after.chapter.step)), [seat]) != seen for other in imagined)
+        seen, others = _seen(after, [seat]), imagined(line[:at], seat, IMAGINED)
+        return any(_seen(played(other, str(after.chapter.step)), [seat]) != seen for other in others)
     except RulespecError:
         return True
 
@@ -65,14 +65,14 @@ def take_back_uncovers(old: Sequence[Position], new: Sequence[Position], viewers
     try:
         alike = [_seen(one, viewers) == _seen(other, viewers) for one, other in zip(old, new, strict=False)]
         if not alike[0]:
-            others = (Position.start(new[0].rules, seed, origin.position) for seed in range(IMAGINED_FOR_A_STEP))
+            others = (Position.start(new[0].rules, seed, origin.position) for seed in range(IMAGINED))
             if any(_seen(other, viewers) != _seen(new[0], viewers) for other in others):
                 return True
     except RulespecError:
         return True
     last = max(0, [*alike, False].index(False) - 1)
     # A line that only goes further is the same game played on.
-    return uncovers(old[last:], viewers) or (not all(alike) and uncovers(new[last:], viewers))
+    return uncovers(old, last, viewers) or (not all(alike) and uncovers(new, last, viewers))
 
 
 def _seen(position: Position, viewers: Sequence[int]) -> list[object]:
@@ -81,13 +81,8 @@ def _seen(position: Position, viewers: Sequence[int]) -> list[object]:
     return [position.said, *((view.text(), view.variables, view.player, view.results, view.scores) for view in views)]
 
 
-def _imagined(position: Position, seat: int, count: int) -> Iterator[Position]:
-    observation, chance = Observation(position, seat), random.Random(0)
-    return (observation.sample(chance) for _ in range(count))
-
-
 @contextmanager
-def imagining() -> Iterator[None]:
+def only_imagined() -> Iterator[None]:
     """Keeps an error in a position made up from the viewer's own view from being taken for one of the game."""
     try:
         yield
@@ -95,16 +90,16 @@ def imagining() -> Iterator[None]:
         raise RulesError(error.diagnostics) from None
 
 
-def censored(error: PlayError, position: Position, viewers: Sequence[int]) -> CensoredError:
-    """Words an error that came up in this position, or in the steps that were tried from it."""
+def censored(error: PlayError, line: Sequence[Position], viewers: Sequence[int]) -> CensoredError:
+    """Words an error that came up at the end of this line, or in the steps that were tried from there."""
 
-    def trial(imagined: Position) -> object:
-        for text in error.steps[len(position.history) :]:
-            imagined = played(imagined, text)
-        return imagined.legal_steps(), imagined.scores
+    def trial(other: Position) -> object:
+        for text in error.steps[len(line) - 1 :]:
+            other = played(other, text)
+        return other.legal_steps(), other.scores
 
     try:
-        others = [other for seat in viewers for other in _imagined(position, seat, IMAGINED_FOR_AN_ERROR)]
+        others = [other for seat in viewers for other in imagined(line, seat, IMAGINED)]
     except RulesError:
         others = []
     return _censored(error, [partial(trial, other) for other in others])
@@ -118,7 +113,7 @@ def discreet_start(rules: Rules, seed: int, text: str | None) -> Position:
     except PlayError as error:
         if not (rules.program.has_secrets or rules.program.chance_in_play):
             raise
-        seeds = range(0 if is_secret_text else IMAGINED_FOR_AN_ERROR)
+        seeds = range(0 if is_secret_text else IMAGINED)
         raise _censored(error, [partial(Position.start, rules, other, text) for other in seeds]) from None
     except PositionError:
         if not is_secret_text:

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from pathlib import Path
 
 import attrs
 
 from _rulespec.model import Observation, Position, Rules, Step
+from _rulespec.model.imagining import spare_fronts
 from _rulespec.model.notation import step_reader
 from _rulespec.model.records import migrated, record_of
 from _rulespec.model.rules import EngineType
@@ -117,6 +119,11 @@ class Session:
         return self.positions[self.index]
 
     @property
+    def line(self) -> list[Position]:
+        """The positions up to now."""
+        return self.positions[: self.index + 1]
+
+    @property
     def rules(self) -> Rules:
         return self.position.rules
 
@@ -143,6 +150,11 @@ class Session:
     def has_secrets(self) -> bool:
         return secrecy.has_secrets(self.position, self.viewers)
 
+    @property
+    def view_tells_too_much(self) -> bool:
+        """Whether the viewer's observation holds a secret: which pieces the unseen ones are."""
+        return bool(spare_fronts(self.line, self.rules.seat_of(self.viewer)))
+
     def peek(self) -> None:
         """Marks the game as peeked at, unless it is only being watched."""
         if self.autosave and not self.peeked:
@@ -153,12 +165,12 @@ class Session:
         """Marks the game as peeked at if it is an earlier one over again, which went on to uncover something."""
         if (self.rules.name, self.seed, self.start_text) != (earlier.rules.name, earlier.seed, earlier.start_text):
             return
-        line, viewers = earlier.positions[: earlier.index + 1], earlier.viewers
+        viewers = earlier.viewers
         if (
             earlier.peeked
             or (earlier.is_seed_shown and self.has_secrets)
             or (self.rules.program.has_secrets and not set(viewers) <= set(self.viewers))
-            or secrecy.take_back_uncovers(line, self.positions[: self.index + 1], viewers)
+            or secrecy.take_back_uncovers(earlier.line, self.line, viewers)
         ):
             self.peek()
 
@@ -166,12 +178,11 @@ class Session:
         """Gives an error as the players may be told it. If it hangs on a secret, the game counts as peeked at."""
         if not isinstance(error, PlayError) or isinstance(error, secrecy.CensoredError):
             return error
-        position = self.positions[min(len(error.steps), len(self.steps))]
-        while position.history != error.steps[: len(position.history)]:
-            position = self.positions[len(position.history) - 1]
-        if not secrecy.has_secrets(position, self.viewers):
+        shared = takewhile(lambda pair: pair[0].text == pair[1], zip(self.steps, error.steps, strict=False))
+        line = self.positions[: len(list(shared)) + 1]
+        if not secrecy.has_secrets(line[-1], self.viewers):
             return error
-        told = error if self.referee else secrecy.censored(error, position, self.viewers)
+        told = error if self.referee else secrecy.censored(error, line, self.viewers)
         if not isinstance(told, secrecy.CensoredError) or told.is_withheld:
             self.peek()
         return told
@@ -273,9 +284,8 @@ class Session:
             index = self._next_decision(index, direction)
         distance = abs(index - self.index)
         if index < self.index and not self.peeked:
-            line = self.positions[index : self.index + 1]
-            knows_seed = self.is_seed_shown and secrecy.has_secrets(line[0], self.viewers)
-            self.peeked = knows_seed or secrecy.uncovers(line, self.viewers)
+            knows_seed = self.is_seed_shown and secrecy.has_secrets(self.positions[index], self.viewers)
+            self.peeked = knows_seed or secrecy.uncovers(self.line, index, self.viewers)
         if distance:
             self.go_to(index)
         return distance
@@ -318,13 +328,13 @@ class Session:
 
     def change_rules(self, rules: Rules) -> None:
         """Plays the steps again under other rules. If those cannot even start, nothing changes."""
-        whole, old, start = self._whole(), self.positions[: self.index + 1], self._start(rules)
+        whole, old, start = self._whole(), self.line, self._start(rules)
         self.seats = (self.seats + ["ai"] * len(rules.players))[: len(rules.players)]
         self.positions, self.steps, self.index = [start], [], 0
         if error := self._follow(whole):
             self._tell_of_cut(whole, error)
         self._is_ended_by_edit |= self.position.over and not old[-1].over
-        self.peeked = self.peeked or secrecy.take_back_uncovers(old, self.positions[: self.index + 1], self.viewers)
+        self.peeked = self.peeked or secrecy.take_back_uncovers(old, self.line, self.viewers)
         self._keep()
 
     def _follow(self, saved: SavedGame) -> RulespecError | None:

@@ -84,8 +84,9 @@ def _rules(repl: Repl, _: str) -> None:
     repl.say("\n".join(manual.summary(repl.session.rules)))
 
 
-def _moves(repl: Repl, _: str) -> None:
-    repl.say("\n".join(manual.steps_by_name(_asked(repl).position.legal_steps())))
+def _moves(repl: Repl, start: str) -> None:
+    steps = [step for step in _asked(repl).position.legal_steps() if step.text.startswith(start) or step.name == start]
+    repl.say("\n".join(manual.steps_by_name(steps)) or f"No legal move begins with `{shortened(start)}`.")
 
 
 def _board(repl: Repl, _: str) -> None:
@@ -105,6 +106,8 @@ def _asked(repl: Repl) -> Session:
 def _hint(repl: Repl, _: str) -> None:
     position = _asked(repl).position
     position.legal_steps()
+    if repl.session.view_tells_too_much and not _as_referee(repl.session):
+        raise CommandError("a hint would use which pieces are hidden, and here that is a secret; play with --referee")
 
     def tell(analysis: Analysis) -> None:
         if repl.session.position is position:
@@ -287,7 +290,8 @@ def _eval(repl: Repl, argument: str) -> None:
 
     if not argument:
         raise CommandError("write `eval EXPR`, as in `eval count(mine)`")
-    answer = evaluate(repl.session.position, repl.session.viewer, argument, _as_referee(repl.session))
+    session = repl.session
+    answer = evaluate(session.position, session.viewer, argument, _as_referee(session), session.line[:-1])
     if answer.cells:
         repl.light(answer.cells)
     repl.say(answer.text, palette.STRONG)
@@ -301,7 +305,7 @@ def _why(repl: Repl, argument: str) -> None:
     referee = _as_referee(repl.session)
     position = repl.session.position if referee or repl.session.position.over else _asked(repl).position
     position.legal_steps()
-    with secrecy.imagining():
+    with secrecy.only_imagined():
         repl.say(explain(position, argument, referee))
 
 
@@ -322,7 +326,7 @@ def _quit(repl: Repl, _: str) -> None:
 
 
 _LOOKING = {
-    "moves": Command(_moves, "", "list the legal moves"),
+    "moves": Command(_moves, "[TEXT]", "list the legal moves, or those that begin so"),
     "hint": Command(_hint, "", "show the best few steps, with their chances"),
     "board": Command(_board, "", "show the board again"),
     "rules": Command(_rules, "", "explain the game"),

@@ -4,6 +4,7 @@ import shutil
 import sys
 from collections.abc import Callable
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
 
 import attrs
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
-LONGEST_MENU = 12
+LONGEST_MENU, MOST_WORDS = 12, 60
 
 
 class LineRepl(Repl):
@@ -165,7 +166,8 @@ class LineRepl(Repl):
             self.say(f"{picker.question()} You can play {listed(map(str, steps), 'or')}.")
             return
         if len(menu) > LONGEST_MENU:
-            self.say(f"  {' '.join(menu)}")
+            rest = f" … `moves TEXT` finds one of all {len(steps):,}" if len(menu) > MOST_WORDS else ""
+            self.say(f"  {' '.join(islice(menu, MOST_WORDS))}{rest}")
             return
         for word, documentation in menu.items():
             self.say(f"  {word}: {documentation}" if documentation else f"  {word}")

@@ -15,6 +15,8 @@ from _rulespec.terminal.commands import offered
 from _rulespec.terminal.repl import Repl
 from rulespec.builtins.registry import BUILTINS
 
+MOST_COMPLETIONS = 400
+
 
 class Words(Completer):
     def __init__(self, repl: Repl) -> None:
@@ -26,13 +28,17 @@ class Words(Completer):
             yield from PathCompleter(expanduser=True).get_completions(Document(argument), complete_event)
             return
         typed = document.get_word_before_cursor(WORD=command != "eval") if space else command
-        for word, note in self._words(command if space else "").items():
-            if word.casefold().startswith(typed.casefold()):
-                yield Completion(safe(word), -len(typed), display_meta=safe(note))
+        words, start = self._words(command if space else ""), typed.casefold()
+        found = [word for word in words if word.casefold().startswith(start)]
+        if len(found) > MOST_COMPLETIONS:
+            # The commands come last. With the least and the greatest, Tab types no more than all the words share.
+            found = [*found[: MOST_COMPLETIONS // 2], min(found), max(found), *found[-MOST_COMPLETIONS // 2 :]]
+        for word in dict.fromkeys(found):
+            yield Completion(safe(word), -len(typed), display_meta=safe(words[word]))
 
     def _words(self, command: str) -> dict[str, str]:
         rules = self.repl.session.rules
-        steps = {str(step): step.name for step in self.repl.legal_steps()}
+        steps = {step.text: step.name for step in self.repl.legal_steps()}
         match command:
             case "":
                 return steps | {name: each.summary for name, each in offered(self.repl).items()}

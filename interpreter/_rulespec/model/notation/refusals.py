@@ -10,6 +10,7 @@ from rulespec.errors import IllegalMoveError, RulespecError, UnreadableMoveError
 from rulespec.program import offsets
 from rulespec.program.grid import CELL_NAME
 
+MOST_GUESSES = 5000
 _FILLER = re.compile(r"[\s,:>→-]+|(?<=[0-9])x(?=[a-z][0-9])")
 
 
@@ -23,7 +24,7 @@ def refusal(position: Position, typed: str, text: str) -> RulespecError:
     words, unknown = _words(position, text)
     if unknown or not words:
         cell = CELL_NAME.match(unknown)
-        guess = closest(text, map(str, steps))
+        guess = closest(text, map(str, steps[:MOST_GUESSES]))
         reason = f": {cell[0]} is off the board" if cell and position.rules.topology.grid.size else ""
         reason = reason or (f" (did you mean `{guess}`?)" if guess else "")
         problem = f"cannot read {quoted} as a move{reason}" if text else "no move was given"
@@ -67,7 +68,8 @@ def _vocabulary(position: Position) -> list[str]:
 
 
 def _first_words(position: Position, step: Step) -> list[str]:
-    given = [str(member) for members in position.givens.members(step).values() for member in members]
+    groups = position.givens.members(step).values() if step.has_given else ()
+    given = [str(member) for members in groups for member in members]
     return [word.casefold() for word in (*step.parts[:1], *given)]
 
 

@@ -74,6 +74,8 @@ def guide(screen: Screen) -> Line:
     if perspective.observation.over:
         return [(palette.ACCENT, status.outcome(perspective.observation)), (palette.FAINT, "  `new` starts another")]
     line: Line = [(palette.STRONG, perspective.picker.question())]
+    if perspective.picker.left_out:
+        line += [(palette.FAINT, f"  {perspective.picker.left_out:,} more can only be typed")]
     shown = {palette.look_of(mark) for mark in _offered(perspective).values()}
     for number, name in enumerate(perspective.picker.names if len(perspective.picker.names) > 1 else ()):
         if (look := palette.look_of(Destination(number))) in shown:

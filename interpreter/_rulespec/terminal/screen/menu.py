@@ -9,9 +9,9 @@ def draw_menu(menu: dict[str, str], cursor: Target | None, width: int, rows: int
     """Draws a list in full; or one line for each word; or the words run on, with the current one explained below."""
     size = max(map(measure, menu), default=0) + 2
     is_list = any(menu.values()) and size < width // 2
-    if is_list and (whole := _listed(menu, cursor, size, width)).height <= rows:
+    if is_list and len(menu) <= rows and (whole := _listed(menu, cursor, size, width)).height <= rows:
         return whole
-    explanations = {word: wrapped([("", text)], width) for word, text in menu.items() if text}
+    explanations = {text: wrapped([("", text)], width) for text in set(menu.values()) if text}
     below = min(rows - 1, max(map(len, explanations.values()), default=0))
     if is_list and len(menu) + 1 + below <= rows:
         canvas = _listed({word: clipped(text, width - size - 1) for word, text in menu.items()}, cursor, size, width)
@@ -19,7 +19,7 @@ def draw_menu(menu: dict[str, str], cursor: Target | None, width: int, rows: int
     else:
         canvas = _run_on(menu, cursor, width, rows - below)
     # Always as tall as the longest, so that nothing moves under the mouse.
-    explanation = [*explanations.get(str(cursor), []), *[[]] * below][:below]
+    explanation = [*explanations.get(menu.get(str(cursor), ""), []), *[[]] * below][:below]
     canvas.paste(Canvas(explanation), 0, canvas.height)
     return canvas
 
@@ -40,14 +40,15 @@ def _listed(menu: dict[str, str], cursor: Target | None, size: int, width: int) 
 
 def _run_on(menu: dict[str, str], cursor: Target | None, width: int, rows: int) -> Canvas:
     """Draws the words one after another: only the page that the cursor is on."""
-    canvas, x, y = Canvas(), 0, 0
+    boxes, x, y = dict[Target | None, Box](), 0, 0
     for word in menu:
         size = measure(word) + 2
         x, y = (0, y + 1) if x and x + size > width else (x, y)
-        draw_button(canvas, x, y, word, word == cursor)
-        canvas.places[word] = Box(x, y, size, 1)
+        boxes[word] = Box(x, y, size, 1)
         x += size + 1
-    page = canvas.places[cursor].y // rows if cursor in menu else 0
-    shown = Canvas()
-    shown.paste(canvas, 0, 0, Box(0, page * rows, width, rows))
-    return shown
+    canvas, top = Canvas(), boxes[cursor].y // rows * rows if cursor in boxes else 0
+    for word in menu:
+        if top <= (box := boxes[word]).y < top + rows:
+            draw_button(canvas, box.x, box.y - top, word, word == cursor)
+            canvas.places[word] = Box(box.x, box.y - top, box.width, 1)
+    return canvas
