@@ -62,7 +62,7 @@ EXPRESSION_RULES: list[Rule] = [
     (f"({_any_of(sorted({*BUILTINS, *REDUCERS, 'inherited'}))})", (Name.Builtin,)),
     (f"({_NAME})", (Name,)),
     (rf"(\n|(?:{_GAP}|[\u200b\ufeff])+)", (Whitespace,)),
-    (r"(.)", (Error,)),
+    (r"(„.*|.)", (Error,)),
 ]
 
 

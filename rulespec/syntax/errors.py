@@ -125,7 +125,7 @@ def text_in_braces(quote: Span) -> RulesError:
 
 
 def _stray(word: Word) -> RulesError:
-    if word.text in '"“”„':
+    if word.text[0] in '"“”„':
         return mistake(word.span, "this text has no closing quote", 'end it with `"` on the same line')
     name = unicodedata.name(word.text, f"U+{ord(word.text):04X}").lower()
     plain = unicodedata.normalize("NFKC", word.text)

@@ -55,7 +55,7 @@ def lines_of(words: Iterable[Word]) -> list[Line]:
 def check_brackets(line: Line) -> None:
     opened: list[Word] = []
     for word in line:
-        if word.type == "STRAY" and word.text in "\"“”„'":
+        if word.type == "STRAY" and word.text[0] in "\"“”„'":
             return
         if word.text in CLOSERS:
             opened.append(word)

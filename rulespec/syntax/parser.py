@@ -60,7 +60,8 @@ def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
     signs = "|".join(map(re.escape, sorted((text for text in fixed if not text.isalpha()), key=len, reverse=True)))
     ignored = "|".join(terminals[name].value for name in grammar().lexer_conf.ignore)
     named = "|".join(f"(?P<{name}>{terminals[name].value})" for name in ("NAME", "NUMBER", "STRING", NEWLINE))
-    return re.compile(f"{ignored}|{named}|(?P<STRAY>{signs}|.)"), fixed
+    # A `„` that is never closed takes the rest of its line, which would otherwise be searched again from each later one.
+    return re.compile(f"{ignored}|{named}|(?P<STRAY>{signs}|„.*|.)"), fixed
 
 
 def words_of(span: Span) -> list[Word]:

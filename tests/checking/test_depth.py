@@ -51,6 +51,8 @@ def beneath(frames, work):
 
 @pytest.fixture(autouse=True)
 def _a_host_that_gives_no_help(monkeypatch):
+    # Python's own importing needs more frames than these tests leave it.
+    rulespec.load("tic_tac_toe")
     limit = sys.getrecursionlimit()
     sys.setrecursionlimit(1000)
     with monkeypatch.context() as patch:

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 # A file that is only ever included has no such line, and is tested through the game that includes it.
-_HEADER = re.compile(r"^\ufeff?game\b", re.MULTILINE)
+_HEADER = re.compile(r"^\ufeff?(added +)?game\b", re.MULTILINE)
 
 
 def _count(text: str) -> int:

@@ -99,4 +99,7 @@ class Project:
 
 
 def _has_header(source: Source) -> bool:
-    return any(lines[0][0].text == "game" for lines in outline(source).declarations)
+    return any(
+        [word.text for word in lines[0][:2] if word.text != "added"][:1] == ["game"]
+        for lines in outline(source).declarations
+    )
