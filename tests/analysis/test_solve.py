@@ -82,9 +82,10 @@ def test_it_says_unknown_when_the_memory_is_full(run):
     assert report["safe_for"] >= 4
 
 
-def test_it_says_unknown_when_the_rules_fail(run, write):
+def test_it_tells_the_line_in_which_the_rules_fail(run, write):
     name = write('game "G"\nplayers a, b\nvar n = 2\nmove go: set n = n - 1 + 0 / n\nend never when n > 5')
-    assert "unknown, since the rules fail" in run("solve", name).out
+    status, _, err = run("solve", name)
+    assert (status, "division by zero" in err, "after the steps: go go go\n" in err) == (1, True, True)
 
 
 @pytest.mark.parametrize(("name", "why"), [("pig", "has chance"), ("pocket_cats", "has hidden pieces")])

@@ -13,22 +13,20 @@ from _rulespec.analysis import batches
 from _rulespec.analysis.tallies import Tally
 from _rulespec.engines.choice import PLAIN, STEPS_WORTH_COMPILING_FOR, EngineChoice
 from _rulespec.model import Position, Rules
-from _rulespec.model.playouts import retraced
-from _rulespec.players.seats import ForfeitError, Seat, Strength, at_random, computer_seat
+from _rulespec.model.playouts import played_out, retraced
+from _rulespec.players.seats import ForfeitError, Seat, Strength, computer_seat
 from rulespec import limits
 
 if TYPE_CHECKING:
     from _rulespec.engines.native.playouts import Batch, Playouts
 
 GAMES_TO_JUDGE_BY = 3
-# A turn can go on for ever too, one step after another.
-MOST_STEPS_IN_A_TURN = limits.TURNS
 
 
 def play_on(position: Position, seats: Sequence[Seat], chance: random.Random, max_turns: int) -> tuple[Position, str]:
     """Plays a game on. Gives the last position, and why whoever is asked there forfeits, if they do."""
     turn, steps_in_turn = position.turns, 0
-    while not position.over and turn < max_turns and steps_in_turn < MOST_STEPS_IN_A_TURN:
+    while not position.over and turn < max_turns and steps_in_turn < limits.STEPS_IN_A_TURN:
         try:
             position = position.after(seats[position.asked](position, chance))
         except ForfeitError as error:
@@ -84,7 +82,7 @@ class Simulation:
             return self.choice.engine == "native"
         steps = 0
         for number in range(min(games, GAMES_TO_JUDGE_BY)):
-            steps += max(1, len(self._plain_game([at_random] * len(self.seats), number)[0].history))
+            steps += max(1, played_out(*self._begun(number), self.max_turns)[1])
             if steps * games > STEPS_WORTH_COMPILING_FOR * GAMES_TO_JUDGE_BY:
                 return True
         return False
@@ -97,9 +95,15 @@ class Simulation:
 
         return self.choice.compiled(compile) if self.is_random else None
 
-    def _plain_game(self, seats: Sequence[Seat], number: int) -> tuple[Position, str]:
+    def _begun(self, number: int) -> tuple[Position, random.Random]:
         chance = random.Random(f"{self.seed} {number}")
-        return play_on(Position.start(self.rules, chance.getrandbits(32)), seats, chance, self.max_turns)
+        return Position.start(self.rules, chance.getrandbits(32)), chance
+
+    def _plain_game(self, seats: Sequence[Seat], number: int) -> tuple[Position, str]:
+        start, chance = self._begun(number)
+        if self.is_random:
+            return played_out(start, chance, self.max_turns)[0], ""
+        return play_on(start, seats, chance, self.max_turns)
 
     def _plainly(self, seats: Sequence[Seat], numbers: range) -> Tally:
         tally, started = Tally.of(self.rules), time.perf_counter()
@@ -122,5 +126,5 @@ class Simulation:
         for number in batch.left:
             *_, position = retraced(self.rules, playouts, number)
             chance = random.Random(f"{self.seed} {number}")
-            tally.add(play_on(position, [at_random] * len(self.seats), chance, self.max_turns)[0])
+            tally.add(played_out(position, chance, self.max_turns)[0])
         return tally

@@ -1,6 +1,7 @@
 """Proves the result of best play, in an open game with no chance."""
 
 import time
+from collections.abc import Callable
 
 import attrs
 
@@ -13,7 +14,12 @@ from rulespec.errors import RulespecError
 
 MEGABYTE, USUAL_MEGABYTES = 1 << 20, 1024
 SECONDS_FOR_THE_BEST_LINE = 5
-FULL, STOPPED, INTERRUPTED, TOO_DEEP, RULES_FAIL = "memory", "time", "interrupted", "depth", "rules"
+FULL, STOPPED, INTERRUPTED, TOO_DEEP = "memory", "time", "interrupted", "depth"
+_NO_ROOM = "room"
+
+
+class _NoRoomError(Exception):
+    """The simulator gave up, though the rules are sound."""
 
 
 @attrs.frozen
@@ -36,7 +42,10 @@ class Solution:
 def solve(
     position: Position, choice: EngineChoice, megabytes: int = USUAL_MEGABYTES, seconds: float | None = None
 ) -> Solution:
-    """Solves a position for whoever is asked, against all the others together. Ctrl-C gives "unknown"."""
+    """Solves a position for whoever is asked, against all the others together. Ctrl-C gives "unknown".
+
+    Raises PlayError if the rules fail in a line that it tries.
+    """
     program = position.rules.program
     if not is_open(program):
         why = "hidden pieces" if program.has_secrets else "chance"
@@ -45,11 +54,14 @@ def solve(
         raise RulespecError("the game is over already in that position")
 
     def attempt(choice: EngineChoice, most_effort: int | None = None) -> Solution:
-        return _Solver(position, simulator_for(program, choice), megabytes, seconds, most_effort).solve()
+        found = _Solver(position, simulator_for(program, choice), megabytes, seconds, most_effort).solve()
+        if found.reason == _NO_ROOM and found.engine == "native":
+            return attempt(PLAIN)
+        return attrs.evolve(found, reason=TOO_DEEP) if found.reason == _NO_ROOM else found
 
     if choice.engine == "auto":
         quickly = attempt(PLAIN, STEPS_WORTH_COMPILING_FOR // 4)
-        if quickly.reason in (INTERRUPTED, RULES_FAIL) or quickly.shortest or quickly.result == "draw":
+        if quickly.reason == INTERRUPTED or quickly.shortest or quickly.result == "draw":
             return quickly
     return attempt(choice)
 
@@ -80,7 +92,19 @@ class _Solver:
             found = self._proof()
         except KeyboardInterrupt:
             found = Solution("unknown", reason=INTERRUPTED)
+        except _NoRoomError:
+            found = Solution("unknown", reason=_NO_ROOM)
         return attrs.evolve(found, safe_for=self._safe_for, positions=self._prover.used, engine=self._simulator.engine)
+
+    def _run(self, search: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
+        prover, found = self._prover, self._simulator.run(search, *arguments, stop=stop)
+        if prover.rules_failed:
+            follow(self._simulator, self._position, prover.line[: prover.failed_after]).legal_steps()
+            raise _NoRoomError
+        return found
+
+    def _play(self, slot: int, step: int) -> None:
+        self._run(self._prover.played, slot, step)
 
     def _ask(self, result: int) -> None:
         """Sets the prover one of the two questions."""
@@ -94,14 +118,13 @@ class _Solver:
             steps = min(max(1, 2 * steps), DEEPEST)
             for result in list(open_questions):
                 self._ask(result)
-                found = self._simulator.run(prover.forces, 0, steps, 0, stop=self._stop)
+                found = self._run(prover.forces, 0, steps, 0, stop=self._stop)
                 if found > 0:
                     return self._forced("win" if result == WON else "loss")
-                if found == NEVER or self._simulator.run(prover.holds_out, 0, steps // 2, stop=self._stop):
+                if found == NEVER or self._run(prover.holds_out, 0, steps // 2, stop=self._stop):
                     open_questions.remove(result)
                 elif prover.gave_up:
-                    reason = RULES_FAIL if prover.rules_failed else STOPPED if self._stop() else FULL
-                    return Solution("unknown", reason=reason)
+                    return Solution("unknown", reason=STOPPED if self._stop() else FULL)
             self._safe_for = steps
         return Solution("unknown", reason=TOO_DEEP) if open_questions else self._drawn()
 
@@ -114,7 +137,7 @@ class _Solver:
             while steps > 1 and (fewer := self._search(slot, None, steps - 1)) > 0:
                 steps = fewer
             choices = self._steps(slot)
-            known = {step: simulator.run(prover.after, slot, step, DEEPEST + 1, False, 0) for step in choices}
+            known = {step: self._run(prover.after, slot, step, DEEPEST + 1, False, 0) for step in choices}
             if prover.attackers >> simulator.asked(slot) & 1:
                 best = min((step for step in choices if known[step] > 0), key=known.__getitem__)
             else:
@@ -122,7 +145,7 @@ class _Solver:
                 lasting = (step for step in choices if steps == 1 or self._search(slot, step, steps - 1) == NOT_YET)
                 best = next(lasting, choices[0])
             line.append(best)
-            simulator.play(slot + 1, slot, best)
+            self._play(slot, best)
             steps = known[best] - 1
         return Solution(result, self._as_text(line), shortest=not prover.gave_up)
 
@@ -130,8 +153,8 @@ class _Solver:
         if self._prover.gave_up:
             return NOT_YET
         if step is None:
-            return self._simulator.run(self._prover.forces, slot, steps, 0, stop=self._stop)
-        return self._simulator.run(self._prover.after, slot, step, steps, True, 0, stop=self._stop)
+            return self._run(self._prover.forces, slot, steps, 0, stop=self._stop)
+        return self._run(self._prover.after, slot, step, steps, True, 0, stop=self._stop)
 
     def _drawn(self) -> Solution:
         """Finds a line in which each side plays the steps by which it was shown not to lose."""
@@ -141,8 +164,8 @@ class _Solver:
                 return Solution("draw", self._as_text(line), endless=True)
             met.add(key)
             self._ask(LOST if simulator.asked(slot) == prover.seat else WON)
-            line.append(simulator.run(prover.safest, slot, 0, simulator.list_steps(slot, 0)))
-            simulator.play(slot + 1, slot, line[-1])
+            line.append(self._run(prover.safest, slot, 0, simulator.list_steps(slot, 0)))
+            self._play(slot, line[-1])
         return Solution("draw", self._as_text(line))
 
     def _steps(self, slot: int) -> list[int]:

@@ -54,7 +54,6 @@ def _verdict(position: Position, found: solver.Solution) -> str:
         solver.STOPPED: "the time is up",
         solver.INTERRUPTED: "it was interrupted",
         solver.TOO_DEEP: "it looks no further ahead",
-        solver.RULES_FAIL: "the rules fail in some line of play; `rulespec test` can find one",
     }[str(found.reason)]
     safe = f". Nobody can force a win within {counted(found.safe_for, 'step')}" if found.safe_for else ""
     return f"unknown, since {why}{safe}"

@@ -75,8 +75,8 @@ def read_alike(program: Program, candidate: Candidate, name: str, text: str) -> 
 def may_read_alike(program: Program, start: int) -> bool:
     """Tells whether two steps from that node might have one text. Where they cannot, no engine need compare them.
 
-    Two steps part at some choice, whose members read differently. That can be undone by a `written`, by a member that
-    is spelled `skip`, or by a `given` that leads to different questions.
+    Two steps part at some choice, whose members read differently. That can be undone by a `written`, or by a
+    member that is spelled `skip` or has a colon in it.
     """
     nodes, reached, pending = program.graph.nodes, {start: None}, [start]
     while pending:
@@ -90,17 +90,15 @@ def may_read_alike(program: Program, start: int) -> bool:
     labels = [node.action for node in asked if isinstance(node.action, code.Label)]
     has_may = any(isinstance(node.action, code.May) for node in asked)
     forks = any(sum(nodes[target].continues for target in successors(node)) > 1 for node in asked)
-    if forks and any(choose.given for choose in choices):
-        return True
     spellings = [text for choose in choices for text in _spellings(program.components, choose.type)]
     if any(":" in text or (has_may and text == "skip") for text in spellings):
         return True
     if not labels or not (choices or has_may):
         return False
-    if has_may or any(isinstance(node.action, Branch) for node in asked) or len(labels) > 1:
+    if has_may or forks or any(isinstance(node.action, Branch) for node in asked) or len(labels) > 1:
         return True
     chosen = {choose.var for choose in choices if not choose.given}
-    return forks or not (chosen <= set(labels[0].values) and _is_legible(program, labels[0]))
+    return not (chosen <= set(labels[0].values) and _is_legible(program, labels[0]))
 
 
 def _spellings(components: Components, type: Type) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from _rulespec.engines.candidates import Candidate, answers, last_node, without_givens
+from _rulespec.engines.candidates import Candidate, answers, last_node, move_of, without_givens
 from _rulespec.engines.protocol import Engine
 from _rulespec.engines.step_text import name_of, parts_of, read_alike, text_of
 from rulespec.program import code
@@ -119,6 +119,12 @@ class Namer:
         if len(known.texts) < len(known.steps) and len({step.text for step in steps}) < len(steps):
             return self._told_apart(steps)
         return steps
+
+    def among(self, candidate: Candidate, legal: list[Candidate], data: Data) -> Step:
+        """Makes one legal step. It names the others only if they are of several moves, and so might read like it."""
+        if move_of(self.program, legal[0]) == move_of(self.program, legal[-1]):
+            return self.named(candidate, data)
+        return self.legal(data)[legal.index(candidate)]
 
     def _learn(self, known: _Known, candidates: list[Candidate], data: Data) -> None:
         if len(known.steps) > MOST_REMEMBERED:

@@ -1,9 +1,10 @@
 """Fills the cache of machine code from another process, so that a screen does not wait for the compiler."""
 
+import os
 import pickle
 import subprocess
 import sys
-import tempfile
+import threading
 import weakref
 from contextlib import suppress
 
@@ -13,16 +14,21 @@ from _rulespec.players.searcher import Searcher
 
 
 class Precompiler:
-    """Starts the process, which ends when this is dropped. If it fails, whoever compiles next learns why."""
+    """Starts the process, which ends when this is dropped, or when its input closes because this process has died.
+
+    If it fails, whoever compiles next learns why.
+    """
 
     def __init__(self, rules: Rules) -> None:
         self._child = None
-        with suppress(OSError), tempfile.TemporaryFile() as file:
-            pickle.dump(rules, file)
-            file.seek(0)
+        with suppress(OSError):
             command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
-            self._child = subprocess.Popen(command, stdin=file, stdout=nowhere, stderr=nowhere, start_new_session=True)
-            weakref.finalize(self, _end, self._child)
+            child = self._child = subprocess.Popen(
+                command, bufsize=0, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, start_new_session=True
+            )
+            # The rules may not fit the pipe, and the child takes a while to start reading.
+            threading.Thread(target=_send, args=(child, pickle.dumps(rules)), daemon=True).start()
+            weakref.finalize(self, _end, child)
 
     def is_done_within(self, seconds: float) -> bool:
         try:
@@ -33,10 +39,23 @@ class Precompiler:
         return True
 
 
+def _send(child: subprocess.Popen[bytes], packed: bytes) -> None:
+    with suppress(OSError, ValueError):
+        while packed and child.stdin:
+            packed = packed[child.stdin.write(packed) :]
+
+
 def _end(child: subprocess.Popen[bytes]) -> None:
-    child.kill()
-    child.wait()
+    with child:
+        child.kill()
+
+
+def _exit_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
 
 
 if __name__ == "__main__":
-    Searcher(pickle.load(sys.stdin.buffer), EngineChoice("native"))
+    received = pickle.load(sys.stdin.buffer)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    Searcher(received, EngineChoice("native"))

@@ -2,11 +2,12 @@
 
 import random
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import attrs
 
-from _rulespec.engines.choice import EngineChoice
+from _rulespec.engines.choice import PLAIN, EngineChoice
 from _rulespec.engines.protocol import DisagreementError
 from _rulespec.engines.simulator import OVER
 from _rulespec.model import Position, Rules
@@ -31,11 +32,14 @@ class Decision(NamedTuple):
 
 @attrs.frozen
 class Played:
-    """One game. `last` has no history, and is not over if it was cut off. Like games have the same `course`."""
+    """One game. `last` has no history, and is not over if it was cut off.
+
+    Like games have the same `course`. It is None where chance has a hand, which makes each game a trial of its own.
+    """
 
     last: Position
     decisions: list[Decision]
-    course: tuple[object, ...]
+    course: list[int] | None
 
 
 class SelfPlay:
@@ -53,12 +57,13 @@ class SelfPlay:
         Each step's effort varies, or a search by depth would repeat itself.
         With `explore`, steps outside a turn are random. Raises PlayError if the rules fail.
         """
-        simulator = self._simulator
+        simulator, luck = self._simulator, chance.getstate()
         start = Position.start(self._rules, chance.getrandbits(32))
         simulator.begin(start.data, chance.getrandbits(64))
         simulator.copy(REAL, 0)
         seat, steps, decisions = simulator.asked(REAL), list[int](), list[Decision]()
-        while seat >= 0 and simulator.turns(REAL) < max_turns and len(steps) < limits.TURNS + 10 * max_turns:
+        turn, turn_began = start.turns, 0
+        while seat >= 0 and turn < max_turns and len(steps) - turn_began < limits.STEPS_IN_A_TURN:
             offered = simulator.list_steps(REAL, 0)
             if offered < 1:
                 break
@@ -75,13 +80,23 @@ class SelfPlay:
             leader = self._leader() if following >= 0 or following == OVER else -1
             decisions.append(Decision(move, offered, leader))
             seat = following
+            if simulator.turns(REAL) != turn:
+                turn, turn_began = simulator.turns(REAL), len(steps)
         else:
             if seat >= 0 or seat == OVER:
-                course = simulator.key(REAL), steps
+                course = None if start.uses_chance else steps
                 return Played(Position(self._rules, simulator.data(REAL)), decisions, course)
         # The plain engine can say what went wrong.
         follow(simulator, start, steps).legal_steps()
-        raise DisagreementError("a game fails in machine code only")
+        if simulator.engine == "core":
+            raise DisagreementError("a game fails only in a search")
+        # Nothing did, so machine code ran out of room.
+        chance.setstate(luck)
+        return self._plain.play(chance, efforts, max_turns, explore)
+
+    @cached_property
+    def _plain(self) -> "SelfPlay":
+        return SelfPlay(self._rules, PLAIN)
 
     def _leader(self) -> int:
         worth = self._simulator.score if self._rules.program.score else self._simulator.hint

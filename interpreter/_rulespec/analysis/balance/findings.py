@@ -1,9 +1,11 @@
 """What the figures say, in plain words. A difference is claimed only where the interval shows it."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 
 from _rulespec.analysis.balance.figures import UNFINISHED, Figure, Run
 from _rulespec.analysis.balance.study import LONGER
+from rulespec import limits
 from rulespec.diagnostics import counted, listed
 
 Figures = Mapping[tuple[str, ...], Figure]
@@ -100,7 +102,10 @@ def _skill(run: Run, figures: Figures) -> Iterator[str]:
 def _endings(run: Run, figures: Figures) -> Iterator[str]:
     endings = _under(figures, "endings")
     if unfinished := endings.pop(UNFINISHED, None):
-        yield f"{unfinished} of games were cut off after {counted(run.study.max_turns, 'turn')}, for half a point."
+        limit = counted(run.study.max_turns, "turn")
+        if not run.counts["length", run.study.max_turns]:
+            limit = f"{limits.STEPS_IN_A_TURN:,} steps of one turn"
+        yield f"{unfinished} of games were cut off after {limit}, for half a point."
     usual = max(endings, key=lambda name: endings[name].estimate.value, default="")
     if len(endings) > 1 and endings[usual].estimate.value:
         yield f"The most common ending is `{usual}`, in {endings[usual]} of games."
@@ -114,9 +119,12 @@ def _moves(run: Run, figures: Figures) -> Iterator[str]:
 
 
 def _variety(run: Run, figures: Figures) -> Iterator[str]:
-    courses = run.values_of("course")
-    if len(courses) < FEW_COURSES * sum(courses.values()):
-        alike = f"Only {len(courses)} of {sum(courses.values())} games were different"
+    """Warns of a computer that repeats itself, unless the game has few other courses for it to take."""
+    courses = {key[1:]: count for key, count in run.counts.items() if key[0] == "course"}
+    share_of_random_games = math.fsum(likelihood for _, likelihood in courses)
+    if len(courses) < FEW_COURSES * sum(courses.values()) and share_of_random_games < FEW_COURSES:
+        games = f"{'the first ' if sum(courses.values()) < run.games else ''}{sum(courses.values())} games"
+        alike = f"Only {len(courses)} of {games} were different"
         yield f"{alike}, so these figures tell of the computer's habits too; try another --effort."
 
 

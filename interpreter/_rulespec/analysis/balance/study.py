@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import itertools
+import math
 import random
 from collections import Counter
 from collections.abc import Callable
@@ -52,8 +53,9 @@ class Study:
             chance, efforts = random.Random(f"{self.seed} {number}"), [self.effort] * seats
             played = players.play(chance, efforts, self.max_turns, self.explore)
             self._count_game(counts, played)
-            if number < GAMES_TOLD_APART:
-                counts["course", hashlib.blake2b(repr(played.course).encode(), digest_size=8).digest()] += 1
+            if number < GAMES_TOLD_APART and played.course is not None:
+                digest = hashlib.blake2b(repr(played.course).encode(), digest_size=8).digest()
+                counts["course", digest, math.prod(1 / each.offered for each in played.decisions)] += 1
             if number < GAMES_WITH_A_TWIN:
                 efforts[number % seats] *= LONGER
                 twin = players.play(chance, efforts, self.max_turns, self.explore)

@@ -110,11 +110,11 @@ def join(one: Shape, other: Shape) -> Shape:
             return Members(join(one.mask, other.mask))
         case Counting(), Counting():
             return Counting(join(one.low, other.low), join(one.high, other.high))
-    one, other = _as_queue(one), _as_queue(other)
+    one, other = as_queue(one), as_queue(other)
     return Queue(max(one.capacity, other.capacity), join(one.element, other.element))
 
 
-def _as_queue(sequence: Shape) -> Queue:
+def as_queue(sequence: Shape) -> Queue:
     """Gives the shape of any sequence once it is kept in memory."""
     match sequence:
         case tuple():
@@ -127,7 +127,7 @@ def _as_queue(sequence: Shape) -> Queue:
 
 
 def element_of(sequence: Shape) -> Shape:
-    return _as_queue(sequence).element
+    return as_queue(sequence).element
 
 
 def shape_of_constant(value: Constant | range) -> Shape:
@@ -178,13 +178,13 @@ def _result(operation: code.Apply, arguments: list[Shape]) -> Shape:
         case Op.REST:
             if isinstance(first, Counting):
                 return Counting(Whole(NUMBER.top, whole(first.low).least), first.high)
-            return _as_queue(first) if isinstance(first, tuple) else first
+            return as_queue(first) if isinstance(first, tuple) else first
         case Op.MEMBERS:
             return Members(whole(first))
         case Op.COUNTING:
             return Counting(*map(whole, arguments))
         case Op.OFFSETS:
-            return _as_queue(Members(first))
+            return as_queue(Members(first))
         case Op.TURN:
             return _whole_rings(first)
         case Op.SCALE:
@@ -254,7 +254,7 @@ class Shapes:
                 sequence = self._of(expression.sequence)
                 self._put(expression.var, element_of(sequence))
                 self._of(expression.key)
-                return _as_queue(sequence)
+                return as_queue(sequence)
             case code.Call(function=callee):
                 return self._of(callee.body) if self._needs_visit(callee, expression.arguments) else self[callee.body]
             case code.Before():

@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import os
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module
@@ -14,6 +15,8 @@ from _rulespec.folders import write_atomically
 from rulespec.syntax.parser import cache_folder
 
 MOST_CACHED = 200
+# Threads that want the same code wait for the first to make it.
+_MAKING = threading.Lock()
 
 
 def this_machine() -> ModuleType:
@@ -41,10 +44,10 @@ def cached(key: object, make: Callable[[], bytes]) -> bytes:
     """Gives the bytes kept under that key, making and keeping them if there are none."""
     whole_key = repr((key, compiler_stamp(), this_machine().identity()))
     path = cache_folder() / "native" / hashlib.sha256(whole_key.encode()).hexdigest()[:32]
-    body = _read(path)
-    if body is None:
-        body = make()
-        _write(path, body)
+    if (body := _read(path)) is None:
+        with _MAKING:
+            if (body := _read(path)) is None:
+                _write(path, body := make())
     return body
 
 

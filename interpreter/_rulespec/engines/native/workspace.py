@@ -33,13 +33,16 @@ TRACE, TRACE_WORDS = POSITIONS + MOST_POSITIONS, 1 << 19
 TRACE_HEAD = 2
 # Listed steps, each as a header of RECORD_HEAD words and then, for each choice, its node and its answer.
 RECORDS, RECORD_WORDS = TRACE + TRACE_WORDS, 1 << 21
-RECORD_LENGTH, RECORD_WORTH, RECORD_KEY, RECORD_HEAD = range(4)
+RECORD_LENGTH, RECORD_WORTH, RECORD_KEY, RECORD_TEXT, RECORD_HEAD = range(5)
 LONGEST_STEP = 256
 # A stack of copies of states.
 FRAMES, FRAME_WORDS = RECORDS + RECORD_WORDS, 1 << 21
 DEEPEST = 200
+# The digests of some steps' texts, and a table twice as long.
+TEXTS, MOST_TEXTS = FRAMES + FRAME_WORDS, 1 << 20
+TEXTS_TABLE = TEXTS + MOST_TEXTS
 # From here on, each place in the code that needs a buffer has its own.
-BUFFERS = FRAMES + FRAME_WORDS
+BUFFERS = TEXTS_TABLE + 2 * MOST_TEXTS
 # A simulator's first buffers: listed steps, the records of some of them, and then its slots.
 STEPS = BUFFERS
 KEPT, MOST_KEPT, KEPT_WORDS = STEPS + MOST_STEPS, 1 << 12, 32

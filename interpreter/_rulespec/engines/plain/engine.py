@@ -187,6 +187,11 @@ class PlainEngine(Engine):
         except Refused as error:
             raise self._explained(error) from None
 
+    @property
+    def met_a_limit(self) -> bool:
+        """Whether the last call failed only after much work."""
+        return min(self._globals["fuel"], self._globals["tries"], self._look_ahead.left) < 0
+
     def _refuel(self) -> None:
         counters = self._globals
         counters["fuel"], counters["tries"], counters["says"] = limits.ROUNDS, MOST_TRIES, limits.SAYS

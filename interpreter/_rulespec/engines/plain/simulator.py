@@ -31,6 +31,8 @@ class PlainSimulator(Simulator):
         self._slots: list[Data] = [()] * simulator.SLOT_COUNT
         self._chance = random.Random(0)
         self._stop: Stop | None = None
+        # A search ends at the first limit of the rules that it meets, since meeting one can take a second.
+        self._is_searching = self._is_worn_out = False
         self._number = number = functools.lru_cache(1 << 16)(lambda step: _digest(without_givens(program, step)))
         self._listed = functools.lru_cache(512)(lambda data: {number(step): step for step in engine.candidates(data)})
 
@@ -38,13 +40,19 @@ class PlainSimulator(Simulator):
         return kernel
 
     def run(self, kernel: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
-        self._stop = stop
+        self._stop, self._is_searching = stop, True
         try:
             return kernel(*arguments)
         except KeyboardInterrupt:
             # A deep search has gone on in another thread, which did not hear it.
             self._stop = lambda: True
             raise
+        finally:
+            self._is_searching = self._is_worn_out = False
+
+    def _failed(self) -> int:
+        self._is_worn_out |= self._is_searching and self._engine.met_a_limit
+        return FAILED
 
     def begin(self, data: Data, seed: int) -> None:
         self._slots[0] = data
@@ -71,10 +79,12 @@ class PlainSimulator(Simulator):
         return simulator.OVER if asked < 0 else asked
 
     def list_steps(self, slot: int, at: int) -> int:
+        if self._is_worn_out:
+            return FAILED
         try:
             listed = self._listed(self._slots[slot])
         except RulesError:
-            return FAILED
+            return self._failed()
         if at + len(listed) > MOST_STEPS:
             return FAILED
         for index, step in enumerate(listed, at):
@@ -85,19 +95,24 @@ class PlainSimulator(Simulator):
         try:
             self._slots[to] = self._engine.play(self._slots[source], self.candidate(source, step))
         except (RulesError, KeyError):
-            return FAILED
+            return self._failed()
         return self.asked(to)
 
     def play_out(self, slot: int, turns: int) -> int:
         data, steps = self._slots[slot], 0
         last_turn = data[TURNS] + turns
         try:
-            while data[ASKED] >= 0 and data[TURNS] < last_turn and steps < limits.TURNS and not self.is_stopped():
+            while (
+                data[ASKED] >= 0
+                and data[TURNS] < last_turn
+                and steps < limits.STEPS_IN_A_TURN
+                and not self.is_stopped()
+            ):
                 if not (candidates := self._engine.candidates(data)):
                     return FAILED
                 data, steps = self._engine.play(data, self._chance.choice(candidates)), steps + 1
         except RulesError:
-            return FAILED
+            return self._failed()
         self._slots[slot] = data
         return steps
 
@@ -137,4 +152,4 @@ class PlainSimulator(Simulator):
         return self._chance.randrange(count)
 
     def is_stopped(self) -> int:
-        return self._stop is not None and self._stop()
+        return self._is_worn_out or (self._stop is not None and self._stop())

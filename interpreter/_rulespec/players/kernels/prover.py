@@ -34,6 +34,8 @@ class Prover:
     def __init__(self, game: Simulator, entries: int) -> None:
         self.game, self.entries = game, entries
         self.facts, self.merits = whole_numbers(2 * entries), whole_numbers(MERITS)
+        # The steps from slot 0. Once the rules have failed, the first `failed_after` of them lead there.
+        self.line, self.failed_after = whole_numbers(SLOT_COUNT), 0
         self.attackers = self.seat = self.result = self.used = self.effort = self.traversal = self.loose_ends = 0
         self.gave_up = self.rules_failed = False
 
@@ -68,19 +70,28 @@ class Prover:
     def is_wanted(self, slot: int) -> bool:
         return not self.rules_failed and self.game.outcome(slot) >> 2 * self.seat & 3 == self.result
 
+    def fail(self, steps: int) -> None:
+        if not self.rules_failed:
+            self.failed_after = steps
+        self.rules_failed = True
+        self.gave_up = True
+
     def listed(self, slot: int, at: int) -> int:
         """Lists a state's steps from `at` on, and gives where they end."""
         count = self.game.list_steps(slot, at)
-        self.rules_failed = self.rules_failed or count < 1
-        self.gave_up = self.gave_up or self.rules_failed or self.game.is_stopped() != 0
+        if count < 1:
+            self.fail(slot)
+        self.gave_up = self.gave_up or self.game.is_stopped() != 0
         return at if self.gave_up else at + count
 
     def played(self, slot: int, step: int) -> bool:
         """Plays a step into the next slot, and tells whether the game goes on."""
         asked = self.game.play(slot + 1, slot, step)
         self.effort += 1
-        self.rules_failed = self.rules_failed or (asked < 0 and asked != OVER)
-        self.gave_up = self.gave_up or self.rules_failed
+        if not self.rules_failed:
+            self.line[slot] = step
+        if asked < 0 and asked != OVER:
+            self.fail(slot + 1)
         return asked >= 0
 
     def forces(self, slot: int, steps: int, at: int) -> int:

@@ -22,6 +22,7 @@ from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
 from _rulespec.engines.native.llvm.builder import FAILED, REFUSED, Function
 from _rulespec.engines.native.llvm.integers import Register, equal, less, negation
+from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Node
 from rulespec.program.slots import ASKED, CURRENT_MOVE, MOVER, PREFERENCE, RESTING_AT, UNCOUNTED_STEP
@@ -43,6 +44,8 @@ class _AdvanceWriter(GraphWriter):
             self.go(node.targets[0])
             return
         self.count_step()
+        if frame.trial and (node.is_planned or isinstance(action, code.May)):
+            frame.spend(amount=limits.ROUNDS // limits.PLANNED_POSITIONS)
         if isinstance(action, code.May):
             has_steps = move_generation.how_many(frame, node.targets[0], 1)
             self.function.jump_if(negation(has_steps), self.label(node.targets[1]))

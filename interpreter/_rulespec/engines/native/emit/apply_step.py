@@ -16,14 +16,14 @@ from collections.abc import Callable
 import attrs
 
 from _rulespec.engines.native.bit_widths import words_of
-from _rulespec.engines.native.emit import arithmetic, sequences, statements, storage
+from _rulespec.engines.native.emit import arithmetic, sequences, statements, storage, texts
 from _rulespec.engines.native.emit.expressions import value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
-from _rulespec.engines.native.emit.storage import as_int
+from _rulespec.engines.native.emit.storage import Value, as_int
 from _rulespec.engines.native.llvm.builder import POINTER, REFUSED, Function, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, select, truth
-from _rulespec.engines.native.workspace import LONGEST_STEP, RECORD_HEAD, RECORD_KEY, RECORD_LENGTH
+from _rulespec.engines.native.workspace import LONGEST_STEP, RECORD_HEAD, RECORD_KEY, RECORD_LENGTH, RECORD_TEXT
 from rulespec.lowering.flow import LOOP_MARKS
 from rulespec.program import code
 from rulespec.program.code import Mark
@@ -82,6 +82,9 @@ class _StepWriter(GraphWriter):
         self.written = self.function.mutable(sketch[RECORD_LENGTH] if self.is_trying else 0)
         self.loops = self.function.mutable()
         self.only_picked = self.function.mutable(less(len(self.job.nodes) - 1, start))
+        self.spells = self.is_trying and bool(self.job.doubts)
+        # The digest of the step's text but for its last choice, and whether a move's `written` has settled it.
+        self.earlier_text, self.is_written = self.function.mutable(), self.function.mutable()
 
     def node(self, index: int) -> None:
         program = self.job.program
@@ -118,13 +121,23 @@ class _StepWriter(GraphWriter):
             case code.Choose():
                 member = self.answer(index, lambda: self.try_member(action), action.given)
                 statements.assign(frame, action.var, member)
+                if self.spells and not action.given:
+                    self.earlier_text.set(self.sketch[RECORD_TEXT])
+                    self.spell(self.earlier_text.value, (action.type,), (member,))
             case code.Label():
                 shape = tuple(self.job.shapes[expression] for expression in action.values)
                 values = tuple(value(frame, expression) for expression in action.values)
                 if self.job.is_exact:
                     storage.store(self.room(index, words_of(shape)), shape, values)
+                if self.spells:
+                    self.spell(self.earlier_text.value if action.of_choice else 0, action.wording, values)
+                    self.is_written.add(not action.of_choice)
             case code.May():
-                self.function.jump_if(equal(self.answer(index, self.try_may), TAKEN), self.label(node.targets[0]))
+                answer = self.answer(index, self.try_may)
+                self.function.jump_if(equal(answer, TAKEN), self.label(node.targets[0]))
+                if self.spells:
+                    with self.function.when(equal(answer, SKIPPED)):
+                        self.spell(self.sketch[RECORD_TEXT], ("skip",), ())
                 self.go(node.targets[1])
                 return
             case code.Turn():
@@ -132,6 +145,10 @@ class _StepWriter(GraphWriter):
                 self.go_by(move, dict(zip(action.moves, node.targets, strict=True)))
                 return
         self.go(node.targets[0])
+
+    def spell(self, before: Int, wording: code.Wording, values: tuple[Value, ...]) -> None:
+        with self.function.when(negation(self.is_written.value)):
+            self.sketch[RECORD_TEXT] = texts.with_wording(self.frame, before, wording, values)
 
     def room(self, index: int, words: int) -> Pointer:
         """Moves on past one question of the sketch, and gives the place of its answer."""

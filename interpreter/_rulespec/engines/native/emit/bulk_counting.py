@@ -13,18 +13,21 @@ before it is played. With an `if` between the choices there is no chain, and `mo
 """
 
 from collections.abc import Callable
+from math import prod
 
 import attrs
 
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import NUMBER, Members
-from _rulespec.engines.native.emit import masks, move_generation, sequences
+from _rulespec.engines.native.emit import masks, move_generation, sequences, texts
 from _rulespec.engines.native.emit.apply_step import entry_of_move
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import AnyOf, Targets, Value, as_int
+from _rulespec.engines.native.hazards import longest
 from _rulespec.engines.native.llvm.builder import Abandoned
 from _rulespec.engines.native.llvm.integers import Int, Register, less, truth, union
+from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Enter
 from rulespec.program.operations import Op
@@ -32,6 +35,7 @@ from rulespec.program.types import CELL
 from rulespec.stack import deep
 
 Item = code.Assign | code.Require | code.Choose
+Labelled = tuple[Item | code.Label, ...]
 
 
 @attrs.frozen
@@ -39,12 +43,17 @@ class Chain:
     """Choices in a straight line, and the node of each.
 
     `items` lead to the node `whole_at`. If the chain is not `exact`, what follows may still refuse a step.
+    `in_full` has the labels too, and goes on to the last of them. The rest say what counting the steps would overlook.
     """
 
     items: tuple[Item, ...]
     choices: dict[code.Choose, int]
     whole_at: int
     exact: bool
+    in_full: Labelled
+    trial_may_fail: bool
+    label_may_fail: bool
+    may_read_alike: bool
 
 
 def chain_from(job: Job, index: int) -> Chain | None:
@@ -52,6 +61,7 @@ def chain_from(job: Job, index: int) -> Chain | None:
     items: list[Item] = []
     choices: dict[code.Choose, int] = {}
     last_choice: tuple[int, int] | None = None
+    start, in_full, full_length = index, list[Item | code.Label](), 0
     while not (node := job.nodes[index]).is_planned:
         action = node.action
         if node.shortcut:
@@ -60,7 +70,8 @@ def chain_from(job: Job, index: int) -> Chain | None:
         if not node.continues and not (node.refusable and isinstance(action, code.Assign | code.Require)):
             # What follows the last choice is left to advancing, which runs for the chosen step alone.
             length, whole_at = last_choice or (len(items), index)
-            return Chain(tuple(items[:length]), choices, whole_at, not job.nodes[whole_at].refusable)
+            return _chain(job, start, tuple(items[:length]), choices, whole_at, tuple(in_full[:full_length]))
+        known = len(items)
         if isinstance(action, code.Choose) and not action.given and action not in choices:
             choices[action], last_choice = index, (len(items) + 1, node.targets[0])
             items.append(action)
@@ -71,8 +82,24 @@ def chain_from(job: Job, index: int) -> Chain | None:
             items.append(action)
         elif not isinstance(action, code.Label):
             return None
+        in_full += [action] if isinstance(action, code.Label) else items[known:]
+        if isinstance(action, code.Choose | code.Label) or not choices:
+            full_length = len(in_full)
         index = node.targets[0]
     return None
+
+
+def _chain(
+    job: Job, start: int, items: tuple[Item, ...], choices: dict[code.Choose, int], whole_at: int, in_full: Labelled
+) -> Chain:
+    most_steps = prod(longest(job.shapes[choose.sequence]) for choose in choices)
+    if most_steps > limits.CANDIDATES // 10:
+        job.wide_choices.update(choices)
+    unseen = [part for part in in_full if isinstance(part, code.Label) or part not in items]
+    costs = job.hazards.cost_of_trial(whole_at), sum(map(job.hazards.cost, unseen))
+    trial_may_fail, label_may_fail = (cost * most_steps > limits.ROUNDS for cost in costs)
+    exact = not job.nodes[whole_at].refusable
+    return Chain(items, choices, whole_at, exact, in_full, trial_may_fail, label_may_fail, start in job.doubts)
 
 
 def chain_of_move(job: Job, move: int) -> Chain | None:
@@ -103,7 +130,7 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
         frame.function.either(holds, lambda: _bunches(frame, later, use, one_by_one), lambda: None)
         return
     sequence, element = value(frame, item.sequence), frame.job.shapes[item.var]
-    if not isinstance(sequence, Members):
+    if not isinstance(sequence, Members) or item in frame.job.wide_choices:
         frame.function.stop_if(less(sequences.length(sequence), 0))
         frame.spend(workspace.TRIES, sequences.length(sequence))
     if not later and not one_by_one:
@@ -113,6 +140,8 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
 
         use(Bunch(sequences.length(sequence), lambda: sequences.is_inhabited(sequence), nth))
     elif not one_by_one and (bunch := frame.function.attempt(lambda: _setwise(frame, item, sequence, later))):
+        if item in frame.job.wide_choices:
+            frame.spend(workspace.TRIES, bunch.size)
         use(bunch)
     else:
 
@@ -199,6 +228,31 @@ def each(frame: Frame, chain: Chain, take: Callable[[Frame], None]) -> None:
     _bunches(frame, chain.items, lambda bunch: take(bunch.nth(0)), one_by_one=True)
 
 
+def each_as_written(frame: Frame, chain: Chain, take: Callable[[Frame, Callable[[], Int]], None]) -> None:
+    """Is `each`, and works out the labels on the way. `take` also gets what writes the digest of the step's text."""
+    items, parts = list[Item](), list[tuple[code.Wording, list[code.Var]]]()
+    whole_text = None
+    for part in chain.in_full:
+        if isinstance(part, code.Label):
+            values = [code.Assign(code.Var("written"), expression) for expression in part.values]
+            items += values
+            if part.of_choice:
+                parts[-1] = part.wording, [each.var for each in values]
+            else:
+                whole_text = [(part.wording, [each.var for each in values])]
+        else:
+            items.append(part)
+            parts += [((part.type,), [part.var])] if isinstance(part, code.Choose) else []
+
+    def digest_of(chosen: Frame) -> Int:
+        digest: Int = 0
+        for wording, variables in whole_text or parts:
+            digest = texts.with_wording(chosen, digest, wording, map(chosen.local, variables))
+        return digest
+
+    _bunches(frame, tuple(items), lambda it: take(it.nth(0), lambda: digest_of(it.nth(0))), one_by_one=True)
+
+
 def as_player(frame: Frame, move: int, player: Int) -> Frame:
     return attrs.evolve(frame, locals={frame.job.program.moves[move].procedure.parameters[0]: player})
 
@@ -211,7 +265,7 @@ def can_move(frame: Frame, moves: tuple[int, ...], player: Int) -> Int:
         function = inner.function
         for move in moves:
             who = me if known is None else known
-            if (chain := chain_of_move(job, move)) and chain.exact:
+            if (chain := chain_of_move(job, move)) and chain.exact and not chain.label_may_fail:
                 _bunches(as_player(inner, move, who), chain.items, lambda it: function.give_if(it.is_inhabited(), 1))
             else:
                 function.give_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who), 1)

@@ -198,6 +198,7 @@ def _fold(frame: Frame, fold: code.Fold) -> Value:
             result, done = storage.selected(done, result, new, shape), done | now_done
         return (result,)
 
+    frame.owe(len(items or ()))
     if items is not None and fold.done is None:
         return without_branches()[0]
     if items is not None and (found := function.attempt(without_branches, CHEAPER_THAN_A_BRANCH)):
@@ -249,6 +250,7 @@ def _call(frame: Frame, call: code.Call) -> Value:
     job, callee = frame.job, call.function
     arguments = {var: value(frame, argument) for var, argument in zip(callee.parameters, call.arguments, strict=True)}
     if size_of(job.sizes, callee.body) <= LARGEST_WRITTEN_OUT:
+        frame.owe(calls_several(callee.body))
         return value(attrs.evolve(frame, locals={}).binding(arguments), callee.body)
     if any(map(setwise_moves.is_setwise, arguments.values())):
         raise Abandoned

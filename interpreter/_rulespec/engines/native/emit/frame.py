@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 import attrs
 
@@ -11,12 +12,19 @@ from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import Queue, Shape, words_of
 from _rulespec.engines.native.emit import storage
 from _rulespec.engines.native.emit.storage import Buffer, Value, Variable, as_int
+from _rulespec.engines.native.hazards import Hazards
 from _rulespec.engines.native.layout import Home, Layout
 from _rulespec.engines.native.llvm.builder import POINTER, Function, Module, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, is_index, less, select
+from _rulespec.engines.step_text import may_read_alike
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Node
+
+# Machine code counts rounds roughly, and so gives up at half the limit: the plain engine then counts them exactly.
+FUEL = limits.ROUNDS // 2
+# How many rounds may go uncounted in a loop, and in a function.
+UNCOUNTED_IN_A_LOOP, UNCOUNTED_IN_ALL = FUEL // 500, FUEL // 2
 
 
 class Job:
@@ -32,11 +40,20 @@ class Job:
         self.nodes: list[Node] = self.program.graph.nodes
         choices = [node.action for node in self.nodes if isinstance(node.action, code.Choose) and not node.shortcut]
         self.has_witnesses = any(choose.given for choose in choices)
+        self.hazards = Hazards(self.nodes, self.shapes)
+        # The choices of chains that may have so many steps that they must be counted toward the limit.
+        self.wide_choices: set[code.Choose] = set()
         self.hear: Callable[[Frame, code.Emit, tuple[Value, ...]], None] | None = None
         self.turn_start: int | None = None
         self.workspace_words = workspace.BUFFERS
         self.sizes: dict[object, int] = {}
         self.tables: dict[Hashable, tuple[int, ...]] = {}
+
+    @cached_property
+    def doubts(self) -> set[int]:
+        """The nodes from which two steps may read alike: moves' first nodes, and those that ask within a turn."""
+        starts = [index for index, node in enumerate(self.nodes) if isinstance(node.action, code.Choose | code.May)]
+        return {index for index in (*starts, *self.program.graph.move_entries) if may_read_alike(self.program, index)}
 
     def buffer(self, words: int) -> int:
         """Sets aside that many words of the workspace, and gives their place."""
@@ -90,6 +107,7 @@ class Frame:
         return attrs.evolve(self, locals={**self.locals, **(more or {})})
 
     def call(self, callee: Function, *arguments: Pointer | Int, passing_on: bool = True) -> Register:
+        self.owe(callee.uncounted)
         return self.function.call(callee, self.scalars, self.arrays, self.space, *arguments, passing_on=passing_on)
 
     def place_of(self, home: Home) -> Pointer:
@@ -150,7 +168,15 @@ class Frame:
         return self.space + (word + workspace.RECORDS)
 
     def refuel(self) -> None:
-        self.space[workspace.FUEL], self.space[workspace.TRIES] = limits.ROUNDS, limits.CANDIDATES
+        self.space[workspace.FUEL], self.space[workspace.TRIES] = FUEL, limits.CANDIDATES
+
+    @contextmanager
+    def with_own_fuel(self) -> Iterator[None]:
+        """Goes around playing a step in the middle of listing others, which then goes on with the fuel that it had."""
+        fuel, tries, uncounted = self.space[workspace.FUEL], self.space[workspace.TRIES], self.function.uncounted
+        self.refuel()
+        yield
+        self.space[workspace.FUEL], self.space[workspace.TRIES], self.function.uncounted = fuel, tries, uncounted
 
     def is_told_to_stop(self) -> Register:
         return self.function.compute(f"load volatile i64, ptr {(self.space + workspace.STOP).name}", 64)
@@ -159,6 +185,23 @@ class Frame:
         left = self.space[counter] - amount
         self.space[counter] = left
         self.function.stop_if(less(left, 0))
+
+    def owe(self, rounds: int) -> None:
+        """Notes rounds that are not worth counting as they run, such as those of a loop that was written out."""
+        if self.function.uncounted + rounds > UNCOUNTED_IN_ALL:
+            self.spend(amount=rounds)
+        else:
+            self.function.uncounted += rounds
+
+    @contextmanager
+    def repeated(self, most_times: int = FUEL) -> Iterator[None]:
+        """Goes around the body of a loop, and spends what each round owes if that could add up to much."""
+        before = self.function.uncounted
+        yield
+        if (owed := self.function.uncounted - before) * most_times > UNCOUNTED_IN_A_LOOP:
+            self.spend(amount=owed)
+        else:
+            self.function.uncounted += owed * max(0, most_times - 1)
 
     @contextmanager
     def borrowed(self, words: int) -> Iterator[Pointer]:

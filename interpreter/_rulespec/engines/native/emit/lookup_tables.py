@@ -51,7 +51,11 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     if key not in job.tables:
         job.tables[key] = _entries(expression, known, var, range(shape.least, shape.top + 1))
     table = job.tables[key]
-    return storage.lookup(frame.function, table, index - shape.least) if table else None
+    if not table:
+        return None
+    # Its entries were worked out without failing, so a cost beyond that says nothing of its loops.
+    frame.owe(cost if (cost := job.hazards.cost(expression)) < MOST_WORK else size_of(job.sizes, expression))
+    return storage.lookup(frame.function, table, index - shape.least)
 
 
 def _entries(expression: code.Expr, known: Mapping[code.Var, object], var: code.Var, domain: range) -> tuple[int, ...]:

@@ -21,7 +21,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from _rulespec.engines.native import workspace
-from _rulespec.engines.native.emit import advance, apply_step, storage
+from _rulespec.engines.native.emit import advance, apply_step, storage, texts
 from _rulespec.engines.native.emit.apply_step import AMONG, DRAFT_WORDS, FOUND, TAKE, TRAIL_WORDS, trail_entry
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.llvm.builder import Function, Pointer
@@ -90,11 +90,12 @@ def _generate(frame: Frame, start: Register, enough: Register) -> None:
         trail, copy = sketch + DRAFT_WORDS, frame.at(sketch + (DRAFT_WORDS + TRAIL_WORDS))
         sketch[RECORD_HEAD], sketch[RECORD_HEAD + 1] = frame[RESTING_AT], start - len(job.nodes)
         kept = function.mutable()
-        with function.loop() as loop:
+        with function.loop() as loop, frame.repeated():
             onward = function.fresh()
             frame.spend(workspace.TRIES)
             copy.become(frame)
             sketch[RECORD_KEY], sketch[RECORD_LENGTH], trail[0] = 0, select(is_move, 2, 0), 0
+            sketch[workspace.RECORD_TEXT] = 0
             try_step = apply_step.step_applier(job, is_trying=True)
             whole_at = copy.call(try_step, start, sketch, trail, kept.value, passing_on=False)
             advance.judged(frame, whole_at, onward)
@@ -151,8 +152,20 @@ def _keep(frame: Frame, record: Pointer) -> None:
     frame.space[RECORDS_USED] = used + words
 
 
+def _generate_legal(state: Frame, start: Int, may_read_alike: bool) -> Int:
+    first_record = state.space[RECORDS_USED]
+    found = state.call(move_generator(state.job), start, ALL)
+    if may_read_alike:
+        spelled = texts.Texts(state)
+        with each_record(state, first_record) as record:
+            spelled.add(record[workspace.RECORD_TEXT])
+        spelled.stop_unless_all_differ()
+    return found
+
+
 def _generate_moves(state: Frame, moves: Sequence[int]) -> Int:
-    return sum(state.call(move_generator(state.job), apply_step.entry_of_move(state.job, move), ALL) for move in moves)
+    job, entries = state.job, state.job.program.graph.move_entries
+    return sum(_generate_legal(state, apply_step.entry_of_move(job, m), entries[m] in job.doubts) for m in moves)
 
 
 def list_records(frame: Frame, moves: Sequence[int] = ()) -> Int:
@@ -173,7 +186,7 @@ def lister(job: Job) -> Function:
                         found.set(_generate_moves(frame, group))
                         function.jump_if(found.value, listed)
                     function.give(0)
-        found.set(frame.call(move_generator(job), frame[RESTING_AT], ALL))
+        found.set(_generate_legal(frame, frame[RESTING_AT], bool(job.doubts)))
         function.begin(listed)
         function.give(_keep_the_preferred(frame, first_record) if job.program.prefers else found.value)
 

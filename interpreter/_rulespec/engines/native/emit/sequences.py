@@ -85,16 +85,20 @@ def rest(sequence: Value) -> Value:
 def each(frame: Frame, sequence: Value, element: Shape, body: Callable[[Value], object]) -> None:
     function = frame.function
     if isinstance(sequence, Members):
-        masks.each(function, sequence.mask, body)
+
+        def one_round(member: Value) -> None:
+            with frame.repeated(bits_of(sequence.mask)):
+                body(member)
+
+        masks.each(function, sequence.mask, one_round)
     else:
-        if isinstance(sequence, tuple):
-            sequence = storage.as_buffer(function, sequence, element)
-        size, following = length(sequence), function.mutable()
-        with function.loop() as loop:
+        items = storage.as_buffer(function, sequence, element) if isinstance(sequence, tuple) else sequence
+        size, following = length(items), function.mutable()
+        with function.loop() as loop, frame.repeated(size if isinstance(size, int) and size >= 0 else limits.ROUNDS):
             index = following.value
             function.jump_if(equal(index, size), loop.done)
             following.set(index + 1)
-            body(item(frame, sequence, index, element))
+            body(item(frame, items, index, element))
 
 
 def each_round(frame: Frame, sequence: Value, element: Shape, body: Callable[[Value], object]) -> None:

@@ -13,6 +13,7 @@ from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Buffer, Value, Variable
 from _rulespec.engines.native.llvm.builder import REFUSED, SETTLED
 from _rulespec.engines.native.llvm.integers import less, select, truth
+from rulespec import limits
 from rulespec.program import code
 from rulespec.program.code import Mark
 from rulespec.program.slots import GENERATOR
@@ -97,6 +98,7 @@ def _write_to_state(frame: Frame, var: code.Var, new: Value) -> None:
 def _emit(frame: Frame, event: code.Emit) -> None:
     """Tells the job of an event. Its values are worked out even where nobody listens, since that may fail."""
     values = tuple(value(frame, expression) for expression in event.values)
+    frame.owe(limits.ROUNDS // limits.SAYS if event.keyword == "say" else 0)
     if frame.job.hear:
         frame.job.hear(frame, event, values)
 
@@ -117,7 +119,7 @@ def _if(frame: Frame, branch: code.If) -> None:
 
 def _loop(frame: Frame, loop: code.Loop) -> None:
     if loop.var is None:
-        with frame.function.loop() as repeating:
+        with frame.function.loop() as repeating, frame.repeated():
             repeating.leave_unless(integer(frame, loop.subject))
             frame.spend()
             write_block(frame, loop.body)
@@ -128,6 +130,7 @@ def _loop(frame: Frame, loop: code.Loop) -> None:
         write_block(frame.binding({var: member}), loop.body)
 
     items = sequences.known_items(sequence) if size_of(frame.job.sizes, loop) <= expressions.LARGEST_UNROLLED else None
+    frame.owe(len(items or ()) if loop.span else 0)
     for member in items or ():
         one_round(member)
     if items is None:

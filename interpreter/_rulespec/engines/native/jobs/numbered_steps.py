@@ -62,13 +62,17 @@ class NumberedPlan(Plan):
 
         def at(frame: Frame, index: int) -> None:
             for group in self.groups[index]:
-                for way in group.ways:
-                    frame.refuel()
-                    bulk_counting.each(way.frame(frame), way.chain, partial(self._offer, frame, way, end))
-                if group.generated:
-                    self._offer_generated(frame, end, group.generated)
+                # In the order of the moves, so that a search takes the same course as on the plain engine.
+                ways = {way.move or 0: way for way in group.ways}
+                for move in sorted([*ways, *group.generated]):
+                    if way := ways.get(move):
+                        self.check(frame, way)
+                        bulk_counting.each(way.frame(frame), way.chain, partial(self._offer, frame, way, end))
+                    else:
+                        self._offer_generated(frame, end, [move])
                 function.jump_if(less(start, end.value), listed)
 
+        frame.refuel()
         self.by_mover(frame, lambda known: self.by_node(known, at, partial(self._offer_generated, end=end)))
         function.begin(listed)
 
@@ -82,7 +86,6 @@ class NumberedPlan(Plan):
         frame.function.begin(refused)
 
     def _offer_generated(self, frame: Frame, end: Mutable, moves: Sequence[int] = ()) -> None:
-        frame.refuel()
         frame.space[RECORDS_USED] = 0
         move_generation.list_records(frame, moves)
         with move_generation.each_record(frame, 0) as record:

@@ -37,6 +37,7 @@ class _Counter:
     def write(self) -> None:
         frame, function = self.frame, self.function
         function.stop_if(frame.is_told_to_stop())
+        frame.refuel()
         with frame.deeper():
             self.plan.by_mover(frame, lambda known: self.plan.by_node(known, self.from_node, self.in_general))
         function.give(self.leaves.value)
@@ -46,7 +47,7 @@ class _Counter:
         for group in self.plan.groups[index]:
             steps = function.mutable()
             for way in group.ways:
-                frame.refuel()
+                self.plan.check(frame, way)
                 bulk_counting.each(way.frame(frame), way.chain, partial(self.take, frame, way, steps))
             if group.generated:
                 steps.add(self.in_general(frame, group.generated))
@@ -56,14 +57,13 @@ class _Counter:
 
     def take(self, frame: Frame, way: Way, steps: Mutable, chosen: Frame) -> None:
         function, skip = self.function, self.function.fresh()
-        frame.refuel()
         self.plan.try_out(frame, way, chosen, skip)
         steps.add(1)
         if self.is_whole_turn(way):
             with function.when(equal(frame[TURNS] + 1, self.last_turn)):
                 self.leaves.add(1)
                 function.jump(skip)
-        with frame.copied() as child:
+        with frame.with_own_fuel(), frame.copied() as child:
             way.commit(child, chosen)
             child.call(advance.advancer(self.job, [way.chain.whole_at], frame.mover, inline=True), way.chain.whole_at)
             self.count_below(attrs.evolve(child, mover=None))
@@ -74,13 +74,15 @@ class _Counter:
 
     def in_general(self, frame: Frame, moves: Sequence[int] = ()) -> Int:
         first_record = frame.space[RECORDS_USED]
-        frame.refuel()
         steps = move_generation.list_records(frame, moves)
         self.function.stop_if(not moves and negation(steps))
-        with move_generation.each_record(frame, first_record) as record, frame.borrowed(self.job.layout.words) as block:
+        with (
+            move_generation.each_record(frame, first_record) as record,
+            frame.with_own_fuel(),
+            frame.borrowed(self.job.layout.words) as block,
+        ):
             child = Frame(self.job, self.function, frame.scalars, frame.arrays, frame.space).at(block)
             child.become(frame)
-            child.refuel()
             move_generation.play_record(child, record)
             self.count_below(child, in_bulk=False)
         frame.space[RECORDS_USED] = first_record
@@ -105,6 +107,8 @@ class _Counter:
     def bulk_counter(self, index: int) -> Function:
         def for_mover(frame: Frame) -> None:
             for group in self.plan.groups[index]:
+                for way in group.ways:
+                    self.plan.check(frame, way)
                 total: Int = sum(bulk_counting.Steps(way.frame(frame), way.chain).count for way in group.ways)
                 frame.function.give_if(total, total)
             frame.function.stop_if(True)

@@ -20,7 +20,7 @@ from typing import TypeVar
 import attrs
 
 from _rulespec.engines.native.code_analysis import within
-from _rulespec.engines.native.emit import advance, bulk_counting, statements
+from _rulespec.engines.native.emit import advance, bulk_counting, statements, texts
 from _rulespec.engines.native.emit.bulk_counting import Chain
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value
@@ -122,6 +122,27 @@ class Plan:
             way.commit(copy, chosen)
             status = copy.call(trial, way.chain.whole_at, passing_on=False)
         advance.judged(frame, status, refused)
+
+    def check(self, frame: Frame, way: Way, with_trials: bool = False) -> None:
+        """Stops at any error that listing the way's steps would meet, and that counting them overlooks.
+
+        `with_trials` is for a caller that will not try every step itself. Where none can be met, it writes nothing.
+        """
+        chain = way.chain
+        if not (chain.may_read_alike or chain.label_may_fail or (with_trials and chain.trial_may_fail)):
+            return
+        spelled = texts.Texts(frame)
+
+        def take(chosen: Frame, digest: Callable[[], Int]) -> None:
+            refused = frame.function.fresh()
+            self.try_out(frame, way, chosen, refused)
+            if chain.may_read_alike:
+                spelled.add(digest())
+            frame.function.begin(refused)
+
+        bulk_counting.each_as_written(way.frame(frame), chain, take)
+        if chain.may_read_alike:
+            spelled.stop_unless_all_differ()
 
     def by_mover(self, frame: Frame, write: Callable[[Frame], None]) -> None:
         self.by_case(frame, frame[MOVER], self.movers, lambda mover: write(advance.with_known_mover(frame, mover)))

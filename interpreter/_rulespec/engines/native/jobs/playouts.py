@@ -7,7 +7,7 @@ the seed and its own number alone, so game 120 is the same in any batch and on a
 game that it cannot finish.
 """
 
-from _rulespec.engines.native.emit import advance, arithmetic, statements
+from _rulespec.engines.native.emit import advance, arithmetic, expressions, statements
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value, as_int
 from _rulespec.engines.native.jobs.plan import Plan
@@ -19,7 +19,7 @@ from rulespec.program.slots import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR
 
 
 def write(job: Job, traced: bool = False, with_invariants: bool = False) -> None:
-    """Writes the job. A broken invariant counts as a failure if `with_invariants`.
+    """Writes the job. If `with_invariants`, a broken invariant is a failure, and so is a last score that fails.
 
     If `traced`, the workspace holds the steps of the last game, and its first frame holds the last state.
     """
@@ -48,6 +48,8 @@ def write(job: Job, traced: bool = False, with_invariants: bool = False) -> None
                 frame[GENERATOR] = select(needs_setup.value, frame[GENERATOR], seed)
                 player.remember_turn_start(frame, True)
                 player.play(frame, most_turns)
+                if with_invariants:
+                    _work_out_scores(frame)
                 _tally(frame)
                 with function.when(traced and equal(count, 1)):
                     start.become(frame)
@@ -61,6 +63,14 @@ def _check_after_turn(frame: Frame, event: code.Emit, values: tuple[Value, ...])
         if invariant.moves:
             with frame.function.when(union(equal(as_int(values[0]), move) for move in invariant.moves)):
                 statements.do(frame, invariant.check, [values[1]])
+
+
+def _work_out_scores(frame: Frame) -> None:
+    with frame.function.when(less(frame[ASKED], 0)):
+        for term in frame.job.program.score:
+            with frame.function.counting(0, len(frame.job.program.components.players)) as seat:
+                frame.refuel()
+                expressions.value(frame.binding({term.parameters[0]: seat}), term.body)
 
 
 def _tally(frame: Frame) -> None:

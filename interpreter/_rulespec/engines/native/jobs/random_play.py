@@ -4,7 +4,8 @@ Say that bulk counting finds 3 steps of one move and 2 of another. One number is
 of the second move is picked, and the other four are never made.
 
 A step that a `require` may refuse is picked first and tried after, and if it is refused another number is drawn. That
-is still uniform over the legal steps, and tries one or two instead of all.
+is still uniform over the legal steps, and tries one or two instead of all. Only where `hazards` cannot show that the
+others are free of errors are they all tried first.
 """
 
 from functools import partial
@@ -26,11 +27,14 @@ MOST_REFUSALS = 24
 
 
 class RandomPlay:
-    """Writes random play into one function. If `traced`, each step is added to the workspace's trace."""
+    """Writes random play into one function. If `traced`, each step is added to the workspace's trace.
 
-    def __init__(self, plan: Plan, function: Function, traced: bool = False) -> None:
+    Unless it is `thorough`, an error that lies only in a step that is not picked goes unseen.
+    """
+
+    def __init__(self, plan: Plan, function: Function, traced: bool = False, thorough: bool = True) -> None:
         self.plan, self.job, self.function, self.traced = plan, plan.job, function, traced
-        self.generator = function.mutable()
+        self.generator, self.thorough = function.mutable(), thorough
 
     def below(self, count: Int) -> Int:
         return arithmetic.below(arithmetic.draw(self.generator.place), count)
@@ -38,7 +42,7 @@ class RandomPlay:
     def play(self, frame: Frame, most_turns: Int) -> Int:
         """Plays until the game is over or has had so many turns. Gives how many steps it played."""
         function, plan = self.function, self.plan
-        finished, steps_left, turn = function.fresh(), function.mutable(limits.TURNS), function.mutable(-1)
+        finished, steps_left, turn = function.fresh(), function.mutable(limits.STEPS_IN_A_TURN), function.mutable(-1)
         labels, steps = {mover: function.fresh() for mover in plan.movers}, function.mutable()
         is_one_step_a_turn = len(plan.groups) == 1 and not plan.needs_general and not self.job.program.has_play
 
@@ -46,7 +50,7 @@ class RandomPlay:
             function.jump_if(less(frame[ASKED], 0), finished)
             function.jump_if(negation(less(frame[TURNS], most_turns)), finished, rarely=True)
             if not is_one_step_a_turn:
-                steps_left.set(select(equal(turn.value, frame[TURNS]), steps_left.value - 1, limits.TURNS))
+                steps_left.set(select(equal(turn.value, frame[TURNS]), steps_left.value - 1, limits.STEPS_IN_A_TURN))
                 turn.set(frame[TURNS])
                 function.jump_if(negation(steps_left.value), finished, rarely=True)
             function.switch(frame[MOVER], labels)
@@ -94,6 +98,8 @@ class RandomPlay:
     ) -> None:
         """Picks a step of the group and jumps away. Falls through only if the group has no step at all."""
         function = self.function
+        for way in group.ways if self.thorough else ():
+            self.plan.check(frame, way, with_trials=True)
         counted = [bulk_counting.Steps(way.frame(frame), way.chain) for way in group.ways]
         total: Int = sum(steps.count for steps in counted)
         if group.generated:

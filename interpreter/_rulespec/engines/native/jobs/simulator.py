@@ -95,7 +95,7 @@ class _Primitives:
         self._plan.describe(_in_slot(frame, slot), step)
 
     def play_out(self, frame: Frame, slot: Register, turns: Register) -> Int:
-        stored, random_play = _in_slot(frame, slot), RandomPlay(self._plan, frame.function)
+        stored, random_play = _in_slot(frame, slot), RandomPlay(self._plan, frame.function, thorough=False)
         state = stored.with_own_scalars()
         random_play.generator.set(arithmetic.draw(frame.space + CHANCE))
         steps = random_play.play(state, state[TURNS] + turns)

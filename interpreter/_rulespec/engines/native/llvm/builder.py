@@ -107,6 +107,8 @@ class Function:
         self.is_inlined: bool | None = None
         # How many branches and loops the next line is in.
         self.depth = 0
+        # Rounds of the rules' loops that it may run without counting them.
+        self.uncounted = 0
         self._names = 0
         self._straight_until: int | None = None
 
@@ -141,14 +143,14 @@ class Function:
 
         With `straight_for`, it is also abandoned if it acts, or computes more than that many instructions.
         """
-        start, outer, depth = len(self.lines), self._straight_until, self.depth
+        start, outer, before = len(self.lines), self._straight_until, (self.depth, self.uncounted)
         if straight_for is not None:
             self._straight_until = start + straight_for if outer is None else min(outer, start + straight_for)
         try:
             return write()
         except Abandoned:
             del self.lines[start:]
-            self.depth = depth
+            self.depth, self.uncounted = before
             return None
         finally:
             self._straight_until = outer
