@@ -139,3 +139,18 @@ def test_an_error_in_the_rules_names_its_steps(run, write):
     status, _, err = run("balance", write(NIM + "extend move take: set left = left + 0 / left"), "--jobs", 1)
     assert status == 1
     assert "after the steps:" in err
+
+
+@pytest.mark.parametrize(
+    ("rules", "warns"),
+    [
+        ("move go: choose n in 1..2\nend done when turns == 1: draw", False),
+        ("move go:\n choose n in 1..20\n set last = n\nend done when last == 1: me wins", True),
+        ("setup:\n roll n in 1..2\n set last = n\nmove go\nend done when turns == 1", False),
+    ],
+    ids=["a small game", "a habit", "chance"],
+)
+def test_it_warns_of_like_games_only_where_the_computer_is_the_cause(run, write, rules, warns):
+    name = write('game "G"\nplayers a, b\nvar last = 0\n' + rules)
+    report = run("balance", name, "--games", 10, "--effort", 60, "--jobs", 1, "--engine", "core", "--json").json
+    assert any("were different" in finding for finding in report["runs"][0]["findings"]) == warns

@@ -83,9 +83,9 @@ class _Solver:
             raise RulespecError(f"this machine will not give {megabytes:,} MB; ask for less with --memory") from None
         simulator.prepare(prover)
         simulator.begin(position.data, 0)
-        prover.seat, self._safe_for, self._started = simulator.asked(0), 0, time.monotonic()
-        self._deadline = self._started + (seconds or float("inf"))
-        self._stop: Stop = lambda: time.monotonic() > self._deadline or prover.effort > (most_effort or prover.effort)
+        prover.seat, self._safe_for, self._started = simulator.asked(0), 0, time.process_time()
+        deadline = time.monotonic() + (seconds or float("inf"))
+        self._stop: Stop = lambda: time.monotonic() > deadline or prover.effort > (most_effort or prover.effort)
 
     def solve(self) -> Solution:
         try:
@@ -130,8 +130,10 @@ class _Solver:
 
     def _forced(self, result: str) -> Solution:
         """Finds a line in which the winner hurries and the loser holds out, as far as time and room allow."""
-        now, line = time.monotonic(), list[int]()
-        self._deadline = min(self._deadline, now + max(SECONDS_FOR_THE_BEST_LINE, now - self._started))
+        # In processor time, so that a busy machine gives the same line.
+        now, line, stop = time.process_time(), list[int](), self._stop
+        deadline = now + max(SECONDS_FOR_THE_BEST_LINE, now - self._started)
+        self._stop = lambda: time.process_time() > deadline or stop()
         prover, simulator, steps = self._prover, self._simulator, DEEPEST
         while simulator.asked(slot := len(line)) != OVER:
             while steps > 1 and (fewer := self._search(slot, None, steps - 1)) > 0:

@@ -21,7 +21,7 @@ OWN_TEXT, OTHER_SPELLING, NAME_ALONE = range(3)
 
 
 def tidied(text: str) -> str:
-    return as_typed(unicodedata.normalize("NFKC", text)).casefold().strip()
+    return (text if text.isascii() else as_typed(unicodedata.normalize("NFKC", text))).casefold().strip()
 
 
 def played(position: Position, text: str) -> Position:
@@ -78,6 +78,8 @@ def _beginnings(position: Position, text: str) -> Iterator[tuple[int, Step, str]
     for step in position.legal_steps():
         name = tidied(step.name)
         for looseness, parts in _spellings(position, step):
+            if parts and tidied(parts[0]) not in text:
+                continue
             words = [tidied(part) for part in parts]
             for end in (*_ends(text, 0, words), *_ends(text, 0, [name, *words])):
                 yield looseness, step, text[max(_skips(text, end)) :]
@@ -89,7 +91,8 @@ def _spellings(position: Position, step: Step) -> Iterator[tuple[int, tuple[str,
     yield OWN_TEXT, tuple(_WORDS.findall(step.text)) or (step.text,)
     if step.parts:
         yield OTHER_SPELLING, step.parts
-    yield from ((OTHER_SPELLING, parts) for parts in position.givens.spellings(step))
+    if step.has_given:
+        yield from ((OTHER_SPELLING, parts) for parts in position.givens.spellings(step))
 
 
 def _skips(text: str, at: int) -> list[int]:
