@@ -58,13 +58,14 @@ def aarch64(folder):
 
 
 def windows(folder):
+    # From 3.12 on, Python asks Windows about itself in a way that wine 8 lacks.
     prefix, site = python_for(folder, "win-64", MACHINES["windows"])
     wine = {"WINEPREFIX": str(folder / "wine"), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
     try:
         run("wine", "winecfg", "-v", "win10", **wine)
         paths = {"PYTHONPATH": f"Z:{site}", "WINEPATH": f"Z:{prefix}/Library/bin", "LC_ALL": "C.UTF-8"}
-        # Wine gives Python no streams unless they are pipes.
-        piped = "bash", "-o", "pipefail", "-c", ': | "$@" 2>&1 | cat', "bash"
+        # Wine gives Python no streams unless they are pipes, and exits with 0 after a crash.
+        piped = "bash", "-c", ': | "$@" 2>&1 | tee >(cat >&2) | grep "^all passed" >/dev/null', "bash"
         run(*piped, "wine", prefix / "python.exe", SMOKE, "core", "native", **wine, **paths)
     finally:
         subprocess.run(["wineserver", "-k"], env=os.environ | wine, check=False)

@@ -72,7 +72,7 @@ MACHINES = {
     "mac-11": mac("arm64", (11, 0)),
     "mac-intel": mac("x86_64", (13, 0), python="3.13"),
     "mac-intel-3.14": mac("x86_64", (13, 0), python="3.14"),
-    "windows": Machine("win32", "AMD64", ["win_amd64"]),
+    "windows": Machine("win32", "AMD64", ["win_amd64"], python="3.11"),
     "windows-32": Machine("win32", "AMD64", ["win32"]),
     "windows-arm": Machine("win32", "ARM64", ["win_arm64"]),
     "windows-arm-3.11": Machine("win32", "ARM64", ["win_arm64"], python="3.11"),

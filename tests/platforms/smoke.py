@@ -74,9 +74,8 @@ def workers_end_with_their_parent():
 
 
 def a_missing_compiler_is_explained():
-    if "native" not in ENGINES:
-        assert "llvmlite" in rulespec("perft", "tic_tac_toe", 2, "--engine", "native", status=1)
-        assert int(rulespec("perft", "tic_tac_toe", 7)) == 148176
+    assert "llvmlite" in rulespec("perft", "tic_tac_toe", 2, "--engine", "native", status=1)
+    assert int(rulespec("perft", "tic_tac_toe", 7)) == 148176
 
 
 print(platform.system(), platform.machine(), platform.python_version(), flush=True)
@@ -91,10 +90,11 @@ with tempfile.TemporaryDirectory() as folder:
             a_variant_with_a_foreign_name,
             play_save_and_resume,
             workers_end_with_their_parent,
-            a_missing_compiler_is_explained,
+            *[a_missing_compiler_is_explained] * ("native" not in ENGINES),
         ):
             check()
             print(f"ok: {check.__name__.replace('_', ' ')}", flush=True)
     finally:
         # Windows cannot remove the folder that a process is in.
         os.chdir(Path(folder).parent)
+print("all passed")
