@@ -106,3 +106,15 @@ def test_another_kind_of_file_is_named(run, write, text, message):
 
 def test_a_mistyped_flag_gets_a_suggestion(run):
     assert "did you mean `--games`?" in run("simulate", "hex", "--gmaes", 3).err
+
+
+@pytest.mark.parametrize("arguments", ["perft hex", "perft hex 10001", "check hex --bogus", "chek hex"])
+def test_wrong_usage_is_reported_as_json_too(run, arguments):
+    result = run(*arguments.split(), "--json")
+    [error] = result.json["errors"]
+    assert (result.status, result.json["ok"]) == (2, False)
+    assert result.err.endswith(f"error: {error['message']}\n")
+
+
+def test_a_fraction_is_told_that_numbers_are_whole(run):
+    assert "a whole number, not `6.5`" in run("check", "go", "--set", "komi=6.5").err
