@@ -70,7 +70,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'rulespec' has no attribute {name!r}")
-        return getattr(import_module(_HOMES.get(name, "rulespec.errors")), name)
+        from rulespec.stack import deep
+
+        return getattr(deep(import_module)(_HOMES.get(name, "rulespec.errors")), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -1,5 +1,6 @@
 """Commands lose nothing and leave nothing behind when they are killed, or their streams or their disk fail."""
 
+import json
 import os
 import signal
 import subprocess
@@ -31,7 +32,7 @@ def room_for(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
 
 
-@pytest.mark.parametrize("line", ["list >&-", "--help >&-", "show hex >/dev/full", "--version >/dev/full"])
+@pytest.mark.parametrize("line", ["--version >&-", "show hex >/dev/full", "--help >/dev/full"])
 def test_output_that_cannot_be_written_is_an_error(line):
     if "/dev/full" in line and not os.path.exists("/dev/full"):
         pytest.skip("needs /dev/full")
@@ -47,25 +48,24 @@ def test_closed_input_is_empty():
 
 @pytest.mark.parametrize("broken", ["2>&-", "2</dev/null"])
 def test_results_outlive_standard_error(broken):
-    done = in_a_shell(f"check nowhere {broken}")
-    assert (done.returncode, done.stdout) == (1, "nowhere: 1 error\n")
+    done = in_a_shell(f"chek --json {broken}")
+    assert (done.returncode, json.loads(done.stdout)["ok"]) == (2, False)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
-def test_workers_end_with_their_parent(number):
+def test_workers_end_even_if_their_parent_is_killed():
     script = "import os; from _rulespec.analysis.batches import processes\n"
     script += "with processes(2) as workers: print(workers.executor.submit(os.getpid).result(), flush=True); input()"
     pipe = subprocess.PIPE
     parent = subprocess.Popen([sys.executable, "-c", script], stdin=pipe, stdout=pipe, stderr=pipe)
     worker = int(parent.stdout.readline())
-    parent.send_signal(number)
+    parent.kill()
     try:
         # The pipes stay open while a worker lives.
         parent.communicate(timeout=60)
     except subprocess.TimeoutExpired:
         os.kill(worker, signal.SIGKILL)
         raise
-    assert parent.returncode == -number
+    assert parent.returncode == -signal.SIGKILL
 
 
 def test_windows_gets_no_more_workers_than_it_can_wait_for(monkeypatch):

@@ -3,20 +3,20 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib import import_module
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from argcomplete.completers import BaseCompleter, FilesCompleter
 from argcomplete.finders import CompletionFinder
 from argcomplete.shell_integration import shellcode
 
 from _rulespec.cli import COMMANDS
-from _rulespec.model.rules import Rules, load_rules
-from _rulespec.players.seats import COMPUTER_SEATS
-from _rulespec.session.saves import SEATS
 from rulespec import sources
 from rulespec.errors import RulespecError
-from rulespec.program.components import Field
 from rulespec.program.types import NUMBER, TRUTH
+
+if TYPE_CHECKING:
+    from _rulespec.model import Rules
+    from rulespec.program.components import Field
 
 MOST_OFFERED = 100
 
@@ -46,6 +46,9 @@ def _values(prefix: str, action: argparse.Action, parsed_args: argparse.Namespac
     if action.metavar in ("GAME", "OLD", "NEW"):
         return [*sources.library_names(), *FilesCompleter(sources.SUFFIX)(prefix)]
     if action.metavar == "SEATS":
+        from _rulespec.players.seats import COMPUTER_SEATS
+        from _rulespec.session.saves import SEATS
+
         typed = prefix[: prefix.rfind(",") + 1]
         return [typed + seat for seat in (SEATS if "resume" in parsed_args else COMPUTER_SEATS)]
     if action.metavar in ("NAME=VALUE", "NAME=VALUES"):
@@ -56,15 +59,15 @@ def _values(prefix: str, action: argparse.Action, parsed_args: argparse.Namespac
     return FilesCompleter()(prefix) if action.metavar in ("FILE", "NAME", "FOLDER", "FILE_OR_FOLDER") else []
 
 
-def _games(parsed_args: argparse.Namespace) -> Iterator[Rules]:
+def _games(parsed_args: argparse.Namespace) -> Iterator["Rules"]:
     """Loads the games that the line names so far."""
     for names in filter(None, map(vars(parsed_args).get, ("game", "old", "new"))):
         for name in [names] if isinstance(names, str) else names:
             with suppress(RulespecError):
-                yield load_rules(name)
+                yield common.load_game(name, [])
 
 
-def _settings(rules: Rules, prefix: str) -> Iterator[str]:
+def _settings(rules: "Rules", prefix: str) -> Iterator[str]:
     """Gives the options' names; or after `=` or a comma, the values of one."""
     name, equals, _ = prefix.partition("=")
     if not equals:
@@ -74,7 +77,7 @@ def _settings(rules: Rules, prefix: str) -> Iterator[str]:
         yield from (typed + value for value in _allowed(rules, field))
 
 
-def _allowed(rules: Rules, field: Field) -> Iterable[str]:
+def _allowed(rules: "Rules", field: "Field") -> Iterable[str]:
     """Lists an option's values, or only its default where there are too many to offer."""
     values = range(field.domain.bit_length()) if isinstance(field.domain, int) else field.domain
     if field.type == NUMBER:
