@@ -17,7 +17,7 @@ from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, already_reported, mistake
 from rulespec.lowering.pieces import Pieces
 from rulespec.lowering.values import Value
-from rulespec.program.code import Expr, Var
+from rulespec.program.code import Expr, Function, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
 from rulespec.program.schema import Use
@@ -73,6 +73,8 @@ class Checker:
         self.used: set[Definition | Span] = set()
         # The variant's names that an inherited rule does not see, since it means the built-in; and where it does.
         self.passed_over: dict[Definition, Span] = {}
+        # For `in`: the test of whether a value of some type is in a long constant list.
+        self.searches: dict[tuple[Type, Type, Expr], Function] = {}
         self.lets: list[tree.Name] = []
         self.depth = self._size = self._repeated_size = 0
         self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-import attrs
-
 from rulespec.stack import deep
 from rulespec.syntax import tree
 from rulespec.variants import Definition, Spec
@@ -49,5 +47,4 @@ def _nodes_in(declaration: tree.Declaration) -> Iterator[tree.Node]:
         elif isinstance(part, tree.Node):
             if not isinstance(part, tree.Declaration):
                 yield part
-            fields = (field.name for field in attrs.fields(type(part)))
-            pending += (getattr(part, name) for name in fields if name not in ("name", "function", "parameters"))
+            pending += (inner for name, inner in vars(part).items() if name not in ("name", "function", "parameters"))

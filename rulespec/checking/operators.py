@@ -13,7 +13,7 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.values import Value, convert
 from rulespec.program import types
-from rulespec.program.code import ORIGIN, Const, Expr, Var
+from rulespec.program.code import ORIGIN, Const, Expr, Function, Var
 from rulespec.program.operations import Op
 from rulespec.program.types import CELL, CELLS, EMPTY, KIND, NOTHING, NUMBER, PATH, RANGE, STEPS, TRUTH, ZONE, Type
 from rulespec.syntax import tree
@@ -21,6 +21,7 @@ from rulespec.syntax import tree
 ARITHMETIC = {"+": Op.ADD, "-": Op.SUBTRACT, "*": Op.MULTIPLY, "/": Op.DIVIDE, "%": Op.REMAINDER}
 SET_OPERATIONS = {"|": Op.UNION, "&": Op.INTERSECTION, "-": Op.DIFFERENCE}
 NEGATIONS = {"!=": "==", "not in": "in", "is not": "is", ">=": "<", "<=": ">"}
+LONG_LIST = 64
 Result = tuple[Type, Expr]
 
 
@@ -79,6 +80,8 @@ def _eager(context: Context, operator: str, operands: list[Value], span: Span) -
         return TRUTH, build.less(*_numbers(operands)[:: 1 if operator == "<" else -1])
     if operator == "[ ]":
         return _index(left, right)
+    if operator == "in" and isinstance(right.code, Const) and right.type.length > LONG_LIST:
+        return TRUTH, _search(context, left, right)
     return TRUTH, {"==": _equal, "in": _contains, "is": _is}[operator](left, right)
 
 
@@ -246,6 +249,15 @@ def _contains(member: Value, whole: Value) -> Expr:
         hint = f"`any({one} & {other})` asks whether some are in it, and `none({one} - {other})` whether all are"
         raise mistake(member.span, f"this is {member.type}, but `in` asks about one member", hint)
     return build.has(mask.code, convert(member, mask.type.member or STEPS))
+
+
+def _search(context: Context, member: Value, items: Value) -> Expr:
+    """Looks in a long constant list, with code that is built once however often the list is searched."""
+    searches, key = context.checker.searches, (member.type, items.type, items.code)
+    if key not in searches:
+        it = Var("member")
+        searches[key] = Function((it,), _contains(Value(member.type, it, member.span), items), items.span)
+    return build.call(searches[key], member.code)
 
 
 def _is(cell: Value, kind: Value) -> Expr:

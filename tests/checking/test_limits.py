@@ -6,6 +6,7 @@ import rulespec
 from rulespec import limits
 from rulespec.checking import names as name_table
 from rulespec.checking.context import Checker
+from rulespec.lowering import expressions as lowering
 from rulespec.program import evaluator
 from rulespec.syntax import parser
 from tests.tiny import TABLE, after, listed, one_move
@@ -264,3 +265,10 @@ def test_a_constant_of_too_many_rounds_is_refused_before_they_run(work):
     with pytest.raises(rulespec.RulesError, match="1,000,000 rounds"):
         rulespec.loads(WAIT + "option size = sum(k for k in 0..1000000)")
     assert len(added) < 100
+
+
+def test_a_long_list_is_written_out_once_however_often_it_is_searched(work):
+    compared = work(lowering, "equal")
+    rules = f"let evens = {list(range(0, 200, 2))}\n" + one_move("if n in evens: set n = n + 99\n" * 20)
+    assert after(rules, "go").variables["n"] == 99
+    assert len(compared) < 200
