@@ -133,10 +133,16 @@ def test_numpys_integers_are_taken():
 @pytest.mark.parametrize("wrong", [1.0, "1", [1], numpy.float32(1)])
 def test_what_is_no_whole_number_is_a_type_error(wrong):
     env = rulespec.env("tic_tac_toe")
-    calls = {"max_steps": lambda it: rulespec.env(env.game, max_steps=it), "a seed": env.reset, "an action": env.step}
+    calls = {"max_steps": lambda it: rulespec.env(env.game, max_steps=it), "seed": env.reset, "an action": env.step}
     for what, call in calls.items():
-        with pytest.raises(TypeError, match=f"{what} is a whole number, not "):
+        with pytest.raises(TypeError, match=f"{what} is a whole number.*, not "):
             call(wrong)
+
+
+@pytest.mark.parametrize("agent", [None, "nobody"])
+def test_only_an_agent_can_observe(agent):
+    with pytest.raises(rulespec.PositionError, match="no player called"):
+        rulespec.env("tic_tac_toe").observe(agent)
 
 
 def test_a_step_after_every_agent_has_left_asks_for_a_reset():

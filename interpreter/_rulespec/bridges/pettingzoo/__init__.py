@@ -3,7 +3,7 @@
 import os
 from typing import TYPE_CHECKING
 
-from _rulespec.api.game import Game, load
+from _rulespec.api.game import Game, as_game
 from _rulespec.extras import require_extra
 from rulespec import limits
 
@@ -18,4 +18,4 @@ def env(
     require_extra("pettingzoo", "rl", "rulespec.env")
     from _rulespec.bridges.pettingzoo.environment import Environment
 
-    return Environment(game if isinstance(game, Game) else load(game), render_mode, max_steps)
+    return Environment(as_game(game), render_mode, max_steps)

@@ -1,6 +1,5 @@
 """Any game as a PettingZoo AEC environment."""
 
-import operator
 import random
 from typing import Any
 
@@ -9,12 +8,13 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 
 from _rulespec.api.game import Game, Move, State, position_of, rules_of
+from _rulespec.arguments import expect, whole
 from _rulespec.model import Observation
 from _rulespec.model.actions import Actions
 from _rulespec.model.planes import Planes
 from _rulespec.model.scene import referee_scene
 from _rulespec.render import plain_text, svg
-from rulespec.diagnostics import listed, shortened
+from rulespec.diagnostics import listed
 from rulespec.errors import IllegalMoveError
 
 REWARDS = {"win": 1.0, "draw": 0.0, "loss": -1.0}
@@ -25,15 +25,14 @@ class Environment(AECEnv):  # type: ignore[misc]
     """A game to learn. The agents are the players, and an action is one step."""
 
     def __init__(self, game: Game, render_mode: str | None, max_steps: int) -> None:
+        expect(render_mode, str | None, "render_mode is a str or None")
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode is None, {listed(RENDER_MODES, 'or')}; not {render_mode!r}")
-        if (max_steps := _whole_number(max_steps, "max_steps")) < 1:
-            raise ValueError(f"max_steps is a whole number from 1 up, not {max_steps!r}")
+        self._max_steps = whole(max_steps, "max_steps", 1)
         super().__init__()
         self.metadata = {"name": game.name, "render_modes": RENDER_MODES, "is_parallelizable": False}
         self.game, self.render_mode, self.possible_agents = game, render_mode, list(game.players)
         self._actions, self._planes = Actions(rules_of(game).program), Planes(rules_of(game))
-        self._max_steps = max_steps
         self.plane_names = self._planes.names
         self.action_spaces = {agent: spaces.Discrete(self._actions.count) for agent in game.players}
         self.observation_spaces = {agent: self._new_observation_space() for agent in game.players}
@@ -53,7 +52,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts a game. With a seed it is `game.start(seed)`, and the games after it follow from that seed too."""
         if seed is not None:
-            self._seeds.seed(seed := _whole_number(seed, "a seed"))
+            self._seeds.seed(seed := whole(seed, "seed"))
         self.agents, self._steps, self._last_chosen = list(self.possible_agents), 0, frozenset[int]()
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
@@ -67,7 +66,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        step = self._legal.get(_whole_number(action, "an action"))
+        step = self._legal.get(whole(action, "an action"))
         if step is None:
             raise IllegalMoveError(f"action {action} is not legal for {agent} here; `action_mask` marks those that are")
         after = State(self.game, position_of(self.game_state).after(step))
@@ -89,7 +88,7 @@ class Environment(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         mask = numpy.zeros(self._actions.count, numpy.int8)
         mask[list(self._legal)] = agent == self.game_state.player
-        observation = Observation.of(position_of(self.game_state), agent)
+        observation = Observation(position_of(self.game_state), rules_of(self.game).seat_of(agent))
         return {"observation": self._planes.of(observation, self._last_chosen), "action_mask": mask}
 
     def legal_moves(self) -> dict[int, Move]:
@@ -108,11 +107,3 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """Does nothing, since it holds nothing that needs closing."""
-
-
-def _whole_number(value: Any, what: str) -> int:
-    """Takes Python's integers and NumPy's alike."""
-    try:
-        return operator.index(value)
-    except TypeError:
-        raise TypeError(f"{what} is a whole number, not {shortened(repr(value))}") from None
