@@ -77,6 +77,16 @@ def test_after_a_bad_position_everything_is_answered_and_nothing_is_played(line,
     assert replies == ["response true", "response none", "readyok", "bestmove none", "response false"]
 
 
+def test_a_position_that_the_rules_refuse_is_not_played_from():
+    said = answers(Uai(), library("ataxx"), "position startpos\nposition fen x5o/7/7/3-3/7/7/o5x o -9 4\ngo nodes 1")
+    assert (said[0].startswith("info string error: "), said[-1]) == (True, "bestmove 0000")
+
+
+def test_stop_ends_a_search_even_if_another_go_came_between():
+    said = answers(Ugi(), library("connect_four"), "go nodes 1000000000\ngo nodes 1000000000\nstop")
+    assert [line.split()[0] for line in said] == ["info", "bestmove"] * 2
+
+
 def test_a_set_up_that_fails_leaves_no_position():
     rules = rules_from(
         "option n = 1\nvar v = 0 in 0..1\nsetup:\n set v = v + n\nmove go: set v = 0\nend e when turns > 3: draw"

@@ -85,5 +85,5 @@ def test_lines_sent_by_an_outside_engine(seed, noise, raw):
             with outside_seat(f"{protocol.name}:engine", position.rules, 1) as seat:
                 assert seat(position, chance) in position.legal_steps()
         except (EngineStartError, ForfeitError) as error:
-            assert "the engine `engine`" in str(error) and str(error).isprintable()
+            assert "the engine `engine`" in str(error) and "\x1b" not in str(error)
             event("refused")

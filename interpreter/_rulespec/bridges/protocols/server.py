@@ -226,7 +226,7 @@ class Server:
             elif request.command in ("stop", "quit"):
                 return True
             elif request.command in ("go", ""):
-                return is_endless or any(later.command == "quit" for later in self._waiting)
+                return is_endless or any(later.command in ("stop", "quit") for later in self._waiting)
         return False
 
 
