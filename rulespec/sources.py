@@ -134,7 +134,7 @@ def decode(data: bytes) -> str:
         data, cp_isolation=ENCODINGS, threshold=math.inf, language_threshold=math.inf, preemptive_behaviour=False
     )
     # UTF-8 is the language's own encoding, though signs like `⚫` rate as odder than Windows-1252's reading of them.
-    best = next((each for each in readings if each.encoding == "utf_8" and each.multi_byte_usage), readings.best())
+    best = next((each for each in readings if each.encoding == "utf_8" and not data.isascii()), readings.best())
     return NOT_TEXT if best is None else str(best)
 
 

@@ -142,6 +142,8 @@ def _read_option(checker: Checker, field: Field, chosen: object) -> int:
         if _WHOLE_NUMBER.fullmatch(text) and limits.SMALLEST_NUMBER <= int(text) <= limits.LARGEST_NUMBER:
             return int(text)
         wanted, hint = "a whole number that fits 64 bits" if text.isdigit() else "a whole number", ""
+        if re.fullmatch(r"[-+]?[0-9]*[.,][0-9]+", text):
+            hint = "rules have no fractions, so a half needs an option of its own in the rule file"
     else:
         choices = ("false", "true") if field.type == TRUTH else checker.components.enums[field.type.name]
         matches = [text] if text in choices else [choice for choice in choices if choice.casefold() == text.casefold()]

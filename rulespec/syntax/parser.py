@@ -37,8 +37,9 @@ def cache_folder() -> Path:
 def grammar() -> Lark:
     try:
         cache_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
-        cache: str | bool = str(cache_folder() / "grammar-{}.{}".format(*sys.version_info))
-    except OSError:
+        # Lark can take only a name that is UTF-8.
+        cache: str | bool = str(cache_folder() / "grammar-{}.{}".format(*sys.version_info)).encode().decode()
+    except (OSError, UnicodeError):
         cache = False
     return Lark(
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
@@ -60,7 +61,7 @@ def _lexicon() -> tuple[re.Pattern[str], dict[str, str]]:
     signs = "|".join(map(re.escape, sorted((text for text in fixed if not text.isalpha()), key=len, reverse=True)))
     ignored = "|".join(terminals[name].value for name in grammar().lexer_conf.ignore)
     named = "|".join(f"(?P<{name}>{terminals[name].value})" for name in ("NAME", "NUMBER", "STRING", NEWLINE))
-    # A `„` that is never closed takes the rest of its line, which would otherwise be searched again from each later one.
+    # A `„` that is never closed takes the rest of its line, or that would be searched again from each later one.
     return re.compile(f"{ignored}|{named}|(?P<STRAY>{signs}|„.*|.)"), fixed
 
 

@@ -130,3 +130,8 @@ def test_a_roll_from_a_list_keeps_its_repeats():
     rules = one_move(f"{rolling}\nset n = {reading}")
     assert rolling.endswith("1..3")
     assert {after(rules, "go", seed=seed).variables["n"] for seed in range(8)} == {7, 9}
+
+
+def test_a_fraction_for_an_option_is_explained():
+    with pytest.raises(rulespec.RulesError, match="no fractions"):
+        tiny("option komi = 6\nmove go", komi="6.5")
