@@ -59,7 +59,8 @@ def test_commands_games_flags_and_options_complete(tmp_path, line, offers):
 )
 def test_values_complete(write, monkeypatch, line, offers):
     write(
-        'game "Mine" extends "tic_tac_toe"\nenum Mode = calm, wild\noption few = 1 in 1..3\noption many = 7 in 0..9999\n'
+        'game "Mine" extends "tic_tac_toe"\nenum Mode = calm, wild\noption few = 1 in 1..3\n'
+        "option many = 7 in 0..9999\n"
         "option odd = 1 in {1, 5}\noption fast = false\noption mode = calm\nvar purse per player = 0\nvar pot = 0"
     )
     line = f"rulespec {line}"

@@ -106,7 +106,7 @@ class Game:
         for step in record.steps:
             expect(step, str, "a record's step is text")
         seed, options = whole(record.seed, "a record's seed"), _checked(record.options)
-        position = replay(self._rules, attrs.evolve(record, seed=seed, options=options))
+        position = replay(self._rules, attrs.evolve(record, seed=seed, options=dict(options)))
         return State(self._for(position), position)
 
     def _for(self, position: Position) -> Game:

@@ -9,7 +9,7 @@ from argcomplete.completers import BaseCompleter, FilesCompleter
 from argcomplete.finders import CompletionFinder
 from argcomplete.shell_integration import shellcode
 
-from _rulespec.cli import COMMANDS
+from _rulespec.cli import COMMANDS, common
 from rulespec import sources
 from rulespec.errors import RulespecError
 from rulespec.program.types import NUMBER, TRUTH
