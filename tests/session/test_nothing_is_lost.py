@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from _rulespec.folders import state_folder
-from _rulespec.session import saves
+from _rulespec.session import autosave, saves
 
 RULES = 'game "Mine"\nplayers p, q\noption last = 6\nmove a\nmove b\nend done when turns == last: draw\n'
 PLAY = "play mine.game --players human"
@@ -71,7 +71,7 @@ def test_a_game_that_another_terminal_has_played_on_in_stays(run):
 
 
 def test_the_oldest_unfinished_games_move_to_the_past_ones(run, monkeypatch):
-    monkeypatch.setattr(saves, "UNFINISHED_KEPT", 2)
+    monkeypatch.setattr(autosave, "UNFINISHED_KEPT", 2)
     run(PLAY, "a", "new", "b", "new", "a", "a")
     assert len(kept("past")) == 1 and sorted(kept("past") + kept("unfinished")) == ["a", "aa", "b"]
 

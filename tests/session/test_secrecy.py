@@ -119,6 +119,17 @@ def test_the_screen_shows_the_same_under_two_seeds_that_look_alike(capsys):
     assert one == other and PEEKED in one[0] and PEEKED in "".join(text for line in one[1][-2] for _, text in line)
 
 
+def test_an_answer_for_one_person_is_gone_when_the_next_takes_the_keyboard():
+    Path("cards.game").write_text(CARDS.replace("ann, bob", "ann, bob, cy").replace("(opponent)", "(ann)"))
+    screen = Screen(session_of("cards.game", "human,random,human"))
+    for line in ("", "rest", "eval hand1.rank"):
+        screen.submit(line)
+    assert screen.notices[0][0].isdigit()
+    screen.play(screen.session.position.steps_by_text()["rest"], by_hand=False)
+    screen.confirm()
+    assert screen.session.viewer == "cy" and not screen.notices
+
+
 def test_a_replay_of_an_unfinished_game_shows_one_hand(run):
     def watched(seed, flags=""):
         save_two_steps(seed, ["human", "human"])

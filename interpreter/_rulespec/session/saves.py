@@ -1,4 +1,4 @@
-"""Saved games: a record, with where its rules lie and who sat where; and keeping them in the state folder."""
+"""Saved games: a record, with where its rules lie and who sat where; and their places in the state folder."""
 
 import hashlib
 import os
@@ -22,7 +22,6 @@ HUMAN = "human"
 SEATS = (HUMAN, *COMPUTER_SEATS)
 LARGEST_FILE = 16_000_000
 TOO_LARGE = f"a saved game may have {LARGEST_FILE // 1_000_000} MB"
-UNFINISHED_KEPT = 20
 UNFINISHED, PAST = "unfinished", "past"
 
 
@@ -47,8 +46,8 @@ class SavedGame(NamedTuple):
 
     def set_aside(self, name: str) -> Path:
         """Keeps a copy among the past games."""
-        _folder(PAST).mkdir(parents=True, exist_ok=True)
-        self.write(path := unused_path(_folder(PAST), f"{name[:60]}-step-{len(self.record.steps)}", ".json"))
+        folder(PAST).mkdir(parents=True, exist_ok=True)
+        self.write(path := unused_path(folder(PAST), f"{name[:60]}-step-{len(self.record.steps)}", ".json"))
         return path
 
     def rules(self, saved_at: Path) -> Source:
@@ -89,8 +88,8 @@ def outside_file(rules: Rules) -> str | None:
 def unfinished_games(rules: Rules | None = None) -> list[Path]:
     """Lists the unfinished games of one set of rules or of all, the newest first."""
     with suppress(OSError):
-        prefix = _prefix(rules) if rules else ""
-        paths = [path for path in _folder(UNFINISHED).glob("*.json") if path.name.startswith(prefix)]
+        prefix = prefix_of(rules) if rules else ""
+        paths = [path for path in folder(UNFINISHED).glob("*.json") if path.name.startswith(prefix)]
         return sorted(paths, key=lambda path: (path.stat().st_mtime_ns, path.name), reverse=True)
     return []
 
@@ -102,51 +101,11 @@ def describe_unfinished(path: Path) -> str:
     return f"{record.game}, {counted(len(record.steps) - undone, 'step')}, {when}"
 
 
-def _folder(name: str) -> Path:
+def folder(name: str) -> Path:
     return state_folder() / name
 
 
-def _prefix(rules: Rules) -> str:
+def prefix_of(rules: Rules) -> str:
+    """Gives how the names of the kept games of one rule file begin."""
     place = hashlib.sha256(os.fsencode(outside_file(rules) or "")).hexdigest()[:6]
     return f"{rules.name[:40]}-{place}-"
-
-
-class Autosave:
-    """One game's file in the state folder. Each has its own, so that two terminals never overwrite each other.
-
-    `kept` is what `path` holds. To begin with, that may be the unfinished game that this one was opened from.
-    """
-
-    def __init__(self, rules: Rules, opened: tuple[Path, SavedGame] | None = None) -> None:
-        self._rules, self._name = rules, f"{_prefix(rules)}{os.urandom(4).hex()}"
-        self.path = _folder(UNFINISHED) / f"{self._name}.json"
-        self.kept: SavedGame | None = None
-        if opened and opened[0].resolve().parent == _folder(UNFINISHED).resolve():
-            self.path, self.kept = opened
-
-    @property
-    def unfinished(self) -> Path | None:
-        """The file to go on from, if there is one."""
-        return self.path if self.path.parent.name != PAST and os.path.exists(self.path) else None
-
-    def keep(self, saved: SavedGame, is_finished: bool) -> Path | None:
-        """Writes the game. If the file held steps that it lacks, gives where they are now."""
-        path = _folder(PAST if is_finished else UNFINISHED) / f"{self._name}.json"
-        aside = self.kept.set_aside(self._name) if self.kept and not saved.holds(self.kept) else None
-        path.parent.mkdir(parents=True, exist_ok=True)
-        is_new = not path.exists()
-        saved.write(path)
-        if path != self.path:
-            self.discard()
-        self.path, self.kept = path, saved
-        for old in unfinished_games(self._rules)[UNFINISHED_KEPT:] if is_new else ():
-            with suppress(OSError):
-                _folder(PAST).mkdir(exist_ok=True)
-                old.rename(unused_path(_folder(PAST), f"{old.stem}-old", ".json"))
-        return aside
-
-    def discard(self) -> None:
-        """Removes the file, unless another terminal has played on in it."""
-        with suppress(RecordError, OSError):
-            if self.kept and self.kept.holds(read_saved(self.path)):
-                self.path.unlink()

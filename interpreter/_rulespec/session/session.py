@@ -14,12 +14,13 @@ from _rulespec.model.records import migrated, record_of
 from _rulespec.model.rules import EngineType
 from _rulespec.model.scene import Mark, Marks, figures_in
 from _rulespec.session import changes, secrecy
-from _rulespec.session.saves import HUMAN, SEATS, Autosave, SavedGame, outside_file, read_saved
+from _rulespec.session.autosave import Autosave
+from _rulespec.session.saves import HUMAN, SEATS, SavedGame, outside_file, read_saved
 from _rulespec.session.watching import Watcher
 from rulespec import limits
 from rulespec.compiler import read_spec
 from rulespec.diagnostics import Source, counted, shortened
-from rulespec.errors import IllegalMoveError, PlayError, RecordError, RulesError, RulespecError
+from rulespec.errors import IllegalMoveError, PlayError, RulesError, RulespecError
 
 # The PGN tags that tell how a game stood after its last move, in small letters.
 ENDING_TAGS = {"result", "termination", "adjudicated", "winner", "loser", "finalfen", "plycount", "material"}
@@ -53,7 +54,7 @@ class Session:
         self.seats, self.seed, self.start_text, self.referee = list(seats), seed, start_text, referee
         start = self._start(rules) if is_start_secret else Position.start(rules, seed, start_text)
         self.positions, self.steps, self.index = [start], list[Step](), 0
-        self.peeked = self.is_seed_shown = self.is_unsaved = False
+        self.peeked = self.is_seed_shown = False
         self.onlooker: str | None = None
         self.notes: list[str] = []
         self.watcher = Watcher()
@@ -254,28 +255,17 @@ class Session:
         self._keep()
 
     def _keep(self) -> None:
-        """Writes the whole game, with the steps that were undone. After a failure it goes on trying."""
+        """Writes the whole game, with the steps that were undone."""
         autosave, is_finished = self.autosave, self.position.over and not (self._is_ended_by_edit or self._stranded)
         if autosave is None or (HUMAN in self.seats and not self._is_worth_keeping):
             return
         if is_finished and not self._is_worth_keeping:
             autosave.discard()
+        elif self._stranded and not (autosave.kept or self.peeked):
+            # It is whole in the file that it was opened from.
             return
-        old, whole = autosave.kept, self._whole()
-        if not whole.record.steps or (self._stranded and not old and not self.peeked):
-            return
-        try:
-            aside = autosave.keep(whole, is_finished)
-        except (OSError, RecordError) as error:
-            reason = error.strerror if isinstance(error, OSError) else error
-            if not self.is_unsaved:
-                self.notes.append(f"This game is not being kept in {autosave.path.parent}: {reason}.")
-            self.is_unsaved = True
-            return
-        self.is_unsaved = False
-        # Taking back one round is too common to remark on.
-        if aside and old and len(old.record.steps) - len(whole.record.steps) >= len(self.seats):
-            self.notes.append(f"The game with the steps that were undone is kept in {aside}.")
+        elif (whole := self._whole()).record.steps:
+            self.notes += autosave.keep(whole, is_finished)
 
     def travel(self, direction: int, decisions: int) -> int:
         """Undoes (-1) or redoes (1) so many of the people's decisions. Gives how many steps that came to."""

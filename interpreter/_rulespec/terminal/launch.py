@@ -89,7 +89,7 @@ def _say_farewell(screen: Screen) -> None:
             lines.append(status.outcome(session.observation()))
     if session.peeked:
         lines.append(status.PEEKED)
-    if session.is_unsaved:
+    if session.autosave and session.autosave.is_behind:
         lines.append("The last steps of this game could not be saved.")
     if path := session.autosave and session.autosave.unfinished:
         lines.append(f"To go on with this game: rulespec play --resume {shell.quoted(path)}")

@@ -72,6 +72,13 @@ class Screen(Repl):
     def legal_steps(self) -> list[Step]:
         return [] if self.is_handing_over else super().legal_steps()
 
+    def play(self, step: Step, by_hand: bool = True) -> None:
+        earlier = len(self.notices)
+        super().play(step, by_hand)
+        if self.is_handing_over:
+            # They may be answers that the last person asked for while the computer thought.
+            del self.notices[:earlier]
+
     def say(self, text: str, style: str = "") -> None:
         self.notices.append((text, style))
 
