@@ -1,4 +1,5 @@
 import errno
+import io
 import json
 import os
 import sys
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import rulespec
 from _rulespec.folders import state_folder
 from _rulespec.session import autosave, saves
 
@@ -117,3 +119,9 @@ def test_a_game_is_played_and_resumed_where_names_are_not_utf8(run, monkeypatch)
     printed = run(f"play {name} --players human", "a", "save", "rules") + run(f"play {name}", "resume", "b")
     assert "error" not in printed and "q plays b" in printed
     assert "q to move" in run(["play", "--resume", os.fsdecode(b"\xff.json")])
+
+
+def test_rules_from_text_are_kept_whatever_their_title(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("a\nsave\n"))
+    rulespec.play(rulespec.loads(RULES.replace("Mine", "A: b/c?")), ["human", "human"], plain=True)
+    assert kept("unfinished") == ["a"] and len(list(Path().glob("*.json"))) == 1

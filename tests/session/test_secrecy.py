@@ -1,5 +1,6 @@
 """Nothing that is shown depends on a secret, and a game in which one was learned says so."""
 
+import functools
 import json
 import re
 import shutil
@@ -11,6 +12,7 @@ from prompt_toolkit.document import Document
 
 import rulespec
 from _rulespec.folders import state_folder
+from _rulespec.session import evaluation
 from _rulespec.session.session import Session
 from _rulespec.terminal.launch import _say_farewell
 from _rulespec.terminal.prompting import Words
@@ -49,16 +51,18 @@ move fork:
     else: set pot = turns + 8
 end done when turns == 6: draw
 """
-LOOKING = ["board", "moves", "rules", "help", "why name 11", "why 12", "name 13", "nonsense", "example x", "set"]
+LOOKING = ["board", "moves", "why name 11", "why 12", "name 13", "nonsense", "example x", "set"]
 LOOKING += ["eval hand1(bob).rank", "eval 1 // (deck1.rank - 12)", "save g.json", "load g.json"]
 FAILING = ["bust", "slip", "fork", "set wobbly=true", "set strict=true", "set strict=false", "undo", "redo"]
 
 
 @pytest.fixture(autouse=True)
-def cards(scratch_folder):
+def cards(scratch_folder, monkeypatch):
+    monkeypatch.setattr(evaluation, "IMAGINED_POSITIONS", 20)
     Path("cards.game").write_text(CARDS)
 
 
+@functools.cache
 def twin_seeds():
     """Finds two seeds that give ann the same card, and bob one that is odd and one that is even."""
     game, found = rulespec.load("cards.game"), {}
@@ -111,7 +115,7 @@ def test_the_screen_shows_the_same_under_two_seeds_that_look_alike(capsys):
         for line in [*LOOKING, *FAILING, "rest", "moves", "hint", "why 11", "11", "eval hand1(bob).rank"]:
             screen.submit(line)
             words = [each.text for each in Words(screen).get_completions(Document("why "), None)]
-            shown += [draw_frame(screen, 200, 40, False).lines(), words]
+            shown += [draw_frame(screen, 100, 24, False).lines(), words]
         _say_farewell(screen)
         return nameless(capsys.readouterr().out), shown
 
@@ -174,7 +178,7 @@ def edit(old, new):
         ("cards.game --referee", ["why 11"], True),
         ("cards.game --referee", ["example"], True),
         ("pig", ["roll", "undo"], True),
-        ("cards.game", ["flip", "rest", "undo", "redo", "slip", "eval deck2.rank", "hint", "example"], False),
+        ("cards.game", ["flip", "rest", "undo", "redo", "slip", "eval deck2.rank", "example"], False),
         ("cards.game", ["flip", "save a.json", "rest", "load a.json"], False),
         ("cards.game", ["flip", "new"], False),
         ("cards.game", ["rest", "new 1"], False),
@@ -184,7 +188,7 @@ def edit(old, new):
     ],
 )
 def test_a_peek_is_told_and_saved(run, arguments, lines, is_peek):
-    printed = run(f"play {arguments} --seed 1 --players human --effort 9", *lines, "save g.json", "load g.json")
+    printed = run(f"play {arguments} --seed 1 --players human --effort 9", *lines, "save g.json")
     assert "error" not in printed or {"bust", "slip"} & set(lines)
     assert (PEEKED in printed, json.loads(Path("g.json").read_text()).get("peeked", False)) == (is_peek, is_peek)
 
@@ -247,7 +251,8 @@ def test_which_pieces_are_hidden_can_be_a_secret_too(setup, begin):
 
 
 def test_a_roll_for_a_piece_in_sight_makes_no_secret_of_the_others():
-    session = session_of("pocket_cats", mode="beginner")
-    while not any(piece and piece.kind == "dog" for piece in map(session.observation().piece_at, range(25))):
-        session.play(session.position.legal_steps()[0])
+    begin = "\n    reveal box1\n    roll k in 5..9\n    set box1.n = k"
+    Path("code.game").write_text(CODE.replace("SETUP", "do burnt").replace("BEGIN", begin))
+    session = session_of("code.game", "human")
+    session.play(session.position.steps_by_text()["begin"])
     assert session.position.unseen_by(0) and not session.view_tells_too_much

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -23,6 +24,7 @@ SEATS = (HUMAN, *COMPUTER_SEATS)
 LARGEST_FILE = 16_000_000
 TOO_LARGE = f"a saved game may have {LARGEST_FILE // 1_000_000} MB"
 UNFINISHED, PAST = "unfinished", "past"
+_NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
 
 class SavedGame(NamedTuple):
@@ -105,7 +107,12 @@ def folder(name: str) -> Path:
     return state_folder() / name
 
 
+def file_stem(rules: Rules) -> str:
+    """Gives the game's name as a file can have it. Rules that were loaded from text are named by their title."""
+    return _NOT_IN_A_FILE_NAME.sub("_", rules.name)
+
+
 def prefix_of(rules: Rules) -> str:
     """Gives how the names of the kept games of one rule file begin."""
     place = hashlib.sha256(os.fsencode(outside_file(rules) or "")).hexdigest()[:6]
-    return f"{rules.name[:40]}-{place}-"
+    return f"{file_stem(rules)[:40]}-{place}-"

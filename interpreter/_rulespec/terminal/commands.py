@@ -175,7 +175,7 @@ def _path(argument: str, usage: str) -> Path:
 
 
 def _save(repl: Repl, argument: str) -> None:
-    path = _path(argument or str(unused_path(Path(), repl.session.rules.name, ".json")), "save FILE")
+    path = _path(argument or str(unused_path(Path(), saves.file_stem(repl.session.rules), ".json")), "save FILE")
     saved, replaced = repl.session.saved(), _saved_game_at(path)
     try:
         aside = replaced.set_aside(path.stem) if replaced and not saved.holds(replaced) else None
@@ -232,12 +232,14 @@ def _edit(repl: Repl, _: str) -> None:
         editor = shell.split(os.environ.get("EDITOR") or os.environ.get("VISUAL") or usual)
     except ValueError as error:
         raise CommandError(f"cannot read $EDITOR: {error}") from None
-    if not editor or not shutil.which(editor[0]):
+    # Windows would not find `code.cmd` by its bare name.
+    program = shutil.which(editor[0]) if editor else None
+    if program is None:
         problem = f"there is no editor called `{editor[0]}`" if editor else "there is no editor"
         raise CommandError(f"{problem}; set $EDITOR, or open {_rule_file(repl)} in any other")
 
     def run() -> None:
-        if status := subprocess.call([*editor, _rule_file(repl)]):
+        if status := subprocess.call([program, *editor[1:], _rule_file(repl)]):
             raise CommandError(f"`{editor[0]}` failed, with exit status {status}")
 
     repl.lend_terminal(run)

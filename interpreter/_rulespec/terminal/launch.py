@@ -3,8 +3,9 @@
 import shutil
 import signal
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from _rulespec import shell
 from _rulespec.render.styled.lines import for_stream, is_capable_terminal, safe, wants_colour
@@ -33,15 +34,22 @@ def launch(session: Session, plain: bool, replaying: bool = False, computers: Co
             repl.run()
         return repl
     screen = Screen(session, replaying, computers)
-    # Leaving by an exception puts the terminal back as it was.
-    usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        with suppress(EOFError), _discreetly(screen):
+        with _leaving_at_sigterm(), suppress(EOFError), _discreetly(screen):
             _run(screen, wants_colour(sys.stdout))
     finally:
-        signal.signal(signal.SIGTERM, usual)
         _say_farewell(screen)
     return screen
+
+
+@contextmanager
+def _leaving_at_sigterm() -> Iterator[None]:
+    """Leaves by an exception, which puts the terminal back as it was. Only the main thread can hear a signal."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            usual = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            stack.callback(signal.signal, signal.SIGTERM, usual)
+        yield
 
 
 @contextmanager

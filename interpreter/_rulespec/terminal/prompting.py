@@ -68,7 +68,8 @@ class History(FileHistory):
     """The lines typed, kept in the state folder. Where that cannot be written, they last for this sitting."""
 
     def __init__(self) -> None:
-        super().__init__(state_folder() / "history")
+        self._path = state_folder() / "history"
+        super().__init__(self._path)
 
     def load_history_strings(self) -> Iterator[str]:
         with suppress(OSError):
@@ -77,4 +78,5 @@ class History(FileHistory):
     def store_string(self, string: str) -> None:
         with suppress(OSError, UnicodeError):
             state_folder().mkdir(parents=True, exist_ok=True)
+            self._path.touch(0o600)
             super().store_string(string)
