@@ -188,8 +188,9 @@ def edit(old, new):
     ],
 )
 def test_a_peek_is_told_and_saved(run, arguments, lines, is_peek):
-    printed = run(f"play {arguments} --seed 1 --players human --effort 9", *lines, "save g.json")
-    assert "error" not in printed or {"bust", "slip"} & set(lines)
+    fails = bool({"bust", "slip"} & set(lines))
+    printed = run(f"play {arguments} --seed 1 --players human", *lines, "save g.json", status=int(fails))
+    assert ("error" in printed) == fails
     assert (PEEKED in printed, json.loads(Path("g.json").read_text()).get("peeked", False)) == (is_peek, is_peek)
 
 
@@ -214,7 +215,7 @@ def test_an_example_of_a_finished_game_gives_away_no_later_one(run):
 
 CODE = """game "Code"
 players p
-neutral piece peg(n = 1) shown "{n}"
+neutral piece peg(n = 1, spin = 0) shown "{n}"
 zone box holds 4
 var found = 0 in 0..1
 rule rolled:
@@ -251,7 +252,7 @@ def test_which_pieces_are_hidden_can_be_a_secret_too(setup, begin):
 
 
 def test_a_roll_for_a_piece_in_sight_makes_no_secret_of_the_others():
-    begin = "\n    reveal box1\n    roll k in 5..9\n    set box1.n = k"
+    begin = "\n    reveal box1\n    roll k in 5..9\n    set box1.spin = k"
     Path("code.game").write_text(CODE.replace("SETUP", "do burnt").replace("BEGIN", begin))
     session = session_of("code.game", "human")
     session.play(session.position.steps_by_text()["begin"])
