@@ -1,6 +1,6 @@
 """The text of a step, and whether two steps of one move can have the same."""
 
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from _rulespec.engines.candidates import Candidate, answers, move_of
@@ -98,21 +98,24 @@ def may_read_alike(program: Program, start: int) -> bool:
     if has_may or forks or any(isinstance(node.action, Branch) for node in asked) or len(labels) > 1:
         return True
     chosen = {choose.var for choose in choices if not choose.given}
-    return not (chosen <= set(labels[0].values) and _is_legible(program, labels[0]))
+    return not (chosen <= set(labels[0].values) and is_legible(program, labels[0].wording))
 
 
 def _spellings(components: Components, type: Type) -> list[str]:
     return [*names_of(components, type, spelled=True)] if type.kind in ("player", "kind", "enum") else []
 
 
-def _is_legible(program: Program, label: code.Label) -> bool:
-    """Tells whether it shows where each of its values ends."""
+def is_legible(program: Program, wording: code.Wording) -> bool:
+    """Tells whether a text shows where each of its values ends, so that different values give different texts."""
 
     def is_ended(type: Type, following: str | Type) -> bool:
         if type in (NUMBER, CELL):
             return following == CELL or (isinstance(following, str) and not following[0].isdigit())
         spellings = _spellings(program.components, type)
-        return bool(spellings) and isinstance(following, str) and following[0] not in "".join(spellings)
+        longer = {
+            other[len(one)] for one, other in permutations([*spellings, "nothing"], 2) if other[:-1].startswith(one)
+        }
+        return bool(spellings) and (following[0] not in longer if isinstance(following, str) else not longer)
 
-    parts = [part for part in (*label.wording, "\n") if part != ""]
+    parts = [part for part in (*wording, "\n") if part != ""]
     return all(isinstance(part, str) or is_ended(part, following) for part, following in pairwise(parts))

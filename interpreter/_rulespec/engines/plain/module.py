@@ -15,8 +15,8 @@ from rulespec.program.notation import write_wording
 from rulespec.program.operations import MEANINGS
 from rulespec.stack import deep
 
-# No function calls itself but through `LookAhead`, so the stack is no deeper than there are functions that call others.
-# The first of those are spared the cost of looking at the stack, and most games have no more.
+# No function calls itself but through `LookAhead` or `follow`, so the stack is no deeper than there are functions that
+# call others. The first of those are spared the cost of looking at the stack, and most games have no more.
 SHALLOW_CALLERS = 80
 
 
@@ -69,7 +69,7 @@ class Module:
                 if source.count("function") > 1:
                     self._callers += 1
                     if self._callers > SHALLOW_CALLERS:
-                        self.globals[name] = runtime.on_any_stack(self.globals[name])
+                        self.globals[name] = deep(self.globals[name])
             return self.globals[name]
 
     def _fail(self, failure: code.Fail, *values: object) -> NoReturn:

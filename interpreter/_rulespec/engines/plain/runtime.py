@@ -1,9 +1,9 @@
 """What generated code calls."""
 
 import bisect
-import inspect
+import functools
 from collections.abc import Callable, Generator, Iterator
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from _rulespec.engines.candidates import Candidate
 from _rulespec.engines.protocol import Log
@@ -19,6 +19,7 @@ from rulespec.stack import deep
 Runner = Callable[[Draft, list[int], Log], "Runner | None"]
 Lister = Callable[[Data | Draft, Candidate], Generator[Candidate, None, "Onward"]]
 Onward = tuple[Lister, Data | Draft, Candidate] | None
+LONG_STEP = 40
 # The bit of each index, and then none for `nothing`, which is index -1.
 BITS = (*(1 << index for index in range(limits.CELLS_AND_SLOTS + 1)), 0)
 
@@ -56,25 +57,21 @@ def survives(runner: Runner | None, state: Draft) -> bool:
 
 
 def follow(lister: Lister, state: Data | Draft, path: Candidate) -> Iterator[Candidate]:
-    """Yields a lister's steps. Each returns the one to go on with, so that a long loop does not deepen the stack."""
+    """Yields a lister's steps. Each choice of a step may deepen the stack, so a long one makes room as it goes on."""
+    steps = _followed(lister, state, path)
+    return steps if len(path) < LONG_STEP else iter(functools.partial(_resume, steps), ())
+
+
+@deep
+def _resume(steps: Iterator[Candidate]) -> Candidate:
+    return next(steps, ())
+
+
+def _followed(lister: Lister, state: Data | Draft, path: Candidate) -> Iterator[Candidate]:
+    """Each lister returns the one to go on with, so that a long loop does not deepen the stack."""
     onward: Onward = lister, state, path
     while onward:
         onward = yield from onward[0](onward[1], onward[2])
-
-
-def on_any_stack(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Is `deep` for any function, also a generator, whose work is done as it is resumed."""
-    resume = deep(next)
-
-    def generate(*arguments: object) -> Generator[Candidate, None, Any]:
-        steps = function(*arguments)
-        try:
-            while True:
-                yield resume(steps)
-        except StopIteration as stop:
-            return stop.value
-
-    return generate if inspect.isgeneratorfunction(function) else deep(function)
 
 
 def overflow(span: Span) -> NoReturn:

@@ -27,6 +27,7 @@ from _rulespec.engines.native.emit.storage import AnyOf, Targets, Value, as_int
 from _rulespec.engines.native.hazards import longest
 from _rulespec.engines.native.llvm.builder import Abandoned
 from _rulespec.engines.native.llvm.integers import Int, Register, less, truth, union
+from _rulespec.engines.step_text import is_legible
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Enter
@@ -195,20 +196,20 @@ class Steps:
 
     def __init__(self, frame: Frame, chain: Chain) -> None:
         self._frame, self._items = frame, chain.items
-        self._bunch: Bunch | None = None
+        self.bunch: Bunch | None = None
         total, depth = frame.function.mutable(), frame.function.depth
 
         def add(bunch: Bunch) -> None:
             total.add(bunch.size)
-            self._bunch = bunch if frame.function.depth == depth else None
+            self.bunch = bunch if frame.function.depth == depth else None
 
         _bunches(frame, chain.items, add)
         self.count: Int = total.value
 
     def pick(self, index: Int, take: Callable[[Frame], None]) -> None:
         """Hands the locals of that step to `take`. There must be that many steps."""
-        if self._bunch:
-            take(self._bunch.nth(index))
+        if self.bunch:
+            take(self.bunch.nth(index))
             return
         function = self._frame.function
         left, picked = function.mutable(index), function.fresh()
@@ -228,8 +229,13 @@ def each(frame: Frame, chain: Chain, take: Callable[[Frame], None]) -> None:
     _bunches(frame, chain.items, lambda bunch: take(bunch.nth(0)), one_by_one=True)
 
 
-def each_as_written(frame: Frame, chain: Chain, take: Callable[[Frame, Callable[[], Int]], None]) -> None:
-    """Is `each`, and works out the labels on the way. `take` also gets what writes the digest of the step's text."""
+def each_as_written(
+    frame: Frame, chain: Chain, take: Callable[[Frame, Callable[[], Int]], None], counted: Steps | None = None
+) -> None:
+    """Is `each`, and works out the labels on the way. `take` also gets what writes the digest of the step's text.
+
+    Steps that have been `counted` as one bunch are not worked out again.
+    """
     items, parts = list[Item](), list[tuple[code.Wording, list[code.Var]]]()
     whole_text = None
     for part in chain.in_full:
@@ -245,12 +251,21 @@ def each_as_written(frame: Frame, chain: Chain, take: Callable[[Frame, Callable[
             parts += [((part.type,), [part.var])] if isinstance(part, code.Choose) else []
 
     def digest_of(chosen: Frame) -> Int:
+        if len(whole := whole_text or parts) == 1 and is_legible(frame.job.program, whole[0][0]):
+            return texts.of_values(map(chosen.local, whole[0][1]))
         digest: Int = 0
-        for wording, variables in whole_text or parts:
+        for wording, variables in whole:
             digest = texts.with_wording(chosen, digest, wording, map(chosen.local, variables))
         return digest
 
-    _bunches(frame, tuple(items), lambda it: take(it.nth(0), lambda: digest_of(it.nth(0))), one_by_one=True)
+    def go_on(frame: Frame, left: list[Item]) -> None:
+        _bunches(frame, tuple(left), lambda it: take(it.nth(0), lambda: digest_of(it.nth(0))), one_by_one=True)
+
+    if counted and counted.bunch and len(chain.choices) == 1 and tuple(items[: len(chain.items)]) == chain.items:
+        with frame.function.counting(0, counted.bunch.size) as index, frame.repeated():
+            go_on(counted.bunch.nth(index), items[len(chain.items) :])
+    else:
+        go_on(frame, items)
 
 
 def as_player(frame: Frame, move: int, player: Int) -> Frame:
@@ -265,7 +280,9 @@ def can_move(frame: Frame, moves: tuple[int, ...], player: Int) -> Int:
         function = inner.function
         for move in moves:
             who = me if known is None else known
-            if (chain := chain_of_move(job, move)) and chain.exact and not chain.label_may_fail:
+            if (chain := chain_of_move(job, move)) and chain.exact and chain.label_may_fail:
+                each_as_written(as_player(inner, move, who), chain, lambda *_: function.give(1))
+            elif chain and chain.exact:
                 _bunches(as_player(inner, move, who), chain.items, lambda it: function.give_if(it.is_inhabited(), 1))
             else:
                 function.give_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who), 1)

@@ -52,7 +52,9 @@ class Job:
     @cached_property
     def doubts(self) -> set[int]:
         """The nodes from which two steps may read alike: moves' first nodes, and those that ask within a turn."""
-        starts = [index for index, node in enumerate(self.nodes) if isinstance(node.action, code.Choose | code.May)]
+        in_a_step = {node.targets[0] for node in self.nodes if isinstance(node.action, code.Choose | code.Label)}
+        asking = (index for index, node in enumerate(self.nodes) if isinstance(node.action, code.Choose | code.May))
+        starts = [index for index in asking if index not in in_a_step or self.nodes[index].is_join]
         return {index for index in (*starts, *self.program.graph.move_entries) if may_read_alike(self.program, index)}
 
     def buffer(self, words: int) -> int:

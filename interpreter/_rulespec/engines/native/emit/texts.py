@@ -99,6 +99,14 @@ def with_wording(frame: Frame, digest: Int, wording: code.Wording, values: Itera
     return digest
 
 
+def of_values(values: Iterable[Value]) -> Int:
+    """Gives a digest that is much quicker to make, for texts that are equal only if these single values are."""
+    digest: Int = 0
+    for value in values:
+        digest = (digest + as_int(value)) * chance.INCREMENT & chance.WORD
+    return digest
+
+
 class Texts:
     """The digests of one move's steps."""
 

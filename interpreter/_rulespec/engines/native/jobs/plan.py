@@ -123,13 +123,13 @@ class Plan:
             status = copy.call(trial, way.chain.whole_at, passing_on=False)
         advance.judged(frame, status, refused)
 
-    def check(self, frame: Frame, way: Way, with_trials: bool = False) -> None:
+    def check(self, frame: Frame, way: Way, picking_from: bulk_counting.Steps | None = None) -> None:
         """Stops at any error that listing the way's steps would meet, and that counting them overlooks.
 
-        `with_trials` is for a caller that will not try every step itself. Where none can be met, it writes nothing.
+        A caller that is `picking_from` them will not try every step. Where no error can be met, this writes nothing.
         """
         chain = way.chain
-        if not (chain.may_read_alike or chain.label_may_fail or (with_trials and chain.trial_may_fail)):
+        if not (chain.may_read_alike or chain.label_may_fail or (picking_from and chain.trial_may_fail)):
             return
         spelled = texts.Texts(frame)
 
@@ -140,7 +140,7 @@ class Plan:
                 spelled.add(digest())
             frame.function.begin(refused)
 
-        bulk_counting.each_as_written(way.frame(frame), chain, take)
+        bulk_counting.each_as_written(way.frame(frame), chain, take, picking_from)
         if chain.may_read_alike:
             spelled.stop_unless_all_differ()
 

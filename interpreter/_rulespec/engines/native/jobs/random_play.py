@@ -98,9 +98,9 @@ class RandomPlay:
     ) -> None:
         """Picks a step of the group and jumps away. Falls through only if the group has no step at all."""
         function = self.function
-        for way in group.ways if self.thorough else ():
-            self.plan.check(frame, way, with_trials=True)
         counted = [bulk_counting.Steps(way.frame(frame), way.chain) for way in group.ways]
+        for way, steps in zip(group.ways, counted, strict=True) if self.thorough else ():
+            self.plan.check(frame, way, picking_from=steps)
         total: Int = sum(steps.count for steps in counted)
         if group.generated:
             frame.space[RECORDS_USED] = 0
