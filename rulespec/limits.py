@@ -24,8 +24,6 @@ LARGEST_NUMBER = (1 << 63) - 1
 CHAIN = 1500
 # Expressions, once every definition is worked out for each way that it is called.
 EXPANDED_SIZE = 500_000
-# Once so many have been worked out over again, every call counts as a new way, so that the refusal can come early.
-REPEATED_SIZE = 20_000
 # Those of the lists within it count too.
 LIST_ITEMS = 1_000_000
 ERRORS = 50

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -47,8 +48,8 @@ class Definition:
         renamed = None
         for version in reversed([*self.history()]):
             name = tree.Name(version.declaration.name.span, text)
-            declaration = type(version.declaration)(**vars(version.declaration) | {"name": name})
-            renamed = Definition(declaration, renamed, version.extends)
+            fields: dict[str, Any] = vars(version.declaration) | {"name": name}
+            renamed = Definition(type(version.declaration)(**fields), renamed, version.extends)
         assert renamed
         return renamed
 

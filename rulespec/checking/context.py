@@ -11,7 +11,7 @@ import attrs
 
 from rulespec import limits
 from rulespec.builtins.registry import Place
-from rulespec.checking.growth import written_out_size
+from rulespec.checking.growth import will_outgrow
 from rulespec.checking.reporting import Caller, Reporter
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, already_reported, mistake
@@ -27,6 +27,8 @@ from rulespec.syntax.errors import too_long_a_chain
 from rulespec.variants import Definition, Spec
 
 T = TypeVar("T")
+# Few games come this far, so few pay for foreseeing their size.
+SIZE_TO_LOOK_AHEAD = 10_000
 # The `me` of a place that has none.
 NOBODY = Var("me", certain=True)
 
@@ -76,11 +78,9 @@ class Checker:
         # For `in`: the test of whether a value of some type is in a long constant list.
         self.searches: dict[tuple[Type, Type, Expr], Function] = {}
         self.lets: list[tree.Name] = []
-        self.depth = self._size = self._repeated_size = 0
+        self.depth = self._size = 0
         self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}
         self._in_progress: dict[Definition, None] = {}
-        self._entered: set[Definition] = set()
-        self._is_repeating = False
         self._mentions: dict[Definition, set[Definition]] = {}
         self._mentioned: set[Definition] = set()
 
@@ -119,12 +119,9 @@ class Checker:
         if definition in self._in_progress:
             raise _recursion(list(self._in_progress)[list(self._in_progress).index(definition) :], use)
         self._in_progress[definition] = None
-        was_repeating, self._is_repeating = self._is_repeating, definition in self._entered
-        self._entered.add(definition)
         try:
             yield
         finally:
-            self._is_repeating = was_repeating
             del self._in_progress[definition]
 
     def mention(self, definition: Definition, use: Span) -> None:
@@ -154,9 +151,7 @@ class Checker:
         """Counts an expression or a statement against the limits. The caller takes `levels` off `depth` again."""
         self.depth += levels
         self._size += 1
-        self._repeated_size += self._is_repeating
-        is_growing = self._repeated_size > limits.REPEATED_SIZE
-        if self._size > limits.EXPANDED_SIZE or (is_growing and self._written_out_size > limits.EXPANDED_SIZE):
+        if self._size > limits.EXPANDED_SIZE or (self._size == SIZE_TO_LOOK_AHEAD and self._will_outgrow()):
             message = f"these rules grow past {limits.EXPANDED_SIZE:,} expressions once every call is worked out"
             hint = "each constant argument makes a new copy of a definition; pass a var, or the name of a `for`"
             raise TooLarge(mistake(self.report.callers[0].span if self.report.callers else span, message, hint))
@@ -165,9 +160,8 @@ class Checker:
         if len(self.report.found) >= limits.ERRORS:
             raise TooLarge(already_reported())
 
-    @cached_property
-    def _written_out_size(self) -> int:
-        return written_out_size(self.spec)
+    def _will_outgrow(self) -> bool:
+        return will_outgrow(self.spec, {name: field.default for name, field in self.options.items()})
 
 
 def _recursion(circle: list[Definition], use: Span) -> RulesError:

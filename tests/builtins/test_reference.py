@@ -85,7 +85,6 @@ def test_the_limits_are_the_programs():
         *[limits.CELLS_AND_SLOTS, limits.CANDIDATES, limits.ROUNDS, limits.SAYS],
         *[limits.PLANNED_STEPS, limits.PLANNED_POSITIONS, limits.STEPS_IN_A_TURN, limits.TURNS],
     ]
-    assert f"once {limits.REPEATED_SIZE:,} expressions" in TEXT
 
 
 def test_links_within_the_page_lead_to_headings():

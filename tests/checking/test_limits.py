@@ -224,7 +224,7 @@ def branching(depth, arguments=("k * 2", "k * 2 + 1"), rule=False):
 
 @pytest.mark.parametrize("rule", [False, True])
 def test_rules_that_will_grow_too_large_are_refused_before_they_have(monkeypatch, work, rule):
-    monkeypatch.setattr(limits, "REPEATED_SIZE", 500)
+    monkeypatch.setattr("rulespec.checking.context.SIZE_TO_LOOK_AHEAD", 500)
     checked = work(Checker, "descend")
     with pytest.raises(rulespec.RulesError, match="500,000 expressions"):
         rulespec.loads(branching(16, rule=rule))
@@ -234,12 +234,13 @@ def test_rules_that_will_grow_too_large_are_refused_before_they_have(monkeypatch
 def test_rules_that_stay_within_the_size_are_not_refused_early(monkeypatch, work):
     checked = work(Checker, "descend")
     rulespec.loads(branching(7))
-    monkeypatch.setattr(limits, "REPEATED_SIZE", 100)
+    monkeypatch.setattr("rulespec.checking.context.SIZE_TO_LOOK_AHEAD", 100)
     monkeypatch.setattr(limits, "EXPANDED_SIZE", len(checked) + 20)
     rulespec.loads(branching(7))
 
 
-def test_calls_that_repeat_their_constants_are_shared():
+def test_calls_that_repeat_their_constants_are_shared(monkeypatch):
+    monkeypatch.setattr("rulespec.checking.context.SIZE_TO_LOOK_AHEAD", 100)
     assert rulespec.loads(branching(30, ("k", "k + 1"))).players == ("red",)
 
 

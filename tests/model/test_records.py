@@ -103,3 +103,12 @@ def test_optional_keys_are_written_only_when_they_say_something():
     full = plain | {"file": "caf\udce9/mine.game", "peeked": True, "tags": {"Black": "João"}}
     assert json.loads(rulespec.Record.from_json(json.dumps(full)).to_json().encode()) == full
     assert json.loads(rulespec.Record.from_json(json.dumps(plain | {"tags": ["mine"]})).to_json()) == plain
+
+
+def test_a_record_is_read_from_text_or_bytes_alone():
+    record = rulespec.load("tic_tac_toe").start().play("a1").record()
+    assert rulespec.Record.from_json(record.to_json().encode("utf-16")) == record
+    with pytest.raises(rulespec.RecordError, match="damaged"):
+        rulespec.Record.from_json(b"{\xff")
+    with pytest.raises(TypeError, match="the text of a saved game, not NoneType"):
+        rulespec.Record.from_json(None)

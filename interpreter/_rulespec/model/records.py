@@ -7,6 +7,7 @@ from typing import Any
 
 import attrs
 
+from _rulespec.arguments import expect
 from _rulespec.model.notation.pasting import as_typed
 from _rulespec.model.notation.position_reader import UNCHECKED, is_tidy, read_position
 from _rulespec.model.notation.position_writer import write_position
@@ -16,6 +17,7 @@ from _rulespec.model.rules import Rules
 from rulespec.diagnostics import counted, shortened
 from rulespec.errors import PlayError, RecordError, RulesError, RulespecError
 from rulespec.program.game import OptionValue
+from rulespec.sources import decode
 
 FORMAT = 1
 OPTIONAL_KEYS = ("file", "peeked", "tags")
@@ -44,9 +46,10 @@ class Record:
         return json_of(self)
 
     @classmethod
-    def from_json(cls, text: str) -> "Record":
+    def from_json(cls, text: str | bytes) -> "Record":
         """Reads a record of any format so far. Raises RecordError if it is damaged, or too new."""
-        return record_in(stored_fields(text))
+        expect(text, str | bytes | bytearray, "from_json takes the text of a saved game")
+        return record_in(stored_fields(text if isinstance(text, str) else decode(bytes(text))))
 
 
 def json_of(record: Record, **more: object) -> str:
