@@ -8,6 +8,7 @@ from typing import NamedTuple
 import attrs
 
 from _rulespec.engines.choice import PLAIN, EngineChoice
+from _rulespec.engines.plain.runtime import endless_turn
 from _rulespec.engines.protocol import DisagreementError
 from _rulespec.engines.simulator import OVER
 from _rulespec.model import Position, Rules
@@ -17,6 +18,8 @@ from rulespec import limits
 
 # The game itself rests here while a search works on what one player sees of it.
 REAL = 1000
+# After so many steps of one turn, it looks whether the turn has an end to search for.
+LONG_TURN = 20
 
 
 class Decision(NamedTuple):
@@ -55,21 +58,24 @@ class SelfPlay:
         """Plays one game, which is the same for the same arguments.
 
         Each step's effort varies, or a search by depth would repeat itself.
-        With `explore`, steps outside a turn are random. Raises PlayError if the rules fail.
+        With `explore`, steps outside a turn are random. Raises PlayError if the rules fail, or a turn has no end.
         """
         simulator, luck = self._simulator, chance.getstate()
         start = Position.start(self._rules, chance.getrandbits(32))
         simulator.begin(start.data, chance.getrandbits(64))
         simulator.copy(REAL, 0)
         seat, steps, decisions = simulator.asked(REAL), list[int](), list[Decision]()
-        turn, turn_began = start.turns, 0
+        turn, turn_began, seems_endless = start.turns, 0, False
         while seat >= 0 and turn < max_turns and len(steps) - turn_began < limits.STEPS_IN_A_TURN:
             offered = simulator.list_steps(REAL, 0)
             if offered < 1:
                 break
             is_explored = explore and not simulator.offers_moves(REAL) and not simulator.is_in_turn(REAL)
             step = simulator.steps[chance.randrange(offered)]
-            if offered > 1 and not is_explored:
+            if len(steps) - turn_began == LONG_TURN:
+                simulator.copy(0, REAL)
+                seems_endless = simulator.play_out(0, 1) >= limits.STEPS_IN_A_TURN
+            if offered > 1 and not is_explored and not seems_endless:
                 simulator.copy(0, REAL)
                 simulator.imagine(0, seat)
                 budget = Budget(effort=1 + efforts[seat] // 2 + chance.randrange(efforts[seat]))
@@ -81,8 +87,11 @@ class SelfPlay:
             decisions.append(Decision(move, offered, leader))
             seat = following
             if simulator.turns(REAL) != turn:
-                turn, turn_began = simulator.turns(REAL), len(steps)
+                turn, turn_began, seems_endless = simulator.turns(REAL), len(steps), False
         else:
+            if seat >= 0 and turn < max_turns:
+                last = follow(simulator, start, steps)
+                raise last.failure(endless_turn(last.asking_at).diagnostics[0])
             if seat >= 0 or seat == OVER:
                 course = None if start.uses_chance else steps
                 return Played(Position(self._rules, simulator.data(REAL)), decisions, course)

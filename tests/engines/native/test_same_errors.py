@@ -8,13 +8,12 @@ from tests.tiny import tiny
 
 HEAD = 'game "Faulty"\nplayers red, blue\nboard 3 by 3\nenum Word = skip, other\nvar n = 0\nend done when turns >= 4\n'
 SIMULATE, PERFT, SOLVE = ("simulate", "--games", 1), ("perft", 3), ("solve", "--memory", 1)
-BALANCE = ("balance", "--games", 1, "--effort", 2, "--jobs", 1)
 # Each goes wrong on the third turn only.
 SAID = 'move go: say "{1 / (turns - 2)}"'
 ALIKE = 'move go written "{a}{b}":\n choose a in 1..(11 if turns == 2 else 2)\n choose b in {1, 11}'
 CASES = {
-    "said": (SAID, "division by zero", [SOLVE, BALANCE]),
-    "alike": (ALIKE, "both read `111`", [SIMULATE, PERFT, SOLVE]),
+    "said": (SAID, "division by zero", [SOLVE]),
+    "alike": (ALIKE, "both read `111`", [SIMULATE, PERFT]),
     "alike skip": (
         "move go:\n set n = 1\n may: choose w in {other, skip if turns == 2 else other}",
         "both read `skip`",

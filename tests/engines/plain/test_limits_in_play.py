@@ -42,6 +42,13 @@ def test_an_endless_turn(run, write, effect):
     assert run("simulate", name, "--games", 1, "--engine", "core", "--json").json["unfinished"] == 1
 
 
+def test_balance_refuses_an_endless_turn(run, write, monkeypatch):
+    monkeypatch.setattr(limits, "STEPS_IN_A_TURN", 200)
+    name = write(HEAD + one_move("while true:\n    choose k in 1..2\n    set n = n + k"))
+    status, _, err = run("balance", name, "--effort", 2, "--jobs", 1, "--engine", "core")
+    assert (status, "more than 200 steps" in err) == (1, True)
+
+
 def test_random_games_name_no_steps(run, write, monkeypatch):
     monkeypatch.delattr(Namer, "named")
     assert run("simulate", write(HEAD + "move bid: choose k in 1..50000"), "--games", 1, "--json").json["draws"] == 1

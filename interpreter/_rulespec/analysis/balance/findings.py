@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from _rulespec.analysis.balance.figures import UNFINISHED, Figure, Run
 from _rulespec.analysis.balance.study import LONGER
-from rulespec import limits
 from rulespec.diagnostics import counted, listed
 
 Figures = Mapping[tuple[str, ...], Figure]
@@ -102,10 +101,7 @@ def _skill(run: Run, figures: Figures) -> Iterator[str]:
 def _endings(run: Run, figures: Figures) -> Iterator[str]:
     endings = _under(figures, "endings")
     if unfinished := endings.pop(UNFINISHED, None):
-        limit = counted(run.study.max_turns, "turn")
-        if not run.counts["length", run.study.max_turns]:
-            limit = f"{limits.STEPS_IN_A_TURN:,} steps of one turn"
-        yield f"{unfinished} of games were cut off after {limit}, for half a point."
+        yield f"{unfinished} of games were cut off after {counted(run.study.max_turns, 'turn')}, for half a point."
     usual = max(endings, key=lambda name: endings[name].estimate.value, default="")
     if len(endings) > 1 and endings[usual].estimate.value:
         yield f"The most common ending is `{usual}`, in {endings[usual]} of games."

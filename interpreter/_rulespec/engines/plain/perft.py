@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from _rulespec.engines.candidates import Candidate, move_of
+from _rulespec.engines.plain.runtime import endless_turn
 from _rulespec.engines.protocol import Engine
 from rulespec import limits
-from rulespec.errors import mistake
 from rulespec.lowering.flow import is_one_step
 from rulespec.program.schema import Data
 from rulespec.program.slots import ASKED, RESTING_AT, TURNS
@@ -50,8 +50,7 @@ class PlainCounter:
                 # A turn that has come back to where it was halfway can go on for ever.
                 is_circling = in_turn > LONG_TURN and above[-(in_turn // 2)][0] == data
                 if in_turn >= limits.STEPS_IN_A_TURN or is_circling:
-                    message = f"a turn can go on for more than {limits.STEPS_IN_A_TURN:,} steps"
-                    raise mistake(engine.program.span_of(data[RESTING_AT]), message, "does it ever stop?")
+                    raise endless_turn(engine.program.span_of(data[RESTING_AT]))
                 if not (candidates := engine.candidates(data)):
                     raise StuckError
                 if data[TURNS] + 1 == self.last_turn and move_of(engine.program, candidates[0]) is not None:

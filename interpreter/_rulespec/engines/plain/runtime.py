@@ -9,7 +9,7 @@ from _rulespec.engines.candidates import Candidate
 from _rulespec.engines.protocol import Log
 from rulespec import limits
 from rulespec.diagnostics import Span
-from rulespec.errors import mistake
+from rulespec.errors import RulesError, mistake
 from rulespec.program.chance import INCREMENT, WORD, digest, mixed
 from rulespec.program.operations import DIVISION_BY_ZERO, OVERFLOW
 from rulespec.program.schema import Data, Draft
@@ -84,6 +84,10 @@ def division_by_zero(span: Span) -> NoReturn:
 
 def too_many_rounds(span: Span) -> NoReturn:
     raise mistake(span, f"more than {limits.ROUNDS:,} rounds of loops ran between two steps", "does this ever stop?")
+
+
+def endless_turn(span: Span) -> RulesError:
+    return mistake(span, f"a turn can go on for more than {limits.STEPS_IN_A_TURN:,} steps", "does it ever stop?")
 
 
 def too_many_says(span: Span) -> NoReturn:
