@@ -21,11 +21,12 @@ def some_state(chance):
 def test_positions(seed, noise):
     chance = random.Random(seed)
     state = some_state(chance)
-    text = mutated(state.text(), chance, [noise, "~down", "~retired={}", "(", "{"])
+    text = mutated(state.text(), chance, [noise, "~down", "~retired={}", "~unchecked", "(", "{"])
     note(f"{state.game.name}: {text!r}")
     with allowing(rulespec.PositionError, "refused"), allowing(rulespec.PlayError, "no position of the game"):
         read = state.game.position(text)
-        assert state.game.position(read.text()) == read == state.game.replay(read.record())
+        again = read.text() + " ~unchecked" * ("~unchecked" in text)
+        assert state.game.position(again) == read == state.game.replay(read.record())
         play_a_little(read, 2)
 
 
