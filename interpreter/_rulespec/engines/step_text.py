@@ -3,7 +3,7 @@
 from itertools import pairwise, permutations
 from typing import NamedTuple
 
-from _rulespec.engines.candidates import Candidate, answers, move_of
+from _rulespec.engines.candidates import Answer, Candidate, answers, move_of
 from rulespec.errors import RulesError, mistake
 from rulespec.lowering.flow import successors
 from rulespec.program import code
@@ -22,13 +22,13 @@ class Part(NamedTuple):
 
 
 def parts_of(
-    program: Program, candidate: Candidate, me: int, with_givens: bool = False, as_written: bool = True
+    program: Program, answered: list[Answer], me: int, with_givens: bool = False, as_written: bool = True
 ) -> list[Part]:
     """Writes each choice. A `may` that is taken, with no choice after it, is a `yes`."""
     components, parts, says_yes = program.components, list[Part](), False
-    for _, question, value in answers(program, candidate):
+    for _, question, value in answered:
         if isinstance(question, code.Choose) and (with_givens or not question.given):
-            is_cell = question.type == CELL and value < components.grid.size
+            is_cell = question.type.kind == "cell" and value < components.grid.size
             parts.append(Part(write_value(components, question.type, value, me, as_written), is_cell))
             says_yes = False
         elif isinstance(question, code.Label) and question.of_choice and as_written:
@@ -40,14 +40,14 @@ def parts_of(
     return [*parts, Part("yes")] if says_yes else parts
 
 
-def text_of(program: Program, candidate: Candidate, me: int) -> str:
-    """Writes a step, with no regard to how the others read."""
+def text_of(program: Program, candidate: Candidate, me: int, parts: list[Part] | None = None) -> str:
+    """Writes a step, with no regard to how the others read. `parts` are its own, if they are at hand."""
     for node, values in zip(candidate[-2::-2], candidate[::-2], strict=True):
         if isinstance(label := program.graph.nodes[node].action, code.Label) and not label.of_choice:
             text = write_wording(program.components, label.wording, values, me, spelled=True).strip()
             break
     else:
-        text = _joined(parts_of(program, candidate, me))
+        text = _joined(parts or parts_of(program, answers(program, candidate), me))
     return text or ("yes" if (begun := move_of(program, candidate)) is None else program.moves[begun].name)
 
 

@@ -14,7 +14,6 @@ from rulespec.program import code
 from rulespec.program.notation import plain_value
 from rulespec.program.schema import Data
 from rulespec.program.slots import ASKED, CURRENT_MOVE
-from rulespec.program.types import CELL
 
 MOST_REMEMBERED = 100_000
 _NO_CELLS = frozenset[int]()
@@ -79,7 +78,12 @@ class Givens:
     def spellings(self, step: Step) -> Iterator[tuple[str, ...]]:
         """Yields the step's parts with its `given`s written in, in each way."""
         for way in self.ways(step) if step.has_given else ():
-            yield tuple(part.text for part in parts_of(self._namer.program, way, self._data[ASKED], with_givens=True))
+            yield tuple(
+                part.text
+                for part in parts_of(
+                    self._namer.program, answers(self._namer.program, way), self._data[ASKED], with_givens=True
+                )
+            )
 
 
 @attrs.define
@@ -96,6 +100,12 @@ class Namer:
     def __init__(self, engine: Engine) -> None:
         self.engine, self.program = engine, engine.program
         self._shortcuts = {node.shortcut for node in self.program.graph.nodes}
+        # Whether a choice can read otherwise than by its plain name.
+        self._respells = any(
+            isinstance(action, code.Label)
+            or (isinstance(action, code.Choose) and action.type.kind not in ("number", "cell", "offset"))
+            for action in (node.action for node in self.program.graph.nodes)
+        )
         self._known = defaultdict[tuple[int, int], _Known](_Known)
         self.split = functools.lru_cache(1 << 16)(self._split)
 
@@ -154,8 +164,9 @@ class Namer:
             has_given = has_given or is_given or node in self._shortcuts
             if isinstance(question, code.Choose) and not is_given:
                 choices[question.var.name] = plain_value(program.components, question.type, value, me)
-                if question.type == CELL:
+                if question.type.kind == "cell":
                     cells.add(value)
-        plain = tuple(part.text for part in parts_of(program, candidate, me, as_written=False))
-        text, name = text_of(program, candidate, me), name_of(program, candidate, data[CURRENT_MOVE])
+        parts = parts_of(program, answered, me, as_written=False)
+        text = text_of(program, candidate, me, None if self._respells else parts)
+        plain, name = tuple([part.text for part in parts]), name_of(program, candidate, data[CURRENT_MOVE])
         return Step(text, name, plain, choices, frozenset(cells) if cells else _NO_CELLS, candidate, has_given)

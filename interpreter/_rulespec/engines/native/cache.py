@@ -24,6 +24,9 @@ def this_machine() -> ModuleType:
     try:
         machine = import_module("_rulespec.engines.native.llvm.machine")
         machine.identity()
+    except ModuleNotFoundError:
+        advice = "it has no wheel for some platforms; to build it, run pip install '.[native]' in rulespec's folder"
+        raise NativeUnavailableError(f"machine code cannot run here: llvmlite is not installed ({advice})") from None
     except (ImportError, OSError, RuntimeError) as error:
         raise NativeUnavailableError(f"machine code cannot run here: {error}") from None
     return machine

@@ -1,5 +1,6 @@
 """Random games in machine code. A game's course depends only on the seed and its own number."""
 
+import operator
 from collections.abc import Generator
 from functools import cached_property, partial
 
@@ -45,7 +46,7 @@ class Playouts:
 
     def __init__(self, program: Program, seed: int, most_turns: int, checking: bool = False) -> None:
         self._program, self._checking = program, checking
-        self._settings = seed & WORD, min(most_turns, limits.LARGEST_NUMBER)
+        self._settings = operator.index(seed) & WORD, min(most_turns, limits.LARGEST_NUMBER)
         self._compiled = Compiled(program, "playouts", traced=checking, with_invariants=checking)
         self.code_size: int = self._compiled.size
         self._play = self._compiled.function("playouts", 4)
