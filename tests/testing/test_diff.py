@@ -94,3 +94,9 @@ def test_wrong_usage(cli, write, arguments, status, message):
     run = cli("diff", *arguments)
     assert run.status == status
     assert message in run.err
+
+
+@pytest.mark.parametrize("rules", ["move go: set n = 1 / n", "setup: set n = 1 / n\nmove go"], ids=["step", "setup"])
+def test_it_ends_when_both_versions_fail_in_every_game(run, write, rules):
+    name = write('game "G"\nplayers a, b\nvar n = 0\nend done when turns == 2\n' + rules)
+    assert run("diff", name, name, "--games", 3, "--engine", "core").status == 0
