@@ -14,9 +14,8 @@ ROUNDS = 1_000_000
 TURNS = 10_000
 STEPS_IN_A_TURN = 10_000
 SAYS = 10_000
-# How far a planned move looks ahead, and how many positions it may look at between two steps.
+# How far a planned move looks ahead.
 PLANNED_STEPS = 1000
-PLANNED_POSITIONS = 50_000
 NUMBERS_IN_A_SET = 64
 SMALLEST_NUMBER = -(1 << 63)
 LARGEST_NUMBER = (1 << 63) - 1

@@ -2,7 +2,7 @@
 
 import functools
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rulespec import limits
@@ -21,7 +21,7 @@ class Outline(NamedTuple):
     """A declaration's size, and each of its callees with what works out the arguments from its own."""
 
     size: int
-    calls: list[tuple[tree.Declaration, list[Callable[[Numbers], int | None]]]]
+    calls: Sequence[tuple[tree.Declaration, list[Callable[[Numbers], int | None]]]]
 
 
 def will_outgrow(spec: Spec, options: Mapping[str, int]) -> bool:

@@ -83,7 +83,7 @@ def test_the_limits_are_the_programs():
         *[limits.LIST_ITEMS, limits.ERRORS],
         *[limits.PLAYERS, limits.BOARD_SIDE, limits.KINDS, limits.ENUM_VALUES, limits.ZONE_SLOTS],
         *[limits.CELLS_AND_SLOTS, limits.CANDIDATES, limits.ROUNDS, limits.SAYS],
-        *[limits.PLANNED_STEPS, limits.PLANNED_POSITIONS, limits.STEPS_IN_A_TURN, limits.TURNS],
+        *[limits.PLANNED_STEPS, limits.STEPS_IN_A_TURN, limits.TURNS],
     ]
 
 

@@ -97,6 +97,6 @@ def test_wrong_usage(cli, write, arguments, status, message):
 
 
 @pytest.mark.parametrize("rules", ["move go: set n = 1 / n", "setup: set n = 1 / n\nmove go"], ids=["step", "setup"])
-def test_it_ends_when_both_versions_fail_in_every_game(run, write, rules):
-    name = write('game "G"\nplayers a, b\nvar n = 0\nend done when turns == 2\n' + rules)
-    assert run("diff", name, name, "--games", 3, "--engine", "core").status == 0
+def test_it_ends_when_both_versions_fail_in_every_game(cli, write, rules):
+    write("g", 'game "G"\nplayers a, b\nvar n = 0\nend done when turns == 2\n' + rules)
+    assert cli("diff", "g.game", "g.game", "--games", 3, "--engine", "core").status == 0

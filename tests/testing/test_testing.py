@@ -144,7 +144,7 @@ def test_a_game_that_never_ends_fails(cli, variant):
 
 
 def test_a_round_trip_that_fails_is_a_broken_law(cli, write, monkeypatch):
-    monkeypatch.setattr(round_trips, "read_position", lambda rules, text, start: list(start))
+    monkeypatch.setattr(round_trips, "read_position", lambda rules, text, start, is_whole: list(start))
     failure = only_failure(cli, "take_away.game", "--games", 30)
     assert (failure["kind"], failure["name"], failure["steps"]) == ("law", "position_text", ["1"])
 

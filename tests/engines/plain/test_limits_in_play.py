@@ -28,9 +28,13 @@ def test_a_plan_searches_each_position_once():
     assert listed(after(plan(40, "0..1", last="prefer -n"), "go")) == "0"
 
 
+def test_a_plan_may_try_many_positions():
+    assert listed(after(plan(15, "0..1", "set n = 2 * n + k", "prefer n"), "go")) == "1"
+
+
 def test_a_plan_with_too_many_positions_is_refused(monkeypatch):
-    monkeypatch.setattr(limits, "PLANNED_POSITIONS", 2000)
-    with pytest.raises(rulespec.RulesError, match="more than 2,000 positions"):
+    monkeypatch.setattr(limits, "ROUNDS", 2000)
+    with pytest.raises(rulespec.RulesError, match="more than 2,000 rounds"):
         after(plan(40, "0..1", "set n = 2 * n + k", "require n < 0")).moves()
 
 

@@ -190,12 +190,11 @@ class PlainEngine(Engine):
     @property
     def met_a_limit(self) -> bool:
         """Whether the last call failed only after much work."""
-        return min(self._globals["fuel"], self._globals["tries"], self._look_ahead.left) < 0
+        return min(self._globals["fuel"], self._globals["tries"]) < 0
 
     def _refuel(self) -> None:
         counters = self._globals
         counters["fuel"], counters["tries"], counters["says"] = limits.ROUNDS, MOST_TRIES, limits.SAYS
-        self._look_ahead.left = limits.PLANNED_POSITIONS
 
     def _explained(self, error: Refused) -> RulesError:
         hint = "it comes after chance or outside a step, so it cannot make a step illegal"

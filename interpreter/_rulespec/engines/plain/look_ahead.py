@@ -17,12 +17,12 @@ MOST_SLOTS_REMEMBERED = 1 << 22
 class LookAhead:
     """Remembers what it finds, so that a position is searched once, by whichever way and at whichever step it is met.
 
-    `left` is how many more positions it may look at. The engine sets it, and clears `known` for each turn.
+    The engine clears `known` for each turn. The limits on rounds and on candidates bound the work.
     """
 
     def __init__(self, program: Program) -> None:
         self.known: dict[tuple[Hashable, Data], Any] = {}
-        self.left, self._depth, self._program = limits.PLANNED_POSITIONS, 0, program
+        self._depth, self._program = 0, program
 
     def has_step(self, node: int, lister: Lister, state: Draft) -> bool:
         return self.find(lister, node, tuple(state), lambda: any(True for _ in follow(lister, state, ())))
@@ -33,13 +33,9 @@ class LookAhead:
         found: T | None = self.known.get((question, data))
         if found is not None:
             return found
-        self.left -= 1
         if self._depth >= limits.PLANNED_STEPS:
             message = f"looking ahead, a turn goes on for more than {limits.PLANNED_STEPS:,} steps"
             raise mistake(self._program.span_of(node), message, "does it ever stop?")
-        if self.left < 0:
-            message = f"looking ahead, a turn has more than {limits.PLANNED_POSITIONS:,} positions to try"
-            raise mistake(self._program.span_of(node), message, "rule out hopeless steps sooner, with a `require`")
         self._depth += 1
         try:
             found = search()

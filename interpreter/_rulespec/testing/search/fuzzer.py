@@ -136,7 +136,7 @@ class Fuzzer:
             self.arena.meter.spent += 20
         if is_sound:
             self._review(node)
-        # Only options that are ruled out make no game. One that breaks down without a fault counts, or no run would end.
+        # Only options that are ruled out make no game. One that breaks down counts, or no run would end.
         if node.reached or node.faults or node.depth or options == self.arena.space.fixed:
             self.games, self.finished, self.steps = self.games + 1, self.finished + node.over, self.steps + node.depth
             self.options_tried.add(frozenset(options.items()))

@@ -22,10 +22,12 @@ from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
 from _rulespec.engines.native.llvm.builder import FAILED, REFUSED, Function
 from _rulespec.engines.native.llvm.integers import Register, equal, less, negation
-from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Node
 from rulespec.program.slots import ASKED, CURRENT_MOVE, MOVER, PREFERENCE, RESTING_AT, UNCOUNTED_STEP
+
+# Machine code remembers no positions, so it soon leaves a wide search to the plain engine, which does.
+ROUNDS_FOR_A_LOOK_AHEAD = 20
 
 
 class _AdvanceWriter(GraphWriter):
@@ -45,7 +47,7 @@ class _AdvanceWriter(GraphWriter):
             return
         self.count_step()
         if frame.trial and (node.is_planned or isinstance(action, code.May)):
-            frame.spend(amount=limits.ROUNDS // limits.PLANNED_POSITIONS)
+            frame.spend(amount=ROUNDS_FOR_A_LOOK_AHEAD)
         if isinstance(action, code.May):
             has_steps = move_generation.how_many(frame, node.targets[0], 1)
             self.function.jump_if(negation(has_steps), self.label(node.targets[1]))
