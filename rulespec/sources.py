@@ -20,7 +20,7 @@ _TITLE = re.compile(r'^(?:added )?game "(.*?)"', re.MULTILINE)
 _PACKAGE = Path(__file__).resolve().parent
 LIBRARY = _PACKAGE / "library" if (_PACKAGE / "library").is_dir() else _PACKAGE.parent / "games"
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+NARROW, WIDE = ["utf_8", "cp1252"], ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 NOT_TEXT = "\ufffd"
 
 
@@ -129,9 +129,11 @@ def from_text(text: str, name: str) -> Source:
 
 def decode(data: bytes) -> str:
     """Turns a file's bytes into text, or into NOT_TEXT if they fit none of the encodings."""
+    # Any two bytes make some letter of UTF-16, but its spaces and line ends hold a zero, and other text has none.
+    encodings = NARROW + WIDE if b"\0" in data.rstrip(b"\0") else NARROW
     # Rules are not prose, so no reading is ruled out for its many signs, or preferred for looking like some language.
     readings = charset_normalizer.from_bytes(
-        data, cp_isolation=ENCODINGS, threshold=math.inf, language_threshold=math.inf, preemptive_behaviour=False
+        data, cp_isolation=encodings, threshold=math.inf, language_threshold=math.inf, preemptive_behaviour=False
     )
     # UTF-8 is the language's own encoding, though signs like `⚫` rate as odder than Windows-1252's reading of them.
     best = next((each for each in readings if each.encoding == "utf_8" and not data.isascii()), readings.best())

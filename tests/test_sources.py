@@ -69,6 +69,7 @@ def test_the_library_and_short_files_full_of_signs_are_decoded_exactly(encoding)
     texts += [f'game "{each}" extends "hex"\n# {each}\nreplace option size = 5\n' for each in signs]
     texts.append('game "Go" extends "hex"\npiece black shown "⚫"\npiece white shown "⚪"\n')
     texts += ['game "⚫⚪"\n', 'game "Go" extends "hex"\npiece stone shown "⚫"\n# ⚫⚪\n']
+    texts += [f'game "{title}" extends "hex"\n# {"+-" * 40}\n' for title in ("T", "Te", "é", "éé")]
     for text in texts:
         if (data := text.encode(encoding, "ignore")).decode(encoding) == text:
             assert sources.decode(data) == text

@@ -95,6 +95,8 @@ def builtin(context: Context, name: tree.Name, given: tuple[tree.Expression, ...
 
 def _instead_of_arguments(name: str, type: Type) -> str:
     """Says how to get what `mine(opponent)` or `empty(c)` is after. The bare name would mean something else."""
+    if f"{name}s" in BUILTINS:
+        return f"for the cells of a numbered {name}, write `{name}s(N)`; `{name} of CELLS` is where the pattern leads"
     if type == STEPS:
         return f"`{name} of CELLS` is where it leads, and `line({name}, N)` goes N times as far"
     if type == CELLS:

@@ -77,7 +77,8 @@ def _letters(checker: Checker, piece: tree.Piece) -> str:
     wanted = 1 if piece.neutral else len(players.declaration.seats)
     if len(letters) != wanted:
         reason = "a neutral kind has one" if piece.neutral else f"it needs one for each of {counted(wanted, 'player')}"
-        hint = "for a kind that nobody owns, write `neutral piece`" if len(letters) == 1 else ""
+        hint = "" if piece.neutral else 'give them in seat order, like `letters "xo"` for two'
+        hint += "; only if it is never anybody's own, write `neutral piece`" if len(letters) == 1 else ""
         raise mistake(span, f"`{piece.name.text}` has {counted(len(letters), 'letter')}, but {reason}", hint)
     for index, letter in enumerate(letters):
         if letter.isdigit() or letter.isspace() or not letter.isprintable() or letter in NOT_LETTERS:

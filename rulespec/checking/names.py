@@ -20,6 +20,9 @@ FROM_ELSEWHERE = {
     "enemy": "theirs",
     "enemies": "theirs",
     "my": "mine",
+    "player": "me",
+    "mover": "me",
+    "self": "me",
     "up": "north",
     "down": "south",
     "neighbours": "adjacent",
@@ -136,9 +139,12 @@ def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:
         hint = f"cells are lower-case: `{text.lower()}`"
     else:
         known = [*context.locals, *checker.names, *BUILTINS, *REDUCERS]
+        # Where one player is wanted, `players` would load too, and mean all of them.
+        known = [word for word in known if noun != "player" or word not in ("players", "playing")]
         usual = f"did you mean `{FROM_ELSEWHERE[text]}`?" if text in FROM_ELSEWHERE else ""
         attribute = f"an attribute belongs to a piece: `c.{text}`" if text in checker.components.attributes else ""
-        hint = attribute or did_you_mean(name.text, known, usual)
+        usual = usual or ("a range is written `1..3`, with both ends in it" if text == "range" else "")
+        hint = attribute or usual or did_you_mean(name.text, known)
     return mistake(name.span, message, hint)
 
 

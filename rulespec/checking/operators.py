@@ -107,22 +107,36 @@ def _logic(context: Context, operator: str, left: tree.Expression, right: tree.E
         raise mistake(left.span.to(right.span), f"`{operator}` joins truth values, not sets", hint)
     if known[0].type == TRUTH != known[1].type:
         _refuse_half_a_comparison(context, operator, left, known[1])
+    elif known[0].type != TRUTH == known[1].type:
+        _refuse_half_a_comparison(context, operator, right, known[0], is_first=True)
     conditions = each(known, lambda value: convert(value, TRUTH))
     return build.both(*conditions) if operator == "and" else build.either(*conditions)
 
 
-def _refuse_half_a_comparison(context: Context, operator: str, left: tree.Expression, right: Value) -> None:
-    """Explains `n == 1 or 2`, where making a truth value of the `2` would load, and always hold."""
-    while isinstance(left, tree.Operation) and left.operator in ("and", "or"):
-        left = left.operands[1]
-    if not (isinstance(left, tree.Operation) and left.operator in (*NEGATIONS, *NEGATIONS.values())):
+def _refuse_half_a_comparison(
+    context: Context, operator: str, test: tree.Expression, half: Value, is_first: bool = False
+) -> None:
+    """Explains `n == 1 or 2` and `a or b == 1`, where making a truth value of the half would load, and mislead."""
+    while isinstance(test, tree.Operation) and test.operator in ("and", "or"):
+        test = test.operands[not is_first]
+    if not (isinstance(test, tree.Operation) and test.operator in (*NEGATIONS, *NEGATIONS.values())):
         return
-    subject, compared = expressions.check_all(context, left.operands)
-    if values.common_type(compared.type, right.type) is None:
+    sides = expressions.check_all(context, test.operands)
+    near = sides[not is_first]
+    if values.common_type(near.type, half.type) is None or (is_first and near.type != half.type):
         return
-    joint = "and" if left.operator in ("!=", "not in", "is not") else operator
-    hint = f"each side is a test of its own, like `... {joint} {subject.text} {left.operator} {right.text}`"
-    raise mistake(right.span, values.wrong_type(right, TRUTH).diagnostics[0].message, hint)
+
+    def with_near(text: str) -> str:
+        return f" {test.operator} ".join(text if side is near else side.text for side in sides)
+
+    joint = "and" if not is_first and test.operator in ("!=", "not in", "is not") else operator
+    own = f"{with_near(half.text)} {joint} ..." if is_first else f"... {joint} {with_near(half.text)}"
+    hint = f"each side is a test of its own, like `{own}`"
+    if half.type == near.type == CELLS and test.operator in ("==", "!="):
+        one, other = (half, near) if is_first else (near, half)
+        joined = f"({one.operand} {'&' if operator == 'and' else '|'} {other.operand})"
+        hint = f"to compare the two sets as one, write `{with_near(joined)}`; otherwise {hint}"
+    raise mistake(half.span, values.wrong_type(half, TRUTH).diagnostics[0].message, hint)
 
 
 def _conditional(context: Context, then: tree.Expression, test: tree.Expression, otherwise: tree.Expression) -> Result:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from _rulespec.analysis import batches
+
 PICK = """game "Pick"
 players ann, bob
 var n = 0
@@ -76,6 +78,15 @@ def test_alternating_seats_share_the_first_move(run, write):
 def test_a_match_of_fixed_effort_is_the_same_in_any_number_of_processes(run):
     match = "connect_four", "--games", 30, "--players", "ai,easy", "--effort", 300
     assert figures(run, *match, "--jobs", 1) == figures(run, *match, "--jobs", 2)
+
+
+def test_long_random_play_in_python_is_shared_out_with_the_same_totals(run, monkeypatch):
+    counts, processes = [], batches.processes
+    monkeypatch.setattr(batches, "processes", lambda count: counts.append(count) or processes(count))
+    games = "tic_tac_toe", "--engine", "core", "--games"
+    assert figures(run, *games, 4000, "--jobs", 1) == figures(run, *games, 4000, "--jobs", 2)
+    figures(run, *games, 10, "--jobs", 2)
+    assert counts == [1, 2, 1]
 
 
 def test_an_error_in_a_worker_is_reported_as_it_is_here(run, write):

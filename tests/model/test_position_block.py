@@ -109,3 +109,9 @@ def test_the_library_checks_typed_positions_and_takes_all_that_play_reaches(name
         turns, state = state.turns, state.play(chance.choice(state.moves()))
         if state.turns > turns and (state.over or chance.random() < 0.2):
             assert game.position(state.text()).text() == state.text()
+
+
+def test_an_error_in_the_block_names_the_position():
+    game = rulespec.loads(PARENT + "    set laid = 1 / (laid - 2)\n")
+    with pytest.raises(rulespec.RulesError, match='from the position "xo1 red"'):
+        game.position("xo1  red")

@@ -54,6 +54,10 @@ class Simulation:
     def is_random(self) -> bool:
         return all(seat == "random" for seat in self.seats)
 
+    def needs_processes(self, games: int) -> bool:
+        """Tells whether only processes can share the work. Random play in machine code has threads of its own."""
+        return not self.is_random or (self.choice.engine == "core" and self._is_long(games))
+
     def run(self, games: int, tally: Tally, workers: batches.Workers | None = None) -> Generator[int, None, None]:
         """Adds games to the tally as they finish, and yields how many."""
         job = self if not self.is_random or self._is_worth_compiling(games) else attrs.evolve(self, choice=PLAIN)
@@ -78,8 +82,9 @@ class Simulation:
         return functools.partial(self._plainly, [made(seat) if isinstance(seat, str) else seat for seat in self.seats])
 
     def _is_worth_compiling(self, games: int) -> bool:
-        if self.choice.engine != "auto":
-            return self.choice.engine == "native"
+        return self._is_long(games) if self.choice.engine == "auto" else self.choice.engine == "native"
+
+    def _is_long(self, games: int) -> bool:
         steps = 0
         for number in range(min(games, GAMES_TO_JUDGE_BY)):
             steps += max(1, played_out(*self._begun(number), self.max_turns)[1])

@@ -40,8 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
         )
 
         def pieces() -> Generator[int, None, None]:
-            # Random play has threads of its own.
-            with long_runs.workers(arguments, 1 if has_guests or simulation.is_random else arguments.games) as workers:
+            is_shared = not has_guests and arguments.jobs > 1 and simulation.needs_processes(arguments.games)
+            with long_runs.workers(arguments, arguments.games if is_shared else 1) as workers:
                 yield from simulation.run(arguments.games, tally, workers)
 
         status = long_runs.follow(pieces(), arguments.games)

@@ -44,14 +44,12 @@ class Position(Snapshot):
         try:
             data = rules.engine.start(origin.seed, chapter.hear)
             if text is not None:
+                origin = Origin(origin.seed, " ".join(text.split()))
                 draft = read_position(rules, text, data)
                 # A record keeps what the text was taken to mean, whatever becomes of the rules that tidied it.
-                kept = (
-                    text
-                    if not rules.program.position or is_tidy(rules, text, data)
-                    else write_position(rules, tuple(draft))
-                )
-                origin, chapter = Origin(origin.seed, " ".join(kept.split())), Chapter()
+                if rules.program.position and not is_tidy(rules, text, data):
+                    origin = Origin(origin.seed, write_position(rules, tuple(draft)))
+                chapter = Chapter()
                 data = rules.engine.resume(draft)
         except RulesError as error:
             raise PlayError(error.diagnostics[0], (), describe_start(rules, origin)) from None
