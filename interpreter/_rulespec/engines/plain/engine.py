@@ -190,7 +190,7 @@ class PlainEngine(Engine):
     @property
     def met_a_limit(self) -> bool:
         """Whether the last call failed only after much work."""
-        return min(self._globals["fuel"], self._globals["tries"]) < 0
+        return bool(min(self._globals["fuel"], self._globals["tries"]) < 0)
 
     def _refuel(self) -> None:
         counters = self._globals
