@@ -16,7 +16,7 @@ from rulespec.builtins.registry import BUILTINS, MEMBERS, REDUCERS
 from tests.builtins.test_rules import FOLDER
 from tests.fuzz.effort import examples
 from tests.fuzz.mutations import mutated
-from tests.fuzz.trial import allowing, try_rules
+from tests.fuzz.trial import INTERNALS, allowing, try_rules
 from tests.strategies import seeds
 
 TABLE = """game "Fuzz"
@@ -166,8 +166,12 @@ def test_games_with_a_few_slips(seed):
     try_rules(text)
 
 
+# A message quotes its input, and Hypothesis draws words from the parser's own source.
+texts = st.text().filter(lambda text: not INTERNALS.search(text))
+
+
 @examples(100)
-@given(st.text(), st.sampled_from(["", TABLE, TABLE + 'move go: say "', TABLE + "score = "]))
+@given(texts, st.sampled_from(["", TABLE, TABLE + 'move go: say "', TABLE + "score = "]))
 def test_any_text(text, start):
     try_rules(start + text)
 

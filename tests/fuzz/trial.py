@@ -59,5 +59,10 @@ def try_rules(text):
             check_message(failure.diagnostic)
         state = play_a_little(game.start())
         assert game.replay(state.record()) == state
-        if not rules_of(game).program.has_play:
+        program = rules_of(game).program
+        if program.position and not program.has_play:
+            # A damaged block may refuse or change even the positions of its own game.
+            with allowing(rulespec.PositionError, "a refused position"):
+                assert game.position(state.text()).text()
+        elif not program.has_play:
             assert game.position(state.text()).text() == state.text()
