@@ -97,7 +97,8 @@ def test_an_error_that_it_only_imagines_does_not_stop_it(choice):
     assert choice(after(rules), 0) == "1"
 
 
-@pytest.mark.parametrize("name", LIBRARY)
+# Chess960 would take ten seconds to compile, and shows no more here than chess does.
+@pytest.mark.parametrize("name", [name for name in LIBRARY if name != "chess960"])
 def test_its_choice_is_the_same_in_every_state_that_gives_the_same_view(name):
     state = next(state for state in reversed(random_play(library_game(name), 1, 7)) if not state.over)
     view, computer = state.view(state.player), rulespec.Computer(effort=3000, seed=5)

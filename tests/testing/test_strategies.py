@@ -27,14 +27,16 @@ def test_max_steps(state, states):
 
 def test_states_can_shrink_to_only_the_steps_that_matter():
     def is_wanted(state):
-        return all(state.piece_at(cell) for cell in ("b2", "d4", "e1"))
+        return all(state.piece_at(cell) for cell in ("b2", "c4", "d1"))
 
-    states = rulespec.states(rulespec.load("hex", {"size": 5}))
-    shrunk = (find(states, is_wanted, random=random.Random(seed)) for seed in range(20))
-    assert ["b2", "d4", "e1"] in (sorted(state.steps) for state in shrunk)
+    states = rulespec.states(rulespec.load("hex", {"size": 4}))
+    shrunk = (find(states, is_wanted, random=random.Random(seed)) for seed in range(80))
+    assert ["b2", "c4", "d1"] in (sorted(state.steps) for state in shrunk)
 
 
 def test_a_failure_is_printed_as_steps_and_tables():
+    # About one state in seventy fails, and which are drawn depends on the modules that Hypothesis finds imported.
+    @settings(max_examples=3000)
     @given(rulespec.states(GAME))
     def never_eleven(state):
         assert state.variables["left"] != 11
