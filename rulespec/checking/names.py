@@ -137,14 +137,17 @@ def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:
         hint = f"that is a rule, which has no value; run it with `do {text}`, or declare a `let`"
     elif CELL_NAME.fullmatch(name.text.lower()):
         hint = f"cells are lower-case: `{text.lower()}`"
+    elif text in checker.components.attributes:
+        hint = f"an attribute belongs to a piece: `c.{text}`"
+    elif text in FROM_ELSEWHERE:
+        hint = f"did you mean `{FROM_ELSEWHERE[text]}`?"
+    elif text == "range":
+        hint = "a range is written `1..3`, with both ends in it"
     else:
-        known = [*context.locals, *checker.names, *BUILTINS, *REDUCERS]
         # Where one player is wanted, `players` would load too, and mean all of them.
-        known = [word for word in known if noun != "player" or word not in ("players", "playing")]
-        usual = f"did you mean `{FROM_ELSEWHERE[text]}`?" if text in FROM_ELSEWHERE else ""
-        attribute = f"an attribute belongs to a piece: `c.{text}`" if text in checker.components.attributes else ""
-        usual = usual or ("a range is written `1..3`, with both ends in it" if text == "range" else "")
-        hint = attribute or usual or did_you_mean(name.text, known)
+        misleading = ("players", "playing") if noun == "player" else ()
+        known = (*context.locals, *checker.names, *BUILTINS, *REDUCERS)
+        hint = did_you_mean(name.text, (word for word in known if word not in misleading))
     return mistake(name.span, message, hint)
 
 

@@ -77,13 +77,9 @@ class Givens:
 
     def spellings(self, step: Step) -> Iterator[tuple[str, ...]]:
         """Yields the step's parts with its `given`s written in, in each way."""
+        program, me = self._namer.program, self._data[ASKED]
         for way in self.ways(step) if step.has_given else ():
-            yield tuple(
-                part.text
-                for part in parts_of(
-                    self._namer.program, answers(self._namer.program, way), self._data[ASKED], with_givens=True
-                )
-            )
+            yield tuple(part.text for part in parts_of(program, answers(program, way), me, with_givens=True))
 
 
 @attrs.define
