@@ -1,0 +1,1 @@
+"""Proves what holds in every game: by visiting every state, or by induction."""

@@ -1,0 +1,35 @@
+"""Walks all of a game's states, breadth first, and gives up early on a game that has too many."""
+
+import math
+import time
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def walk(
+    starts: Iterable[T],
+    following: Callable[[T], Iterable[T]],
+    key: Callable[[T], Hashable],
+    most_states: int,
+    deadline: float = math.inf,
+) -> bool:
+    """Calls `following` once for each key that can be reached, and tells whether it got through them all."""
+    seen: set[Hashable] = set()
+    arrivals, sizes = starts, [1]
+    while True:
+        level = []
+        for state in arrivals:
+            if (found := key(state)) not in seen:
+                seen.add(found)
+                level.append(state)
+            if len(seen) > most_states or time.monotonic() > deadline:
+                return False
+        if not level:
+            return True
+        sizes.append(len(level))
+        # The first levels say little: a set-up may have many outcomes, and a first step many answers.
+        if len(sizes) > 3 and sizes[-1] * (min(sizes[-1] / sizes[-2], sizes[-2] / sizes[-3])) ** 2 > most_states:
+            return False
+        arrivals = (onward for state in level for onward in following(state))
