@@ -1,8 +1,13 @@
 import shutil
 import subprocess
 
+import attrs
 import pytest
 
+from _rulespec.cli.common import load_game
+from _rulespec.model.state_diff import BOOKKEEPING, PLAY, StateDiff
+from _rulespec.testing.diff.differences import compare
+from _rulespec.testing.diff.reports import differences_text
 from tests.testing.conftest import TAKE_AWAY
 
 pytestmark = pytest.mark.usefixtures("less_effort")
@@ -19,7 +24,7 @@ def diff(cli, *arguments):
     [
         ("extend move take: require n != 2", ["2"], "`2` is legal only under the old rules"),
         ("move wait: require left == 4", ["3", "wait"], "`wait` is legal only under the new rules"),
-        ("extend move take:\n    if left == 1: set left = 2", ["3", "3"], "another value of `left`"),
+        ("extend move take:\n    if left == 1: set left = 2", ["3", "3", "2"], "`2` is legal only under the new"),
         ("replace end empty_heap when left == 0: me loses", ["1", "3", "3"], "bob wins, instead of ann wins"),
         ("extend move take:\n    if n == 3: next me", ["3"], "another order of play"),
         ("extend move take: set left = left * n / n + 0 / (n - 2)", ["2"], "only the new rules break down"),
@@ -39,6 +44,85 @@ def test_rules_written_another_way_are_the_same(cli, variant):
     file = variant("var moves_made = 0\nextend move take: set moves_made = moves_made + 1")
     assert diff(cli, file) | {"same": True, "steps": [], "random_play": None} == diff(cli, file)
     assert "No difference showed in 60 games" in cli("diff", file, "--games", 60).out
+
+
+STONES = """\
+game "Stones"
+players ann, bob
+board 3 by 1
+zone bag holds 2
+enum Tool = axe, saw
+piece stone(age = 0) letters "ab" shown "o"
+var tools = Tool
+var laid per player = 0
+move put:
+    choose cell in empty & board
+    place my stone at cell
+    set laid = laid + 1
+score = 0 - count(mine)
+end full when none(empty & board): draw
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "difference", "shown"),
+    [
+        ("", "another value of `tools`", "{axe, saw, <awl>}"),
+        ("replace score = 0 - 2 * count(mine)", "another score", "score: ann <-4>, bob <-2>"),
+        ("extend move put:\n    if laid == 2: remove b1", "another position, at b1", "<.>"),
+    ],
+)
+def test_play_goes_before_scores_and_scores_before_bookkeeping(cli, write, variant, change, difference, shown):
+    write("stones", STONES)
+    file = variant(f"extend enum Tool = awl\n{change}", "stones")
+    found = cli("diff", file, "--games", 8, "--json").json
+    assert (found["same"], found["proved"], found["difference"]) == (False, False, f"the new rules give {difference}")
+    assert found["games"] > 0
+    assert shown in cli("diff", file, "--games", 8).out
+
+
+@pytest.mark.parametrize(
+    ("change", "shown"),
+    [
+        ("extend move put: set cell.age = 3", "a1.age: 3, instead of 0"),
+        ("extend move put: set laid = 5", "laid: ann <5>, bob 0"),
+        ("setup: place ann stone in bag", "bag: <.>"),
+    ],
+)
+def test_what_differs_is_marked(cli, write, variant, change, shown):
+    write("stones", STONES)
+    assert shown in cli("diff", variant(change, "stones"), "--games", 2).out
+
+
+@pytest.mark.parametrize("engine", ["core", "native"])
+def test_mean_scores_may_be_negative(cli, write, variant, engine):
+    write("stones", STONES)
+    file = variant("replace score = count(mine & {a1})", "stones")
+    play = cli("diff", file, "--games", 100, "--engine", engine, "--json").json["random_play"]
+    assert play["old"]["ann score"] == {"mean": -2, "error": 0}
+    assert 0 < abs(play["new"]["ann score"]["mean"] - 2 / 3) < 1.5 * play["new"]["ann score"]["error"] < 0.15
+
+
+def test_it_tells_whether_added_steps_are_the_only_change(cli, variant):
+    added = "move wait: require turns == 0\n"
+    assert "Without the new steps, play and scores were alike" in cli("diff", variant(added), "--games", 8).out
+    told = cli("diff", variant(added + "extend move take: require turns < 2 or n == 1"), "--games", 8).out
+    assert "Without the new steps, they still differ after 3 steps" in told
+
+
+def test_a_proof_is_told(write, variant):
+    found = compare(load_game("take_away.game", []), load_game(variant("let spare = left"), []), games=1)
+    assert "proved to play alike" in differences_text(attrs.evolve(found, proved=True), "a", "b")
+
+
+def test_slots_that_are_not_encoded_alike_are_left_out(write):
+    old = load_game(write("stones", STONES), [])
+    new = load_game(write("other", STONES.replace("axe, saw", "saw, axe").replace("var", "var n = 0\nvar", 1)), [])
+    compared = StateDiff(old, new)
+    for rules, slots in zip((old, new), compared.alike_slots(), strict=True):
+        assert slots.bookkeeping[-2:] == tuple(rules.components.slots_of(rules.components.variables["laid"]))
+        assert rules.components.variables["tools"].slot not in slots.play + slots.bookkeeping
+    assert (compared.told_by_slots, StateDiff(old, old).told_by_slots) == ({PLAY}, {PLAY, BOOKKEEPING})
 
 
 def test_a_difference_under_a_new_option_names_it(cli, variant):

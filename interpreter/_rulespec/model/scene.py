@@ -22,7 +22,7 @@ from rulespec.program.notation import write_value
 from rulespec.program.topology import Topology
 from rulespec.program.types import NOWHERE
 
-Mark = enum.Enum("Mark", "PLAYED CHANGED FORESEEN MOVABLE SELECTED LIT")
+Mark = enum.Enum("Mark", "PLAYED CHANGED FORESEEN MOVABLE SELECTED LIT DIFFERENT")
 
 
 class Destination(NamedTuple):
@@ -98,10 +98,20 @@ def _variable_lines(snapshot: Snapshot) -> Iterator[str]:
     rules = snapshot.rules
     for field in rules.schema.variables:
         values = [write_value(rules.components, field.type, snapshot.data[slot]) for slot in field.slots]
-        owned = map(" ".join, zip(rules.players, values, strict=True)) if field.per_player else values
-        yield f"{field.name}: {', '.join(owned)}"
+        owners = rules.players if field.per_player else [""]
+        yield variable_line(field.name, dict(zip(owners, values, strict=True)))
     if snapshot.retired:
         yield f"retired: {listed(snapshot.retired)}"
+
+
+def marked(text: str, differs: bool = True) -> str:
+    """Makes text stand out, if it differs from that in another scene."""
+    return f"<{text}>" if differs else text
+
+
+def variable_line(name: str, values: Mapping[str, str]) -> str:
+    """Writes a var's value for each player, or for "" if it has only one."""
+    return f"{name}: " + ", ".join(f"{owner} {value}".lstrip() for owner, value in values.items())
 
 
 @functools.lru_cache(maxsize=16)

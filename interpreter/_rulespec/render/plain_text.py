@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from _rulespec.model.scene import Mark, Scene
+from _rulespec.model.scene import Mark, Scene, marked
 from _rulespec.render.columns import aligned, padded
 from rulespec.diagnostics import printable, width_of
 
@@ -13,19 +13,20 @@ GAP = "    "
 SHORT_PIECE = 6
 
 
-def draw(scene: Scene) -> list[str]:
+def draw(scene: Scene, with_board: bool = True) -> list[str]:
     """Draws the board, the zones, the vars and who is to play. A piece in brackets lies face down."""
-    lines = board(scene)
+    lines = board(scene) if with_board else []
     for part in scene.topology.zones:
-        last = max((slot for slot in part.cells if slot in scene.figures), default=part.cells.start)
-        lines += wrapped(f"{part.name}:", " ".join(_label(scene, slot) for slot in range(part.cells.start, last + 1)))
+        shown = (slot for slot in part.cells if slot in scene.figures or _differs(scene, slot))
+        slots = range(part.cells.start, max(shown, default=part.cells.start) + 1)
+        lines += wrapped(f"{part.name}:", " ".join(marked(_label(scene, s), _differs(scene, s)) for s in slots))
     for line in scene.variables:
         lines += wrapped(*line.partition(" ")[::2])
     return [printable(line) for line in (*lines, scene.standing)]
 
 
 def board(scene: Scene) -> list[str]:
-    """Draws the board alone. The cells that are lit are `#`."""
+    """Draws the board alone. The cells that are lit are `#`, and those that differ are `<marked>`."""
     grid = scene.topology.grid
     if not grid.size:
         return []
@@ -38,6 +39,12 @@ def board(scene: Scene) -> list[str]:
     rows.append(scene.topology.column_labels)
     widest = max(width_of(text) for row in rows for text in row)
     gap = " " if widest == 1 else "  "
+    if any(_differs(scene, cell) for cell in range(grid.size)):
+        # The marks take the place of the gaps.
+        differs = [[_differs(scene, cell) for cell in row] for row in scene.topology.rows] + [[False] * grid.width]
+        for row, flags in zip(rows, differs, strict=True):
+            row[:] = [marked(text) if flag else f" {text} " for text, flag in zip(row, flags, strict=True)]
+        widest, gap = widest + 2, " " if grid.hex and widest % 2 else ""
     if grid.hex:
         rows = [[padded(text, widest) for text in row] for row in rows]
     labels, lines = ["", *scene.topology.row_labels], []
@@ -46,6 +53,10 @@ def board(scene: Scene) -> list[str]:
         indent = " " * (number * (widest + len(gap)) // 2 if grid.hex else 0)
         lines.append(f"{indent}{labels[number]:>{len(labels[-1])}} {cells}".rstrip())
     return lines + [f"{mark} is {text}" for text, mark in notes.items()]
+
+
+def _differs(scene: Scene, cell: int) -> bool:
+    return scene.marks.get(cell) is Mark.DIFFERENT
 
 
 def _label(scene: Scene, cell: int) -> str:

@@ -1,17 +1,16 @@
 """Plays two sets of rules through the same steps. Where they part is a fault, which the search can find and shrink."""
 
 import functools
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 
 from _rulespec.engines.plain.metered import Meter
 from _rulespec.model import Options, Position, Rules, Step
-from _rulespec.model.state_diff import SCORE, StateDiff
+from _rulespec.model.state_diff import KINDS, PLAY, StateDiff
 from _rulespec.testing.search.options import Editions, OptionSpace
 from _rulespec.testing.search.tree import Arena, Case, Fault, TreeNode
 from rulespec.diagnostics import Diagnostic, listed
 from rulespec.errors import RulesError
 
-PLAY, SCORES = "play", "scores"
 SIDES = ("old", "new")
 STEPS_NAMED = 8
 # What a side comes to: None if the step is not legal there.
@@ -21,19 +20,28 @@ Outcome = Position | RulesError | None
 class _Offer(dict[str, Step]):
     """The steps to try. Where some are legal on one side only, those are all that is worth trying."""
 
-    def __init__(self, old: dict[str, Step], new: dict[str, Step]) -> None:
+    def __init__(self, old: dict[str, Step], new: dict[str, Step], shuns_new_steps: bool) -> None:
         self.sides = old, new
         if old.keys() == new.keys():
             super().__init__(old)
+        elif shuns_new_steps and new.keys() - old.keys():
+            # A new step may take an old one's place, as in a draw of three cards, so that is no difference either.
+            super().__init__((text, step) for text, step in old.items() if text in new)
         else:
             super().__init__((text, step) for text, step in (new | old).items() if (text in old) != (text in new))
 
 
 class Comparison(Arena):
-    """The arena of `rulespec diff`. A node holds the old rules' position, and the new rules' beside it."""
+    """The arena of `rulespec diff`. A node holds the old rules' position, and the new rules' beside it.
 
-    def __init__(self, old: Rules, new: Rules) -> None:
+    Only the kinds of difference that it `heeds` are faults. Play goes on past the others, and `overlooked` keeps the
+    shortest game that showed each. If it `shuns_new_steps`, it plays none that only the new rules allow.
+    """
+
+    def __init__(self, old: Rules, new: Rules, heeds: Collection[str] = KINDS, shuns_new_steps: bool = False) -> None:
         super().__init__(OptionSpace(old, new), Meter())
+        self.heeds, self.shuns_new_steps = heeds, shuns_new_steps
+        self.overlooked: dict[str, TreeNode] = {}
         self.old, self.new = Editions(old, self.meter), Editions(new, self.meter)
         self._diff = functools.cache(StateDiff)
 
@@ -62,7 +70,7 @@ class Comparison(Arena):
                 errors[side] = error
         if len(errors) == 1:
             node.faults = (_breaks_down(*errors.popitem(), in_steps=True),)
-        return _Offer(*sides) if len(sides) == len(SIDES) else {}
+        return _Offer(sides[0], sides[1], self.shuns_new_steps) if len(sides) == len(SIDES) else {}
 
     def advance(self, node: TreeNode, step: Step, onward: TreeNode) -> None:
         offer, outcomes = node.steps(), list[Outcome]()
@@ -85,20 +93,43 @@ class Comparison(Arena):
         node.reached, node.beside = _position(old), _position(new)
         self.meter.spent += 10
         if node.reached and node.beside:
-            if difference := self._diff(node.reached.rules, node.beside.rules).difference(node.reached, node.beside):
-                kind = SCORES if difference == SCORE else PLAY
-                node.faults = (Fault(kind, Diagnostic(f"the new rules give {difference}")),)
-                self.meter.spent += 10 * node.rules.components.cell_count
+            self._compare(node, node.reached, node.beside)
         elif node.reached or node.beside:
             side, error = ("old", old) if isinstance(old, RulesError) else ("new", new)
             assert isinstance(error, RulesError)
             node.faults = (_breaks_down(side, error),)
+
+    def _compare(self, node: TreeNode, old: Position, new: Position) -> None:
+        known = self.overlooked
+        kinds = [kind for kind in KINDS if kind in self.heeds or kind not in known or node.depth < known[kind].depth]
+        if difference := self._diff(old.rules, new.rules).weightiest(old, new, kinds):
+            self.meter.spent += 10 * node.rules.components.cell_count
+            if difference.kind in self.heeds:
+                message = f"the new rules give {difference.words}"
+                node.faults = (Fault(difference.kind, Diagnostic(message), facts=difference.facts),)
+            else:
+                known[difference.kind] = node
+
+    def heed_overlooked(self) -> tuple[Fault, TreeNode] | None:
+        """Heeds from now on the weightiest kind that it overlooked, and gives a game that shows it."""
+        for kind in KINDS:
+            if kind in self.overlooked:
+                self.heeds = (*self.heeds, kind)
+                node = self.replay(self.overlooked.pop(kind).case())
+                return node.faults[0], node
+        return None
 
     def key(self, node: TreeNode) -> Hashable:
         return node.position.key(), node.beside and node.beside.key()
 
     def has_chance(self, start: TreeNode) -> bool:
         return super().has_chance(start) or bool(start.reached and start.beside and start.beside.uses_chance)
+
+
+def adds_a_step(node: TreeNode) -> bool:
+    """Tells whether the last step of that game is legal only under the new rules."""
+    offer = node.parent and node.parent.steps()
+    return isinstance(offer, _Offer) and node.step not in offer.sides[0]
 
 
 def _position(outcome: Outcome) -> Position | None:
