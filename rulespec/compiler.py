@@ -44,6 +44,12 @@ def compile_spec(spec: Spec, options: Mapping[str, object]) -> Program:
     return _checked(Checker(spec, options), _program)
 
 
+def compile_traced(spec: Spec, options: Mapping[str, object]) -> tuple[Program, list[code.Function]]:
+    """Compiles a program with probes that tell which lines run. Gives each end's condition too."""
+    checker = Checker(spec, options, traced=True)
+    return _checked(checker, _program), checker.end_conditions
+
+
 def compile_expression(
     spec: Spec, options: Mapping[str, object], text: str, place: Place = Place.EXAMPLE
 ) -> tuple[Type, code.Function]:

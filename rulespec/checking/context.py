@@ -17,9 +17,10 @@ from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, already_reported, mistake
 from rulespec.lowering.pieces import Pieces
 from rulespec.lowering.values import Value
-from rulespec.program.code import Expr, Function, Var
+from rulespec.program.code import Block, Emit, Expr, Function, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
+from rulespec.program.probes import Probe
 from rulespec.program.schema import Use
 from rulespec.program.types import Type
 from rulespec.syntax import tree
@@ -59,9 +60,11 @@ class Local:
 
 
 class Checker:
-    def __init__(self, spec: Spec, chosen_options: Mapping[str, object]) -> None:
+    def __init__(self, spec: Spec, chosen_options: Mapping[str, object], traced: bool = False) -> None:
         self.spec, self.declared_kinds = spec, spec.declared("piece")
-        self.chosen_options = chosen_options
+        self.chosen_options, self.traced = chosen_options, traced
+        # Each end's condition, as a function of `me`.
+        self.end_conditions: list[Function] = []
         self.report = Reporter(spec)
         self.components = Components()
         self.names: dict[str, Entry] = {}
@@ -94,6 +97,10 @@ class Checker:
 
     def context(self, place: Place, me: Expr = NOBODY, dead: bool = False) -> Context:
         return Context(self, place, me, dead)
+
+    def probe(self, probe: Probe, span: Span) -> Block:
+        """Gives the code that tells a trace of that line; in an ordinary program, none."""
+        return (Emit(probe, span),) if self.traced else ()
 
     def once(self, definition: Definition, variety: Hashable, use: Span, work_out: Callable[[], T]) -> T:
         """Works a definition out once for each variety of use, reporting its mistakes there and then."""

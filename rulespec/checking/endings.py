@@ -8,6 +8,7 @@ from rulespec.lowering import outcomes, values
 from rulespec.lowering.statements import ensure, procedure
 from rulespec.program import code
 from rulespec.program.code import Block, Expr, Var
+from rulespec.program.probes import Probe
 from rulespec.program.types import NOTHING, PLAYER, PLAYERS, TRUTH
 from rulespec.syntax import tree
 
@@ -36,6 +37,7 @@ def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Ex
             condition: Expr = build.ZERO
             with checker.report.collecting():
                 condition = expressions.typed(context, end.condition, TRUTH)
+            checker.end_conditions.append(code.Function((me,), condition, end.span))
             with checker.report.collecting():
                 checked.append((condition, _outcome(context, end) if end.outcome else (code.Do(by_score, ()),)))
     return me, checked
@@ -45,6 +47,8 @@ def judge(checker: Checker, me: Var, checked: list[tuple[Expr, Block]]) -> code.
     """Builds what runs on each new position. That is done last, when it is known whether `repetitions` is read."""
     components = checker.components
     block = [*outcomes.remember_position(components, checker.kept_positions)]
+    if checker.traced:
+        block.append(code.Emit(Probe.ENDS, checker.spec.header, (PLAYER,), (me,)))
     block += outcomes.try_ends(checked)
     deserted = build.fail(checker.spec.header, "every player has retired, but no `end` holds")
     if components.can_retire:

@@ -12,6 +12,7 @@ from rulespec.lowering.statements import procedure
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Mark, Statement, Traits, Var
+from rulespec.program.probes import Probe, is_probe
 from rulespec.program.slots import MOVER
 from rulespec.program.types import NUMBER, PATH
 from rulespec.syntax import tree
@@ -58,7 +59,7 @@ def run(context: Context, definition: Definition, arguments: list[Value], span: 
 
     variety = context.inside_as, context.is_planned, calls.variety_of(context, arguments)
     found = checker.once(definition, variety, span, work_out)
-    return (code.Do(found, tuple(passed.values())),) if found.body else ()
+    return () if all(map(is_probe, found.body)) else (code.Do(found, tuple(passed.values())),)
 
 
 def body(context: Context, definition: Definition, arguments: list[Local]) -> Iterator[Block]:
@@ -69,19 +70,23 @@ def body(context: Context, definition: Definition, arguments: list[Local]) -> It
     parts = [(part, part.declaration) for part in definition.parts() if isinstance(part.declaration, tree.Routine)]
     for _, routine in parts:
         statements.note_locals(context, routine.body)
-    parameters, choices = list(arguments), dict[str, Local]()
+    parameters, choices, probe = list(arguments), dict[str, Local](), context.checker.probe
     for part, routine in parts:
         context.locals = {}
         yield _take_parameters(context, routine.parameters or parts[0][1].parameters, parameters)
         context.locals |= choices
         context.inherited = (part.previous, 0, arguments) if part.previous and not part.extends else None
+        # In a trace, the `do` stands for the heading of a rule that no variant has touched.
+        heading = probe(Probe.LINE, routine.span) if part.previous or routine.keyword == "move" else ()
+        yield probe(Probe.ENTER, routine.span) + heading
         if routine.condition and part.previous:
             yield _conditionally(context, part, routine, routine.condition)
-            continue
-        for statement in routine.body:
-            yield statements.check_statement(context, statement)
-            if isinstance(statement, tree.Choose):
-                choices[statement.name.text] = context.locals[statement.name.text]
+        else:
+            for statement in routine.body:
+                yield statements.check_statement(context, statement)
+                if isinstance(statement, tree.Choose):
+                    choices[statement.name.text] = context.locals[statement.name.text]
+        yield probe(Probe.LEAVE, routine.span)
 
 
 def _take_parameters(context: Context, parameter_names: tuple[tree.Name, ...], parameters: list[Local]) -> Block:

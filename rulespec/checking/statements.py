@@ -7,7 +7,7 @@ from typing import assert_never
 import attrs
 
 from rulespec.builtins.registry import Place
-from rulespec.checking import effects, examples, expressions, names, placing, routines
+from rulespec.checking import effects, examples, expressions, names, placing, routines, tracing
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.checking.operators import decided
 from rulespec.diagnostics import Span
@@ -18,6 +18,7 @@ from rulespec.lowering.statements import held, when
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Expr, Mark, Statement, Traits, Var
+from rulespec.program.probes import Probe
 from rulespec.program.types import EMPTY, KIND, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE, Type
 from rulespec.stack import deep
 from rulespec.syntax import tree
@@ -42,7 +43,7 @@ def check_statement(context: Context, statement: tree.Statement) -> Block:
             checker.depth -= levels
         if context.open_givens and code.traits_of(*lowered) & Traits.CLOSES_STEP:
             context.open_givens.clear()
-        return lowered
+        return tracing.with_probes(context, statement, lowered) if checker.traced else lowered
     if isinstance(statement, tree.Binding):
         context.locals[statement.name.text] = Local(None, NOBODY, statement.name.span)
     return ()
@@ -189,7 +190,8 @@ def _choose(context: Context, statement: tree.Choose) -> list[Statement]:
 def _may(context: Context, statement: tree.May) -> Block:
     with context.checker.report.collecting():
         _refuse_unless_asking(context, statement.span, "may")
-    return (code.May(check_block(context, statement.body), context.me, statement.span),)
+    body = context.checker.probe(Probe.YES, statement.span) + check_block(context, statement.body)
+    return (code.May(body, context.me, statement.span),)
 
 
 def _require(context: Context, statement: tree.Require) -> Block:
@@ -216,13 +218,15 @@ def conditional(
     def branch(off_if: bool) -> Context:
         return attrs.evolve(context.switched_off(decided(condition, off_if)), open_givens=set(context.open_givens))
 
-    return when(condition, check_block(branch(False), body), otherwise(branch(True)), span)
+    yes, no = context.checker.probe(Probe.YES, span), context.checker.probe(Probe.NO, span)
+    return when(condition, yes + check_block(branch(False), body), no + otherwise(branch(True)), span)
 
 
 def _while(context: Context, statement: tree.While) -> Block:
     condition = _heading(context, lambda: expressions.typed(context, statement.condition, TRUTH))
     never = decided(condition, False)
-    body = check_block(context.switched_off(never).inner(deeper=True), statement.body)
+    body = context.checker.probe(Probe.ROUND, statement.span)
+    body += check_block(context.switched_off(never).inner(deeper=True), statement.body)
     return () if never else (code.Loop(None, condition, body, statement.span),)
 
 
@@ -238,7 +242,8 @@ def _for(context: Context, statement: tree.For) -> Block:
             sequence = code.Ranked(var, sequence, key, statement.span, sequence.free | (key.free - var.free))
         bind(inner, name, expressions.check(inner, name), opening)
     never = isinstance(sequence, Const) and not sequence.value
-    body = check_block(inner.switched_off(never).inner(deeper=True), statement.body)
+    body = context.checker.probe(Probe.ROUND, statement.span)
+    body += check_block(inner.switched_off(never).inner(deeper=True), statement.body)
     return () if never else (code.Loop(var, sequence, (*opening, *body), statement.span),)
 
 

@@ -11,6 +11,7 @@ from rulespec.program.components import Components
 from rulespec.program.game import Graph, MoveRule
 from rulespec.program.graph import Branch, Enter, Leave, Node
 from rulespec.program.operations import Op
+from rulespec.program.probes import is_probe
 from rulespec.program.slots import MOVER
 from rulespec.stack import deep
 
@@ -111,6 +112,8 @@ class GraphBuilder:
         for index, node in enumerate(self.nodes[:]):
             if isinstance(node.action, code.Choose) and node.action.given:
                 following = self.nodes[node.targets[0]]
+                while is_probe(following.action):
+                    following = self.nodes[following.targets[0]]
                 following = self.nodes[following.shortcut] if following.shortcut else following
                 choice = fused(node.action, following.action)
                 if choice and node.action.var not in live[following.targets[0]]:

@@ -50,8 +50,8 @@ def _tells(line: Sequence[Position], at: int, seat: int) -> bool:
     if still_hidden.bit_count() < hidden.bit_count() and after.filled.bit_count() >= before.filled.bit_count():
         return True
     try:
-        seen, others = _seen(after, [seat]), imagined(line[:at], seat, IMAGINED)
-        return any(_seen(played(other, str(after.chapter.step)), [seat]) != seen for other in others)
+        look, others = seen(after, [seat]), imagined(line[:at], seat, IMAGINED)
+        return any(seen(played(other, str(after.chapter.step)), [seat]) != look for other in others)
     except RulespecError:
         return True
 
@@ -63,10 +63,10 @@ def take_back_uncovers(old: Sequence[Position], new: Sequence[Position], viewers
         return False
     viewers = [seat for seat in viewers if seat < min(len(old[0].rules.players), len(new[0].rules.players))]
     try:
-        alike = [_seen(one, viewers) == _seen(other, viewers) for one, other in zip(old, new, strict=False)]
+        alike = [seen(one, viewers) == seen(other, viewers) for one, other in zip(old, new, strict=False)]
         if not alike[0]:
             others = (Position.start(new[0].rules, seed, origin.position) for seed in range(IMAGINED))
-            if any(_seen(other, viewers) != _seen(new[0], viewers) for other in others):
+            if any(seen(other, viewers) != seen(new[0], viewers) for other in others):
                 return True
     except RulespecError:
         return True
@@ -75,7 +75,7 @@ def take_back_uncovers(old: Sequence[Position], new: Sequence[Position], viewers
     return uncovers(old, last, viewers) or (not all(alike) and uncovers(new, last, viewers))
 
 
-def _seen(position: Position, viewers: Sequence[int]) -> list[object]:
+def seen(position: Position, viewers: Sequence[int]) -> list[object]:
     """Gives what the viewers are shown, in a form that can be compared across rules."""
     views = [Observation(position, seat) for seat in viewers]
     return [position.said, *((view.text(), view.variables, view.player, view.results, view.scores) for view in views)]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from _rulespec import shell
 from _rulespec.folders import unused_path
 from _rulespec.model import manual
-from _rulespec.model.notation.step_reader import first_steps
+from _rulespec.model.notation.step_reader import first_steps, read_steps
 from _rulespec.model.rules import written
 from _rulespec.players.appraisal import Analysis, Appraisal
 from _rulespec.render import palette
@@ -311,6 +311,24 @@ def _why(repl: Repl, argument: str) -> None:
         repl.say(explain(position, argument, referee))
 
 
+def _trace(repl: Repl, argument: str) -> None:
+    from _rulespec.session.tracing import trace
+
+    session, referee = repl.session, _as_referee(repl.session)
+    if argument:
+        position = session.position if referee and not session.position.over else _asked(repl).position
+        # Reading on past a step would play it, and what is refused then could tell what it uncovered.
+        if (firsts := first_steps(position, argument)) and all(rest for _, rest in firsts):
+            raise CommandError(f"`trace` takes one step, such as `{firsts[0][0]}`")
+        line, step, after = session.line, read_steps(position, argument)[0], None
+    elif session.index:
+        line, step, after = session.line[:-1], session.steps[session.index - 1], session.position
+    else:
+        raise CommandError("no step has been played; `trace STEP` tries one out")
+    with secrecy.only_imagined():
+        repl.say(trace(line, step, session.viewer, referee, after))
+
+
 def _example(repl: Repl, argument: str) -> None:
     from _rulespec.session.example_writer import write_example
 
@@ -333,6 +351,7 @@ _LOOKING = {
     "board": Command(_board, "", "show the board again"),
     "rules": Command(_rules, "", "explain the game"),
     "why": Command(_why, "MOVE", "show the line of the rules that forbids a move"),
+    "trace": Command(_trace, "[STEP]", "show the lines that the last step ran, or that one would"),
     "eval": Command(_eval, "EXPR", "work out an expression; its cells light up"),
     "example": Command(_example, "TITLE", "write the game so far as an example block"),
 }

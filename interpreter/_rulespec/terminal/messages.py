@@ -6,7 +6,7 @@ from _rulespec.render import palette
 from _rulespec.render.styled.lines import Line, wrapped
 
 _HEADINGS = {"error:": palette.WRONG, "warning:": palette.ACCENT, "note:": palette.ACCENT}
-_QUOTED_RULE = re.compile(r"( *\d+ \| )(.*)")
+_QUOTED_RULE = re.compile(r"( *(?:\S+:)?\d+ \| )(.*)")
 _LABEL = re.compile(r"  \S.{0,18}?  +(?=\S)")
 
 
