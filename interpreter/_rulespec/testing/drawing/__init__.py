@@ -1,0 +1,1 @@
+"""What Hypothesis draws: options, steps and positions."""
