@@ -49,10 +49,17 @@ class Editor:
         self.spread = one_of(pick, ways) if self.grid.size else "usual"
 
     def edits(self) -> list[Edit]:
+        """Lists the edits that make sense in this game, the more useful ones several times."""
         survey = self.survey
-        edits: list[Edit] = [self.add] * 3 * bool(self.loose) + [self.move] * 2 * (survey.fixed != set(survey.fronts))
-        edits += [self.deal] * (len(survey.rules.topology.zones) > 1)
-        return edits + [self.set_var] * bool(survey.values) + [self.set_attribute, self.pour] * bool(survey.attributes)
+        weights: dict[Edit, int] = {
+            self.add: 3 * bool(self.loose),
+            self.move: 2 * (survey.fixed != set(survey.fronts)),
+            self.deal: len(survey.rules.topology.zones) > 1,
+            self.set_var: bool(survey.values),
+            self.set_attribute: bool(survey.attributes),
+            self.pour: bool(survey.attributes),
+        }
+        return [edit for edit, weight in weights.items() for _ in range(weight)]
 
     def _place(self, table: Table, front: Front, where: int) -> int | None:
         """Finds a cell for a piece. One that play has never shown on the board stays off it."""

@@ -9,37 +9,43 @@ import contextlib
 import functools
 import random
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import hypothesis
 from hypothesis import configuration
 from hypothesis import strategies as st
-from hypothesis.errors import NoSuchExample
+from hypothesis.errors import Flaky, NoSuchExample
 
 from _rulespec.engines.plain.metered import Meter
 from _rulespec.folders import state_folder
 from _rulespec.model import Options
 from _rulespec.testing.search.options import OptionSpace
-from rulespec.program.game import OptionValue
 
 T = TypeVar("T")
-Pick = Callable[[int], int]
 SMALL, LARGE = 100, 1 << 12
 QUIET_RANGE = -25_013
 # What Hypothesis itself takes, in a meter's units.
 EXAMPLE_COST, PICK_COST = 500, 45
 
 
+class Pick(Protocol):
+    def __call__(self, count: int, least: int = 0, /) -> int:
+        """Draws a number below `count`. It shrinks toward `least`, which only a count up to LARGE may have."""
+
+
 @functools.cache
-def _numbers(count: int) -> st.SearchStrategy[int]:
-    return st.integers(0, count - 1) if count <= SMALL else st.integers(QUIET_RANGE - count + 1, QUIET_RANGE)
+def _numbers(count: int, least: int) -> st.SearchStrategy[int]:
+    if count <= SMALL:
+        return st.integers(least, count - 1)
+    return st.integers(QUIET_RANGE - count + 1, QUIET_RANGE - least)
 
 
 def picker(draw: st.DrawFn) -> Pick:
-    def pick(count: int) -> int:
+    def pick(count: int, least: int = 0) -> int:
         if count > LARGE:
             return (pick(-(-count // LARGE)) * LARGE + pick(LARGE)) % count
-        return draw(_numbers(count)) if count <= SMALL else QUIET_RANGE - draw(_numbers(count))
+        drawn = draw(_numbers(count, least))
+        return drawn if count <= SMALL else QUIET_RANGE - drawn
 
     return pick
 
@@ -49,12 +55,8 @@ def one_of(pick: Pick, choices: Sequence[T]) -> T:
 
 
 def some_options(pick: Pick, space: OptionSpace) -> Options:
-    """Draws a choice of options: for each its default, a value at the edge of its range, or any."""
-    chosen: dict[str, OptionValue] = {}
-    for name, values in space.values.items():
-        if choices := one_of(pick, [(), (), [*values[:3], values[-1]], values]):
-            chosen[name] = one_of(pick, choices)
-    return space.choice(chosen)
+    """Draws a choice of options. Half of them keep their defaults."""
+    return space.choice({name: one_of(pick, values) for name, values in space.values.items() if pick(2)})
 
 
 class _SpentError(BaseException):
@@ -69,18 +71,15 @@ def seek(is_wanted: Callable[[Pick], bool], seed: int, meter: Meter, goes_on: Ca
 
     @st.composite
     def verdicts(draw: st.DrawFn) -> bool:
-        def pick(count: int) -> int:
+        def pick(count: int, least: int = 0) -> int:
+            if not goes_on():
+                raise _SpentError
             meter.spent += PICK_COST
-            return unmetered(count)
+            return unmetered(count, least)
 
         meter.spent += EXAMPLE_COST
         unmetered = picker(draw)
         return is_wanted(pick)
-
-    def judged(verdict: bool) -> bool:
-        if not (verdict or goes_on()):
-            raise _SpentError
-        return verdict
 
     settings = hypothesis.settings(
         max_examples=tries,
@@ -91,8 +90,9 @@ def seek(is_wanted: Callable[[Pick], bool], seed: int, meter: Meter, goes_on: Ca
         verbosity=hypothesis.Verbosity.quiet,
         backend="hypothesis",
     )
-    with _caches_in_the_state_folder(), contextlib.suppress(NoSuchExample, _SpentError):
-        hypothesis.find(verdicts(), judged, settings=settings, random=random.Random(seed))
+    # To Hypothesis, a draw that was cut short looks flaky.
+    with _caches_in_the_state_folder(), contextlib.suppress(NoSuchExample, _SpentError, Flaky):
+        hypothesis.find(verdicts(), bool, settings=settings, random=random.Random(seed))
 
 
 @contextlib.contextmanager

@@ -62,7 +62,8 @@ class Survey:
         columns = zip(fields, zip(*(table.values for table in tables), strict=True), strict=True)
         self.values = [values_near(rules, field, list(dict.fromkeys(held))) for field, held in columns]
         self.cell_values = [index for index, field in enumerate(fields) if field.type == CELL]
-        self.usual_values = tables[0].values
+        starting = zip(fields, tables[0].values, strict=True)
+        self.simplest_values = [0 if field.type.member else value for field, value in starting]
         self._conditions = _conditions(rules, played)
         self._checks = self._borrowed_checks(tables[1:])
         self.samples = [sample for sample in samples if self.valid(sample.table, sample.last_mover)]
@@ -118,7 +119,7 @@ class Survey:
         return None
 
     def meet(self, turn: Turn) -> int:
-        """Sorts a turn by what it does, and keeps the first of each sort. Gives how many of its sort there have been."""
+        """Sorts a turn by what it does, and keeps the first of each sort. Gives the count of its sort so far."""
         cells, gain = changes(turn.start, turn.end), turn.end.filled.bit_count() - turn.start.filled.bit_count()
         sort = turn.end.ending or (turn.steps[0].name, min(cells.bit_count(), 6), max(-4, min(gain, 2)))
         self._met[sort] += 1
