@@ -1,6 +1,6 @@
 """Merges a file with its parents and includes into one spec."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -97,6 +97,12 @@ class Spec:
         """Gives a spec with those examples in place of its own. They may come from another file."""
         other = object.__new__(Spec)
         vars(other).update(vars(self), examples=list(examples))
+        return other
+
+    def without_invariants(self, names: Container[str]) -> "Spec":
+        other = self.with_examples(self.examples)
+        kept = {name: each for name, each in self.namespaces["invariant"].items() if name not in names}
+        other.namespaces = self.namespaces | {"invariant": kept}
         return other
 
     def single(self, keyword: str) -> Definition | None:

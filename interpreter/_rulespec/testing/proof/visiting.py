@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import time
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from _rulespec.engines.symbolic import reading
@@ -31,15 +31,19 @@ class Visit(NamedTuple):
     trail: tuple[object, ...] = ()
 
 
-class _AllSettled(Exception):
-    """No invariant is left to check."""
+class _Stop(Exception):
+    """The time is up, or no invariant is left to check."""
 
 
-def visit(rules: Rules, invariants: Sequence[Invariant], deadline: float) -> dict[str, Verdict]:
+def visit(
+    rules: Rules, invariants: Sequence[Invariant], deadline: float, is_wanted: Callable[[str], bool], foresight: int
+) -> dict[str, Verdict]:
     """Gives a verdict on each invariant that it settles, or that it knows cannot be proved."""
-    visitor = _Visitor(rules, invariants, deadline)
-    with contextlib.suppress(OverflowError, _AllSettled):
-        if walk(visitor.starts(), visitor.following, visitor.key, visitor.most_states, deadline):
+    if not invariants:
+        return {}
+    visitor = _Visitor(rules, invariants, deadline, is_wanted)
+    with contextlib.suppress(OverflowError, _Stop):
+        if walk(visitor.starts(), visitor.following, visitor.key, visitor.most_states, foresight):
             reason = f"in all {counted(visitor.visited, 'state')}"
             visitor.verdicts |= {each.name: Verdict(each.name, PROVED, reason) for each in visitor.open}
     return visitor.verdicts
@@ -48,7 +52,10 @@ def visit(rules: Rules, invariants: Sequence[Invariant], deadline: float) -> dic
 class _Visitor:
     """Checks the invariants just where `rulespec test` does."""
 
-    def __init__(self, rules: Rules, invariants: Sequence[Invariant], deadline: float) -> None:
+    def __init__(
+        self, rules: Rules, invariants: Sequence[Invariant], deadline: float, is_wanted: Callable[[str], bool]
+    ) -> None:
+        self.is_wanted = is_wanted
         self.engine = EveryOutcome(rules.program)
         self.rules, self.replayer, self.deadline = rules.on(self.engine), Replayer(rules), deadline
         self.open, self.verdicts, self.visited = list(invariants), dict[str, Verdict](), 0
@@ -68,6 +75,7 @@ class _Visitor:
                 yield Visit(start)
 
     def following(self, visit: Visit) -> Iterator[Visit]:
+        self.keep_time()
         self.visited += 1
         position, began = visit.position, visit.began or visit.position
         try:
@@ -86,8 +94,8 @@ class _Visitor:
                     yield Visit(onward, began if onward.is_in_turn else None, trail)
 
     def keep_time(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise OverflowError
+        if time.monotonic() > self.deadline or not any(self.is_wanted(each.name) for each in self.open):
+            raise _Stop
 
     def check_end(self, position: Position, began: Position, trail: tuple[object, ...]) -> None:
         for invariant in [each for each in self.open if each.at_end] if position.over else ():
@@ -105,8 +113,6 @@ class _Visitor:
             reason = f"it cannot be worked out after {counted(len(_steps(trail)), 'step')}"
             self.verdicts[name] = Verdict(name, UNKNOWN, f"{reason}: {error.diagnostics[0].message}", position=now)
         self.open.remove(invariant)
-        if not self.open:
-            raise _AllSettled
 
     def played(self, name: str, steps: tuple[str, ...]) -> Verdict:
         """Looks for a seed with which chance falls so that these steps break the invariant."""

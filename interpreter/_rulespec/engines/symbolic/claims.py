@@ -1,0 +1,50 @@
+"""Says when a claim holds in a state: an invariant, or any other block that may fail or refuse."""
+
+from __future__ import annotations
+
+from _rulespec.engines.symbolic.circuit import FALSE, TRUE
+from _rulespec.engines.symbolic.expressions import Bound
+from _rulespec.engines.symbolic.statements import Statements
+from _rulespec.engines.symbolic.states import Path, State
+from _rulespec.engines.symbolic.values import Unsupported, Value
+from rulespec.program import code
+from rulespec.program.operations import Op
+
+
+class Claims(Statements):
+    """Each count in a claim is tied to the same count in earlier states, by the cells that it gained and lost:
+
+        count(new) == count(old) + count(new - old) - count(old - new)
+
+    Those two are small, so the solver need never count a whole board.
+    """
+
+    def holds(self, block: code.Block, bound: Bound, path: Path) -> int:
+        """Says when the block runs to its end."""
+        holds, counted = self._run(block, bound, path.state, path.began)
+        for earlier in (path.began, path.anchor) if counted else ():
+            if earlier and any(a is not b for a, b in zip(earlier, path.state, strict=True)):
+                for count, masks in self._run(block, bound, earlier, path.began)[1].items():
+                    for new, old in zip(counted.get(count, ()), masks, strict=False):
+                        self._tie(new, old)
+        return holds
+
+    def _run(
+        self, block: code.Block, bound: Bound, state: State, began: State | None
+    ) -> tuple[int, dict[code.Apply, list[Value]]]:
+        path, counted = Path(TRUE, list(state), dict(bound), began), dict[code.Apply, list[Value]]()
+        self.encoding.counted = counted
+        try:
+            self.block(path, block)
+        except Unsupported:
+            return FALSE, {}
+        finally:
+            self.encoding.counted = None
+        return path.taken, counted
+
+    def _tie(self, new: Value, old: Value) -> None:
+        circuit, now, then = self.circuit, self.values.bits(new), self.values.bits(old)
+        differences = (self.values.combined(Op.DIFFERENCE, *pair) for pair in ((now, then), (then, now)))
+        after, before, gained, lost = (circuit.count(mask.values()) for mask in (now, then, *differences))
+        counts = [gate for gate, _ in after.terms if gate in circuit.ranges]
+        circuit.state_fact(counts, circuit.equal(after, before + gained - lost))

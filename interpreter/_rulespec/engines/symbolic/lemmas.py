@@ -1,0 +1,183 @@
+"""Guesses at what holds at the head of a loop. A guess is never assumed unless it is proved."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import attrs
+
+from _rulespec.engines.symbolic.circuit import FALSE
+from _rulespec.engines.symbolic.claims import Claims
+from _rulespec.engines.symbolic.reading import looks_back
+from _rulespec.engines.symbolic.running import Cut
+from _rulespec.engines.symbolic.states import Path
+from _rulespec.engines.symbolic.values import Bits, Unsupported, Value
+from rulespec.lowering import expressions as build
+from rulespec.lowering.outcomes import next_in_play
+from rulespec.lowering.statements import when
+from rulespec.program import code, slots
+from rulespec.program.code import Block, Expr, Var
+from rulespec.program.operations import Op
+from rulespec.program.schema import Shape
+
+Says = Callable[[Path], int]
+
+
+@attrs.frozen(eq=False)
+class Lemma:
+    """`says` gives the literal that says when it holds on a path."""
+
+    cut: Cut
+    name: str
+    says: Says
+    _said: dict[int, int] = attrs.field(factory=dict, init=False)
+
+    def at(self, path: Path) -> int:
+        if id(path) not in self._said:
+            self._said[id(path)] = FALSE
+            with contextlib.suppress(Unsupported):
+                self._said[id(path)] = self.says(path)
+        return self._said[id(path)]
+
+
+class Guesses:
+    """The lemmas worth trying at one cut, in three tiers, from the cheapest."""
+
+    def __init__(self, claims: Claims, cut: Cut, judged: code.Do) -> None:
+        self.claims, self.cut, self.judged = claims, cut, judged
+        self.program, self.circuit, self.values = claims.program, claims.circuit, claims.values
+        self.components, self.schema = self.program.components, claims.layout.schema
+        self.is_in_turn = cut.entry.began is not None
+
+    def tier(self, number: int) -> list[Lemma]:
+        guesses = (self.of_states, self.from_invariants, self.from_the_rules)[number]()
+        return [Lemma(self.cut, name, says) for name, says in guesses]
+
+    def of_states(self) -> Iterator[tuple[str, Says]]:
+        """Guesses that pieces are whole, that a field does not change after all, and that a value is not negative."""
+        values, every = self.values, self.circuit.all
+        kinds, owners = self.components.kinds.values(), self.components.per_player(self.components.owners)
+        yield "one kind a piece", partial(self.share_out, [kind.slot for kind in kinds], True)
+        yield "one owner at most", partial(self.share_out, [*owners, *(k.slot for k in kinds if k.neutral)], False)
+        yield "every piece owned", partial(self.share_out, [*owners, *(k.slot for k in kinds if k.neutral)], True)
+        yield "only pieces lie face down", partial(self.share_out, [slots.FACE_DOWN], False)
+        for kind in kinds if len(kinds) > 1 else ():
+            yield f"each {kind.name} owned", partial(self.is_owned, kind.slot)
+        if self.components.can_retire:
+            yield "the mover plays", self.mover_plays
+
+        def is_unchanged(run: range, path: Path) -> int:
+            return every(values.equal(path.state[slot], self.cut.entry.state[slot]) for slot in run)
+
+        def is_at_least(least: int, run: range, path: Path) -> int:
+            return every(-values.less(path.state[slot], least) for slot in run)
+
+        for field in (*self.schema.pieces, *self.schema.variables):
+            if field.slots[0] in self.cut.slots and (field.declared or field.shape == Shape.MASK):
+                yield f"{field.name} unchanged", partial(is_unchanged, field.slots)
+                if not self.claims.layout.domains[field.slots[0]].is_mask:
+                    yield f"{field.name} not negative", partial(is_at_least, 0, field.slots)
+        yield "a turn was played", partial(is_at_least, 1, range(slots.TURNS, slots.TURNS + 1))
+        for var in self.cut.locals:
+            yield f"{var.name} not negative", partial(self.is_something, var)
+
+    def share_out(self, masks: list[int], is_whole: bool, path: Path) -> int:
+        """Says that no two of those masks overlap, and that they lie within the filled cells, or cover just those."""
+        values, clashes = self.values, []
+        covered: Value = 0
+        for slot in masks:
+            clashes.append(values.truth(values.apply(Op.INTERSECTION, None, [covered, path.state[slot]])))
+            covered = values.apply(Op.UNION, None, [covered, path.state[slot]])
+        sides = (covered, path.state[slots.FILLED])
+        for pair in (sides, sides[::-1]) if is_whole else (sides,):
+            clashes.append(values.truth(values.apply(Op.DIFFERENCE, None, pair)))
+        return -self.circuit.any(clashes)
+
+    def is_owned(self, kind: int, path: Path) -> int:
+        owned = build.union(*map(build.load, self.components.per_player(self.components.owners)))
+        return self.is_true(build.is_subset(build.load(kind), owned), path)
+
+    def mover_plays(self, path: Path) -> int:
+        return self.is_true(build.negate(build.has(build.load(slots.RETIRED), build.load(slots.MOVER))), path)
+
+    def is_something(self, var: Var, path: Path) -> int:
+        value = path.bound.get(var, -1)
+        return self.values.truth(value) if isinstance(value, Bits) else -self.values.less(value, 0)
+
+    def is_true(self, condition: Expr, path: Path) -> int:
+        return self.claims.holds((code.Require(condition, self.program.header),), {}, path)
+
+    def for_each_mover(self, block: Block, path: Path) -> int:
+        """Says that a block holds, taking each player to move apart, so that `mine` is one mask."""
+        found = []
+        for seat, is_mover in self.values.cases(path.state[slots.MOVER], self.claims.layout.seats).items():
+            split = path.fork()
+            split.state[slots.MOVER] = seat
+            if split.anchor:
+                split.anchor = [*split.anchor[: slots.MOVER], seat, *split.anchor[slots.MOVER + 1 :]]
+            found.append(self.circuit.either(-is_mover, self.claims.holds(block, {}, split)))
+        return self.circuit.all(found)
+
+    def about_players(self, name: str, me: Var, condition: Expr) -> Iterator[tuple[str, Says]]:
+        """Guesses that a condition holds of each player, or of the one who moves or has just moved."""
+
+        def of(player: Expr) -> Says:
+            block = (code.Assign(me, player), code.Require(condition, self.program.header))
+            return partial(self.for_each_mover if player.free else lambda b, p: self.claims.holds(b, {}, p), block)
+
+        for seat in self.claims.layout.seats if me in condition.free else [0]:
+            yield f"{name} for seat {seat}", of(code.Const(seat))
+        if me in condition.free:
+            mover = build.load(slots.MOVER)
+            yield f"{name} for the mover", of(mover if self.is_in_turn else next_in_play(self.components, mover, -1))
+
+    def from_invariants(self) -> Iterator[tuple[str, Says]]:
+        """Guesses each part of each invariant, whichever moves it is for."""
+        for invariant in self.program.invariants:
+            if self.is_in_turn or not looks_back(invariant):
+                for test in (each for each in invariant.check.body if isinstance(each, code.If)):
+                    for part in _conjuncts(test.condition):
+                        yield from self.about_players(invariant.name, invariant.check.parameters[0], part)
+
+    def from_the_rules(self) -> Iterator[tuple[str, Says]]:
+        """Guesses that no `end` holds, and that each check of the `position` block passes."""
+        if self.is_in_turn:
+            return
+        judge = self.judged.procedure
+        for test in (each for each in judge.body if isinstance(each, code.If)):
+            yield from self.about_players("no end", judge.parameters[0], build.negate(test.condition))
+        if self.program.position:
+            for line, block in enumerate(_checks(self.program.position.body)):
+                yield f"position check {line}", partial(self.for_each_mover, block)
+
+
+def _conjuncts(condition: Expr) -> Iterator[Expr]:
+    pending = [condition]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, code.Select) and build.is_const(part.otherwise, 0):
+            pending += [part.then, part.condition]
+        else:
+            yield part
+
+
+def _checks(block: Block) -> Iterator[Block]:
+    """Splits a block into smaller ones that each have one `refuse`, and leaves out all that changes the state."""
+    so_far: list[code.Statement] = []
+    for statement in block:
+        match statement:
+            case code.Assign():
+                so_far.append(statement)
+            case code.Emit(keyword="refuse"):
+                yield (*so_far, statement)
+            case code.If(condition=condition):
+                yield from ((*so_far, *when(condition, part)) for part in _checks(statement.then))
+                yield from ((*so_far, *when(condition, (), part)) for part in _checks(statement.otherwise))
+            case code.Loop(var=Var()):
+                yield from ((*so_far, code.Loop(statement.var, statement.subject, b)) for b in _checks(statement.body))
+            case code.Do(procedure=called):
+                arguments = map(code.Assign, called.parameters, statement.arguments)
+                opening = (*so_far, *arguments)
+                yield from ((*opening, *part) for part in _checks(called.body))
