@@ -8,9 +8,10 @@ from rulespec.version import __version__
 if TYPE_CHECKING:
     from _rulespec.api.computer import Computer
     from _rulespec.api.game import Game, Move, State, View, load, loads
+    from _rulespec.api.machine import GameMachine
     from _rulespec.api.playing import play
     from _rulespec.api.simulating import simulate
-    from _rulespec.api.strategies import playthroughs, states
+    from _rulespec.api.strategies import playthroughs, positions, states
     from _rulespec.bridges.pettingzoo import env
     from _rulespec.model.pieces import Piece
     from _rulespec.model.records import Record
@@ -31,6 +32,7 @@ __all__ = [
     "Computer",
     "Diagnostic",
     "Game",
+    "GameMachine",
     "IllegalMoveError",
     "Move",
     "Piece",
@@ -49,15 +51,17 @@ __all__ = [
     "loads",
     "play",
     "playthroughs",
+    "positions",
     "simulate",
     "states",
 ]
 
 _HOMES = {
     **dict.fromkeys(["Game", "Move", "State", "View", "load", "loads"], "_rulespec.api.game"),
-    **dict.fromkeys(["playthroughs", "states"], "_rulespec.api.strategies"),
+    **dict.fromkeys(["playthroughs", "positions", "states"], "_rulespec.api.strategies"),
     "Computer": "_rulespec.api.computer",
     "Diagnostic": "rulespec.diagnostics",
+    "GameMachine": "_rulespec.api.machine",
     "Piece": "_rulespec.model.pieces",
     "Record": "_rulespec.model.records",
     "env": "_rulespec.bridges.pettingzoo",

@@ -13,6 +13,7 @@ import attrs
 
 from _rulespec.arguments import expect, whole
 from _rulespec.model import Observation, Options, Position, Rules, Step
+from _rulespec.model.invariants import broken_between
 from _rulespec.model.notation.step_reader import played
 from _rulespec.model.pieces import Piece
 from _rulespec.model.records import Record, record_of, replay
@@ -268,6 +269,10 @@ class State(_Moment[Position]):
         elif not isinstance(move, str):
             expect(move, str, "play takes a move or its text")
         return State(self._game, played(position, move))
+
+    def broken_invariants(self, move: Move | str) -> list[str]:
+        """Names the file's invariants that fail when this is played. It takes what `play` does, and raises the same."""
+        return [broken.invariant.name for broken in broken_between(self._inner, self.play(move)._inner)]
 
     @property
     def scores(self) -> dict[str, tuple[int, ...]]:

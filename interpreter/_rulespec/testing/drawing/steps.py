@@ -16,8 +16,8 @@ from _rulespec.testing.drawing.picks import LARGE, SMALL, Pick
 from rulespec.program.chance import mixed
 
 SEEDS = 1 << 20
-# Hypothesis holds about 2,700 picks.
-MOST_PICKS = 2000
+# Hypothesis holds about 2,700 picks, and complains if the simplest example takes half of them.
+MOST_PICKS = 1200
 
 
 @functools.lru_cache(1 << 14)
