@@ -272,7 +272,8 @@ class State(_Moment[Position]):
 
     def broken_invariants(self, move: Move | str) -> list[str]:
         """Names the file's invariants that fail when this is played. It takes what `play` does, and raises the same."""
-        return [broken.invariant.name for broken in broken_between(self._inner, self.play(move)._inner)]
+        broken = broken_between(self._inner, self.play(move)._inner)
+        return list(dict.fromkeys(each.invariant.name for each in broken))
 
     @property
     def scores(self) -> dict[str, tuple[int, ...]]:

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from _rulespec.api.game import Game, Move, State, position_of
-from _rulespec.api.strategies import AnyOptions, AnyStart, starts, story
+from _rulespec.api.starts import AnyOptions, AnyStart, starts
+from _rulespec.api.story import Story
 from _rulespec.arguments import expect
 from _rulespec.model.invariants import broken_between
 from _rulespec.testing.drawing.picks import SMALL, picker
@@ -46,6 +47,7 @@ class GameMachine(RuleBasedStateMachine):
     options: ClassVar[AnyOptions] = None
     start: ClassVar[AnyStart] = None
     state: State
+    _last: tuple[State, ...] = ()
     _salt = 0
 
     @initialize(state=_start())
@@ -61,9 +63,15 @@ class GameMachine(RuleBasedStateMachine):
     def play(self, move: Move | str) -> None:
         """Plays a step and checks the file's invariants. Override it to keep a model of your own in step."""
         before, self.state = self.state, self.state.play(move)
+        self._last = before, self.state
         for invariant, seat, breach in broken_between(position_of(before), position_of(self.state)):
             parts = {"me": before.game.players[seat], **breach.parts}
             lines = str(Diagnostic(f"the invariant `{invariant.name}` does not hold", invariant.span)).split("\n")
             lines += [f"   {label}: {value}" for label, value in parts.items()]
-            note(story([before, self.state]))
             raise AssertionError("\n".join(map(printable, lines)).removeprefix("error: "))
+
+    def teardown(self) -> None:
+        """Adds the game to the report of a failure."""
+        if hasattr(self, "state"):
+            # A subclass may have set `state` itself.
+            note(Story(self._last if self._last and self._last[-1] is self.state else [self.state]))

@@ -2,50 +2,42 @@
 
 import functools
 import random
-from collections.abc import Mapping
 from contextlib import suppress
 
-from hypothesis import assume, note
+from hypothesis import currently_in_test_context, note, reject
 from hypothesis import strategies as st
 
 from _rulespec.api.game import Game, State, position_of, rules_of
-from _rulespec.arguments import expect, whole
-from _rulespec.model import Options, Position, Rules
-from _rulespec.model.rules import settings
-from _rulespec.model.scene import referee_scene
-from _rulespec.render import plain_text
+from _rulespec.api.starts import EDITIONS_KEPT, AnyOptions, AnyStart, editions, starts
+from _rulespec.api.story import Story
+from _rulespec.arguments import whole
+from _rulespec.model import Position, Rules
 from _rulespec.testing.drawing.picks import SMALL, one_of, picker
 from _rulespec.testing.drawing.positions import position_from, shifted
-from _rulespec.testing.drawing.steps import SEEDS, Course
+from _rulespec.testing.drawing.steps import Course
 from _rulespec.testing.drawing.survey import Sample, Survey
-from rulespec.diagnostics import counted, listed, printable
-from rulespec.errors import PositionError, RulesError
-from rulespec.program.game import OptionValue
+from rulespec.errors import RulesError
 
 MAX_STEPS = 1000
 GAMES_MEASURED, STEPS_MEASURED = 5, 400
 # Of the lengths drawn, those above this go to the end of the game.
 WHOLE = 90
-EDITIONS_KEPT = 64
-
-AnyOptions = Mapping[str, OptionValue | st.SearchStrategy[OptionValue]] | st.SearchStrategy[Options] | None
-AnyStart = State | str | st.SearchStrategy[State | str] | None
 
 
 def states(
     game: Game, *, max_steps: int = MAX_STEPS, options: AnyOptions = None, start: AnyStart = None
 ) -> st.SearchStrategy[State]:
     """Draws states that play can reach, from the first to finished ones. They shrink toward the start."""
-    most, usual_length = whole(max_steps, "max_steps", 0), functools.lru_cache(EDITIONS_KEPT)(_usual_length)
-    beginnings = starts(game, options, start)
-    # Hypothesis would count this as slow drawing.
-    usual_length(rules_of(game))
+    beginnings, most = starts(game, options, start), whole(max_steps, "max_steps", 0)
+    # Done while drawing, this counts against a health check; and done in a test, against its deadline.
+    if not currently_in_test_context():
+        _usual_length(rules_of(game))
 
     @st.composite
     def state(draw: st.DrawFn) -> State:
         first = draw(beginnings)
         share = picker(draw)(SMALL)
-        length = most if share > WHOLE else share * usual_length(position_of(first).rules) // WHOLE
+        length = most if share > WHOLE else share * min(most, _usual_length(position_of(first).rules)) // WHOLE
         return _played(draw, first, length if share else None, most)[-1]
 
     return state()
@@ -67,28 +59,30 @@ def playthroughs(
 def positions(game: Game, *, options: AnyOptions = None) -> st.SearchStrategy[State]:
     """Draws positions that the file accepts, whether or not play can reach them. They shrink toward few pieces."""
     if rules_of(game).program.has_play:
-        raise PositionError(f"{game.title} has a `play:`, so it has no positions but those that `states` plays to")
-    games = _editions(game, options)
+        # A table does not say how far the `play:` has come, so none can be made up.
+        return states(game, options=options).filter(lambda state: not state.over)
+    games = editions(game, options)
 
     @functools.lru_cache(EDITIONS_KEPT)
     def surveyed(edition: Game) -> tuple[Survey, list[Sample]]:
         survey = Survey(rules_of(edition))
         return survey, survey.telling_turns()
 
-    if options is None:
+    if options is None and not currently_in_test_context():
         surveyed(game)
 
     @st.composite
     def position(draw: st.DrawFn) -> State:
         edition, pick = draw(games), picker(draw)
         survey, turns = surveyed(edition)
-        assume(survey.samples)
+        if not survey.samples:
+            reject()
         sample = one_of(pick, turns if turns and pick(3) == 2 else survey.samples)
         found = position_from(pick, survey, shifted(pick, survey, sample), _has_steps)
-        assume(found and _has_steps(found))
-        assert found and found.origin
+        if not (found and found.origin and _has_steps(found)):
+            reject()
         state = edition.position(found.text(), found.origin.seed)
-        note(story([state]))
+        note(Story([state]))
         return state
 
     return position()
@@ -102,49 +96,7 @@ def _has_steps(position: Position) -> bool:
         return True
 
 
-def starts(game: Game, options: AnyOptions, start: AnyStart) -> st.SearchStrategy[State]:
-    """Draws the state that a game begins in."""
-    games = _editions(game, options)
-    wanted = "start is a State, position text or a strategy of them"
-    expect(start, State | str | st.SearchStrategy | None, wanted)
-
-    @st.composite
-    def beginning(draw: st.DrawFn) -> State:
-        given = draw(start) if isinstance(start, st.SearchStrategy) else start
-        expect(given, State | str | None, wanted)
-        if isinstance(given, State):
-            if options is not None or position_of(given).rules.program.fingerprint != fingerprint:
-                raise ValueError("a State to start from must be of this game, and brings its own options")
-            return given
-        edition, seed = draw(games), picker(draw)(SEEDS)
-        return edition.start(seed) if given is None else edition.position(given, seed)
-
-    fingerprint = rules_of(game).program.fingerprint
-    return beginning()
-
-
-def _editions(game: Game, options: AnyOptions) -> st.SearchStrategy[Game]:
-    """Draws the game with those options in place of its own."""
-    rules, wanted = rules_of(game), "options is a dict of values or strategies, or a strategy of dicts"
-    expect(options, Mapping | st.SearchStrategy | None, wanted)
-
-    @functools.lru_cache(EDITIONS_KEPT)
-    def compiled(pairs: tuple[tuple[str, OptionValue], ...]) -> Game:
-        return Game(rules.with_options(rules.chosen | dict(pairs))) if pairs else game
-
-    def edition(chosen: Options) -> Game:
-        expect(chosen, Mapping, wanted)
-        return compiled(tuple(chosen.items()))
-
-    if not isinstance(options, st.SearchStrategy):
-        parts = {
-            name: each if isinstance(each, st.SearchStrategy) else st.just(each)
-            for name, each in (options or {}).items()
-        }
-        options = st.fixed_dictionaries(parts)
-    return options.map(edition)
-
-
+@functools.lru_cache(EDITIONS_KEPT)
 def _usual_length(rules: Rules) -> int:
     """Gives the most steps that a few random games take."""
     chance, lengths = random.Random(0), [0]
@@ -163,21 +115,6 @@ def _played(draw: st.DrawFn, first: State, length: int | None, most: int) -> lis
     while True:
         step = course.step(position_of(passed[-1]).steps_by_text() if len(passed) <= most else ())
         if step is None:
-            note(story(passed))
+            note(Story(passed))
             return passed
         passed.append(passed[-1].play(step))
-
-
-def story(passed: list[State]) -> str:
-    """Tells how the last state came about, and draws it beside the one before."""
-    last, steps = position_of(passed[-1]), passed[-1].steps
-    words = [*settings(last.rules.chosen), *([f"seed {last.origin.seed}"] if last.origin else [])]
-    start = f' from "{last.origin.position}"' if last.origin and last.origin.position else ""
-    heading = (
-        f"{last.rules.title}{start}{f' with {listed(words)}' if words else ''}, after {counted(len(steps), 'step')}"
-    )
-    titles = (f"before {steps[-1]}", "after") if len(passed) > 1 else ("the start",)
-    scenes = (referee_scene(position_of(state)) for state in passed[-2:])
-    panels = [(title, plain_text.draw(scene)) for title, scene in zip(titles, scenes, strict=True)]
-    lines = plain_text.wrapped(f"{heading}{':' if steps else ''}", " ".join(steps))
-    return "\n".join(map(printable, [*lines, *plain_text.indented(plain_text.side_by_side(panels))]))

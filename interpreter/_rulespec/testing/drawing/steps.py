@@ -28,7 +28,8 @@ def _key(step: str, salt: int) -> int:
 def next_step(pick: Pick, steps: Iterable[str], salt: int, may_stop: bool = False) -> str | None:
     """Draws one of those steps; or if it may stop, None as the simplest choice. Each salt favours other steps."""
     keyed = {_key(step, salt): step for step in steps}
-    number = pick(LARGE, min(keyed) - may_stop)
+    # A stop shrinks to 0, which is still a stop when other steps are legal.
+    number = pick(LARGE, 0 if may_stop else min(keyed))
     return keyed.get(max((key for key in keyed if key <= number), default=0))
 
 
