@@ -18,6 +18,8 @@ from rulespec.program.chance import mixed
 SEEDS = 1 << 20
 # Hypothesis holds about 2,700 picks, and complains if the simplest example takes half of them.
 MOST_PICKS = 1200
+# After so many steps the keys change at each step, or the simplest picks could go round in circles for ever.
+STEADY_STEPS = 150
 
 
 @functools.lru_cache(1 << 14)
@@ -53,4 +55,5 @@ class Course:
             return None
         if self._taken > MOST_PICKS:
             return steps[mixed(self._taken * SMALL + self._salt) % len(steps)]
-        return next_step(self._pick, steps, self._salt, may_stop=self._length is None)
+        salt = (self._salt + max(0, self._taken - STEADY_STEPS)) % SMALL
+        return next_step(self._pick, steps, salt, may_stop=self._length is None)
