@@ -26,8 +26,10 @@ CALLS = [
     (rulespec.Computer().advice, {"view": VIEW}, "view count"),
     (rulespec.simulate, {"game": GAME, "players": SEATS}, "game players games alternate seconds effort max_turns"),
     (rulespec.play, {"game": GAME}, "game players seed"),
-    (rulespec.states, {"game": GAME}, "game max_steps"),
-    (rulespec.playthroughs, {"game": GAME}, "game max_steps"),
+    (rulespec.states, {"game": GAME}, "game max_steps options start"),
+    (rulespec.playthroughs, {"game": GAME}, "game max_steps options start"),
+    (rulespec.positions, {"game": GAME}, "game options"),
+    (STATE.broken_invariants, {}, "move"),
 ]
 
 

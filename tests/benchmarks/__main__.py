@@ -1,11 +1,11 @@
-"""`python -m tests.benchmarks [NAME...]` runs those benchmarks, or all but the long `reference` and `strength`."""
+"""`python -m tests.benchmarks [NAME...]` runs those benchmarks, or the quick ones."""
 
 import sys
 from importlib import import_module
 
 from tests.benchmarks.timing import machine
 
-QUICK, LONG = ("plain", "native", "screen", "testing"), ("reference", "strength")
+QUICK, LONG = ("plain", "native", "screen", "testing"), ("reference", "strategies", "strength")
 
 print(machine())
 for name in [name for name in sys.argv[1:] if name in QUICK + LONG] if sys.argv[1:] else QUICK:

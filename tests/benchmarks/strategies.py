@@ -1,7 +1,4 @@
-"""How far `rulespec.states` reaches and how well it shrinks, with Hypothesis's default settings.
-
-Run it as `python -m tests.benchmarks.strategies`.
-"""
+"""How far `rulespec.states` reaches and how well it shrinks, with Hypothesis's default settings."""
 
 import random
 import statistics
@@ -39,9 +36,5 @@ def main():
         print(f"{name}: quartiles {statistics.quantiles(steps)} steps, {sum(over) / 3:.0f}% over, {seconds:.1f} s")
     for name, options, fewest, is_wanted in SHRINKS:
         states, quick = rulespec.states(rulespec.load(name, options)), settings(database=None, max_examples=2000)
-        steps = [len(find(states, is_wanted, settings=quick, random=random.Random(n)).steps) for n in range(20)]
-        print(f"{name}: {steps.count(fewest)} of 20 shrink to {fewest} steps; the most is {max(steps)}")
-
-
-if __name__ == "__main__":
-    main()
+        steps = [len(find(states, is_wanted, settings=quick, random=random.Random(n)).steps) for n in range(10)]
+        print(f"{name}: {steps.count(fewest)} of 10 shrink to {fewest} steps; the most is {max(steps)}")

@@ -13,6 +13,15 @@ drop end stuck
 end no_hop before solved when not can_move(me): me loses
 invariant solving_wins at end: peg != centre or winner == me
 """
+# The test of whether the king is safe forgets the pawn that is taken en passant.
+PIN = """
+replace move push:
+    choose from in mine & pawn
+    choose to in pawn_targets(from) - edge(forward)
+    require is_safe(from, to, theirs & to)
+    do advance(from, to)
+    set en_passant = first(between(from, to))
+"""
 
 
 def oracle_of(game):
@@ -30,6 +39,16 @@ def test_a_position_is_shrunk_and_opens_as_the_warning_says(variant, run, monkey
     monkeypatch.setattr("builtins.input", lambda prompt="": next(typed))
     opened = run(*shlex.split(paragraphs[-1][-1].removeprefix("To open it: rulespec ")))
     assert (opened.status, opened.err) == (0, "")
+
+
+def test_a_pin_is_shown_with_the_fewest_pieces(variant):
+    game = variant(PIN, "chess")
+    warning = next(each for seed in range(4) for each in unplayed(oracle_of(game), seed))
+    assert (warning.fault.name, warning.position.filled.bit_count(), len(warning.steps)) == (
+        "never_left_in_check",
+        5,
+        1,
+    )
 
 
 def test_an_error_is_a_warning_too_and_the_same_each_time(variant):

@@ -27,7 +27,7 @@ def _starts_of(machine: type["GameMachine"]) -> st.SearchStrategy[State]:
 def _start(draw: st.DrawFn) -> State:
     machine = draw(st.runner())
     machine._salt = picker(draw)(SMALL)
-    return draw(_starts_of(type(machine)))
+    return draw(_starts_of(machine.__class__))
 
 
 @st.composite

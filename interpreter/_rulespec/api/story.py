@@ -22,7 +22,7 @@ class Story:
         state = self.passed[-1]
         rules, origin, steps = position_of(state).rules, position_of(state).origin, state.steps
         words = [*settings(rules.chosen), *([f"seed {origin.seed}"] if origin else [])]
-        start = f' from "{origin.position}"' if origin and origin.position else ""
+        start = " from a position" if origin and origin.position else ""
         heading = f"{rules.title}{start}{f' with {listed(words)}' if words else ''}"
         heading += f", after {counted(len(steps), 'step')}{':' if steps else ''}"
         lines = plain_text.wrapped(heading, " ".join(steps))

@@ -21,7 +21,7 @@ from rulespec.errors import RulesError
 MAX_STEPS = 1000
 GAMES_MEASURED, STEPS_MEASURED = 5, 400
 # Of the lengths drawn, those above this go to the end of the game.
-WHOLE = 90
+WHOLE = 85
 
 
 def states(
