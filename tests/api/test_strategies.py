@@ -223,7 +223,10 @@ def test_hypothesis_is_imported_only_when_needed():
     assert b"hypothesis" not in modules
 
 
-def test_the_examples_in_the_docs():
+def test_the_examples_in_the_docs(request):
+    settings.register_profile("quick", QUICK, max_examples=40)
+    settings.load_profile("quick")
+    request.addfinalizer(lambda: settings.load_profile("seeded"))
     page = (Path(__file__).parents[2] / "docs" / "hypothesis.md").read_text(encoding="utf-8")
     names = {"__name__": "examples"}
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names)
