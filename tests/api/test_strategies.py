@@ -1,6 +1,5 @@
 import random
 import re
-import statistics
 import subprocess
 import sys
 from itertools import pairwise
@@ -75,7 +74,8 @@ def test_max_steps(most):
 
 def test_states_reach_the_whole_game():
     states = drawn(rulespec.states(library_game("othello")), 100)
-    assert 15 < statistics.median(len(state.steps) for state in states) < 45
+    assert sum(len(state.steps) >= 30 for state in states) >= 15
+    assert {len(state.steps) // 20 for state in states} >= {0, 1, 2}
     assert any(state.over for state in states)
 
 

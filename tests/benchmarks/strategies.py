@@ -29,11 +29,13 @@ def depths(name, number):
 
 
 def main():
-    for name in ("othello", "chess", "pocket_cats"):
+    for name, seeds in (("othello", 20), ("pocket_cats", 20), ("chess", 2)):
         began = time.process_time()
-        steps, over = zip(*(each for number in range(3) for each in depths(name, number)), strict=True)
-        seconds = (time.process_time() - began) / 3
-        print(f"{name}: quartiles {statistics.quantiles(steps)} steps, {sum(over) / 3:.0f}% over, {seconds:.1f} s")
+        steps, over = zip(*(each for number in range(seeds) for each in depths(name, number)), strict=True)
+        seconds = (time.process_time() - began) / seeds
+        print(
+            f"{name}: quartiles {statistics.quantiles(steps)} steps, {statistics.mean(over):.0%} over, {seconds:.1f} s"
+        )
     for name, options, fewest, is_wanted in SHRINKS:
         states, quick = rulespec.states(rulespec.load(name, options)), settings(database=None, max_examples=2000)
         steps = [len(find(states, is_wanted, settings=quick, random=random.Random(n)).steps) for n in range(10)]
