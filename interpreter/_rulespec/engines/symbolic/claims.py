@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from _rulespec.engines.symbolic.circuit import FALSE, TRUE
+from _rulespec.engines.symbolic.circuit import TRUE
 from _rulespec.engines.symbolic.expressions import Bound
 from _rulespec.engines.symbolic.statements import Statements
 from _rulespec.engines.symbolic.states import Path, State
@@ -20,7 +20,7 @@ class Claims(Statements):
     """
 
     def holds(self, block: code.Block, bound: Bound, path: Path) -> int:
-        """Says when the block runs to its end."""
+        """Says when the block runs to its end. Without an encoding that is free: false would be unsafe to assume."""
         holds, counted = self._run(block, bound, path.state, path.began)
         for earlier in (path.began, path.anchor) if counted else ():
             if earlier and any(a is not b for a, b in zip(earlier, path.state, strict=True)):
@@ -37,7 +37,7 @@ class Claims(Statements):
         try:
             self.block(path, block)
         except Unsupported:
-            return FALSE, {}
+            return self.circuit.free(), {}
         finally:
             self.encoding.counted = None
         return path.taken, counted

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Iterator
 from functools import partial
 
 import attrs
 
-from _rulespec.engines.symbolic.circuit import FALSE
+from _rulespec.engines.symbolic.circuit import Circuit
 from _rulespec.engines.symbolic.claims import Claims
 from _rulespec.engines.symbolic.reading import looks_back
 from _rulespec.engines.symbolic.running import Cut
@@ -29,6 +28,7 @@ Says = Callable[[Path], int]
 class Lemma:
     """`says` gives the literal that says when it holds on a path."""
 
+    circuit: Circuit
     cut: Cut
     name: str
     says: Says
@@ -36,9 +36,10 @@ class Lemma:
 
     def at(self, path: Path) -> int:
         if id(path) not in self._said:
-            self._said[id(path)] = FALSE
-            with contextlib.suppress(Unsupported):
+            try:
                 self._said[id(path)] = self.says(path)
+            except Unsupported:
+                self._said[id(path)] = self.circuit.free()
         return self._said[id(path)]
 
 
@@ -53,7 +54,7 @@ class Guesses:
 
     def tier(self, number: int) -> list[Lemma]:
         guesses = (self.of_states, self.from_invariants, self.from_the_rules)[number]()
-        return [Lemma(self.cut, name, says) for name, says in guesses]
+        return [Lemma(self.circuit, self.cut, name, says) for name, says in guesses]
 
     def of_states(self) -> Iterator[tuple[str, Says]]:
         """Guesses that pieces are whole, that a field does not change after all, and that a value is not negative."""
@@ -81,7 +82,8 @@ class Guesses:
                     yield f"{field.name} not negative", partial(is_at_least, 0, field.slots)
         yield "a turn was played", partial(is_at_least, 1, range(slots.TURNS, slots.TURNS + 1))
         for var in self.cut.locals:
-            yield f"{var.name} not negative", partial(self.is_something, var)
+            if not isinstance(self.cut.head.bound[var], Bits):
+                yield f"{var.name} not negative", partial(self.is_something, var)
 
     def share_out(self, masks: list[int], is_whole: bool, path: Path) -> int:
         """Says that no two of those masks overlap, and that they lie within the filled cells, or cover just those."""
@@ -103,8 +105,7 @@ class Guesses:
         return self.is_true(build.negate(build.has(build.load(slots.RETIRED), build.load(slots.MOVER))), path)
 
     def is_something(self, var: Var, path: Path) -> int:
-        value = path.bound.get(var, -1)
-        return self.values.truth(value) if isinstance(value, Bits) else -self.values.less(value, 0)
+        return -self.values.less(path.bound.get(var, -1), 0)
 
     def is_true(self, condition: Expr, path: Path) -> int:
         return self.claims.holds((code.Require(condition, self.program.header),), {}, path)

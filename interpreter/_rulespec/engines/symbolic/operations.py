@@ -31,11 +31,11 @@ MOST_ITEMS_COUNTED = 16
 
 
 class Operations(Values):
-    """`width` is more than any cell, player or member of a set of numbers."""
+    """`width` is more than any cell, pool, player or member of a set of numbers."""
 
     def __init__(self, circuit: Circuit, cell_count: int) -> None:
         super().__init__(circuit)
-        self.width, self.geometry = max(cell_count, limits.NUMBERS_IN_A_SET), Geometry(self)
+        self.width, self.geometry = max(cell_count + 1, limits.NUMBERS_IN_A_SET), Geometry(self)
 
     def apply(self, op: Op, grid: Grid | None, arguments: Sequence[Value]) -> Value:
         """Gives the result. Where the operation would fail, it gives anything."""

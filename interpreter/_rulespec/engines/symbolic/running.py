@@ -11,7 +11,6 @@ at the entry and at the back.
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Callable, Iterator, Sequence
 
 import attrs
@@ -124,13 +123,15 @@ class Run(Statements):
             self.repeat(path, loop)
             return
         var, sequence = loop.var, self.value(path, loop.subject)
-        with contextlib.suppress(Unsupported):
+        try:
             members = None if sequence is None else self.values.sequence(sequence)
-            is_heavy = any(isinstance(part, code.Turn | code.Draw) for part in parts_of(loop.body))
-            if members is not None and (len(members) <= FEW_ROUNDS or not is_heavy):
-                self.unroll(path, loop, members)
-                return
-        self.cut(path, loop, lambda _: self.circuit.free(), lambda inner: self.pick(inner, var, sequence))
+        except Unsupported:
+            members = None
+        is_heavy = any(isinstance(part, code.Turn | code.Draw) for part in parts_of(loop.body))
+        if members is not None and (len(members) <= FEW_ROUNDS or not is_heavy):
+            self.unroll(path, loop, members)
+        else:
+            self.cut(path, loop, lambda _: self.circuit.free(), lambda inner: self.pick(inner, var, sequence))
 
     def repeat(self, path: Path, loop: code.Loop) -> None:
         for _ in range(0 if loop.traits & code.Traits.ASKS else MOST_SETTLED_ROUNDS):
