@@ -83,11 +83,16 @@ class Spec:
         self._added: set[Span] = set()
         # For each `added` name that a variant took for itself: the variant's layer, and the name that it has now.
         self._hidden: dict[tuple[str, str], list[tuple[int, str]]] = {}
-        self._changes_play = False
+        self._changes_play, self._layer_of_play = False, 0
         try:
             self._add_game(source, [])
         except RulesError as error:
             raise RulesError([*self.errors, *error.diagnostics]) from None
+        invariants = self.namespaces["invariant"]
+        for name, each in list(invariants.items()):
+            # A variant that changes play may be older than an `added` invariant, and cannot have promised to keep it.
+            if self.is_added(each) and self.layer_of(each.declaration.span) < self._layer_of_play:
+                del invariants[name]
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickles the texts, since their trees may be deeper than pickle can recurse."""
@@ -146,6 +151,8 @@ class Spec:
         self.layers[source] = self.layers[parent] + 1 if parent else 0
         self._changes_play = False
         self._apply(declarations[1:], [*chain, source])
+        if self._changes_play:
+            self._layer_of_play = self.layers[source]
         checks = self.single("position")
         if checks and self._changes_play and self.layer_of(checks.declaration.span) < self.layers[source]:
             # What is impossible in the parent may be an ordinary position here.

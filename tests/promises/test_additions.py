@@ -47,6 +47,24 @@ def test_a_variant_may_declare_an_added_name_or_change_it(tmp_path, lines, expec
     assert list(failed_examples(rules_of(rulespec.load(tmp_path / "mine.game")))) == []
 
 
+@pytest.mark.parametrize(
+    ("child", "grandchild", "checked"),
+    [
+        ("replace option stride = 3", "score = n", ["rises"]),
+        ("move back: set n = n - 1", "score = n", []),
+        ("score = n", "replace move go: set n = n - 1", []),
+        ("move back: set n = n - 1", "drop invariant rises", []),
+        ("move back: set n = n - 1", "replace invariant rises after go: change(n) > 0", ["rises"]),
+        ("move back: set n = n - 1\ninvariant rises: true", "move wait", ["rises"]),
+    ],
+)
+def test_an_added_invariant_gives_way_where_a_variant_changes_play(tmp_path, child, grandchild, checked):
+    (tmp_path / "count.game").write_text(f"{PARENT}added invariant rises after go: change(n) > 0")
+    (tmp_path / "child.game").write_text(f'game "Child" extends "count"\n{child}')
+    (tmp_path / "mine.game").write_text(f'game "Mine" extends "child"\n{grandchild}')
+    assert [each.name for each in rules_of(rulespec.load(tmp_path / "mine.game")).program.invariants] == checked
+
+
 @each_release
 def test_every_name_that_the_library_has_gained_is_marked(release):
     released = table(release, "variants")
