@@ -18,6 +18,7 @@ import attrs
 
 TRUE, FALSE = 1, -1
 MOST_GATES = 3_000_000
+OUT_OF_TIME = "the time is up"
 # A gate is its kind, and then its inputs. The first three give truth values, and the rest give numbers.
 FREE, ALL, NOT_POSITIVE, NUMBER, EITHER, COUNT, QUOTIENT = range(7)
 Gate = tuple[Any, ...]
@@ -68,7 +69,7 @@ class Circuit:
         if len(self.gates) > MOST_GATES:
             raise TooHard("the rules make too large a formula")
         if time.monotonic() > self.deadline:
-            raise TooHard("the time is up")
+            raise TooHard(OUT_OF_TIME)
 
     def _add(self, gate: Gate) -> int:
         self.gates.append(gate)
@@ -179,6 +180,15 @@ class Circuit:
             return map(abs, inputs)
         gates = [gate for part in inputs if isinstance(part, Sum) for gate, _ in part.terms]
         return [*gates, abs(inputs[0])] if kind == EITHER else gates
+
+    def conjuncts(self, literal: int) -> list[int]:
+        """Splits a literal into those that hold together just when it does."""
+        pending, parts = [literal], dict[int, bool]()
+        while pending:
+            if (part := pending.pop()) not in parts:
+                parts[part] = part > 0 and self.gates[part][0] == ALL
+                pending += self.gates[part][1:] if parts[part] else ()
+        return [part for part, is_split in parts.items() if not is_split]
 
     def behind(self, literals: Iterable[int], seen: set[int]) -> Iterator[int]:
         """Yields the gates that those depend on and that are not yet `seen`, each after its inputs."""

@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import dropwhile
 
 import attrs
 
-from _rulespec.engines.symbolic.circuit import FALSE, Circuit, TooHard, Valuation
+from _rulespec.engines.symbolic.circuit import FALSE, OUT_OF_TIME, Circuit, TooHard, Valuation
 from _rulespec.engines.symbolic.claims import Claims
 from _rulespec.engines.symbolic.expressions import Encoding
 from _rulespec.engines.symbolic.lemmas import Guesses, Lemma
@@ -28,6 +29,7 @@ TIERS = 3
 # The share of the time that is left which one question may take.
 FOR_A_LEMMA, FOR_AN_INVARIANT = 1 / 25, 1 / 8
 NO_ENCODING = "the rules use something that has no encoding"
+NOT_INDUCTIVE = "the induction does not go through"
 
 
 @attrs.define
@@ -35,7 +37,7 @@ class Attempt:
     """How far a proof came. `state` is one that the lemmas allow, and from which play seems to break the invariant."""
 
     is_proved: bool = False
-    obstacle: str = "the time is up"
+    obstacle: str = OUT_OF_TIME
     state: Data | None = None
 
 
@@ -65,37 +67,30 @@ class _Induction:
         self.run, self.claims, self.solver = Run(encoding), Claims(encoding), Solver(self.circuit)
         self.proved: list[Lemma] = []
 
-    def find(self, literal: int, share: float) -> Answer:
+    def find(self, path: Path, literal: int, share: float) -> Answer:
         if not any(map(self.is_wanted, self.unproved)):
             raise TooHard("it is no longer wanted")
-        return self.solver.find(literal, share * (self.circuit.deadline - time.monotonic()))
+        return self.solver.find(path.taken, literal, share * (self.circuit.deadline - time.monotonic()))
 
     def prove(self, attempts: dict[Invariant, Attempt]) -> None:
         run, self.unproved = self.run, {invariant.name for invariant in attempts}
         run.whole_game()
         goals = {invariant: list(self.goals(invariant)) for invariant in attempts}
         guesses = [Guesses(self.claims, cut, run.course.judged) for cut in run.cuts]
-        doubt, failed = self.circuit.any(run.doubts), list[Lemma]()
-        for tier in range(TIERS + 1):
-            if tier < TIERS:
-                failed = self.sift([*failed, *(lemma for each in guesses for lemma in each.tier(tier))])
-            doubt = FALSE if self.find(doubt, FOR_AN_INVARIANT) == "never" else doubt
-            for invariant, left in goals.items():
-                # In the end, an invariant that only ran out of time may have all that there is.
-                if (
-                    doubt == FALSE
-                    and self.is_wanted(invariant.name)
-                    and (tier < TIERS or not attempts[invariant].state)
-                ):
-                    share = FOR_AN_INVARIANT if tier < TIERS else 1 / max(1, len(self.unproved))
-                    self.work_off(left, attempts[invariant], share)
-                if doubt == FALSE and not left:
-                    attempts[invariant].is_proved = True
-                    self.unproved.discard(invariant.name)
+        doubts, failed = run.doubts, list[Lemma]()
+        for tier in range(TIERS):
+            failed = self.sift([*failed, *(lemma for each in guesses for lemma in each.tier(tier))])
+            doubts = list(dropwhile(lambda doubt: self.find(*doubt, FOR_AN_INVARIANT) == "never", doubts))
+            for invariant in () if doubts else attempts:
+                self.work_off(invariant.name, goals[invariant], attempts[invariant], FOR_AN_INVARIANT)
             if not self.unproved:
                 return
-        if doubt != FALSE:
+        if doubts:
             raise Unsupported
+        # In the end, those that only ran out of time share all that there is.
+        slow = [invariant for invariant, attempt in attempts.items() if attempt.obstacle == OUT_OF_TIME]
+        for done, invariant in enumerate(slow):
+            self.work_off(invariant.name, goals[invariant], attempts[invariant], 1 / (len(slow) - done))
 
     def goals(self, invariant: Invariant) -> Iterator[tuple[Path, int]]:
         """Yields each path on which an invariant is checked, and the literal that says when it is broken there."""
@@ -104,19 +99,22 @@ class _Induction:
             places += ((path, seat) for path in self.run.game_ends for seat in self.claims.layout.seats)
         for path, seat in places:
             holds = self.claims.holds(invariant.check.body, {invariant.check.parameters[0]: seat}, path)
-            yield path, self.circuit.both(path.taken, -holds)
+            yield path, -holds
 
-    def work_off(self, goals: list[tuple[Path, int]], attempt: Attempt, share: float) -> None:
+    def work_off(self, name: str, goals: list[tuple[Path, int]], attempt: Attempt, share: float) -> None:
         """Takes out of the list each goal that it proves, and stops at one that it does not."""
-        attempt.state, attempt.obstacle = None, "the solver ran out of time"
-        while goals:
-            path, is_broken = goals[0]
-            answer = self.find(is_broken, share)
+        while goals and self.is_wanted(name):
+            answer = self.find(*goals[0], share)
             if isinstance(answer, Valuation):
-                attempt.state, attempt.obstacle = self.state_before(path, answer), "the induction does not go through"
-            if answer != "never":
+                attempt.state, attempt.obstacle = self.state_before(goals[0][0], answer), NOT_INDUCTIVE
+                return
+            attempt.state, attempt.obstacle = None, OUT_OF_TIME
+            if answer == "unsure":
                 return
             goals.pop(0)
+        if not goals:
+            attempt.is_proved, attempt.obstacle = True, ""
+            self.unproved.discard(name)
 
     def state_before(self, path: Path, valuation: Valuation) -> Data:
         graph = self.program.graph
@@ -150,7 +148,7 @@ class _Induction:
     def failing(self, lemmas: list[Lemma], path: Path) -> list[Lemma]:
         """Gives some of the lemmas that cannot be shown to hold on a path, if there are any."""
         holds = self.circuit.all(lemma.at(path) for lemma in lemmas)
-        answer = self.find(self.circuit.both(path.taken, -holds), FOR_A_LEMMA)
+        answer = self.find(path, -holds, FOR_A_LEMMA)
         if isinstance(answer, Valuation):
             return [lemma for lemma in lemmas if not answer.holds(lemma.at(path))]
         if answer == "never" or len(lemmas) == 1:

@@ -57,7 +57,7 @@ class Run(Statements):
         is_read = self.program.reads_turns or any(map(reads_turns, self.program.invariants))
         self.counts_steps = is_read and any(isinstance(p, code.Choose | code.May) for p in parts_of(self.course.play))
         self.cuts: list[Cut] = []
-        self.doubts: list[int] = []
+        self.doubts: list[tuple[Path, int]] = []
         self.turn_ends: list[tuple[Path, int, int]] = []
         self.game_ends: list[Path] = []
 
@@ -171,7 +171,7 @@ class Run(Statements):
             one_round(back)
             ways = (attrs.evolve(way, bound=each.bound) for each in (entry, back) for way in each.ways or [each])
             arrivals = [way for way in ways if way.taken != FALSE]
-            self.doubts += (self.doubt(way, head, changed, domains) for way in arrivals)
+            self.doubts += ((way, self.doubt(way, head, changed, domains)) for way in arrivals)
             self.cuts.append(Cut(assumed, entry, head, arrivals, changed, list(domains)))
 
         self.branch(path, test(path), all_rounds)
@@ -184,8 +184,8 @@ class Run(Statements):
                 fits.append(domain.holds(values, value) if domain else values.equal(value, head.state[slot]))
             fits += (domain.holds(values, arrival.bound[var]) for var, domain in domains.items())
         except (Unsupported, KeyError):
-            return arrival.taken
-        return self.circuit.both(arrival.taken, -self.circuit.all(fits))
+            return TRUE
+        return -self.circuit.all(fits)
 
     def changed_by(self, loop: code.Loop) -> Iterator[int]:
         parts = list(parts_of(loop.body))

@@ -1,14 +1,18 @@
-"""Asks z3 whether a literal of a circuit can hold.
+"""Asks z3 whether a literal of a circuit can hold, on a path.
 
-Counting is what a solver does worst, so a count goes in as a number that is tied to its bits only up to a *precision*:
-"at least 1", "at least 2" and so on. That can only allow too much. If z3 finds inputs, the circuit is worked out for
-them; where they hold only because a count was wrong, that count gets more precision, and z3 is asked again.
+Easier questions are asked first, each of which can only allow too much. So if one has no answer, nor has the real one;
+and any inputs that z3 finds are tried on the circuit itself.
+
+- Most of what is known on a path has nothing to do with the literal. At first, the large parts of that are left out.
+- Comparisons of numbers are first taken to be free, since z3 is several times faster with truth values alone.
+- Counting is what a solver does worst, so a count is tied to its bits only up to a *precision*: "at least 1", "at least
+  2" and so on. Where inputs hold only because a count was wrong, that count gets more precision.
 """
 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import z3
@@ -30,7 +34,9 @@ from _rulespec.engines.symbolic.circuit import (
 
 FIRST_PRECISION = 2
 # z3 reads about this many gates in a second, and cannot be stopped while it does.
-GATES_A_SECOND = 100_000
+GATES_A_SECOND = 50_000
+# What is known on a path is large if it adds more gates than this, and than the literal has.
+FEW_GATES = 1000
 Answer = Valuation | Literal["never", "unsure"]
 
 
@@ -40,48 +46,75 @@ class Solver:
         self._precision: dict[int, int] = {}
         self._context = z3.Context()
 
-    def find(self, literal: int, seconds: float) -> Answer:
-        """Finds inputs for which the literal holds, or that there are none."""
-        circuit, deadline = self.circuit, min(time.monotonic() + seconds, self.circuit.deadline)
-        while literal != FALSE:
+    def find(self, taken: int, literal: int, seconds: float) -> Answer:
+        """Finds inputs for which both literals hold, or that there are none."""
+        if self.circuit.both(taken, literal) == FALSE:
+            return "never"
+        deadline = time.monotonic() + seconds
+        known = self.circuit.conjuncts(taken)
+        near = self._near(known, literal)
+        for given in (near, known) if len(near) < len(known) else (known,):
+            for has_numbers in (False, True):
+                answer = self._ask([literal, *given], has_numbers, deadline)
+                if answer == "never" or (isinstance(answer, Valuation) and answer.holds(taken)):
+                    return answer
+                if isinstance(answer, Valuation):
+                    break
+        return "unsure"
+
+    def _near(self, known: list[int], literal: int) -> list[int]:
+        cone = set(self.circuit.behind([literal], set()))
+
+        def is_small(part: int) -> bool:
+            added, pending = set[int](), [abs(part)]
+            while pending and len(added) <= max(FEW_GATES, len(cone)):
+                if (gate := pending.pop()) not in cone and gate not in added:
+                    added.add(gate)
+                    pending += self.circuit.inputs_of(gate)
+            return not pending
+
+        return list(filter(is_small, known))
+
+    def _ask(self, literals: Sequence[int], has_numbers: bool, deadline: float) -> Answer:
+        circuit = self.circuit
+        while True:
             circuit.keep_time()
-            facts, gates = self._cone(literal)
-            if time.monotonic() + len(gates) / GATES_A_SECOND > circuit.deadline:
+            facts, gates = self._cone(literals, has_numbers)
+            if time.monotonic() > min(deadline, circuit.deadline - len(gates) / GATES_A_SECOND):
                 return "unsure"
-            solver = z3.SimpleSolver(ctx=self._context)
-            solver.from_string("\n".join([*self._declarations(gates), *(f"(assert {_truth(f)})" for f in facts)]))
+            solver = z3.SimpleSolver(self._context) if has_numbers else z3.Tactic("sat", self._context).solver()
+            lines = [*self._declarations(gates, has_numbers), *(f"(assert {_truth(fact)})" for fact in facts)]
+            solver.from_string("\n".join(lines))
             solver.set("timeout", max(1, int(1000 * (deadline - time.monotonic()))))
-            solver.set("relevancy", 0)
+            if has_numbers:
+                solver.set("relevancy", 0)
             answer = solver.check()
-            if answer == z3.unsat:
-                break
             if answer != z3.sat:
-                if "interrupted" in solver.reason_unknown():
+                if answer == z3.unknown and "interrupted" in solver.reason_unknown():
                     raise KeyboardInterrupt
-                return "unsure"
+                return "never" if answer == z3.unsat else "unsure"
             found = self._read(solver.model(), gates)
             valuation = Valuation(circuit, found)
             if all(map(valuation.holds, facts)):
                 return valuation
-            counts = {g: valuation.of_gate(g) for g in gates if circuit.gates[g][0] == COUNT}
-            wrong = {gate: min(found.get(gate, 0), count) + 1 for gate, count in counts.items() if count != found[gate]}
-            if not wrong or time.monotonic() > deadline:
+            counts = {gate: valuation.of_gate(gate) for gate in found if circuit.gates[gate][0] == COUNT}
+            wrong = {gate: min(found[gate], count) + 1 for gate, count in counts.items() if count != found[gate]}
+            if not wrong:
                 return "unsure"
             for gate, needed in wrong.items():
                 self._precision[gate] = max(needed, 2 * self._precision.get(gate, FIRST_PRECISION))
-        return "never"
 
-    def _cone(self, literal: int) -> tuple[list[int], list[int]]:
-        """Gives the literal with the facts that bear on it, and all the gates of those."""
-        facts, gates, seen = {literal: None}, list[int](), set[int]()
-        fresh = [literal]
+    def _cone(self, literals: Sequence[int], has_numbers: bool) -> tuple[list[int], list[int]]:
+        """Gives the literals with the facts that bear on them, and all the gates of those."""
+        circuit, facts, gates, seen = self.circuit, dict.fromkeys(literals), list[int](), set[int]()
+        fresh = list(facts)
         while fresh:
-            found = list(self.circuit.behind(fresh, seen))
+            found = [gate for gate in circuit.behind(fresh, seen) if has_numbers or gate not in circuit.ranges]
             gates += found
-            about = (fact for gate in found for fact in self.circuit.facts.get(gate, ()))
-            fresh = [*(fact for fact in dict.fromkeys(about) if fact not in facts)]
-            ties = [tie for gate in found if self.circuit.gates[gate][0] == COUNT for tie in self._ties(gate)]
-            facts |= dict.fromkeys(fresh := fresh + ties)
+            about = (fact for gate in found for fact in circuit.facts.get(gate, ()))
+            fresh = [fact for fact in dict.fromkeys(about) if fact not in facts]
+            fresh += (tie for gate in found if circuit.gates[gate][0] == COUNT for tie in self._ties(gate))
+            facts |= dict.fromkeys(fresh)
         return list(facts), gates
 
     def _ties(self, gate: int) -> Iterator[int]:
@@ -100,7 +133,7 @@ class Solver:
             for total in range(1, min(most, len(literals)) + 1)
         ]
 
-    def _declarations(self, gates: list[int]) -> Iterator[str]:
+    def _declarations(self, gates: list[int], has_numbers: bool) -> Iterator[str]:
         ranges = self.circuit.ranges
 
         def total(number: Sum) -> str:
@@ -109,14 +142,14 @@ class Solver:
 
         for gate in gates:
             kind, *inputs = self.circuit.gates[gate]
-            if gate in ranges:
+            if kind == ALL:
+                yield f"(define-fun g{gate} () Bool (and true {' '.join(map(_truth, inputs))}))"
+            elif gate in ranges:
                 low, high = map(_integer, ranges[gate])
                 yield f"(declare-const g{gate} Int)(assert (<= {low} g{gate} {high}))"
             else:
                 yield f"(declare-const g{gate} Bool)"
-            if kind == ALL:
-                yield f"(assert (= g{gate} (and true {' '.join(map(_truth, inputs))})))"
-            elif kind == NOT_POSITIVE:
+            if kind == NOT_POSITIVE and has_numbers:
                 yield f"(assert (= g{gate} (<= {total(inputs[0])} 0)))"
             elif kind == EITHER:
                 then, otherwise = map(total, inputs[1:])
