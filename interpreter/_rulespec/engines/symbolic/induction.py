@@ -16,7 +16,7 @@ import attrs
 from _rulespec.engines.symbolic.circuit import FALSE, OUT_OF_TIME, Circuit, TooHard, Valuation
 from _rulespec.engines.symbolic.claims import Claims
 from _rulespec.engines.symbolic.expressions import Encoding
-from _rulespec.engines.symbolic.lemmas import Guesses, Lemma
+from _rulespec.engines.symbolic.lemmas import TIERS, Guesses, Lemma, are_pieces_whole
 from _rulespec.engines.symbolic.running import Run
 from _rulespec.engines.symbolic.solver import Answer, Solver
 from _rulespec.engines.symbolic.states import Path
@@ -25,9 +25,8 @@ from rulespec.program import code, slots
 from rulespec.program.game import Invariant, Program
 from rulespec.program.schema import Data
 
-TIERS = 3
 # The share of the time that is left which one question may take.
-FOR_A_LEMMA, FOR_AN_INVARIANT = 1 / 25, 1 / 8
+FOR_A_LEMMA, FOR_AN_INVARIANT = 1 / 8, 1 / 8
 NO_ENCODING = "the rules use something that has no encoding"
 NOT_INDUCTIVE = "the induction does not go through"
 
@@ -75,6 +74,7 @@ class _Induction:
     def prove(self, attempts: dict[Invariant, Attempt]) -> None:
         run, self.unproved = self.run, {invariant.name for invariant in attempts}
         run.whole_game()
+        self.whole = {cut: are_pieces_whole(self.claims, cut.head.state) for cut in run.cuts}
         goals = {invariant: list(self.goals(invariant)) for invariant in attempts}
         guesses = [Guesses(self.claims, cut, run.course.judged) for cut in run.cuts]
         doubts, failed = run.doubts, list[Lemma]()
@@ -116,9 +116,11 @@ class _Induction:
             attempt.is_proved, attempt.obstacle = True, ""
             self.unproved.discard(name)
 
-    def state_before(self, path: Path, valuation: Valuation) -> Data:
+    def state_before(self, path: Path, valuation: Valuation) -> Data | None:
         graph = self.program.graph
         state = [settled(value, valuation) for value in path.began or path.state]
+        if are_pieces_whole(self.claims, state) == FALSE:
+            return None
         state[slots.ASKED], state[slots.POSITIONS] = state[slots.MOVER] if path.began else -1, 0
         if path.began:
             turns = (index for index, node in enumerate(graph.nodes) if isinstance(node.action, code.Turn))
@@ -143,7 +145,8 @@ class _Induction:
 
     def assume(self, guesses: list[Lemma]) -> None:
         for cut in self.run.cuts:
-            self.circuit.define(cut.assumed, [each.at(cut.head) for each in self.proved + guesses if each.cut is cut])
+            lemmas = (each.at(cut.head) for each in self.proved + guesses if each.cut is cut)
+            self.circuit.define(cut.assumed, [self.whole[cut], *lemmas])
 
     def failing(self, lemmas: list[Lemma], path: Path) -> list[Lemma]:
         """Gives some of the lemmas that cannot be shown to hold on a path, if there are any."""

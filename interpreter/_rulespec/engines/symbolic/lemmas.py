@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import attrs
 
 from _rulespec.engines.symbolic.circuit import Circuit
 from _rulespec.engines.symbolic.claims import Claims
+from _rulespec.engines.symbolic.operations import Operations
 from _rulespec.engines.symbolic.reading import looks_back
 from _rulespec.engines.symbolic.running import Cut
-from _rulespec.engines.symbolic.states import Path
-from _rulespec.engines.symbolic.values import Bits, Unsupported, Value
+from _rulespec.engines.symbolic.states import Path, State
+from _rulespec.engines.symbolic.values import Unsupported, Value
 from rulespec.lowering import expressions as build
 from rulespec.lowering.outcomes import next_in_play
 from rulespec.lowering.statements import when
 from rulespec.program import code, slots
 from rulespec.program.code import Block, Expr, Var
 from rulespec.program.operations import Op
-from rulespec.program.schema import Shape
+from rulespec.program.types import NUMBER
 
+TIERS = 4
 Says = Callable[[Path], int]
 
 
@@ -43,8 +45,27 @@ class Lemma:
         return self._said[id(path)]
 
 
+def are_pieces_whole(claims: Claims, state: State) -> int:
+    """Says that each piece has one kind, and one owner at most. Every effect keeps that so, and the engines rely on it."""
+    parts, values = claims.program.components, claims.values
+    kinds, owners = [kind.slot for kind in parts.kinds.values()], parts.per_player(parts.owners)
+    return claims.circuit.both(_share_out(values, state, kinds, True), _share_out(values, state, owners, False))
+
+
+def _share_out(values: Operations, state: State, masks: Iterable[int], is_whole: bool) -> int:
+    """Says that no two of those masks overlap, and that they lie within the filled cells, or cover just those."""
+    clashes = []
+    covered: Value = 0
+    for slot in masks:
+        clashes.append(values.apply(Op.INTERSECTION, None, [covered, state[slot]]))
+        covered = values.apply(Op.UNION, None, [covered, state[slot]])
+    sides = (covered, state[slots.FILLED])
+    clashes += (values.apply(Op.DIFFERENCE, None, pair) for pair in (sides, sides[::-1])[: 1 + is_whole])
+    return -values.circuit.any(map(values.truth, clashes))
+
+
 class Guesses:
-    """The lemmas worth trying at one cut, in three tiers, from the cheapest."""
+    """The lemmas worth trying at one cut, in tiers, from the cheapest."""
 
     def __init__(self, claims: Claims, cut: Cut, judged: code.Do) -> None:
         self.claims, self.cut, self.judged = claims, cut, judged
@@ -53,59 +74,27 @@ class Guesses:
         self.is_in_turn = cut.entry.began is not None
 
     def tier(self, number: int) -> list[Lemma]:
-        guesses = (self.of_states, self.from_invariants, self.from_the_rules)[number]()
+        guesses = ((), self.of_states(), self.from_invariants(), self.from_the_rules())[number]
         return [Lemma(self.circuit, self.cut, name, says) for name, says in guesses]
 
     def of_states(self) -> Iterator[tuple[str, Says]]:
-        """Guesses that pieces are whole, that a field does not change after all, and that a value is not negative."""
-        values, every = self.values, self.circuit.all
-        kinds, owners = self.components.kinds.values(), self.components.per_player(self.components.owners)
-        yield "one kind a piece", partial(self.share_out, [kind.slot for kind in kinds], True)
-        yield "one owner at most", partial(self.share_out, [*owners, *(k.slot for k in kinds if k.neutral)], False)
-        yield "every piece owned", partial(self.share_out, [*owners, *(k.slot for k in kinds if k.neutral)], True)
-        yield "only pieces lie face down", partial(self.share_out, [slots.FACE_DOWN], False)
-        for kind in kinds if len(kinds) > 1 else ():
-            yield f"each {kind.name} owned", partial(self.is_owned, kind.slot)
-        if self.components.can_retire:
+        """Guesses that each piece is neutral or owned, that the mover plays, and that a value is not negative."""
+        values, parts = self.values, self.components
+        holders = [*parts.per_player(parts.owners), *(kind.slot for kind in parts.kinds.values() if kind.neutral)]
+        yield "every piece owned", lambda path: _share_out(values, path.state, holders, True)
+        yield "only pieces lie face down", lambda path: _share_out(values, path.state, [slots.FACE_DOWN], False)
+        if parts.can_retire:
             yield "the mover plays", self.mover_plays
 
-        def is_unchanged(run: range, path: Path) -> int:
-            return every(values.equal(path.state[slot], self.cut.entry.state[slot]) for slot in run)
-
-        def is_at_least(least: int, run: range, path: Path) -> int:
-            return every(-values.less(path.state[slot], least) for slot in run)
+        def is_not_negative(run: range, path: Path) -> int:
+            return self.circuit.all(-values.less(path.state[slot], 0) for slot in run)
 
         for field in (*self.schema.pieces, *self.schema.variables):
-            if field.slots[0] in self.cut.slots and (field.declared or field.shape == Shape.MASK):
-                yield f"{field.name} unchanged", partial(is_unchanged, field.slots)
-                if not self.claims.layout.domains[field.slots[0]].is_mask:
-                    yield f"{field.name} not negative", partial(is_at_least, 0, field.slots)
-        yield "a turn was played", partial(is_at_least, 1, range(slots.TURNS, slots.TURNS + 1))
-        for var in self.cut.locals:
-            if not isinstance(self.cut.head.bound[var], Bits):
-                yield f"{var.name} not negative", partial(self.is_something, var)
-
-    def share_out(self, masks: list[int], is_whole: bool, path: Path) -> int:
-        """Says that no two of those masks overlap, and that they lie within the filled cells, or cover just those."""
-        values, clashes = self.values, []
-        covered: Value = 0
-        for slot in masks:
-            clashes.append(values.truth(values.apply(Op.INTERSECTION, None, [covered, path.state[slot]])))
-            covered = values.apply(Op.UNION, None, [covered, path.state[slot]])
-        sides = (covered, path.state[slots.FILLED])
-        for pair in (sides, sides[::-1]) if is_whole else (sides,):
-            clashes.append(values.truth(values.apply(Op.DIFFERENCE, None, pair)))
-        return -self.circuit.any(clashes)
-
-    def is_owned(self, kind: int, path: Path) -> int:
-        owned = build.union(*map(build.load, self.components.per_player(self.components.owners)))
-        return self.is_true(build.is_subset(build.load(kind), owned), path)
+            if field.slots[0] in self.cut.slots and field.declared and field.type == NUMBER:
+                yield f"{field.name} not negative", partial(is_not_negative, field.slots)
 
     def mover_plays(self, path: Path) -> int:
         return self.is_true(build.negate(build.has(build.load(slots.RETIRED), build.load(slots.MOVER))), path)
-
-    def is_something(self, var: Var, path: Path) -> int:
-        return -self.values.less(path.bound.get(var, -1), 0)
 
     def is_true(self, condition: Expr, path: Path) -> int:
         return self.claims.holds((code.Require(condition, self.program.header),), {}, path)
