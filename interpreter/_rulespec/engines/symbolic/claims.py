@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from _rulespec.engines.symbolic.circuit import TRUE
-from _rulespec.engines.symbolic.expressions import Bound
+from _rulespec.engines.symbolic.expressions import Bound, Counted
 from _rulespec.engines.symbolic.statements import Statements
 from _rulespec.engines.symbolic.states import Path, State
 from _rulespec.engines.symbolic.values import Unsupported, Value
@@ -22,17 +22,18 @@ class Claims(Statements):
     def holds(self, block: code.Block, bound: Bound, path: Path) -> int:
         """Says when the block runs to its end. Without an encoding that is free: false would be unsafe to assume."""
         holds, counted = self._run(block, bound, path.state, path.began)
+        pairs = [(masks, counted.get((count, True), [])) for (count, is_old), masks in counted.items() if not is_old]
         for earlier in (path.began, path.anchor) if counted else ():
             if earlier and any(a is not b for a, b in zip(earlier, path.state, strict=True)):
-                for count, masks in self._run(block, bound, earlier, path.began)[1].items():
-                    for new, old in zip(counted.get(count, ()), masks, strict=False):
-                        self._tie(new, old)
+                then = self._run(block, bound, earlier, path.began)[1]
+                pairs += ((masks, then.get(count, [])) for count, masks in counted.items())
+        for news, olds in pairs:
+            for new, old in zip(news, olds, strict=False):
+                self._tie(new, old)
         return holds
 
-    def _run(
-        self, block: code.Block, bound: Bound, state: State, began: State | None
-    ) -> tuple[int, dict[code.Apply, list[Value]]]:
-        path, counted = Path(TRUE, list(state), dict(bound), began), dict[code.Apply, list[Value]]()
+    def _run(self, block: code.Block, bound: Bound, state: State, began: State | None) -> tuple[int, Counted]:
+        path, counted = Path(TRUE, list(state), dict(bound), began), Counted()
         self.encoding.counted = counted
         try:
             self.block(path, block)

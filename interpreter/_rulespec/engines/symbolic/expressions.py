@@ -20,8 +20,8 @@ from rulespec.program.operations import Op
 from rulespec.stack import deep
 
 Bound = Mapping[Var, Value]
-# `can_move` is worked out exactly for a move whose first step has at most this many ways to begin.
-MOST_WAYS_TRIED = 400
+# The masks that each `count` was given, apart from those that it was given within a `before`.
+Counted = dict[tuple[code.Apply, bool], list[Value]]
 
 
 class Failed(Exception):
@@ -36,8 +36,7 @@ class Encoding:
         self.values = Operations(circuit, program.components.cell_count)
         self.layout = Layout(program, self.values)
         self.can_move: dict[Hashable, tuple[int, int]] = {}
-        # While it is not None, this collects the masks that each `count` is given.
-        self.counted: dict[code.Apply, list[Value]] | None = None
+        self.counted: Counted | None = None
 
 
 class Expressions:
@@ -122,7 +121,7 @@ class Expressions:
         if op is Op.OCCURRENCES:
             return self.circuit.any_number(0, limits.LARGEST_NUMBER >> 2)
         if op is Op.COUNT and self.encoding.counted is not None:
-            self.encoding.counted.setdefault(operation, []).append(arguments[0])
+            self.encoding.counted.setdefault((operation, self.state is self.began), []).append(arguments[0])
         if all(map(is_known, arguments)):
             try:
                 return operate(operation, arguments)
@@ -183,7 +182,7 @@ class Expressions:
                 procedure, lister = self.encoding.program.moves[move].procedure, Expressions(self.encoding, self.state)
                 try:
                     opening = list(_opening(procedure))
-                    has_step = lister._has_step(opening, {procedure.parameters[0]: seat}, MOST_WAYS_TRIED)
+                    has_step = lister._has_step(opening, {procedure.parameters[0]: seat}, may_branch=True)
                     known[state, seat, move] = has_step, self.circuit.any(lister.failures)
                 except (Unsupported, Failed):
                     known[state, seat, move] = self.circuit.free(), FALSE
@@ -195,7 +194,8 @@ class Expressions:
         return self.circuit.any(found)
 
     @deep
-    def _has_step(self, opening: Sequence[code.Statement], bound: Bound, ways: int) -> int:
+    def _has_step(self, opening: Sequence[code.Statement], bound: Bound, may_branch: bool) -> int:
+        """Goes through the members of one choice at most, besides the last: more would make too large a formula."""
         if not any(isinstance(statement, code.Choose | code.Require) for statement in opening):
             return TRUE
         first, *rest = opening
@@ -209,11 +209,11 @@ class Expressions:
             if not any(isinstance(statement, code.Choose | code.Require) for statement in rest):
                 return self.circuit.any(when for when, _ in members)
             options = [(when, {first.var: member}) for when, member in members]
-        if len(options) > ways:
+        if len(options) > 1 and not may_branch:
             raise Unsupported
-        found = []
+        found, may_branch = [], may_branch and len(options) == 1
         for when, more in (option for option in options if option[0] != FALSE):
-            onward = self.only_when(when, partial(self._has_step, rest, {**bound, **more}, ways // len(options)))
+            onward = self.only_when(when, partial(self._has_step, rest, {**bound, **more}, may_branch))
             if not isinstance(onward, int):
                 raise Unsupported
             found.append(self.circuit.both(when, onward))
