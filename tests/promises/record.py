@@ -63,6 +63,8 @@ COMMANDS = [
     "test endless.game --games 10 --engine core --jobs 1 --json",
     "test loose.game --suggest --games 20 --jobs 1 --json",
     "test counting.game --mutate --games 2 --jobs 1 --json",
+    "prove tic_tac_toe --time 30 --json",
+    "prove faulty.game --json",
     "diff tic_tac_toe smaller.game --games 10 --engine core --jobs 1 --json",
     "diff tic_tac_toe tic_tac_toe --games 2 --engine core --jobs 1 --json",
     "show tic_tac_toe",

@@ -8,8 +8,6 @@ from _rulespec.testing.proof.settling import missing_solver
 from _rulespec.testing.proof.verdicts import BROKEN, UNKNOWN
 
 USUAL_SECONDS = 60
-# Python took about this long to start, and to import all this.
-STARTING_SECONDS = 0.5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,14 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    started = time.monotonic() - min(STARTING_SECONDS, arguments.time / 10)
+    deadline = time.monotonic() + arguments.time
     rules = common.load_game(arguments.game, arguments.set)
-    verdicts = prove(rules, arguments.time - (time.monotonic() - started))
+    verdicts = prove(rules, deadline - time.monotonic())
+    error = missing_solver() if any(each.verdict == UNKNOWN for each in verdicts) else None
+    is_ok = not error and all(each.verdict != BROKEN for each in verdicts)
     if arguments.json:
-        common.print_json(reports.proof_fields(rules, verdicts))
+        errors = common.error_fields(error) if error else {}
+        common.print_json({"ok": is_ok, **reports.proof_fields(rules, verdicts), **errors})
     else:
         print(reports.proof_text(rules, verdicts))
-    if any(each.verdict == UNKNOWN for each in verdicts) and (error := missing_solver()):
+    if error:
         common.show_error(error)
-        return 1
-    return int(any(each.verdict == BROKEN for each in verdicts))
+    return int(not is_ok)

@@ -46,7 +46,7 @@ class Lemma:
 
 
 def are_pieces_whole(claims: Claims, state: State) -> int:
-    """Says that each piece has one kind, and one owner at most. Every effect keeps that so, and the engines rely on it."""
+    """Says that each piece has one kind, and one owner at most. Every effect keeps that so, as the engines need."""
     parts, values = claims.program.components, claims.values
     kinds, owners = [kind.slot for kind in parts.kinds.values()], parts.per_player(parts.owners)
     return claims.circuit.both(_share_out(values, state, kinds, True), _share_out(values, state, owners, False))

@@ -11,8 +11,10 @@ and any inputs that z3 finds are tried on the circuit itself.
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Literal
 
 import z3
@@ -37,6 +39,8 @@ FIRST_PRECISION = 2
 GATES_A_SECOND = 50_000
 # What is known on a path is large if it adds more gates than this, and than the literal has.
 FEW_GATES = 1000
+PATIENCE = 0.05
+_IN_A_MODEL = re.compile(r"\(define-fun g(\d+) \(\) \w+\s+\(?(true|false|(?:- )?\d+)")
 Answer = Valuation | Literal["never", "unsure"]
 
 
@@ -85,15 +89,11 @@ class Solver:
             solver = z3.SimpleSolver(self._context) if has_numbers else z3.Tactic("sat", self._context).solver()
             lines = [*self._declarations(gates, has_numbers), *(f"(assert {_truth(fact)})" for fact in facts)]
             solver.from_string("\n".join(lines))
-            solver.set("timeout", max(1, int(1000 * (deadline - time.monotonic()))))
             if has_numbers:
                 solver.set("relevancy", 0)
-            answer = solver.check()
-            if answer != z3.sat:
-                if answer == z3.unknown and "interrupted" in solver.reason_unknown():
-                    raise KeyboardInterrupt
+            if (answer := self._check(solver, deadline)) != z3.sat:
                 return "never" if answer == z3.unsat else "unsure"
-            found = self._read(solver.model(), gates)
+            found = self._read(solver.model().sexpr(), gates)
             valuation = Valuation(circuit, found)
             if all(map(valuation.holds, facts)):
                 return valuation
@@ -103,6 +103,21 @@ class Solver:
                 return "unsure"
             for gate, needed in wrong.items():
                 self._precision[gate] = max(needed, 2 * self._precision.get(gate, FIRST_PRECISION))
+
+    def _check(self, solver: z3.Solver, deadline: float) -> z3.CheckSatResult:
+        """Runs z3 in a thread, so that this one can hear Ctrl-C. z3's own handler would take it for a time-out."""
+        solver.set("ctrl_c", False)
+        solver.set("timeout", max(1, int(1000 * (deadline - time.monotonic()))))
+        with ThreadPoolExecutor(1) as thread:
+            checking = thread.submit(solver.check)
+            try:
+                while wait([checking], PATIENCE).not_done:
+                    pass
+            finally:
+                while wait([checking], 0).not_done:
+                    self._context.interrupt()
+                    time.sleep(PATIENCE)
+            return checking.result()
 
     def _cone(self, literals: Sequence[int], has_numbers: bool) -> tuple[list[int], list[int]]:
         """Gives the literals with the facts that bear on them, and all the gates of those."""
@@ -157,14 +172,13 @@ class Solver:
             elif kind == QUOTIENT:
                 yield f"(assert (= g{gate} (div {total(inputs[0])} {inputs[1]})))"
 
-    def _read(self, model: z3.ModelRef, gates: list[int]) -> dict[int, int]:
+    def _read(self, model: str, gates: list[int]) -> dict[int, int]:
+        """Reads the inputs and the counts from the text of a model. It leaves out what may be anything."""
+        values = {int(gate): text for gate, text in _IN_A_MODEL.findall(model)}
         found = {}
-        for gate in gates:
-            kind = self.circuit.gates[gate][0]
-            if kind == FREE:
-                found[gate] = int(z3.is_true(model.eval(z3.Bool(f"g{gate}", self._context))))
-            elif kind in (NUMBER, COUNT):
-                found[gate] = model.eval(z3.Int(f"g{gate}", self._context), model_completion=True).as_long()
+        for gate in (gate for gate in gates if self.circuit.gates[gate][0] in (FREE, NUMBER, COUNT)):
+            text = values.get(gate, "0").replace(" ", "")
+            found[gate] = int({"true": 1, "false": 0}.get(text, text))
         return found
 
 

@@ -52,5 +52,4 @@ def proof_fields(rules: Rules, verdicts: Sequence[Verdict]) -> dict[str, Any]:
             **game,
         }
 
-    is_ok = all(each.verdict != BROKEN for each in verdicts)
-    return {"ok": is_ok, "game": rules.name, "options": dict(rules.options), "invariants": list(map(fields, verdicts))}
+    return {"game": rules.name, "options": dict(rules.options), "invariants": list(map(fields, verdicts))}
