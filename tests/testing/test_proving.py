@@ -9,7 +9,7 @@ import pytest
 import z3
 
 import rulespec
-from _rulespec.testing.proof import proving, settling
+from _rulespec.testing.proof import settling
 
 SMALL = """game "Small"
 players red, blue
@@ -40,7 +40,7 @@ def verdicts(result):
 
 @pytest.fixture
 def without_search(monkeypatch):
-    monkeypatch.setattr(proving._Search, "listen", lambda *_: False)
+    monkeypatch.setattr("_rulespec.testing.proof.proving._Search.listen", lambda *_: False)
 
 
 @pytest.fixture
@@ -49,12 +49,12 @@ def without_visits(monkeypatch):
 
 
 def test_a_small_game_is_visited(run, write):
-    status, out, _ = run("prove", write(SMALL))
+    status, out, _ = run("prove", write("mine", SMALL))
     assert (status, out.count("proved in all")) == (0, 2)
 
 
 def test_the_options_count_and_the_steps_can_be_played(run, write):
-    result = run("prove", write(SMALL), "--set", "top=4", "--json")
+    result = run("prove", write("mine", SMALL), "--set", "top=4", "--json")
     assert (result.status, result.json["ok"], verdicts(result)) == (1, False, {"bounded": "broken", "rises": "proved"})
     broken = result.json["invariants"][0]
     state = rulespec.load("mine.game", broken["options"]).start(broken["seed"])
@@ -65,7 +65,7 @@ def test_the_options_count_and_the_steps_can_be_played(run, write):
 
 @pytest.mark.usefixtures("without_search", "without_visits")
 def test_what_induction_cannot_decide_is_unknown_with_a_position(run, write):
-    result = run("prove", write(LARGE + "invariant few: count(stone) < 20"), "--json")
+    result = run("prove", write("mine", LARGE + "invariant few: count(stone) < 20"), "--json")
     assert (result.status, verdicts(result)) == (0, {"one_a_turn": "proved", "few": "unknown"})
     position = rulespec.load("mine.game").position(result.json["invariants"][1]["position"])
     assert len(position.moves()) <= 6
@@ -74,7 +74,9 @@ def test_what_induction_cannot_decide_is_unknown_with_a_position(run, write):
 @pytest.mark.usefixtures("without_visits")
 def test_the_search_breaks_one_invariant_after_another(run, write):
     others = set(multiprocessing.active_children())
-    result = run("prove", write(LARGE + "invariant few: count(stone) < 3\ninvariant some: count(stone) < 6"), "--json")
+    result = run(
+        "prove", write("mine", LARGE + "invariant few: count(stone) < 3\ninvariant some: count(stone) < 6"), "--json"
+    )
     assert [len(each["steps"] or ()) for each in result.json["invariants"]] == [0, 3, 6]
     assert (result.status, set(multiprocessing.active_children())) == (1, others)
 
@@ -82,8 +84,8 @@ def test_the_search_breaks_one_invariant_after_another(run, write):
 @pytest.mark.usefixtures("without_search")
 def test_without_z3_states_are_still_visited(run, write, monkeypatch):
     monkeypatch.setitem(sys.modules, "z3", None)
-    assert run("prove", write(SMALL)).status == 0
-    result = run("prove", write(LARGE), "--time", 0.2, "--json")
+    assert run("prove", write("mine", SMALL)).status == 0
+    result = run("prove", write("mine", LARGE), "--time", 0.2, "--json")
     assert (result.status, verdicts(result), "'.[proofs]'" in result.err) == (1, {"one_a_turn": "unknown"}, True)
 
 
@@ -94,12 +96,12 @@ def test_nothing_is_proved_once_the_time_is_up(run):
 
 
 def test_a_game_that_cannot_be_set_up_proves_nothing(run, write):
-    status, out, err = run("prove", write(SMALL + "setup: set n = 1 / n"))
+    status, out, err = run("prove", write("mine", SMALL + "setup: set n = 1 / n"))
     assert (status, out, "division by zero" in err) == (1, "", True)
 
 
 def test_a_game_without_invariants_is_told_how_to_get_some(run, write):
-    status, out, _ = run("prove", write(SMALL.partition("invariant")[0]))
+    status, out, _ = run("prove", write("mine", SMALL.partition("invariant")[0]))
     assert (status, "--suggest" in out) == (0, True)
 
 
@@ -113,4 +115,4 @@ def test_ctrl_c_stops_the_solver(run, write, monkeypatch):
 
     monkeypatch.setattr(z3.Solver, "check", check_for_ever)
     monkeypatch.setattr(z3.Context, "interrupt", lambda _: is_stopped.set())
-    assert (run("prove", write(LARGE)).status, is_stopped.is_set()) == (130, True)
+    assert (run("prove", write("mine", LARGE)).status, is_stopped.is_set()) == (130, True)

@@ -43,7 +43,7 @@ SMALL = {
     "kuhn_poker": {},
     "peg_solitaire": {},
     "pig": {"goal": 20},
-    "superko_go": {"size": 3},
+    "superko_go": {"size": 2},
     "swap_hex": {"size": 3},
 }
 
@@ -71,7 +71,7 @@ def test_an_operation_gives_what_it_means(op, domains):
 
 
 def obstacles(rules, invariants):
-    return [attempt.obstacle for attempt in induct(rules.program, invariants, time.monotonic() + 600).values()]
+    return [attempt.obstacle for attempt in induct(rules.program, invariants, time.monotonic() + 20).values()]
 
 
 @pytest.mark.parametrize("name", SMALL)

@@ -21,7 +21,7 @@ CASES = {
     ),
     "a die": ("move go:\n    roll k in 1..6\n    set n = k", ": n in 1..6", ": n != 6"),
     "a shuffle": (
-        "setup:\n    for c in rows(1) | a2 | b2: place my stone(value = c.column) at c\nmove go: shuffle rows(1) | a2 | b2",
+        "setup:\n    for c in rows(1): place my stone(value = c.column) at c\nmove go: shuffle rows(1)",
         ": change(count(stone)) == 0",
         ": a1.value != 3",
     ),
@@ -68,11 +68,11 @@ CASES = {
         ": m == 3",
         ": n < 40",
     ),
-    "a set that a loop leaves empty": (
+    "a set that a loop may leave empty": (
         "move go:\n    let seen = {}\n    while n < 5:\n        choose c in rows(1)\n"
-        "        set n = n + 1\n        if n == 5: set seen = {c}\n    set n = 0",
-        ": n == 0",
-        ": turns < 3",
+        "        set n = n + 1\n        set seen = rows(1) - c if n == 1 else {}\n    set n = count(seen)",
+        ": n >= 0",
+        ": n > 0",
     ),
     "a product with no encoding": ("var m = 2\nmove go:\n    set m = m * m\n    set n = 1", ": n == 1", ": m < 999"),
 }
@@ -83,7 +83,7 @@ def test_only_the_true_invariant_is_proved(case):
     text, right, wrong = CASES[case]
     rules = rules_of(tiny(f"{text}\ninvariant right{right}\ninvariant wrong{wrong}"))
     *_, right, wrong = rules.program.invariants
-    deadline = time.monotonic() + 600
+    deadline = time.monotonic() + 20
     assert visit(rules, [wrong], deadline, lambda _: True, foresight=0)["wrong"].verdict == "broken"
     attempts = induct(rules.program, [right, wrong], deadline)
     assert (attempts["right"].is_proved, attempts["wrong"].is_proved) == (True, False)

@@ -11,11 +11,11 @@ and any inputs that z3 finds are tried on the circuit itself.
 
 from __future__ import annotations
 
-import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Literal
+from functools import partial
+from typing import Literal, TypeVar
 
 import z3
 
@@ -39,9 +39,11 @@ FIRST_PRECISION = 2
 GATES_A_SECOND = 50_000
 # What is known on a path is large if it adds more gates than this, and than the literal has.
 FEW_GATES = 1000
+# On Windows, Ctrl-C is heard only between waits.
 PATIENCE = 0.05
-_IN_A_MODEL = re.compile(r"\(define-fun g(\d+) \(\) \w+\s+\(?(true|false|(?:- )?\d+)")
-Answer = Valuation | Literal["never", "unsure"]
+T = TypeVar("T")
+NoInputs = Literal["never", "unsure"]
+Answer = Valuation | NoInputs
 
 
 class Solver:
@@ -86,14 +88,9 @@ class Solver:
             facts, gates = self._cone(literals, has_numbers)
             if time.monotonic() > min(deadline, circuit.deadline - len(gates) / GATES_A_SECOND):
                 return "unsure"
-            solver = z3.SimpleSolver(self._context) if has_numbers else z3.Tactic("sat", self._context).solver()
-            lines = [*self._declarations(gates, has_numbers), *(f"(assert {_truth(fact)})" for fact in facts)]
-            solver.from_string("\n".join(lines))
-            if has_numbers:
-                solver.set("relevancy", 0)
-            if (answer := self._check(solver, deadline)) != z3.sat:
-                return "never" if answer == z3.unsat else "unsure"
-            found = self._read(solver.model().sexpr(), gates)
+            found = self._in_a_thread(partial(self._solve, facts, gates, has_numbers, deadline))
+            if isinstance(found, str):
+                return found
             valuation = Valuation(circuit, found)
             if all(map(valuation.holds, facts)):
                 return valuation
@@ -104,20 +101,41 @@ class Solver:
             for gate, needed in wrong.items():
                 self._precision[gate] = max(needed, 2 * self._precision.get(gate, FIRST_PRECISION))
 
-    def _check(self, solver: z3.Solver, deadline: float) -> z3.CheckSatResult:
-        """Runs z3 in a thread, so that this one can hear Ctrl-C. z3's own handler would take it for a time-out."""
-        solver.set("ctrl_c", False)
-        solver.set("timeout", max(1, int(1000 * (deadline - time.monotonic()))))
+    def _in_a_thread(self, work: Callable[[], T]) -> T:
+        """Keeps this thread free to hear Ctrl-C. z3's own handler would take it for a time-out."""
         with ThreadPoolExecutor(1) as thread:
-            checking = thread.submit(solver.check)
+            working = thread.submit(work)
             try:
-                while wait([checking], PATIENCE).not_done:
+                while wait([working], PATIENCE).not_done:
                     pass
             finally:
-                while wait([checking], 0).not_done:
+                while not working.done():
                     self._context.interrupt()
-                    time.sleep(PATIENCE)
-            return checking.result()
+                    wait([working], PATIENCE)
+            return working.result()
+
+    def _solve(
+        self, facts: list[int], gates: list[int], has_numbers: bool, deadline: float
+    ) -> dict[int, int] | NoInputs:
+        """Gives what z3 finds for the inputs and the counts."""
+        context = self._context
+        solver = z3.SimpleSolver(context) if has_numbers else z3.Tactic("sat", context).solver()
+        solver.from_string(
+            "".join([*self._declarations(gates, has_numbers), *(f"(assert {_truth(f)})" for f in facts)])
+        )
+        solver.set(ctrl_c=False, timeout=max(1, int(1000 * (deadline - time.monotonic()))))
+        if has_numbers:
+            solver.set(relevancy=0)
+        if (answer := solver.check()) != z3.sat:
+            return "never" if answer == z3.unsat else "unsure"
+        model, found = solver.model(), {}
+        for gate in gates:
+            kind = self.circuit.gates[gate][0]
+            if kind == FREE:
+                found[gate] = int(z3.is_true(model.eval(z3.Bool(f"g{gate}", context))))
+            elif kind in (NUMBER, COUNT):
+                found[gate] = model.eval(z3.Int(f"g{gate}", context), model_completion=True).as_long()
+        return found
 
     def _cone(self, literals: Sequence[int], has_numbers: bool) -> tuple[list[int], list[int]]:
         """Gives the literals with the facts that bear on them, and all the gates of those."""
@@ -171,15 +189,6 @@ class Solver:
                 yield f"(assert (ite {_truth(inputs[0])} (= g{gate} {then}) (= g{gate} {otherwise})))"
             elif kind == QUOTIENT:
                 yield f"(assert (= g{gate} (div {total(inputs[0])} {inputs[1]})))"
-
-    def _read(self, model: str, gates: list[int]) -> dict[int, int]:
-        """Reads the inputs and the counts from the text of a model. It leaves out what may be anything."""
-        values = {int(gate): text for gate, text in _IN_A_MODEL.findall(model)}
-        found = {}
-        for gate in (gate for gate in gates if self.circuit.gates[gate][0] in (FREE, NUMBER, COUNT)):
-            text = values.get(gate, "0").replace(" ", "")
-            found[gate] = int({"true": 1, "false": 0}.get(text, text))
-        return found
 
 
 def _truth(literal: int) -> str:
