@@ -1,4 +1,4 @@
-"""`rulespec prove` on the whole library, and its encoding against the plain engine: `python -m tests.benchmarks proofs`.
+"""`rulespec prove` on the library, and its encoding against the plain engine: `python -m tests.benchmarks proofs`.
 
 `python -m tests.benchmarks.proofs library|encoding [GAME...]` runs one half, or only some games.
 """

@@ -12,7 +12,7 @@ from _rulespec.cli import COMMANDS, main
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-WITH_COMMANDS = ("tutorial", "commands", "opponents", "balancing", "editors", "rulebooks", "comparing")
+WITH_COMMANDS = ("tutorial", "commands", "opponents", "balancing", "editors", "rulebooks", "comparing", "proving")
 _BLOCK = re.compile(r"`(\w+\.game)`:\n\n```game\n(.*?)```|```console\n(.*?)```", re.DOTALL)
 
 
