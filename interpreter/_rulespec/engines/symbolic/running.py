@@ -76,7 +76,9 @@ class Run(Statements):
         if (is_over := self.circuit.both(path.taken, -goes_on)) != FALSE:
             self.game_ends.append(path.fork(is_over))
         self.restrict(path, goes_on)
-        path.state[slots.ENDING], path.began = NOWHERE, None
+        # Only an end gives a result, and saying so spares the solver all that the ends ask.
+        path.state[slots.ENDING], path.state[slots.WINNERS], path.state[slots.DRAWN] = NOWHERE, 0, 0
+        path.began = None
 
     def statement(self, path: Path, statement: code.Statement) -> None:
         self.count_steps(path)

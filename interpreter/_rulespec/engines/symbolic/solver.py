@@ -70,13 +70,16 @@ class Solver:
 
     def _near(self, known: list[int], literal: int) -> list[int]:
         cone = set(self.circuit.behind([literal], set()))
+        most = max(FEW_GATES, len(cone))
 
         def is_small(part: int) -> bool:
+            self.circuit.keep_time()
             added, pending = set[int](), [abs(part)]
-            while pending and len(added) <= max(FEW_GATES, len(cone)):
+            while pending and len(added) <= most:
                 if (gate := pending.pop()) not in cone and gate not in added:
                     added.add(gate)
                     pending += self.circuit.inputs_of(gate)
+            cone.update(() if pending else added)
             return not pending
 
         return list(filter(is_small, known))
