@@ -29,7 +29,7 @@ CALLS = [
     *((op, [CELLS, CELLS]) for op in (Op.UNION, Op.INTERSECTION, Op.DIFFERENCE)),
     *((op, [STEPS]) for op in (Op.ANY, Op.NOT, Op.COUNT, Op.LOWEST, Op.HIGHEST, Op.MEMBERS, Op.OFFSETS)),
     *((op, [STEPS, FEW]) for op in (Op.TURN, Op.SCALE)),
-    *((Op.FLOOD, [steps, CELLS, CELLS]) for steps in (STEPS, ONE_STEP)),
+    (Op.FLOOD, [ONE_STEP, CELLS, CELLS]),
     (Op.EQUAL, [ONE_STEP, STEPS]),
     (Op.BIT, [FEW]),
     (Op.SPAN, [CELL, CELL]),

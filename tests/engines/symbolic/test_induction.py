@@ -61,6 +61,18 @@ CASES = {
         " at end: n >= 0",
     ),
     "an end": (COUNT_UP + "end enough when n == 9: me wins", " at end: n == 9", " at end: winner == blue"),
+    "an end as a lemma": (COUNT_UP + "end enough when n >= 9", ": n <= 9", ": n < 9"),
+    "every piece is owned": (
+        "setup: place blue stone at rows(1)\n"
+        "move go:\n    choose c in occupied - mine\n    remove c\nfallback move wait",
+        " after go: change(count(theirs)) == -1",
+        ": any(occupied)",
+    ),
+    "a flood": (
+        "move go:\n    choose c in empty\n    place my stone at c",
+        ": none(flood(orthogonal, mine) of (mine & a1) - mine)",
+        ": c3 not in flood(orthogonal, occupied) of a1",
+    ),
     "retiring": (COUNT_UP + "move quit:\n    require n == 5\n    retire me", ": change(n) >= 0", ": me in playing"),
     "repetitions": ("move go: set n = 1 - n", ": repetitions > 0", ": repetitions < 4"),
     "a lemma that has no encoding": (

@@ -9,7 +9,7 @@ from typing import Any
 from _rulespec.engines.symbolic.circuit import FALSE, TRUE, Circuit
 from _rulespec.engines.symbolic.operations import Operations
 from _rulespec.engines.symbolic.states import Layout
-from _rulespec.engines.symbolic.values import Bits, Cases, Members, Unsupported, Value, from_truth, is_known
+from _rulespec.engines.symbolic.values import Bits, Cases, Unsupported, Value, from_truth, is_known
 from rulespec import limits
 from rulespec.errors import RulesError
 from rulespec.program import code, slots
@@ -71,8 +71,6 @@ class Expressions:
                 return self.value(function.body, dict(zip(function.parameters, arguments, strict=True)))
             case code.Fold():
                 return self._fold(expression, bound)
-            case code.Ranked():
-                return self._ranked(expression, bound)
             case code.Fail():
                 raise Failed
             case code.Before() if self.began:
@@ -150,27 +148,6 @@ class Expressions:
                     going = circuit.both(going, -circuit.both(is_member, done))
                 inner[fold.total] = values.select(runs, total, inner[fold.total])
         return inner[fold.total]
-
-    def _ranked(self, ranked: code.Ranked, bound: Bound) -> Value:
-        circuit, values = self.circuit, self.values
-        items = values.sequence(self.value(ranked.sequence, bound))
-        if len(items) > limits.PLAYERS:
-            raise Unsupported
-        keys = [self.only_when(has, partial(self.value, ranked.key, {**bound, ranked.var: m})) or 0 for has, m in items]
-
-        def place_of(own: int) -> Value:
-            place: Value = 0
-            for other, (has, _) in enumerate(items):
-                ahead = -values.less(keys[other], keys[own]) if other < own else values.less(keys[own], keys[other])
-                place = values.apply(Op.ADD, None, [place, from_truth(circuit.both(has, ahead))])
-            return place
-
-        places = [values.few(place_of(own)) for own in range(len(items))]
-        ordered = []
-        for place in range(len(items)):
-            here = [(circuit.both(has, at.get(place, FALSE)), m) for (has, m), at in zip(items, places, strict=True)]
-            ordered.append((circuit.any(when for when, _ in here), values.one_of(here)))
-        return Members(ordered)
 
     def can_move(self, seat: int, moves: Sequence[int]) -> int:
         """Says when one of those moves has a step. Where that is too hard, it is free, but alike in one state."""

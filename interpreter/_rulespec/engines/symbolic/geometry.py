@@ -9,8 +9,6 @@ from rulespec.program.grid import Grid
 from rulespec.program.masks import members
 
 Mask = Mapping[int, int]
-# A flood that can cover more cells than this is described, and not worked out round by round.
-LARGEST_EXACT_FLOOD = 36
 
 
 class Geometry:
@@ -40,18 +38,12 @@ class Geometry:
             return self._along_a_line(grid, pattern, start, through)
         key = (grid, *(frozenset(mask.items()) for mask in (pattern, start, through)))
         if key not in self._floods:
-            is_small = len(through) <= LARGEST_EXACT_FLOOD
-            self._floods[key] = (self._in_rounds if is_small else self._described)(grid, pattern, start, through)
+            self._floods[key] = self._described(grid, pattern, start, through)
         return self._floods[key]
 
     def _within(self, cells: Mask, through: Mask) -> dict[int, int]:
         both = self.circuit.both
         return self.values.gathered((cell, both(it, through.get(cell, FALSE))) for cell, it in cells.items())
-
-    def _grown(self, grid: Grid, pattern: Mask, start: Mask, through: Mask, reached: Mask) -> Mask:
-        return self.values.gathered(
-            [*start.items(), *self._within(self.spread(grid, pattern, reached), through).items()]
-        )
 
     def _along_a_line(self, grid: Grid, pattern: Mask, start: Mask, through: Mask) -> Mask:
         """Takes the cells in the direction of the step, so that one pass is enough."""
@@ -66,17 +58,12 @@ class Geometry:
                         reached[cell] = self.circuit.either(reached.get(cell, FALSE), literal)
         return reached
 
-    def _in_rounds(self, grid: Grid, pattern: Mask, start: Mask, through: Mask) -> Mask:
-        reached = start
-        for _ in through:
-            reached = self._grown(grid, pattern, start, through, reached)
-        return reached
-
     def _described(self, grid: Grid, pattern: Mask, start: Mask, through: Mask) -> Mask:
         """Gives any set that one more round would leave as it is. The flood is the smallest of those."""
         circuit = self.circuit
         reached = {cell: circuit.free() for cell in through}
-        grown = self._grown(grid, pattern, start, through, reached)
+        onward = self._within(self.spread(grid, pattern, reached), through)
+        grown = self.values.gathered([*start.items(), *onward.items()])
         is_stable = circuit.all(circuit.same(it, grown.get(cell, FALSE)) for cell, it in reached.items())
         circuit.state_fact(reached.values(), is_stable)
         return reached

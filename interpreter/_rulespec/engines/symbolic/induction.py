@@ -2,7 +2,7 @@
 
 The game is run with its loops cut. Of the lemmas that are guessed for the cuts, those that fail are dropped until the
 rest prove each other, which is known as Houdini. An invariant is proved if no path to the end of a turn can break it.
-Each tier of lemmas is tried only for the invariants that the ones before did not prove.
+Each tier of lemmas is tried only for the invariants that the ones before did not prove; the first is empty.
 """
 
 from __future__ import annotations

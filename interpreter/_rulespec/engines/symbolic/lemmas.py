@@ -16,7 +16,6 @@ from _rulespec.engines.symbolic.states import Path, State
 from _rulespec.engines.symbolic.values import Unsupported, Value
 from rulespec.lowering import expressions as build
 from rulespec.lowering.outcomes import next_in_play
-from rulespec.lowering.statements import when
 from rulespec.program import code, slots
 from rulespec.program.code import Block, Expr, Var
 from rulespec.program.operations import Op
@@ -32,7 +31,6 @@ class Lemma:
 
     circuit: Circuit
     cut: Cut
-    name: str
     says: Says
     _said: dict[int, int] = attrs.field(factory=dict, init=False)
 
@@ -46,10 +44,14 @@ class Lemma:
 
 
 def are_pieces_whole(claims: Claims, state: State) -> int:
-    """Says that each piece has one kind, and one owner at most. Every effect keeps that so, as the engines need."""
+    """Says that each piece has one kind and one owner at most, and that only pieces lie face down.
+
+    This needs no proof: every effect keeps it so, and the engines rely on that.
+    """
     parts, values = claims.program.components, claims.values
     kinds, owners = [kind.slot for kind in parts.kinds.values()], parts.per_player(parts.owners)
-    return claims.circuit.both(_share_out(values, state, kinds, True), _share_out(values, state, owners, False))
+    shares = ((kinds, True), (owners, False), ([slots.FACE_DOWN], False))
+    return claims.circuit.all(_share_out(values, state, *share) for share in shares)
 
 
 def _share_out(values: Operations, state: State, masks: Iterable[int], is_whole: bool) -> int:
@@ -74,24 +76,23 @@ class Guesses:
         self.is_in_turn = cut.entry.began is not None
 
     def tier(self, number: int) -> list[Lemma]:
-        guesses = ((), self.of_states(), self.from_invariants(), self.from_the_rules())[number]
-        return [Lemma(self.circuit, self.cut, name, says) for name, says in guesses]
+        guesses = ((), self.of_states(), self.from_invariants(), self.from_ends())[number]
+        return [Lemma(self.circuit, self.cut, says) for says in guesses]
 
-    def of_states(self) -> Iterator[tuple[str, Says]]:
+    def of_states(self) -> Iterator[Says]:
         """Guesses that each piece is neutral or owned, that the mover plays, and that a value is not negative."""
         values, parts = self.values, self.components
         holders = [*parts.per_player(parts.owners), *(kind.slot for kind in parts.kinds.values() if kind.neutral)]
-        yield "every piece owned", lambda path: _share_out(values, path.state, holders, True)
-        yield "only pieces lie face down", lambda path: _share_out(values, path.state, [slots.FACE_DOWN], False)
+        yield lambda path: _share_out(values, path.state, holders, True)
         if parts.can_retire:
-            yield "the mover plays", self.mover_plays
+            yield self.mover_plays
 
         def is_not_negative(run: range, path: Path) -> int:
             return self.circuit.all(-values.less(path.state[slot], 0) for slot in run)
 
         for field in (*self.schema.pieces, *self.schema.variables):
             if field.slots[0] in self.cut.slots and field.declared and field.type == NUMBER:
-                yield f"{field.name} not negative", partial(is_not_negative, field.slots)
+                yield partial(is_not_negative, field.slots)
 
     def mover_plays(self, path: Path) -> int:
         return self.is_true(build.negate(build.has(build.load(slots.RETIRED), build.load(slots.MOVER))), path)
@@ -110,7 +111,7 @@ class Guesses:
             found.append(self.circuit.either(-is_mover, self.claims.holds(block, {}, split)))
         return self.circuit.all(found)
 
-    def about_players(self, name: str, me: Var, condition: Expr) -> Iterator[tuple[str, Says]]:
+    def about_players(self, me: Var, condition: Expr) -> Iterator[Says]:
         """Guesses that a condition holds of each player, or of the one who moves or has just moved."""
 
         def of(player: Expr) -> Says:
@@ -118,29 +119,26 @@ class Guesses:
             return partial(self.for_each_mover if player.free else lambda b, p: self.claims.holds(b, {}, p), block)
 
         for seat in self.claims.layout.seats if me in condition.free else [0]:
-            yield f"{name} for seat {seat}", of(code.Const(seat))
+            yield of(code.Const(seat))
         if me in condition.free:
             mover = build.load(slots.MOVER)
-            yield f"{name} for the mover", of(mover if self.is_in_turn else next_in_play(self.components, mover, -1))
+            yield of(mover if self.is_in_turn else next_in_play(self.components, mover, -1))
 
-    def from_invariants(self) -> Iterator[tuple[str, Says]]:
+    def from_invariants(self) -> Iterator[Says]:
         """Guesses each part of each invariant, whichever moves it is for."""
         for invariant in self.program.invariants:
             if self.is_in_turn or not looks_back(invariant):
                 for test in (each for each in invariant.check.body if isinstance(each, code.If)):
                     for part in _conjuncts(test.condition):
-                        yield from self.about_players(invariant.name, invariant.check.parameters[0], part)
+                        yield from self.about_players(invariant.check.parameters[0], part)
 
-    def from_the_rules(self) -> Iterator[tuple[str, Says]]:
-        """Guesses that no `end` holds, and that each check of the `position` block passes."""
+    def from_ends(self) -> Iterator[Says]:
+        """Guesses that no `end` holds."""
         if self.is_in_turn:
             return
         judge = self.judged.procedure
         for test in (each for each in judge.body if isinstance(each, code.If)):
-            yield from self.about_players("no end", judge.parameters[0], build.negate(test.condition))
-        if self.program.position:
-            for line, block in enumerate(_checks(self.program.position.body)):
-                yield f"position check {line}", partial(self.for_each_mover, block)
+            yield from self.about_players(judge.parameters[0], build.negate(test.condition))
 
 
 def _conjuncts(condition: Expr) -> Iterator[Expr]:
@@ -151,23 +149,3 @@ def _conjuncts(condition: Expr) -> Iterator[Expr]:
             pending += [part.then, part.condition]
         else:
             yield part
-
-
-def _checks(block: Block) -> Iterator[Block]:
-    """Splits a block into smaller ones that each have one `refuse`, and leaves out all that changes the state."""
-    so_far: list[code.Statement] = []
-    for statement in block:
-        match statement:
-            case code.Assign():
-                so_far.append(statement)
-            case code.Emit(keyword="refuse"):
-                yield (*so_far, statement)
-            case code.If(condition=condition):
-                yield from ((*so_far, *when(condition, part)) for part in _checks(statement.then))
-                yield from ((*so_far, *when(condition, (), part)) for part in _checks(statement.otherwise))
-            case code.Loop(var=Var()):
-                yield from ((*so_far, code.Loop(statement.var, statement.subject, b)) for b in _checks(statement.body))
-            case code.Do(procedure=called):
-                arguments = map(code.Assign, called.parameters, statement.arguments)
-                opening = (*so_far, *arguments)
-                yield from ((*opening, *part) for part in _checks(called.body))

@@ -26,8 +26,6 @@ from rulespec.program.types import NOWHERE
 ARITHMETIC = (Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.REMAINDER)
 # Arithmetic on numbers with few cases goes through each pair of them, up to this many.
 MOST_PAIRS = 128
-# In a sequence of more items that may or may not be there, the one at a place that is not known is taken to be any.
-MOST_ITEMS_COUNTED = 16
 
 
 class Operations(Values):
@@ -114,19 +112,15 @@ class Operations(Values):
             places = self.cases(index, range(-len(sequence), len(sequence)))
             return self.one_of([(literal, sequence[place]) for place, literal in places.items()])
         items = self.sequence(sequence)
+        # The first is exact. At any other place, it is taken to be any of them.
+        first = self._first([literal for literal, _ in items], items)
         if index == 0:
-            firsts = self.first_of(literal for literal, _ in items)
-            return self.one_of([(first, item) for first, (_, item) in zip(firsts, items, strict=False)])
-        if len(items) > MOST_ITEMS_COUNTED:
-            picks = self.first_of(self.circuit.both(literal, self.circuit.free()) for literal, _ in items)
-            options = [(pick, item) for pick, (_, item) in zip(picks, items, strict=False)]
-            return self.select(picks[-1], self._item(sequence, 0), self.one_of(options))
-        place: Value = 0
-        options = []
-        for literal, item in items:
-            options.append((self.circuit.both(literal, self.equal(place, index)), item))
-            place = self.select(literal, self._arithmetic(Op.ADD, place, 1), place)
-        return self.one_of(options)
+            return first
+        picks = [self.circuit.both(literal, self.circuit.free()) for literal, _ in items]
+        return self.select(self.circuit.any(picks), self._first(picks, items), first)
+
+    def _first(self, literals: list[int], items: Sequence[tuple[int, Value]]) -> Value:
+        return self.one_of([(first, item) for first, (_, item) in zip(self.first_of(literals), items, strict=False)])
 
     def _arithmetic(self, op: Op, one: Value, other: Value) -> Value:
         circuit = self.circuit
