@@ -17,7 +17,7 @@ from _rulespec.engines.symbolic.circuit import FALSE, OUT_OF_TIME, Circuit, TooH
 from _rulespec.engines.symbolic.claims import Claims
 from _rulespec.engines.symbolic.expressions import Encoding
 from _rulespec.engines.symbolic.lemmas import TIERS, Guesses, Lemma, are_pieces_whole
-from _rulespec.engines.symbolic.running import Run
+from _rulespec.engines.symbolic.running import Cut, Run
 from _rulespec.engines.symbolic.solver import Answer, Solver
 from _rulespec.engines.symbolic.states import Path
 from _rulespec.engines.symbolic.values import Unsupported, settled
@@ -49,9 +49,7 @@ def induct(
     """Tries to prove each invariant, for as long as that is wanted."""
     attempts = {invariant.name: Attempt() for invariant in invariants}
     try:
-        _Induction(program, deadline, is_wanted).prove(
-            {invariant: attempts[invariant.name] for invariant in invariants}
-        )
+        _Induction(program, deadline, is_wanted).prove({each: attempts[each.name] for each in invariants})
     except (TooHard, Unsupported) as stop:
         for attempt in (each for each in attempts.values() if not each.state):
             attempt.obstacle = str(stop) or NO_ENCODING
@@ -65,6 +63,7 @@ class _Induction:
         encoding = Encoding(program, self.circuit)
         self.run, self.claims, self.solver = Run(encoding), Claims(encoding), Solver(self.circuit)
         self.proved: list[Lemma] = []
+        self.whole: dict[Cut, int] = {}
 
     def find(self, path: Path, literal: int, share: float) -> Answer:
         if not any(map(self.is_wanted, self.unproved)):

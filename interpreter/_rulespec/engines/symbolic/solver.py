@@ -13,8 +13,9 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from functools import partial
+from threading import Thread
 from typing import Literal, TypeVar
 
 import z3
@@ -106,16 +107,24 @@ class Solver:
 
     def _in_a_thread(self, work: Callable[[], T]) -> T:
         """Keeps this thread free to hear Ctrl-C. z3's own handler would take it for a time-out."""
-        with ThreadPoolExecutor(1) as thread:
-            working = thread.submit(work)
+        working = Future[T]()
+
+        def run() -> None:
             try:
-                while wait([working], PATIENCE).not_done:
-                    pass
-            finally:
-                while not working.done():
-                    self._context.interrupt()
-                    wait([working], PATIENCE)
+                if working.set_running_or_notify_cancel():
+                    working.set_result(work())
+            except Exception as error:
+                working.set_exception(error)
+
+        try:
+            Thread(target=run).start()
+            while wait([working], PATIENCE).not_done:
+                pass
             return working.result()
+        finally:
+            while not (working.done() or working.cancel()):
+                self._context.interrupt()
+                wait([working], PATIENCE)
 
     def _solve(
         self, facts: list[int], gates: list[int], has_numbers: bool, deadline: float
