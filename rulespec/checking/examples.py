@@ -30,12 +30,11 @@ def check(context: Context, statement: tree.Seed | tree.Expect | tree.Script) ->
         raise mistake(statement.span, "`seed` must be the first line of its example")
     if isinstance(statement, tree.Script):
         return (code.Emit(keyword, statement.span, (statement.text.value,)),)
-    return claim(context, statement.condition, statement.span)
+    return _claim(context, statement.condition, expressions.typed(context, statement.condition, TRUTH), statement.span)
 
 
-def claim(context: Context, condition: tree.Expression, span: Span) -> Block:
+def _claim(context: Context, condition: tree.Expression, holds: code.Expr, span: Span) -> Block:
     """Lowers a condition that should hold. If it fails, it reports that and then the value of each part."""
-    holds = expressions.typed(context, condition, TRUTH)
     parts = (expressions.check(context.switched_off(True), part) for part in _parts(condition))
     shown = [part for part in parts if not isinstance(part.code, Const) and part.type != PATH]
     emits = [code.Emit("part", part.span, (part.type,), (part.code,)) for part in shown]
@@ -56,6 +55,15 @@ def _parts(condition: tree.Expression) -> Iterator[tree.Expression]:
                 yield expression
 
 
+def _sides(condition: tree.Expression) -> Iterator[tree.Expression]:
+    pending = [condition]
+    while pending:
+        if isinstance(expression := pending.pop(), tree.Operation) and expression.operator == "or":
+            pending += reversed(expression.operands)
+        else:
+            yield expression
+
+
 def invariant(checker: Checker, declaration: tree.Invariant) -> Invariant:
     me = Var("me", certain=True)
     moves: list[int] = []
@@ -63,10 +71,17 @@ def invariant(checker: Checker, declaration: tree.Invariant) -> Invariant:
         named = each(declaration.after, lambda name: names.named_in(checker, "move", name))
         moves = [checker.move_names.index(move.declaration.name.text) for move in named]
     context = checker.context(Place.FINAL if declaration.at_end else Place.INVARIANT, me)
-    body = claim(context, declaration.condition, declaration.span)
+    holds = expressions.typed(context, declaration.condition, TRUTH)
+    body = _claim(context, declaration.condition, holds, declaration.span)
+    condition, sides = code.Function((me,), holds, declaration.condition.span), [*_sides(declaration.condition)]
+    cases = [
+        code.Function((me,), expressions.typed(context.switched_off(True), side, TRUTH), side.span)
+        for side in (sides if sides[1:] else ())
+    ]
     name = declaration.name.text
     after = frozenset(moves) or range(0 if declaration.at_end else len(checker.move_names))
-    return Invariant(name, after, declaration.at_end, procedure(name, [me], body), declaration.span)
+    check = procedure(name, [me], body)
+    return Invariant(name, after, declaration.at_end, check, declaration.span, condition, tuple(cases or [condition]))
 
 
 def example(checker: Checker, declaration: tree.Example) -> Example:

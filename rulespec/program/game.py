@@ -23,13 +23,18 @@ class MoveRule:
 
 @attrs.frozen(eq=False, repr=False)
 class Invariant:
-    """What must hold after the turns of `moves`, or at the end. `check` takes `me`, and reports like an `expect`."""
+    """What must hold after the turns of `moves`, or at the end. `check` takes `me`, and reports like an `expect`.
+
+    `condition` only tells whether it holds. `cases` are the sides of its outermost `or`, or else the condition itself.
+    """
 
     name: str
     moves: frozenset[int] | range
     at_end: bool
     check: Procedure
     span: Span
+    condition: Function
+    cases: tuple[Function, ...]
 
 
 @attrs.frozen(eq=False, repr=False)

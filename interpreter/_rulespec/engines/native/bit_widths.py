@@ -199,6 +199,10 @@ class Shapes:
         self._slots = slots
         self._found: dict[object, Shape] = {}
         self._visited: set[object] = set()
+        self.cover(actions)
+
+    def cover(self, actions: Iterable[object]) -> None:
+        """Finds the shapes in these too. They must put nothing wider in a local that others read."""
         self._changes, actions = 1, list(actions)
         while self._changes:
             self._changes, self._visited = 0, set()

@@ -16,7 +16,7 @@ _HEADER = struct.Struct("<QQ")
 
 
 @deep
-def write_job(program: Program, job: str, flags: dict[str, bool], has_bit_deposit: bool) -> tuple[str, int, int]:
+def write_job(program: Program, job: str, flags: dict[str, object], has_bit_deposit: bool) -> tuple[str, int, int]:
     """Writes a job. Gives LLVM's text, how many words of workspace it needs, and its size."""
     from _rulespec.engines.native.emit.bulk_counting import can_move
     from _rulespec.engines.native.emit.frame import Job
@@ -37,7 +37,7 @@ class Compiled:
     `job` names a module of `jobs`, and the flags go to its `write`. `size` is counted as LARGEST_JOB is.
     """
 
-    def __init__(self, program: Program, job: str, **flags: bool) -> None:
+    def __init__(self, program: Program, job: str, **flags: object) -> None:
         machine = this_machine()
 
         def make() -> bytes:

@@ -10,7 +10,7 @@ through an address in the block.
 
 It knows: `if`, `while`, `for` over a `range` of one or two numbers, and assignment to one place; arithmetic, logic and
 comparison; `min`, `max`, `abs`, `sqrt` and `bit_length`; the module's constants, the kernel's other methods,
-and its simulator's primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are for those that are
+inherited ones too, and its simulators' primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are for those that are
 not negative, and a local keeps the type that it is first given. Only rulespec's own source comes here, never a rule
 file.
 """
@@ -44,8 +44,13 @@ Places = dict[str, tuple[int, ir.Type]]
 
 def write_kernel(kind: type, fields: Iterable[tuple[str, str]]) -> str:
     """Writes each method as `kernel_NAME`, which takes the block of attributes first."""
-    module, definition = ir.Module(), ast.parse(inspect.getsource(kind)).body[0]
-    methods = [m for m in ast.iter_child_nodes(definition) if isinstance(m, ast.FunctionDef) and m.name != "__init__"]
+    module = ir.Module()
+    methods = {
+        method: vars(sys.modules[each.__module__])
+        for each in kind.__mro__[:-1]
+        for method in ast.iter_child_nodes(ast.parse(inspect.getsource(each)).body[0])
+        if isinstance(method, ast.FunctionDef) and method.name != "__init__"
+    }
     places, word = {}, 0
     for name, letters in fields:
         places[f"self.{name}"], word = (word, _TYPES[letters[-1]]), word + len(letters[:2])
@@ -53,8 +58,8 @@ def write_kernel(kind: type, fields: Iterable[tuple[str, str]]) -> str:
         annotations = [method.returns, *(argument.annotation for argument in method.args.args[1:])]
         result, *parameters = (_TYPES[ast.unparse(annotation or ast.Pass())] for annotation in annotations)
         ir.Function(module, ir.FunctionType(result, [WHOLE.as_pointer(), *parameters]), f"kernel_{method.name}")
-    for method in methods:
-        _Method(module.get_global(f"kernel_{method.name}"), places, vars(sys.modules[kind.__module__])).write(method)
+    for method, constants in methods.items():
+        _Method(module.get_global(f"kernel_{method.name}"), places, constants).write(method)
     return str(module)
 
 
@@ -193,10 +198,10 @@ class _Method:
             case ["sqrt"], [one]:
                 root = self.function.module.declare_intrinsic("llvm.sqrt", [FRACTION])
                 return self.code.call(root, [self.converted(one, FRACTION)])
-            case ["self", "game", name], _:
+            case ["self", game, name], _:
                 type = ir.FunctionType(WHOLE, [WHOLE] * (1 + len(arguments))).as_pointer()
-                primitive = self.code.load(self.word(self.places[f"self.game.{name}"][0], type))
-                return self.code.call(primitive, [self.code.load(self.word(*self.places["self.game"])), *arguments])
+                primitive = self.code.load(self.word(self.places[f"self.{game}.{name}"][0], type))
+                return self.code.call(primitive, [self.code.load(self.word(*self.places[f"self.{game}"])), *arguments])
         method = self.function.module.get_global(f"kernel_{callee[-1]}")
         passed = (self.converted(given, taken.type) for given, taken in zip(arguments, method.args[1:], strict=True))
         result = self.code.call(method, [self.block, *passed])

@@ -1,29 +1,32 @@
 """Runs a kernel as machine code.
 
 A kernel is an object whose methods keep to the part of Python that `kernel_compiler` knows. Its attributes are numbers,
-arrays of numbers, and `game`, a simulator. Machine code finds them all in one block of words. The simulator's
-primitives are addresses in that block, so a kernel is compiled once for all games.
+arrays of numbers, and compiled games. Machine code finds them all in one block of words. A game's primitives are
+addresses in that block, so a kernel is compiled once for all games.
 """
 
 import ctypes
 import functools
 import struct
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from _rulespec.engines.native.cache import cached, this_machine
-from _rulespec.engines.simulator import Simulator
+from _rulespec.engines.native.compiled import Compiled
 
-# The methods of a simulator that a kernel may call, and how many numbers each takes.
-PRIMITIVES = {
-    name: getattr(Simulator, name).__code__.co_argcount - 1
-    for name in (
-        *("copy", "asked", "list_steps", "play", "play_out", "outcome", "hint", "score"),
-        *("key", "history", "imagine", "below", "is_stopped"),
-    )
-}
 # An attribute's name, and its letters in `struct`. An array is its address and its length, and its own letter follows.
 Fields = tuple[tuple[str, str], ...]
+
+
+class CompiledGame:
+    """A job with a workspace of its own. Kernels may call its `primitives`, and read its arrays."""
+
+    def __init__(self, compiled: Compiled, methods: Iterable[Callable[..., int]]) -> None:
+        """Each of the methods gives the name of a primitive, and how many numbers it takes."""
+        self.compiled, self.space = compiled, compiled.workspace()
+        self.primitives = {m.__name__: compiled.function(m.__name__, m.__code__.co_argcount - 1) for m in methods}
+
+    def call(self, primitive: str, *numbers: int) -> int:
+        return self.primitives[primitive](self.space.address, *numbers)
 
 
 @functools.cache
@@ -39,21 +42,26 @@ def _compiled(kind: type, fields: Fields) -> Callable[[str, int], Callable[..., 
 
 
 class Linked:
-    """A kernel joined to one game's primitives.
+    """A kernel joined to its games' primitives.
 
     Its arrays must stay the same ones. Its numbers are copied in before a call, and out after it.
     """
 
-    def __init__(self, kernel: object, workspace: int, primitives: Mapping[str, Any]) -> None:
-        held = {**vars(kernel), "game.steps": vars(kernel)["game"].steps}
+    def __init__(self, kernel: object) -> None:
+        held, links = dict(vars(kernel)), {"out_of_bounds": 0}
+        for name, game in vars(kernel).items():
+            if isinstance(game, CompiledGame):
+                held |= {f"{name}.{own}": array for own, array in vars(game).items() if isinstance(array, memoryview)}
+                links[name] = game.space.address
+                for own, primitive in game.primitives.items():
+                    links[f"{name}.{own}"] = ctypes.cast(primitive, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
         numbers = {name: "d" if isinstance(n, float) else "q" for name, n in held.items() if isinstance(n, int | float)}
         arrays = {name: array for name, array in held.items() if isinstance(array, memoryview)}
-        links = [(name, "q") for name in ("out_of_bounds", "game", *(f"game.{name}" for name in PRIMITIVES))]
-        fields = (*links, *((name, "qq" + array.format) for name, array in arrays.items()), *numbers.items())
+        letters = dict.fromkeys(links, "q") | {name: "qq" + array.format for name, array in arrays.items()} | numbers
         kind: type = type(kernel)
-        self._kernel, self._entry = kernel, _compiled(kind, fields)
+        self._kernel, self._entry = kernel, _compiled(kind, tuple(letters.items()))
         self._names, self._numbers = list(numbers), struct.Struct("".join(numbers.values()))
-        words = [0, workspace, *(ctypes.cast(primitives[name], ctypes.c_void_p).value or 0 for name in PRIMITIVES)]
+        words = list(links.values())
         for array in arrays.values():
             words += [ctypes.addressof(ctypes.c_char.from_buffer(array)), len(array)]
         self._block, self._start = (ctypes.c_int64 * (len(words) + len(numbers)))(*words), 8 * len(words)

@@ -1,7 +1,7 @@
 """The simulator in machine code. It compiles the kernels that it runs, too."""
 
 import ctypes
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from _rulespec.engines.candidates import Candidate, without_givens, without_labels
@@ -17,6 +17,10 @@ from rulespec.program.schema import Data
 from rulespec.program.slots import POSITIONS
 
 SECONDS_BETWEEN_LOOKS = 0.001
+PRIMITIVES = (
+    *("copy", "asked", "list_steps", "play", "play_out", "outcome", "hint", "score"),
+    *("key", "history", "imagine", "below", "is_stopped"),
+)
 
 
 def _primitive(name: str) -> Callable[..., int]:
@@ -24,60 +28,28 @@ def _primitive(name: str) -> Callable[..., int]:
     return lambda simulator, *numbers: simulator.call(name, *numbers)
 
 
-class NativeSimulator(Simulator):
-    engine = "native"
+class NumberedGame(kernels.CompiledGame):
+    """Compiled rules whose states lie in numbered slots, and whose steps are numbers."""
 
-    def __init__(self, program: Program) -> None:
-        self.program, self._compiled, self._layout = program, Compiled(program, "simulator"), Layout(program)
-        self._space = self._compiled.workspace()
-        self.steps = self._space.view(workspace.STEPS, MOST_STEPS)
-        self._describe = self._compiled.function("describe", 2)
-        self._primitives = {name: self._compiled.function(name, count) for name, count in kernels.PRIMITIVES.items()}
-        self._linked: dict[object, kernels.Linked] = {}
-
-    def prepare(self, kernel: object) -> kernels.Linked:
-        if kernel not in self._linked:
-            self._linked[kernel] = kernels.Linked(kernel, self._space.address, self._primitives)
-        return self._linked[kernel]
-
-    def run(self, kernel: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
-        linked = self.prepare(kernel.__self__)  # type: ignore[attr-defined]
-        self._space.words[workspace.STOP] = bool(stop and stop())
-        if stop is None:
-            return linked.call(kernel.__name__, *arguments)
-        with ThreadPoolExecutor(1) as worker:
-            try:
-                result = worker.submit(linked.call, kernel.__name__, *arguments)
-                while not wait([result], SECONDS_BETWEEN_LOOKS).done and not stop():
-                    pass
-            finally:
-                self._space.words[workspace.STOP] = 1
-        return result.result()
+    def __init__(self, layout: Layout, compiled: Compiled, methods: Iterable[Callable[..., int]]) -> None:
+        super().__init__(compiled, methods)
+        self.program, self._layout, self._describe = layout.program, layout, compiled.function("describe", 2)
+        self.steps = self.space.view(workspace.STEPS, MOST_STEPS)
 
     def _place(self, slot: int) -> int:
         return workspace.SLOTS + slot * self._layout.words
 
-    def begin(self, data: Data, seed: int) -> None:
-        self._space.words[workspace.CHANCE] = mixed(seed & WORD)
-        if not exchange.put_state(self._layout, self._space, data, self._place(0)):
-            # Only its earlier positions can be too many, and a search can do without them.
-            without_a_past = (*data[:POSITIONS], 0, *data[POSITIONS + 1 :])
-            exchange.put_state(self._layout, self._space, without_a_past, self._place(0))
-
     def data(self, slot: int) -> Data:
-        return tuple(exchange.get_state(self._layout, self._space, self._place(slot)))
-
-    def _read(self, slot: int, field: int) -> int:
-        return ctypes.c_int64(self._space.words[self._place(slot) + self._layout.homes[field].offset]).value
+        return tuple(exchange.get_state(self._layout, self.space, self._place(slot)))
 
     def candidate(self, slot: int, step: int) -> Candidate:
-        if self._describe(self._space.address, slot, step) < 0:
+        if self._describe(self.space.address, slot, step) < 0:
             raise DisagreementError("machine code cannot find a step that it listed")
-        words = self._space.read(RECORDS, RECORD_HEAD + self._space.words[RECORDS])
+        words = self.space.read(RECORDS, RECORD_HEAD + self.space.words[RECORDS])
         return next(exchange.steps_in(self._layout, words, RECORD_HEAD))
 
-    def find(self, step: int, legal: Mapping[Candidate, T]) -> T:
-        meant = self._choices(self.candidate(0, step))
+    def find(self, step: int, legal: Mapping[Candidate, T], slot: int = 0) -> T:
+        meant = self._choices(self.candidate(slot, step))
         for candidate, found in legal.items():
             if self._choices(candidate) == meant:
                 return found
@@ -86,8 +58,43 @@ class NativeSimulator(Simulator):
     def _choices(self, candidate: Candidate) -> Candidate:
         return without_givens(self.program, without_labels(self.program, candidate))
 
-    def call(self, primitive: str, *numbers: int) -> int:
-        return self._primitives[primitive](self._space.address, *numbers)
+
+class NativeSimulator(NumberedGame, Simulator):
+    engine = "native"
+
+    def __init__(self, program: Program) -> None:
+        compiled = Compiled(program, "simulator")
+        super().__init__(Layout(program), compiled, (getattr(Simulator, name) for name in PRIMITIVES))
+        self._linked: dict[object, kernels.Linked] = {}
+
+    def prepare(self, kernel: object) -> kernels.Linked:
+        if kernel not in self._linked:
+            self._linked[kernel] = kernels.Linked(kernel)
+        return self._linked[kernel]
+
+    def run(self, kernel: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
+        linked = self.prepare(kernel.__self__)  # type: ignore[attr-defined]
+        self.space.words[workspace.STOP] = bool(stop and stop())
+        if stop is None:
+            return linked.call(kernel.__name__, *arguments)
+        with ThreadPoolExecutor(1) as worker:
+            try:
+                result = worker.submit(linked.call, kernel.__name__, *arguments)
+                while not wait([result], SECONDS_BETWEEN_LOOKS).done and not stop():
+                    pass
+            finally:
+                self.space.words[workspace.STOP] = 1
+        return result.result()
+
+    def begin(self, data: Data, seed: int) -> None:
+        self.space.words[workspace.CHANCE] = mixed(seed & WORD)
+        if not exchange.put_state(self._layout, self.space, data, self._place(0)):
+            # Only its earlier positions can be too many, and a search can do without them.
+            without_a_past = (*data[:POSITIONS], 0, *data[POSITIONS + 1 :])
+            exchange.put_state(self._layout, self.space, without_a_past, self._place(0))
+
+    def _read(self, slot: int, field: int) -> int:
+        return ctypes.c_int64(self.space.words[self._place(slot) + self._layout.homes[field].offset]).value
 
     copy = _primitive("copy")
     asked = _primitive("asked")

@@ -134,6 +134,7 @@ class _StepWriter(GraphWriter):
                     self.is_written.add(not action.of_choice)
             case code.May():
                 answer = self.answer(index, self.try_may)
+                frame.count((action.span, True), equal(answer, TAKEN))
                 self.function.jump_if(equal(answer, TAKEN), self.label(node.targets[0]))
                 if self.spells:
                     with self.function.when(equal(answer, SKIPPED)):

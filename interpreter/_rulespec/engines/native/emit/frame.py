@@ -45,6 +45,8 @@ class Job:
         self.wide_choices: set[code.Choose] = set()
         self.hear: Callable[[Frame, code.Emit, tuple[Value, ...]], None] | None = None
         self.turn_start: int | None = None
+        # The words that count how often things happen, such as a branch going one way.
+        self.counters: dict[Hashable, int] = {}
         self.workspace_words = workspace.BUFFERS
         self.sizes: dict[object, int] = {}
         self.tables: dict[Hashable, tuple[int, ...]] = {}
@@ -168,6 +170,11 @@ class Frame:
 
     def record_at(self, word: Int) -> Pointer:
         return self.space + (word + workspace.RECORDS)
+
+    def count(self, what: Hashable, times: Int = 1) -> None:
+        """Counts it, if the job has a counter for it."""
+        if not self.trial and (word := self.job.counters.get(what)) is not None:
+            self.space[word] = self.space[word] + times
 
     def refuel(self) -> None:
         self.space[workspace.FUEL], self.space[workspace.TRIES] = FUEL, limits.CANDIDATES

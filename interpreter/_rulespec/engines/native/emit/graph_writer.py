@@ -46,7 +46,9 @@ class GraphWriter(ABC):
         node, frame = self.job.nodes[index], self.frame.binding()
         match action := node.action:
             case Branch():
-                self.function.jump_if(integer(frame, action.condition), self.label(node.targets[0]))
+                condition = integer(frame, action.condition)
+                statements.count_branch(frame, action.span, condition)
+                self.function.jump_if(condition, self.label(node.targets[0]))
                 self.go(node.targets[1])
             case Enter():
                 for parameter, argument in action.arguments:

@@ -12,8 +12,9 @@ from _rulespec.engines.native.emit.expressions import index_of, integer, value
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Buffer, Value, Variable
 from _rulespec.engines.native.llvm.builder import REFUSED, SETTLED
-from _rulespec.engines.native.llvm.integers import less, select, truth
+from _rulespec.engines.native.llvm.integers import Int, less, negation, select, truth
 from rulespec import limits
+from rulespec.diagnostics import Span
 from rulespec.program import code
 from rulespec.program.code import Mark
 from rulespec.program.slots import GENERATOR
@@ -103,8 +104,15 @@ def _emit(frame: Frame, event: code.Emit) -> None:
         frame.job.hear(frame, event, values)
 
 
+def count_branch(frame: Frame, span: Span | None, condition: Int) -> None:
+    if frame.job.counters:
+        frame.count((span, True), truth(condition))
+        frame.count((span, False), negation(condition))
+
+
 def _if(frame: Frame, branch: code.If) -> None:
     function, condition = frame.function, truth(integer(frame, branch.condition))
+    count_branch(frame, branch.span, condition)
     match branch.then, branch.otherwise:
         case [code.Store(target=target, value=stored)], [] if not isinstance(condition, int):
             if parts := function.attempt(
@@ -122,11 +130,13 @@ def _loop(frame: Frame, loop: code.Loop) -> None:
         with frame.function.loop() as repeating, frame.repeated():
             repeating.leave_unless(integer(frame, loop.subject))
             frame.spend()
+            frame.count((loop.span, True))
             write_block(frame, loop.body)
         return
     var, sequence = loop.var, value(frame, loop.subject)
 
     def one_round(member: Value) -> None:
+        frame.count((loop.span, True))
         write_block(frame.binding({var: member}), loop.body)
 
     items = sequences.known_items(sequence) if size_of(frame.job.sizes, loop) <= expressions.LARGEST_UNROLLED else None

@@ -10,6 +10,7 @@ Each public method of `_Primitives` writes the entry point of its name.
 """
 
 import inspect
+from collections.abc import Callable
 
 import attrs
 
@@ -43,20 +44,24 @@ from rulespec.program.slots import ASKED, DRAWN, GENERATOR, POSITIONS, TURNS, WI
 
 
 def write(job: Job) -> None:
+    export(job, lambda: _Primitives(job))
+
+
+def export(job: Job, make_primitives: Callable[[], object]) -> None:
     job.is_exact = True
     job.buffer(SLOTS - workspace.BUFFERS + SLOT_COUNT * job.layout.words)
-    primitives = _Primitives(job)
+    primitives = make_primitives()
     for name, method in inspect.getmembers(primitives, inspect.ismethod):
         if not name.startswith("_"):
             job.export(name, len(inspect.signature(method).parameters) - 1, method)
 
 
-def _in_slot(frame: Frame, slot: Int) -> Frame:
+def in_slot(frame: Frame, slot: Int) -> Frame:
     frame.function.stop_unless(is_index(slot, SLOT_COUNT))
     return frame.at(frame.space + (slot * frame.job.layout.words + SLOTS))
 
 
-def _asked(frame: Frame) -> Int:
+def asked_in(frame: Frame) -> Int:
     return select(less(frame[ASKED], 0), OVER, frame[ASKED])
 
 
@@ -65,37 +70,63 @@ def _scrambled(word: Int, salt: Int) -> Int:
     return resized(product, WORD_BITS) ^ resized(product >> WORD_BITS, WORD_BITS)
 
 
-class _Primitives:
+def digest(state: Frame) -> Int:
+    layout, function = state.job.layout, state.function
+    words = range(layout.scalar_words)
+    total = function.mutable(sum(_scrambled(state.scalars[word], chance.mixed(word + 1)) for word in words))
+    with function.counting(0, layout.array_words) as word, function.when(state.arrays[word]):
+        total.add(arithmetic.mixed(state.arrays[word] + word * chance.INCREMENT))
+    return total.value
+
+
+def history(state: Frame) -> Int:
+    total = state.function.mutable()
+    with state.function.counting(0, state[POSITIONS]) as index:
+        total.add(state.space[index + workspace.POSITIONS])
+    return total.value & limits.LARGEST_NUMBER
+
+
+class Basics:
+    """The primitives that a probe has too."""
+
     def __init__(self, job: Job) -> None:
         self._job, self._plan, self._parts = job, NumberedPlan(job), job.program.components
         self._schema = job.program.schema()
 
     def copy(self, frame: Frame, to: Register, source: Register) -> None:
         with frame.function.when(negation(equal(to, source))):
-            _in_slot(frame, to).become(_in_slot(frame, source))
-
-    def asked(self, frame: Frame, slot: Register) -> Int:
-        return _asked(_in_slot(frame, slot))
+            in_slot(frame, to).become(in_slot(frame, source))
 
     def list_steps(self, frame: Frame, slot: Register, at: Register) -> Int:
         end = frame.function.mutable(at)
-        self._plan.list_steps(_in_slot(frame, slot).with_own_scalars(), end)
+        self._plan.list_steps(in_slot(frame, slot).with_own_scalars(), end)
         return end.value - at
 
     def play(self, frame: Frame, to: Register, source: Register, step: Register) -> Int:
-        before, after = _in_slot(frame, source), _in_slot(frame, to)
+        before, after = in_slot(frame, source), in_slot(frame, to)
         with frame.function.when(negation(equal(to, source))):
             after.arrays.copy_from(before.arrays, self._job.layout.array_words)
         state = attrs.evolve(before.with_own_scalars(), arrays=after.arrays)
         self._plan.play(state, step)
         after.become(state)
-        return _asked(state)
+        return asked_in(state)
 
     def describe(self, frame: Frame, slot: Register, step: Register) -> None:
-        self._plan.describe(_in_slot(frame, slot), step)
+        self._plan.describe(in_slot(frame, slot), step)
+
+    def below(self, frame: Frame, count: Int) -> Int:
+        return arithmetic.below(arithmetic.draw(frame.space + CHANCE), count)
+
+    def is_stopped(self, frame: Frame) -> Int:
+        return frame.is_told_to_stop()
+
+
+class _Primitives(Basics):
+    def asked(self, frame: Frame, slot: Register) -> Int:
+        return asked_in(in_slot(frame, slot))
 
     def play_out(self, frame: Frame, slot: Register, turns: Register) -> Int:
-        stored, random_play = _in_slot(frame, slot), RandomPlay(self._plan, frame.function, thorough=False)
+        stored, random_play = in_slot(frame, slot), RandomPlay(self._plan, frame.function, thorough=False)
         state = stored.with_own_scalars()
         random_play.generator.set(arithmetic.draw(frame.space + CHANCE))
         steps = random_play.play(state, state[TURNS] + turns)
@@ -103,15 +134,15 @@ class _Primitives:
         return steps
 
     def outcome(self, frame: Frame, slot: Register) -> Int:
-        state = _in_slot(frame, slot)
+        state = in_slot(frame, slot)
         seats = range(len(self._parts.players))
         return union(select(state[DRAWN] >> n & 1, DREW, (state[WINNERS] >> n & 1) * WON) << 2 * n for n in seats)
 
     def hint(self, frame: Frame, slot: Register, seat: Register) -> Int:
-        return self._worth(_in_slot(frame, slot), self._job.program.hint, seat)
+        return self._worth(in_slot(frame, slot), self._job.program.hint, seat)
 
     def score(self, frame: Frame, slot: Register, seat: Register) -> Int:
-        return self._worth(_in_slot(frame, slot), next(iter(self._job.program.score), None), seat)
+        return self._worth(in_slot(frame, slot), next(iter(self._job.program.score), None), seat)
 
     def _worth(self, state: Frame, formula: code.Function | None, seat: Register) -> Int:
         if formula is None:
@@ -128,17 +159,13 @@ class _Primitives:
         return select(less(at_most, -LARGEST_WORTH), -LARGEST_WORTH, at_most)
 
     def key(self, frame: Frame, slot: Register) -> Int:
-        layout, function = self._job.layout, frame.function
-        with _in_slot(frame, slot).copied() as seen:
+        with in_slot(frame, slot).copied() as seen:
             for counter in dict.fromkeys([*self._schema.private, POSITIONS, *self._schema.idle]):
                 seen[counter] = 0
             if self._parts.unseen is not None:
                 self._blank(seen, seen.read(self._parts.unseen, seen[ASKED]))
-            words = range(layout.scalar_words)
-            total = function.mutable(sum(_scrambled(seen.scalars[word], chance.mixed(word + 1)) for word in words))
-            with function.counting(0, layout.array_words) as word, function.when(seen.arrays[word]):
-                total.add(arithmetic.mixed(seen.arrays[word] + word * chance.INCREMENT))
-        return arithmetic.mixed(total.value) >> 1
+            total = digest(seen)
+        return arithmetic.mixed(total) >> 1
 
     def _blank(self, state: Frame, cells: Int) -> None:
         def blank_attributes(cell: Int) -> None:
@@ -150,13 +177,10 @@ class _Primitives:
         masks.each(state.function, cells, blank_attributes)
 
     def history(self, frame: Frame, slot: Register) -> Int:
-        total = frame.function.mutable()
-        with frame.function.counting(0, _in_slot(frame, slot)[POSITIONS]) as index:
-            total.add(frame.space[index + workspace.POSITIONS])
-        return total.value & limits.LARGEST_NUMBER
+        return history(in_slot(frame, slot))
 
     def imagine(self, frame: Frame, slot: Register, seat: Register) -> None:
-        state, function, parts = _in_slot(frame, slot), frame.function, self._parts
+        state, function, parts = in_slot(frame, slot), frame.function, self._parts
         state[GENERATOR] = arithmetic.draw(frame.space + CHANCE)
         if parts.unseen is None:
             return
@@ -186,9 +210,3 @@ class _Primitives:
             first, second = state.read(array, one), state.read(array, other)
             state.write(array, one, second)
             state.write(array, other, first)
-
-    def below(self, frame: Frame, count: Int) -> Int:
-        return arithmetic.below(arithmetic.draw(frame.space + CHANCE), count)
-
-    def is_stopped(self, frame: Frame) -> Int:
-        return frame.is_told_to_stop()

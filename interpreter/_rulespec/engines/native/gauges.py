@@ -1,0 +1,186 @@
+"""Finds the numbers that tell a search how new a state is, and how near a condition is to flipping.
+
+    end solved when peg == centre: me wins
+    invariant modest: banked < 100 or none(mine & king)
+
+give three gauges: how many cells `peg` and `centre` differ in, `banked - 100`, and `count(mine & king)`. Each is 0 where
+its condition flips. Beside those come the counts of pieces, the vars, and the cell where each sort of piece arrived.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from _rulespec.engines.native.bit_widths import Shapes, Whole, whole
+from _rulespec.engines.native.code_analysis import size_of
+from rulespec import limits
+from rulespec.lowering import expressions as build
+from rulespec.lowering.expressions import load
+from rulespec.lowering.pieces import parts_of
+from rulespec.program import code, offsets
+from rulespec.program.code import Const, Expr, Var
+from rulespec.program.game import Program
+from rulespec.program.operations import Op
+from rulespec.program.schema import Shape, Use
+from rulespec.program.slots import ENDING, FILLED
+from rulespec.program.types import NUMBER, TRUTH
+
+AMOUNT, CONDITION, PLACE = range(3)
+# The player who has just played.
+ME = Var("me", certain=True)
+# Every gauge is read at every step.
+MOST_OF_A_SORT, DEEPEST, LARGEST = 48, 12, 4000
+# A value that can be larger than this, and never less than 0, is taken for a set.
+LARGEST_INDEX = 255
+Wrap = Callable[[Expr], Expr]
+
+
+class Gauge(NamedTuple):
+    sort: int
+    reading: Expr
+
+
+def gauges_of(program: Program, shapes: Shapes, with_invariants: bool) -> list[Gauge]:
+    """Lists a program's gauges, and adds them to its shapes."""
+    seats = [Const(seat) for seat in range(len(program.components.players))]
+    claims = [(each.condition, seats if each.at_end else [ME]) for each in program.invariants if with_invariants]
+    shapes.cover(build.call(claim, player) for claim, _ in claims for player in seats)
+    conditions = [code.Call(claim, (player,), claim.body.free) for claim, players in claims for player in players]
+    atoms = _Atoms(shapes)
+    found = {
+        CONDITION: [atom for each in (*conditions, *_ends(program)) for atom in atoms.of(each, lambda it: it, DEEPEST)],
+        AMOUNT: [*_amounts(program)],
+        PLACE: [build.apply(Op.LOWEST, _gained(pieces)) for pieces in _sorts_of_piece(program)],
+    }
+    gauges, sizes = list[Gauge](), dict[object, int]()
+    for sort, readings in found.items():
+        worthwhile = [each for each in readings if code.STATE in each.free and size_of(sizes, each) <= LARGEST]
+        gauges += [Gauge(sort, reading) for reading in worthwhile[:MOST_OF_A_SORT]]
+    shapes.cover([code.Assign(ME, seats[-1]), *(gauge.reading for gauge in gauges)])
+    return gauges
+
+
+def _gained(cells: Expr) -> Expr:
+    return build.difference(cells, code.Before(cells, cells.free))
+
+
+def _sorts_of_piece(program: Program) -> Iterator[Expr]:
+    parts = program.components
+    for kind in parts.kinds.values():
+        owners = [] if kind.neutral else parts.per_player(parts.owners)
+        yield from [build.intersection(load(kind.slot), load(owner)) for owner in owners] or [load(kind.slot)]
+
+
+def _amounts(program: Program) -> Iterator[Expr]:
+    parts, schema, filled = program.components, program.schema(), load(FILLED)
+    for field in schema.variables:
+        for value in map(load, field.slots):
+            is_set = field.type.kind in ("set", "steps")
+            yield build.count(value) if is_set else build.is_nothing(value) if field.type.kind == "cell" else value
+    for term in (*program.score[:1], *([program.hint] if program.hint not in (None, *program.score) else [])):
+        assert term
+        first, *others = (build.call(term, Const(seat)) for seat in range(len(parts.players)))
+        yield from [build.apply(Op.SUBTRACT, first, other) for other in others] or [first]
+    for field in (field for field in schema.pieces if Use.SEARCH in field.uses):
+        if field.shape == Shape.MASK and field.name not in parts.kinds:
+            yield from (build.count(load(slot)) for slot in field.slots)
+        elif field.shape == Shape.ARRAY and field.type in (NUMBER, TRUTH):
+            yield from (_over_pieces(program, field.slots.start, merge) for merge in (build.larger, build.add))
+    yield from (build.count(build.intersection(filled, slots)) for z in parts.zones.values() for slots in parts_of(parts, z))
+    if parts.grid.size and parts.kinds:
+        # This is small where the pieces keep together, as they must for most rules to come into play.
+        around = build.apply(Op.SPREAD, offsets.ALL_DIRECTIONS, filled, grid=parts.grid)
+        yield build.count(build.difference(around, filled))
+    if len(parts.kinds) > 1:
+        yield from map(build.count, _sorts_of_piece(program))
+
+
+def _over_pieces(program: Program, array: int, merge: Callable[[Expr, Expr], Expr]) -> Expr:
+    cell = Var("cell")
+    cells = build.members(load(FILLED))
+    return build.fold_over(cell, cells, 0, lambda total: merge(total, load(array, cell)), program.header)
+
+
+def _ends(program: Program) -> Iterator[Expr]:
+    judging = program.graph.nodes[program.graph.resume].action
+    assert isinstance(judging, code.Do)
+    for statement in judging.procedure.body:
+        match statement:
+            case code.If(then=[*_, code.Store(target=target)]) if target.base == ENDING:
+                yield _bound(judging.procedure.parameters[0], ME, statement.condition)
+
+
+def _bound(var: Var, value: Expr, body: Expr) -> Expr:
+    return code.Let(var, value, body, value.free | body.free - var.free) if var in body.free else body
+
+
+class _Atoms:
+    """Takes conditions apart. `wrap` puts a part back among the locals that it needs."""
+
+    def __init__(self, shapes: Shapes) -> None:
+        self._shapes, self._left = shapes, limits.ROUNDS // 1000
+
+    def of(self, condition: Expr, wrap: Wrap, depth: int) -> Iterator[Expr]:
+        self._left -= 1
+        if depth < 0 or self._left < 0:
+            return
+        match condition:
+            case code.Apply(op=Op.LESS, arguments=[code.Load(base=base), _]) if base == ENDING:
+                pass
+            case code.Apply(op=Op.NOT, arguments=[inner]) if isinstance(self._shapes[inner], Whole):
+                yield from self.of(inner, wrap, depth)
+            case code.Select():
+                for part in (condition.condition, condition.then, condition.otherwise):
+                    yield from self.of(part, wrap, depth - 1)
+            case code.Let(var=var, value=value):
+                yield from self.of(condition.body, lambda it: wrap(_bound(var, value, it)), depth - 1)
+            case code.Call(function=function):
+                body = function.body
+                for parameter, argument in zip(function.parameters, condition.arguments, strict=True):
+                    body = _bound(parameter, argument, body)
+                yield from self.of(body, wrap, depth)
+            case code.Before():
+                yield from self.of(condition.body, lambda it: wrap(code.Before(it, it.free)), depth - 1)
+            case code.Apply(op=Op.EQUAL | Op.LESS, arguments=[one, other]) if self._are_whole(one, other):
+                if self._is_set(one) or self._is_set(other):
+                    yield wrap(build.count(build.union(build.difference(one, other), build.difference(other, one))))
+                else:
+                    yield wrap(build.apply(Op.SUBTRACT, one, other))
+            case code.Apply(op=Op.ANY, arguments=[cells]) if self._are_whole(cells):
+                yield wrap(build.count(cells))
+                if loops := [*_early_leavers(cells, lambda it: it, depth)]:
+                    longest = loops[0]
+                    for rounds in loops[1:]:
+                        longest = build.larger(longest, rounds)
+                    yield wrap(longest)
+            case code.Fold(done=done, start=Const() as start) if done and self._shapes[condition] == Whole(1):
+                differs = build.negate(build.equal(_bound(condition.total, start, condition.step), start))
+                count = build.fold_over(condition.var, condition.sequence, 0, lambda n: build.add(n, differs), condition.span)
+                yield wrap(count)
+            case _:
+                yield wrap(condition)
+
+    def _are_whole(self, *values: Expr) -> bool:
+        return all(isinstance(self._shapes[value], Whole) for value in values)
+
+    def _is_set(self, value: Expr) -> bool:
+        shape = whole(self._shapes[value])
+        return shape.least == 0 and shape.top > (limits.LARGEST_NUMBER if isinstance(value, Const) else LARGEST_INDEX)
+
+
+def _early_leavers(cells: Expr, wrap: Wrap, depth: int) -> Iterator[Expr]:
+    """Counts the rounds of each loop in a union that may stop early, such as one that walks along a row of stones."""
+    match cells if depth else None:
+        case code.Apply(op=Op.UNION, arguments=parts):
+            for part in parts:
+                yield from _early_leavers(part, wrap, depth - 1)
+        case code.Let(var=var, value=value, body=body):
+            yield from _early_leavers(body, lambda it: wrap(_bound(var, value, it)), depth - 1)
+        case code.Fold(var=var, sequence=members, total=total, start=start, step=step, done=done, span=span) if done:
+
+            def onward(pair: Expr) -> Expr:
+                return build.pack(_bound(total, build.item(pair, 0), step), build.add(build.item(pair, 1), 1))
+
+            def is_done(pair: Expr) -> Expr:
+                return _bound(total, build.item(pair, 0), done)
+
+            yield wrap(build.item(build.fold_over(var, members, build.pack(start, 0), onward, span, is_done), 1))

@@ -1,0 +1,77 @@
+"""A game as the search for faults sees it: a simulator that checks every step, and reads its gauges."""
+
+from collections.abc import Hashable
+
+from _rulespec.engines.native import exchange, workspace
+from _rulespec.engines.native.compiled import Compiled
+from _rulespec.engines.native.gauges import ME, gauges_of
+from _rulespec.engines.native.layout import Layout
+from _rulespec.engines.native.simulator import NumberedGame
+from _rulespec.engines.plain.metered import branches_of
+from _rulespec.engines.simulator import Simulator
+from rulespec.program.chance import WORD, mixed
+from rulespec.program.game import Program
+from rulespec.program.schema import Data
+
+# The readings: a bit for each invariant that broke, a digest of the scores at the end, a digest for each group of the
+# slots that are compared, and then the gauges and the counts of events.
+BROKEN, SCORES, DIGESTS, GAUGES = 0, 1, 2, 4
+# The invariants from this one on share a bit.
+LAST_BIT = 55
+MOST_EVENTS = 400
+# The slots by which a game is compared with another: those of play, and those of bookkeeping.
+Compared = tuple[tuple[int, ...], tuple[int, ...]]
+
+
+class Instruments:
+    """What a probe reads. An event is named as `Footprints` has it."""
+
+    def __init__(self, layout: Layout, with_invariants: bool) -> None:
+        program = layout.program
+        self.invariants = program.invariants if with_invariants else ()
+        self.gauges = gauges_of(program, layout.shapes, with_invariants)
+        layout.shapes.cover(case.body for each in self.invariants for case in each.cases)
+        cases = [(index, number) for index, each in enumerate(self.invariants) for number in range(len(each.cases))]
+        events = [*(move.name for move in program.moves), *range(len(program.ends)), *cases, *branches_of(program)]
+        self.events: list[Hashable] = [*dict.fromkeys(events)][:MOST_EVENTS]
+
+    def is_of_mover(self, gauge: int) -> bool:
+        return ME in self.gauges[gauge].reading.free
+
+
+class ProbedRules:
+    """Rules compiled for probing. With slots to be `compared`, their invariants are left out."""
+
+    def __init__(self, program: Program, compared: Compared | None = None) -> None:
+        self.compiled, self.layout = Compiled(program, "probe", compared=compared), Layout(program)
+        self.instruments = Instruments(self.layout, compared is None)
+
+
+class Probe(NumberedGame):
+    """Serves one thread. Slots in use at once must hold one line of play."""
+
+    def __init__(self, rules: ProbedRules, seed: int) -> None:
+        shared = Simulator.copy, Simulator.list_steps, Simulator.play, Simulator.below, Simulator.is_stopped
+        super().__init__(rules.layout, rules.compiled, (*shared, Probe.start, Probe.key, Probe.apart))
+        self.instruments = instruments = rules.instruments
+        self.readings = self.space.view(workspace.READINGS, GAUGES + len(instruments.gauges) + len(instruments.events))
+        self.space.words[workspace.CHANCE] = mixed(seed & WORD)
+
+    def put(self, slot: int, data: Data) -> None:
+        """Puts a state in a slot, to be measured against and not to be played from."""
+        self.space.write(self._place(slot), self._layout.pack(data))
+
+    def stop(self) -> None:
+        self.space.words[workspace.STOP] = 1
+
+    def start(self, slot: int, seed: int) -> int:
+        """Sets a game up, and gives who is asked."""
+        return self.call("start", slot, seed)
+
+    def key(self, slot: int, with_past: int) -> int:
+        """Gives 63 bits that stand for the state; `with_past`, also for all that rules or invariants could recall."""
+        return self.call("key", slot, with_past)
+
+    def apart(self, slot: int, other: int) -> int:
+        """Counts the differences between the pieces of two states."""
+        return self.call("apart", slot, other)
