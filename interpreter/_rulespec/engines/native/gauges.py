@@ -8,6 +8,8 @@ its condition flips. Beside those come the counts of pieces, the vars, and the c
 """
 
 from collections.abc import Callable, Iterator
+from functools import reduce
+from itertools import islice
 from typing import NamedTuple
 
 from _rulespec.engines.native.bit_widths import Shapes, Whole, whole
@@ -16,27 +18,36 @@ from rulespec import limits
 from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
 from rulespec.lowering.pieces import parts_of
-from rulespec.program import code, offsets
+from rulespec.program import code, offsets, slots
 from rulespec.program.code import Const, Expr, Var
 from rulespec.program.game import Program
+from rulespec.program.grid import Grid
 from rulespec.program.operations import Op
 from rulespec.program.schema import Shape, Use
-from rulespec.program.slots import ENDING, FILLED
 from rulespec.program.types import NUMBER, TRUTH
 
 AMOUNT, CONDITION, PLACE = range(3)
+# Leanings that are no value: as high as can be, not known, and that a player has no step.
+UPWARD, EITHER_WAY, NO_STEPS = range(1 << 30, (1 << 30) + 3)
 # The player who has just played.
 ME = Var("me", certain=True)
 # Every gauge is read at every step.
-MOST_OF_A_SORT, DEEPEST, LARGEST = 48, 12, 4000
+MOST_OF_A_SORT, MOST_PARTS, DEEPEST, LARGEST = 48, 1000, 12, 4000
 # A value that can be larger than this, and never less than 0, is taken for a set.
 LARGEST_INDEX = 255
 Wrap = Callable[[Expr], Expr]
 
 
 class Gauge(NamedTuple):
+    """A condition's gauge belongs to a `claim`, which is an invariant or an end, numbered from 1 in that order.
+
+    At the value `lean` it helps to break the invariant, or to bring about the end.
+    """
+
     sort: int
     reading: Expr
+    claim: int = 0
+    lean: int = 0
 
 
 def gauges_of(program: Program, shapes: Shapes, with_invariants: bool) -> list[Gauge]:
@@ -44,17 +55,21 @@ def gauges_of(program: Program, shapes: Shapes, with_invariants: bool) -> list[G
     seats = [Const(seat) for seat in range(len(program.components.players))]
     claims = [(each.condition, seats if each.at_end else [ME]) for each in program.invariants if with_invariants]
     shapes.cover(build.call(claim, player) for claim, _ in claims for player in seats)
-    conditions = [code.Call(claim, (player,), claim.body.free) for claim, players in claims for player in players]
-    atoms = _Atoms(shapes)
-    found = {
-        CONDITION: [atom for each in (*conditions, *_ends(program)) for atom in atoms.of(each, lambda it: it, DEEPEST)],
-        AMOUNT: [*_amounts(program)],
-        PLACE: [build.apply(Op.LOWEST, _gained(pieces)) for pieces in _sorts_of_piece(program)],
-    }
+    goals = [([code.Call(claim, (me,), claim.body.free) for me in players], False) for claim, players in claims]
+    goals += [([end], True) for end in _ends(program)]
+    atoms = _Atoms(shapes, program.components.grid)
+    conditions = (
+        Gauge(CONDITION, reading, claim, lean)
+        for claim, (forms, wanted) in enumerate(goals, 1)
+        for form in forms
+        for reading, lean in atoms.of(form, wanted, lambda it: it, DEEPEST)
+    )
+    amounts = (Gauge(AMOUNT, reading) for reading in _amounts(program))
+    places = (Gauge(PLACE, build.apply(Op.LOWEST, _gained(pieces))) for pieces in sorts_of_piece(program))
     gauges, sizes = list[Gauge](), dict[object, int]()
-    for sort, readings in found.items():
-        worthwhile = [each for each in readings if code.STATE in each.free and size_of(sizes, each) <= LARGEST]
-        gauges += [Gauge(sort, reading) for reading in worthwhile[:MOST_OF_A_SORT]]
+    for found in (conditions, amounts, places):
+        worthwhile = (it for it in found if code.STATE in it.reading.free and size_of(sizes, it.reading) <= LARGEST)
+        gauges += islice(worthwhile, MOST_OF_A_SORT)
     shapes.cover([code.Assign(ME, seats[-1]), *(gauge.reading for gauge in gauges)])
     return gauges
 
@@ -63,7 +78,7 @@ def _gained(cells: Expr) -> Expr:
     return build.difference(cells, code.Before(cells, cells.free))
 
 
-def _sorts_of_piece(program: Program) -> Iterator[Expr]:
+def sorts_of_piece(program: Program) -> Iterator[Expr]:
     parts = program.components
     for kind in parts.kinds.values():
         owners = [] if kind.neutral else parts.per_player(parts.owners)
@@ -71,7 +86,7 @@ def _sorts_of_piece(program: Program) -> Iterator[Expr]:
 
 
 def _amounts(program: Program) -> Iterator[Expr]:
-    parts, schema, filled = program.components, program.schema(), load(FILLED)
+    parts, schema, filled = program.components, program.schema(), load(slots.FILLED)
     for field in schema.variables:
         for value in map(load, field.slots):
             is_set = field.type.kind in ("set", "steps")
@@ -85,18 +100,19 @@ def _amounts(program: Program) -> Iterator[Expr]:
             yield from (build.count(load(slot)) for slot in field.slots)
         elif field.shape == Shape.ARRAY and field.type in (NUMBER, TRUTH):
             yield from (_over_pieces(program, field.slots.start, merge) for merge in (build.larger, build.add))
-    yield from (build.count(build.intersection(filled, slots)) for z in parts.zones.values() for slots in parts_of(parts, z))
+    yield from (build.count(build.intersection(filled, it)) for z in parts.zones.values() for it in parts_of(parts, z))
     if parts.grid.size and parts.kinds:
         # This is small where the pieces keep together, as they must for most rules to come into play.
         around = build.apply(Op.SPREAD, offsets.ALL_DIRECTIONS, filled, grid=parts.grid)
         yield build.count(build.difference(around, filled))
+        yield build.count(_gained(build.difference(parts.grid.cells, filled)))
     if len(parts.kinds) > 1:
-        yield from map(build.count, _sorts_of_piece(program))
+        yield from map(build.count, sorts_of_piece(program))
 
 
 def _over_pieces(program: Program, array: int, merge: Callable[[Expr, Expr], Expr]) -> Expr:
     cell = Var("cell")
-    cells = build.members(load(FILLED))
+    cells = build.members(load(slots.FILLED))
     return build.fold_over(cell, cells, 0, lambda total: merge(total, load(array, cell)), program.header)
 
 
@@ -105,7 +121,7 @@ def _ends(program: Program) -> Iterator[Expr]:
     assert isinstance(judging, code.Do)
     for statement in judging.procedure.body:
         match statement:
-            case code.If(then=[*_, code.Store(target=target)]) if target.base == ENDING:
+            case code.If(then=[*_, code.Store(target=target)]) if target.base == slots.ENDING:
                 yield _bound(judging.procedure.parameters[0], ME, statement.condition)
 
 
@@ -116,48 +132,56 @@ def _bound(var: Var, value: Expr, body: Expr) -> Expr:
 class _Atoms:
     """Takes conditions apart. `wrap` puts a part back among the locals that it needs."""
 
-    def __init__(self, shapes: Shapes) -> None:
-        self._shapes, self._left = shapes, limits.ROUNDS // 1000
+    def __init__(self, shapes: Shapes, grid: Grid) -> None:
+        self._shapes, self._grid, self._left = shapes, grid, MOST_PARTS
 
-    def of(self, condition: Expr, wrap: Wrap, depth: int) -> Iterator[Expr]:
+    def of(self, condition: Expr, wanted: bool | None, wrap: Wrap, depth: int) -> Iterator[tuple[Expr, int]]:
+        """Yields gauges, each with the value that helps to make the condition as `wanted`."""
+
+        def lean(if_true: int, if_false: int) -> int:
+            return EITHER_WAY if wanted is None else if_true if wanted else if_false
+
         self._left -= 1
-        if depth < 0 or self._left < 0:
-            return
-        match condition:
-            case code.Apply(op=Op.LESS, arguments=[code.Load(base=base), _]) if base == ENDING:
+        match condition if depth >= 0 and self._left >= 0 else None:
+            case None | code.Apply(op=Op.LESS, arguments=[code.Load(base=slots.ENDING), _]):
                 pass
-            case code.Apply(op=Op.NOT, arguments=[inner]) if isinstance(self._shapes[inner], Whole):
-                yield from self.of(inner, wrap, depth)
-            case code.Select():
-                for part in (condition.condition, condition.then, condition.otherwise):
-                    yield from self.of(part, wrap, depth - 1)
-            case code.Let(var=var, value=value):
-                yield from self.of(condition.body, lambda it: wrap(_bound(var, value, it)), depth - 1)
-            case code.Call(function=function):
+            case code.Apply(op=Op.NOT, arguments=[inner]) if self._are_whole(inner):
+                yield from self.of(inner, None if wanted is None else not wanted, wrap, depth)
+            case code.Select(condition=test, then=then, otherwise=otherwise):
+                is_connective = build.is_const(then, True) or build.is_const(otherwise, False)
+                yield from self.of(test, wanted if is_connective else None, wrap, depth - 1)
+                for part in (then, otherwise):
+                    yield from self.of(part, wanted, wrap, depth - 1)
+            case code.Let(var=var, value=value, body=body):
+                yield from self.of(body, wanted, lambda it: wrap(_bound(var, value, it)), depth - 1)
+            case code.Call(function=function, arguments=arguments):
                 body = function.body
-                for parameter, argument in zip(function.parameters, condition.arguments, strict=True):
+                for parameter, argument in zip(function.parameters, arguments, strict=True):
                     body = _bound(parameter, argument, body)
-                yield from self.of(body, wrap, depth)
-            case code.Before():
-                yield from self.of(condition.body, lambda it: wrap(code.Before(it, it.free)), depth - 1)
-            case code.Apply(op=Op.EQUAL | Op.LESS, arguments=[one, other]) if self._are_whole(one, other):
-                if self._is_set(one) or self._is_set(other):
-                    yield wrap(build.count(build.union(build.difference(one, other), build.difference(other, one))))
-                else:
-                    yield wrap(build.apply(Op.SUBTRACT, one, other))
+                yield from self.of(body, wanted, wrap, depth)
+            case code.Before(body=body):
+                yield from self.of(body, wanted, lambda it: wrap(code.Before(it, it.free)), depth - 1)
+            case code.Apply(op=Op.EQUAL, arguments=[one, other]) if self._is_set(one) or self._is_set(other):
+                apart = build.union(build.difference(one, other), build.difference(other, one))
+                yield wrap(build.count(apart)), lean(0, EITHER_WAY)
+            case code.Apply(op=Op.EQUAL | Op.LESS as op, arguments=[one, other]) if self._are_whole(one, other):
+                yield wrap(build.apply(Op.SUBTRACT, one, other)), lean(0, EITHER_WAY) if op is Op.EQUAL else lean(-1, 0)
             case code.Apply(op=Op.ANY, arguments=[cells]) if self._are_whole(cells):
-                yield wrap(build.count(cells))
-                if loops := [*_early_leavers(cells, lambda it: it, depth)]:
-                    longest = loops[0]
-                    for rounds in loops[1:]:
-                        longest = build.larger(longest, rounds)
-                    yield wrap(longest)
-            case code.Fold(done=done, start=Const() as start) if done and self._shapes[condition] == Whole(1):
-                differs = build.negate(build.equal(_bound(condition.total, start, condition.step), start))
-                count = build.fold_over(condition.var, condition.sequence, 0, lambda n: build.add(n, differs), condition.span)
-                yield wrap(count)
+                for gauge in (build.count(cells), *self._nearly_meeting(cells), *_longest_loop(cells, depth)):
+                    yield wrap(gauge), lean(UPWARD, 0)
+            case code.Fold(done=done, start=Const() as start) as fold if done and self._shapes[fold] == Whole(1):
+                decides = build.negate(build.equal(_bound(fold.total, start, fold.step), start))
+                deciding = build.fold_over(fold.var, fold.sequence, 0, lambda n: build.add(n, decides), fold.span)
+                yield wrap(deciding), lean(0, UPWARD) if start.value else lean(UPWARD, 0)
             case _:
-                yield wrap(condition)
+                yield wrap(condition), lean(1, NO_STEPS if isinstance(condition, code.CanMove) else 0)
+
+    def _nearly_meeting(self, cells: Expr) -> Iterator[Expr]:
+        """Measures two sets that may meet by how much of one touches the other."""
+        if isinstance(cells, code.Apply) and cells.op is Op.INTERSECTION and self._grid.size and self._is_set(cells):
+            one, other = cells.arguments
+            around = build.apply(Op.SPREAD, offsets.ALL_DIRECTIONS, one, grid=self._grid)
+            yield build.count(build.intersection(around, other))
 
     def _are_whole(self, *values: Expr) -> bool:
         return all(isinstance(self._shapes[value], Whole) for value in values)
@@ -165,6 +189,11 @@ class _Atoms:
     def _is_set(self, value: Expr) -> bool:
         shape = whole(self._shapes[value])
         return shape.least == 0 and shape.top > (limits.LARGEST_NUMBER if isinstance(value, Const) else LARGEST_INDEX)
+
+
+def _longest_loop(cells: Expr, depth: int) -> list[Expr]:
+    loops = [*_early_leavers(cells, lambda it: it, depth)]
+    return [reduce(build.larger, loops)] if loops else []
 
 
 def _early_leavers(cells: Expr, wrap: Wrap, depth: int) -> Iterator[Expr]:

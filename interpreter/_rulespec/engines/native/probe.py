@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 from _rulespec.engines.native import exchange, workspace
 from _rulespec.engines.native.compiled import Compiled
-from _rulespec.engines.native.gauges import ME, gauges_of
+from _rulespec.engines.native.gauges import ME, gauges_of, sorts_of_piece
 from _rulespec.engines.native.layout import Layout
 from _rulespec.engines.native.simulator import NumberedGame
 from _rulespec.engines.plain.metered import branches_of
@@ -30,7 +30,8 @@ class Instruments:
         program = layout.program
         self.invariants = program.invariants if with_invariants else ()
         self.gauges = gauges_of(program, layout.shapes, with_invariants)
-        layout.shapes.cover(case.body for each in self.invariants for case in each.cases)
+        self.pieces = [*sorts_of_piece(program)]
+        layout.shapes.cover([*self.pieces, *(case.body for each in self.invariants for case in each.cases)])
         cases = [(index, number) for index, each in enumerate(self.invariants) for number in range(len(each.cases))]
         events = [*(move.name for move in program.moves), *range(len(program.ends)), *cases, *branches_of(program)]
         self.events: list[Hashable] = [*dict.fromkeys(events)][:MOST_EVENTS]
@@ -52,7 +53,7 @@ class Probe(NumberedGame):
 
     def __init__(self, rules: ProbedRules, seed: int) -> None:
         shared = Simulator.copy, Simulator.list_steps, Simulator.play, Simulator.below, Simulator.is_stopped
-        super().__init__(rules.layout, rules.compiled, (*shared, Probe.start, Probe.key, Probe.apart))
+        super().__init__(rules.layout, rules.compiled, (*shared, Probe.start, Probe.key, Probe.lacks))
         self.instruments = instruments = rules.instruments
         self.readings = self.space.view(workspace.READINGS, GAUGES + len(instruments.gauges) + len(instruments.events))
         self.space.words[workspace.CHANCE] = mixed(seed & WORD)
@@ -72,6 +73,9 @@ class Probe(NumberedGame):
         """Gives 63 bits that stand for the state; `with_past`, also for all that rules or invariants could recall."""
         return self.call("key", slot, with_past)
 
-    def apart(self, slot: int, other: int) -> int:
-        """Counts the differences between the pieces of two states."""
-        return self.call("apart", slot, other)
+    def lacks(self, slot: int, other: int, sorts: int) -> int:
+        """Adds up, for each piece of the other state, how many cells away the nearest one like it is in this state.
+
+        `sorts` has a bit for each sort of piece that counts.
+        """
+        return self.call("lacks", slot, other, sorts)

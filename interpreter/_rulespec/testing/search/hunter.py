@@ -6,7 +6,7 @@ from _rulespec.engines.native.gauges import AMOUNT, CONDITION, PLACE
 from _rulespec.engines.native.kernels import Linked
 from _rulespec.engines.native.probe import GAUGES, Probe, ProbedRules
 from _rulespec.model import Options
-from _rulespec.testing.search.kernel.shortener import Shortener
+from _rulespec.testing.search.kernel.explorer import Explorer
 from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NO_NODE, RIVALS, Column, Costs
 from _rulespec.testing.search.tree import TreeNode
 
@@ -24,7 +24,8 @@ def _columns(probes: Sequence[Probe]) -> list[Column]:
             sorts = [*(gauge.sort for gauge in instruments.gauges), *[EVENT] * len(instruments.events)]
             for index in (index for index, own in enumerate(sorts) if own == sort):
                 is_of_mover = sort != EVENT and instruments.is_of_mover(index)
-                columns += [Column(sort, first + index, seat) for seat in (seats if is_of_mover else [ANYBODY])]
+                claim = instruments.gauges[index][2:] if sort == CONDITION else ()
+                columns += [Column(sort, first + index, seat, *claim) for seat in (seats if is_of_mover else [ANYBODY])]
     return columns[:MOST_COLUMNS]
 
 
@@ -36,7 +37,8 @@ class Hunter:
         self.probes = game, *rivals = [Probe(rules, seed) for rules in sides]
         self.columns = _columns(self.probes)
         costs = Costs(400, 200, 20)
-        self.kernel = kernel = Shortener(game, next(iter(rivals), None), self.columns, costs)
+        self.kernel = kernel = Explorer(game, next(iter(rivals), None), self.columns, costs)
+        kernel.invariants = len(game.instruments.invariants)
         kernel.has_chance = int(has_chance)
         self.call = Linked(kernel).call
         self.call("add_node", NO_NODE, 0, 0)

@@ -10,7 +10,7 @@ compared, each gauge, and how often each event came about.
 import attrs
 
 from _rulespec.engines.native import workspace
-from _rulespec.engines.native.emit import advance, arithmetic, masks, repetitions
+from _rulespec.engines.native.emit import advance, arithmetic, geometry, masks, repetitions
 from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value, as_int
@@ -19,12 +19,14 @@ from _rulespec.engines.native.jobs import simulator
 from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
 from _rulespec.engines.native.jobs.simulator import asked_in, in_slot
 from _rulespec.engines.native.llvm.builder import POINTER, Pointer
-from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, select, truth, union
+from _rulespec.engines.native.llvm.integers import Int, Register, bits_for, equal, less, negation, resized, select, truth, union, without
 from _rulespec.engines.native.probe import BROKEN, DIGESTS, GAUGES, LAST_BIT, SCORES, Compared, Instruments
 from _rulespec.engines.native.workspace import READINGS, TURN_STARTS
 from rulespec.program import code
-from rulespec.program.schema import Shape
+from rulespec.program.offsets import ALL_DIRECTIONS
 from rulespec.program.slots import ASKED, CURRENT_MOVE, ENDING, GENERATOR, NEXT_MOVER, POSITIONS
+
+FARTHEST = 6
 
 
 def write(job: Job, compared: Compared | None) -> None:
@@ -131,7 +133,22 @@ class _Primitives(simulator.Basics):
                 total.add(arithmetic.mixed(simulator.digest(in_slot(frame, frame.space[slot + TURN_STARTS]))))
         return arithmetic.mixed(total.value) >> 1
 
-    def apart(self, frame: Frame, slot: Register, other: Register) -> Int:
-        one, two = in_slot(frame, slot), in_slot(frame, other)
-        slots = [each for field in self._schema.pieces[1:] if field.shape == Shape.MASK for each in field.slots]
-        return sum(masks.count(one.read(each) ^ two.read(each)) for each in slots)
+    def lacks(self, frame: Frame, slot: Register, other: Register, sorts: Register) -> Int:
+        parts, total = self._job.program.components, frame.function.mutable()
+        bits = bits_for((1 << parts.cell_count) - 1)
+
+        def write(inner: Frame, have: Register, wanted: Register) -> None:
+            function, near, apart = inner.function, inner.function.mutable(have, bits), inner.function.mutable()
+            with function.counting(0, FARTHEST if parts.grid.size else 1):
+                missing = without(wanted, near.value)
+                function.give_if(negation(missing), apart.value)
+                apart.add(masks.count(missing))
+                if parts.grid.size:
+                    near.set(near.value | geometry.spread(function, parts.grid, ALL_DIRECTIONS, near.value, 8))
+            function.give(apart.value)
+
+        for sort, pieces in enumerate(self._instruments.pieces):
+            with frame.function.when(sorts >> sort % 60 & 1):
+                both = (resized(integer(in_slot(frame, each), pieces), bits) for each in (slot, other))
+                total.add(frame.call(self._job.function("lacks of a sort", [bits, bits], write, inline=False), *both))
+        return total.value

@@ -13,12 +13,13 @@ from collections.abc import Sequence
 from _rulespec.engines.native.gauges import AMOUNT, CONDITION, PLACE
 from _rulespec.engines.native.probe import Probe
 from _rulespec.engines.simulator import whole_numbers
-from _rulespec.testing.search.kernel.walker import EVENT, NEVER, NO_NODE, Column, Costs, Walker
+from _rulespec.testing.search.kernel.walker import EVENT, MOST_NODES, NEVER, NO_NODE, Column, Costs, Walker
 
 FACT_BITS = 18
 SCATTER = 0x2545F4914F6CDD1D
 # The words of a fact's entry.
-NODE, DEPTH, TIMES, ENTRY = 0, 1, 2, 4
+NODE, DEPTH, TIMES, LATEST, ENTRY = range(5)
+TIERS = 3
 VALUE, CHANGE, PAIR, SORT_OF_STEP = range(4)
 # Larger numbers are told apart by their first few bits only.
 LARGEST_EXACT = 48
@@ -27,50 +28,76 @@ LARGEST_EXACT = 48
 class Archive(Walker):
     def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
         super().__init__(game, rival, columns, costs)
-        self.table, self.entries = whole_numbers(ENTRY << FACT_BITS), whole_numbers(1 << FACT_BITS)
-        self.facts = self.rarest = self.work_at_last_fact = 0
+        self.table, self.entries = whole_numbers(ENTRY << FACT_BITS), whole_numbers(TIERS << FACT_BITS)
+        self.has_chance = self.seed = self.facts = self.rarest = self.work_at_last_fact = 0
         # For each column: its extremes, and for an event the shortest game in which it came about.
         self.lowest, self.highest, self.first_seen = (whole_numbers(self.width) for _ in range(3))
         for column in range(self.width):
             self.lowest[column], self.highest[column], self.first_seen[column] = NEVER, -NEVER, NO_NODE
         self.conditions = sum(column.sort == CONDITION for column in columns)
-        self.pairs = 1
+        self.listed_in, self.focus, self.observed, self.times = whole_numbers(TIERS), -1, 0, 0
+        self.rare, self.drift, self.both, self.signs, self.cap = 300, 40, 1, 1, 4
+
+    def list_here(self) -> int:
+        count = self.count_steps()
+        if self.asked[self.height] >= 0:
+            self.note_value(self.asked[self.height], count)
+        return count
+
+    def try_step(self, here: int, choice: int, count: int) -> int:
+        goes_on = self.advance(here, choice, count)
+        if goes_on:
+            self.observe()
+        return goes_on
+
+    def fresh_start(self) -> int:
+        """Gives a root: in a game of chance, that of the next seed."""
+        if not self.has_chance or self.nodes >= MOST_NODES:
+            return 0
+        self.seed += 1
+        return self.add_node(NO_NODE, self.seed, 0)
 
     def observe(self) -> None:
         """Notes the facts of the last step."""
         row = self.height * self.width
+        rarest = 0
+        least = NEVER
         step = 0
         signs = 0
         self.rarest = NEVER
-        for column in range(self.seats, self.seats + self.conditions):
-            signs = signs * 3 + min(1, max(-1, self.rows[row + column])) & (1 << 60) - 1
+        self.observed += 1
         for column in range(self.seats, self.width):
             sort = self.sort[column]
             value = self.rows[row + column]
-            change = value if sort == EVENT else value + 1 if sort == PLACE else value - self.rows[row - self.width + column]
+            change = value if sort == EVENT else value - self.rows[row - self.width + column]
+            if sort == CONDITION:
+                signs = signs * 3 + min(1, max(-1, value))
             if change:
                 fact = self.note_value(column, value)
-                if sort == AMOUNT or sort == CONDITION:
-                    self.note((self.rough(change) << 10 | column) << 2 | CHANGE)
-                    self.note(((fact << 12 ^ self.rough(change)) << 10 | column) << 2 | PAIR)
                 if sort == EVENT:
-                    step = step * 31 + column & (1 << 50) - 1
+                    step = step * 31 + column
                     self.note_event(column)
-                if self.pairs and (sort == CONDITION or sort == EVENT):
-                    self.pair_with_conditions(fact)
-        self.note(step << 2 | SORT_OF_STEP)
-        self.note((signs * SCATTER + step) << 2 | SORT_OF_STEP)
-
-    def pair_with_conditions(self, fact: int) -> None:
-        row = self.height * self.width
-        for other in range(self.seats, self.seats + self.conditions):
-            self.note((((fact << 2) + min(1, max(-1, self.rows[row + other]))) << 10 | other) << 2 | PAIR)
+                elif sort != PLACE:
+                    if self.both:
+                        self.note(((fact << 12 ^ self.rough(change)) << 10 | column) << 2 | PAIR, 1)
+                    fact = (min(self.cap, max(-self.cap, change)) << 10 | column) << 2 | CHANGE
+                    self.note(fact, 0)
+                if sort != PLACE and self.times < least:
+                    least = self.times
+                    rarest = fact
+        self.note(step << 2 | SORT_OF_STEP, 0)
+        if self.signs:
+            self.note((signs * SCATTER + step) << 2 | SORT_OF_STEP, 1)
+        for column in range(self.width if least * self.rare < self.observed else 0):
+            if self.sort[column] != EVENT:
+                value = self.rows[row + column]
+                self.note(((rarest << 12 ^ (value if self.sort[column] == PLACE else self.rough(value))) << 10 | column) << 2 | PAIR, 2)
 
     def note_value(self, column: int, value: int) -> int:
         self.lowest[column] = min(self.lowest[column], max(value, -NEVER))
         self.highest[column] = max(self.highest[column], min(value, NEVER))
         fact = ((value if self.sort[column] == PLACE else self.rough(value)) << 10 | column) << 2 | VALUE
-        self.note(fact)
+        self.note(fact, self.sort[column] != EVENT)
         return fact
 
     def note_event(self, column: int) -> None:
@@ -83,29 +110,38 @@ class Archive(Walker):
         dropped = abs(value).bit_length() - 4
         return value >> dropped << dropped
 
-    def note(self, fact: int) -> None:
+    def note(self, fact: int, tier: int) -> None:
         entry = ((fact ^ fact >> 29) * SCATTER >> 64 - FACT_BITS & (1 << FACT_BITS) - 1) * ENTRY
-        times = self.table[entry + TIMES]
+        self.times = self.table[entry + TIMES]
         self.work += 3
-        self.rarest = min(self.rarest, times)
-        if (not times or self.height < self.table[entry + DEPTH]) and self.keep() != NO_NODE:
+        self.rarest = min(self.rarest, self.times)
+        if (not self.times or self.height < self.table[entry + DEPTH]) and self.keep() != NO_NODE:
             self.table[entry + NODE] = self.node_at[self.height]
             self.table[entry + DEPTH] = self.height
-            if not times:
-                self.entries[self.facts] = entry
+            if not self.times:
+                self.entries[tier << FACT_BITS | self.listed_in[tier]] = entry
+                self.listed_in[tier] += 1
+                self.table[entry + LATEST] = self.node_at[self.height]
                 self.facts += 1
                 self.work_at_last_fact = self.work
-        self.table[entry + TIMES] = times + (self.table[entry + DEPTH] > 0 or not self.height)
+        elif entry == self.focus and self.height <= 2 * self.table[entry + DEPTH] + self.drift and self.drift:
+            self.table[entry + LATEST] = max(0, self.keep())
+        self.table[entry + TIMES] = self.times + (self.table[entry + DEPTH] > 0 or not self.height)
 
-    def rare_node(self) -> int:
-        """Picks the game of a fact that has seldom been seen or gone on from, less its last steps perhaps."""
+    def rare_node(self, steps_back: int) -> int:
+        """Picks the game of a fact that has seldom been seen or gone on from, less its last steps."""
         best = NO_NODE
-        for _ in range(2 << self.game.below(4) if self.facts else 0):
-            entry = self.entries[self.game.below(self.facts)]
+        tier = self.game.below(TIERS)
+        for _ in range(2 << self.game.below(4) if self.listed_in[tier] else 0):
+            entry = self.entries[tier << FACT_BITS | self.game.below(self.listed_in[tier])]
             is_rarer = best == NO_NODE or self.table[entry + TIMES] < self.table[best + TIMES]
             if is_rarer and self.table[entry + DEPTH] < self.limit:
                 best = entry
         if best == NO_NODE:
             return NO_NODE
+        self.focus = best
         self.table[best + TIMES] += 1
-        return self.ancestor(self.table[best + NODE], self.table[best + DEPTH] - max(0, self.game.below(8) - 4))
+        node = self.table[best + LATEST]
+        if not self.drift or self.depth[node] >= self.limit or not self.game.below(4):
+            node = self.table[best + NODE]
+        return self.ancestor(node, self.depth[node] - steps_back)

@@ -10,6 +10,7 @@ so the rival plays whichever of its steps leads to the same state.
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from _rulespec.engines.native.gauges import PLACE
 from _rulespec.engines.native.probe import BROKEN, DIGESTS, SCORES, Probe
 from _rulespec.engines.simulator import OVER, SLOT_COUNT, whole_numbers
 
@@ -17,7 +18,7 @@ from _rulespec.engines.simulator import OVER, SLOT_COUNT, whole_numbers
 BREAKDOWN, OTHER_PLAY, OTHER_SCORES, OTHER_BOOKKEEPING, FIRST_INVARIANT = range(5)
 FAULTS = 60
 # The last slots are for states to be measured against.
-GOAL_SLOT, LONGEST = SLOT_COUNT - 1, SLOT_COUNT - 4
+GOAL_SLOT, LURE_SLOT, LONGEST = SLOT_COUNT - 1, SLOT_COUNT - 2, SLOT_COUNT - 32
 MOST_NODES = 1 << 23
 NO_NODE, NEVER, ANYBODY = -1, 1 << 30, -1
 # The sorts of column beside the gauges': how many steps a player last had, and how often an event came about.
@@ -32,6 +33,8 @@ class Column(NamedTuple):
     sort: int
     reading: int = 0
     seat: int = ANYBODY
+    claim: int = 0
+    lean: int = 0
 
 
 class Costs(NamedTuple):
@@ -46,9 +49,9 @@ class Walker:
     def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
         self.game, self.rival, self.has_rival = game, rival or game, rival is not None
         self.width, self.seats = len(columns), sum(column.sort == MOBILITY for column in columns)
-        self.sort, self.reading, self.seat = (whole_numbers(self.width) for _ in range(3))
+        self.sort, self.reading, self.seat, self.claim, self.lean = (whole_numbers(self.width) for _ in Column._fields)
         for index, column in enumerate(columns):
-            self.sort[index], self.reading[index], self.seat[index] = column
+            self.sort[index], self.reading[index], self.seat[index], self.claim[index], self.lean[index] = column
         self.play_cost, self.listing_cost, self.listed_cost = costs
         self.work = self.plays = self.lists = self.listed = self.games = self.nodes = 0
         # A root's step is its seed.
@@ -61,6 +64,8 @@ class Walker:
             self.found_at[fault] = NEVER
         # Each of the first two has a bit for each fault. No game goes on past the `limit`.
         self.heeded, self.news, self.limit = (1 << FAULTS) - 1, 0, LONGEST
+        # The fault whose game is being shortened, and the fewest steps in which it has shown since that was reset.
+        self.wanted, self.earliest = -1, NEVER
 
     def begin(self, seed: int) -> int:
         """Starts a line, and tells whether it can go on."""
@@ -140,8 +145,9 @@ class Walker:
             if here and (column < self.seats or (self.seat[column] >= 0 and self.seat[column] != mover)):
                 self.rows[row + column] = self.rows[row - self.width + column]
             elif column >= self.seats:
-                is_rivals = reading >= RIVALS
-                self.rows[row + column] = self.rival.readings[reading - RIVALS] if is_rivals else self.game.readings[reading]
+                value = self.rival.readings[reading - RIVALS] if reading >= RIVALS else self.game.readings[reading]
+                is_unmoved = here and value < 0 and self.sort[column] == PLACE
+                self.rows[row + column] = self.rows[row - self.width + column] if is_unmoved else value
         if self.has_rival:
             if self.game.readings[DIGESTS + 1] != self.rival.readings[DIGESTS + 1]:
                 self.fail(OTHER_BOOKKEEPING)
@@ -155,6 +161,8 @@ class Walker:
 
     def fail(self, fault: int) -> int:
         """Notes a fault at the end of the line. A game as short as the best replaces it, so that shrinking drifts."""
+        if fault == self.wanted:
+            self.earliest = min(self.earliest, self.height)
         if self.heeded >> fault & 1 and self.height <= self.found_at[fault] and self.keep() != NO_NODE:
             self.news |= (self.height < self.found_at[fault]) << fault
             self.witness[fault] = self.node_at[self.height]
