@@ -1,6 +1,7 @@
 import argparse
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ class Outcome(NamedTuple):
     failures: list[dict[str, Any]]
     summary: dict[str, Any]
     is_partial: bool = False
+    warnings: Sequence[dict[str, Any]] = ()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,7 +64,9 @@ def _run_once(arguments: argparse.Namespace, watcher: Watcher) -> int:
             break
     failures = [failure for outcome in outcomes for failure in outcome.failures]
     if arguments.json:
-        common.print_json({"ok": not failures, "failures": failures, "games": [each.summary for each in outcomes]})
+        warnings = [warning for outcome in outcomes for warning in outcome.warnings]
+        games = [outcome.summary for outcome in outcomes]
+        common.print_json({"ok": not failures, "failures": failures, "warnings": warnings, "games": games})
     return INTERRUPTED if outcomes[-1].is_partial else 1 if failures else 0
 
 
@@ -86,7 +90,7 @@ def _test(rules: Rules, arguments: argparse.Namespace) -> Outcome:
     if report.interrupted:
         common.note(common.SO_FAR)
     text, summary = reports.report_text(report), reports.summary_json(report)
-    return Outcome(text, list(reports.failures_json(report)), summary, report.interrupted)
+    return Outcome(text, list(reports.failures_json(report)), summary, report.interrupted, [*reports.warnings_json(report)])
 
 
 def _mutate(rules: Rules, arguments: argparse.Namespace) -> Outcome:

@@ -98,6 +98,19 @@ def first_breach(events: list[Event]) -> Breach | None:
     return breach
 
 
+def deciding_case(invariant: Invariant, seat: int, now: Position, began: Position) -> int | None:
+    """Finds the one case by which an invariant holds, if there is only one."""
+
+    def holds(case: code.Function) -> bool:
+        try:
+            return bool(now.rules.engine.evaluate(case, (*now.data, *began.data), seat))
+        except RulesError:
+            return False
+
+    held = [number for number, case in enumerate(invariant.cases) if holds(case)]
+    return held[0] if len(held) == 1 else None
+
+
 def breach_of(invariant: Invariant, seat: int, now: Position, began: Position) -> Breach | None:
     """Checks an invariant for a turn that began there. Raises RulesError if it cannot be worked out."""
     events: list[Event] = []

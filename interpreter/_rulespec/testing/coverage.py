@@ -1,12 +1,21 @@
-"""The moves, ends and branches that never ran."""
+"""What a pass is worth: the rules that never ran, the cases that never arose, and the options that were hardly tried."""
+
+import itertools
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from _rulespec.engines.plain.metered import branches_of
+from _rulespec.model import Options
+from _rulespec.testing.oracle import Oracle
+from _rulespec.testing.search.findings import Findings
 from _rulespec.testing.search.options import Editions
 from rulespec.diagnostics import Span
+from rulespec.program.game import Invariant, OptionValue
 
 SORTS = ("move", "end", "branch")
+# A value was hardly tried if it had fewer games than this. Of a wide range, only the first values are looked at.
+ENOUGH_GAMES, MOST_VALUES = 20, 1000
 
 
 @attrs.frozen
@@ -17,7 +26,47 @@ class Site:
     ran: bool
 
 
-def coverage(editions: Editions) -> list[Site]:
+@attrs.frozen
+class Undecided:
+    """A case of an invariant that was never the one to make it hold. With no `case`, it was never checked at all."""
+
+    invariant: Invariant
+    case: Span | None
+
+
+@attrs.frozen
+class Worth:
+    """It `is_exhaustive` if every game was tried, with every choice of options."""
+
+    sites: list[Site]
+    undecided: list[Undecided]
+    hardly_tried: dict[str, list[OptionValue]]
+    is_exhaustive: bool
+
+
+def worth_of(oracle: Oracle, findings: Findings, exhausted: Sequence[Options]) -> Worth:
+    space = oracle.space
+    whole = {each for options in exhausted for each in {**space.defaults, **options}.items()}
+    hardly_tried = {
+        name: [
+            value
+            for value in itertools.islice(values, MOST_VALUES)
+            if findings.games_with[name, value] < ENOUGH_GAMES and (name, value) not in whole
+        ]
+        for name, values in space.values.items()
+    }
+    scant = {name: values for name, values in hardly_tried.items() if values}
+    return Worth(_sites(oracle.editions), [*_undecided(oracle.editions)], scant, len(exhausted) == space.size)
+
+
+def _undecided(editions: Editions) -> Iterator[Undecided]:
+    for index, invariant in enumerate(editions.rules.program.invariants):
+        for number, case in enumerate(invariant.cases):
+            if (index, number) not in editions.footprints.cases:
+                yield Undecided(invariant, case.span if invariant.cases[1:] else None)
+
+
+def _sites(editions: Editions) -> list[Site]:
     """Lists the sites of every choice of options that was compiled. A branch that the options decide is none."""
     program, seen = editions.rules.program, editions.footprints
     sites = [Site("move", move.span, f"move {move.name}", move.name in seen.moves) for move in program.moves]

@@ -14,6 +14,7 @@ from _rulespec.model.sandbox import Sandbox
 from _rulespec.testing.search.options import Editions
 from _rulespec.testing.search.tree import Case
 from rulespec import errors
+from rulespec.compiler import read_spec
 from rulespec.diagnostics import Diagnostic, Span, listed, shortened
 from rulespec.errors import PositionError, RulesError, RulespecError, mistake
 from rulespec.program.game import Example
@@ -46,6 +47,16 @@ def run_examples(editions: Editions) -> Iterator[FailedExample | Case]:
             yield run.failure() or Case(example.options, example.seed, run.last_real.history)
         except RulesError as error:
             yield FailedExample(example, error.diagnostics[0], {}, None)
+
+
+def inherited_games(rules: Rules) -> Iterator[Case]:
+    """Yields the games in the examples of a variant's ancestors. They go where the authors knew that rules matter."""
+    spec = rules.spec
+    with suppress(RulesError):
+        while spec.parent:
+            spec = read_spec(spec.parent)
+            results = run_examples(Editions(Rules(spec, {}), Meter())) if spec.examples else ()
+            yield from (result for result in results if isinstance(result, Case) and result.steps)
 
 
 def illustrated_examples(rules: Rules) -> Iterator[tuple[Example, list[tuple[str, Position]], bool]]:

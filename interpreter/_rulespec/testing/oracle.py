@@ -1,14 +1,14 @@
 """Plays one set of rules, and checks the file's invariants and the laws at each step."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 
 from _rulespec.engines.plain.metered import Meter
 from _rulespec.model import Options, Position, Rules, Step
-from _rulespec.model.events import TurnEnd, breach_of, with_turn_ends
+from _rulespec.model.events import TurnEnd, breach_of, deciding_case, with_turn_ends
 from _rulespec.testing.laws import endings, round_trips, secrets
 from _rulespec.testing.search.effort import SECOND
 from _rulespec.testing.search.options import Editions, OptionSpace
-from _rulespec.testing.search.tree import Arena, Case, Fault, TreeNode
+from _rulespec.testing.search.tree import Arena, Case, Fault, Side, TreeNode
 from rulespec.diagnostics import Diagnostic
 from rulespec.errors import RulesError
 from rulespec.program.game import Invariant
@@ -56,19 +56,32 @@ class Oracle(Arena):
             onward.faults += tuple(self._on_arrival(onward, began))
 
     def turn_ended(self, node: TreeNode, end: TurnEnd, began: Position) -> None:
-        for invariant in node.rules.program.invariants:
-            if end.move in invariant.moves and (fault := _breach(invariant, end.seat, end.position, began)):
+        for index, invariant in enumerate(node.rules.program.invariants):
+            if end.move in invariant.moves and (fault := self._check(index, end.seat, end.position, began)):
                 node.faults += (fault,)
 
     def _on_arrival(self, node: TreeNode, began: Position) -> Iterator[Fault]:
-        for invariant in node.rules.program.invariants if node.over else ():
+        for index, invariant in enumerate(node.rules.program.invariants if node.over else ()):
             seats = range(len(node.rules.players) if invariant.at_end else 0)
-            if fault := next(filter(None, (_breach(invariant, me, node.position, began) for me in seats)), None):
+            if fault := next(filter(None, (self._check(index, me, node.position, began) for me in seats)), None):
                 yield fault
         if self.wanted is endings.REPETITION and endings.first_visit(node):
             yield endings.REPETITION
         elif self.wanted and self.wanted.kind == "law" and (fault := self._broken_law(str(self.wanted.name), node)):
             yield fault
+
+    def _check(self, index: int, me: int, now: Position, began: Position) -> Fault | None:
+        invariant, seen = now.rules.program.invariants[index], self.editions.footprints.cases
+        is_open = not self.wanted and any((index, number) not in seen for number in range(len(invariant.cases)))
+        if is_open and (number := deciding_case(invariant, me, now, began)) is not None:
+            seen.add((index, number))
+        return _breach(invariant, me, now, began)
+
+    def sides(self, root: TreeNode) -> list[Side]:
+        return [Side(root.rules)]
+
+    def lacks(self, event: Hashable) -> bool:
+        return event not in self.editions.footprints
 
     def _broken_law(self, name: str, node: TreeNode) -> Fault | None:
         return self._traps.trap_at(node) if name == endings.NAME else round_trips.broken_round_trip(name, node)

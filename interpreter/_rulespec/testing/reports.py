@@ -8,16 +8,18 @@ from typing import Any
 
 from _rulespec import shell
 from _rulespec.model import Position
-from _rulespec.model.rules import settings
+from _rulespec.model.rules import settings, written
 from _rulespec.model.scene import referee_scene
+from _rulespec.model.tracing import trace_lines
 from _rulespec.render import plain_text
 from _rulespec.render.columns import aligned
-from _rulespec.testing.coverage import SORTS
+from _rulespec.testing.coverage import SORTS, Undecided
 from _rulespec.testing.examples import FailedExample
 from _rulespec.testing.laws.endings import first_visit
 from _rulespec.testing.runner import Failure, Report
 from _rulespec.testing.search.tree import NO_GAME, Case, TreeNode
 from rulespec.diagnostics import Diagnostic, Span, counted, listed, printable, shortened
+from rulespec.program.game import OptionValue
 
 STEPS_IN_A_LINE = 12
 MOST_SITES = 25
@@ -31,7 +33,12 @@ def report_text(report: Report) -> str:
         failures = list(alike)
         blocks += [explained(failure.fault.diagnostic, failure.fault.facts) for failure in failures]
         blocks += _counterexample(failures[0])
-    blocks += [_notes(report), _coverage(report), [_summary(report)]]
+    for warning in report.warnings:
+        from _rulespec.testing.unplayed import unplayed_text
+
+        blocks += unplayed_text(warning)
+    # A search stops at a failure, so what it had not come to says nothing.
+    blocks += [_notes(report), [*_coverage(report), *_doubts(report)] if report.ok else [], [_summary(report)]]
     return paragraphs(blocks)
 
 
@@ -82,6 +89,8 @@ def _counterexample(failure: Failure) -> list[list[str]]:
     verb = "It still fails" if failure.is_remembered else "It fails"
     blocks = [steps_taken(node, verb, failure.is_shortest)]
     blocks.append(plain_text.indented(plain_text.side_by_side(_panels(node, failure.fault.kind == "invariant"))))
+    if node.parent and failure.fault.kind in ("invariant", "error") and not failure.fault.in_steps:
+        blocks.append(trace_lines(node.parent.position, node.parent.steps()[node.step]))
     blocks.append(["To keep it as an example, paste this into the rule file:"])
     blocks.append(_example_block(failure, node.case()))
     if failure.record:
@@ -141,14 +150,41 @@ def _notes(report: Report) -> list[str]:
 def _coverage(report: Report) -> list[str]:
     counts = []
     for sort in SORTS:
-        if sites := [site for site in report.coverage if site.sort == sort]:
+        if sites := [site for site in report.worth.sites if site.sort == sort]:
             noun = sort if len(sites) == 1 else "branches" if sort == "branch" else f"{sort}s"
             counts.append(f"{sum(site.ran for site in sites)} of {len(sites)} {noun}")
-    missed = [site for site in report.coverage if not site.ran]
+    missed = [site for site in report.worth.sites if not site.ran]
     lines = aligned(("", place(site.span), shortened(site.description, 80)) for site in missed)
     if len(lines) > MOST_SITES:
         lines[MOST_SITES:] = [f"  and {len(lines) - MOST_SITES} more, which --json lists"]
     return [f"Ran {listed(counts)}.{' Never ran:' if missed else ''}", *lines] if counts else []
+
+
+def _doubts(report: Report) -> list[str]:
+    """Says where a pass shows little."""
+    worth, lines = report.worth, []
+    if worth.undecided:
+        rows = [("", place(each.case or each.invariant.span), _never_decided(each)) for each in worth.undecided]
+        lines += ["Never put to the test:", *aligned(rows[:MOST_SITES])]
+    if worth.hardly_tried:
+        scant = "; ".join(f"{name} = {_runs(values)}" for name, values in worth.hardly_tried.items())
+        lines.append(f"Hardly tried: {shortened(scant, 300)}. To test one, use --set.")
+    return lines
+
+
+def _never_decided(undecided: Undecided) -> str:
+    name, case = undecided.invariant.name, undecided.case
+    if not case:
+        return f"`{name}` was never checked"
+    return f"`{name}` never came down to `{shortened(' '.join(case.text.split()), 80)}`"
+
+
+def _runs(values: list[OptionValue]) -> str:
+    """Writes values as a rule file would, with each run of numbers as a range."""
+    if any(type(value) is not int for value in values):
+        return ", ".join(map(written, values))
+    runs = (list(run) for _, run in itertools.groupby(enumerate(values), lambda pair: int(pair[1]) - pair[0]))
+    return ", ".join(f"{run[0][1]}..{run[-1][1]}" if run[1:] else str(run[0][1]) for run in runs)
 
 
 def _summary(report: Report) -> str:
@@ -156,7 +192,10 @@ def _summary(report: Report) -> str:
     choices = f", {report.option_choices} choices of options" if report.option_choices > 1 else ""
     unfinished = f", {report.unfinished:,} unfinished" if report.unfinished else ""
     games = f"{counted(report.games, 'game')} ({counted(report.steps, 'step')}{choices}{unfinished})"
-    games += f" and {report.native_games:,} more in machine code" if report.native_games else ""
+    if report.worth.is_exhaustive:
+        games += ", and every other game in machine code"
+    elif report.native_games or report.guided_games:
+        games += f", and in machine code {report.native_games:,} random games and {report.guided_games:,} guided tries"
     checked = f"{counted(len(program.examples), 'example')}, {counted(len(program.invariants), 'invariant')}"
     return f"{report.rules.title}: {counted(failures, 'failure') if failures else 'ok'}. {checked}, {games}."
 
@@ -189,8 +228,22 @@ def summary_json(report: Report) -> Fields:
         cycle = {"options": last.rules.options, "seed": last.start.seed, "steps": list(lead), "cycle": list(steps)}
     never_ran = [
         {"kind": site.sort, "file": site.span.source.name, "line": site.span.line, "text": site.description}
-        for site in report.coverage
+        for site in report.worth.sites
         if not site.ran
     ]
     played = {"played": report.games, "played_natively": report.native_games, "unfinished": report.unfinished}
-    return {"game": report.rules.name, "ok": report.ok, **played, "repetition": cycle, "never_ran": never_ran}
+    played["guided"] = report.guided_games
+    undecided = [
+        {"name": each.invariant.name, "file": span.source.name, "line": span.line, "case": each.case and span.text}
+        for each in report.worth.undecided
+        for span in [each.case or each.invariant.span]
+    ]
+    worth = {"never_ran": never_ran, "undecided": undecided, "hardly_tried": report.worth.hardly_tried}
+    return {"game": report.rules.name, "ok": report.ok, **played, "repetition": cycle, **worth}
+
+
+def warnings_json(report: Report) -> Iterator[Fields]:
+    for warning in report.warnings:
+        from _rulespec.testing.unplayed import unplayed_json
+
+        yield unplayed_json(warning)

@@ -1,26 +1,32 @@
 """Tests a game: its examples, its invariants and the laws."""
 
+import functools
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import attrs
 
 from _rulespec.engines.choice import PLAIN, EngineChoice
-from _rulespec.model import Rules
-from _rulespec.testing.coverage import Site, coverage
-from _rulespec.testing.examples import FailedExample, run_examples
+from _rulespec.model import Position, Rules
+from _rulespec.testing.coverage import Worth, worth_of
+from _rulespec.testing.examples import FailedExample, inherited_games, run_examples
 from _rulespec.testing.failure_store import FailureStore
 from _rulespec.testing.laws import endings
 from _rulespec.testing.oracle import Oracle
-from _rulespec.testing.search import shrinker
 from _rulespec.testing.search.effort import SECOND
-from _rulespec.testing.search.fuzzer import EFFORT, MOST_GAMES, SHARE_AFTER_A_FAULT, Fuzzer
-from _rulespec.testing.search.native_fuzzer import NativeFuzzer, is_worth_compiling
+from _rulespec.testing.search.fuzzer import Fuzzer
+from _rulespec.testing.search.searching import FEW_GAMES, Search
 from _rulespec.testing.search.policies import Policies
 from _rulespec.testing.search.shrinker import Shrunk, shrink
 from _rulespec.testing.search.tree import Case, Fault, TreeNode
 from rulespec import limits
 
-REPETITION_EFFORT = SECOND // 2
+if TYPE_CHECKING:
+    from _rulespec.testing.unplayed import Unplayed
+
+LAWS_EFFORT, REPETITION_EFFORT = SECOND, SECOND // 4
+# A run of fewer games than this is meant to be quick, and makes up no positions.
+FEWEST_FOR_POSITIONS = 100
 LAST_CHANCES = ((Policies.eager, 2 * SECOND), (Policies.new_positions, SECOND), (Policies.uniform, 4 * SECOND))
 
 
@@ -42,13 +48,15 @@ class Report:
     rules: Rules
     failed_examples: list[FailedExample]
     failures: list[Failure]
+    warnings: list["Unplayed"]
     games: int
     native_games: int
+    guided_games: int
     unfinished: int
     steps: int
     option_choices: int
     repetition: TreeNode | None
-    coverage: list[Site]
+    worth: Worth
     stopped_by_clock: bool
     interrupted: bool
 
@@ -59,27 +67,26 @@ class Report:
 
 def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN) -> Report:
     """Tests rules, keeping the options that they were loaded with. Without `games`, it does a fixed amount of work."""
-    oracle, store = Oracle(rules), FailureStore(rules)
-    fuzzer, recalled = Fuzzer(oracle, seed), store.recall()
-    for case in recalled:
-        fuzzer.try_case(case)
-    remembered = set(fuzzer.found)
-    failed_examples = []
-    for result in run_examples(oracle.editions):
-        if isinstance(result, Case):
-            fuzzer.try_case(result)
-        else:
-            failed_examples.append(result)
-    native = NativeFuzzer(fuzzer, rules)
-    is_endless = interrupted = False
-    try:
-        _search(fuzzer, native, choice, games, bool(failed_examples))
-        is_endless = not fuzzer.found and not oracle.editions.footprints.ends and _is_endless(fuzzer)
-    except KeyboardInterrupt:
-        interrupted = True
-    sites = coverage(oracle.editions)
-
-    shrunk = _shrink_all(list(fuzzer.found.values()))
+    oracle, store, warnings = Oracle(rules), FailureStore(rules), list["Unplayed"]()
+    recalled, results = store.recall(), list(run_examples(oracle.editions))
+    failed_examples = [result for result in results if isinstance(result, FailedExample)]
+    with Search(oracle, games, seed, choice) as search:
+        fuzzer = search.fuzzer
+        search.try_cases(recalled)
+        remembered = set(search.found)
+        search.try_cases(result for result in results if isinstance(result, Case))
+        is_endless = interrupted = False
+        try:
+            if failed_examples:
+                fuzzer.glance() if games is None else fuzzer.run(games)
+            else:
+                meanwhile = functools.partial(_check_laws, oracle, fuzzer, games)
+                search.run(lambda: inherited_games(rules), meanwhile, lambda: _lures(oracle, warnings, games, seed))
+            is_endless = not search.found and not oracle.editions.footprints.ends and _is_endless(fuzzer)
+        except KeyboardInterrupt:
+            interrupted = True
+        worth = worth_of(oracle, fuzzer, search.exhausted)
+        shrunk = _shrink_all(search)
     untried = [case for case in recalled if not oracle.space.admits(case.options)]
     store.remember([each.node.case() for each in shrunk] + untried)
     failures = [
@@ -88,34 +95,43 @@ def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: Engin
     ]
     if is_endless:
         failures.append(Failure(endings.never_ends(rules), None))
-    if native.disagreement:
-        failures.append(Failure(native.disagreement, None))
+    campaign = search.campaign
+    if campaign and campaign.disagreement:
+        failures.append(Failure(campaign.disagreement, None))
     repetition = fuzzer.repetition if not failures else None
     return Report(
         rules=rules,
         failed_examples=failed_examples,
         failures=failures,
+        warnings=[warning for warning in warnings if warning.fault.key not in search.found],
         games=fuzzer.games,
-        native_games=native.games,
+        native_games=campaign.whole_games if campaign else 0,
+        guided_games=campaign.guided_games if campaign else 0,
         unfinished=fuzzer.games - fuzzer.finished,
         steps=fuzzer.steps,
         option_choices=len(fuzzer.options_tried),
         repetition=repetition and shrink(endings.REPETITION, repetition, REPETITION_EFFORT).node,
-        coverage=sites,
+        worth=worth,
         stopped_by_clock=oracle.meter.stopped_by_clock,
         interrupted=interrupted,
     )
 
 
-def _search(fuzzer: Fuzzer, native: NativeFuzzer, choice: EngineChoice, games: int | None, has_failed: bool) -> None:
-    effort = EFFORT * (SHARE_AFTER_A_FAULT if has_failed and not fuzzer.found else 1)
-    is_native = is_worth_compiling(choice, games)
-    is_shared_out = is_native and games is not None and games > MOST_GAMES
-    fuzzer.run(None if is_shared_out else games, effort)
-    if is_native and not (fuzzer.found or has_failed):
-        rest = games - fuzzer.games if games and is_shared_out else games
-        if not native.run(choice, rest) and is_shared_out:
-            fuzzer.run(games)
+def _check_laws(oracle: Oracle, fuzzer: Fuzzer, games: int | None) -> None:
+    if games is None or games > FEW_GAMES:
+        from _rulespec.testing.laws import drawn_games
+
+        for node in drawn_games.check_laws(oracle, fuzzer.seed, LAWS_EFFORT, fuzzer.count):
+            fuzzer.note(node)
+
+
+def _lures(oracle: Oracle, warnings: list["Unplayed"], games: int | None, seed: int) -> list[Position]:
+    """Adds a warning for each made-up position that shows a fault, and gives those positions to aim at."""
+    if games is None or games >= FEWEST_FOR_POSITIONS:
+        from _rulespec.testing import unplayed
+
+        warnings += unplayed.unplayed(oracle, seed, unplayed.EFFORT * min(1, (games or FEW_GAMES) / 1000))
+    return [warning.position for warning in warnings]
 
 
 def _is_endless(fuzzer: Fuzzer) -> bool:
@@ -129,16 +145,16 @@ def _is_endless(fuzzer: Fuzzer) -> bool:
     return reached_the_limit
 
 
-def _shrink_all(found: list[tuple[Fault, TreeNode]]) -> list[Shrunk]:
+def _shrink_all(search: Search) -> list[Shrunk]:
     """Shrinks each fault, with a share of the effort. A game shrunk for one fault may show another too."""
-    shrunk: list[Shrunk] = []
+    found, shrunk = list(search.found.values()), list[Shrunk]()
     for number, (fault, node) in enumerate(sorted(found, key=lambda pair: pair[1].depth)):
         twin = next((each for each in shrunk if any(other.key == fault.key for other in each.node.faults)), None)
         if twin:
             shrunk.append(Shrunk(next(f for f in twin.node.faults if f.key == fault.key), twin.node, False))
         else:
             share = 1 if len(found) == 1 else 0.7 if number == 0 else 0.6 / (len(found) - 1)
-            shrunk.append(shrink(fault, node, shrinker.EFFORT * share))
+            shrunk.append(search.shrunk(fault, node, share))
     return sorted(shrunk, key=lambda each: each.node.depth)
 
 

@@ -46,13 +46,12 @@ def unplayed(oracle: Oracle, seed: int = 0, effort: float = EFFORT) -> list[Unpl
 def _leaving_no_footprints(oracle: Oracle) -> Iterator[None]:
     """A rule that runs only in a made-up position has still not run in a game."""
     prints = oracle.editions.footprints
-    moves, ends, branches = prints.moves.copy(), prints.ends.copy(), prints.branches.copy()
+    kept = [(now, now.copy()) for now in attrs.astuple(prints, recurse=False)]
     try:
         yield
     finally:
-        prints.moves &= moves
-        prints.ends &= ends
-        prints.branches &= branches
+        for now, before in kept:
+            now &= before
 
 
 class _Probes:

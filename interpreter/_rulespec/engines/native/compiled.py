@@ -37,12 +37,12 @@ class Compiled:
     `job` names a module of `jobs`, and the flags go to its `write`. `size` is counted as LARGEST_JOB is.
     """
 
-    def __init__(self, program: Program, job: str, **flags: object) -> None:
+    def __init__(self, program: Program, job: str, is_hasty: bool = False, **flags: object) -> None:
         machine = this_machine()
 
         def make() -> bytes:
             text, words, size = write_job(program, job, flags, machine.has_bit_deposit())
-            return _HEADER.pack(words, size) + bytes(machine.compile_object(text))
+            return _HEADER.pack(words, size) + bytes(machine.compile_object(text, is_hasty))
 
         options = [(name, field.default) for name, field in program.options.items()]
         body = cached((program.fingerprint, options, job, sorted(flags.items())), make)

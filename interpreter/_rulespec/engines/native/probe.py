@@ -2,7 +2,8 @@
 
 from collections.abc import Hashable
 
-from _rulespec.engines.native import exchange, workspace
+from _rulespec.engines.candidates import Candidate
+from _rulespec.engines.native import workspace
 from _rulespec.engines.native.compiled import Compiled
 from _rulespec.engines.native.gauges import ME, gauges_of, sorts_of_piece
 from _rulespec.engines.native.layout import Layout
@@ -44,7 +45,9 @@ class ProbedRules:
     """Rules compiled for probing. With slots to be `compared`, their invariants are left out."""
 
     def __init__(self, program: Program, compared: Compared | None = None) -> None:
-        self.compiled, self.layout = Compiled(program, "probe", compared=compared), Layout(program)
+        # A search compiles many choices of options, and spends most of each step outside this code.
+        self.compiled, self.layout = Compiled(program, "probe", is_hasty=True, compared=compared), Layout(program)
+        self.tries_steps = any(node.refusable for node in program.graph.nodes)
         self.instruments = Instruments(self.layout, compared is None)
 
 
@@ -61,6 +64,15 @@ class Probe(NumberedGame):
     def put(self, slot: int, data: Data) -> None:
         """Puts a state in a slot, to be measured against and not to be played from."""
         self.space.write(self._place(slot), self._layout.pack(data))
+
+    def holds(self, slot: int, data: Data) -> bool:
+        size = self.program.components.size
+        return self.data(slot)[:size] == data[:size]
+
+    def place_among(self, slot: int, count: int, candidate: Candidate) -> int | None:
+        """Finds a step among that many which were listed from the slot."""
+        meant = self._choices(candidate)
+        return next((at for at in range(count) if self._choices(self.candidate(slot, self.steps[at])) == meant), None)
 
     def stop(self) -> None:
         self.space.words[workspace.STOP] = 1

@@ -26,11 +26,15 @@ class Meter:
 
 @attrs.define
 class Footprints:
-    """What has run. A branch is its span, and which way it went."""
+    """What has run. A branch is its span, and which way it went. A case is its invariant's index, and its own."""
 
     moves: set[str] = attrs.Factory(set)
     ends: set[int] = attrs.Factory(set)
     branches: set[tuple[Span, bool]] = attrs.Factory(set)
+    cases: set[tuple[int, int]] = attrs.Factory(set)
+
+    def __contains__(self, event: object) -> bool:
+        return any(event in kept for kept in (self.moves, self.ends, self.branches, self.cases))
 
 
 class MeteredEngine(PlainEngine):

@@ -7,7 +7,7 @@ from _rulespec.engines.plain.metered import Meter
 from _rulespec.model import Options, Position, Rules, Step
 from _rulespec.model.state_diff import KINDS, PLAY, StateDiff
 from _rulespec.testing.search.options import Editions, OptionSpace
-from _rulespec.testing.search.tree import Arena, Case, Fault, TreeNode
+from _rulespec.testing.search.tree import Arena, Case, Fault, Side, TreeNode
 from rulespec.diagnostics import Diagnostic, listed
 from rulespec.errors import RulesError
 
@@ -118,6 +118,10 @@ class Comparison(Arena):
                 node = self.replay(self.overlooked.pop(kind).case())
                 return node.faults[0], node
         return None
+
+    def sides(self, root: TreeNode) -> list[Side]:
+        both = root.rules, self.new.get(root.start.options)
+        return [Side(rules, slots) for rules, slots in zip(both, self._diff(*both).alike_slots(), strict=True)]
 
     def key(self, node: TreeNode) -> Hashable:
         return node.position.key(), node.beside and node.beside.key()

@@ -8,16 +8,19 @@ from _rulespec.engines.choice import PLAIN, EngineChoice
 from _rulespec.model import Rules
 from _rulespec.model.state_diff import BOOKKEEPING, PLAY
 from _rulespec.testing.diff.comparison import Comparison, adds_a_step
-from _rulespec.testing.diff.samples import Sample, is_worth_compiling, sample
-from _rulespec.testing.examples import FailedExample, failed_examples, run_examples
-from _rulespec.testing.search.effort import SECOND
-from _rulespec.testing.search.fuzzer import EFFORT, MOST_GAMES, Fuzzer
-from _rulespec.testing.search.shrinker import Shrunk, shrink
+from _rulespec.testing.diff.samples import Sample, sample
+from _rulespec.testing.examples import FailedExample, failed_examples, inherited_games, run_examples
+from _rulespec.testing.proof.sameness import same_everywhere
+from _rulespec.testing.search import searching
+from _rulespec.testing.search.options import FEW_CHOICES
+from _rulespec.testing.search.searching import FEW_GAMES
+from _rulespec.testing.search.shrinker import Shrunk
 from _rulespec.testing.search.tree import Case
 from rulespec.errors import RulesError
 from rulespec.syntax import tree
 
-SHRINKING_EFFORT = 4 * SECOND
+SHRINKING_SHARE = 0.5
+MOST_STATES, STATES_FOR_A_GAME = 60_000, 20
 # The share of the work that goes to asking whether added steps are all that has changed.
 SECOND_LOOK = 0.25
 
@@ -30,6 +33,8 @@ class Search:
     games: int
     steps: int
     stopped_by_clock: bool
+    # Whether machine code could try every game; None if it was not used.
+    seems_small: bool | None
 
 
 @attrs.frozen
@@ -52,29 +57,44 @@ class Differences:
 def compare(
     old: Rules, new: Rules, games: int | None = None, seed: int = 0, choice: EngineChoice = PLAIN
 ) -> Differences:
-    searched = None if is_worth_compiling(choice, games) and (games or 0) > MOST_GAMES else games
-    search, second = _search(Comparison(old, new, [PLAY]), searched, seed), None
+    comparison, second = Comparison(old, new, [PLAY]), None
+    search = _search(comparison, games, seed, choice)
     if search.shortest and adds_a_step(search.shortest.node):
-        second = _search(Comparison(old, new, [PLAY], shuns_new_steps=True), searched, seed, SECOND_LOOK)
+        few = games and max(1, int(min(games, FEW_GAMES) * SECOND_LOOK))
+        second = _search(Comparison(old, new, [PLAY], shuns_new_steps=True), few, seed, PLAIN, SECOND_LOOK)
     broken = list(_broken_examples(old, new))
     differ = search.shortest or broken
     samples = (sample(old, games, seed, choice), sample(new, games, seed, choice)) if differ else None
-    return Differences(old, new, search, second, broken, samples)
+    return Differences(old, new, search, second, broken, samples, proved=not differ and _is_proved(comparison, search))
 
 
-def _search(comparison: Comparison, games: int | None, seed: int, share: float = 1) -> Search:
-    fuzzer = Fuzzer(comparison, seed)
-    for editions in (comparison.old, comparison.new):
-        for result in run_examples(editions):
-            if isinstance(result, Case):
-                fuzzer.try_case(result)
-    fuzzer.run(games and max(1, int(games * share)), EFFORT * share)
-    if comparison.shuns_new_steps:
-        # What offers a new step is often a var, and that the two differ is known already.
-        comparison.overlooked.pop(BOOKKEEPING, None)
-    found = next(iter(fuzzer.found.values()), None) or comparison.heed_overlooked()
-    shortest = shrink(*found, SHRINKING_EFFORT * share) if found else None
-    return Search(shortest, fuzzer.games, fuzzer.steps, comparison.meter.stopped_by_clock)
+def _search(comparison: Comparison, games: int | None, seed: int, choice: EngineChoice, share: float = 1) -> Search:
+    sides = comparison.old, comparison.new
+    with searching.Search(comparison, games, seed, choice, share) as search:
+        search.try_cases(each for editions in sides for each in run_examples(editions) if isinstance(each, Case))
+        search.run(lambda: (case for editions in sides for case in inherited_games(editions.rules)))
+        if comparison.shuns_new_steps:
+            # What offers a new step is often a var, and that the two differ is known already.
+            comparison.overlooked.pop(BOOKKEEPING, None)
+        found = next(iter(search.found.values()), None) or comparison.heed_overlooked()
+        shortest = search.shrunk(*found, SHRINKING_SHARE) if found else None
+    own, campaign = search.fuzzer, search.campaign
+    tried = own.games + (campaign.whole_games + campaign.guided_games if campaign else 0)
+    seems_small = len(search.exhausted) == comparison.space.size if campaign and campaign.is_available else None
+    return Search(shortest, tried, own.steps + (campaign.steps if campaign else 0), comparison.meter.stopped_by_clock, seems_small)
+
+
+def _is_proved(comparison: Comparison, search: Search) -> bool:
+    """Visits every state on the plain engine, which compares all that machine code does and the steps' text too."""
+    space = comparison.space
+    if search.seems_small is False or space.size > FEW_CHOICES:
+        return False
+    most = (MOST_STATES if search.seems_small else min(MOST_STATES, STATES_FOR_A_GAME * search.games)) // space.size
+    allowed = (each for each in space.around(space.fixed) if comparison.old.allows(each) and comparison.new.allows(each))
+    try:
+        return all(same_everywhere(comparison.old.get(each), comparison.new.get(each), most) for each in allowed)
+    except RulesError:
+        return False
 
 
 def _broken_examples(old: Rules, new: Rules) -> Iterator[tuple[str, str]]:

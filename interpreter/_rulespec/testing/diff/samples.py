@@ -18,12 +18,11 @@ from _rulespec.model import Position, Rules
 from _rulespec.model.state_diff import first_terms
 from _rulespec.testing.search.effort import SECOND, Allowance
 from _rulespec.testing.search.options import Editions
+from _rulespec.testing.search.searching import is_worth_compiling
 from rulespec import limits
 from rulespec.errors import RulesError
 
 PLAIN_EFFORT, PLAIN_GAMES = 4 * SECOND, 2000
-# Up to so many games, compiling takes longer than it saves.
-FEW_GAMES = 5000
 # Turns played, times the size of the code. For most games this much takes a second or two of one core.
 NATIVE_WORK, MOST_SECONDS = 250_000_000_000, 4
 FIRST_GAMES, NATIVE_GAMES = 32, 50_000
@@ -42,10 +41,6 @@ class Sample:
     @property
     def measures(self) -> dict[str, Estimate]:
         return self.shares | self.means
-
-
-def is_worth_compiling(choice: EngineChoice, games: int | None) -> bool:
-    return choice.engine == "native" or (choice.engine == "auto" and (games is None or games > FEW_GAMES))
 
 
 def sample(rules: Rules, games: int | None, seed: int, choice: EngineChoice) -> Sample:

@@ -1,16 +1,45 @@
-"""Runs the guided search on one choice of options, and turns what it finds into games that the plain engine can judge."""
+"""Runs the guided search on one choice of options, and turns what it finds into games for the plain engine to judge."""
 
-from collections.abc import Hashable, Iterator, Sequence
+import time
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from _rulespec.engines.native.gauges import AMOUNT, CONDITION, PLACE
 from _rulespec.engines.native.kernels import Linked
-from _rulespec.engines.native.probe import GAUGES, Probe, ProbedRules
-from _rulespec.model import Options
-from _rulespec.testing.search.kernel.explorer import Explorer
-from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NO_NODE, RIVALS, Column, Costs
-from _rulespec.testing.search.tree import TreeNode
+from _rulespec.engines.native.probe import GAUGES, LAST_BIT, Probe, ProbedRules
+from _rulespec.engines.protocol import DisagreementError
+from _rulespec.model import Position
+from _rulespec.model.state_diff import BOOKKEEPING, PLAY, SCORES
+from _rulespec.testing.search.effort import CLOCK_FACTOR, CLOCK_MARGIN, SECOND
+from _rulespec.testing.search.kernel import walker
+from _rulespec.testing.search.kernel.explorer import AIM, CLIMB, CUT, DEAL, LURE, PLAY_OUT, VARY, WANDER, WAYS, Explorer
+from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NEVER, NO_NODE, RIVALS, Column, Costs
+from _rulespec.testing.search.tree import Fault, TreeNode
 
-MOST_COLUMNS = 600
+# Each way's share of the work.
+HUNTING = {PLAY_OUT: 1, WANDER: 3, VARY: 3, CLIMB: 3, DEAL: 1, LURE: 5}
+SHORTENING = {WANDER: 1, VARY: 1, CLIMB: 1, DEAL: 1, CUT: 3, AIM: 5}
+# The kernel counts its work in nanoseconds, and looks at the clock after each slice.
+NANOSECONDS, SLICE = 1000, SECOND // 20
+SWEEP_SHARE, FIRST_GAMES = 0.08, 10_000
+# A search is stale once it has found nothing new for so long, and for three quarters of its time.
+PATIENCE = SECOND
+MOST_COLUMNS, MOST_LURES = 600, 8
+FAULT_OF_KIND = {
+    "error": walker.BREAKDOWN,
+    "stuck": walker.BREAKDOWN,
+    PLAY: walker.OTHER_PLAY,
+    SCORES: walker.OTHER_SCORES,
+    BOOKKEEPING: walker.OTHER_BOOKKEEPING,
+}
+
+
+def fault_number(fault: Fault, node: TreeNode) -> int | None:
+    """Gives the kernel's number for a fault, if it is one that the kernel can see."""
+    if fault.kind != "invariant":
+        return FAULT_OF_KIND.get(fault.kind)
+    names = [invariant.name for invariant in node.rules.program.invariants]
+    return walker.FIRST_INVARIANT + min(names.index(str(fault.name)), LAST_BIT)
 
 
 def _columns(probes: Sequence[Probe]) -> list[Column]:
@@ -18,35 +47,122 @@ def _columns(probes: Sequence[Probe]) -> list[Column]:
     seats = range(len(probes[0].program.components.players))
     columns = [Column(MOBILITY) for _ in seats]
     for sort in (CONDITION, AMOUNT, PLACE, EVENT):
-        # The two games agree in their amounts for as long as they are searched.
-        for probe, first in zip(probes if sort in (CONDITION, EVENT) else probes[:1], (GAUGES, GAUGES + RIVALS), strict=False):
-            instruments = probe.instruments
-            sorts = [*(gauge.sort for gauge in instruments.gauges), *[EVENT] * len(instruments.events)]
-            for index in (index for index, own in enumerate(sorts) if own == sort):
-                is_of_mover = sort != EVENT and instruments.is_of_mover(index)
-                claim = instruments.gauges[index][2:] if sort == CONDITION else ()
-                columns += [Column(sort, first + index, seat, *claim) for seat in (seats if is_of_mover else [ANYBODY])]
+        # Two games have their pieces in the same places for as long as they are searched.
+        for side, probe in enumerate(probes[:1] if sort == PLACE else probes):
+            instruments, first = probe.instruments, GAUGES + side * RIVALS
+            for index, gauge in enumerate(instruments.gauges):
+                for seat in () if gauge.sort != sort else seats if instruments.is_of_mover(index) else [ANYBODY]:
+                    columns.append(Column(sort, first + index, seat, gauge.claim, gauge.lean))
+            first += len(instruments.gauges)
+            columns += [Column(sort, first + index) for index in range(len(instruments.events)) if sort == EVENT]
     return columns[:MOST_COLUMNS]
 
 
+def _costs(sides: Sequence[ProbedRules], width: int) -> Costs:
+    """Guesses the costs from the size of the code. They were fitted to the library."""
+    size = sum(rules.compiled.size for rules in sides)
+    trials = sum(rules.compiled.size for rules in sides if rules.tries_steps)
+    return Costs(100 + 6 * width + size // 150, 50 + size // 200, 3 * len(sides) + trials // 1200)
+
+
 class Hunter:
-    """One kernel, with its own archive and its own chance. It serves one thread at a time."""
+    """One kernel, with its own archive and its own chance. `root` starts a game with its options."""
 
-    def __init__(self, options: Options, sides: Sequence[ProbedRules], has_chance: bool, seed: int) -> None:
-        self.options = options
-        self.probes = game, *rivals = [Probe(rules, seed) for rules in sides]
-        self.columns = _columns(self.probes)
-        costs = Costs(400, 200, 20)
-        self.kernel = kernel = Explorer(game, next(iter(rivals), None), self.columns, costs)
-        kernel.invariants = len(game.instruments.invariants)
-        kernel.has_chance = int(has_chance)
-        self.call = Linked(kernel).call
-        self.call("add_node", NO_NODE, 0, 0)
+    def __init__(self, root: TreeNode, sides: Sequence[ProbedRules], has_chance: bool, seed: int) -> None:
+        self.root, self.is_whole, self.is_late = root, False, False
+        self._probes = self._game, *rivals = [Probe(rules, seed) for rules in sides]
+        self._columns = _columns(self._probes)
+        costs = _costs(sides, len(self._columns))
+        self.kernel = Explorer(self._game, next(iter(rivals), None), self._columns, costs)
+        self.kernel.has_chance = int(has_chance)
+        self._call = Linked(self.kernel).call
+        self._call("add_node", NO_NODE, 0, 0)
 
-    def line_to(self, node: int) -> tuple[int, list[int]]:
-        """Gives the seed and the steps of a node."""
-        steps = []
+    def stop(self) -> None:
+        self._game.stop()
+
+    def follow(self, last: TreeNode) -> None:
+        """Plays a known game for as far as it is legal here, so that the search may go on from it."""
+        kernel, call = self.kernel, self._call
+        call("visit", call("add_node", NO_NODE, last.start.seed, 0))
+        for node, onward in pairwise(last.path()[: walker.LONGEST]):
+            count, step = call("list_here"), node.steps()[onward.step]
+            choice = self._game.place_among(node.depth, count, step.candidate) if kernel.height == node.depth else None
+            if choice is None or not call("try_step", node.depth, choice, count):
+                return
+        call("list_here")
+
+    def lure_to(self, positions: Sequence[Position]) -> None:
+        self.kernel.lures = len(positions[:MOST_LURES])
+        for number, position in enumerate(positions[:MOST_LURES]):
+            self._game.put(walker.LURE_SLOT - number, position.data)
+
+    def hunt(self, effort: float) -> None:
+        """Looks for faults until it has one, or has tried every game, or finds nothing new."""
+        kernel = self.kernel
+        self.play_out(min(kernel.most_games, FIRST_GAMES), effort * SWEEP_SHARE)
+        if not (kernel.news or kernel.has_chance):
+            self.is_whole = bool(self._call("sweep", int(NANOSECONDS * effort * SWEEP_SHARE)))
+        for _ in self._slices(HUNTING, 0 if self.is_whole else effort * (1 - 2 * SWEEP_SHARE)):
+            if kernel.news or kernel.work > 4 * kernel.work_at_last_fact + NANOSECONDS * PATIENCE:
+                return
+
+    def play_out(self, games: int, effort: float = NEVER * SECOND) -> None:
+        """Plays whole random games until it has played that many, or has a fault."""
+        kernel, usual = self.kernel, self.kernel.most_games
+        kernel.most_games = games
+        for _ in self._slices({PLAY_OUT: 1}, effort):
+            if kernel.news or kernel.whole_games >= games:
+                break
+        kernel.most_games = usual
+
+    def shorten(self, fault: int, limit: int, effort: float) -> None:
+        self.kernel.wanted, self.kernel.limit = fault, min(limit, walker.LONGEST)
+        for _ in self._slices(SHORTENING, effort):
+            if not self.kernel.found_at[fault]:
+                return
+
+    def _slices(self, shares: Mapping[int, int], effort: float) -> Iterator[None]:
+        kernel = self.kernel
+        is_idle = {DEAL: not kernel.has_chance, LURE: not kernel.lures, PLAY_OUT: not kernel.most_games}
+        for way in range(WAYS):
+            kernel.share[way], kernel.spent[way] = 0 if is_idle.get(way) else shares.get(way, 0), 0
+        end = kernel.work + NANOSECONDS * effort
+        deadline = time.thread_time() + CLOCK_FACTOR * effort / SECOND + CLOCK_MARGIN
+        while kernel.work < end and not self._game.call("is_stopped") and not self.is_late:
+            yield
+            self._call("run", int(min(NANOSECONDS * SLICE, end - kernel.work + 1)))
+            self.is_late = time.thread_time() > deadline
+
+    def witnesses(self) -> Iterator[tuple[int, int]]:
+        """Yields each fault that it has found, and the node that shows it."""
+        found = (fault for fault in range(walker.FAULTS) if self.kernel.found_at[fault] < NEVER)
+        return ((fault, self.kernel.witness[fault]) for fault in found)
+
+    def milestones(self) -> Iterable[tuple[Hashable, int]]:
+        """Yields each event that came about, and the node of the shortest game in which it did."""
+        first = next((index for index, column in enumerate(self._columns) if column.sort == EVENT), len(self._columns))
+        nodes = zip(self._game.instruments.events, self.kernel.first_seen[first:], strict=False)
+        return ((event, node) for event, node in nodes if node != NO_NODE)
+
+    def replayed(self, node: int) -> TreeNode:
+        """Plays a node's game on the plain engine, up to its first fault. Raises DisagreementError where they part."""
+        kernel, game, steps = self.kernel, self._game, []
         while node != NO_NODE:
-            steps.append(self.kernel.step[node])
-            node = self.kernel.parent[node]
-        return steps.pop(), steps[::-1]
+            steps.append(kernel.step[node])
+            node = kernel.parent[node]
+        seed = steps.pop()
+        # This takes the slots from the kernel.
+        kernel.height, here = -1, self.root.arena.start(self.root.start.options, seed)
+        is_sound = game.start(0, seed) >= 0
+        while not here.faults and (legal := here.steps()) and not here.faults and is_sound:
+            if game.call("list_steps", 0, 0) not in (len(legal), -1) and not kernel.has_rival:
+                raise DisagreementError("the two engines offer different steps")
+            if not steps:
+                break
+            step = steps.pop()
+            here = here.after(game.find(step, {each.candidate: text for text, each in legal.items()}))
+            is_sound = game.call("play", 0, 0, step) >= 0
+            if is_sound and here.reached and not game.holds(0, here.reached.data):
+                raise DisagreementError("the two engines end in different states")
+        return here

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import random
 from collections.abc import Mapping, Sequence
 
 from _rulespec.engines.plain.metered import Footprints, Meter, MeteredEngine
@@ -49,6 +50,21 @@ class OptionSpace:
     @property
     def smallest(self) -> dict[str, OptionValue]:
         return self.choice({name: values[0] for name, values in self.values.items()})
+
+    def spread(self, most: int, seed: int) -> list[dict[str, OptionValue]]:
+        """Lists choices that differ much: the default, the smallest, the largest, and then ones with untried values."""
+        chance = random.Random(seed)
+        found = [self.choice({}), self.smallest, self.choice({name: values[-1] for name, values in self.values.items()})]
+        for _ in range(FEW_CHOICES):
+            drawn = [self.any_choice(chance) for _ in range(VALUES_TRIED)]
+            used = {each for options in found for each in (self.defaults | options).items()}
+            found.append(min(drawn, key=lambda options: (options in found, len(used & (self.defaults | options).items()))))
+            if len({frozenset(options.items()) for options in found}) >= min(most, self.size):
+                break
+        return list({frozenset(options.items()): options for options in found}.values())[:most]
+
+    def any_choice(self, chance: random.Random) -> dict[str, OptionValue]:
+        return self.choice({name: chance.choice(values) for name, values in self.values.items()})
 
     def around(self, options: Options) -> list[dict[str, OptionValue]]:
         """Lists every choice if there are few, and otherwise the neighbours of this one. The simplest come first."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
+from typing import NamedTuple
 
 import attrs
 
@@ -102,6 +103,13 @@ class TreeNode:
         return attrs.evolve(self.start, steps=tuple(node.step for node in self.path()[1:]))
 
 
+class Side(NamedTuple):
+    """Rules for machine code to play, and the slots by which they are compared with others, if they are."""
+
+    rules: Rules
+    compared: tuple[tuple[int, ...], tuple[int, ...]] | None = None
+
+
 class Arena(ABC):
     """Plays games, and says what is wrong in them. While one fault is `wanted`, it looks harder for that one."""
 
@@ -119,6 +127,14 @@ class Arena(ABC):
     @abstractmethod
     def advance(self, node: TreeNode, step: Step, onward: TreeNode) -> None:
         """Fills in `onward`."""
+
+    @abstractmethod
+    def sides(self, root: TreeNode) -> list[Side]:
+        """Gives the rules that a game from this start is played under."""
+
+    def lacks(self, event: Hashable) -> bool:
+        """Tells whether it wants to see a game in which that move, end, branch or case comes about."""
+        return False
 
     def review(self, last: TreeNode) -> None:
         """Makes the checks that are too slow for every step, where a whole game has stopped."""

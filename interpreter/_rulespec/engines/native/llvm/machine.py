@@ -22,10 +22,10 @@ def _features() -> str:
     return str(binding.get_host_cpu_features().flatten())
 
 
-def _target_machine() -> binding.TargetMachine:
+def _target_machine(level: int = 2) -> binding.TargetMachine:
     features = _features()
     target = binding.Target.from_triple(binding.get_process_triple())
-    return target.create_target_machine(binding.get_host_cpu_name(), features, opt=2, jit=True)
+    return target.create_target_machine(binding.get_host_cpu_name(), features, opt=level, jit=True)
 
 
 def identity() -> str:
@@ -37,16 +37,23 @@ def has_bit_deposit() -> bool:
     return "+bmi2" in _features().split(",") and binding.get_host_cpu_name() not in _SLOW_TO_DEPOSIT
 
 
-def compile_object(text: str) -> bytes:
+def compile_object(text: str, is_hasty: bool = False) -> bytes:
+    """Compiles a module. In haste that takes a third of the time, and the code is up to a third slower."""
     with _LOCK:
-        machine = _target_machine()
+        machine = _target_machine(1 if is_hasty else 2)
         module = binding.parse_assembly(text)
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
         tuning = binding.create_pipeline_tuning_options(speed_level=2)
         tuning.loop_unrolling = False
         builder = binding.create_pass_builder(machine, tuning)
-        builder.getModulePassManager().run(module, builder)
+        passes = binding.create_new_module_pass_manager() if is_hasty else builder.getModulePassManager()
+        if is_hasty:
+            passes.add_always_inliner_pass()
+            passes.add_global_dead_code_eliminate_pass()
+            passes.add_sroa_pass()
+            passes.add_simplify_cfg_pass()
+        passes.run(module, builder)
         return bytes(machine.emit_object(module))
 
 

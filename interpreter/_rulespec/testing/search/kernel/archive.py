@@ -113,7 +113,7 @@ class Archive(Walker):
     def note(self, fact: int, tier: int) -> None:
         entry = ((fact ^ fact >> 29) * SCATTER >> 64 - FACT_BITS & (1 << FACT_BITS) - 1) * ENTRY
         self.times = self.table[entry + TIMES]
-        self.work += 3
+        self.work += 12
         self.rarest = min(self.rarest, self.times)
         if (not self.times or self.height < self.table[entry + DEPTH]) and self.keep() != NO_NODE:
             self.table[entry + NODE] = self.node_at[self.height]

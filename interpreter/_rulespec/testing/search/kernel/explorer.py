@@ -2,6 +2,7 @@
 
 | Way | Does |
 |---|---|
+| Play out | Plays a whole game at random. |
 | Wander | Plays on at random from a rare state, perhaps with a liking for some moves or some cells. |
 | Vary | Plays a rare game again, with a few steps changed. |
 | Climb | Draws a goal at random, so that no game needs one of its own, and runs a beam toward it. |
@@ -21,7 +22,7 @@ from _rulespec.testing.search.kernel.beam import WEIGHT, WIDEST
 from _rulespec.testing.search.kernel.splicer import ADD_ROUNDS, Splicer
 from _rulespec.testing.search.kernel.walker import EVENT, FIRST_INVARIANT, GOAL_SLOT, LURE_SLOT, NEVER, NO_NODE, Column, Costs
 
-WANDER, VARY, CLIMB, DEAL, LURE, CUT, AIM, WAYS = range(8)
+PLAY_OUT, WANDER, VARY, CLIMB, DEAL, LURE, CUT, AIM, WAYS = range(9)
 # A step's low bits say which move it is.
 MOVE_BITS = 12
 
@@ -35,7 +36,8 @@ class Explorer(Splicer):
         self.best_aim, self.trying, self.widening, self.wide = NEVER, 0, 0, 64
         self.invariants = len(game.instruments.invariants)
         self.ends = max((column.claim for column in columns), default=0) - self.invariants
-        self.lures = self.directed = self.archive = self.styles = self.curious = self.learns = self.pulls = 1
+        self.lures, self.whole_games, self.most_games = 0, 0, NEVER
+        self.directed = self.archive = self.styles = self.curious = self.learns = self.pulls = 1
         self.adding, self.narrow, self.widths, self.most_for_a_beam = 3, 8, 7, 300_000_000
 
     def run(self, effort: int) -> None:
@@ -44,7 +46,7 @@ class Explorer(Splicer):
         while self.work < end and (self.wanted >= 0 or not self.news) and not self.game.is_stopped():
             if self.wanted >= 0:
                 self.limit = min(self.limit, self.found_at[self.wanted])
-            way = WANDER
+            way = PLAY_OUT
             for other in range(WAYS):
                 if self.share[other] * (self.spent[way] + 1) > self.share[way] * (self.spent[other] + 1):
                     way = other
@@ -54,7 +56,9 @@ class Explorer(Splicer):
             self.spent[way] += self.work - before
 
     def take_turn(self, way: int) -> None:
-        if way == WANDER:
+        if way == PLAY_OUT:
+            self.play_out()
+        elif way == WANDER:
             self.some_start(8)
             self.wander(self.height + (4 << self.game.below(9)) if self.height else NEVER)
         elif way == VARY:
@@ -70,6 +74,17 @@ class Explorer(Splicer):
             self.splice(self.witness[self.wanted], 1 + self.game.below(3), ADD_ROUNDS, self.limit)
         else:
             self.aim(self.witness[self.wanted])
+
+    def play_out(self) -> None:
+        if self.whole_games < self.most_games:
+            self.whole_games += 1
+            self.seed += self.has_chance
+            goes_on = self.begin(self.seed * self.has_chance)
+            while goes_on and self.height < self.limit:
+                count = self.count_steps()
+                goes_on = count and self.advance(self.height, self.game.below(count), count)
+                if goes_on and self.asked[self.height] < 0:
+                    self.observe()
 
     def some_start(self, odds: int) -> None:
         """Goes to a rare state; or, one time in so many, to the start."""

@@ -53,7 +53,7 @@ class Walker:
         for index, column in enumerate(columns):
             self.sort[index], self.reading[index], self.seat[index], self.claim[index], self.lean[index] = column
         self.play_cost, self.listing_cost, self.listed_cost = costs
-        self.work = self.plays = self.lists = self.listed = self.games = self.nodes = 0
+        self.work = self.plays = self.games = self.nodes = 0
         # A root's step is its seed.
         self.parent, self.step, self.rival_step, self.depth = (whole_numbers(MOST_NODES) for _ in range(4))
         self.height, self.mobility = -1, whole_numbers(MOST_NODES)
@@ -62,8 +62,8 @@ class Walker:
         self.witness, self.found_at = whole_numbers(FAULTS), whole_numbers(FAULTS)
         for fault in range(FAULTS):
             self.found_at[fault] = NEVER
-        # Each of the first two has a bit for each fault. No game goes on past the `limit`.
-        self.heeded, self.news, self.limit = (1 << FAULTS) - 1, 0, LONGEST
+        # `news` has a bit for each fault that is sure to be one. A breakdown may be only a limit of machine code.
+        self.heeds_bookkeeping, self.news, self.limit = 1, 0, LONGEST
         # The fault whose game is being shortened, and the fewest steps in which it has shown since that was reset.
         self.wanted, self.earliest = -1, NEVER
 
@@ -87,8 +87,6 @@ class Walker:
             return 0
         count = max(0, self.game.list_steps(here, 0))
         self.work += self.listing_cost + count * self.listed_cost
-        self.lists += 1
-        self.listed += count
         if self.has_rival and max(0, self.rival.list_steps(here, 0)) != count:
             return self.fail(OTHER_PLAY)
         self.rows[here * self.width + self.asked[here]] = count
@@ -131,8 +129,7 @@ class Walker:
         asked = self.rival.play(here + 1, here, self.rival.steps[choice])
         if asked != self.asked[here + 1] or self.game.readings[DIGESTS] != self.rival.readings[DIGESTS]:
             return 0
-        is_heeded = self.heeded >> OTHER_BOOKKEEPING & 1
-        return 1 if is_heeded and self.game.readings[DIGESTS + 1] != self.rival.readings[DIGESTS + 1] else 2
+        return 2 - (self.heeds_bookkeeping and self.game.readings[DIGESTS + 1] != self.rival.readings[DIGESTS + 1])
 
     def arrive(self, mover: int) -> int:
         """Takes the readings at the end of the line and judges them. Tells whether the line can go on."""
@@ -151,6 +148,8 @@ class Walker:
         if self.has_rival:
             if self.game.readings[DIGESTS + 1] != self.rival.readings[DIGESTS + 1]:
                 self.fail(OTHER_BOOKKEEPING)
+                # Where it differs all the time, each step would have to be matched the slow way.
+                self.heeds_bookkeeping = self.wanted == OTHER_BOOKKEEPING
             if self.game.readings[SCORES] != self.rival.readings[SCORES]:
                 self.fail(OTHER_SCORES)
         broken = self.game.readings[BROKEN]
@@ -163,8 +162,8 @@ class Walker:
         """Notes a fault at the end of the line. A game as short as the best replaces it, so that shrinking drifts."""
         if fault == self.wanted:
             self.earliest = min(self.earliest, self.height)
-        if self.heeded >> fault & 1 and self.height <= self.found_at[fault] and self.keep() != NO_NODE:
-            self.news |= (self.height < self.found_at[fault]) << fault
+        if self.height <= self.found_at[fault] and self.keep() != NO_NODE:
+            self.news |= (fault == OTHER_PLAY or fault >= FIRST_INVARIANT) << fault
             self.witness[fault] = self.node_at[self.height]
             self.found_at[fault] = self.height
         return 0
