@@ -24,4 +24,5 @@ def _read(path):
     return Bug(path, *(None if word == "-" else int(word) if word.isdigit() else word for word in words))
 
 
+HARD_BUGS = Path(__file__).parent / "hard_bugs"
 BUGS = [_read(path) for path in sorted((Path(__file__).parent / "bugs").glob("*.game"))]

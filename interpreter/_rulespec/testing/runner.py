@@ -1,6 +1,5 @@
 """Tests a game: its examples, its invariants and the laws."""
 
-import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -80,8 +79,7 @@ def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: Engin
             if failed_examples:
                 fuzzer.glance() if games is None else fuzzer.run(games)
             else:
-                meanwhile = functools.partial(_check_laws, oracle, fuzzer, games)
-                search.run(lambda: inherited_games(rules), meanwhile, lambda: _lures(oracle, warnings, games, seed))
+                search.run(lambda: inherited_games(rules), lambda: _draw(oracle, fuzzer, games, warnings))
             is_endless = not search.found and not oracle.editions.footprints.ends and _is_endless(fuzzer)
         except KeyboardInterrupt:
             interrupted = True
@@ -103,7 +101,7 @@ def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: Engin
         rules=rules,
         failed_examples=failed_examples,
         failures=failures,
-        warnings=[warning for warning in warnings if warning.fault.key not in search.found],
+        warnings=[each for each in warnings if each.fault.key not in search.found and not worth.is_exhaustive],
         games=fuzzer.games,
         native_games=campaign.whole_games if campaign else 0,
         guided_games=campaign.guided_games if campaign else 0,
@@ -117,20 +115,17 @@ def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: Engin
     )
 
 
-def _check_laws(oracle: Oracle, fuzzer: Fuzzer, games: int | None) -> None:
+def _draw(oracle: Oracle, fuzzer: Fuzzer, games: int | None, warnings: list["Unplayed"]) -> list[Position]:
+    """Has Hypothesis draw games for the laws, and positions. Warns of those that show a fault, and gives them."""
     if games is None or games > FEW_GAMES:
         from _rulespec.testing.laws import drawn_games
 
         for node in drawn_games.check_laws(oracle, fuzzer.seed, LAWS_EFFORT, fuzzer.count):
             fuzzer.note(node)
-
-
-def _lures(oracle: Oracle, warnings: list["Unplayed"], games: int | None, seed: int) -> list[Position]:
-    """Adds a warning for each made-up position that shows a fault, and gives those positions to aim at."""
-    if games is None or games >= FEWEST_FOR_POSITIONS:
+    if not fuzzer.found and (games is None or games >= FEWEST_FOR_POSITIONS):
         from _rulespec.testing import unplayed
 
-        warnings += unplayed.unplayed(oracle, seed, unplayed.EFFORT * min(1, (games or FEW_GAMES) / 1000))
+        warnings += unplayed.unplayed(oracle, fuzzer.seed, unplayed.EFFORT * min(1, (games or FEW_GAMES) / 1000))
     return [warning.position for warning in warnings]
 
 

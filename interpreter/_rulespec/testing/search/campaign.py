@@ -13,10 +13,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from _rulespec.engines.choice import EngineChoice, NativeUnavailableError
+from _rulespec.engines.native.code_analysis import within
 from _rulespec.engines.native.probe import ProbedRules
 from _rulespec.engines.protocol import DisagreementError
 from _rulespec.model import Options, Position, Rules
-from _rulespec.testing.search.effort import SECOND
+from _rulespec.testing.search.effort import SECOND, Allowance
 from _rulespec.testing.search.findings import Findings
 from _rulespec.testing.search.hunter import Hunter, fault_number
 from _rulespec.testing.search.kernel import walker
@@ -33,11 +34,12 @@ FEWEST_CHOICES, MOST_CHOICES = 4, 12
 ROUND, MOST_ROUNDS, MOST_IDLE_ROUNDS, STEPS_FOR_AN_IDLE_ROUND = SECOND // 2, 18, 9, 4
 # The work is cut into so many pieces whatever the number of cores, or a report would depend on the machine.
 LANES = 2
-GAMES_IN_A_PIECE = 200_000
+GAMES_IN_A_PIECE, SPOT_CHECK = 200_000, SECOND // 50
 
 
 def _compiling_cost(rules: Rules) -> int:
-    return SECOND // 5 + 200 * rules.plain_engine.code_size
+    pieces = within([node.action for node in rules.program.graph.nodes], lambda _: True)
+    return SECOND // 10 + 500 * sum(1 for _ in pieces)
 
 
 class _Ground(NamedTuple):
@@ -190,7 +192,7 @@ class Campaign:
                 if self.arena.lacks(event):
                     self.findings.review(hunter.replayed(node))
             # The newest game is as good a check on the compiler as any.
-            hunter.replayed(kernel.nodes - 1)
+            hunter.replayed(kernel.nodes - 1, Allowance(self.arena.meter, SPOT_CHECK))
             if kernel.news >> walker.FIRST_INVARIANT and not self.findings.found:
                 raise DisagreementError("only machine code finds that an invariant does not hold")
         except DisagreementError as error:

@@ -10,7 +10,7 @@ from _rulespec.engines.native.probe import GAUGES, LAST_BIT, Probe, ProbedRules
 from _rulespec.engines.protocol import DisagreementError
 from _rulespec.model import Position
 from _rulespec.model.state_diff import BOOKKEEPING, PLAY, SCORES
-from _rulespec.testing.search.effort import CLOCK_FACTOR, CLOCK_MARGIN, SECOND
+from _rulespec.testing.search.effort import CLOCK_FACTOR, CLOCK_MARGIN, SECOND, Allowance
 from _rulespec.testing.search.kernel import walker
 from _rulespec.testing.search.kernel.explorer import AIM, CLIMB, CUT, DEAL, LURE, PLAY_OUT, VARY, WANDER, WAYS, Explorer
 from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NEVER, NO_NODE, RIVALS, Column, Costs
@@ -59,7 +59,7 @@ def _columns(probes: Sequence[Probe]) -> list[Column]:
 
 
 def _costs(sides: Sequence[ProbedRules], width: int) -> Costs:
-    """Guesses the costs from the size of the code. They were fitted to the library."""
+    """Guesses the costs from the size of the code. Over the library, the real ones are 0.4 to 2.2 times these."""
     size = sum(rules.compiled.size for rules in sides)
     trials = sum(rules.compiled.size for rules in sides if rules.tries_steps)
     return Costs(100 + 6 * width + size // 150, 50 + size // 200, 3 * len(sides) + trials // 1200)
@@ -145,7 +145,7 @@ class Hunter:
         nodes = zip(self._game.instruments.events, self.kernel.first_seen[first:], strict=False)
         return ((event, node) for event, node in nodes if node != NO_NODE)
 
-    def replayed(self, node: int) -> TreeNode:
+    def replayed(self, node: int, allowance: Allowance | None = None) -> TreeNode:
         """Plays a node's game on the plain engine, up to its first fault. Raises DisagreementError where they part."""
         kernel, game, steps = self.kernel, self._game, []
         while node != NO_NODE:
@@ -158,7 +158,7 @@ class Hunter:
         while not here.faults and (legal := here.steps()) and not here.faults and is_sound:
             if game.call("list_steps", 0, 0) not in (len(legal), -1) and not kernel.has_rival:
                 raise DisagreementError("the two engines offer different steps")
-            if not steps:
+            if not steps or not (allowance is None or allowance):
                 break
             step = steps.pop()
             here = here.after(game.find(step, {each.candidate: text for text, each in legal.items()}))

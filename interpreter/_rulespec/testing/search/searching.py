@@ -53,10 +53,12 @@ class Search(ExitStack):
     def run(
         self,
         more_cases: Callable[[], Iterable[Case]] = tuple,
-        meanwhile: Callable[[], object] = tuple,
-        lures: Callable[[], Sequence[Position]] = tuple,
+        meanwhile: Callable[[], Sequence[Position]] = tuple,
     ) -> None:
-        """Searches until it has a fault. Each of the functions is called only if there is none by then."""
+        """Searches until it has a fault. Each of the functions is called only if there is none by then.
+
+        `meanwhile` is work for Python while machine code runs. It gives positions to aim at.
+        """
         games, own = self._games, self.fuzzer
         in_python = not self._is_native or (games is not None and games <= FEW_GAMES)
         if in_python:
@@ -72,16 +74,12 @@ class Search(ExitStack):
             campaign.begin(self._openings)
         if not in_python:
             own.tour(TOUR_EFFORT)
-        if not self.found:
-            meanwhile()
+        lures = () if self.found else meanwhile()
         if campaign and campaign.judge():
-            if campaign.go_on(lures()) and games:
+            if campaign.go_on(lures) and games:
                 campaign.play_out(games if in_python else games - own.games)
-        elif not self.has_failed:
-            if not in_python:
-                own.run(games, fuzzer.EFFORT * self._share)
-            if not self.found:
-                lures()
+        elif not (self.has_failed or in_python):
+            own.run(games, fuzzer.EFFORT * self._share)
 
     def _campaign(self) -> "Campaign":
         if not self.campaign:
