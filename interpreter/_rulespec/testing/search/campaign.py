@@ -10,7 +10,10 @@ Machine code explains nothing. What it finds is played again on the plain engine
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
+
+import attrs
 
 from _rulespec.engines.choice import EngineChoice, NativeUnavailableError
 from _rulespec.engines.native.code_analysis import within
@@ -211,13 +214,10 @@ class Campaign:
         for turn in range(max(1, round(MOST_ROUNDS * share * self._scale))):
             if not best.depth or idle > min(MOST_IDLE_ROUNDS, best.depth // STEPS_FOR_AN_IDLE_ROUND):
                 break
-
-            def shorten(hunter: Hunter, best: TreeNode = best) -> None:
-                hunter.follow(best)
-                hunter.shorten(number, best.depth, ROUND)
-
             for lane, hunter in enumerate(lanes):
                 options = others.pop(0) if lane and turn and others else best.start.options
+                known = self.arena.replay(attrs.evolve(best.case(), options=options))
+                shorten = partial(Hunter.shorten, known=known, fault=number, limit=best.depth, effort=ROUND)
                 self._submit(options, shorten, hunter if hunter and hunter.root.start.options == options else None)
             lanes, before = [self._under_way.pop(0).result() for _ in lanes], best.depth
             best = min([best, *self._showing(fault, number, lanes)], key=lambda node: node.depth)

@@ -116,7 +116,8 @@ class Hunter:
                 break
         kernel.most_games = usual
 
-    def shorten(self, fault: int, limit: int, effort: float) -> None:
+    def shorten(self, known: TreeNode, fault: int, limit: int, effort: float) -> None:
+        self.follow(known)
         self.kernel.wanted, self.kernel.limit = fault, min(limit, walker.LONGEST)
         for _ in self._slices(SHORTENING, effort):
             if not self.kernel.found_at[fault]:
