@@ -1,7 +1,7 @@
 """Shares the guided search out: among choices of options, and among threads.
 
 Say that a game has the option `size`, from 4 to 19. Each choice has to be compiled, so only some get a hunter: 7, which
-is the default, then 4, 19, 11 and so on while compiling is affordable. Each hunts briefly, and then again for longer.
+is the default, then 4, 19, 11 and so on while compiling is affordable. Half of the work goes to the default.
 The hunts are judged in that order, whichever ends first, so that the threads make no difference to the report.
 
 Machine code explains nothing. What it finds is played again on the plain engine, which alone says what is a fault.
@@ -20,7 +20,7 @@ from _rulespec.engines.native.code_analysis import within
 from _rulespec.engines.native.probe import ProbedRules
 from _rulespec.engines.protocol import DisagreementError
 from _rulespec.model import Options, Position, Rules
-from _rulespec.testing.search.effort import SECOND, Allowance
+from _rulespec.testing.search.effort import LANES, SECOND, Allowance
 from _rulespec.testing.search.findings import Findings
 from _rulespec.testing.search.hunter import Hunter, fault_number
 from _rulespec.testing.search.kernel import walker
@@ -30,13 +30,11 @@ from rulespec.diagnostics import Diagnostic
 AGREEMENT = "engines"
 # So many games are worth all of the usual work.
 ENOUGH_GAMES = 5000
-# The work of compiling, of all the brief hunts, and of all the long ones.
-COMPILING, BRIEF, LONG = 4 * SECOND, 3 * SECOND, 7 * SECOND
+# The work of compiling, of a brief hunt, of all the long ones, and of one toward made-up positions.
+COMPILING, BRIEF, LONG, LURED = 3 * SECOND, SECOND // 3, 9 * SECOND, 5 * SECOND
 FEWEST_CHOICES, MOST_CHOICES = 4, 12
 # Shortening goes in rounds, in each of which the hunters start from the best game so far.
 ROUND, MOST_ROUNDS, MOST_IDLE_ROUNDS, STEPS_FOR_AN_IDLE_ROUND = SECOND // 2, 18, 9, 4
-# The work is cut into so many pieces whatever the number of cores, or a report would depend on the machine.
-LANES = 2
 GAMES_IN_A_PIECE, SPOT_CHECK = 200_000, SECOND // 50
 
 
@@ -79,34 +77,37 @@ class Campaign:
         self._pool.shutdown(cancel_futures=True)
 
     def begin(self, openings: Sequence[TreeNode]) -> None:
-        """Starts the brief hunts, which go on while the caller does other work."""
+        """Starts the hunts, which go on while the caller does other work. The first LANES of them are brief."""
         self._openings, affordable = openings, COMPILING * self._scale
         for options in self.arena.space.spread(MOST_CHOICES, self._seed):
             root = self.arena.start(options, 0)
             if root.reached and (affordable > 0 or len(self._choices) < FEWEST_CHOICES * self._scale):
                 self._choices.append(options)
                 affordable -= sum(_compiling_cost(side.rules) for side in self.arena.sides(root))
-        for options in self._choices:
-            self._hunt(options, BRIEF * self._scale / max(LANES, len(self._choices)), ())
-
-    def judge(self) -> bool:
-        """Waits for the hunts under way, up to the first that finds a fault. Tells whether none did."""
-        while self._under_way and not (self.findings.found or self.disagreement):
-            if hunter := self._under_way.pop(0).result():
-                self._judge(hunter)
-        self._halt()
-        return self.is_available and not (self.findings.found or self.disagreement)
-
-    def go_on(self, lures: Sequence[Position] = ()) -> bool:
-        """Runs the long hunts. Half of the work goes to the options of the lures, or else to the default ones."""
-        left = [options for options in self._choices if options not in self.exhausted]
-        favoured = [self.arena.space.choice(lure.rules.chosen) for lure in lures[:1]] or left[:1]
-        others = [options for options in left if options not in favoured] or favoured
-        for group in (favoured, others) if favoured else ():
+        for options in (self._choices * LANES)[:LANES]:
+            self._hunt(options, BRIEF, ())
+        for group in (self._choices[:1], self._choices[1:] or self._choices):
             for options in group:
-                own = [lure for lure in lures if self.arena.space.choice(lure.rules.chosen) == options]
-                self._hunt(options, LONG * self._scale * (2 if lures else 1) / LANES / len(group), own)
-        return self.judge()
+                self._hunt(options, LONG / LANES / len(group), ())
+
+    def judge(self, most: int = walker.NEVER) -> bool:
+        """Waits for so many of the hunts under way, up to the first that finds a fault. Tells whether none did."""
+        for _ in range(min(most, len(self._under_way))):
+            if not self._has_failed and (hunter := self._under_way.pop(0).result()):
+                self._judge(hunter)
+        if self._has_failed:
+            self._halt()
+        return self.is_available and not self._has_failed
+
+    @property
+    def _has_failed(self) -> bool:
+        return bool(self.findings.found or self.disagreement)
+
+    def aim_at(self, lures: Sequence[Position]) -> None:
+        """Adds hunts toward those positions."""
+        chosen = [self.arena.space.choice(lure.rules.chosen) for lure in lures]
+        for options in (chosen * LANES)[:LANES]:
+            self._hunt(options, LURED, [lure for lure, own in zip(lures, chosen, strict=True) if own == options])
 
     def play_out(self, games: int) -> None:
         """Plays whole random games, to make so many in all."""
@@ -126,7 +127,7 @@ class Campaign:
             for opening in self._openings:
                 if opening.start.options == options:
                     hunter.follow(opening)
-            hunter.hunt(effort)
+            hunter.hunt(effort * self._scale)
 
         self._submit(options, hunt)
 
@@ -186,7 +187,7 @@ class Campaign:
         self.guided_games += kernel.games
         self.steps += kernel.plays
         self.findings.count_games(options, kernel.games + kernel.whole_games)
-        if hunter.is_whole:
+        if hunter.is_whole and options not in self.exhausted:
             self.exhausted.append(options)
         try:
             for _, node in hunter.witnesses():

@@ -8,6 +8,8 @@ from _rulespec.engines.plain.metered import Meter
 SECOND = 1_000_000
 # The clock stops a search only when its work takes this many times as long as it was counted, and then some.
 CLOCK_FACTOR, CLOCK_MARGIN = 3, 1.5
+# Work in machine code is cut into so many pieces whatever the cores, or a report would depend on the machine.
+LANES = 2
 
 
 class Allowance:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Options, Position
 from _rulespec.testing.search import fuzzer, shrinker
-from _rulespec.testing.search.effort import SECOND
+from _rulespec.testing.search.effort import LANES, SECOND
 from _rulespec.testing.search.fuzzer import Fuzzer
 from _rulespec.testing.search.shrinker import Shrunk, shrink
 from _rulespec.testing.search.tree import Arena, Case, Fault, TreeNode
@@ -74,9 +74,12 @@ class Search(ExitStack):
             campaign.begin(self._openings)
         if not in_python:
             own.tour(TOUR_EFFORT)
-        lures = () if self.found else meanwhile()
-        if campaign and campaign.judge():
-            if campaign.go_on(lures) and games:
+        if campaign:
+            campaign.judge(LANES)
+        lures = () if self.has_failed else meanwhile()
+        if campaign and campaign.is_available:
+            campaign.aim_at(lures)
+            if campaign.judge() and games:
                 campaign.play_out(games if in_python else games - own.games)
         elif not (self.has_failed or in_python):
             own.run(games, fuzzer.EFFORT * self._share)
