@@ -4,6 +4,7 @@ import time
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from _rulespec.engines.native.code_analysis import size_of
 from _rulespec.engines.native.gauges import AMOUNT, CONDITION, PLACE
 from _rulespec.engines.native.kernels import Linked
 from _rulespec.engines.native.probe import GAUGES, LAST_BIT, Probe, ProbedRules
@@ -59,10 +60,14 @@ def _columns(probes: Sequence[Probe]) -> list[Column]:
 
 
 def _costs(sides: Sequence[ProbedRules], width: int) -> Costs:
-    """Guesses the costs from the size of the code. Over the library, the real ones are 0.4 to 2.2 times these."""
-    size = sum(rules.compiled.size for rules in sides)
-    trials = sum(rules.compiled.size for rules in sides if rules.tries_steps)
-    return Costs(100 + 6 * width + size // 150, 50 + size // 200, 3 * len(sides) + trials // 1200)
+    """Guesses the costs from the size of the code. Over the library, most real ones are within a factor of two."""
+    play, listing, listed = 110 + 2 * width, 50, 0
+    for rules in sides:
+        size, words = rules.compiled.size, 1 + rules.layout.program.components.cell_count // 64
+        play += size // 200 + words * sum(size_of({}, gauge.reading) for gauge in rules.instruments.gauges) // 14
+        listing += size // 150
+        listed += 5 + rules.tries_steps * size * (15 + words * words) // 6000
+    return Costs(play, listing, listed)
 
 
 class Hunter:
