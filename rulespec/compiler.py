@@ -26,7 +26,7 @@ from rulespec.sources import from_text, stem_of
 from rulespec.stack import deep
 from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_expression
-from rulespec.variants import Spec
+from rulespec.variants import Definition, Spec
 
 T = TypeVar("T")
 
@@ -63,6 +63,24 @@ def compile_expression(
         return value.type, code.Function((me,), value.code, span)
 
     return _checked(Checker(spec, options), expression)
+
+
+@deep
+def denying(spec: Spec, options: Mapping[str, object], condition: str) -> Spec:
+    """Gives the rules with one invariant: that the condition never holds. It is `at end` if only that compiles."""
+    source = from_text(condition, "<condition>")
+    span = Span(source, 0, len(source.text))
+    name, denial = tree.Name(span, "the condition"), tree.Operation(span, "not", (parse_expression(span),))
+    after_turns, at_end = (
+        spec.with_invariants({name.text: Definition(tree.Invariant(span, "invariant", name, (), at_end, denial))})
+        for at_end in (False, True)
+    )
+    try:
+        compile_spec(after_turns, options)
+    except RulesError:
+        compile_spec(at_end, options)
+        return at_end
+    return after_turns
 
 
 @deep

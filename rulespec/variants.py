@@ -105,9 +105,11 @@ class Spec:
         return other
 
     def without_invariants(self, names: Container[str]) -> "Spec":
+        return self.with_invariants({key: it for key, it in self.namespaces["invariant"].items() if key not in names})
+
+    def with_invariants(self, invariants: dict[str, Definition]) -> "Spec":
         other = self.with_examples(self.examples)
-        kept = {name: each for name, each in self.namespaces["invariant"].items() if name not in names}
-        other.namespaces = self.namespaces | {"invariant": kept}
+        other.namespaces = self.namespaces | {"invariant": invariants}
         return other
 
     def single(self, keyword: str) -> Definition | None:

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+from pathlib import Path
 
 
 def split(line: str) -> list[str]:
@@ -27,3 +28,11 @@ def quoted(word: str | os.PathLike[str]) -> str:
         # Such as a name that is not UTF-8, which could not be printed as it is.
         return "$'" + re.sub(rb"[^\w./-]", lambda found: b"\\%03o" % ord(found[0]), os.fsencode(word)).decode() + "'"
     return shlex.quote(word)
+
+
+def quoted_path(path: Path) -> str:
+    """Quotes a path, with `~` for the home folder where a shell knows that."""
+    home = Path(os.path.expanduser("~"))
+    if os.name == "posix" and home != home.parent and path.is_relative_to(home):
+        return f"~/{quoted(path.relative_to(home))}"
+    return quoted(path)

@@ -21,6 +21,7 @@ COMMANDS = {
     "check": "look for mistakes in rule files",
     "test": "run a game's examples, and property-test its rules",
     "prove": "prove a game's invariants, or find a game that breaks them",
+    "find": "look for a game in which a condition comes to hold",
     "diff": "show what a change to the rules does to play",
     "simulate": "let computers play many games, and count the results",
     "balance": "find out from computer play whether a game is fair, and how it plays",

@@ -258,26 +258,34 @@ def _set(repl: Repl, argument: str) -> None:
     repl.moved()
 
 
-def _test(repl: Repl, _: str) -> None:
+def _find(repl: Repl, condition: str) -> None:
+    if not condition:
+        raise CommandError("write `find CONDITION`, as in `find count(mine) > 20`")
+    is_quoted = condition[0] in "'\"" and condition[0] == condition[-1]
+    _run_apart(repl, "Looking", "find", condition[1:-1] if is_quoted else condition)
+
+
+def _run_apart(repl: Repl, doing: str, name: str, *words: str) -> None:
+    """Runs a command of the shell's on these rules, with these options."""
     import subprocess
 
     settings = [f"--set={name}={written(value)}" for name, value in repl.session.rules.chosen.items()]
     # In a process of its own, which can be stopped at any moment and leaves the screen its share of the time.
-    command = [sys.executable, "-P", "-m", "rulespec", "test", _rule_file(repl), *settings]
+    command = [sys.executable, "-P", "-m", "rulespec", name, *settings, "--", _rule_file(repl), *words]
 
     def run(stop: computers.Stop) -> str:
         with subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        ) as test:
+        ) as process:
             try:
                 while not stop():
                     with suppress(subprocess.TimeoutExpired):
-                        return test.communicate(timeout=0.1)[0].decode(errors="replace").strip()
+                        return process.communicate(timeout=0.1)[0].decode(errors="replace").strip()
             finally:
-                test.kill()
+                process.kill()
         return ""
 
-    repl.work("Testing", run, repl.say)
+    repl.work(doing, run, repl.say)
 
 
 def _as_referee(session: Session) -> bool:
@@ -366,7 +374,8 @@ FOR_PLAY = {
     **_LOOKING,
     "edit": Command(_edit, "", "open the rules in $EDITOR; any save reloads them"),
     "set": Command(_set, "NAME=VALUE", "change an option"),
-    "test": Command(_test, "", "run `rulespec test` on these rules"),
+    "test": Command(lambda repl, _: _run_apart(repl, "Testing", "test"), "", "run `rulespec test` on these rules"),
+    "find": Command(_find, "CONDITION", "look for a game in which that holds after a turn"),
     **_LEAVING,
 }
 FOR_REPLAY = {

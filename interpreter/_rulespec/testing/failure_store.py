@@ -18,12 +18,12 @@ FORMAT = 1
 class FailureStore:
     """The failures of one rule file, which is known by its path, since its text is what changes."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, folder: str = "failures") -> None:
         path = rules.spec.source.path
         self._rules, self._file = rules, str(path.resolve()) if path else None
         digest = hashlib.sha256((self._file or rules.title).encode(errors="replace")).hexdigest()[:8]
         stem = "".join(letter if letter.isalnum() else "_" for letter in rules.name[:40])
-        self._folder = state_folder() / "failures" / f"{stem}-{digest}"
+        self._folder = state_folder() / folder / f"{stem}-{digest}"
 
     def recall(self) -> list[Case]:
         try:
@@ -43,8 +43,8 @@ class FailureStore:
             records = [json.loads(self._record(case)) for case in cases]
             self._write("remembered.json", json.dumps({"format": FORMAT, "records": records}))
 
-    def keep_record(self, number: int, case: Case) -> Path | None:
-        return self._write(f"{number}.json", self._record(case))
+    def keep_record(self, name: object, case: Case) -> Path | None:
+        return self._write(f"{name}.json", self._record(case))
 
     def _record(self, case: Case) -> str:
         rules = self._rules.program.fingerprint

@@ -57,20 +57,20 @@ class Oracle(Arena):
 
     def turn_ended(self, node: TreeNode, end: TurnEnd, began: Position) -> None:
         for index, invariant in enumerate(node.rules.program.invariants):
-            if end.move in invariant.moves and (fault := self._check(index, end.seat, end.position, began)):
+            if end.move in invariant.moves and (fault := self.check(index, end.seat, end.position, began)):
                 node.faults += (fault,)
 
     def _on_arrival(self, node: TreeNode, began: Position) -> Iterator[Fault]:
         for index, invariant in enumerate(node.rules.program.invariants if node.over else ()):
             seats = range(len(node.rules.players) if invariant.at_end else 0)
-            if fault := next(filter(None, (self._check(index, me, node.position, began) for me in seats)), None):
+            if fault := next(filter(None, (self.check(index, me, node.position, began) for me in seats)), None):
                 yield fault
         if self.wanted is endings.REPETITION and endings.first_visit(node):
             yield endings.REPETITION
         elif self.wanted and self.wanted.kind == "law" and (fault := self._broken_law(str(self.wanted.name), node)):
             yield fault
 
-    def _check(self, index: int, me: int, now: Position, began: Position) -> Fault | None:
+    def check(self, index: int, me: int, now: Position, began: Position) -> Fault | None:
         invariant, seen = now.rules.program.invariants[index], self.editions.footprints.cases
         is_open = not self.wanted and any((index, number) not in seen for number in range(len(invariant.cases)))
         if is_open and (number := deciding_case(invariant, me, now, began)) is not None:

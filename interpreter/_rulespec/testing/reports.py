@@ -3,7 +3,6 @@
 import itertools
 import os
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import Any
 
 from _rulespec import shell
@@ -94,7 +93,7 @@ def _counterexample(failure: Failure) -> list[list[str]]:
     blocks.append(["To keep it as an example, paste this into the rule file:"])
     blocks.append(_example_block(failure, node.case()))
     if failure.record:
-        blocks.append([f"To open it: rulespec play --resume {_for_a_shell(failure.record)}"])
+        blocks.append([f"To open it: rulespec play --resume {shell.quoted_path(failure.record)}"])
     return blocks
 
 
@@ -118,13 +117,6 @@ def _example_block(failure: Failure, case: Case) -> list[str]:
     lines = [f"seed {case.seed}"] if case.seed or not steps else []
     lines += [f'moves "{" ".join(steps[at : at + STEPS_IN_A_LINE])}"' for at in range(0, len(steps), STEPS_IN_A_LINE)]
     return [f'example "{title}"{options}:', *(f"    {line}" for line in lines)]
-
-
-def _for_a_shell(path: Path) -> str:
-    home = Path(os.path.expanduser("~"))
-    if os.name == "posix" and home != home.parent and path.is_relative_to(home):
-        return f"~/{shell.quoted(path.relative_to(home))}"
-    return shell.quoted(path)
 
 
 def _cycle(last: TreeNode) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -45,7 +45,9 @@ class Compiled:
             return _HEADER.pack(words, size) + bytes(machine.compile_object(text, is_hasty))
 
         options = [(name, field.default) for name, field in program.options.items()]
-        body = cached((program.fingerprint, options, job, sorted(flags.items())), make)
+        # `prove` and `find` change the invariants of a file, and its fingerprint stays.
+        claims = [invariant.span.text for invariant in program.invariants]
+        body = cached((program.fingerprint, options, claims, job, sorted(flags.items())), make)
         self._workspace_words, self.size = _HEADER.unpack_from(body)
         self._loaded = machine.Loaded(body[_HEADER.size :])
 

@@ -79,9 +79,8 @@ def _search(comparison: Comparison, games: int | None, seed: int, choice: Engine
         found = next(iter(search.found.values()), None) or comparison.heed_overlooked()
         shortest = search.shrunk(*found, SHRINKING_SHARE) if found else None
     own, campaign = search.fuzzer, search.campaign
-    tried = own.games + (campaign.whole_games + campaign.guided_games if campaign else 0)
     seems_small = len(search.exhausted) == comparison.space.size if campaign and campaign.is_available else None
-    return Search(shortest, tried, own.steps + (campaign.steps if campaign else 0), comparison.meter.stopped_by_clock, seems_small)
+    return Search(shortest, search.games, own.steps + (campaign.steps if campaign else 0), comparison.meter.stopped_by_clock, seems_small)
 
 
 def _is_proved(comparison: Comparison, search: Search) -> bool:

@@ -30,8 +30,8 @@ from rulespec.diagnostics import Diagnostic
 AGREEMENT = "engines"
 # So many games are worth all of the usual work.
 ENOUGH_GAMES = 5000
-# The work of compiling, of a brief hunt, of all the long ones, and of one toward made-up positions.
-COMPILING, BRIEF, LONG, LURED = 3 * SECOND, SECOND // 3, 9 * SECOND, 5 * SECOND
+# The work of compiling, of a brief hunt, and of all the long ones.
+COMPILING, BRIEF, LONG = 3 * SECOND, SECOND // 3, 9 * SECOND
 FEWEST_CHOICES, MOST_CHOICES = 4, 12
 # Shortening goes in rounds, in each of which the hunters start from the best game so far.
 ROUND, MOST_ROUNDS, MOST_IDLE_ROUNDS, STEPS_FOR_AN_IDLE_ROUND = SECOND // 2, 18, 9, 4
@@ -86,9 +86,8 @@ class Campaign:
                 affordable -= sum(_compiling_cost(side.rules) for side in self.arena.sides(root))
         for options in (self._choices * LANES)[:LANES]:
             self._hunt(options, BRIEF, ())
-        for group in (self._choices[:1], self._choices[1:] or self._choices):
-            for options in group:
-                self._hunt(options, LONG / LANES / len(group), ())
+        for options in self._choices[:1]:
+            self._hunt_long(options)
 
     def judge(self, most: int = walker.NEVER) -> bool:
         """Waits for so many of the hunts under way, up to the first that finds a fault. Tells whether none did."""
@@ -103,11 +102,28 @@ class Campaign:
     def _has_failed(self) -> bool:
         return bool(self.findings.found or self.disagreement)
 
+    @property
+    def has_news(self) -> bool:
+        hunters = (hunt.result() for hunt in self._under_way if hunt.done())
+        return any(hunter and hunter.kernel.news for hunter in hunters)
+
     def aim_at(self, lures: Sequence[Position]) -> None:
-        """Adds hunts toward those positions."""
-        chosen = [self.arena.space.choice(lure.rules.chosen) for lure in lures]
-        for options in (chosen * LANES)[:LANES]:
-            self._hunt(options, LURED, [lure for lure, own in zip(lures, chosen, strict=True) if own == options])
+        """Begins the long hunts again, with half of the work for the options of the first of those positions."""
+        self._halt()
+        self._hunt_long(self.arena.space.choice(lures[0].rules.chosen), lures)
+
+    def _hunt_long(self, favoured: Options, lures: Sequence[Position] = ()) -> None:
+        for group in ([favoured], [options for options in self._choices if options != favoured] or [favoured]):
+            for options in group:
+                own = [lure for lure in lures if self.arena.space.choice(lure.rules.chosen) == options]
+                self._hunt(options, LONG / LANES / len(group), own)
+
+    def frequency(self, games: int, effort: float | None) -> tuple[int, int] | None:
+        """Plays random games with the fixed options. Gives how many broke an invariant, and how many there were."""
+        self._halt()
+        self._submit(self.arena.space.fixed, lambda hunter: hunter.play_out(games, effort, stops_at_news=False))
+        hunter = self._under_way.pop().result()
+        return hunter and (hunter.kernel.broken_games, hunter.kernel.whole_games)
 
     def play_out(self, games: int) -> None:
         """Plays whole random games, to make so many in all."""
@@ -127,7 +143,7 @@ class Campaign:
             for opening in self._openings:
                 if opening.start.options == options:
                     hunter.follow(opening)
-            hunter.hunt(effort * self._scale)
+            hunter.hunt(effort * self._scale * hunter.slowness)
 
         self._submit(options, hunt)
 

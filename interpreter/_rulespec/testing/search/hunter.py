@@ -25,6 +25,8 @@ NANOSECONDS, SLICE = 1000, SECOND // 20
 SWEEP_SHARE, FIRST_GAMES = 0.08, 10_000
 # A search is stale once it has found nothing new for so long, and for three quarters of its time.
 PATIENCE = SECOND
+# Rules whose steps are more work than is usual get more time, up to a point.
+USUAL_STEP, USUAL_LISTED, SLOWEST = 700, 5, 2
 MOST_COLUMNS, MOST_LURES = 600, 8
 FAULT_OF_KIND = {
     "error": walker.BREAKDOWN,
@@ -78,6 +80,7 @@ class Hunter:
         self._probes = self._game, *rivals = [Probe(rules, seed) for rules in sides]
         self._columns = _columns(self._probes)
         costs = _costs(sides, len(self._columns))
+        self.slowness = min(SLOWEST, max(1, (costs.play + USUAL_LISTED * costs.listed) / USUAL_STEP))
         self.kernel = Explorer(self._game, next(iter(rivals), None), self._columns, costs)
         self.kernel.has_chance = int(has_chance)
         self._call = Linked(self.kernel).call
@@ -112,18 +115,18 @@ class Hunter:
             if kernel.news or kernel.work > 4 * kernel.work_at_last_fact + NANOSECONDS * PATIENCE:
                 return
 
-    def play_out(self, games: int, effort: float = NEVER * SECOND) -> None:
-        """Plays whole random games until it has played that many, or has a fault."""
+    def play_out(self, games: int, effort: float | None = None, stops_at_news: bool = True) -> None:
+        """Plays whole random games until it has played that many."""
         kernel, usual = self.kernel, self.kernel.most_games
-        kernel.most_games = games
-        for _ in self._slices({PLAY_OUT: 1}, effort):
-            if kernel.news or kernel.whole_games >= games:
+        kernel.most_games, kernel.stops_at_news = games, int(stops_at_news)
+        for _ in self._slices({PLAY_OUT: 1}, effort or NEVER * SECOND):
+            if (kernel.news and stops_at_news) or kernel.whole_games >= games:
                 break
         kernel.most_games = usual
 
     def shorten(self, known: TreeNode, fault: int, limit: int, effort: float) -> None:
         self.follow(known)
-        self.kernel.wanted, self.kernel.limit = fault, min(limit, walker.LONGEST)
+        self.kernel.wanted, self.kernel.limit, self.kernel.stops_at_news = fault, min(limit, walker.LONGEST), 0
         for _ in self._slices(SHORTENING, effort):
             if not self.kernel.found_at[fault]:
                 return

@@ -46,6 +46,15 @@ class Search(ExitStack):
     def has_failed(self) -> bool:
         return bool(self.found or (self.campaign and self.campaign.disagreement))
 
+    @property
+    def has_news(self) -> bool:
+        """Whether a hunt that has not been judged has found something. This depends on the clock."""
+        return bool(self.campaign and self.campaign.has_news)
+
+    @property
+    def games(self) -> int:
+        return self.fuzzer.games + (self.campaign.whole_games + self.campaign.guided_games if self.campaign else 0)
+
     def try_cases(self, cases: Iterable[Case]) -> None:
         """Plays known games, which the guided search then goes on from."""
         self._openings += filter(None, map(self.fuzzer.try_case, cases))
@@ -78,7 +87,8 @@ class Search(ExitStack):
             campaign.judge(LANES)
         lures = () if self.has_failed else meanwhile()
         if campaign and campaign.is_available:
-            campaign.aim_at(lures)
+            if lures:
+                campaign.aim_at(lures)
             if campaign.judge() and games:
                 campaign.play_out(games if in_python else games - own.games)
         elif not (self.has_failed or in_python):

@@ -15,7 +15,7 @@
 from collections.abc import Sequence
 
 from _rulespec.engines.native.gauges import EITHER_WAY, NO_STEPS, PLACE
-from _rulespec.engines.native.probe import Probe
+from _rulespec.engines.native.probe import BROKEN, Probe
 from _rulespec.engines.simulator import whole_numbers
 from _rulespec.testing.search.kernel.archive import SCATTER
 from _rulespec.testing.search.kernel.beam import WEIGHT, WIDEST
@@ -36,14 +36,14 @@ class Explorer(Splicer):
         self.best_aim, self.trying, self.widening, self.wide = NEVER, 0, 0, 64
         self.invariants = len(game.instruments.invariants)
         self.ends = max((column.claim for column in columns), default=0) - self.invariants
-        self.lures, self.whole_games, self.most_games = 0, 0, NEVER
+        self.lures = self.whole_games = self.broken_games = 0
+        self.most_games, self.stops_at_news = NEVER, 1
         self.directed = self.archive = self.styles = self.curious = self.learns = self.pulls = 1
         self.adding, self.narrow, self.widths, self.most_for_a_beam = 3, 8, 7, 300_000_000
 
     def run(self, effort: int) -> None:
-        """Works until that much is done; or, unless a fault is `wanted`, until one is found."""
         end = self.work + effort
-        while self.work < end and (self.wanted >= 0 or not self.news) and not self.game.is_stopped():
+        while self.work < end and not (self.news and self.stops_at_news) and not self.game.is_stopped():
             if self.wanted >= 0:
                 self.limit = min(self.limit, self.found_at[self.wanted])
             way = PLAY_OUT
@@ -85,6 +85,7 @@ class Explorer(Splicer):
                 goes_on = count and self.advance(self.height, self.game.below(count), count)
                 if goes_on and self.asked[self.height] < 0:
                     self.observe()
+            self.broken_games += self.game.readings[BROKEN] != 0
 
     def some_start(self, odds: int) -> None:
         """Goes to a rare state; or, one time in so many, to the start."""
