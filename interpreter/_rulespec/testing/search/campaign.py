@@ -121,9 +121,11 @@ class Campaign:
     def frequency(self, games: int, effort: float | None) -> tuple[int, int] | None:
         """Plays random games with the fixed options. Gives how many broke an invariant, and how many there were."""
         self._halt()
-        self._submit(self.arena.space.fixed, lambda hunter: hunter.play_out(games, effort, stops_at_news=False))
-        hunter = self._under_way.pop().result()
-        return hunter and (hunter.kernel.broken_games, hunter.kernel.whole_games)
+        for lane in range(LANES):
+            play = partial(Hunter.play_out, games=(games + lane) // LANES, effort=effort, stops_at_news=False)
+            self._submit(self.arena.space.fixed, play)
+        kernels = [hunter.kernel for _ in range(LANES) if (hunter := self._under_way.pop().result())]
+        return (sum(each.broken_games for each in kernels), sum(each.whole_games for each in kernels)) if kernels else None
 
     def play_out(self, games: int) -> None:
         """Plays whole random games, to make so many in all."""
@@ -218,13 +220,16 @@ class Campaign:
         except DisagreementError as error:
             self.disagreement = Fault("law", Diagnostic(str(error)), AGREEMENT)
 
-    def shortened(self, fault: Fault, best: TreeNode, share: float) -> TreeNode | None:
-        """Looks for a shorter game that shows a fault, with its options and the likeliest others. None if it cannot."""
+    def shortened(self, fault: Fault, best: TreeNode, share: float) -> tuple[TreeNode, bool] | None:
+        """Looks for a shorter game that shows a fault, with its options and the likeliest others. None if it cannot.
+
+        It also tells whether every shorter game was tried, with every choice of options.
+        """
         self._halt()
         number = fault_number(fault, best)
         if number is None or best.depth >= walker.LONGEST or not self._ground(best.start.options).result():
             return None
-        space, idle = self.arena.space, 0
+        space, idle, swept = self.arena.space, 0, set[frozenset[object]]()
         others = [each for each in space.spread(FEWEST_CHOICES - 1, self._seed) if each != best.start.options]
         others = [each for each in others if self.arena.start(each, 0).reached]
         lanes: list[Hunter | None] = [None] * LANES
@@ -239,7 +244,10 @@ class Campaign:
             lanes, before = [self._under_way.pop(0).result() for _ in lanes], best.depth
             best = min([best, *self._showing(fault, number, lanes)], key=lambda node: node.depth)
             idle = idle + 1 if best.depth == before else 0
-        return best
+            swept |= {frozenset(each.root.start.options.items()) for each in lanes if each and each.is_whole}
+            if frozenset(best.start.options.items()) in swept and not others:
+                break
+        return best, len(swept) == space.size
 
     def _showing(self, fault: Fault, number: int, hunters: Sequence[Hunter | None]) -> Iterator[TreeNode]:
         for hunter in filter(None, hunters):

@@ -76,7 +76,8 @@ class Hunter:
     """One kernel, with its own archive and its own chance. `root` starts a game with its options."""
 
     def __init__(self, root: TreeNode, sides: Sequence[ProbedRules], has_chance: bool, seed: int) -> None:
-        self.root, self.is_whole, self.is_late = root, False, False
+        self.root = root
+        self.is_whole = self.is_late = self._has_swept = False
         self._probes = self._game, *rivals = [Probe(rules, seed) for rules in sides]
         self._columns = _columns(self._probes)
         costs = _costs(sides, len(self._columns))
@@ -127,7 +128,9 @@ class Hunter:
     def shorten(self, known: TreeNode, fault: int, limit: int, effort: float) -> None:
         self.follow(known)
         self.kernel.wanted, self.kernel.limit, self.kernel.stops_at_news = fault, min(limit, walker.LONGEST), 0
-        for _ in self._slices(SHORTENING, effort):
+        if not (self._has_swept or self.kernel.has_chance):
+            self._has_swept, self.is_whole = True, bool(self._call("sweep", int(NANOSECONDS * effort / 2)))
+        for _ in self._slices(SHORTENING, 0 if self.is_whole else effort):
             if not self.kernel.found_at[fault]:
                 return
 

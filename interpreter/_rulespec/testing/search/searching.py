@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
+import attrs
+
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Options, Position
 from _rulespec.testing.search import fuzzer, shrinker
@@ -109,5 +111,7 @@ class Search(ExitStack):
                 return brief
             node = brief.node
             if shorter := self._campaign().shortened(fault, node, share):
-                return shrink(fault, shorter, 2 * BRIEF_SHRINKING * share)
+                node, is_shortest = shorter
+                last = shrink(fault, node, BRIEF_SHRINKING * share * (1 if is_shortest else 2))
+                return attrs.evolve(last, is_shortest=is_shortest or last.is_shortest)
         return shrink(fault, node, shrinker.EFFORT * self._share * share)

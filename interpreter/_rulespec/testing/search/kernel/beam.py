@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from _rulespec.engines.native.probe import Probe
 from _rulespec.engines.simulator import whole_numbers
 from _rulespec.testing.search.kernel.archive import Archive
-from _rulespec.testing.search.kernel.walker import GOAL_SLOT, MOST_NODES, NEVER, NO_NODE, Column, Costs
+from _rulespec.testing.search.kernel.walker import GOAL_SLOT, LONGEST, MOST_NODES, NEVER, NO_NODE, Column, Costs
 
 WIDEST, KEY_BITS = 1 << 18, 21
 # The words of a state in the beam.
@@ -92,7 +92,7 @@ class Beam(Archive):
                     nearest = self.heap[member + COST]
                     self.nearest_node = node
                     patience = self.patience
-        self.is_whole &= not self.members
+        self.is_whole &= not self.members or LONGEST > self.depth[self.layer[0]] >= min(limit, self.earliest)
 
     def expand(self, node: int, width: int, breadth: int) -> None:
         self.visit(node)

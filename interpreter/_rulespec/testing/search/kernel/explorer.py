@@ -220,7 +220,7 @@ class Explorer(Splicer):
             self.best_aim += 1
 
     def sweep(self, effort: int) -> int:
-        """Tries every game, the short ones first, and tells whether that was all."""
+        """Tries every game, the short ones first, and tells whether that was all that are within the limit."""
         self.visit(0)
         self.clear_goal()
         self.noise = 1
