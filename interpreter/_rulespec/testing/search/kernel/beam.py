@@ -92,7 +92,8 @@ class Beam(Archive):
                     nearest = self.heap[member + COST]
                     self.nearest_node = node
                     patience = self.patience
-        self.is_whole &= not self.members or LONGEST > self.depth[self.layer[0]] >= min(limit, self.earliest)
+        last = min(limit, self.earliest)
+        self.is_whole &= not self.members or (last < LONGEST and self.depth[self.layer[0]] >= last)
 
     def expand(self, node: int, width: int, breadth: int) -> None:
         self.visit(node)
