@@ -26,9 +26,14 @@ MOST_SECONDS = 30
 def timed(*words):
     """The command's JSON, its seconds on the clock, and its times in words."""
     with tempfile.TemporaryDirectory() as folder:
-        command, fresh = [sys.executable, "-m", "rulespec", *map(str, words), "--json"], ("XDG_STATE_HOME", "XDG_CACHE_HOME")
+        command, fresh = (
+            [sys.executable, "-m", "rulespec", *map(str, words), "--json"],
+            ("XDG_STATE_HOME", "XDG_CACHE_HOME"),
+        )
         before, started = os.times(), time.perf_counter()
-        done = subprocess.run(command, env=os.environ | dict.fromkeys(fresh, folder), stdout=subprocess.PIPE, check=False)
+        done = subprocess.run(
+            command, env=os.environ | dict.fromkeys(fresh, folder), stdout=subprocess.PIPE, check=False
+        )
         after, elapsed = os.times(), time.perf_counter() - started
     processor = after.children_user + after.children_system - before.children_user - before.children_system
     return json.loads(done.stdout), elapsed, f"{processor:5.1f} s processor {elapsed:5.1f} s clock"
@@ -48,7 +53,9 @@ def pair(folder, row, seed):
     old, new = (folder / name if name.endswith(".game") else name for name in (row["old"], row["new"]))
     report, elapsed, times = timed("diff", old, new, "--seed", seed)
     steps = report["steps"]
-    outcome = "proved the same" if report["proved"] else "not told apart" if report["same"] else f"{len(steps or ()):3} steps"
+    outcome = (
+        "proved the same" if report["proved"] else "not told apart" if report["same"] else f"{len(steps or ()):3} steps"
+    )
     print(f"{row['new']:42} {times}  {outcome}", flush=True)
     return bool(steps) == (row["differ"] == "yes") and elapsed <= MOST_SECONDS
 

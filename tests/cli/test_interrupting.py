@@ -6,7 +6,7 @@ import pytest
 
 from _rulespec.cli import common
 from _rulespec.engines.plain.simulator import PlainSimulator
-from _rulespec.testing.search.native_fuzzer import NativeFuzzer
+from _rulespec.testing.search.campaign import Campaign
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -29,7 +29,7 @@ def test_a_property_test_reports_the_games_that_it_had_played(run, monkeypatch):
     def interrupted(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(NativeFuzzer, "run", interrupted)
+    monkeypatch.setattr(Campaign, "play_out", interrupted)
     result = run("test", "tic_tac_toe", "--games", 10**12, "--json")
     assert (result.status, result.json["games"][0]["played"] > 0) == (130, True)
 

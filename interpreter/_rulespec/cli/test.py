@@ -90,7 +90,9 @@ def _test(rules: Rules, arguments: argparse.Namespace) -> Outcome:
     if report.interrupted:
         common.note(common.SO_FAR)
     text, summary = reports.report_text(report), reports.summary_json(report)
-    return Outcome(text, list(reports.failures_json(report)), summary, report.interrupted, [*reports.warnings_json(report)])
+    return Outcome(
+        text, list(reports.failures_json(report)), summary, report.interrupted, [*reports.warnings_json(report)]
+    )
 
 
 def _mutate(rules: Rules, arguments: argparse.Namespace) -> Outcome:

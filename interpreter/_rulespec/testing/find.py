@@ -128,7 +128,10 @@ def _frequency(seeker: _Seeker, games: int | None, seed: int) -> tuple[int, int]
 
 def answer_text(answer: Answer) -> str:
     words = settings(answer.rules.options)
-    given, when = f", with {listed(words)}" if words else "", "at the end of a game" if answer.at_end else "after a turn"
+    given, when = (
+        f", with {listed(words)}" if words else "",
+        "at the end of a game" if answer.at_end else "after a turn",
+    )
     if answer.proof:
         return reports.paragraphs([[f"It never holds {when}{given}: proved {answer.proof}."]])
     if not answer.shortest:

@@ -14,8 +14,8 @@ from _rulespec.testing.laws import endings
 from _rulespec.testing.oracle import Oracle
 from _rulespec.testing.search.effort import SECOND
 from _rulespec.testing.search.fuzzer import Fuzzer
-from _rulespec.testing.search.searching import FEW_GAMES, Search
 from _rulespec.testing.search.policies import Policies
+from _rulespec.testing.search.searching import FEW_GAMES, Search
 from _rulespec.testing.search.shrinker import Shrunk, shrink
 from _rulespec.testing.search.tree import Case, Fault, TreeNode
 from rulespec import limits

@@ -98,7 +98,7 @@ def check_playouts(game, games, most_turns):
 
     Replaying raises unless both engines offer as many steps at each, and end in one state.
     """
-    playouts, whole = Playouts(rules_of(game).program, 1, most_turns, checking=True), 0
+    playouts, whole = Playouts(rules_of(game).program, 1, most_turns, traced=True), 0
     for number in range(games):
         with suppress(rulespec.PlayError):
             list(retraced(rules_of(game), playouts, number))

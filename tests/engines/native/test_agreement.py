@@ -31,7 +31,7 @@ from tests.strategies import seeds
 
 @pytest.mark.parametrize("name", NAMES)
 def test_playouts_of_the_library_replay_on_the_plain_engine(name):
-    playouts = Playouts(rules_of(load(name)).program, 1, 400, checking=True)
+    playouts = Playouts(rules_of(load(name)).program, 1, 400, traced=True)
     assert [number for batch in playouts.batches(range(200), 1) for number in batch.left] == []
     for number in range(2):
         *_, last = retraced(rules_of(load(name)), playouts, number)
@@ -129,7 +129,7 @@ def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
         {"size": 9},
     )
     rules, legal = rules_of(game), {str(move) for move in game.start().moves()}
-    playouts = Playouts(rules.program, 3, 1, checking=True)
+    playouts = Playouts(rules.program, 3, 1, traced=True)
     seen = Counter(list(retraced(rules, playouts, number))[-1].history[0] for number in range(100 * len(legal)))
     assert set(seen) == legal
     # Chi-squared with 21 degrees of freedom is above 47 once in a thousand times.

@@ -42,12 +42,12 @@ class Trace:
 
 
 class Playouts:
-    """Plays numbered games. If `checking`, a game that breaks an invariant is left too."""
+    """Plays numbered games. If `traced`, one piece of code serves both to play and to trace them."""
 
-    def __init__(self, program: Program, seed: int, most_turns: int, checking: bool = False) -> None:
-        self._program, self._checking = program, checking
+    def __init__(self, program: Program, seed: int, most_turns: int, traced: bool = False) -> None:
+        self._program, self._is_traced = program, traced
         self._settings = operator.index(seed) & WORD, min(most_turns, limits.LARGEST_NUMBER)
-        self._compiled = Compiled(program, "playouts", traced=checking, with_invariants=checking)
+        self._compiled = Compiled(program, "playouts", traced=traced)
         self.code_size: int = self._compiled.size
         self._play = self._compiled.function("playouts", 4)
 
@@ -78,8 +78,8 @@ class Playouts:
     @cached_property
     def _tracer(self) -> tuple[Compiled, Workspace, Layout]:
         program, compiled = self._program, self._compiled
-        if not self._checking:
-            compiled = Compiled(program, "playouts", traced=True, with_invariants=False)
+        if not self._is_traced:
+            compiled = Compiled(program, "playouts", traced=True)
         return compiled, compiled.workspace(), Layout(program)
 
     def seed_of(self, number: int) -> int:

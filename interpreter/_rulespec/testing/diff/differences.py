@@ -80,7 +80,13 @@ def _search(comparison: Comparison, games: int | None, seed: int, choice: Engine
         shortest = search.shrunk(*found, SHRINKING_SHARE) if found else None
     own, campaign = search.fuzzer, search.campaign
     seems_small = len(search.exhausted) == comparison.space.size if campaign and campaign.is_available else None
-    return Search(shortest, search.games, own.steps + (campaign.steps if campaign else 0), comparison.meter.stopped_by_clock, seems_small)
+    return Search(
+        shortest,
+        search.games,
+        own.steps + (campaign.steps if campaign else 0),
+        comparison.meter.stopped_by_clock,
+        seems_small,
+    )
 
 
 def _is_proved(comparison: Comparison, search: Search) -> bool:
@@ -89,7 +95,9 @@ def _is_proved(comparison: Comparison, search: Search) -> bool:
     if search.seems_small is False or space.size > FEW_CHOICES:
         return False
     most = (MOST_STATES if search.seems_small else min(MOST_STATES, STATES_FOR_A_GAME * search.games)) // space.size
-    allowed = (each for each in space.around(space.fixed) if comparison.old.allows(each) and comparison.new.allows(each))
+    allowed = (
+        each for each in space.around(space.fixed) if comparison.old.allows(each) and comparison.new.allows(each)
+    )
     try:
         return all(same_everywhere(comparison.old.get(each), comparison.new.get(each), most) for each in allowed)
     except RulesError:

@@ -125,7 +125,9 @@ class Campaign:
             play = partial(Hunter.play_out, games=(games + lane) // LANES, effort=effort, stops_at_news=False)
             self._submit(self.arena.space.fixed, play)
         kernels = [hunter.kernel for _ in range(LANES) if (hunter := self._under_way.pop().result())]
-        return (sum(each.broken_games for each in kernels), sum(each.whole_games for each in kernels)) if kernels else None
+        return (
+            (sum(each.broken_games for each in kernels), sum(each.whole_games for each in kernels)) if kernels else None
+        )
 
     def play_out(self, games: int) -> None:
         """Plays whole random games, to make so many in all."""

@@ -86,7 +86,9 @@ class Fuzzer(Findings):
     def _play_some(self, chance: random.Random, games: int, goes_on: Callable[[], bool]) -> None:
         """Draws options and a policy for each side, and plays a few games so."""
         meter, space = self.arena.meter, self.arena.space
-        edges = {name: chance.choice([space.defaults[name], *each[:3], each[-1]]) for name, each in space.values.items()}
+        edges = {
+            name: chance.choice([space.defaults[name], *each[:3], each[-1]]) for name, each in space.values.items()
+        }
         options = chance.choice([space.fixed, space.choice(edges), space.any_choice(chance)])
         share, policies = Allowance(meter, PLAN_EFFORT), chance.choices(MAKERS, k=chance.randint(1, 2))
         for _ in range(games):

@@ -54,11 +54,17 @@ class OptionSpace:
     def spread(self, most: int, seed: int) -> list[dict[str, OptionValue]]:
         """Lists choices that differ much: the default, the smallest, the largest, and then ones with untried values."""
         chance = random.Random(seed)
-        found = [self.choice({}), self.smallest, self.choice({name: values[-1] for name, values in self.values.items()})]
+        found = [
+            self.choice({}),
+            self.smallest,
+            self.choice({name: values[-1] for name, values in self.values.items()}),
+        ]
         for _ in range(FEW_CHOICES):
             drawn = [self.any_choice(chance) for _ in range(VALUES_TRIED)]
             used = {each for options in found for each in (self.defaults | options).items()}
-            found.append(min(drawn, key=lambda options: (options in found, len(used & (self.defaults | options).items()))))
+            found.append(
+                min(drawn, key=lambda options: (options in found, len(used & (self.defaults | options).items())))
+            )
             if len({frozenset(options.items()) for options in found}) >= min(most, self.size):
                 break
         return list({frozenset(options.items()): options for options in found}.values())[:most]

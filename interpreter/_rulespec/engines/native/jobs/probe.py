@@ -7,19 +7,27 @@ After either, the workspace's readings hold a bit for each invariant that broke,
 compared, each gauge, and how often each event came about.
 """
 
-import attrs
-
-from _rulespec.engines.native import workspace
 from _rulespec.engines.native.emit import advance, arithmetic, geometry, masks, repetitions
 from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value, as_int
 from _rulespec.engines.native.gauges import ME
 from _rulespec.engines.native.jobs import simulator
-from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
 from _rulespec.engines.native.jobs.simulator import asked_in, in_slot
 from _rulespec.engines.native.llvm.builder import POINTER, Pointer
-from _rulespec.engines.native.llvm.integers import Int, Register, bits_for, equal, less, negation, resized, select, truth, union, without
+from _rulespec.engines.native.llvm.integers import (
+    Int,
+    Register,
+    bits_for,
+    equal,
+    less,
+    negation,
+    resized,
+    select,
+    truth,
+    union,
+    without,
+)
 from _rulespec.engines.native.probe import BROKEN, DIGESTS, GAUGES, LAST_BIT, SCORES, Compared, Instruments
 from _rulespec.engines.native.workspace import READINGS, TURN_STARTS
 from rulespec.program import code

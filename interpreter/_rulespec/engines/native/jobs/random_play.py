@@ -19,8 +19,7 @@ from _rulespec.engines.native.llvm.builder import Function, Mutable, Pointer
 from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, select
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_LENGTH, RECORDS_USED, TRACE_USED
 from rulespec import limits
-from rulespec.program import code
-from rulespec.program.slots import ASKED, MOVER, RESTING_AT, TURNS
+from rulespec.program.slots import ASKED, MOVER, TURNS
 
 # A step picked from a chain may yet be refused. After so many refusals, the legal ones are listed instead.
 MOST_REFUSALS = 24
@@ -64,16 +63,10 @@ class RandomPlay:
         function.begin(finished)
         return steps.value
 
-    def remember_turn_start(self, frame: Frame, condition: Int) -> None:
-        if self.job.turn_start is not None:
-            with self.function.when(condition):
-                frame.at(frame.space + self.job.turn_start).become(frame)
-
     def step(self, frame: Frame) -> None:
         function = self.function
         whole_at, picked, general, done = function.mutable(), function.fresh(), function.fresh(), function.fresh()
         frame.refuel()
-        self.remember_turn_start(frame, frame.is_node(frame[RESTING_AT], code.Turn))
 
         def at(frame: Frame, index: int) -> None:
             for group in self.plan.groups[index]:

@@ -10,7 +10,7 @@ A fact that is new, or that took more steps before, is kept with this game. The 
 
 from collections.abc import Sequence
 
-from _rulespec.engines.native.gauges import AMOUNT, CONDITION, PLACE
+from _rulespec.engines.native.gauges import CONDITION, PLACE
 from _rulespec.engines.native.probe import Probe
 from _rulespec.engines.simulator import whole_numbers
 from _rulespec.testing.search.kernel.walker import EVENT, MOST_NODES, NEVER, NO_NODE, Column, Costs, Walker
@@ -91,7 +91,11 @@ class Archive(Walker):
         for column in range(self.width if least * self.rare < self.observed else 0):
             if self.sort[column] != EVENT:
                 value = self.rows[row + column]
-                self.note(((rarest << 12 ^ (value if self.sort[column] == PLACE else self.rough(value))) << 10 | column) << 2 | PAIR, 2)
+                self.note(
+                    ((rarest << 12 ^ (value if self.sort[column] == PLACE else self.rough(value))) << 10 | column) << 2
+                    | PAIR,
+                    2,
+                )
 
     def note_value(self, column: int, value: int) -> int:
         self.lowest[column] = min(self.lowest[column], max(value, -NEVER))

@@ -26,7 +26,9 @@ class Beam(Archive):
         super().__init__(game, rival, columns, costs)
         self.weight, self.target, self.term = (whole_numbers(self.width) for _ in range(3))
         # What it costs to lack a piece of the state in GOAL_SLOT, to have another, and to show nothing rare.
-        self.lacking = self.surplus = self.curiosity = self.noise = self.terms = self.sorts = self.patience = self.nearest_node = 0
+        self.lacking = self.surplus = self.curiosity = self.noise = self.terms = self.sorts = self.patience = (
+            self.nearest_node
+        ) = 0
         self.layer, self.heap, self.members = whole_numbers(WIDEST), whole_numbers(MEMBER * WIDEST), 0
         self.keys, self.round, self.is_whole = whole_numbers(1 << KEY_BITS), 0, 0
 
@@ -75,7 +77,12 @@ class Beam(Archive):
         nearest = NEVER * NEVER
         patience = self.patience
         self.nearest_node = self.layer[0]
-        while size and patience and self.depth[self.layer[0]] < min(limit, self.earliest) and self.nodes + width < MOST_NODES:
+        while (
+            size
+            and patience
+            and self.depth[self.layer[0]] < min(limit, self.earliest)
+            and self.nodes + width < MOST_NODES
+        ):
             self.members = 0
             for index in range(size):
                 if self.work > end or self.game.is_stopped():
@@ -86,7 +93,9 @@ class Beam(Archive):
             patience -= not self.is_whole
             for index in range(size):
                 member = index * MEMBER
-                node = self.add_node(self.heap[member + PARENT], self.heap[member + STEP], self.heap[member + RIVAL_STEP])
+                node = self.add_node(
+                    self.heap[member + PARENT], self.heap[member + STEP], self.heap[member + RIVAL_STEP]
+                )
                 self.layer[index] = node
                 if self.heap[member + COST] < nearest:
                     nearest = self.heap[member + COST]

@@ -20,7 +20,16 @@ from _rulespec.engines.simulator import whole_numbers
 from _rulespec.testing.search.kernel.archive import SCATTER
 from _rulespec.testing.search.kernel.beam import WEIGHT, WIDEST
 from _rulespec.testing.search.kernel.splicer import ADD_ROUNDS, Splicer
-from _rulespec.testing.search.kernel.walker import EVENT, FIRST_INVARIANT, GOAL_SLOT, LURE_SLOT, NEVER, NO_NODE, Column, Costs
+from _rulespec.testing.search.kernel.walker import (
+    EVENT,
+    FIRST_INVARIANT,
+    GOAL_SLOT,
+    LURE_SLOT,
+    NEVER,
+    NO_NODE,
+    Column,
+    Costs,
+)
 
 PLAY_OUT, WANDER, VARY, CLIMB, DEAL, LURE, CUT, AIM, WAYS = range(9)
 # A step's low bits say which move it is.
@@ -130,7 +139,11 @@ class Explorer(Splicer):
         """Adds most of the terms that would break an invariant, or bring about an end, on that player's turn."""
         for column in range(self.seats, self.seats + self.conditions):
             lean = self.lean[column]
-            if self.claim[column] == claim and (self.seat[column] < 0 or self.seat[column] == seat) and self.game.below(4):
+            if (
+                self.claim[column] == claim
+                and (self.seat[column] < 0 or self.seat[column] == seat)
+                and self.game.below(4)
+            ):
                 if lean == NO_STEPS:
                     self.add_term(self.game.below(self.seats), 0)
                 else:
