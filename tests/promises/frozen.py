@@ -15,10 +15,10 @@ def table(release, name):
 
 
 def each_row(name):
-    """Runs a test for every row of that table in every release."""
-    rows = [
-        pytest.param(release, key, row, id=f"{release.name}-{key}")
-        for release in RELEASES
-        for key, row in table(release, name).items()
-    ]
-    return pytest.mark.parametrize(("release", "key", "row"), rows)
+    """Runs a test for every row of that table in every release, but once for one that several have alike."""
+    rows = {}
+    for release in RELEASES:
+        for key, row in table(release, name).items():
+            text = (release / "rules" / key).read_text("utf-8") if name == "rule_files" else None
+            rows.setdefault(json.dumps([key, row, text]), pytest.param(release, key, row, id=f"{release.name}-{key}"))
+    return pytest.mark.parametrize(("release", "key", "row"), rows.values())

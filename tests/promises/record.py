@@ -67,6 +67,7 @@ COMMANDS = [
     "prove faulty.game --json",
     "diff tic_tac_toe smaller.game --games 10 --engine core --jobs 1 --json",
     "diff tic_tac_toe tic_tac_toe --games 2 --engine core --jobs 1 --json",
+    "find tic_tac_toe 'count(mine) == 2' --games 10 --engine core --jobs 1 --json",
     "show tic_tac_toe",
     "rules tic_tac_toe --html book.html",
     "new mine --from expansao",
@@ -278,7 +279,7 @@ def variant(library, name):
         elif keyword == "invariant":
             lines.append(f"drop invariant {declared}")
         elif keyword == "enum":
-            used += re.findall(r"\w+", re.sub(r'as ".*?"|#.*', "", text))
+            used += re.findall(r"\w+", re.sub(r'(?:as|or) ".*?"|#.*', "", text))
         elif keyword == "piece":
             used += [declared, *(f"last({declared}).{each}" for each in re.findall(r"(\w+) =", head[1] or ""))]
         elif keyword == "links":

@@ -28,8 +28,9 @@ def test_sound_rules_pass_and_leave_nothing_behind(cli, write):
     run = cli("test", "take_away.game", "--games", 30, "--json")
     assert (run.status, run.err) == (0, "")
     summary = {"game": "take_away", "ok": True, "played": 30, "played_natively": 0}
-    summary |= {"unfinished": 0, "repetition": None, "never_ran": []}
-    assert run.json == {"ok": True, "failures": [], "games": [summary]}
+    summary |= {"unfinished": 0, "repetition": None, "never_ran": [], "guided": 0, "undecided": []}
+    assert run.json["games"][0].pop("hardly_tried").keys() == {"heap"}
+    assert run.json == {"ok": True, "failures": [], "warnings": [], "games": [summary]}
     assert os.listdir() == ["take_away.game"]
 
 
