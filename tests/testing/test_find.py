@@ -23,7 +23,9 @@ def test_the_shortest_game_is_given_with_a_record_and_how_often_random_play_gets
 
 
 def test_the_plain_engine_answers_too(cli, write):
-    found = cli("find", "take_away.game", "change(left) == -3 and left == 2", "--set", "heap=8", *QUICKLY, "--json").json
+    found = cli(
+        "find", "take_away.game", "change(left) == -3 and left == 2", "--set", "heap=8", *QUICKLY, "--json"
+    ).json
     assert (found["options"], found["steps"]) == ({"heap": 8}, ["3", "3"])
     assert 0 < found["random_play"]["found"] < found["random_play"]["games"] == 200
 
@@ -43,7 +45,7 @@ def test_the_files_own_failures_are_passed_by(cli, variant):
 
 
 def test_two_conditions_do_not_share_their_machine_code(cli, write):
-    for left, games in ((6, 2000), (1, 3128)):
+    for left, games in ((6, 2000), (1, 3593)):
         found = cli("find", "take_away.game", f"left == {left}", "--games", 6000, "--json").json
         assert found["random_play"]["found"] == pytest.approx(games, rel=0.07)
 

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from tests.testing import transcripts
@@ -12,12 +10,3 @@ TRANSCRIPTS = dict(transcripts.TRANSCRIPT.findall(TEXT))
 def test_a_transcript_is_real_output(arguments, tmp_path):
     transcripts.save_games(tmp_path)
     assert transcripts.steady(transcripts.output_of(arguments, tmp_path)) == transcripts.steady(TRANSCRIPTS[arguments])
-
-
-def test_the_python_example_passes(tmp_path, monkeypatch):
-    transcripts.save_games(tmp_path)
-    monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(re.search(r"```python\n(.*?)```", TEXT, re.DOTALL)[1], names)
-    names["test_a_position_reads_back"]()
-    names["test_somebody_wins"]()

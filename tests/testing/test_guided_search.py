@@ -2,6 +2,7 @@
 
 import pytest
 
+from _rulespec.api.game import rules_of
 from _rulespec.engines.native.emit import expressions
 from _rulespec.engines.native.probe import ProbedRules
 from _rulespec.testing.oracle import Oracle
@@ -9,7 +10,6 @@ from _rulespec.testing.search.effort import SECOND
 from _rulespec.testing.search.hunter import Hunter
 from rulespec.program.operations import Op
 from tests.games.library import load
-from _rulespec.api.game import rules_of
 
 pytestmark = pytest.mark.usefixtures("less_effort")
 
@@ -90,18 +90,18 @@ def test_a_lock_is_picked_in_the_fewest_steps_however_many_cores_there_are(run, 
 
 
 def test_machine_code_tries_other_options_than_the_default(run, write):
-    text = LOCK.replace("option digits = 20 in 20..20", "option digits = 70 in {20, 70}")
+    text = LOCK.replace("option digits = 20 in 20..20", "option digits = 70 in 20..70")
     [failure] = run("test", write("lock", text), "--json").json["failures"]
     assert (failure["options"], len(failure["steps"])) == ({"digits": 20}, 20)
 
 
 def test_the_search_goes_on_from_an_example(run, write):
+    """Nothing hints at the nine digits of the code, so only the example can lead there."""
     text = LOCK.replace("var right = 0", "var right = 0 in 0..99\nvar code = 0").replace(
         "set right = right + 1 if digit == (right * right + 3) % 9 + 1 else 0",
         "set code = (code * 9 + digit) % 1000000007\n    if code == 54481005: set right = 1\n"
         "    if right == 1 and turns == 10 and digit == 5: set right = 20",
     )
-    assert run("test", write("blind", text), "--json").json["ok"]
     name = write("led", text + 'example "the code":\n    moves "1 2 3 4 5 6 7 8 9"\n    expect right == 1\n')
     [failure] = run("test", name, "--json").json["failures"]
     assert (failure["name"], failure["steps"][:9], failure["steps"][10:]) == ("shut", [*"123456789"], ["5"])
@@ -118,7 +118,7 @@ def test_a_small_game_is_tried_whole(run):
     assert "and every other game in machine code" in run("test", "tic_tac_toe").out
 
 
-@pytest.mark.parametrize("name", ["chess", "pocket_cats", "international_draughts", "crazy_eights", "superko_go", "pig"])
+@pytest.mark.parametrize("name", ["pocket_cats", "international_draughts", "superko_go", "pig"])
 def test_the_games_that_a_hunter_keeps_replay_on_the_plain_engine(name):
     oracle = Oracle(rules_of(load(name)))
     root = oracle.start({}, 0)

@@ -25,12 +25,12 @@ def test_a_case_that_never_decided_an_invariant_is_named(cli, variant, engine):
 
 
 def test_values_that_were_hardly_tried_are_named(cli, variant):
-    file = variant("replace option heap = 7 in 3..400")
-    [summary] = cli("test", file, "--games", 200, "--json").json["games"]
-    assert 399 in summary["hardly_tried"]["heap"]
+    file = variant("replace option heap = 7 in 3..40")
+    [summary] = cli("test", file, "--games", 90, "--json").json["games"]
+    assert 39 in summary["hardly_tried"]["heap"]
     assert 7 not in summary["hardly_tried"]["heap"]
-    assert "Hardly tried: heap = " in cli("test", file, "--games", 200).out
-    assert "Hardly tried" not in cli("test", file, "--games", 200, "--set", "heap=9").out
+    assert "Hardly tried: heap = " in cli("test", file, "--games", 20).out
+    assert "Hardly tried" not in cli("test", file, "--games", 20, "--set", "heap=9").out
 
 
 def test_a_failure_shows_the_lines_that_ran_and_which_end_came_first(cli, variant):
@@ -41,7 +41,8 @@ def test_a_failure_shows_the_lines_that_ran_and_which_end_came_first(cli, varian
 
 
 def test_a_position_that_play_did_not_reach_is_a_warning_and_no_failure(cli, variant):
-    file = variant("invariant modest: count(mine) <= 5", "tic_tac_toe")
-    run = cli("test", file, "--games", 1000, "--json")
+    file = variant("var eggs = 0 in 0..900\nextend move take: set eggs = eggs + 1")
+    run = cli("test", file, "--games", 1000, "--set", "heap=3", "--json")
     [warning] = run.json["warnings"]
-    assert (run.status, run.json["failures"], warning["name"]) == (0, [], "modest")
+    assert (run.status, run.json["failures"], warning["kind"]) == (0, [], "error")
+    assert warning["position"].split()[-1] == "900"
