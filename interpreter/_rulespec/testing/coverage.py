@@ -1,4 +1,4 @@
-"""What a pass is worth: the rules that never ran, the cases that never arose, and the options that were hardly tried."""
+"""What a pass is worth: rules that never ran, cases that never arose, and options that were hardly tried."""
 
 import itertools
 from collections.abc import Iterator, Sequence

@@ -105,7 +105,7 @@ def find(rules: Rules, condition: str, games: int | None, seed: int, choice: Eng
         answer = attrs.evolve(answer, tried=search.games)
         for fault, node in search.found.values():
             if fault.kind != "invariant":
-                after = f"this came up after: {' '.join(node.case().steps)}" if node.depth else None
+                after = f"this came up after: {' '.join(node.case().steps)}" if node.depth else ""
                 raise RulesError([attrs.evolve(fault.diagnostic, hint=fault.diagnostic.hint or after)])
             shortest, name = search.shrunk(fault, node), hashlib.sha256(ascii(condition).encode()).hexdigest()[:8]
             record = FailureStore(rules, "found").keep_record(name, shortest.node.case())

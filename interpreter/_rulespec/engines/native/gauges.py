@@ -3,8 +3,8 @@
     end solved when peg == centre: me wins
     invariant modest: banked < 100 or none(mine & king)
 
-give three gauges: how many cells `peg` and `centre` differ in, `banked - 100`, and `count(mine & king)`. Each is 0 where
-its condition flips. Beside those come the counts of pieces, the vars, and the cell where each sort of piece arrived.
+give three gauges: how many cells `peg` and `centre` differ in, `banked - 100`, and `count(mine & king)`. Each is 0
+where its condition flips. Beside those come the counts of pieces, the vars, and where each sort of piece arrived.
 """
 
 from collections.abc import Callable, Iterator
@@ -55,6 +55,7 @@ def gauges_of(program: Program, shapes: Shapes, with_invariants: bool) -> list[G
     seats = [Const(seat) for seat in range(len(program.components.players))]
     claims = [(each.condition, seats if each.at_end else [ME]) for each in program.invariants if with_invariants]
     shapes.cover(build.call(claim, player) for claim, _ in claims for player in seats)
+    goals: list[tuple[list[Expr], bool]]
     goals = [([code.Call(claim, (me,), claim.body.free) for me in players], False) for claim, players in claims]
     goals += [([end], True) for end in _ends(program)]
     atoms = _Atoms(shapes, program.components.grid)

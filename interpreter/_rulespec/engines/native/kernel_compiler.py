@@ -10,9 +10,9 @@ through an address in the block.
 
 It knows: `if`, `while`, `for` over a `range` of one or two numbers, and assignment to one place; arithmetic, logic and
 comparison; `min`, `max`, `abs`, `sqrt` and `bit_length`; the module's constants, the kernel's other methods,
-inherited ones too, and its simulators' primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are for those that are
-not negative, and a local keeps the type that it is first given. Only rulespec's own source comes here, never a rule
-file.
+inherited ones too, and its simulators' primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are
+for those that are not negative, and a local keeps the type that it is first given. Only rulespec's own source comes
+here, never a rule file.
 """
 
 import ast

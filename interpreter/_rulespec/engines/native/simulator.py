@@ -58,6 +58,12 @@ class NumberedGame(kernels.CompiledGame):
     def _choices(self, candidate: Candidate) -> Candidate:
         return without_givens(self.program, without_labels(self.program, candidate))
 
+    copy = _primitive("copy")
+    list_steps = _primitive("list_steps")
+    play = _primitive("play")
+    below = _primitive("below")
+    is_stopped = _primitive("is_stopped")
+
 
 class NativeSimulator(NumberedGame, Simulator):
     engine = "native"
@@ -96,10 +102,7 @@ class NativeSimulator(NumberedGame, Simulator):
     def _read(self, slot: int, field: int) -> int:
         return ctypes.c_int64(self.space.words[self._place(slot) + self._layout.homes[field].offset]).value
 
-    copy = _primitive("copy")
     asked = _primitive("asked")
-    list_steps = _primitive("list_steps")
-    play = _primitive("play")
     play_out = _primitive("play_out")
     outcome = _primitive("outcome")
     hint = _primitive("hint")
@@ -107,5 +110,3 @@ class NativeSimulator(NumberedGame, Simulator):
     key = _primitive("key")
     history = _primitive("history")
     imagine = _primitive("imagine")
-    below = _primitive("below")
-    is_stopped = _primitive("is_stopped")

@@ -31,7 +31,7 @@ POSITIONS, MOST_POSITIONS = 64, 1 << 16
 # worked out), and then its words.
 TRACE, TRACE_WORDS = POSITIONS + MOST_POSITIONS, 1 << 19
 TRACE_HEAD = 2
-# A probe keeps no trace. In its place are the readings of the last step, and for each slot the one where its turn began.
+# A probe keeps no trace. In its place are the last step's readings, and for each slot the one where its turn began.
 READINGS, TURN_STARTS = TRACE, TRACE + TRACE_WORDS // 2
 # Listed steps, each as a header of RECORD_HEAD words and then, for each choice, its node and its answer.
 RECORDS, RECORD_WORDS = TRACE + TRACE_WORDS, 1 << 21

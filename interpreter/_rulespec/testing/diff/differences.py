@@ -8,9 +8,9 @@ from _rulespec.engines.choice import PLAIN, EngineChoice
 from _rulespec.model import Rules
 from _rulespec.model.state_diff import BOOKKEEPING, PLAY
 from _rulespec.testing.diff.comparison import Comparison, adds_a_step
+from _rulespec.testing.diff.sameness import same_everywhere
 from _rulespec.testing.diff.samples import Sample, sample
 from _rulespec.testing.examples import FailedExample, failed_examples, inherited_games, run_examples
-from _rulespec.testing.proof.sameness import same_everywhere
 from _rulespec.testing.search import searching
 from _rulespec.testing.search.options import FEW_CHOICES
 from _rulespec.testing.search.searching import FEW_GAMES

@@ -135,7 +135,7 @@ class Campaign:
             for lane in range(LANES):
                 piece = min(GAMES_IN_A_PIECE, (left + lane) // LANES)
                 options = self._choices[self._tasks // LANES % len(self._choices) if lane else 0]
-                self._submit(options, lambda hunter, piece=piece: hunter.play_out(piece))
+                self._submit(options, partial(Hunter.play_out, games=piece))
             before = self.whole_games
             if not self.judge() or self.whole_games == before:
                 return

@@ -69,7 +69,7 @@ class Beam(Archive):
                 self.term[self.terms] = column
                 self.terms += 1
         self.layer[0] = self.keep()
-        size = self.layer[0] != NO_NODE
+        size = 0 if self.layer[0] == NO_NODE else 1
         end = self.work + effort
         self.round += 1
         self.games += 1

@@ -1,4 +1,4 @@
-"""The ways to look for a fault, and for a shorter game that shows one. They take turns, each with its share of the work.
+"""The ways to look for a fault, and for a shorter game that shows one. Each has its share of the work.
 
 | Way | Does |
 |---|---|
