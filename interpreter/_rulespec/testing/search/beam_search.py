@@ -6,7 +6,7 @@ sorted by promise, and only as many of its nodes are expanded as the rest of the
 its step brought about something rare, such as the first capture, or if its parent was.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from _rulespec.testing.search.effort import Allowance
 from _rulespec.testing.search.novelty import Novelty
@@ -14,17 +14,13 @@ from _rulespec.testing.search.tree import TreeNode
 
 # How much of a node's promise its best child inherits. It carries a good step over the other players' replies.
 INHERITED = 0.9
-Remoteness = Callable[[TreeNode], float]
 
 
 class BeamSearch:
-    """Yields the nodes up to a depth, the shallow ones first. Afterwards, `complete` says whether that was all.
+    """Yields the nodes up to a depth, the shallow ones first. Afterwards, `complete` says whether that was all."""
 
-    Nodes that are `remote` from some goal come last, and of the rest those that show something new come first.
-    """
-
-    def __init__(self, root: TreeNode, depth: int, effort: float, remote: Remoteness | None = None) -> None:
-        self.root, self.depth, self.remote = root, depth, remote
+    def __init__(self, root: TreeNode, depth: int, effort: float) -> None:
+        self.root, self.depth = root, depth
         self.allowance = Allowance(root.arena.meter, effort)
         self.complete = False
 
@@ -56,10 +52,7 @@ class BeamSearch:
                             children.append((novelty.visit(child), child))
                 children.sort(key=lambda pair: -pair[0])
                 following += [(new + INHERITED * promise / n, child) for n, (new, child) in enumerate(children, 1)]
-            layer = sorted(following, key=self._order)
+            layer = sorted(following, key=lambda pair: -pair[0])
             if not layer:
                 break
         self.complete = not dropped_any
-
-    def _order(self, entry: tuple[float, TreeNode]) -> tuple[float, float]:
-        return self.remote(entry[1]) if self.remote else 0, -entry[0]

@@ -4,7 +4,7 @@ Say that a game has the option `size`, from 3 to 5, and an invariant that fails 
 
 1. tries every short opening, with the default options and with the smallest, and finds nothing;
 2. tours the options: one random game for each size;
-3. draws options and policies, such as "size 3; one player likes rare moves, the other new positions", and plays so.
+3. draws options and policies, such as "size 3; one player likes some moves, the other new positions", and plays so.
 
 When a board fills, the fault is noted with that game, and the shrinker does the rest.
 """

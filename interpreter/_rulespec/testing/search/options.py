@@ -51,7 +51,7 @@ class OptionSpace:
     def smallest(self) -> dict[str, OptionValue]:
         return self.choice({name: values[0] for name, values in self.values.items()})
 
-    def spread(self, most: int, seed: int) -> list[Options]:
+    def spread(self, most: int, seed: int) -> Sequence[Options]:
         """Lists choices that differ much: the default, the smallest, the largest, and then ones with untried values."""
         chance = random.Random(seed)
         found = [

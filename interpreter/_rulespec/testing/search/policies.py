@@ -1,10 +1,10 @@
 """Ways to pick a step. Uniform play seldom reaches a game's rare positions, so most of these lean some way."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 
-from _rulespec.model.features import distance, measures
+from _rulespec.model.features import measures
 from _rulespec.testing.search.novelty import Novelty
 from _rulespec.testing.search.tree import TreeNode
 from rulespec.errors import RulesError
@@ -18,19 +18,9 @@ class Policies:
 
     def __init__(self) -> None:
         self.novelty = Novelty()
-        self._played: Counter[Hashable] = Counter()
 
     def uniform(self, chance: random.Random) -> Policy:
         return lambda node: node.after(chance.choice(list(node.steps())))
-
-    def rare_moves(self, chance: random.Random) -> Policy:
-        def pick(node: TreeNode) -> TreeNode:
-            sorts = _sorted_steps(node)
-            sort = chance.choices(list(sorts), [1 / (1 + self._played[sort]) for sort in sorts])[0]
-            self._played[sort] += 1
-            return node.after(chance.choice(sorts[sort]))
-
-        return pick
 
     def favourite_moves(self, chance: random.Random) -> Policy:
         """Plays some moves whenever it can, and others hardly ever."""
@@ -41,38 +31,6 @@ class Policies:
             return node.after(chance.choice(sorts[chance.choices(list(sorts), [liking[s] for s in sorts])[0]]))
 
         return pick
-
-    def favourite_choices(self, chance: random.Random) -> Policy:
-        """Keeps coming back to the same cells and values."""
-        liking: dict[str, float] = defaultdict(chance.random)
-
-        def pick(node: TreeNode) -> TreeNode:
-            steps = node.steps()
-
-            def appeal(step: str) -> float:
-                parts = steps[step].parts or (step,)
-                return sum(liking[part] for part in parts) / len(parts) + chance.random() / 5
-
-            node.arena.meter.spent += 30
-            return node.after(max(_some(node, chance, 3 * STEPS_WEIGHED), key=appeal))
-
-        return pick
-
-    def huddled(self, chance: random.Random) -> Policy:
-        """Stays near one end of the list of steps, which is one side of the board or the extreme of a number."""
-        side = chance.choice((1, -1))
-
-        def pick(node: TreeNode) -> TreeNode:
-            steps = list(node.steps())[::side]
-            return node.after(steps[int(len(steps) * chance.random() ** 5)])
-
-        return pick
-
-    def big_changes(self, chance: random.Random) -> Policy:
-        return _greedy(chance, lambda old, new: distance(old.position, new.position))
-
-    def long_game(self, chance: random.Random) -> Policy:
-        return _greedy(chance, lambda old, new: not new.over)
 
     def new_positions(self, chance: random.Random) -> Policy:
         return _greedy(chance, lambda old, new: self.novelty.visit(new))
@@ -86,18 +44,6 @@ class Policies:
             return sign * int(found[which % len(found)]) if found else 0
 
         return _greedy(chance, height)
-
-    def retracing(self, chance: random.Random) -> Policy:
-        """Takes back its last step, for the rules about repeating a position."""
-
-        def nearness(old: TreeNode, new: TreeNode) -> float:
-            seats, earlier = len(new.rules.players), new
-            for _ in range(2 * seats):
-                earlier = earlier.parent or earlier
-            return -distance(earlier.position, new.position)
-
-        forth, back = self.favourite_moves(chance), _greedy(chance, nearness, 5 * STEPS_WEIGHED)
-        return lambda node: (back if node.depth // len(node.rules.players) % 2 else forth)(node)
 
     def eager(self, chance: random.Random) -> Policy:
         """Ends the game if it can, and otherwise follows the file's hint."""
@@ -114,16 +60,10 @@ class Policies:
 Maker = Callable[[Policies, random.Random], Policy]
 MAKERS: tuple[Maker, ...] = (
     Policies.uniform,
-    Policies.rare_moves,
     Policies.favourite_moves,
     Policies.extreme,
-    Policies.favourite_choices,
-    Policies.big_changes,
     Policies.new_positions,
-    Policies.huddled,
-    Policies.long_game,
     Policies.eager,
-    Policies.retracing,
 )
 
 
@@ -135,17 +75,11 @@ def _sorted_steps(node: TreeNode) -> dict[Hashable, list[str]]:
     return sorts
 
 
-def _some(node: TreeNode, chance: random.Random, most: int) -> list[str]:
-    steps = list(node.steps())
-    return chance.sample(steps, min(most, len(steps)))
-
-
-def _greedy(
-    chance: random.Random, worth: Callable[[TreeNode, TreeNode], float], weighed: int = STEPS_WEIGHED
-) -> Policy:
+def _greedy(chance: random.Random, worth: Callable[[TreeNode, TreeNode], float]) -> Policy:
     def pick(node: TreeNode) -> TreeNode:
         # Now and then it weighs one step only, which gets it out of a rut.
-        onward = [node.after(step) for step in _some(node, chance, weighed if chance.random() < 0.9 else 1)]
+        steps, most = list(node.steps()), STEPS_WEIGHED if chance.random() < 0.9 else 1
+        onward = [node.after(step) for step in chance.sample(steps, min(most, len(steps)))]
         node.arena.meter.spent += 8 * len(onward)
         return max(onward, key=lambda new: float("inf") if new.faults or not new.reached else worth(node, new))
 

@@ -1,7 +1,7 @@
 """Makes a game that shows a fault as short as it can, and then its options and its seed as simple.
 
-Three searches take turns, with more effort each round: shrink passes over the best game so far, a beam search of
-the short games, and new games that stop at its length.
+Two searches take turns, with more effort each round: shrink passes over the best game so far, and a beam search of the
+short games, which can show that none is shorter.
 
 Say that a fault shows after 40 steps on a board of size 5. Trying the same steps at size 3 fails, so the passes drop
 steps until 9 are left. The beam search then finds a game of 5 steps at size 3, and goes on to exhaust every shorter
@@ -13,10 +13,8 @@ import random
 import attrs
 
 from _rulespec.model import Options
-from _rulespec.model.features import distance
-from _rulespec.testing.search.beam_search import BeamSearch, Remoteness
+from _rulespec.testing.search.beam_search import BeamSearch
 from _rulespec.testing.search.effort import SECOND, Allowance
-from _rulespec.testing.search.policies import MAKERS, Policies
 from _rulespec.testing.search.shrink_passes import granted, thinned, wishes_of
 from _rulespec.testing.search.tree import Fault, TreeNode
 
@@ -51,7 +49,7 @@ def shrink(fault: Fault, node: TreeNode, effort: float = EFFORT) -> Shrunk:
 class _Shrinker:
     def __init__(self, node: TreeNode) -> None:
         self.arena, self.space, self.meter = node.arena, node.arena.space, node.arena.meter
-        self.best, self.chance, self.policies = node, random.Random(0), Policies()
+        self.best, self.chance = node, random.Random(0)
         self.has_chance, self.shortened_at = False, self.meter.spent
         self.exhausted: list[Options] = []
         self.offer(self.arena.replay(node.case()))
@@ -93,7 +91,6 @@ class _Shrinker:
                 self.run_passes(turn)
             self.beam_search(2 * turn)
             if not self.is_shortest:
-                self.play_anew(turn / 2)
                 self.simplify(turn / 2)
             turn *= GROWTH
         if not self.is_shortest:
@@ -148,12 +145,6 @@ class _Shrinker:
         for done, options in enumerate(others):
             if allowance:
                 self.beam_over(options, allowance.left / (len(others) - done))
-        # What is left goes to the end of the best game, and to reaching its last position by a shorter way.
-        goal, path = self.best, self.best.path()
-        if allowance and not self.is_shortest and goal.depth > 2:
-            last, share = goal.reached or path[-2].position, allowance.left / 2
-            self.beam_from(path[0], goal.depth - 1, share, lambda node: distance(node.position, last))
-            self.beam_from(self.chance.choice(path[1:-2] or path), self.best.depth - 1, share)
 
     def beam_over(self, options: Options, effort: float) -> None:
         seed = self.best.start.seed if options == self.best.start.options else 0
@@ -162,22 +153,11 @@ class _Shrinker:
         if self.beam_from(root, depth, effort) and not self.has_chance:
             self.exhausted.append(options)
 
-    def beam_from(self, root: TreeNode, depth: int, effort: float, remote: Remoteness | None = None) -> bool:
+    def beam_from(self, root: TreeNode, depth: int, effort: float) -> bool:
         """Searches from there, and tells whether no game of that many steps or fewer is left that shows the fault."""
-        beam_search = BeamSearch(root, depth, effort, remote)
+        beam_search = BeamSearch(root, depth, effort)
         for node in beam_search:
             if self.arena.shows_wanted(node):
                 self.offer(node)
                 return False
         return beam_search.complete
-
-    def play_anew(self, effort: float) -> None:
-        allowance, chance = Allowance(self.meter, effort), self.chance
-        likely, others = self.likely_options(), self.space.around(self.best.start.options)
-        while allowance and self.best.depth:
-            options = chance.choice(likely if chance.random() < 0.8 else others)
-            node = self.start(options, self.any_seed() if self.has_chance else 0)
-            policies = [make(self.policies, chance) for make in chance.choices(MAKERS, k=chance.randint(1, 2))]
-            self.meter.spent += 40
-            while not self.offer(node) and node.depth < self.best.depth and node.steps() and not node.faults:
-                node = policies[node.position.asked % len(policies)](node)
