@@ -36,16 +36,6 @@ def measures(position: Position) -> list[int]:
     return [*(data[slot].bit_count() for slot in sets), *(data[slot] for slot in numbers)]
 
 
-def distance(position: Position, goal: Position) -> int:
-    """Counts what would have to change to turn one position into the other."""
-    (sets, numbers, arrays), one, other = _measured(goal.rules.schema), position.data, goal.data
-    apart: int = sum((one[slot] ^ other[slot]).bit_count() for slot in sets)
-    apart += sum(abs(one[slot] - other[slot]) for slot in numbers)
-    for cells in arrays:
-        if one[cells] != other[cells]:
-            apart += sum(a != b for a, b in zip(one[cells], other[cells], strict=True))
-    return apart
-
 
 def facts(before: Position, after: Position) -> Iterator[Hashable]:
     """Yields the small facts that a step has brought about: a piece on a cell, a count, a var's value."""

@@ -18,8 +18,8 @@ from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NEV
 from _rulespec.testing.search.tree import Fault, TreeNode
 
 # Each way's share of the work.
-HUNTING = {PLAY_OUT: 1, WANDER: 3, VARY: 3, CLIMB: 3, DEAL: 1, LURE: 5}
-SHORTENING = {WANDER: 1, VARY: 1, CLIMB: 1, DEAL: 1, CUT: 3, AIM: 5}
+HUNTING = {WANDER: 3, VARY: 3, CLIMB: 3, DEAL: 1, LURE: 5}
+SHORTENING = {CUT: 2, AIM: 3}
 # The kernel counts its work in nanoseconds, and looks at the clock after each slice.
 NANOSECONDS, SLICE = 1000, SECOND // 20
 SWEEP_SHARE, FIRST_GAMES = 0.08, 10_000
@@ -136,7 +136,7 @@ class Hunter:
 
     def _slices(self, shares: Mapping[int, int], effort: float) -> Iterator[None]:
         kernel = self.kernel
-        is_idle = {DEAL: not kernel.has_chance, LURE: not kernel.lures, PLAY_OUT: not kernel.most_games}
+        is_idle = {DEAL: not kernel.has_chance, LURE: not kernel.lures}
         for way in range(WAYS):
             kernel.share[way], kernel.spent[way] = 0 if is_idle.get(way) else shares.get(way, 0), 0
         end = kernel.work + NANOSECONDS * effort

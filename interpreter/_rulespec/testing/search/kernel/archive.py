@@ -3,7 +3,7 @@
 Say that a step takes two pieces, runs the `else` of line 40, and leaves the other player in check. Some of its facts:
 
     the count of black pieces is 9          the count of black pieces fell by 2
-    line 40 went that way, and the check    a white rook arrived on d5
+    a white rook arrived on d5              line 40 went that way, with these conditions holding and those not
 
 A fact that is new, or that took more steps before, is kept with this game. The search goes on from the rarest.
 """
@@ -15,28 +15,28 @@ from _rulespec.engines.native.probe import Probe
 from _rulespec.engines.simulator import whole_numbers
 from _rulespec.testing.search.kernel.walker import EVENT, MOST_NODES, NEVER, NO_NODE, Column, Costs, Walker
 
-FACT_BITS = 18
+FACT_BITS, NOTE_COST = 18, 12
 SCATTER = 0x2545F4914F6CDD1D
 # The words of a fact's entry.
-NODE, DEPTH, TIMES, LATEST, ENTRY = range(5)
-TIERS = 3
-VALUE, CHANGE, PAIR, SORT_OF_STEP = range(4)
-# Larger numbers are told apart by their first few bits only.
-LARGEST_EXACT = 48
+NODE, DEPTH, TIMES, ENTRY = range(4)
+VALUE, CHANGE, SIGNS, SORT_OF_STEP = range(4)
+# The few facts about steps are picked as often as the many about states.
+OF_STEPS, OF_STATES, TIERS = range(3)
+# Larger numbers are told apart by their first few bits only, and larger changes not at all.
+LARGEST_EXACT, LARGEST_CHANGE = 48, 4
 
 
 class Archive(Walker):
     def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
         super().__init__(game, rival, columns, costs)
         self.table, self.entries = whole_numbers(ENTRY << FACT_BITS), whole_numbers(TIERS << FACT_BITS)
-        self.has_chance = self.seed = self.facts = self.rarest = self.work_at_last_fact = 0
+        self.has_chance = self.seed = self.rarest = self.work_at_last_fact = 0
         # For each column: its extremes, and for an event the shortest game in which it came about.
         self.lowest, self.highest, self.first_seen = (whole_numbers(self.width) for _ in range(3))
         for column in range(self.width):
             self.lowest[column], self.highest[column], self.first_seen[column] = NEVER, -NEVER, NO_NODE
         self.conditions = sum(column.sort == CONDITION for column in columns)
-        self.listed_in, self.focus, self.observed, self.times = whole_numbers(TIERS), -1, 0, 0
-        self.rare, self.drift, self.both, self.signs, self.cap = 300, 40, 1, 1, 4
+        self.listed_in = whole_numbers(TIERS)
 
     def list_here(self) -> int:
         count = self.count_steps()
@@ -60,12 +60,9 @@ class Archive(Walker):
     def observe(self) -> None:
         """Notes the facts of the last step."""
         row = self.height * self.width
-        rarest = 0
-        least = NEVER
         step = 0
         signs = 0
         self.rarest = NEVER
-        self.observed += 1
         for column in range(self.seats, self.width):
             sort = self.sort[column]
             value = self.rows[row + column]
@@ -73,36 +70,21 @@ class Archive(Walker):
             if sort == CONDITION:
                 signs = signs * 3 + min(1, max(-1, value))
             if change:
-                fact = self.note_value(column, value)
+                self.note_value(column, value)
                 if sort == EVENT:
                     step = step * 31 + column
                     self.note_event(column)
                 elif sort != PLACE:
-                    if self.both:
-                        self.note(((fact << 12 ^ self.rough(change)) << 10 | column) << 2 | PAIR, 1)
-                    fact = (min(self.cap, max(-self.cap, change)) << 10 | column) << 2 | CHANGE
-                    self.note(fact, 0)
-                if sort != PLACE and self.times < least:
-                    least = self.times
-                    rarest = fact
-        self.note(step << 2 | SORT_OF_STEP, 0)
-        if self.signs:
-            self.note((signs * SCATTER + step) << 2 | SORT_OF_STEP, 1)
-        for column in range(self.width if least * self.rare < self.observed else 0):
-            if self.sort[column] != EVENT:
-                value = self.rows[row + column]
-                self.note(
-                    ((rarest << 12 ^ (value if self.sort[column] == PLACE else self.rough(value))) << 10 | column) << 2
-                    | PAIR,
-                    2,
-                )
+                    change = min(LARGEST_CHANGE, max(-LARGEST_CHANGE, change))
+                    self.note((change << 10 | column) << 2 | CHANGE, OF_STEPS)
+        self.note(step << 2 | SORT_OF_STEP, OF_STEPS)
+        self.note((signs * SCATTER + step) << 2 | SIGNS, OF_STATES)
 
-    def note_value(self, column: int, value: int) -> int:
+    def note_value(self, column: int, value: int) -> None:
         self.lowest[column] = min(self.lowest[column], max(value, -NEVER))
         self.highest[column] = max(self.highest[column], min(value, NEVER))
         fact = ((value if self.sort[column] == PLACE else self.rough(value)) << 10 | column) << 2 | VALUE
-        self.note(fact, self.sort[column] != EVENT)
-        return fact
+        self.note(fact, OF_STEPS if self.sort[column] == EVENT else OF_STATES)
 
     def note_event(self, column: int) -> None:
         if self.first_seen[column] == NO_NODE or self.height < self.depth[self.first_seen[column]]:
@@ -116,21 +98,17 @@ class Archive(Walker):
 
     def note(self, fact: int, tier: int) -> None:
         entry = ((fact ^ fact >> 29) * SCATTER >> 64 - FACT_BITS & (1 << FACT_BITS) - 1) * ENTRY
-        self.times = self.table[entry + TIMES]
-        self.work += 12
-        self.rarest = min(self.rarest, self.times)
-        if (not self.times or self.height < self.table[entry + DEPTH]) and self.keep() != NO_NODE:
+        times = self.table[entry + TIMES]
+        self.work += NOTE_COST
+        self.rarest = min(self.rarest, times)
+        if (not times or self.height < self.table[entry + DEPTH]) and self.keep() != NO_NODE:
             self.table[entry + NODE] = self.node_at[self.height]
             self.table[entry + DEPTH] = self.height
-            if not self.times:
+            if not times:
                 self.entries[tier << FACT_BITS | self.listed_in[tier]] = entry
                 self.listed_in[tier] += 1
-                self.table[entry + LATEST] = self.node_at[self.height]
-                self.facts += 1
                 self.work_at_last_fact = self.work
-        elif entry == self.focus and self.height <= 2 * self.table[entry + DEPTH] + self.drift and self.drift:
-            self.table[entry + LATEST] = max(0, self.keep())
-        self.table[entry + TIMES] = self.times + (self.table[entry + DEPTH] > 0 or not self.height)
+        self.table[entry + TIMES] = times + (self.table[entry + DEPTH] > 0 or not self.height)
 
     def rare_node(self, steps_back: int) -> int:
         """Picks the game of a fact that has seldom been seen or gone on from, less its last steps."""
@@ -143,9 +121,5 @@ class Archive(Walker):
                 best = entry
         if best == NO_NODE:
             return NO_NODE
-        self.focus = best
         self.table[best + TIMES] += 1
-        node = self.table[best + LATEST]
-        if not self.drift or self.depth[node] >= self.limit or not self.game.below(4):
-            node = self.table[best + NODE]
-        return self.ancestor(node, self.depth[node] - steps_back)
+        return self.ancestor(self.table[best + NODE], self.table[best + DEPTH] - steps_back)

@@ -47,7 +47,7 @@ class Explorer(Splicer):
         self.ends = max((column.claim for column in columns), default=0) - self.invariants
         self.lures = self.whole_games = self.broken_games = 0
         self.most_games, self.stops_at_news = NEVER, 1
-        self.directed = self.archive = self.styles = self.curious = self.learns = self.pulls = 1
+        self.directed = self.archive = self.styles = self.curious = self.learns = 1
         self.adding, self.narrow, self.widths, self.most_for_a_beam = 3, 8, 7, 300_000_000
 
     def run(self, effort: int) -> None:
@@ -191,22 +191,14 @@ class Explorer(Splicer):
         for _ in range(0 if is_wide else 1 + self.game.below(2 if is_changed else 6)):
             self.change_goal(is_changed and self.game.below(2))
         before = self.work
-        if not is_wide and not is_changed and self.pulls and self.game.below(2):
-            self.game.copy(GOAL_SLOT, self.height)
-            self.lacking = WEIGHT >> 1 + self.game.below(5)
-            self.surplus = self.game.below(2) * (WEIGHT >> 2 + self.game.below(5))
-            self.visit(self.ancestor(witness, self.game.below(2) * self.game.below(last)))
-            self.beam(2 << self.game.below(6), 16 << self.game.below(6), last, self.most_for_a_beam)
-        elif is_wide:
-            self.visit(self.fresh_start() if self.game.below(2) else self.ancestor(witness, 0))
+        self.visit(self.fresh_start() if self.game.below(2) else self.ancestor(witness, 0))
+        if is_wide:
             self.beam(self.wide, NEVER, last, 8 * self.most_for_a_beam)
             self.wide = min(self.wide + self.wide // 2, 512)
             self.widening += self.work - before
             return
-        else:
-            self.visit(self.fresh_start() if self.game.below(2) else self.ancestor(witness, 0))
-            self.beam(self.narrow, 64, min(self.best_aim, 3 * last // 2 + 8), self.most_for_a_beam)
-            self.keep_goal()
+        self.beam(self.narrow, 64, min(self.best_aim, 3 * last // 2 + 8), self.most_for_a_beam)
+        self.keep_goal()
         self.trying += self.work - before
 
     def change_goal(self, is_old_term: int) -> None:
