@@ -36,7 +36,6 @@ def measures(position: Position) -> list[int]:
     return [*(data[slot].bit_count() for slot in sets), *(data[slot] for slot in numbers)]
 
 
-
 def facts(before: Position, after: Position) -> Iterator[Hashable]:
     """Yields the small facts that a step has brought about: a piece on a cell, a count, a var's value."""
     (sets, numbers, arrays), old, new = _measured(after.rules.schema), before.data, after.data

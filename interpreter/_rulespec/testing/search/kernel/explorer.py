@@ -34,6 +34,7 @@ from _rulespec.testing.search.kernel.walker import (
 PLAY_OUT, WANDER, VARY, CLIMB, DEAL, LURE, CUT, AIM, WAYS = range(9)
 # A step's low bits say which move it is.
 MOVE_BITS = 12
+NARROW, WIDE, BEAM_EFFORT = 4, 256, 300_000_000
 
 
 class Explorer(Splicer):
@@ -42,13 +43,11 @@ class Explorer(Splicer):
         self.share, self.spent = whole_numbers(WAYS), whole_numbers(WAYS)
         # The goal that has aimed best so far, and how many steps it took.
         self.best_weight, self.best_target = whole_numbers(self.width), whole_numbers(self.width)
-        self.best_aim, self.trying, self.widening, self.wide = NEVER, 0, 0, 64
+        self.best_aim, self.trying, self.widening, self.wide = NEVER, 0, 0, 4 * NARROW
         self.invariants = len(game.instruments.invariants)
         self.ends = max((column.claim for column in columns), default=0) - self.invariants
         self.lures = self.whole_games = self.broken_games = 0
         self.most_games, self.stops_at_news = NEVER, 1
-        self.directed = self.archive = self.styles = self.curious = self.learns = 1
-        self.adding, self.narrow, self.widths, self.most_for_a_beam = 3, 8, 7, 300_000_000
 
     def run(self, effort: int) -> None:
         end = self.work + effort
@@ -71,7 +70,7 @@ class Explorer(Splicer):
             self.some_start(8)
             self.wander(self.height + (4 << self.game.below(9)) if self.height else NEVER)
         elif way == VARY:
-            self.splice(max(0, self.rare_node(0)), 1 << self.game.below(4), ADD_ROUNDS + self.adding, self.limit)
+            self.splice(max(0, self.rare_node(0)), 1 << self.game.below(4), ADD_ROUNDS + 3, self.limit)
         elif way == CLIMB:
             self.climb()
         elif way == DEAL:
@@ -98,12 +97,12 @@ class Explorer(Splicer):
 
     def some_start(self, odds: int) -> None:
         """Goes to a rare state; or, one time in so many, to the start."""
-        node = self.rare_node(max(0, self.game.below(8) - 4)) if self.game.below(odds) and self.archive else NO_NODE
+        node = self.rare_node(max(0, self.game.below(8) - 4)) if self.game.below(odds) else NO_NODE
         self.visit(self.fresh_start() if node == NO_NODE else node)
 
     def wander(self, last: int) -> None:
         liking = self.game.below(1 << 30)
-        style = self.game.below(4) if self.styles else 0
+        style = self.game.below(4)
         self.games += 1
         while self.height < min(last, self.limit):
             here = self.height
@@ -125,15 +124,15 @@ class Explorer(Splicer):
     def climb(self) -> None:
         self.some_start(2)
         self.clear_goal()
-        self.curiosity = self.game.below(2) * (WEIGHT >> 2 + self.game.below(6)) * self.curious
-        is_directed = self.directed and self.game.below(3) > 0
+        self.curiosity = self.game.below(2) * (WEIGHT >> 2 + self.game.below(6))
+        is_directed = self.game.below(3) > 0
         if is_directed:
             self.lean_toward(self.invariants and 1 + self.game.below(self.invariants), self.game.below(self.seats))
         if is_directed and self.game.below(3):
             self.lean_toward(self.invariants + 1 + self.game.below(self.ends), self.game.below(self.seats))
         for _ in range(self.game.below(3) + 2 * (not is_directed)):
             self.add_term(self.some_column(), NEVER if self.game.below(2) else -NEVER)
-        self.beam(1 << self.game.below(self.widths), 4 << self.game.below(6), self.limit, self.most_for_a_beam)
+        self.beam(1 << self.game.below(7), 4 << self.game.below(6), self.limit, BEAM_EFFORT)
 
     def lean_toward(self, claim: int, seat: int) -> None:
         """Adds most of the terms that would break an invariant, or bring about an end, on that player's turn."""
@@ -170,7 +169,7 @@ class Explorer(Splicer):
         self.patience = 2 * self.seats + 2
         self.sorts = self.game.below(1 << 60) | self.game.below(1 << 60)
         for _ in range(2):
-            self.beam(2 << self.game.below(4), 64, self.limit, self.most_for_a_beam)
+            self.beam(2 << self.game.below(4), 64, self.limit, BEAM_EFFORT)
             self.visit(max(0, self.nearest_node))
             self.sorts = -1
 
@@ -179,13 +178,13 @@ class Explorer(Splicer):
         last = self.depth[witness]
         self.visit(self.ancestor(witness, last - self.game.below(3)))
         self.clear_goal()
-        is_known = self.best_aim < NEVER and self.learns
+        is_known = self.best_aim < NEVER
         is_wide = is_known and self.widening < self.trying
         is_changed = is_known and not is_wide and self.game.below(3) > 0
         for column in range(self.width if is_wide or is_changed else 0):
             self.weight[column] = self.best_weight[column]
             self.target[column] = self.best_target[column]
-        if not is_wide and not is_changed and self.directed and self.game.below(2):
+        if not is_wide and not is_changed and self.game.below(2):
             self.lean_toward(self.wanted - FIRST_INVARIANT + 1, self.game.below(self.seats))
             self.lean_toward(self.invariants + 1 + self.game.below(self.ends), self.game.below(self.seats))
         for _ in range(0 if is_wide else 1 + self.game.below(2 if is_changed else 6)):
@@ -193,11 +192,11 @@ class Explorer(Splicer):
         before = self.work
         self.visit(self.fresh_start() if self.game.below(2) else self.ancestor(witness, 0))
         if is_wide:
-            self.beam(self.wide, NEVER, last, 8 * self.most_for_a_beam)
-            self.wide = min(self.wide + self.wide // 2, 512)
+            self.beam(self.wide, NEVER, last, 8 * BEAM_EFFORT)
+            self.wide = min(self.wide + self.wide // 4, WIDE)
             self.widening += self.work - before
             return
-        self.beam(self.narrow, 64, min(self.best_aim, 3 * last // 2 + 8), self.most_for_a_beam)
+        self.beam(NARROW, 64, min(self.best_aim, 3 * last // 2 + 8), BEAM_EFFORT)
         self.keep_goal()
         self.trying += self.work - before
 
