@@ -189,7 +189,8 @@ def _summary(report: Report) -> str:
     elif report.native_games or report.guided_games:
         games += f", and in machine code {report.native_games:,} random games and {report.guided_games:,} guided tries"
     checked = f"{counted(len(program.examples), 'example')}, {counted(len(program.invariants), 'invariant')}"
-    return f"{report.rules.title}: {counted(failures, 'failure') if failures else 'ok'}. {checked}, {games}."
+    verdict = counted(failures, "failure") if failures else "ok"
+    return f"{report.rules.title}: {verdict}. {checked}{f', {games}' if report.games else ''}."
 
 
 def failure_fields(game: str, kind: str, diagnostic: Diagnostic, case: Case = NO_GAME, **known: object) -> Fields:

@@ -18,7 +18,7 @@ class Allowance:
     def __init__(self, meter: Meter, effort: float) -> None:
         self._meter = meter
         self._end = meter.spent + effort
-        self._deadline = time.process_time() + CLOCK_FACTOR * effort / SECOND + CLOCK_MARGIN
+        self._deadline = time.thread_time() + CLOCK_FACTOR * effort / SECOND + CLOCK_MARGIN
 
     @property
     def left(self) -> float:
@@ -27,6 +27,6 @@ class Allowance:
     def __bool__(self) -> bool:
         if self._meter.spent >= self._end:
             return False
-        is_late = time.process_time() > self._deadline
+        is_late = time.thread_time() > self._deadline
         self._meter.stopped_by_clock |= is_late
         return not is_late
