@@ -67,7 +67,8 @@ def _mean(values: list[int]) -> Estimate:
 
 def _native_sample(rules: Rules, games: int | None, seed: int, choice: EngineChoice) -> Sample | None:
     """Gives None if any game breaks down, as only the plain engine can say how far it came."""
-    playouts, tally = choice.compiled(lambda: Playouts(rules.program, seed, limits.TURNS)), Tally.of(rules)
+    has_score, tally = bool(rules.program.score), Tally.of(rules)
+    playouts = choice.compiled(lambda: Playouts(rules.program, seed, limits.TURNS, traced=has_score))
     if not playouts:
         return None
     for batch in _batches(playouts, games, choice.jobs):
@@ -75,7 +76,7 @@ def _native_sample(rules: Rules, games: int | None, seed: int, choice: EngineCho
             return None
         tally.add_batch(batch)
     scored = min(tally.games, SCORED_GAMES, 1 + SCORED_TURNS * tally.games // (tally.turns + 1))
-    lasts = (playouts.trace(number).last for number in range(scored if rules.program.score else 0))
+    lasts = (playouts.trace(number).last for number in range(scored if has_score else 0))
     positions = (Position(rules, last) for last in lasts if last)
     return _measured(tally, (first_terms(position) for position in positions if position.over))
 

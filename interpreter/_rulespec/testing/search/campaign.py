@@ -236,7 +236,7 @@ class Campaign:
         others = [each for each in others if self.arena.start(each, 0).reached]
         lanes: list[Hunter | None] = [None] * LANES
         for turn in range(max(1, round(MOST_ROUNDS * share * self._scale))):
-            if not best.depth or idle > min(MOST_IDLE_ROUNDS, best.depth // STEPS_FOR_AN_IDLE_ROUND):
+            if not best.depth or idle > min(MOST_IDLE_ROUNDS * share, best.depth // STEPS_FOR_AN_IDLE_ROUND):
                 break
             for lane, hunter in enumerate(lanes):
                 options = others.pop(0) if lane and turn and others else best.start.options

@@ -21,7 +21,7 @@ from _rulespec.testing.search.tree import Arena, Case, TreeNode
 from rulespec import limits
 
 EFFORT = 6 * SECOND
-MOST_GAMES = 5000
+MOST_GAMES, MOST_SHORT_GAMES = 5000, 500
 # Once a fault is found, the rest of the search is for other faults and for coverage.
 SHARE_AFTER_A_FAULT = 0.25
 PLAN_EFFORT, FEWEST_PLANS = EFFORT // 120, 100
@@ -29,7 +29,7 @@ TOUR_SHARE = 0.25
 LONG_GAME_EFFORT = EFFORT // 8
 UNIFORM_SHARE = 0.4
 OPENING_DEPTH, OPENING_EFFORT = 8, EFFORT // 25
-GLANCE_SHARE, GLANCE_EFFORT = 0.5, SECOND // 4
+GLANCE_SHARE, GLANCE_EFFORT, FEW_STEPS = 0.5, SECOND // 4, 5
 # A game that has met nothing but old positions for so long is going round in circles.
 STALE_STEPS = 60
 
@@ -49,6 +49,7 @@ class Fuzzer(Findings):
     def glance(self) -> None:
         """Tries the short games, and a few others. What is wrong near the start shows here, without compiling."""
         self._try_openings(GLANCE_SHARE)
+        self._try_short_games(2 * GLANCE_EFFORT)
         if not self.found:
             self._play_on(None, GLANCE_EFFORT)
 
@@ -63,6 +64,29 @@ class Fuzzer(Findings):
         for options in [space.fixed] if space.smallest == space.fixed else [space.fixed, space.smallest]:
             for node in BeamSearch(self.arena.start(options, 0), OPENING_DEPTH, OPENING_EFFORT * share):
                 self.note(node)
+
+    def _try_short_games(self, effort: float) -> None:
+        """Plays a few steps with many options and seeds. A choice of options is kept for as long as it took to load."""
+        meter, chance = self.arena.meter, random.Random(self.seed)
+        allowance, kept_until, options = Allowance(meter, effort), 0, self.arena.space.fixed
+        for seed in range(MOST_SHORT_GAMES):
+            if self.found or not allowance:
+                return
+            if meter.spent >= kept_until:
+                options, before = self._some_options(chance), meter.spent
+                self.arena.start(options, seed)
+                kept_until = 2 * meter.spent - before
+            node = self.arena.start(options, seed)
+            while (steps := node.steps()) and not node.faults and node.depth < FEW_STEPS:
+                node = node.after(chance.choice(list(steps)))
+            self.note(node)
+
+    def _some_options(self, chance: random.Random) -> Options:
+        space = self.arena.space
+        edges = {
+            name: chance.choice([space.defaults[name], *each[:3], each[-1]]) for name, each in space.values.items()
+        }
+        return chance.choice([space.fixed, space.choice(edges), space.any_choice(chance)])
 
     def _play_on(self, games: int | None, effort: float) -> None:
         allowance, self._longest = Allowance(self.arena.meter, effort), effort / 3
@@ -85,11 +109,7 @@ class Fuzzer(Findings):
 
     def _play_some(self, chance: random.Random, games: int, goes_on: Callable[[], bool]) -> None:
         """Draws options and a policy for each side, and plays a few games so."""
-        meter, space = self.arena.meter, self.arena.space
-        edges = {
-            name: chance.choice([space.defaults[name], *each[:3], each[-1]]) for name, each in space.values.items()
-        }
-        options = chance.choice([space.fixed, space.choice(edges), space.any_choice(chance)])
+        meter, space, options = self.arena.meter, self.arena.space, self._some_options(chance)
         share, policies = Allowance(meter, PLAN_EFFORT), chance.choices(MAKERS, k=chance.randint(1, 2))
         for _ in range(games):
             if not (share and goes_on()):

@@ -10,7 +10,7 @@ from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Options, Position
 from _rulespec.testing.search import fuzzer, shrinker
 from _rulespec.testing.search.effort import LANES, SECOND
-from _rulespec.testing.search.fuzzer import Fuzzer
+from _rulespec.testing.search.fuzzer import FEW_STEPS, Fuzzer
 from _rulespec.testing.search.shrinker import Shrunk, shrink
 from _rulespec.testing.search.tree import Arena, Case, Fault, TreeNode
 
@@ -20,8 +20,7 @@ if TYPE_CHECKING:
 # Up to so many games, compiling takes longer than it saves.
 FEW_GAMES = 5000
 TOUR_EFFORT = 4 * SECOND // 5
-# A game of so few steps is left to a brief search in Python, so that the report comes at once.
-FEW_STEPS, BRIEF_SHRINKING = 5, SECOND // 3
+BRIEF_SHRINKING = SECOND // 3
 
 
 def is_worth_compiling(choice: EngineChoice, games: int | None) -> bool:
@@ -107,6 +106,9 @@ class Search(ExitStack):
         """Shrinks a game that shows a fault, with that share of the usual work."""
         if self._is_native:
             brief = shrink(fault, node, BRIEF_SHRINKING * share)
+            if FEW_STEPS < brief.node.depth <= 3 * FEW_STEPS and not brief.is_shortest:
+                brief = shrink(fault, brief.node, 3 * BRIEF_SHRINKING * share)
+            # A game of a few steps is left at that, so that the report comes at once.
             if brief.is_shortest or brief.node.depth <= FEW_STEPS:
                 return brief
             node = brief.node
