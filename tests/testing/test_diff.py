@@ -44,7 +44,9 @@ def test_rules_written_another_way_are_the_same(cli, variant):
     file = variant("var moves_made = 0\nextend move take: set moves_made = moves_made + 1")
     assert diff(cli, file) | {"same": True, "steps": [], "random_play": None} == diff(cli, file)
     assert "proved to play alike" in cli("diff", file, "--games", 60).out
-    assert "No difference showed in 2 games" in cli("diff", "hex", "hex", "--games", 2, "--set", "size=5").out
+    few = "--games", 2, "--set", "size=5"
+    assert "No difference showed in 2 games" in cli("diff", variant("var unused = 0", "hex"), *few).out
+    assert cli("diff", "hex", "hex", *few, "--json").json["proved"]
 
 
 STONES = """\

@@ -29,7 +29,7 @@ def test_sound_rules_pass_and_leave_nothing_behind(cli, write):
     assert (run.status, run.err) == (0, "")
     summary = {"game": "take_away", "ok": True, "played": 30, "played_natively": 0}
     summary |= {"unfinished": 0, "repetition": None, "never_ran": [], "guided": 0, "undecided": []}
-    assert run.json["games"][0].pop("hardly_tried").keys() == {"heap"}
+    summary["hardly_tried"] = {"heap": [*range(3, 13)]}
     assert run.json == {"ok": True, "failures": [], "warnings": [], "games": [summary]}
     assert os.listdir() == ["take_away.game"]
 

@@ -19,7 +19,7 @@ def compilations(tmp_path, monkeypatch):
     """Gives the test an empty cache, and a list that grows with each job compiled."""
     done, compile_object = [], machine.compile_object
     monkeypatch.setattr(cache, "cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(machine, "compile_object", lambda text: done.append(text) or compile_object(text))
+    monkeypatch.setattr(machine, "compile_object", lambda *asked: done.append(asked) or compile_object(*asked))
     return done
 
 

@@ -18,7 +18,8 @@ from tests.strategies import LIBRARY, library_game, plays, random_play, seeds
 
 def functions_in(program):
     """Every `let`, score term and hint that the program's rules reach."""
-    waiting, seen = [program.score, program.hint, program.moves, program.graph.nodes, program.invariants], {}
+    checks = [invariant.check for invariant in program.invariants]
+    waiting, seen = [program.score, program.hint, program.moves, program.graph.nodes, checks], {}
     while waiting:
         part = waiting.pop()
         if isinstance(part, tuple | list):

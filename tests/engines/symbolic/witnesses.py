@@ -31,8 +31,10 @@ def began_at(position):
 def never(name, condition, position, moves=()):
     """An invariant that the condition is false after those moves, or with none, at the end."""
     span = position.rules.program.header
-    check = procedure(name, [code.Var("me")], [code.If(condition, (code.Emit("failed", span),))])
-    return Invariant(name, frozenset(moves), not moves, check, span)
+    me = code.Var("me")
+    check = procedure(name, [me], [code.If(condition, (code.Emit("failed", span),))])
+    holds = code.Function((me,), build.negate(condition), span)
+    return Invariant(name, frozenset(moves), not moves, check, span, holds, (holds,))
 
 
 def random_turns(rules, seed, most_steps):

@@ -65,7 +65,8 @@ def compare(
     broken = list(_broken_examples(old, new))
     differ = search.shortest or broken
     samples = (sample(old, games, seed, choice), sample(new, games, seed, choice)) if differ else None
-    return Differences(old, new, search, second, broken, samples, proved=not differ and _is_proved(comparison, search))
+    is_proved = not differ and (old.program.fingerprint == new.program.fingerprint or _is_proved(comparison, search))
+    return Differences(old, new, search, second, broken, samples, is_proved)
 
 
 def _search(comparison: Comparison, games: int | None, seed: int, choice: EngineChoice, share: float = 1) -> Search:
