@@ -9,6 +9,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from _rulespec.cli import main
+from _rulespec.testing import runner, unplayed
+from _rulespec.testing.mutate import mutation
+from _rulespec.testing.search import campaign, fuzzer, searching, shrinker
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -76,3 +79,18 @@ def write(tmp_path, monkeypatch):
         return name
 
     return write_file
+
+
+@pytest.fixture
+def less_effort(monkeypatch):
+    """A fraction of the default, which keeps the suite quick and leaves users a margin."""
+    monkeypatch.setattr(fuzzer, "EFFORT", fuzzer.EFFORT // 4)
+    monkeypatch.setattr(campaign, "LONG", campaign.LONG // 6)
+    monkeypatch.setattr(campaign, "COMPILING", campaign.COMPILING // 4)
+    monkeypatch.setattr(campaign, "MOST_ROUNDS", campaign.MOST_ROUNDS // 4)
+    monkeypatch.setattr(runner, "LAWS_EFFORT", runner.LAWS_EFFORT // 4)
+    monkeypatch.setattr(unplayed, "EFFORT", unplayed.EFFORT // 8)
+    monkeypatch.setattr(shrinker, "EFFORT", shrinker.EFFORT // 6)
+    monkeypatch.setattr(runner, "REPETITION_EFFORT", runner.REPETITION_EFFORT // 4)
+    monkeypatch.setattr(mutation, "CATCHING_EFFORT", mutation.CATCHING_EFFORT // 10)
+    monkeypatch.setattr(searching, "TOUR_EFFORT", searching.TOUR_EFFORT // 4)

@@ -5,7 +5,6 @@ an `expected.tsv`, as tests/testing/hard_bugs does. Without folders it also time
 """
 
 import argparse
-import csv
 import json
 import os
 import subprocess
@@ -64,7 +63,7 @@ def measure(folder, seed):
     if not folder.is_dir():
         print(f"{folder.name}: skipped, as the folder is absent")
         return
-    rows = list(csv.DictReader((folder / "expected.tsv").read_text().splitlines(), delimiter="\t"))
+    rows = planted.rows_in(folder)
     right = sum((pair if "old" in row else hard_bug)(folder, row, seed) for row in rows)
     print(f"{folder.name}: {right} of {len(rows)} within {MOST_SECONDS} s\n")
 

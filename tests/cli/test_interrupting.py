@@ -25,7 +25,7 @@ def test_the_games_that_had_finished_are_reported(run, monkeypatch, command, job
     assert report.get("runs", [report])[0]["games"] == sum(finished) > 0
 
 
-def test_a_property_test_reports_the_games_that_it_had_played(run, monkeypatch):
+def test_a_property_test_reports_the_games_that_it_had_played(run, monkeypatch, less_effort):
     def interrupted(*_):
         raise KeyboardInterrupt
 

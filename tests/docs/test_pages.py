@@ -28,7 +28,7 @@ def test_python_sessions(page):
 
 
 @pytest.mark.parametrize("page", ["README.md", *(f"docs/{name}.md" for name in WITH_COMMANDS)])
-def test_files_and_commands_in_the_order_given(page, tmp_path, monkeypatch, capsys):
+def test_files_and_commands_in_the_order_given(page, tmp_path, monkeypatch, capsys, less_effort):
     """`...` stands for anything."""
     monkeypatch.chdir(tmp_path)
     blocks = _BLOCK.findall(text_of(page))

@@ -2,10 +2,6 @@ import textwrap
 
 import pytest
 
-from _rulespec.testing import runner, unplayed
-from _rulespec.testing.mutate import mutation
-from _rulespec.testing.search import campaign, fuzzer, shrinker
-
 TAKE_AWAY = """\
 game "Take away"
 
@@ -44,17 +40,3 @@ def variant(write):
     return lambda text, parent="take_away": write(
         "variant", f'game "Variant" extends "{parent}"\n{textwrap.dedent(text)}'
     )
-
-
-@pytest.fixture
-def less_effort(monkeypatch):
-    """A fraction of the default, which keeps the suite quick and leaves users a margin."""
-    monkeypatch.setattr(fuzzer, "EFFORT", fuzzer.EFFORT // 4)
-    monkeypatch.setattr(campaign, "LONG", campaign.LONG // 6)
-    monkeypatch.setattr(campaign, "COMPILING", campaign.COMPILING // 4)
-    monkeypatch.setattr(campaign, "MOST_ROUNDS", campaign.MOST_ROUNDS // 4)
-    monkeypatch.setattr(runner, "LAWS_EFFORT", runner.LAWS_EFFORT // 4)
-    monkeypatch.setattr(unplayed, "EFFORT", unplayed.EFFORT // 8)
-    monkeypatch.setattr(shrinker, "EFFORT", shrinker.EFFORT // 6)
-    monkeypatch.setattr(runner, "REPETITION_EFFORT", runner.REPETITION_EFFORT // 4)
-    monkeypatch.setattr(mutation, "CATCHING_EFFORT", mutation.CATCHING_EFFORT // 10)

@@ -1,5 +1,6 @@
-"""The rule files in bugs/, which have one bug each."""
+"""The rule files in bugs/ and hard_bugs/, which have one bug each."""
 
+import csv
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,5 +25,10 @@ def _read(path):
     return Bug(path, *(None if word == "-" else int(word) if word.isdigit() else word for word in words))
 
 
+def rows_in(folder):
+    return list(csv.DictReader((folder / "expected.tsv").read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+
+
+# A model wrote these, without seeing or running the search. They take too long to find in a test.
 HARD_BUGS = Path(__file__).parent / "hard_bugs"
 BUGS = [_read(path) for path in sorted((Path(__file__).parent / "bugs").glob("*.game"))]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import rulespec
@@ -25,3 +27,13 @@ def test_a_planted_bug_is_named_with_a_short_game(cli, bug):
                 state = state.play(step)
             state.moves()
         assert raised.value.diagnostics[0].message == failure["message"]
+
+
+@pytest.mark.parametrize("row", planted.rows_in(planted.HARD_BUGS), ids=lambda row: row["file"])
+def test_a_hard_bug_shows_at_the_end_of_its_witness(row):
+    options = {name: int(value) for name, value in re.findall(r"(\w+)=(\d+)", row["options"])}
+    state, broken = rulespec.load(planted.HARD_BUGS / row["file"], options).start(int(row["seed"])), []
+    for step in row["witness"].split():
+        broken.append(list(state.broken_invariants(step)))
+        state = state.play(step)
+    assert broken == [[]] * (int(row["shortest_known"]) - 1) + [[row["invariant"]]]

@@ -68,7 +68,7 @@ class Fuzzer(Findings):
     def _try_short_games(self, effort: float) -> None:
         """Plays a few steps with many options and seeds. A choice of options is kept for as long as it took to load."""
         meter, chance = self.arena.meter, random.Random(self.seed)
-        allowance, kept_until, options = Allowance(meter, effort), 0, self.arena.space.fixed
+        allowance, kept_until = Allowance(meter, effort), 0
         for seed in range(MOST_SHORT_GAMES):
             if self.found or not allowance:
                 return
