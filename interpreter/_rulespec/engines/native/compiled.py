@@ -47,7 +47,7 @@ class Compiled:
         options = [(name, field.default) for name, field in program.options.items()]
         # `prove` and `find` change the invariants of a file, and its fingerprint stays.
         claims = [invariant.span.text for invariant in program.invariants]
-        body = cached((program.fingerprint, options, claims, job, sorted(flags.items())), make)
+        body = cached((program.fingerprint, options, claims, job, is_hasty, sorted(flags.items())), make)
         self._workspace_words, self.size = _HEADER.unpack_from(body)
         self._loaded = machine.Loaded(body[_HEADER.size :])
 

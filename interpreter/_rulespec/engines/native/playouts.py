@@ -44,10 +44,12 @@ class Trace:
 class Playouts:
     """Plays numbered games. If `traced`, one piece of code serves both to play and to trace them."""
 
-    def __init__(self, program: Program, seed: int, most_turns: int, traced: bool = False) -> None:
+    def __init__(
+        self, program: Program, seed: int, most_turns: int, traced: bool = False, is_hasty: bool = False
+    ) -> None:
         self._program, self._is_traced = program, traced
         self._settings = operator.index(seed) & WORD, min(most_turns, limits.LARGEST_NUMBER)
-        self._compiled = Compiled(program, "playouts", traced=traced)
+        self._compiled = Compiled(program, "playouts", is_hasty, traced=traced)
         self.code_size: int = self._compiled.size
         self._play = self._compiled.function("playouts", 4)
 

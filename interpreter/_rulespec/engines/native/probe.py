@@ -14,9 +14,9 @@ from rulespec.program.chance import WORD, mixed
 from rulespec.program.game import Program
 from rulespec.program.schema import Data
 
-# The readings: a bit for each invariant that broke, a digest of the scores at the end, a digest for each group of the
-# slots that are compared, and then the gauges and the counts of events.
-BROKEN, SCORES, DIGESTS, GAUGES = 0, 1, 2, 4
+# The readings: the rounds of all loops so far, a bit for each invariant that broke, a digest of the scores at the end,
+# a digest for each group of the slots that are compared, and then the gauges and the counts of events.
+ROUNDS, BROKEN, SCORES, DIGESTS, GAUGES = 0, 1, 2, 3, 5
 # The invariants from this one on share a bit.
 LAST_BIT = 55
 MOST_EVENTS = 400
@@ -47,7 +47,6 @@ class ProbedRules:
     def __init__(self, program: Program, compared: Compared | None = None) -> None:
         # A search compiles many choices of options, and spends most of each step outside this code.
         self.compiled, self.layout = Compiled(program, "probe", is_hasty=True, compared=compared), Layout(program)
-        self.tries_steps = any(node.refusable for node in program.graph.nodes)
         self.instruments = Instruments(self.layout, compared is None)
 
 

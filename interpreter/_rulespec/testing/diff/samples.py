@@ -68,7 +68,7 @@ def _mean(values: list[int]) -> Estimate:
 def _native_sample(rules: Rules, games: int | None, seed: int, choice: EngineChoice) -> Sample | None:
     """Gives None if any game breaks down, as only the plain engine can say how far it came."""
     has_score, tally = bool(rules.program.score), Tally.of(rules)
-    playouts = choice.compiled(lambda: Playouts(rules.program, seed, limits.TURNS, traced=has_score))
+    playouts = choice.compiled(lambda: Playouts(rules.program, seed, limits.TURNS, traced=has_score, is_hasty=True))
     if not playouts:
         return None
     for batch in _batches(playouts, games, choice.jobs):

@@ -147,7 +147,7 @@ class Campaign:
             for opening in self._openings:
                 if opening.start.options == options:
                     hunter.follow(opening)
-            hunter.hunt(effort * self._scale * hunter.slowness)
+            hunter.hunt(effort * self._scale)
 
         self._submit(options, hunt)
 

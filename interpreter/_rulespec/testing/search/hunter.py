@@ -14,7 +14,7 @@ from _rulespec.model.state_diff import BOOKKEEPING, PLAY, SCORES
 from _rulespec.testing.search.effort import CLOCK_FACTOR, CLOCK_MARGIN, SECOND, Allowance
 from _rulespec.testing.search.kernel import walker
 from _rulespec.testing.search.kernel.explorer import AIM, CLIMB, CUT, DEAL, LURE, PLAY_OUT, VARY, WANDER, WAYS, Explorer
-from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NEVER, NO_NODE, RIVALS, Column, Costs
+from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NEVER, NO_NODE, RIVALS, Column
 from _rulespec.testing.search.tree import Fault, TreeNode
 
 # Each way's share of the work.
@@ -26,7 +26,7 @@ SWEEP_SHARE, FIRST_GAMES = 0.08, 10_000
 # A search is stale once it has found nothing new for so long, and for three quarters of its time.
 PATIENCE = SECOND
 # Rules whose steps are more work than is usual get more time, up to a point.
-USUAL_STEP, USUAL_LISTED, SLOWEST = 700, 5, 2
+USUAL_STEP, SLOWEST = 900, 2
 MOST_COLUMNS, MOST_LURES = 600, 8
 FAULT_OF_KIND = {
     "error": walker.BREAKDOWN,
@@ -61,15 +61,14 @@ def _columns(probes: Sequence[Probe]) -> list[Column]:
     return columns[:MOST_COLUMNS]
 
 
-def _costs(sides: Sequence[ProbedRules], width: int) -> Costs:
-    """Guesses the costs from the size of the code. Over the library, most real ones are within a factor of two."""
-    play, listing, listed = 110 + 2 * width, 50, 0
+def _cost_of_a_step(sides: Sequence[ProbedRules], width: int) -> int:
+    """Guesses the work of a step, less its loops. With those, the library's games take 0.6 to 1.8 times as long."""
+    cost = 45 + 3 * width // 2
     for rules in sides:
-        size, words = rules.compiled.size, 1 + rules.layout.program.components.cell_count // 64
-        play += size // 200 + words * sum(size_of({}, gauge.reading) for gauge in rules.instruments.gauges) // 14
-        listing += size // 150
-        listed += 5 + rules.tries_steps * size * (15 + words * words) // 6000
-    return Costs(play, listing, listed)
+        words = 1 + rules.layout.program.components.cell_count // 64
+        cost += rules.compiled.size // 115 + rules.layout.words // 3
+        cost += words * sum(size_of({}, gauge.reading) for gauge in rules.instruments.gauges) // 13
+    return cost
 
 
 class Hunter:
@@ -80,9 +79,8 @@ class Hunter:
         self.is_whole = self.is_late = self._has_swept = False
         self._probes = self._game, *rivals = [Probe(rules, seed) for rules in sides]
         self._columns = _columns(self._probes)
-        costs = _costs(sides, len(self._columns))
-        self.slowness = min(SLOWEST, max(1, (costs.play + USUAL_LISTED * costs.listed) / USUAL_STEP))
-        self.kernel = Explorer(self._game, next(iter(rivals), None), self._columns, costs)
+        cost = _cost_of_a_step(sides, len(self._columns))
+        self.kernel = Explorer(self._game, next(iter(rivals), None), self._columns, cost)
         self.kernel.has_chance = int(has_chance)
         self._call = Linked(self.kernel).call
         self._call("add_node", NO_NODE, 0, 0)
@@ -112,8 +110,9 @@ class Hunter:
         self.play_out(min(kernel.most_games, FIRST_GAMES), effort * SWEEP_SHARE)
         if not (kernel.news or kernel.has_chance):
             self.is_whole = bool(self._call("sweep", int(NANOSECONDS * effort * SWEEP_SHARE)))
-        for _ in self._slices(HUNTING, 0 if self.is_whole else effort * (1 - 2 * SWEEP_SHARE)):
-            if kernel.news or kernel.work > 4 * kernel.work_at_last_fact + NANOSECONDS * PATIENCE:
+        for _ in self._slices(HUNTING, 0 if self.is_whole else effort * (SLOWEST - 2 * SWEEP_SHARE)):
+            enough = NANOSECONDS * effort * max(1, kernel.work / (kernel.plays + 1) / USUAL_STEP)
+            if kernel.news or kernel.work > min(enough, 4 * kernel.work_at_last_fact + NANOSECONDS * PATIENCE):
                 return
 
     def play_out(self, games: int, effort: float | None = None, stops_at_news: bool = True) -> None:

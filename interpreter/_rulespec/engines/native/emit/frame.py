@@ -45,8 +45,9 @@ class Job:
         self.wide_choices: set[code.Choose] = set()
         self.hear: Callable[[Frame, code.Emit, tuple[Value, ...]], None] | None = None
         self.turn_start: int | None = None
-        # The words that count how often things happen, such as a branch going one way.
+        # The words that count how often things happen, such as a branch going one way; and the rounds of loops.
         self.counters: dict[Hashable, int] = {}
+        self.meter: int | None = None
         self.workspace_words = workspace.BUFFERS
         self.sizes: dict[object, int] = {}
         self.tables: dict[Hashable, tuple[int, ...]] = {}
@@ -70,6 +71,7 @@ class Job:
         """Gives the function with that key, which takes a frame and then the rest. It is written if it is new."""
 
         def framed(function: Function, scalars: Pointer, arrays: Pointer, space: Pointer, *rest: Pointer | Int) -> None:
+            function.meter = space + self.meter if self.meter else None
             write(Frame(self, function, scalars, arrays, space), *rest)
 
         return self.module.function(key, [POINTER] * 3 + list(signature), framed, inline)
@@ -81,6 +83,7 @@ class Job:
         """
 
         def framed(function: Function, space: Pointer, *rest: Register) -> None:
+            function.meter = space + self.meter if self.meter else None
             space[workspace.DEPTH], space[workspace.RECORDS_USED] = 0, 0
             space[workspace.FRAMES_USED] = self.layout.words
             function.stop_if(self.layout.words > workspace.FRAME_WORDS)

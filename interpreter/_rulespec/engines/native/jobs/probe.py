@@ -28,7 +28,7 @@ from _rulespec.engines.native.llvm.integers import (
     union,
     without,
 )
-from _rulespec.engines.native.probe import BROKEN, DIGESTS, GAUGES, LAST_BIT, SCORES, Compared, Instruments
+from _rulespec.engines.native.probe import BROKEN, DIGESTS, GAUGES, LAST_BIT, ROUNDS, SCORES, Compared, Instruments
 from _rulespec.engines.native.workspace import READINGS, TURN_STARTS
 from rulespec.program import code
 from rulespec.program.offsets import ALL_DIRECTIONS
@@ -47,7 +47,7 @@ class _Primitives(simulator.Basics):
         super().__init__(job)
         self._first_event = READINGS + GAUGES + len(self._instruments.gauges)
         job.counters = {event: word for word, event in enumerate(self._instruments.events, self._first_event)}
-        job.turn_start, job.hear = job.buffer(job.layout.words), self._hear
+        job.turn_start, job.hear, job.meter = job.buffer(job.layout.words), self._hear, READINGS + ROUNDS
 
     def start(self, frame: Frame, slot: Register, seed: Register) -> Int:
         job, state = self._job, in_slot(frame, slot)

@@ -109,6 +109,8 @@ class Function:
         self.depth = 0
         # Rounds of the rules' loops that it may run without counting them.
         self.uncounted = 0
+        # If it is set, this word counts the rounds of all its loops.
+        self.meter: Pointer | None = None
         self._names = 0
         self._straight_until: int | None = None
 
@@ -230,6 +232,8 @@ class Function:
     def loop(self) -> Iterator[Loop]:
         loop = Loop(self, self.fresh(), self.fresh())
         self.begin(loop.again)
+        if self.meter:
+            self.meter[0] = self.meter[0] + 1
         self.depth += 1
         yield loop
         self.depth -= 1

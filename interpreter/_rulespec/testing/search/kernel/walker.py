@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from _rulespec.engines.native.gauges import PLACE
-from _rulespec.engines.native.probe import BROKEN, DIGESTS, SCORES, Probe
+from _rulespec.engines.native.probe import BROKEN, DIGESTS, ROUNDS, SCORES, Probe
 from _rulespec.engines.simulator import OVER, SLOT_COUNT, whole_numbers
 
 # The faults. The invariants follow, in order.
@@ -25,6 +25,8 @@ NO_NODE, NEVER, ANYBODY = -1, 1 << 30, -1
 MOBILITY, EVENT = 3, 4
 # A reading from this one on is the rival's.
 RIVALS = 1 << 20
+# Work is counted in what would be nanoseconds on a usual machine. This is that of one round of a loop in the rules.
+ROUND_COST = 3
 
 
 class Column(NamedTuple):
@@ -37,22 +39,14 @@ class Column(NamedTuple):
     lean: int = 0
 
 
-class Costs(NamedTuple):
-    """The work of playing a step, of listing the steps, and of each step that is listed."""
-
-    play: int
-    listing: int
-    listed: int
-
-
 class Walker:
-    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
+    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], cost: int) -> None:
         self.game, self.rival, self.has_rival = game, rival or game, rival is not None
         self.width, self.seats = len(columns), sum(column.sort == MOBILITY for column in columns)
         self.sort, self.reading, self.seat, self.claim, self.lean = (whole_numbers(self.width) for _ in Column._fields)
         for index, column in enumerate(columns):
             self.sort[index], self.reading[index], self.seat[index], self.claim[index], self.lean[index] = column
-        self.play_cost, self.listing_cost, self.listed_cost = costs
+        self.play_cost = cost
         self.work = self.plays = self.games = self.nodes = 0
         # A root's step is its seed.
         self.parent, self.step, self.rival_step, self.depth = (whole_numbers(MOST_NODES) for _ in range(4))
@@ -86,7 +80,6 @@ class Walker:
         if self.asked[here] < 0:
             return 0
         count = max(0, self.game.list_steps(here, 0))
-        self.work += self.listing_cost + count * self.listed_cost
         if self.has_rival and max(0, self.rival.list_steps(here, 0)) != count:
             return self.fail(OTHER_PLAY)
         self.rows[here * self.width + self.asked[here]] = count
@@ -134,6 +127,9 @@ class Walker:
     def arrive(self, mover: int) -> int:
         """Takes the readings at the end of the line and judges them. Tells whether the line can go on."""
         here = self.height
+        self.work += ROUND_COST * (self.game.readings[ROUNDS] + self.has_rival * self.rival.readings[ROUNDS])
+        self.game.readings[ROUNDS] = 0
+        self.rival.readings[ROUNDS] = 0
         if self.asked[here] < 0 and self.asked[here] != OVER:
             return self.fail(BREAKDOWN)
         row = here * self.width
