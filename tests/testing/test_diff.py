@@ -187,3 +187,12 @@ def test_wrong_usage(cli, write, arguments, status, message):
 def test_it_ends_when_both_versions_fail_in_every_game(cli, write, rules):
     write("g", 'game "G"\nplayers a, b\nvar n = 0\nend done when turns == 2\n' + rules)
     assert cli("diff", "g.game", "g.game", "--games", 3, "--engine", "core").status == 0
+
+
+def test_a_proof_names_the_values_that_it_covers(cli, variant):
+    file = variant("option bonus = 0\nreplace option heap = 7 in 3..20\nextend move take: set left = left + bonus")
+    assert "alike in every game with heap = 3..12; bonus = 0." in cli("diff", file, "--games", 60).out
+
+
+def test_no_difference_says_which_values_were_hardly_tried(cli, variant):
+    assert "Hardly tried: k = " in cli("diff", variant("option k = 0 in 0..300"), "--games", 20).out

@@ -70,3 +70,7 @@ def test_the_repl_finds_with_its_own_options(cli, write, monkeypatch):
     run = cli("play", "take_away.game", "--plain", "--players", "human", "--set", "heap=12")
     assert "write `find CONDITION`" in run.out + run.err
     assert "It holds after 1 step, with heap = 12 (no shorter game does): 3" in run.out
+
+
+def test_never_says_when_only_the_ends_of_games_were_tried(cli, write):
+    assert "is not tried before the end" in cli("find", "take_away.game", "not over", "--games", 10).out

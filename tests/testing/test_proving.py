@@ -116,3 +116,13 @@ def test_ctrl_c_stops_the_solver(run, write, monkeypatch):
     monkeypatch.setattr(z3.Solver, "check", check_for_ever)
     monkeypatch.setattr(z3.Context, "interrupt", lambda _: is_stopped.set())
     assert (run("prove", write("mine", LARGE)).status, is_stopped.is_set()) == (130, True)
+
+
+def test_a_proof_says_when_games_stop_with_an_error(cli, variant):
+    text = cli("prove", variant("extend move take: set left = left * (left / left)\ninvariant won at end: false")).out
+    assert "proved in all 7 states, but some games stop with an error" in text
+
+
+def test_an_invariant_that_cannot_be_worked_out_is_unknown_without_a_made_up_position(cli, variant):
+    (verdict,) = cli("prove", variant("invariant ratio: 7 / left > 0"), "--json").json["invariants"]
+    assert (verdict["verdict"], verdict["position"], "division by zero" in verdict["reason"]) == ("unknown", None, True)

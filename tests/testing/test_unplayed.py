@@ -24,6 +24,9 @@ replace move push:
 """
 
 
+EXCUSES = "turns > 1", "false"
+
+
 def oracle_of(game):
     return Oracle(load_rules(game))
 
@@ -79,3 +82,10 @@ def test_drawn_games_reach_their_ends(variant):
     oracle = oracle_of(variant("replace option heap = 400 in 400..400"))
     assert check_laws(oracle, 0, SECOND // 5, games.append) == []
     assert games and all(last.over for last in games)
+
+
+def test_an_invariant_about_turns_is_not_held_against_a_made_up_position(variant):
+    """No pawn can take another on the first turn, but one may in a made-up position, where `turns` is 0."""
+    claim = "invariant peace: change(count(theirs)) == 0 or {}"
+    found = [unplayed(oracle_of(variant(claim.format(excuse), "breakthrough")), 0, SECOND // 4) for excuse in EXCUSES]
+    assert [len(warnings) for warnings in found] == [0, 1]

@@ -20,7 +20,7 @@ def test_a_case_that_never_decided_an_invariant_is_named(cli, variant, engine):
     undecided = [(each["name"], each["case"]) for each in summary["undecided"]]
     assert undecided == [("small", "turns == 0"), ("small", "left < 0"), ("unchecked", None)]
     text = cli("test", file, *flags).out
-    assert "`small` never came down to `turns == 0`" in text
+    assert "`small` never held only because `turns == 0`" in text
     assert "`unchecked` was never checked" in text
 
 

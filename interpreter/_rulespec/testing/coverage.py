@@ -45,9 +45,14 @@ class Worth:
 
 
 def worth_of(oracle: Oracle, findings: Findings, exhausted: Sequence[Options]) -> Worth:
-    space = oracle.space
+    sites, undecided = _sites(oracle.editions), [*_undecided(oracle.editions)]
+    return Worth(sites, undecided, hardly_tried(findings, exhausted), len(exhausted) == oracle.space.size)
+
+
+def hardly_tried(findings: Findings, exhausted: Sequence[Options]) -> dict[str, list[OptionValue]]:
+    space = findings.arena.space
     whole = {each for options in exhausted for each in {**space.defaults, **options}.items()}
-    hardly_tried = {
+    scant = {
         name: [
             value
             for value in itertools.islice(values, MOST_VALUES)
@@ -55,8 +60,7 @@ def worth_of(oracle: Oracle, findings: Findings, exhausted: Sequence[Options]) -
         ]
         for name, values in space.values.items()
     }
-    scant = {name: values for name, values in hardly_tried.items() if values}
-    return Worth(_sites(oracle.editions), [*_undecided(oracle.editions)], scant, len(exhausted) == space.size)
+    return {name: values for name, values in scant.items() if values}
 
 
 def _undecided(editions: Editions) -> Iterator[Undecided]:

@@ -128,20 +128,20 @@ def _frequency(seeker: _Seeker, games: int | None, seed: int) -> tuple[int, int]
 
 def answer_text(answer: Answer) -> str:
     words = settings(answer.rules.options)
-    given, when = (
-        f", with {listed(words)}" if words else "",
-        "at the end of a game" if answer.at_end else "after a turn",
-    )
+    given = f", with {listed(words)}" if words else ""
+    when = "at the end of a game" if answer.at_end else "after a turn"
+    scope = ["A condition that uses `over` or `winner` is not tried before the end."] * answer.at_end
     if answer.proof:
-        return reports.paragraphs([[f"It never holds {when}{given}: proved {answer.proof}."]])
+        return reports.paragraphs([[f"It never holds {when}{given}: proved {answer.proof}.", *scope]])
     if not answer.shortest:
         tries = counted(answer.tried + answer.games, "game")
-        return reports.paragraphs([[f"Not found {when}{given}, in {tries}. That is no proof that it cannot happen."]])
+        verdict = f"Not found {when}{given}, in {tries}. That is no proof that it cannot happen."
+        return reports.paragraphs([[verdict, *scope]])
     fault, node = answer.shortest.fault, answer.shortest.node
     hits = f"{answer.hits:,}" if answer.hits else "none"
     rate = f" ({answer.hits / answer.games:.2%})" if answer.hits * 10_000 >= answer.games else ""
     blocks = [
-        reports.steps_taken(node, "It holds", answer.shortest.is_shortest),
+        reports.steps_taken(node, "It holds at the end," if answer.at_end else "It holds", answer.shortest.is_shortest),
         plain_text.indented(reports.drawn(node.position)),
         [f"   {label}: {value}" for label, value in fault.facts.items()],
         [f"Random play gets there in {hits} of {counted(answer.games, 'game')}{rate}."],

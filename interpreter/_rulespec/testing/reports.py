@@ -2,7 +2,7 @@
 
 import itertools
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from _rulespec import shell
@@ -158,20 +158,25 @@ def _doubts(report: Report) -> list[str]:
     if worth.undecided:
         rows = [("", place(each.case or each.invariant.span), _never_decided(each)) for each in worth.undecided]
         lines += ["Never put to the test:", *aligned(rows[:MOST_SITES])]
-    if worth.hardly_tried:
-        scant = "; ".join(f"{name} = {_runs(values)}" for name, values in worth.hardly_tried.items())
-        lines.append(f"Hardly tried: {shortened(scant, 300)}. To test one, use --set.")
-    return lines
+    return lines + hardly_tried_lines(worth.hardly_tried)
+
+
+def hardly_tried_lines(scant: Mapping[str, Sequence[OptionValue]]) -> list[str]:
+    return [f"Hardly tried: {option_values(scant)}. To test one, use --set."] if scant else []
+
+
+def option_values(options: Mapping[str, Sequence[OptionValue]]) -> str:
+    return shortened("; ".join(f"{name} = {_runs(values)}" for name, values in options.items()), 300)
 
 
 def _never_decided(undecided: Undecided) -> str:
     name, case = undecided.invariant.name, undecided.case
     if not case:
         return f"`{name}` was never checked"
-    return f"`{name}` never came down to `{shortened(' '.join(case.text.split()), 80)}`"
+    return f"`{name}` never held only because `{shortened(' '.join(case.text.split()), 80)}`"
 
 
-def _runs(values: list[OptionValue]) -> str:
+def _runs(values: Sequence[OptionValue]) -> str:
     """Writes values as a rule file would, with each run of numbers as a range."""
     if any(type(value) is not int for value in values):
         return ", ".join(map(written, values))
@@ -189,7 +194,7 @@ def _summary(report: Report) -> str:
     elif report.native_games or report.guided_games:
         games += f", and in machine code {report.native_games:,} random games and {report.guided_games:,} guided tries"
     checked = f"{counted(len(program.examples), 'example')}, {counted(len(program.invariants), 'invariant')}"
-    verdict = counted(failures, "failure") if failures else "ok"
+    verdict = counted(failures, "failure") if failures else "ok so far" if report.interrupted else "ok"
     return f"{report.rules.title}: {verdict}. {checked}{f', {games}' if report.games else ''}."
 
 

@@ -1,12 +1,13 @@
 """What a change to the rules does to play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import attrs
 
 from _rulespec.engines.choice import PLAIN, EngineChoice
 from _rulespec.model import Rules
 from _rulespec.model.state_diff import BOOKKEEPING, PLAY
+from _rulespec.testing.coverage import hardly_tried
 from _rulespec.testing.diff.comparison import Comparison, adds_a_step
 from _rulespec.testing.diff.sameness import same_everywhere
 from _rulespec.testing.diff.samples import Sample, sample
@@ -17,6 +18,7 @@ from _rulespec.testing.search.searching import FEW_GAMES
 from _rulespec.testing.search.shrinker import Shrunk
 from _rulespec.testing.search.tree import Case
 from rulespec.errors import RulesError
+from rulespec.program.game import OptionValue
 from rulespec.syntax import tree
 
 SHRINKING_SHARE = 0.5
@@ -35,11 +37,15 @@ class Search:
     stopped_by_clock: bool
     # Whether machine code could try every game; None if it was not used.
     seems_small: bool | None
+    hardly_tried: dict[str, list[OptionValue]]
 
 
 @attrs.frozen
 class Differences:
-    """Where the new rules add a step, `without_new_steps` is a search that played none of those."""
+    """Where the new rules add a step, `without_new_steps` is a search that played none of those.
+
+    `options` has the values that the search may try, which are those that a proof covers.
+    """
 
     old: Rules
     new: Rules
@@ -47,7 +53,8 @@ class Differences:
     without_new_steps: Search | None
     broken_examples: list[tuple[str, str]]
     samples: tuple[Sample, Sample] | None
-    proved: bool = False
+    proved: bool
+    options: dict[str, Sequence[OptionValue]]
 
     @property
     def same(self) -> bool:
@@ -66,7 +73,8 @@ def compare(
     differ = search.shortest or broken
     samples = (sample(old, games, seed, choice), sample(new, games, seed, choice)) if differ else None
     is_proved = not differ and (old.program.fingerprint == new.program.fingerprint or _is_proved(comparison, search))
-    return Differences(old, new, search, second, broken, samples, is_proved)
+    options = {name: [value] for name, value in comparison.space.fixed.items()}
+    return Differences(old, new, search, second, broken, samples, is_proved, comparison.space.values | options)
 
 
 def _search(comparison: Comparison, games: int | None, seed: int, choice: EngineChoice, share: float = 1) -> Search:
@@ -87,6 +95,7 @@ def _search(comparison: Comparison, games: int | None, seed: int, choice: Engine
         own.steps + (campaign.steps if campaign else 0),
         comparison.meter.stopped_by_clock,
         seems_small,
+        hardly_tried(own, search.exhausted),
     )
 
 

@@ -14,7 +14,7 @@ from _rulespec.render.columns import aligned
 from _rulespec.testing.diff.comparison import SIDES
 from _rulespec.testing.diff.differences import Differences, Search
 from _rulespec.testing.diff.samples import Sample
-from _rulespec.testing.reports import CLOCK_NOTE, paragraphs, steps_taken
+from _rulespec.testing.reports import CLOCK_NOTE, hardly_tried_lines, option_values, paragraphs, steps_taken
 from _rulespec.testing.search.shrinker import Shrunk
 from _rulespec.testing.search.tree import NO_GAME, TreeNode
 from rulespec.diagnostics import counted, shortened
@@ -30,9 +30,11 @@ def differences_text(found: Differences, old_name: str, new_name: str) -> str:
     elif found.old.program.fingerprint == found.new.program.fingerprint:
         blocks.append(["No difference: the two have the same text."])
     elif found.proved:
-        blocks.append(["No difference: the two are proved to play alike in every game."])
+        given = f" with {option_values(found.options)}" if found.options else ""
+        blocks.append([f"No difference: the two are proved to play alike in every game{given}."])
     else:
         blocks.append([f"No difference showed in {_played(search)}. A rare one may still exist."])
+        blocks[-1] += hardly_tried_lines(search.hardly_tried)
     if (second := found.without_new_steps) and second.shortest:
         blocks += _parting(second.shortest, "Without the new steps, they still differ")
     elif second:
@@ -92,14 +94,15 @@ def _shifts(old: Sample, new: Sample) -> list[str]:
 
     def text(label: str, estimate: Estimate | None, sign: str = "") -> str:
         scale, unit = (100, "%") if label in shares else (1, "")
-        return f"{estimate.value * scale:{sign}.1f}{unit} ± {estimate.margin * scale:.1f}" if estimate else "-"
+        return f"{estimate.value * scale:{sign}z.1f}{unit} ± {estimate.margin * scale:.1f}" if estimate else "-"
 
     rows, remarks = [["", "old", "new", "shift"]], [""]
     for label in sorted(shares | means, key=lambda label: (label in means, " " not in label)):
         before, after = old.measures.get(label), new.measures.get(label)
         shift = after.less(before) if before and after else None
         if label != "unfinished" or any(each and each.value for each in (before, after)):
-            remarks.append(" *" if shift and abs(shift.value) > shift.margin else "")
+            is_plain = shift and abs(shift.value) > max(shift.margin, 0.0005 if label in shares else 0.05)
+            remarks.append(" *" if is_plain else "")
             rows.append([label, text(label, before), text(label, after), text(label, shift, "+")])
     heading = f"Random play, {old.games:,} old games and {new.games:,} new, with 95% intervals (* is beyond chance):"
     return [heading, *(f"  {row}{mark}" for row, mark in zip(aligned(rows, "   ", (1, 2, 3)), remarks, strict=True))]

@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import attrs
 
+from _rulespec.engines.symbolic.reading import reads_turns
 from _rulespec.model import Options, Position, Rules, Step
 from _rulespec.model.tables import table_of
 from _rulespec.testing.drawing.picks import SMALL, Pick, one_of, seek
@@ -50,6 +51,8 @@ class Probe:
         self._tried: set[Hashable] = set()
         self._faulty: list[tuple[Fault, TreeNode, int]] = []
         self._lead = self.idle_rounds = 0
+        # `turns` is 0 in a made-up position, however late in a game its pieces are.
+        self._about_turns = {each.name for each in rules.program.invariants if reads_turns(each)}
 
     def run_round(self, seed: int, allowance: Allowance, shrinking_effort: float) -> None:
         # Hypothesis needs a pick to mean the same throughout, so what a round learns serves the next.
@@ -96,7 +99,8 @@ class Probe:
         return has_turn
 
     def _note(self, node: TreeNode, last_mover: int) -> None:
-        self._faulty += [(fault, node, last_mover) for fault in _faults(node) if fault.key not in self.found]
+        faults = (fault for fault in node.faults if fault.kind in KINDS and fault.name not in self._about_turns)
+        self._faulty += [(fault, node, last_mover) for fault in faults if fault.key not in self.found]
 
     def _every_turn(self, root: TreeNode, sample: Sample) -> None:
         """Plays every turn from there; or if the sample has steps, those that are like them."""
@@ -157,7 +161,3 @@ class Probe:
             if final := self._shows(fault, position, steps):
                 return Unplayed(final, position, text, steps, self.options, seed)
         return None
-
-
-def _faults(node: TreeNode) -> list[Fault]:
-    return [fault for fault in node.faults if fault.kind in KINDS]

@@ -21,6 +21,7 @@ from rulespec.program.game import Invariant
 # Memory bounds the walk: this many slots of states take about a gigabyte.
 MOST_SLOTS = 30_000_000
 SEEDS_TRIED = 2000
+SEE_TEST = "; `rulespec test` shows how"
 
 
 class Visit(NamedTuple):
@@ -44,7 +45,8 @@ def visit(
     visitor = _Visitor(rules, invariants, deadline, is_wanted)
     with contextlib.suppress(OverflowError, _Stop):
         if walk(visitor.starts(), visitor.following, visitor.key, visitor.most_states, foresight):
-            reason = f"in all {counted(visitor.visited, 'state')}"
+            reason = f"in all {visitor.visited:,} states" if visitor.visited > 1 else "in the only state"
+            reason += f", but some games stop with an error{SEE_TEST}" * visitor.has_errors
             visitor.verdicts |= {each.name: Verdict(each.name, PROVED, reason) for each in visitor.open}
     return visitor.verdicts
 
@@ -55,7 +57,7 @@ class _Visitor:
     def __init__(
         self, rules: Rules, invariants: Sequence[Invariant], deadline: float, is_wanted: Callable[[str], bool]
     ) -> None:
-        self.is_wanted = is_wanted
+        self.is_wanted, self.has_errors = is_wanted, False
         self.engine = EveryOutcome(rules.program)
         self.rules, self.replayer, self.deadline = rules.on(self.engine), Replayer(rules), deadline
         self.open, self.verdicts, self.visited = list(invariants), dict[str, Verdict](), 0
@@ -81,10 +83,12 @@ class _Visitor:
         try:
             steps = self.rules.namer.legal(position.data)
         except RulesError:
+            self.has_errors = True
             return
         for step in steps:
             for outcome in self.engine.outcomes(functools.partial(with_turn_ends, position, step), self.most_states):
                 self.keep_time()
+                self.has_errors |= not outcome
                 if outcome:
                     (onward, turn_ends), trail = outcome, (visit.trail, step.text)
                     for end in turn_ends:
@@ -111,7 +115,7 @@ class _Visitor:
             self.verdicts[name] = self.played(name, _steps(trail))
         except RulesError as error:
             reason = f"it cannot be worked out after {counted(len(_steps(trail)), 'step')}"
-            self.verdicts[name] = Verdict(name, UNKNOWN, f"{reason}: {error.diagnostics[0].message}", position=now)
+            self.verdicts[name] = Verdict(name, UNKNOWN, f"{reason}: {error.diagnostics[0].message}{SEE_TEST}")
         self.open.remove(invariant)
 
     def played(self, name: str, steps: tuple[str, ...]) -> Verdict:
