@@ -195,4 +195,6 @@ def test_a_proof_names_the_values_that_it_covers(cli, variant):
 
 
 def test_no_difference_says_which_values_were_hardly_tried(cli, variant):
-    assert "Hardly tried: k = " in cli("diff", variant("option k = 0 in 0..300"), "--games", 20).out
+    assert (
+        "Hardly tried: heap = 3..12; k = 0..300." in cli("diff", variant("option k = 0 in 0..300"), "--games", 20).out
+    )

@@ -120,7 +120,7 @@ def test_ctrl_c_stops_the_solver(run, write, monkeypatch):
 
 def test_a_proof_says_when_games_stop_with_an_error(cli, variant):
     text = cli("prove", variant("extend move take: set left = left * (left / left)\ninvariant won at end: false")).out
-    assert "proved in all 7 states, but some games stop with an error" in text
+    assert "proved in all 12 states, but some games stop with an error" in text
 
 
 def test_an_invariant_that_cannot_be_worked_out_is_unknown_without_a_made_up_position(cli, variant):

@@ -7,6 +7,7 @@ addresses in that block, so a kernel is compiled once for all games.
 
 import ctypes
 import functools
+import inspect
 import struct
 from collections.abc import Callable, Iterable
 
@@ -30,7 +31,9 @@ class CompiledGame:
 
 
 @functools.cache
-def _compiled(kind: type, fields: Fields) -> Callable[[str, int], Callable[..., int]]:
+def _compiled(kind: type, fields: Fields) -> tuple[object, dict[str, Callable[..., int]]]:
+    """Gives the code, which must be kept while it is in use, and each method's entry point."""
+
     def make() -> bytes:
         # Imported late, so that a missing llvmlite is reported by `this_machine`.
         from _rulespec.engines.native.kernel_compiler import write_kernel
@@ -38,7 +41,9 @@ def _compiled(kind: type, fields: Fields) -> Callable[[str, int], Callable[..., 
         return bytes(this_machine().compile_object(write_kernel(kind, fields)))
 
     loaded = this_machine().Loaded(cached((kind.__module__, kind.__name__, fields), make))
-    return functools.cache(lambda method, numbers: loaded.function(f"kernel_{method}", 1 + numbers))
+    methods = {name: method for name, method in inspect.getmembers(kind, inspect.isfunction) if name != "__init__"}
+    entries = {name: loaded.function(f"kernel_{name}", method.__code__.co_argcount) for name, method in methods.items()}
+    return loaded, entries
 
 
 class Linked:
@@ -59,7 +64,7 @@ class Linked:
         arrays = {name: array for name, array in held.items() if isinstance(array, memoryview)}
         letters = dict.fromkeys(links, "q") | {name: "qq" + array.format for name, array in arrays.items()} | numbers
         kind: type = type(kernel)
-        self._kernel, self._entry = kernel, _compiled(kind, tuple(letters.items()))
+        self._kernel, (_, self._entries) = kernel, _compiled(kind, tuple(letters.items()))
         self._names, self._numbers = list(numbers), struct.Struct("".join(numbers.values()))
         words = list(links.values())
         for array in arrays.values():
@@ -70,7 +75,7 @@ class Linked:
         attributes = vars(self._kernel)
         self._block[0] = 0
         self._numbers.pack_into(self._block, self._start, *map(attributes.__getitem__, self._names))
-        result = self._entry(method, len(arguments))(ctypes.addressof(self._block), *arguments)
+        result = self._entries[method](ctypes.addressof(self._block), *arguments)
         attributes.update(zip(self._names, self._numbers.unpack_from(self._block, self._start), strict=True))
         if line := self._block[0]:
             raise IndexError(f"line {line} of {type(self._kernel).__name__} indexes out of bounds")

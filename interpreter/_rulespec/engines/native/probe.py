@@ -47,6 +47,7 @@ class ProbedRules:
     def __init__(self, program: Program, compared: Compared | None = None) -> None:
         # A search compiles many choices of options, and spends most of each step outside this code.
         self.compiled, self.layout = Compiled(program, "probe", is_hasty=True, compared=compared), Layout(program)
+        self.tries_steps = any(node.refusable for node in program.graph.nodes)
         self.instruments = Instruments(self.layout, compared is None)
 
 

@@ -31,10 +31,10 @@ AGREEMENT = "engines"
 # So many games are worth all of the usual work.
 ENOUGH_GAMES = 5000
 # The work of compiling, of a brief hunt, and of all the long ones.
-COMPILING, BRIEF, LONG = 3 * SECOND, SECOND // 3, 9 * SECOND
+COMPILING, BRIEF, LONG = 5 * SECOND // 2, SECOND // 3, 8 * SECOND
 FEWEST_CHOICES, MOST_CHOICES = 4, 12
 # Shortening goes in rounds, in each of which the hunters start from the best game so far.
-ROUND, MOST_ROUNDS, MOST_IDLE_ROUNDS, STEPS_FOR_AN_IDLE_ROUND = SECOND // 2, 18, 9, 4
+ROUND, MOST_ROUNDS, MOST_IDLE_ROUNDS, STEPS_FOR_AN_IDLE_ROUND = SECOND // 2, 16, 8, 4
 GAMES_IN_A_PIECE, SPOT_CHECK = 200_000, SECOND // 50
 
 
@@ -180,7 +180,10 @@ class Campaign:
 
     def _compile(self, root: TreeNode, sides: Sequence[Side], has_chance: bool) -> _Ground | None:
         def compile() -> _Ground:
-            return _Ground(root, [ProbedRules(side.rules.program, side.compared) for side in sides], has_chance)
+            ground = _Ground(root, [ProbedRules(side.rules.program, side.compared) for side in sides], has_chance)
+            # LLVM serves one thread at a time, so all is linked now, and no hunt waits for the next compilation.
+            Hunter(*ground, seed=0)
+            return ground
 
         if root.start.options != self.arena.space.fixed:
             # Rules that are too large with these options are left to the plain engine, without a word.

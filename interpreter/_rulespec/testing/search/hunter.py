@@ -14,7 +14,7 @@ from _rulespec.model.state_diff import BOOKKEEPING, PLAY, SCORES
 from _rulespec.testing.search.effort import CLOCK_FACTOR, CLOCK_MARGIN, SECOND, Allowance
 from _rulespec.testing.search.kernel import walker
 from _rulespec.testing.search.kernel.explorer import AIM, CLIMB, CUT, DEAL, LURE, PLAY_OUT, VARY, WANDER, WAYS, Explorer
-from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NEVER, NO_NODE, RIVALS, Column
+from _rulespec.testing.search.kernel.walker import ANYBODY, EVENT, MOBILITY, NEVER, NO_NODE, RIVALS, Column, Costs
 from _rulespec.testing.search.tree import Fault, TreeNode
 
 # Each way's share of the work.
@@ -26,7 +26,7 @@ SWEEP_SHARE, FIRST_GAMES = 0.08, 10_000
 # A search is stale once it has found nothing new for so long, and for three quarters of its time.
 PATIENCE = SECOND
 # Rules whose steps are more work than is usual get more time, up to a point.
-USUAL_STEP, SLOWEST = 900, 2
+USUAL_STEP, SLOWEST = 1000, 2
 MOST_COLUMNS, MOST_LURES = 600, 8
 FAULT_OF_KIND = {
     "error": walker.BREAKDOWN,
@@ -61,14 +61,15 @@ def _columns(probes: Sequence[Probe]) -> list[Column]:
     return columns[:MOST_COLUMNS]
 
 
-def _cost_of_a_step(sides: Sequence[ProbedRules], width: int) -> int:
-    """Guesses the work of a step, less its loops. With those, the library's games take 0.6 to 1.8 times as long."""
-    cost = 45 + 3 * width // 2
+def _costs(sides: Sequence[ProbedRules], width: int) -> Costs:
+    """Guesses the costs from the size of the code. The library's games take 0.6 to 1.8 times as long as is counted."""
+    play, listed = 45 + width, 0
     for rules in sides:
-        words = 1 + rules.layout.program.components.cell_count // 64
-        cost += rules.compiled.size // 115 + rules.layout.words // 3
-        cost += words * sum(size_of({}, gauge.reading) for gauge in rules.instruments.gauges) // 13
-    return cost
+        size, words = rules.compiled.size, 1 + rules.layout.program.components.cell_count // 64
+        play += size // 115 + rules.layout.words // 2
+        play += words * sum(size_of({}, gauge.reading) for gauge in rules.instruments.gauges) // 12
+        listed += rules.tries_steps * size * (15 + words * words) // 25_000
+    return Costs(play, listed)
 
 
 class Hunter:
@@ -79,8 +80,8 @@ class Hunter:
         self.is_whole = self.is_late = self._has_swept = False
         self._probes = self._game, *rivals = [Probe(rules, seed) for rules in sides]
         self._columns = _columns(self._probes)
-        cost = _cost_of_a_step(sides, len(self._columns))
-        self.kernel = Explorer(self._game, next(iter(rivals), None), self._columns, cost)
+        costs = _costs(sides, len(self._columns))
+        self.kernel = Explorer(self._game, next(iter(rivals), None), self._columns, costs)
         self.kernel.has_chance = int(has_chance)
         self._call = Linked(self.kernel).call
         self._call("add_node", NO_NODE, 0, 0)

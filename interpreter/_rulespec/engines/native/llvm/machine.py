@@ -62,13 +62,15 @@ class Loaded:
 
     def __init__(self, object_code: bytes) -> None:
         with _LOCK:
-            self._object_code = object_code
+            self._object_code, self._addresses = object_code, dict[str, int]()
             self._engine = binding.create_mcjit_compiler(binding.parse_assembly(""), _target_machine())
             self._engine.add_object_file(binding.ObjectFileRef.from_data(object_code))
             self._engine.finalize_object()
 
     def function(self, name: str, parameters: int) -> Callable[..., int]:
         """Finds a function, which takes addresses and numbers alike. Other threads run while it does."""
-        with _LOCK:
-            address = self._engine.get_function_address(name)
-        return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * parameters)(address)
+        if name not in self._addresses:
+            # This waits for any thread that is compiling.
+            with _LOCK:
+                self._addresses[name] = self._engine.get_function_address(name)
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * parameters)(self._addresses[name])

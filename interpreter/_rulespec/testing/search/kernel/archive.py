@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from _rulespec.engines.native.gauges import CONDITION, PLACE
 from _rulespec.engines.native.probe import Probe
 from _rulespec.engines.simulator import whole_numbers
-from _rulespec.testing.search.kernel.walker import EVENT, MOST_NODES, NEVER, NO_NODE, Column, Walker
+from _rulespec.testing.search.kernel.walker import EVENT, MOST_NODES, NEVER, NO_NODE, Column, Costs, Walker
 
 FACT_BITS, NOTE_COST = 18, 16
 SCATTER = 0x2545F4914F6CDD1D
@@ -27,8 +27,8 @@ LARGEST_EXACT, LARGEST_CHANGE = 48, 4
 
 
 class Archive(Walker):
-    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], cost: int) -> None:
-        super().__init__(game, rival, columns, cost)
+    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
+        super().__init__(game, rival, columns, costs)
         self.table, self.entries = whole_numbers(ENTRY << FACT_BITS), whole_numbers(TIERS << FACT_BITS)
         self.has_chance = self.seed = self.rarest = self.work_at_last_fact = 0
         # For each column: its extremes, and for an event the shortest game in which it came about.

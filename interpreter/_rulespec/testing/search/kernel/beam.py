@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from _rulespec.engines.native.probe import Probe
 from _rulespec.engines.simulator import whole_numbers
 from _rulespec.testing.search.kernel.archive import Archive
-from _rulespec.testing.search.kernel.walker import GOAL_SLOT, LONGEST, MOST_NODES, NEVER, NO_NODE, Column
+from _rulespec.testing.search.kernel.walker import GOAL_SLOT, LONGEST, MOST_NODES, NEVER, NO_NODE, Column, Costs
 
 WIDEST, KEY_BITS = 1 << 18, 21
 # The words of a state in the beam.
@@ -22,8 +22,8 @@ PATIENCE = 24
 
 
 class Beam(Archive):
-    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], cost: int) -> None:
-        super().__init__(game, rival, columns, cost)
+    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
+        super().__init__(game, rival, columns, costs)
         self.weight, self.target, self.term = (whole_numbers(self.width) for _ in range(3))
         # What it costs to lack a piece of the state in GOAL_SLOT, to have another, and to show nothing rare.
         self.lacking = self.surplus = self.curiosity = self.noise = self.terms = self.sorts = self.patience = (
@@ -112,10 +112,7 @@ class Beam(Archive):
             choice = self.game.below(count) if count > breadth else tried
             if self.try_step(here, choice, count) and self.asked[here + 1] >= 0 and self.is_new():
                 if self.weight[self.asked[here + 1]]:
-                    # These are listed after the steps that are being tried, which stay as they are.
-                    self.rows[(here + 1) * self.width + self.asked[here + 1]] = max(
-                        0, self.game.list_steps(here + 1, count)
-                    )
+                    self.rows[(here + 1) * self.width + self.asked[here + 1]] = self.list_after(count)
                 self.offer(node, self.remoteness(), width)
 
     def is_new(self) -> int:

@@ -28,6 +28,7 @@ from _rulespec.testing.search.kernel.walker import (
     NEVER,
     NO_NODE,
     Column,
+    Costs,
 )
 
 PLAY_OUT, WANDER, VARY, CLIMB, DEAL, LURE, CUT, AIM, WAYS = range(9)
@@ -37,8 +38,8 @@ NARROW, WIDE, BEAM_EFFORT = 4, 256, 300_000_000
 
 
 class Explorer(Splicer):
-    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], cost: int) -> None:
-        super().__init__(game, rival, columns, cost)
+    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
+        super().__init__(game, rival, columns, costs)
         self.share, self.spent = whole_numbers(WAYS), whole_numbers(WAYS)
         # The goal that has aimed best so far, and how many steps it took.
         self.best_weight, self.best_target = whole_numbers(self.width), whole_numbers(self.width)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from _rulespec.engines.native.probe import Probe
 from _rulespec.engines.simulator import SLOT_COUNT, whole_numbers
 from _rulespec.testing.search.kernel.beam import Beam
-from _rulespec.testing.search.kernel.walker import LONGEST, Column
+from _rulespec.testing.search.kernel.walker import LONGEST, Column, Costs
 
 # A wish that is granted or dropped is nobody's, and one for anything at all is 0.
 NOBODY, ANYTHING = -1, 0
@@ -19,8 +19,8 @@ BLANK, DROP_RUN, EXCHANGE, DROP, ADD_ROUNDS = range(5)
 
 
 class Splicer(Beam):
-    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], cost: int) -> None:
-        super().__init__(game, rival, columns, cost)
+    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
+        super().__init__(game, rival, columns, costs)
         self.wish, self.wisher, self.wishes = whole_numbers(SLOT_COUNT), whole_numbers(SLOT_COUNT), 0
 
     def splice(self, node: int, edits: int, sorts_of_edit: int, limit: int) -> None:

@@ -39,14 +39,21 @@ class Column(NamedTuple):
     lean: int = 0
 
 
+class Costs(NamedTuple):
+    """The work of playing a step, and of each step that is listed, less that of their loops."""
+
+    play: int
+    listed: int
+
+
 class Walker:
-    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], cost: int) -> None:
+    def __init__(self, game: Probe, rival: Probe | None, columns: Sequence[Column], costs: Costs) -> None:
         self.game, self.rival, self.has_rival = game, rival or game, rival is not None
         self.width, self.seats = len(columns), sum(column.sort == MOBILITY for column in columns)
         self.sort, self.reading, self.seat, self.claim, self.lean = (whole_numbers(self.width) for _ in Column._fields)
         for index, column in enumerate(columns):
             self.sort[index], self.reading[index], self.seat[index], self.claim[index], self.lean[index] = column
-        self.play_cost = cost
+        self.play_cost, self.listed_cost = costs
         self.work = self.plays = self.games = self.nodes = 0
         # A root's step is its seed.
         self.parent, self.step, self.rival_step, self.depth = (whole_numbers(MOST_NODES) for _ in range(4))
@@ -79,13 +86,19 @@ class Walker:
         here = self.height
         if self.asked[here] < 0:
             return 0
-        count = max(0, self.game.list_steps(here, 0))
+        count = self.list_after(0)
         if self.has_rival and max(0, self.rival.list_steps(here, 0)) != count:
             return self.fail(OTHER_PLAY)
         self.rows[here * self.width + self.asked[here]] = count
         if self.node_at[here] != NO_NODE:
             self.mobility[self.node_at[here]] = count
         return count or self.fail(BREAKDOWN)
+
+    def list_after(self, listed: int) -> int:
+        """Lists the game's steps from the end of the line, after so many that are to stay as they are."""
+        count = max(0, self.game.list_steps(self.height, listed))
+        self.work += count * self.listed_cost
+        return count
 
     def advance(self, here: int, choice: int, count: int) -> int:
         """Plays one of the steps that were listed at that depth, and tells whether the line can go on."""
