@@ -64,7 +64,7 @@ class Linked:
         arrays = {name: array for name, array in held.items() if isinstance(array, memoryview)}
         letters = dict.fromkeys(links, "q") | {name: "qq" + array.format for name, array in arrays.items()} | numbers
         kind: type = type(kernel)
-        self._kernel, (_, self._entries) = kernel, _compiled(kind, tuple(letters.items()))
+        self._kernel, (self._code, self._entries) = kernel, _compiled(kind, tuple(letters.items()))
         self._names, self._numbers = list(numbers), struct.Struct("".join(numbers.values()))
         words = list(links.values())
         for array in arrays.values():
