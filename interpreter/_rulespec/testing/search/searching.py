@@ -54,7 +54,9 @@ class Search(ExitStack):
 
     @property
     def games(self) -> int:
-        return self.fuzzer.games + (self.campaign.whole_games + self.campaign.guided_games if self.campaign else 0)
+        """How many games were tried. Of the examples and the openings, only those count that showed a fault."""
+        in_machine_code = self.campaign.whole_games + self.campaign.guided_games if self.campaign else 0
+        return max(self.fuzzer.games + in_machine_code, len(self.found))
 
     def try_cases(self, cases: Iterable[Case]) -> None:
         """Plays known games, which the guided search then goes on from."""
