@@ -15,7 +15,7 @@ from _rulespec.testing.proof.verdicts import UNKNOWN, Replayer, Verdict
 from _rulespec.testing.search.tree import Case
 
 # What is kept back from the time, to stop the search and to report.
-LAST_SHARE = 0.04
+LAST_SHARE = 0.07
 
 
 def prove(rules: Rules, seconds: float) -> list[Verdict]:
