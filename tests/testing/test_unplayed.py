@@ -81,7 +81,8 @@ def test_drawn_games_reach_their_ends(variant):
     games = []
     oracle = oracle_of(variant("replace option heap = 400 in 400..400"))
     assert check_laws(oracle, 0, SECOND // 5, games.append) == []
-    assert games and all(last.over for last in games)
+    assert any(last.over for last in games)
+    assert not all(last.over for last in games)
 
 
 def test_an_invariant_about_turns_is_not_held_against_a_made_up_position(variant):

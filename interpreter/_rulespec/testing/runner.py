@@ -117,10 +117,16 @@ def examine(rules: Rules, games: int | None = None, seed: int = 0, choice: Engin
 
 def _draw(oracle: Oracle, fuzzer: Fuzzer, games: int | None, warnings: list["Unplayed"]) -> list[Position]:
     """Has Hypothesis draw games for the laws, and positions. Warns of those that show a fault, and gives them."""
+
+    def count_if_whole(last: TreeNode) -> None:
+        # Some drawn games stop on the way on purpose, and would be reported as unfinished.
+        if last.over:
+            fuzzer.count(last)
+
     if games is None or games > FEW_GAMES:
         from _rulespec.testing.laws import drawn_games
 
-        for node in drawn_games.check_laws(oracle, fuzzer.seed, LAWS_EFFORT, fuzzer.count):
+        for node in drawn_games.check_laws(oracle, fuzzer.seed, LAWS_EFFORT, count_if_whole):
             fuzzer.note(node)
     if not fuzzer.found and (games is None or games >= FEWEST_FOR_POSITIONS):
         from _rulespec.testing import unplayed

@@ -22,7 +22,7 @@ def check_laws(
 ) -> list[TreeNode]:
     """Gives the simplest node that it finds for each fault. The first ends the search, and is shrunk with new effort.
 
-    `on_game` hears of the last node of each whole game, until then.
+    `on_game` hears of the last node of each game, until then.
     """
     found: dict[Hashable, TreeNode] = {}
     allowance, games = Allowance(oracle.meter, effort), 0
@@ -37,8 +37,7 @@ def check_laws(
             games += 1
             if not any(node.faults for node in last.path()):
                 oracle.review(last)
-            if last.over:
-                on_game(last)
+            on_game(last)
         if not (first := next((node for node in last.path() if node.faults), None)):
             return False
         for fault in first.faults:

@@ -62,7 +62,7 @@ def _columns(probes: Sequence[Probe]) -> list[Column]:
 
 
 def _costs(sides: Sequence[ProbedRules], width: int) -> Costs:
-    """Guesses the costs from the size of the code. The library's games take 0.6 to 1.8 times as long as is counted."""
+    """Guesses the costs from the size of the code. Over the library, most real ones are within a factor of two."""
     play, listed = 45 + width, 0
     for rules in sides:
         size, words = rules.compiled.size, 1 + rules.layout.program.components.cell_count // 64
