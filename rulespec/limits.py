@@ -1,6 +1,7 @@
 """The limits that the language reference states."""
 
 FILE_BYTES = 1 << 20
+PICTURE_BYTES = FILE_BYTES
 FILE_CHAIN = 32
 NESTING = 100
 PLAYERS = 8

@@ -80,6 +80,8 @@ class Checker:
         self.passed_over: dict[Definition, Span] = {}
         # For `in`: the test of whether a value of some type is in a long constant list.
         self.searches: dict[tuple[Type, Type, Expr], Function] = {}
+        # The locals that hold a rolled number, numbered.
+        self.dice: dict[Expr, int] = {}
         self.lets: list[tree.Name] = []
         self.depth = self._size = 0
         self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}

@@ -101,6 +101,8 @@ def roll(context: Context, statement: tree.Roll) -> Out:
     index = Var("index")
     out.append(code.Draw(index, build.apply(Op.LENGTH, faces)))
     rolled = held(build.item(faces, index), out, statement.name.text)
+    if type == NUMBER:
+        context.checker.dice[rolled] = len(context.checker.dice)
     statements.bind(context, statement.name, values.member_value(type, rolled, statement.name.span), out)
     return out
 

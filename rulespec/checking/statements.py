@@ -66,7 +66,7 @@ def _lowered(context: Context, statement: tree.Statement) -> Iterable[Statement]
         case tree.Do():
             return routines.do(context, statement.rule)
         case tree.Say():
-            return [code.Emit("say", statement.span, *expressions.template(context, statement.text))]
+            return [_say(context, statement)]
         case tree.Refuse():
             if context.place not in (Place.POSITION, Place.UNUSED):
                 raise context.misplaced(statement.span, "refuse", "it belongs in `position`; a move says `require`")
@@ -133,6 +133,12 @@ def _let(context: Context, statement: tree.Let) -> list[Statement]:
     fixed = attrs.evolve(value, code=held(value.code, block, statement.name.text))
     bind(context, statement.name, fixed, block, reads[0][0] if reads else None)
     return block
+
+
+def _say(context: Context, statement: tree.Say) -> code.Emit:
+    (wording, said), rolls = expressions.template(context, statement.text), context.checker.dice
+    dice = {rolls[value]: index for index, value in enumerate(said) if value in rolls}
+    return code.Emit("say", statement.span, wording, said, tuple(dice.items()))
 
 
 def _set(context: Context, target: tree.Expression, expression: tree.Expression) -> list[Statement]:

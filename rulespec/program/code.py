@@ -242,12 +242,16 @@ class Remember:
 
 @attrs.frozen(eq=False, repr=False)
 class Emit:
-    """Tells whoever runs the game of a `say`, of the end of a `turn`, or of one of an example's own statements."""
+    """Tells whoever runs the game of a `say`, of the end of a `turn`, or of one of an example's own statements.
+
+    `dice` are for scenes alone: for each value that is a rolled number, which `roll` it is from, and its index.
+    """
 
     keyword: str
     span: Span
     wording: Wording = ()
     values: tuple[Expr, ...] = ()
+    dice: tuple[tuple[int, int], ...] = ()
 
 
 @attrs.frozen(eq=False, repr=False)

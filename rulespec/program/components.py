@@ -5,6 +5,7 @@ import attrs
 from rulespec.diagnostics import Span
 from rulespec.program.code import Function, Wording
 from rulespec.program.grid import Grid
+from rulespec.program.looks import Looks
 from rulespec.program.slots import KINDS
 from rulespec.program.types import Type
 
@@ -80,6 +81,7 @@ class Components:
     kinds: dict[str, Kind] = attrs.Factory(dict)
     attributes: dict[str, Field] = attrs.Factory(dict)
     variables: dict[str, Field] = attrs.Factory(dict)
+    looks: Looks = attrs.Factory(Looks)
     can_retire: bool = False
     owners: int = 0
     unseen: int | None = None

@@ -6,6 +6,7 @@ from _rulespec.engines.protocol import Listener
 from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
 from _rulespec.model.step import Step
+from _rulespec.model.words import sentence_of
 from rulespec.diagnostics import Span, shortened
 from rulespec.errors import RulesError
 from rulespec.program import code
@@ -35,6 +36,11 @@ class Event(NamedTuple):
     @property
     def text(self) -> str:
         return write_wording(self.rules.components, self.statement.wording, self.values)
+
+    @property
+    def sentence(self) -> str:
+        """Its text as people write it."""
+        return sentence_of(self.rules.components, self.statement.wording, self.values)
 
     @property
     def cells(self) -> set[int]:

@@ -1,21 +1,39 @@
 """A piece with the words that draw it, so that no renderer has to look into the rules."""
 
 import functools
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from _rulespec.engines.dealing import Front
 from _rulespec.model.pieces import UNSEEN, Piece, piece_of
+from _rulespec.model.snapshot import Snapshot
+from _rulespec.model.words import in_words
 from rulespec.diagnostics import printable, shortened
+from rulespec.errors import RulesError
+from rulespec.pictures import find_picture
 from rulespec.program.components import Components, Kind
+from rulespec.program.evaluator import Evaluator
+from rulespec.program.looks import Hole, Look
 from rulespec.program.notation import write_value
+from rulespec.program.types import NUMBER, PLAYER, SINGLES, Type
 
 LONGEST_LABEL = 80
+
+
+class Picture(NamedTuple):
+    """A picture's file. It `tells_owner` if each player has their own."""
+
+    path: Path
+    tells_owner: bool
 
 
 class Figure(NamedTuple):
     """`label` tells the whole piece in one word. `words` leave out its patterns, whose directions are the `arrows`.
 
-    It `is_worded` if the rule file says how it is `shown`.
+    It `is_worded` if the rule file says how it is `shown`. `name` is the piece in a sentence, and `caption`
+    what is written on it where it is drawn in its owner's colour. A die has `pips`.
     """
 
     piece: Piece
@@ -23,16 +41,105 @@ class Figure(NamedTuple):
     words: tuple[str, ...] = ()
     arrows: tuple[str, ...] = ()
     is_worded: bool = False
+    name: str = ""
+    caption: str = ""
+    picture: Picture | None = None
+    pips: int = 0
 
 
-BACK = Figure(UNSEEN, "[?]")
+BACK = Figure(UNSEEN, "[?]", name="face down")
+
+
+def figure_at(snapshot: Snapshot, cell: int, forgiving: bool = False) -> Figure:
+    """Words the piece on a filled cell. If `forgiving`, a piece whose `shown` goes wrong is its kind."""
+    components, front = snapshot.rules.components, snapshot.front_at(cell)
+    if front is None:
+        return BACK
+    try:
+        return figure_of(components, front, snapshot.is_face_up(cell))
+    except RulesError:
+        if not forgiving:
+            raise
+        kind = front.kind_in(components).name
+        return Figure(Piece(kind, None, {}, True, kind), f"{kind}?", name=kind, caption="?")
 
 
 @functools.lru_cache(maxsize=4096)
 def figure_of(components: Components, front: Front, face_up: bool) -> Figure:
     """Words a piece. Raises RulesError if its kind's `shown` goes wrong."""
     kind, piece = front.kind_in(components), piece_of(components, front, face_up)
-    return Figure(piece, _label(components, front, piece), *_words(components, kind, piece), bool(kind.shown))
+    (words, arrows), picture = _words(components, kind, piece), _picture(components, front)
+    is_die = [(field.type, field.domain) for field in kind.attributes.values()] == [(NUMBER, range(1, 7))]
+    pips = front.attributes[0] if is_die and (kind.neutral or not (kind.shown or picture)) else 0
+    name, caption = _name(components, front, piece), _caption(components, front, piece, bool(picture))
+    label = _label(components, front, piece)
+    return Figure(piece, label, words, arrows, bool(kind.shown), name, caption, picture, pips)
+
+
+def _filled(
+    components: Components, front: Front, keyword: str, write: Callable[[Components, Type, object], str]
+) -> tuple[str, Look] | None:
+    """Fills in the first of a kind's `called`, `marked` or `picture` texts that applies to the piece."""
+    kind = front.kind_in(components)
+    known = {"kind": front.kind, "owner": front.owner} | dict(zip(kind.attributes, front.attributes, strict=True))
+
+    def value(look: Look, hole: Hole) -> object:
+        bound = {var: known[name] for var, name in zip(hole.function.parameters, look.reads, strict=True)}
+        return Evaluator().value(hole.function.body, bound)
+
+    for look in components.looks.pieces.get((keyword, kind.name), ()):
+        with suppress(RulesError):
+            if look.condition is None or value(look, look.condition):
+                parts = (p if isinstance(p, str) else write(components, p.type, value(look, p)) for p in look.parts)
+                return "".join(parts), look
+    return None
+
+
+def _picture(components: Components, front: Front) -> Picture | None:
+    with suppress(RulesError):
+        if (found := _filled(components, front, "picture", write_value)) and (
+            path := find_picture(found[0], found[1].span)
+        ):
+            return Picture(path, "owner" in found[1].reads)
+    return None
+
+
+def _details(components: Components, front: Front) -> list[tuple[Type, str]]:
+    """Words each attribute that has something to say."""
+    fields = zip(front.kind_in(components).attributes.values(), front.attributes, strict=True)
+    return [
+        (
+            field.type,
+            field.name.replace("_", " ") if field.type.kind == "truth" else in_words(components, field.type, value),
+        )
+        for field, value in fields
+        if field.type == NUMBER or (value >= 0 if field.type.kind in SINGLES else value)
+    ]
+
+
+def _name(components: Components, front: Front, piece: Piece) -> str:
+    text, look = _filled(components, front, "called", in_words) or ("", None)
+    if not text.strip():
+        kind = components.looks.called(front.kind_in(components).name)
+        text = " ".join([kind, *(words for _, words in _details(components, front))])
+    if piece.owner and not (look and "owner" in look.reads):
+        text = f"{in_words(components, PLAYER, front.owner)} {text}"
+    return shortened(text.strip(), LONGEST_LABEL)
+
+
+def _caption(components: Components, front: Front, piece: Piece, has_picture: bool) -> str:
+    kind = front.kind_in(components)
+    if found := _filled(components, front, "marked", functools.partial(write_value, spelled=True)):
+        text = found[0]
+    elif kind.shown:
+        text = piece.shown
+        for name in (name for name, field in kind.attributes.items() if field.type.kind == "steps"):
+            text = text.replace("|".join(piece.attributes[name]) or "{}", "")
+    else:
+        is_plain = has_picture or kind is next((each for each in components.kinds.values() if not each.neutral), None)
+        details = [words for type, words in _details(components, front) if type.kind != "steps"]
+        text = " ".join(details if is_plain else [kind.spelling[0].upper(), *details])
+    return shortened(" ".join(text.split()), LONGEST_LABEL)
 
 
 def _label(components: Components, front: Front, piece: Piece) -> str:

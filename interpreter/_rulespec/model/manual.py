@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from _rulespec.model.rules import Rules, written
 from _rulespec.model.step import Step
+from _rulespec.model.words import in_words, sentence_case
 from rulespec import limits
 from rulespec.diagnostics import Source, Span
 from rulespec.syntax import indenter, tree
@@ -13,37 +14,44 @@ from rulespec.variants import Definition
 
 # Every cell of the largest board.
 MOST_STEPS_LISTED = limits.BOARD_SIDE**2
+HEADINGS = {"move": "Moves", "end": "The game ends", "play": "The course of play", "score": "Score"}
+OPTIONS = "Options"
 
 
 def advice(rules: Rules) -> str:
     return rules.spec.header.documentation
 
 
+def sections(rules: Rules) -> list[tuple[str, list[tuple[str, str]]]]:
+    """Gives the rules in brief: headings, each with its labels and their texts. A label may be empty."""
+    called, found = rules.components.looks.called, []
+    for space, heading in HEADINGS.items():
+        entries = [
+            ("" if name == space else called(name, space), documentation_of(each) or _run_together(each))
+            for name, each in rules.spec.namespaces[space].items()
+        ]
+        found.append((heading, entries))
+    for name, values in rules.components.enums.items():
+        entries = [(called(value), text) for value in values if (text := value_documentation(rules, name, value))]
+        found.append((sentence_case(called(name)), entries))
+    options = rules.program.options.values()
+    settings = [
+        (f"{called(o.name)} = {in_words(rules.components, o.type, o.default)}", o.span.documentation) for o in options
+    ]
+    return [(heading, entries) for heading, entries in (*found, (OPTIONS, settings)) if entries]
+
+
 def summary(rules: Rules) -> Iterator[str]:
-    """Yields the lines that `rules` prints."""
-    spec = rules.spec
+    """Yields the lines that `rules` prints. Its options are written as they are typed."""
     yield rules.title
     yield from filter(None, [rules.program.about])
-    for heading, space in (
-        ("Moves", "move"),
-        ("The game ends", "end"),
-        ("The course of play", "play"),
-        ("Score", "score"),
-    ):
-        if definitions := spec.namespaces[space]:
-            yield f"\n{heading}"
-        for name, definition in definitions.items():
-            label = "" if name == space else f"{name.replace('_', ' ')}: "
-            yield f"  {label}{documentation_of(definition) or _run_together(definition)}"
-    for name, values in rules.components.enums.items():
-        documented = {value: text for value in values if (text := value_documentation(rules, name, value))}
-        if documented:
-            yield f"\n{name}"
-            yield from (f"  {value}: {text}" for value, text in documented.items())
+    for heading, entries in sections(rules)[: -1 if rules.options else None]:
+        yield f"\n{heading}"
+        yield from (f"  {label}: {text}" if label else f"  {text}" for label, text in entries)
     if rules.options:
-        yield "\nOptions"
+        yield f"\n{OPTIONS}"
         yield from options(rules)
-    yield f"\nThe whole of the rules: {spec.source.name}"
+    yield f"\nThe whole of the rules: {rules.spec.source.name}"
 
 
 def options(rules: Rules) -> Iterator[str]:

@@ -79,7 +79,7 @@ class Position(Snapshot):
 
     def after(self, step: Step) -> Position:
         """Plays one of its legal steps."""
-        chapter = Chapter(self.chapter, step.text)
+        chapter = Chapter(self.chapter, step.text, step.candidate)
         try:
             data = self.rules.engine.play(self.data, step.candidate, chapter.hear)
         except RulesError as error:

@@ -9,16 +9,18 @@ from typing import NamedTuple
 import attrs
 
 from _rulespec.engines.dealing import Front
-from _rulespec.model.figures import BACK, Figure, figure_of
+from _rulespec.model import scenery
+from _rulespec.model.figures import BACK, Figure, figure_at, figure_of
 from _rulespec.model.observation import Observation
-from _rulespec.model.pieces import Piece
 from _rulespec.model.position import Position
+from _rulespec.model.reading import Reader
 from _rulespec.model.snapshot import Snapshot
 from rulespec.diagnostics import listed
 from rulespec.errors import RulesError
 from rulespec.program.components import Components
 from rulespec.program.masks import members
 from rulespec.program.notation import write_value
+from rulespec.program.slots import FACE_DOWN
 from rulespec.program.topology import Topology
 from rulespec.program.types import NOWHERE
 
@@ -39,6 +41,7 @@ class Legend(NamedTuple):
     """What a game's pieces can look like. `main_kind` is the first that players own.
 
     `letters` has one for each player, or none. `samples` are one of each kind that may yet come to the board.
+    `names` are the players as people write them.
     """
 
     players: tuple[str, ...]
@@ -47,11 +50,17 @@ class Legend(NamedTuple):
     letters: str
     has_cards: bool
     samples: tuple[Figure, ...]
+    names: Mapping[str, str]
 
 
 @attrs.frozen
 class Scene:
-    """`open_slots` are the slots of zones that must stay in sight, even when empty or deep in a pile."""
+    """`open_slots` are the slots of zones that must stay in sight, even when empty or deep in a pile.
+
+    `variables` are the vars as a rule file writes them, for referees. Players get `panels`: lines of text for each
+    player, and under "" for the table. `shades` give each shaded cell's player, or "". `slots` are each zone's filled
+    slots, in the order in which to show them. `dice` are what the last step rolled and announced.
+    """
 
     topology: Topology
     legend: Legend
@@ -62,6 +71,12 @@ class Scene:
     marks: Marks = attrs.Factory(dict)
     cursor: int | None = None
     open_slots: Collection[int] = ()
+    shades: Mapping[int, str] = attrs.Factory(dict)
+    fences: tuple[frozenset[int], ...] = ()
+    is_lined: bool = False
+    panels: Mapping[str, tuple[str, ...]] = attrs.Factory(dict)
+    slots: Mapping[str, tuple[int, ...]] = attrs.Factory(dict)
+    dice: tuple[int, ...] = ()
 
 
 def scene_of(observation: Observation) -> Scene:
@@ -75,22 +90,33 @@ def referee_scene(position: Position, forgiving: bool = True) -> Scene:
 
 
 def _scene(snapshot: Snapshot, figures: Figures, viewer: str | None) -> Scene:
-    rules = snapshot.rules
-    variables = tuple(_variable_lines(snapshot))
-    return Scene(rules.topology, legend_of(rules.components), figures, variables, snapshot.standing, viewer)
+    rules, reader = snapshot.rules, Reader(snapshot)
+    return Scene(
+        rules.topology,
+        legend_of(rules.components),
+        figures,
+        tuple(_variable_lines(snapshot)),
+        snapshot.standing,
+        viewer,
+        shades=scenery.shades(reader),
+        fences=scenery.fences(reader),
+        is_lined=rules.components.looks.is_lined,
+        panels=scenery.panels(reader),
+        slots=scenery.slots(snapshot),
+        dice=scenery.dice(snapshot),
+    )
 
 
 def figures_in(snapshot: Snapshot, forgiving: bool = False) -> Figures:
-    components, figures = snapshot.rules.components, dict.fromkeys(members(snapshot.filled), BACK)
-    for cell in figures:
-        if front := snapshot.front_at(cell):
-            try:
-                figures[cell] = figure_of(components, front, snapshot.is_face_up(cell))
-            except RulesError:
-                if not forgiving:
-                    raise
-                kind = front.kind_in(components).name
-                figures[cell] = Figure(Piece(kind, None, {}, True, kind), f"{kind}?")
+    components, data, figures = snapshot.rules.components, snapshot.data, dict.fromkeys(members(snapshot.filled), BACK)
+    rest = snapshot.filled & ~snapshot.unseen
+    # A board may hold hundreds of stones, which are alike but for their owners.
+    for kind in (kind for kind in components.kinds.values() if not kind.attributes):
+        for owner in components.per_player(components.owners):
+            if alike := list(members(mask := rest & data[kind.slot] & data[owner] & ~data[FACE_DOWN])):
+                figures.update(dict.fromkeys(alike, figure_at(snapshot, alike[0], forgiving)))
+                rest &= ~mask
+    figures.update({cell: figure_at(snapshot, cell, forgiving) for cell in members(rest)})
     return figures
 
 
@@ -128,4 +154,5 @@ def legend_of(components: Components) -> Legend:
         next((kind.letters for kind in owned if kind.letters and not kind.shown), ""),
         any(kind.shown or kind.attributes for kind in kinds),
         tuple(samples),
+        {player.name: components.looks.called(player.name) for player in components.players},
     )

@@ -1,0 +1,82 @@
+"""Works out the values in looks from what one player knows, and from nothing else."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+from _rulespec.model.snapshot import Snapshot
+from rulespec.errors import RulesError
+from rulespec.program.code import Const
+from rulespec.program.looks import Hole, Look
+from rulespec.program.schema import Data
+
+
+class Unknown(Exception):
+    """A value hangs on a piece that the player has not seen."""
+
+
+class Reader:
+    """Reads one snapshot; or the one after a step and then the one before, which is where `before(...)` looks."""
+
+    def __init__(self, *snapshots: Snapshot) -> None:
+        self.snapshots, self.rules = snapshots, snapshots[0].rules
+
+    @cached_property
+    def data(self) -> Data:
+        return sum((snapshot.data for snapshot in self.snapshots[1:]), self.snapshots[0].data)
+
+    def value(self, hole: Hole, arguments: tuple[int, ...]) -> Any:
+        """Raises Unknown unless it is the same whatever the unseen pieces are taken for, or RulesError."""
+        if isinstance(hole.function.body, Const):
+            return hole.function.body.value
+        evaluate = self.rules.plain_engine.evaluate
+        if not any(snapshot.unseen for snapshot in self.snapshots):
+            return evaluate(hole.function, self.data, *arguments)
+        values = set()
+        for guess in self._guesses():
+            state: Any = guess
+            try:
+                values.add(evaluate(hole.function, state, *arguments))
+            except RulesError:
+                if guess.was_needed:
+                    raise Unknown from None
+                raise
+            if len(values) > 1:
+                raise Unknown
+            if not guess.was_needed:
+                break
+        return values.pop()
+
+    def holds(self, look: Look, arguments: tuple[int, ...]) -> bool:
+        return look.condition is None or bool(self.value(look.condition, arguments))
+
+    def _guesses(self) -> Iterator["_Guess"]:
+        components = self.rules.components
+        for kind in components.kinds.values():
+            yield _Guess(self.snapshots, (kind.slot,))
+            for owner in () if kind.neutral else components.per_player(components.owners):
+                yield _Guess(self.snapshots, (kind.slot, owner))
+
+
+class _Guess:
+    """A state in which each unseen piece is in those masks, of a kind and an owner. Its attributes cannot be read."""
+
+    def __init__(self, snapshots: tuple[Snapshot, ...], masks: tuple[int, ...]) -> None:
+        self._snapshot, self._masks, self._is_read = snapshots[0], masks, False
+        self._earlier = _Guess(snapshots[1:], masks) if snapshots[1:] else None
+
+    @property
+    def was_needed(self) -> bool:
+        return self._is_read or (self._earlier is not None and self._earlier.was_needed)
+
+    def __getitem__(self, slot: int | slice) -> Any:
+        if isinstance(slot, slice):
+            # That is how the engine asks for the state before.
+            return self._earlier or self
+        schema, unseen, value = self._snapshot.rules.schema, self._snapshot.unseen, self._snapshot.data[slot]
+        if slot in schema.secret_masks:
+            self._is_read = True
+            return value | unseen if slot in self._masks else value
+        if any(slot >= first and unseen >> (slot - first) & 1 for first in schema.secret_arrays):
+            raise Unknown
+        return value

@@ -1,0 +1,134 @@
+"""Names, steps and what the rules say, as people write them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from _rulespec.engines.candidates import Answer, answers, move_of
+from _rulespec.model import manual
+from _rulespec.model.figures import figure_at
+from _rulespec.model.observation import Observation
+from _rulespec.model.reading import Reader, Unknown
+from _rulespec.model.rules import Rules
+from _rulespec.model.snapshot import Snapshot
+from _rulespec.model.step import Step
+from _rulespec.model.words import NONE, in_words, sentence_case, sentence_of
+from rulespec.diagnostics import listed
+from rulespec.errors import RulesError
+from rulespec.program import code
+from rulespec.program.graph import SKIPPED
+from rulespec.program.looks import Aspect, Hole, Look, Telling
+from rulespec.program.notation import write_wording
+from rulespec.program.types import CELL, PLAYER, Type
+
+__all__ = ["called", "said", "sentence_case", "text_of", "told"]
+
+Chosen = dict[str, tuple[Type, int]]
+
+
+def called(rules: Rules, name: str) -> str:
+    """Gives a player, enum value, kind, move, zone, var, option or end as people write it."""
+    looks = rules.components.looks
+    return looks.called(name, next((space for space in ("name", "move", "end") if (space, name) in looks.names), ""))
+
+
+def said(snapshot: Snapshot) -> list[str]:
+    """Gives what the rules said during the last step, as sentences."""
+    return [sentence_of(snapshot.rules.components, line.wording, line.values) for line in snapshot.chapter.said]
+
+
+def told(before: Observation, step: Step, after: Observation) -> str:
+    """Tells a step in a sentence, from what one viewer knew before it and after it."""
+    text = _as_the_file_tells(before, step, after) or _plainly(before, step)
+    return sentence_case(text) + "." * (text[-1].isalnum() or text[-1] in ")]'’%")
+
+
+def text_of(reader: Reader, look: Look, arguments: tuple[int, ...], me: int | None = None) -> str:
+    """Fills in a look's text. Gives none where its condition does not hold or is not known, or where it goes wrong."""
+    with suppress(RulesError, Unknown):
+        if reader.holds(look, arguments):
+            parts = (part if isinstance(part, str) else _filled(reader, part, arguments, me) for part in look.parts)
+            return "".join(parts).strip()
+    return ""
+
+
+def _filled(reader: Reader, hole: Hole, arguments: tuple[int, ...], me: int | None) -> str:
+    rules = reader.rules
+    try:
+        value = reader.value(hole, arguments)
+    except Unknown:
+        return "?"
+    if hole.aspect is Aspect.VALUE:
+        return in_words(rules.components, hole.type, value, me)
+    if value < 0:
+        return "" if hole.aspect is Aspect.ABOUT else NONE
+    if hole.aspect is Aspect.ABOUT:
+        return manual.value_documentation(rules, hole.type.name, rules.components.enums[hole.type.name][value])
+    snapshot = reader.snapshots[hole.aspect is Aspect.EARLIER_PIECE]
+    if not snapshot.filled >> value & 1:
+        return NONE
+    return "face-down piece" if snapshot.unseen >> value & 1 else figure_at(snapshot, value, forgiving=True).name
+
+
+def _choices(answered: list[Answer]) -> Iterator[tuple[code.Choose, int]]:
+    return ((asked, value) for _, asked, value in answered if isinstance(asked, code.Choose) and not asked.given)
+
+
+def _as_the_file_tells(before: Observation, step: Step, after: Observation) -> str:
+    program = before.rules.program
+    if not (tellings := program.components.looks.tellings):
+        return ""
+    made = list(_choices(answers(program, step.candidate)))
+    chosen: Chosen = _earlier_in_the_turn(before) | {asked.var.name: (asked.type, value) for asked, value in made}
+    chosen.setdefault("me", (PLAYER, before.asked))
+    reader = Reader(after, before)
+    for telling in tellings:
+        reads = telling.look.reads
+        is_known = all(name in chosen and chosen[name][0] == type for name, type in reads.items())
+        if not (is_known and _is_about(telling, before, step, [asked for asked, _ in made])):
+            continue
+        if text := text_of(reader, telling.look, tuple(chosen[name][1] for name in reads), before.asked):
+            return text
+    return ""
+
+
+def _is_about(telling: Telling, before: Observation, step: Step, made: list[code.Choose]) -> bool:
+    """Tells whether a `told` is for this step. A move's is for each step that makes a choice which it names."""
+    if telling.sort == "choice":
+        return any(asked.span == telling.at if telling.at else asked.var.name == telling.name for asked in made)
+    if telling.name != step.name or not (before.offers_moves or before.is_in_turn):
+        return False
+    named = telling.look.reads.keys() - {"me"}
+    return any(asked.var.name in named for asked in made) if named else before.offers_moves
+
+
+def _earlier_in_the_turn(before: Observation) -> Chosen:
+    program, chapter, chosen = before.rules.program, before.chapter, Chosen()
+    while before.is_in_turn and chapter.previous and chapter.candidate:
+        made = _choices(answers(program, chapter.candidate))
+        chosen = {asked.var.name: (asked.type, value) for asked, value in made} | chosen
+        if move_of(program, chapter.candidate) is not None:
+            break
+        chapter = chapter.previous
+    return chosen
+
+
+def _plainly(before: Observation, step: Step) -> str:
+    """Tells a step with no help from the file, and so with no verb of the game's own."""
+    program, me = before.rules.program, before.asked
+    components, answered = program.components, answers(program, step.candidate)
+    player, move = in_words(components, PLAYER, me), components.looks.called(step.name, "move")
+    words, cells = list[str](), 0
+    for _, asked, value in answered:
+        if isinstance(asked, code.Choose) and not asked.given:
+            cells += cells == len(words) and asked.type == CELL and value < components.grid.size
+            words.append(in_words(components, asked.type, value, me))
+        elif isinstance(asked, code.Label) and words:
+            words[-1 if asked.of_choice else 0 :] = [write_wording(components, asked.wording, value, me, spelled=True)]
+    is_a_way = cells >= 2 and before.offers_moves
+    what = ", ".join([f"from {words[0]} to {words[1]}", *words[2:]]) if is_a_way and words[1:] else listed(words)
+    if not before.offers_moves:
+        is_declined = any(isinstance(asked, code.May) and value == SKIPPED for _, asked, value in answered)
+        return f"{player} chooses {what}" if what else f"{player} {'declines' if is_declined else 'goes ahead'}"
+    if not what or sum(each.priority != "fallback" for each in program.moves) == 1:
+        return f"{player} plays {what or move}"
+    return f"{player} plays {move}{'' if is_a_way else ' at' if cells == len(words) else ':'} {what}"

@@ -1,0 +1,57 @@
+"""Finding the picture that a rule file names, which must lie in that file's folder or below it."""
+
+import os
+import unicodedata
+from pathlib import Path, PureWindowsPath
+
+from rulespec import limits
+from rulespec.diagnostics import Span, did_you_mean, listed, shortened
+from rulespec.errors import mistake
+
+SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif")
+_WHERE = "put it in the folder of this file, or in one below"
+
+
+def check_name(name: str, span: Span) -> None:
+    """Raises RulesError if no picture may have that name."""
+    path = PureWindowsPath(name)
+    if path.anchor or ".." in path.parts:
+        raise mistake(span, f"the picture `{shortened(name)}` would lie outside this file's folder", _WHERE)
+    if not name.lower().endswith(SUFFIXES):
+        raise mistake(span, f"`{shortened(name)}` is not a picture", f"its name must end in {listed(SUFFIXES, 'or')}")
+
+
+def find_picture(name: str, span: Span) -> Path | None:
+    """Gives a picture's real path, or None if it is missing. Raises RulesError if it is not allowed."""
+    check_name(name, span)
+    if span.source.path is None:
+        return None
+    folder, relative = os.path.realpath(span.source.path.parent), name.replace("\\", "/")
+    for spelling in dict.fromkeys(unicodedata.normalize(form, relative) for form in ("NFC", "NFD")):
+        try:
+            real = Path(os.path.realpath(os.path.join(folder, spelling)))
+            size = real.stat().st_size if real.is_file() else None
+        except (OSError, ValueError):
+            continue
+        if not real.is_relative_to(folder):
+            raise mistake(span, f"`{shortened(name)}` is a link that leads out of this file's folder", _WHERE)
+        if size is None:
+            continue
+        if real.suffix.lower() not in SUFFIXES:
+            raise mistake(span, f"`{shortened(name)}` is a link to something that is not a picture")
+        if size > limits.PICTURE_BYTES:
+            raise mistake(span, f"`{shortened(name)}` is larger than 1 MB, the most that a picture may be")
+        return real
+    return None
+
+
+def advice_for_missing(name: str, span: Span) -> str:
+    if span.source.path is None:
+        return "these rules are not in a file, so they have no folder"
+    inner = Path(name.replace("\\", "/")).parent
+    try:
+        others = sorted(os.listdir(span.source.path.parent / inner))
+    except (OSError, ValueError):
+        others = []
+    nearby = {other: (inner / other).as_posix() for other in others if other.lower().endswith(SUFFIXES)}
+    return did_you_mean(name, nearby.values(), "the piece is drawn without it")
