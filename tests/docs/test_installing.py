@@ -17,6 +17,7 @@ def test_the_wheel_plays_by_itself(tmp_path):
     zipfile.ZipFile(wheel).extractall(site)
     assert sorted(path.name for path in site.iterdir() if "dist-info" not in path.name) == ["_rulespec", "rulespec"]
     assert (site / "rulespec" / "py.typed").exists()
+    assert (site / "rulespec" / "library" / "pocket_cats" / "kitty.svg").exists()
     script = "from _rulespec.model.rules import load_rules; print(load_rules('pocket_cats').spec.source.path)"
     variables = os.environ | {"PYTHONPATH": str(site)}
     found = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env=variables, capture_output=True, text=True)

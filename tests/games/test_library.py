@@ -9,8 +9,8 @@ from tests.games.library import GAMES, NAMES, load
 every_game = pytest.mark.parametrize("name", NAMES)
 
 
-def test_the_library_holds_only_rule_files():
-    assert {path.suffix for path in GAMES.rglob("*") if path.is_file()} == {".game"}
+def test_the_library_holds_only_rule_files_and_pictures():
+    assert {path.suffix for path in GAMES.rglob("*") if path.is_file()} == {".game", ".svg"}
 
 
 @every_game
