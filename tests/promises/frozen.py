@@ -1,5 +1,6 @@
 """Reads what `record.py` froze of each release."""
 
+import functools
 import json
 from pathlib import Path
 
@@ -10,6 +11,7 @@ RELEASES = sorted(path for path in (Path(__file__).parent / "releases").iterdir(
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
 
+@functools.cache
 def table(release, name):
     return json.loads((release / f"{name}.json").read_text("utf-8"))
 
@@ -19,6 +21,23 @@ def each_row(name):
     rows = {}
     for release in RELEASES:
         for key, row in table(release, name).items():
-            text = (release / "rules" / key).read_text("utf-8") if name == "rule_files" else None
+            text = files_named(release, key)
             rows.setdefault(json.dumps([key, row, text]), pytest.param(release, key, row, id=f"{release.name}-{key}"))
     return pytest.mark.parametrize(("release", "key", "row"), rows.values())
+
+
+def each_case(name, work_of):
+    """Runs a test once for all the rows of that table that ask for the same work, and gives it the list of them."""
+    cases = {}
+    for release in RELEASES:
+        for key, row in table(release, name).items():
+            work = json.dumps([key, work_of(release, key, row)])
+            _, _, rows = cases.setdefault(work, pytest.param(release, key, [], id=f"{release.name}-{key}")).values
+            rows.append(row)
+    return pytest.mark.parametrize(("release", "key", "rows"), cases.values())
+
+
+def files_named(release, line):
+    """Gives the text of each of the release's rule files that a line names."""
+    paths = [release / "rules" / word for word in line.split() if word.endswith(".game")]
+    return [path.read_text("utf-8") for path in paths]

@@ -156,6 +156,8 @@ def specimens():
         "env()": rulespec.env(game),
     }
     found["env()"].reset()
+    if hasattr(rulespec, "GameMachine"):
+        found["GameMachine"] = type("Mine", (rulespec.GameMachine,), {"game": game, "state": state})()
     for name, text in [("RulesError", "board"), ("PlayError", "end odd when turns == 1 and only(empty) == a1")]:
         try:
             rulespec.loads(f'game "Wrong" extends "tic_tac_toe"\n{text}').start().play("a1")
@@ -321,6 +323,9 @@ def record_api(checkout):
     api["members"] = {}
     for owner, specimen in specimens().items():
         names = [name for name in dir(specimen) if name in listed and (name[0] != "_" or name == "_repr_svg_")]
+        if owner == "GameMachine":
+            # What it inherits is Hypothesis's to promise.
+            names = [name for name in names if name in vars(rulespec.GameMachine) or name in vars(type(specimen))]
         api["members"][owner] = names
         calls |= {f"{owner}.{name}": each for name in names if inspect.ismethod(each := getattr(specimen, name))}
     api["signatures"] = {name: parameters(each) for name, each in calls.items()}

@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 from tests.promises import record
-from tests.promises.frozen import each_row
+from tests.promises.frozen import each_case, each_row, files_named
 
 
 @each_row("flags")
@@ -19,14 +19,15 @@ def test_a_command_takes_the_same_flags(release, key, row, run):
             assert choices and set(flags[flag]) >= set(choices), flag
 
 
-@each_row("commands")
-def test_a_command_gives_the_same_status_and_json_keys(release, key, row, run, tmp_path, monkeypatch):
+@each_case("commands", lambda release, key, row: files_named(release, key))
+def test_a_command_gives_the_same_status_and_json_keys(release, key, rows, run, tmp_path, monkeypatch):
     shutil.copytree(release / "rules", tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     done = run(*shlex.split(key))
-    assert done.status == row["status"], done.err
-    if row["keys"]:
-        assert set(row["keys"]) - record.keys(done.json) == set()
+    for row in rows:
+        assert done.status == row["status"], done.err
+        if row["keys"]:
+            assert set(row["keys"]) - record.keys(done.json) == set()
 
 
 def test_the_plain_engine_is_still_called_core(run):

@@ -7,7 +7,8 @@ import json
 import pytest
 
 import rulespec
-from tests.promises.frozen import each_release, each_row, table
+from _rulespec.api.game import rules_of
+from tests.promises.frozen import each_case, each_release, each_row, table
 from tests.promises.record import digest, load, outcome
 
 
@@ -15,15 +16,18 @@ def play(game, seed, steps):
     return functools.reduce(lambda state, step: state.play(step), steps, game.start(seed))
 
 
-@each_row("saved_games")
-def test_a_saved_game_replays_to_the_same_end(release, key, row):
-    record = rulespec.Record.from_json(json.dumps(row["saved"]))
-    state = load(record.game).replay(record)
-    assert outcome(state) == row["outcome"]
-    again = json.loads(state.record().to_json())
-    assert again.keys() >= row["saved"].keys()
-    assert again["options"].items() >= row["saved"]["options"].items()
-    assert all(again[name] == row["saved"][name] for name in ("game", "seed", "position", "steps"))
+@each_case("saved_games", lambda release, key, row: [row["saved"] | {"rules": None}, row["outcome"]])
+def test_a_saved_game_replays_to_the_same_end(release, key, rows):
+    game = load(rows[0]["saved"]["game"])
+    # The rows differ only in the hash of the rules, and all that counts of it is whether it is today's.
+    today = rules_of(game).program.fingerprint
+    for row in {row["saved"]["rules"] == today: row for row in rows}.values():
+        state = game.replay(rulespec.Record.from_json(json.dumps(row["saved"])))
+        assert outcome(state) == row["outcome"]
+        again = json.loads(state.record().to_json())
+        assert again.keys() >= row["saved"].keys()
+        assert again["options"].items() >= row["saved"]["options"].items()
+        assert all(again[name] == row["saved"][name] for name in ("game", "seed", "position", "steps"))
 
 
 @pytest.fixture
