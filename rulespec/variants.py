@@ -98,6 +98,11 @@ class Spec:
         """Pickles the texts, since their trees may be deeper than pickle can recurse."""
         return Spec, (self.source, {}, self._named)
 
+    @property
+    def files(self) -> list[Source]:
+        """Its own file, and then those that `named` takes: all that is needed to make it again."""
+        return [self.source, *self._named]
+
     def with_examples(self, examples: Iterable[tree.Example]) -> "Spec":
         """Gives a spec with those examples in place of its own. They may come from another file."""
         other = object.__new__(Spec)

@@ -12,6 +12,10 @@ from _rulespec.model.step import Step
 from rulespec.diagnostics import Diagnostic
 from rulespec.errors import PlayError
 from rulespec.program.schema import Use, clear
+from rulespec.program.slots import FACE_DOWN
+
+# Viewers who have no seat. No player can have either name.
+WATCHER, REFEREE = "", "*"
 
 
 class Observation(Snapshot):
@@ -23,18 +27,20 @@ class Observation(Snapshot):
     __slots__ = ("_failure", "_legal", "_pools", "scores", "seat")
 
     def __init__(self, position: Position, seat: int) -> None:
+        self._observe(position, seat, position.unseen_by(seat))
+        try:
+            self._legal = position.legal_steps() if position.asked == seat else []
+        except PlayError as error:
+            self._failure = error.diagnostics[0], error.stuck
+
+    def _observe(self, position: Position, seat: int, unseen: int) -> None:
         self.rules, self.chapter, self.over, self.seat = position.rules, position.chapter, position.over, seat
-        unseen = position.unseen_by(seat)
         self.data = tuple(self.rules.schema.censored(position.data, unseen))
         pools = pools_of(self.rules.components, position.data, unseen)
         self._pools = [Pool(cells, sorted(fronts)) for cells, fronts in pools]
         self.scores = position.scores if position.over else None
         self._legal: list[Step] = []
         self._failure: tuple[Diagnostic, bool] | None = None
-        try:
-            self._legal = position.legal_steps() if position.asked == seat else []
-        except PlayError as error:
-            self._failure = error.diagnostics[0], error.stuck
 
     @classmethod
     def of(cls, position: Position, player: str | None = None) -> Observation:
@@ -82,3 +88,28 @@ class Observation(Snapshot):
 
     def __hash__(self) -> int:
         return hash(self.key())
+
+
+class _Unseated(Observation):
+    """What somebody without a seat knows. They are never asked."""
+
+    __slots__ = ("_unseen",)
+
+    def __init__(self, position: Position, unseen: int) -> None:
+        self._unseen = unseen
+        self._observe(position, 0, unseen)
+
+    @property
+    def viewer(self) -> str:
+        return WATCHER
+
+    @property
+    def unseen(self) -> int:
+        return self._unseen
+
+
+def observed_by(position: Position, viewer: str) -> Observation:
+    """Observes a position as a player, as a WATCHER, who sees no face-down piece, or as a REFEREE, who sees all."""
+    if viewer in (WATCHER, REFEREE):
+        return _Unseated(position, 0 if viewer == REFEREE else int(position.data[FACE_DOWN]))
+    return Observation.of(position, viewer)

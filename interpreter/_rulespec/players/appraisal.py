@@ -25,6 +25,12 @@ class Appraisal:
     chance: float
     proven: bool = False
 
+    @property
+    def prospect(self) -> str:
+        if self.proven:
+            return ("a forced loss", "a draw with best play", "a forced win")[round(2 * self.chance)]
+        return f"about {min(max(self.chance, 0.01), 0.99):.0%} to win"
+
 
 @attrs.frozen
 class Analysis:

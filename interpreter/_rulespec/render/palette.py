@@ -69,8 +69,12 @@ def looks_in(scene: Scene) -> dict[int, Look]:
     return looks
 
 
-def player_style(players: Sequence[str], player: str) -> str:
-    """Colours a player. One who is named for a colour has it, and the others take those that are left."""
+def colour_of(players: Sequence[str], player: str) -> str:
+    """Names a player's colour. One who is named for a colour has it, and the others take those that are left."""
     spare = [colour for colour in _COLOURS if colour not in players]
     others = [name for name in players if name not in _COLOURS]
-    return _COLOURS[player if player in _COLOURS else spare[others.index(player)]] + " bold"
+    return player if player in _COLOURS else spare[others.index(player)]
+
+
+def player_style(players: Sequence[str], player: str) -> str:
+    return _COLOURS[colour_of(players, player)] + " bold"

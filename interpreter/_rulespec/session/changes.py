@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from _rulespec.model import Observation, Position, Step
 from _rulespec.model.events import with_events
+from _rulespec.model.observation import observed_by
 from _rulespec.model.scene import Figures, Mark, Marks, figures_in
 from rulespec.errors import RulespecError
 
@@ -43,10 +44,10 @@ def public_scores(observation: Observation) -> Scores:
 def stages_of(position: Position, step: Step, viewer: str) -> list[Stage]:
     """Splits a step that tells a story: several `say`s, with the pieces changing between them. Others have none."""
     stages, heard = list[Stage](), list[object]()
-    last = figures_in(Observation.of(position, viewer))
+    last = figures_in(observed_by(position, viewer))
     after, events = with_events(position, step)
     for event in (event for event in events if event.keyword == "say"):
-        observation = Observation.of(event.position, viewer)
+        observation = observed_by(event.position, viewer)
         before, last = last, figures_in(observation)
         is_next_round = event.statement in heard and event.statement is not heard[-1]
         if before != last or not stages or is_next_round or bool(event.cells) != bool(stages[-1].named):

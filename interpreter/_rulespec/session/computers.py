@@ -39,14 +39,15 @@ class Computers:
     def __init__(
         self, strength: Strength | None = None, engine: str = "auto", guests: Mapping[str, Guest] | None = None
     ) -> None:
-        self._strength, self._engine, self._guests = strength or Strength(), engine, guests or {}
+        self.strength, self._engine, self._guests = strength or Strength(), engine, guests or {}
         self._one_at_a_time = threading.Lock()
         self._mind: _Mind | None = None
 
     def thought(self, session: Session) -> Callable[[Stop], Step]:
-        position, chance = session.position, _chance(session)
-        seat = str(session.seat_of(position.player))
-        legal, strength = position.steps_by_text(), self._strength.of_seat(seat)
+        return self.thought_at(session.position, str(session.seat_of(session.position.player)), chance_of(session))
+
+    def thought_at(self, position: Position, seat: str, chance: random.Random) -> Callable[[Stop], Step]:
+        legal, strength = position.steps_by_text(), self.strength.of_seat(seat)
 
         def think(stop: Stop) -> Step:
             if seat not in self._guests and (seat == "random" or len(legal) == 1 or strength.slips(chance)):
@@ -70,8 +71,11 @@ class Computers:
         return think_or_fail
 
     def advice(self, session: Session) -> Callable[[Stop], Analysis]:
+        return self.advice_at(session.position)
+
+    def advice_at(self, position: Position) -> Callable[[Stop], Analysis]:
         # Not from the seed, so that the advice depends on nothing that the player cannot see.
-        position, chance, budget = session.position, random.Random(session.index), self._strength.of_seat("hard").budget
+        chance, budget = random.Random(len(position.history)), self.strength.of_seat("hard").budget
 
         def think(stop: Stop) -> Analysis:
             with self._one_at_a_time, only_imagined():
@@ -85,7 +89,7 @@ class Computers:
         return self._mind
 
 
-def _chance(session: Session) -> random.Random:
+def chance_of(session: Session) -> random.Random:
     """Seeds a generator so that the same seed and steps give the same chance, however they came about."""
     return random.Random(f"{session.seed} {session.index}")
 

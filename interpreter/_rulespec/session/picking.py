@@ -35,6 +35,7 @@ class Picker:
         self.picked: list[Target] = []
         self.names = list(dict.fromkeys(step.name for step in steps))
         self._options: dict[tuple[bool | Target, ...], dict[Target, list[Route]]] = {}
+        self._branches: dict[tuple[Target, ...], dict[Target, list[Route]]] = {}
         self._menus: dict[tuple[Target, ...], dict[str, str]] = {}
         self.left_out = max(0, len(steps) - MOST_STEPS)
         offered = islice(_in_rounds(steps), MOST_STEPS) if self.left_out else steps
@@ -69,7 +70,15 @@ class Picker:
         return found
 
     def _following(self, picked: list[Target]) -> list[Route]:
-        return [route for route in self._routes if [pick.target for pick in route.picks[: len(picked)]] == picked]
+        if not picked:
+            return self._routes
+        *earlier, last = picked
+        if (key := tuple(earlier)) not in self._branches:
+            self._branches[key] = defaultdict(list)
+            for route in self._following(earlier):
+                for pick in route.picks[len(key) : len(key) + 1]:
+                    self._branches[key][pick.target].append(route)
+        return self._branches[key][last]
 
     def completed_by(self, target: Target) -> Step | None:
         """Gives the step that picking this would play."""

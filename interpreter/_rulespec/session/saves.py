@@ -27,16 +27,30 @@ UNFINISHED, PAST = "unfinished", "past"
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
 
 
+class Pin(NamedTuple):
+    """A player's note on a step. Step 0 is the start."""
+
+    step: int
+    by: str
+    text: str
+
+
 class SavedGame(NamedTuple):
     """The last `undone` of the record's steps had been taken back."""
 
     record: Record
     players: list[str] | None = None
     undone: int = 0
+    pins: tuple[Pin, ...] = ()
+    resigned: tuple[str, ...] = ()
+
+    def text(self) -> str:
+        notes = [pin._asdict() for pin in self.pins]
+        return json_of(self.record, players=self.players, undone=self.undone, notes=notes, resigned=self.resigned)
 
     def write(self, path: Path) -> None:
         """Writes the file. Raises RecordError if it would be too large to open again."""
-        data = json_of(self.record, players=self.players, undone=self.undone).encode()
+        data = self.text().encode()
         if len(data) > LARGEST_FILE:
             raise RecordError(f"this game is too large to save: {TOO_LARGE}")
         write_atomically(path, data)
@@ -70,15 +84,28 @@ def read_saved(path: Path) -> SavedGame:
             data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
             raise RecordError(f"this file is too large: {TOO_LARGE}")
-        record = record_in(fields := stored_fields(sources.decode(data)))
+        return saved_in(sources.decode(data))
     except OSError as error:
         raise RecordError(f"cannot read {path}: {error.strerror}") from None
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from None
+
+
+def saved_in(text: str) -> SavedGame:
+    record = record_in(fields := stored_fields(text))
     players, undone = fields.get("players"), fields.get("undone")
     if players is not None and not (isinstance(players, list) and all(seat in SEATS for seat in players)):
-        raise RecordError(f"{path}: this record is damaged: its `players` must be a list of {', '.join(SEATS)}")
-    return SavedGame(record, players, undone if type(undone) is int and 0 < undone < len(record.steps) else 0)
+        raise RecordError(f"this record is damaged: its `players` must be a list of {', '.join(SEATS)}")
+    # Earlier releases ignored these two keys, so a file that uses them for something else must still open.
+    notes, resigned = (fields[key] if isinstance(fields.get(key), list) else [] for key in ("notes", "resigned"))
+    pins = (Pin(*map(note.get, Pin._fields)) for note in notes if isinstance(note, dict))  # type: ignore[arg-type]
+    return SavedGame(
+        record,
+        players,
+        undone if type(undone) is int and 0 < undone < len(record.steps) else 0,
+        tuple(pin for pin in pins if tuple(map(type, pin)) == (int, str, str) and pin.step >= 0),
+        tuple(name for name in resigned if isinstance(name, str)),
+    )
 
 
 def outside_file(rules: Rules) -> str | None:
@@ -98,7 +125,7 @@ def unfinished_games(rules: Rules | None = None) -> list[Path]:
 
 def describe_unfinished(path: Path) -> str:
     """Describes a saved game in a few words. Raises RecordError if it is damaged."""
-    record, _, undone = read_saved(path)
+    record, _, undone, *_ = read_saved(path)
     when = time.strftime("%d %b %H:%M", time.localtime(path.stat().st_mtime))
     return f"{record.game}, {counted(len(record.steps) - undone, 'step')}, {when}"
 

@@ -1,7 +1,7 @@
 """A game in progress: its positions, who sits where, and where in it the players stand."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import takewhile
 from pathlib import Path
 
@@ -10,12 +10,13 @@ import attrs
 from _rulespec.model import Observation, Position, Rules, Step
 from _rulespec.model.imagining import spare_fronts
 from _rulespec.model.notation import step_reader
+from _rulespec.model.observation import observed_by
 from _rulespec.model.records import migrated, record_of
 from _rulespec.model.rules import EngineType
 from _rulespec.model.scene import Mark, Marks, figures_in
 from _rulespec.session import changes, secrecy
 from _rulespec.session.autosave import Autosave
-from _rulespec.session.saves import HUMAN, SEATS, SavedGame, outside_file, read_saved
+from _rulespec.session.saves import HUMAN, SEATS, Pin, SavedGame, outside_file, read_saved
 from _rulespec.session.watching import Watcher
 from rulespec import limits
 from rulespec.compiler import read_spec
@@ -39,7 +40,7 @@ class Session:
 
     `notes` are things to tell the players, which whoever shows the game takes away. A `referee` may be told secrets.
     `peeked` says that somebody learned one out of turn. An `onlooker` is the viewer whoever is asked. A game
-    that is only being watched has no `autosave`.
+    has no `autosave` if it is only being watched, or if whoever shows it keeps it in a way of their own.
     """
 
     def __init__(
@@ -50,16 +51,19 @@ class Session:
         start_text: str | None = None,
         referee: bool = False,
         is_start_secret: bool = False,
+        autosaves: bool = True,
     ) -> None:
         self.seats, self.seed, self.start_text, self.referee = list(seats), seed, start_text, referee
         start = self._start(rules) if is_start_secret else Position.start(rules, seed, start_text)
         self.positions, self.steps, self.index = [start], list[Step](), 0
-        self.peeked = self.is_seed_shown = False
+        self.peeked = self.is_seed_shown = self._is_watched = False
+        self.pins: list[Pin] = []
+        self.resigned: list[str] = []
         self.onlooker: str | None = None
         self.notes: list[str] = []
         self.watcher = Watcher()
         self.watcher.watch(source.path for source in rules.spec.layers)
-        self.autosave: Autosave | None = Autosave(rules)
+        self.autosave = Autosave(rules) if autosaves else None
         # The whole game, while changed rules allow only a part of it. A later change may allow the rest again.
         self._stranded: SavedGame | None = None
         self._opened: SavedGame | None = None
@@ -75,12 +79,18 @@ class Session:
     def resumed(cls, path: Path, engine: EngineType, source: Source | None = None, referee: bool = False) -> "Session":
         """Opens as much of a saved game as is legal today. The file is only read."""
         saved = read_saved(path)
-        rules = Rules(read_spec(source or saved.rules(path)), {}, engine)
+        return cls.opened(Rules(read_spec(source or saved.rules(path)), {}, engine), saved, path, referee)
+
+    @classmethod
+    def opened(
+        cls, rules: Rules, saved: SavedGame, path: Path, referee: bool = False, autosaves: bool = True
+    ) -> "Session":
+        """Opens a saved game under these rules, with its own options."""
         record = migrated(rules, saved.record)
         # Only those that differ count as chosen, so that editing a default in the file still takes effect.
         chosen = {name: value for name, value in record.options.items() if rules.options.get(name, value) != value}
         rules = rules.with_options(chosen)
-        session = cls(rules, usual_seats(rules), record.seed, record.position, referee, is_start_secret=True)
+        session = cls(rules, usual_seats(rules), record.seed, record.position, referee, True, autosaves)
         return session.restored(saved, path)
 
     def restored(self, saved: SavedGame, path: Path) -> "Session":
@@ -88,7 +98,9 @@ class Session:
         is_same, players = saved.record.rules == self.rules.program.fingerprint, self.rules.players
         if not is_same:
             self.notes.append(f"The rules have changed since {path.name} was saved.")
-        self._opened, self.peeked = saved, saved.record.peeked
+        self._opened, self.peeked, self.pins = saved, saved.record.peeked, list(saved.pins)
+        self.resigned = [player for player in saved.resigned if player in players]
+        self.notes += [f"{player} resigned this game." for player in self.resigned]
         error = self._follow(saved)
         if saved.players and len(saved.players) == len(players):
             self.seats = saved.players
@@ -99,7 +111,7 @@ class Session:
             self._tell_of_cut(saved, error)
             # What the lost steps showed cannot be told without the rules that they were played under.
             self.peeked |= self.has_secrets
-        self.autosave = Autosave(self.rules, (path, saved) if is_same and not error else None)
+        self.autosave = self.autosave and Autosave(self.rules, (path, saved) if is_same and not error else None)
         self._is_worth_keeping = True
         return self
 
@@ -113,7 +125,7 @@ class Session:
     def rewind(self) -> None:
         """Goes to the start, to be watched. A game that is not over is seen only by the person who is asked next."""
         self.onlooker = None if self.referee or self.positions[-1].over else self.viewer
-        self.autosave, self.index = None, 0
+        self.autosave, self.index, self._is_watched = None, 0, True
 
     @property
     def position(self) -> Position:
@@ -158,7 +170,7 @@ class Session:
 
     def peek(self) -> None:
         """Marks the game as peeked at, unless it is only being watched."""
-        if self.autosave and not self.peeked:
+        if not self._is_watched and not self.peeked:
             self.peeked = True
             self._keep()
 
@@ -193,7 +205,7 @@ class Session:
 
     def needs_hand_over(self, last_viewer: str | None) -> bool:
         """Tells whether the person who is asked may see something that another at the keyboard may not."""
-        is_open = self.autosave is None and not self.onlooker
+        is_open = self._is_watched and not self.onlooker
         return not is_open and len(set(map(self.position.unseen_by, self.viewers))) > 1 and self.viewer != last_viewer
 
     @property
@@ -243,12 +255,22 @@ class Session:
         after = self.position.after(step)
         if by_hand and (self._stranded or (self.steps and not self.index and step != self.steps[0])):
             # This is another game, and the one that was kept stays on offer.
-            self.autosave, self._stranded = Autosave(self.rules), None
-        self.positions[self.index + 1 :], self.steps[self.index :] = [after], [step]
+            self.autosave, self._stranded = self.autosave and Autosave(self.rules), None
+        self._drop_undone()
+        self.positions.append(after)
+        self.steps.append(step)
+        if by_hand and self.position.player in self.resigned:
+            self.resigned.remove(self.position.player)
         self._unattended = 0 if by_hand else self._unattended + 1
         self._is_worth_keeping |= by_hand
         self._is_ended_by_edit = False
         self.go_to(self.index + 1)
+
+    def _drop_undone(self) -> None:
+        """Forgets the steps that were undone. Their notes move to the last step that is left."""
+        del self.positions[self.index + 1 :], self.steps[self.index :]
+        if not self._stranded:
+            self.pins = [pin._replace(step=min(pin.step, self.index)) for pin in self.pins]
 
     def go_to(self, index: int) -> None:
         self.index = index
@@ -264,7 +286,7 @@ class Session:
         elif self._stranded and not (autosave.kept or self.peeked):
             # It is whole in the file that it was opened from.
             return
-        elif (whole := self._whole()).record.steps:
+        elif (whole := self.whole()).record.steps:
             self.notes += autosave.keep(whole, is_finished)
 
     def travel(self, direction: int, decisions: int) -> int:
@@ -280,6 +302,17 @@ class Session:
             self.go_to(index)
         return distance
 
+    def last_decision(self, players: Collection[str]) -> int | None:
+        """Finds the last position before now in which one of those players had a choice."""
+        asked = (index for index in reversed(range(self.index)) if self.positions[index].player in players)
+        return next((index for index in asked if not self.forced_pass(index)), None)
+
+    def take_back(self, index: int) -> None:
+        """Goes back for good, to a position in which a person has a choice."""
+        while self.index > index and self.travel(-1, 1):
+            pass
+        self._drop_undone()
+
     def _next_decision(self, start: int, direction: int) -> int:
         """Finds the nearest position that way in which a person has a choice; going forward, else the last."""
         for index in range(start + direction, len(self.steps) if direction > 0 else -1, direction):
@@ -288,17 +321,18 @@ class Session:
                 return index
         return len(self.steps) if direction > 0 else start
 
-    def last_turn_marks(self) -> Marks:
+    def last_turn_marks(self, viewer: str | None = None, index: int | None = None) -> Marks:
         """Marks the cells that the last player chose in their turn, and the others that changed."""
-        positions, start = self.positions, self.index - 1
+        viewer, index = self.viewer if viewer is None else viewer, self.index if index is None else index
+        positions, start = self.positions, index - 1
         if start < 0:
             return {}
         turn = positions[start].player, positions[start].turns
         while start and (positions[start - 1].player, positions[start - 1].turns) == turn:
             start -= 1
-        before = figures_in(Observation.of(positions[start], self.viewer))
-        changed = changes.changed_cells(before, figures_in(self.observation())) if before else set()
-        played = {cell: Mark.PLAYED for step in self.steps[start : self.index] for cell in step.cells}
+        before, after = (figures_in(observed_by(positions[at], viewer), forgiving=True) for at in (start, index))
+        changed = changes.changed_cells(before, after) if before else set()
+        played = {cell: Mark.PLAYED for step in self.steps[start:index] for cell in step.cells}
         return {**dict.fromkeys(changed, Mark.CHANGED), **played}
 
     def saved(self, index: int | None = None) -> SavedGame:
@@ -309,16 +343,19 @@ class Session:
             tags = {name: value for name, value in tags.items() if name.lower() not in ENDING_TAGS}
         # Opening a file must never start a program, so the computer takes an outside engine's seat.
         seats = [seat if seat in SEATS else "ai" for seat in self.seats]
-        return SavedGame(attrs.evolve(record, file=outside_file(self.rules), peeked=self.peeked, tags=tags), seats)
+        record = attrs.evolve(record, file=outside_file(self.rules), peeked=self.peeked, tags=tags)
+        return SavedGame(record, seats, 0, tuple(self.pins), tuple(self.resigned))
 
-    def _whole(self) -> SavedGame:
+    def whole(self) -> SavedGame:
+        """Gives the game with the steps that were undone, or that today's rules do not allow."""
         if self._stranded:
-            return self._stranded._replace(record=attrs.evolve(self._stranded.record, peeked=self.peeked))
+            record = attrs.evolve(self._stranded.record, peeked=self.peeked)
+            return self._stranded._replace(record=record, pins=tuple(self.pins))
         return self.saved(len(self.steps))._replace(undone=len(self.steps) - self.index)
 
     def change_rules(self, rules: Rules) -> None:
         """Plays the steps again under other rules. If those cannot even start, nothing changes."""
-        whole, old, start = self._whole(), self.line, self._start(rules)
+        whole, old, start = self.whole(), self.line, self._start(rules)
         self.seats = (self.seats + ["ai"] * len(rules.players))[: len(rules.players)]
         self.positions, self.steps, self.index = [start], [], 0
         if error := self._follow(whole):

@@ -14,7 +14,7 @@ from _rulespec.folders import unused_path
 from _rulespec.model import manual
 from _rulespec.model.notation.step_reader import first_steps, read_steps
 from _rulespec.model.rules import written
-from _rulespec.players.appraisal import Analysis, Appraisal
+from _rulespec.players.appraisal import Analysis
 from _rulespec.render import palette
 from _rulespec.session import computers, saves, secrecy
 from _rulespec.session.session import Session, new_seed
@@ -113,16 +113,10 @@ def _hint(repl: Repl, _: str) -> None:
         if repl.session.position is position:
             best = position.steps_by_text()[str(analysis.steps[0].step)]
             repl.light(set(best.cells))
-            rest = [f"   or {each.step} ({each.step.name}), {_prospect(each)}" for each in analysis.steps[1:]]
-            repl.say("\n".join([f"Hint: {best} ({best.name}), {_prospect(analysis.steps[0])}", *rest]))
+            rest = [f"   or {each.step} ({each.step.name}), {each.prospect}" for each in analysis.steps[1:]]
+            repl.say("\n".join([f"Hint: {best} ({best.name}), {analysis.steps[0].prospect}", *rest]))
 
     repl.work("Thinking", repl.computers.advice(repl.session), tell)
-
-
-def _prospect(step: Appraisal) -> str:
-    if step.proven:
-        return ("a forced loss", "a draw with best play", "a forced win")[round(2 * step.chance)]
-    return f"about {min(max(step.chance, 0.01), 0.99):.0%} to win"
 
 
 def _count(argument: str, most: int) -> int:
