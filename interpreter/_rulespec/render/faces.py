@@ -27,7 +27,7 @@ BACK = Face("?", ("", "?", ""), palette.BACK, palette.BACK)
 
 def face_of(legend: Legend, figure: Figure, holder: str | None = None) -> Face:
     """Dresses a piece. `holder` is the player whose zone it lies in: there it needs no owner's name."""
-    piece, _, words, arrows, is_worded = figure
+    piece, _, words, arrows, is_worded = figure[:5]
     if piece.kind is None:
         return BACK
     owner = piece.owner if piece.owner != holder and len(legend.players) > 1 else None
@@ -67,7 +67,7 @@ def described(figure: Figure | None) -> str:
     """Tells what lies on a cell, in words."""
     if figure is None or figure.piece.kind is None:
         return "empty" if figure is None else "face down"
-    piece, _, words, arrows, is_worded = figure
+    piece, _, words, arrows, is_worded = figure[:5]
     is_named = piece.kind in words or (is_worded and len(words) > 1)
     name = words if is_named else (piece.kind, *(words if is_worded else words[1:]))
     parts = [piece.owner, *name, "".join(ARROWS[arrow] for arrow in arrows), "" if piece.face_up else "(face down)"]
