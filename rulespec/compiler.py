@@ -10,6 +10,7 @@ from rulespec.builtins.registry import Place
 from rulespec.checking import calls, endings, examples, expressions, routines
 from rulespec.checking.components import check_components
 from rulespec.checking.context import Checker, TooLarge
+from rulespec.checking.looks import check_looks
 from rulespec.checking.steps import StepChecker
 from rulespec.checking.unused import check_unused
 from rulespec.diagnostics import Source, Span
@@ -115,6 +116,7 @@ def _program(checker: Checker) -> Program:
     for example in spec.examples:
         with report.collecting():
             checked_examples.append(examples.example(checker, example))
+    check_looks(checker)
     check_unused(checker)
     if not report.of("error"):
         steps = StepChecker(report)

@@ -30,14 +30,18 @@ def _keywords(phrases: str) -> str:
     return _any_of(phrase.replace("_", f"{_GAP}+") for phrase in phrases.split())
 
 
-_MODIFIERS = f"(?:{_keywords('replace extend drop added forced fallback planned neutral clock')}{_GAP}*)"
+_MODIFIERS = f"(?:{_keywords('replace extend drop added forced fallback planned neutral clock quiet')}{_GAP}*)"
 _NAMED = _keywords("option enum links zone piece var let pattern rule move end invariant")
-_UNNAMED = _keywords("language game about include example players board_hex board score hint setup play position")
+_UNNAMED = _keywords(
+    "language game about include example players board_hex board score hint setup play position shade fence panel "
+    "look_player look_value look_enum look_piece look_zone look_var look_option look_move look_end "
+    "look_choice look"
+)
 _STATEMENT = _keywords(" ".join(["place_my", *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where")
 _CLAUSE = _keywords(
     "extends with seating facing by without along holds per_player letters shown blank written when before after "
-    "at_end at from to wins loses"
+    "at_end at from to wins loses called marked picture told sorted_by quiet lined"
 )
 _AFTER_A_VALUE = rf'(?:(?<={_LETTER})|(?<=[)\]}}"“”]))'
 _NOT_A_VALUE = rf"(?!{_GAP}*[=!<>|&+*/%.,)\]}}])"

@@ -33,7 +33,8 @@ def find_picture(name: str, span: Span) -> Path | None:
             size = real.stat().st_size if real.is_file() else None
         except (OSError, ValueError):
             continue
-        if not real.is_relative_to(folder):
+        # Some installers link each file on its own, so the rule file may be a link too.
+        if not (real.is_relative_to(folder) or real.is_relative_to(Path(os.path.realpath(span.source.path)).parent)):
             raise mistake(span, f"`{shortened(name)}` is a link that leads out of this file's folder", _WHERE)
         if size is None:
             continue

@@ -17,6 +17,9 @@ SHARED = ("option", "enum", "links", "zone", "piece", "var", "let", "pattern")
 SEPARATE = ("move", "rule", "end", "invariant")
 SINGLE = ("players", "board", "setup", "play", "position", "score", "hint")
 EXTENDABLE = ("move", "rule", "setup", "position", "enum")
+# These are no names, and change no play. The first three stand alone, and the rest are said of something.
+SCENERY = ("shade", "fence", "panel")
+LOOKS = (*SCENERY, "called", "marked", "picture", "told", "sorted", "quiet", "lined")
 # What leaves no trace in a position's text or in a step's, and so can be added to a released game.
 ADDABLE = ("option", "let", "pattern", "rule", "end", "invariant", "position")
 # Changing any of the first, or declaring any of the second, lets play reach no position that it could not before.
@@ -77,6 +80,7 @@ class Spec:
         self.parent: Source | None = None
         self.namespaces: dict[str, dict[str, Definition]] = {space: {} for space in ("name", *SEPARATE, *SINGLE)}
         self.examples: list[tree.Example] = []
+        self.looks: list[tree.Look] = []
         self.dropped: dict[tuple[str, str], Span] = {}
         self.layers: dict[Source, int] = {}
         self.errors: list[Diagnostic] = []
@@ -194,16 +198,36 @@ class Spec:
                 self._include(declaration.texts[0], chain)
                 continue
             try:
-                if isinstance(declaration, tree.Change):
+                subject = declaration.subject if isinstance(declaration, tree.Change) else declaration
+                if subject.keyword in (*LOOKS, "look"):
+                    if isinstance(declaration, tree.Change):
+                        self._drop_looks(declaration)
+                elif isinstance(declaration, tree.Change):
                     self._changes_play |= declaration.subject.keyword not in FREE_TO_CHANGE
                     self._change(declaration)
                 else:
                     self._changes_play |= declaration.keyword not in FREE_TO_DECLARE
                     self._declare(declaration)
+                self.looks += subject.looks
             except RulesError as error:
                 self.errors += error.diagnostics
                 if len(self.errors) >= limits.ERRORS:
                     raise RulesError([]) from None
+
+    def _drop_looks(self, change: tree.Change) -> None:
+        """Removes inherited looks: those with that keyword, about that name, or both. There need not be any."""
+        keyword, name, layer = change.subject.keyword, change.name.text, self.layer_of(change.span)
+        is_named = change.keyword == "drop" and len(change.span.text.split()) > 2
+        if is_named == (keyword in (*SCENERY, "lined")):
+            form = f"drop {keyword}" + " NAME" * (not is_named)
+            raise mistake(change.span, f"`drop {keyword}` takes {'no' if is_named else 'a'} name", f"write `{form}`")
+        self.looks = [
+            look
+            for look in self.looks
+            if self.layer_of(look.span) == layer
+            or keyword not in (look.keyword, "look")
+            or (is_named and look.name.text != name)
+        ]
 
     def _without_added(self, declaration: tree.Declaration) -> tree.Declaration:
         if not (isinstance(declaration, tree.Change) and declaration.keyword == "added"):
@@ -276,6 +300,7 @@ class Spec:
         namespace = self.namespaces[namespace_of(new.keyword)]
         if change.keyword == "drop":
             del namespace[new.name.text]
+            self.looks = [it for it in self.looks if (it.sort, it.name.text) != (new.keyword, new.name.text)]
             self.dropped[namespace_of(new.keyword), new.name.text] = change.span
             return
         if change.keyword == "extend" and new.keyword not in EXTENDABLE:

@@ -1,6 +1,6 @@
 """Plain values, players, and the course of the game."""
 
-from rulespec.builtins.registry import ANYTHING, MOVE, Place, Site, builtin
+from rulespec.builtins.registry import ANYTHING, LOOKING, MOVE, Place, Site, builtin
 from rulespec.diagnostics import counted
 from rulespec.lowering import expressions as build
 from rulespec.lowering import outcomes
@@ -12,10 +12,10 @@ from rulespec.program.schema import Schema, Use
 from rulespec.program.slots import POSITIONS, REPETITIONS, TURNS, WINNERS
 from rulespec.program.types import NOTHING, NUMBER, PLAYER, PLAYERS, STEPS, TRUTH
 
-IN_INVARIANTS = frozenset({Place.INVARIANT, Place.FINAL}), "it belongs in an invariant"
+IN_INVARIANTS = frozenset({Place.INVARIANT, Place.FINAL, Place.TOLD}), "it belongs in an invariant"
 ONCE_OVER = frozenset({Place.FINAL, Place.EXAMPLE}), "it belongs in an example or an `at end` invariant"
 IN_PLAY = frozenset(Place) - {Place.CONSTANT, Place.HOLES, Place.START}, "no piece has been placed yet"
-OUTSIDE_MOVES = frozenset(Place) - {Place.MOVE, Place.START}, "for a pass, declare a `fallback move`"
+OUTSIDE_MOVES = frozenset(Place) - {Place.MOVE, Place.START, *LOOKING}, "for a pass, declare a `fallback move`"
 
 builtin("true", [], TRUTH, "Yes.")(lambda site: Const(True))
 builtin("false", [], TRUTH, "No.")(lambda site: Const(False))
@@ -82,14 +82,14 @@ def can_move(site: Site, player: Expr, *moves: int) -> Expr:
 
 @builtin("before(EXPR)", [ANYTHING], ANYTHING, where=IN_INVARIANTS)
 def before(site: Site, value: Value) -> Value:
-    """In invariants: the value as the turn began."""
+    """In invariants: the value as the turn began. In a `told`: before the step."""
     earlier = code.Before(value.code, value.code.free) if STATE in value.code.free else value.code
     return Value(value.type, earlier, site.span)
 
 
 @builtin("change(EXPR)", [ANYTHING], ANYTHING, where=IN_INVARIANTS)
 def change(site: Site, value: Value) -> Value:
-    """In invariants: the value now, less the value as the turn began. Of a set, the members that it gained."""
+    """In the same places: the value now, less the value then. Of a set, the members that it gained."""
     if value.type == STEPS or (value.type.member and value.type.kind != "list"):
         now = as_mask(value)
         return Value(now.type, build.difference(now.code, before(site, now).code), site.span)

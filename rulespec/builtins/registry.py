@@ -38,9 +38,12 @@ class Place(enum.Enum):
     INVARIANT = "in an invariant that is checked after each turn"
     FINAL = "in an `at end` invariant"
     EXAMPLE = "in an example"
+    LOOK = "in what players see"
+    TOLD = "in a `told`"
     UNUSED = "anywhere"
 
 
+LOOKING = Place.LOOK, Place.TOLD
 # The places that allow a built-in, and the advice for any other.
 Where = tuple[frozenset[Place], str]
 ANYWHERE: Where = frozenset(Place), ""

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import attrs
 
 from rulespec.builtins import BUILTINS, REDUCERS
-from rulespec.builtins.registry import ANYTHING, LINKS, MOVE, Builtin, Comprehension, Place
+from rulespec.builtins.registry import ANYTHING, LINKS, LOOKING, MOVE, Builtin, Comprehension, Place
 from rulespec.checking import expressions, links, names, operators
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.diagnostics import Span, counted
@@ -59,10 +59,12 @@ class Use:
         return tuple(index for index, move in enumerate(moves) if priority_of(move) != "fallback")
 
     def note_that_turns_are_read(self) -> None:
-        changes_play = self.context.place not in (Place.INVARIANT, Place.FINAL, Place.EXAMPLE, Place.UNUSED)
+        changes_play = self.context.place not in (Place.INVARIANT, Place.FINAL, Place.EXAMPLE, Place.UNUSED, *LOOKING)
         self.context.checker.reads_turns |= changes_play and not self.context.dead
 
     def keep_positions(self, use: schema.Use) -> None:
+        if self.context.place in LOOKING:
+            raise self.context.misplaced(self.span, self.span.text, "players are not shown the game's past")
         if not self.context.dead and self.context.place is not Place.UNUSED:
             self.context.checker.kept_positions.add(use)
 
@@ -83,7 +85,7 @@ def builtin(context: Context, name: tree.Name, given: tuple[tree.Expression, ...
         entry, operands = REDUCERS[name.text], [_each_member(expressions.check(context, only))]
     elif entry and entry.accepts(len(arguments)) and (entry.parameters or given is None):
         if context.place not in entry.places:
-            raise context.misplaced(name.span, name.text, entry.advice)
+            raise context.misplaced(name.span, name.text, "" if context.place in LOOKING else entry.advice)
         operands = _operands(context, entry, arguments)
     else:
         forms = " or ".join(f"`{table[name.text].form}`" for table in (BUILTINS, REDUCERS) if name.text in table)

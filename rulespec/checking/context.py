@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -82,6 +82,8 @@ class Checker:
         self.searches: dict[tuple[Type, Type, Expr], Function] = {}
         # The locals that hold a rolled number, numbered.
         self.dice: dict[Expr, int] = {}
+        # The type of what each `choose` picks.
+        self.choices: dict[Span, Type] = {}
         self.lets: list[tree.Name] = []
         self.depth = self._size = 0
         self._worked_out: dict[Hashable, tuple[Any, Span | None]] = {}
@@ -122,6 +124,17 @@ class Checker:
             raise already_reported()
         known: T = found
         return known
+
+    @contextmanager
+    def leniently(self) -> Iterator[None]:
+        """Checks something that the game can do without: whatever is wrong with it is neither raised nor reported."""
+        kept = self.report, self.passed_over, self._size
+        self.report, self.passed_over, self._size = Reporter(self.spec), {}, SIZE_TO_LOOK_AHEAD
+        try:
+            with suppress(RulesError, TooLarge):
+                yield
+        finally:
+            self.report, self.passed_over, self._size = kept
 
     @contextmanager
     def entering(self, definition: Definition, use: Span) -> Iterator[None]:

@@ -183,6 +183,7 @@ def _choose(context: Context, statement: tree.Choose) -> list[Statement]:
     context.open_givens -= {given for given in context.open_givens if given.depth < context.depth}
     sequence, type = members_of_set(_reading_givens(context)[0], statement.source, statement.keyword)
     var, is_given = Var(statement.name.text, certain=True), statement.keyword == "given"
+    context.checker.choices.setdefault(statement.span, type)
     block: list[Statement] = [code.Choose(var, sequence, type, context.me, is_given, statement.span)]
     local = bind(context, statement.name, values.member_value(type, var, statement.name.span), block)
     if is_given:

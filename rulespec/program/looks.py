@@ -46,7 +46,7 @@ class Looks:
     """All of a game's looks. Where several may apply, they are in the order in which to try them.
 
     `names` are by namespace and name, `pieces` by keyword and kind, and `orders` by zone. A shade's holes are its cells
-    and its player, and a fence's are its regions.
+    and its player, and a fence's are its regions. `helpers` are where the definitions stand that only looks use.
     """
 
     names: dict[tuple[str, str], str] = attrs.Factory(dict)
@@ -58,6 +58,7 @@ class Looks:
     fences: list[Look] = attrs.Factory(list)
     panels: list[Look] = attrs.Factory(list)
     tellings: list[Telling] = attrs.Factory(list)
+    helpers: set[Span] = attrs.Factory(set)
 
     def called(self, name: str, space: str = "name") -> str:
         return self.names.get((space, name)) or name.replace("_", " ").strip()

@@ -14,6 +14,7 @@ from rulespec.syntax.indenter import Word
 from rulespec.syntax.tree import Expression, Name, Statement, Text
 
 T = TypeVar("T")
+D = TypeVar("D", bound=tree.Declaration)
 Parts = list[Any]
 UNNAMED = ("language", "game", "about", "include", "players", "board", "score", "hint", "setup", "play", "position")
 PLAIN_STATEMENTS: dict[str, Callable[..., Statement]] = {
@@ -57,6 +58,19 @@ def _head(parts: Parts, keyword: str | None = None) -> tuple[Span, str, Name]:
     keyword = keyword or parts[0].text
     named = keyword not in UNNAMED
     return _span(parts), keyword, _after(parts, keyword) if named else Name(parts[0].span, keyword)
+
+
+def _changed(node: T, **fields: Any) -> T:
+    return type(node)(**vars(node) | fields)
+
+
+def _clauses(parts: Parts, sort: str, name: Name, **details: Any) -> tuple[tree.Look, ...]:
+    return tuple(_changed(clause, sort=sort, name=name, **details) for clause in _all(parts, tree.Look))
+
+
+def _with_clauses(declaration: D, parts: Parts) -> D:
+    looks = _clauses(parts, declaration.keyword, declaration.name)
+    return _changed(declaration, looks=looks) if looks else declaration
 
 
 class Builder:
@@ -124,7 +138,8 @@ class Builder:
         return PLAIN_STATEMENTS[parts[0].text](_span(parts), *_all(parts, tree.Node))
 
     def choice(self, parts: Parts) -> tree.Choose:
-        return tree.Choose(_span(parts), parts[0].text, parts[1], parts[3], _after(parts, "written"))
+        told = _clauses(parts, "choice", parts[1], at=(span := _span(parts)))
+        return tree.Choose(span, parts[0].text, parts[1], parts[3], _after(parts, "written"), *told)
 
     def turn(self, parts: Parts) -> tree.Turn:
         return tree.Turn(_span(parts), _all(parts, Name))
@@ -155,29 +170,31 @@ class Builder:
         subject = tree.Declaration(_span(parts), names[0].text, names[-1])
         return tree.Change(_span(parts), "drop", names[-1], subject)
 
-    def seat(self, parts: Parts) -> tree.Seat:
-        return parts[0], _after(parts, "as"), _after(parts, "facing")
+    def seat(self, parts: Parts) -> tuple[tree.Seat, tuple[tree.Look, ...]]:
+        return (parts[0], _after(parts, "as"), _after(parts, "facing")), _clauses(parts, "player", parts[0])
 
     def players(self, parts: Parts) -> tree.Players:
-        return tree.Players(*_head(parts), _all(parts, tuple), _after(parts, "seating"))
+        seats, looks = zip(*_all(parts, tuple), strict=True)
+        return tree.Players(*_head(parts), seats, _after(parts, "seating"), looks=sum(looks, ()))
 
     def var(self, parts: Parts) -> tree.Quantity:
         value = _after(parts, "=") or _after(parts, "holds")
-        is_clock, per_player = parts[0].text == "clock", "per" in _words(parts)
-        head = _head(parts, "var" if is_clock else None)
-        return tree.Quantity(*head, value, _after(parts, "in"), per_player, is_clock, _after(parts, "blank"))
+        words = _words(parts)
+        head, traits = _head(parts, "var" if "var" in words else None), ("per" in words, "clock" in words)
+        return _with_clauses(tree.Quantity(*head, value, _after(parts, "in"), *traits, _after(parts, "blank")), parts)
 
     option = zone = var
 
     def attribute(self, parts: Parts) -> tree.Quantity:
         return tree.Quantity(_span(parts), "attribute", parts[0], parts[2], _after(parts, "in"), False)
 
-    def value(self, parts: Parts) -> tuple[Name, tuple[Text, ...]]:
-        return parts[0], _all(parts, Text)
+    def value(self, parts: Parts) -> tuple[Name, tuple[Text, ...], tuple[tree.Look, ...]]:
+        return parts[0], _all(parts, Text), _clauses(parts, "value", parts[0])
 
     def enum(self, parts: Parts) -> tree.Enum:
         values = _all(parts, tuple)
-        return tree.Enum(*_head(parts), tuple(name for name, _ in values), tuple(texts for _, texts in values))
+        names, spellings = tuple(value[0] for value in values), tuple(value[1] for value in values)
+        return tree.Enum(*_head(parts), names, spellings, looks=tuple(look for value in values for look in value[2]))
 
     def chain(self, parts: Parts) -> tree.Chain:
         return tuple(zip(["", *_words(parts)], _all(parts, Name), strict=True))
@@ -188,12 +205,13 @@ class Builder:
     def board(self, parts: Parts) -> tree.Board:
         width, height, *_ = _expressions(parts)
         holes, along = _after(parts, "without"), _after(parts, "along")
-        return tree.Board(*_head(parts), "hex" in _words(parts), width, height, holes, along)
+        return _with_clauses(tree.Board(*_head(parts), "hex" in _words(parts), width, height, holes, along), parts)
 
     def piece(self, parts: Parts) -> tree.Piece:
         neutral, attributes = "neutral" in _words(parts), _all(parts, tree.Quantity)
         letters, shown = _after(parts, "letters"), _after(parts, "shown")
-        return tree.Piece(*_head(parts, "piece"), neutral, attributes, letters, shown, _after(parts, "as"))
+        piece = tree.Piece(*_head(parts, "piece"), neutral, attributes, letters, shown, _after(parts, "as"))
+        return _with_clauses(piece, parts)
 
     def let(self, parts: Parts) -> tree.Formula:
         return tree.Formula(*_head(parts), _group(parts), (_after(parts, "="),), _after(parts, "when"))
@@ -209,18 +227,36 @@ class Builder:
         head = _head(parts, "move" if "move" in _words(parts) else None)
         body, is_planned = parts[-1] if isinstance(parts[-1], tuple) else (), "planned" in _words(parts)
         condition, written = _after(parts, "when"), _after(parts, "written")
-        return tree.Routine(*head, _group(parts), body, condition, priority, written, is_planned)
+        own = _clauses(parts, "move", head[2])
+        told = [each.told for each in tree.walk(body) if isinstance(each, tree.Choose) and each.told]
+        return tree.Routine(*head, _group(parts), body, condition, priority, written, is_planned, looks=(*own, *told))
 
     def outcome(self, parts: Parts) -> tuple[str, Expression | None]:
         return parts[-1].text, parts[0] if len(parts) > 1 else None
 
     def end(self, parts: Parts) -> tree.End:
         outcome, players = _group(parts) or ("", None)
-        return tree.End(*_head(parts), _after(parts, "before"), _after(parts, "when"), outcome, players)
+        end = tree.End(*_head(parts), _after(parts, "before"), _after(parts, "when"), outcome, players)
+        return _with_clauses(end, parts)
 
     def invariant(self, parts: Parts) -> tree.Invariant:
         *names, condition = _expressions(parts)
         return tree.Invariant(*_head(parts), _all(names[1:], Name), "at" in _words(parts), condition)
+
+    def clause(self, parts: Parts) -> tree.Look:
+        return tree.Look(_span(parts), parts[0].text, _expressions(parts), Name(parts[0].span, parts[0].text))
+
+    def scenery(self, parts: Parts) -> tree.Looks:
+        condition = _after(parts, "when")
+        look = _changed(
+            self.clause([part for part in parts if part is not condition]), span=_span(parts), condition=condition
+        )
+        return tree.Looks(look.span, look.keyword, look.name, looks=(look,))
+
+    def look(self, parts: Parts) -> tree.Looks:
+        name = parts[2] if isinstance(parts[1], Name) else Name(parts[1].span, "board")
+        looks = _clauses(parts, parts[1].text, name, condition=_after(parts, "when"))
+        return tree.Looks(_span(parts), "look", name, looks=looks)
 
     def example(self, parts: Parts) -> tree.Example:
         title = Name(parts[1].span, parts[1].value)

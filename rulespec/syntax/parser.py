@@ -9,6 +9,7 @@ from typing import cast
 
 import platformdirs
 from lark import Lark, Token, UnexpectedToken
+from lark.parsers.lalr_analysis import Shift
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from rulespec import limits
@@ -25,6 +26,8 @@ WORDS_BETWEEN_CHECKS = 4096
 NAMELESS = ("setup", "play", "position", "score", "hint")
 # When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
 SELF_CONTAINED = ("let", "pattern", "rule", "move", "end", "invariant", "example", *NAMELESS)
+# These were names in older files, and have to stay so even straight after another name: `drop move told`.
+LATER_KEYWORDS = frozenset(["called", "marked", "picture", "told", "sorted", "quiet", "lined"])
 _LANGUAGE_LINE = re.compile(r"(?:\s++|#.*+)*+language[^\S\n]+0*([0-9]+)")
 TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
 
@@ -129,8 +132,21 @@ def parse_template(text: tree.Text) -> list[str | tree.Expression]:
 
 def free_unless_expected(word: Word, parser: InteractiveParser) -> None:
     """Makes a keyword a name wherever the keyword could not stand."""
-    if word.text.isidentifier() and word.type not in parser.choices():
+    if not word.text.isidentifier():
+        return
+    if word.type not in parser.choices() or (word.text in LATER_KEYWORDS and not _fits(word, parser)):
         word.type = "NAME"
+
+
+def _fits(word: Word, parser: InteractiveParser) -> bool:
+    """Tells whether a word can come next. `choices` has all that may follow a name anywhere, and not only here."""
+    table, stack = parser.parser_state.parse_conf.states, list(parser.parser_state.state_stack)
+    while step := table[stack[-1]].get(word.type):
+        if step[0] is Shift:
+            return True
+        del stack[len(stack) - len(step[1].expansion) :]
+        stack.append(table[stack[-1]][step[1].origin.name][1])
+    return False
 
 
 def _parse(words: Iterable[Word], start: str) -> tree.Node:

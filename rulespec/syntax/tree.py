@@ -10,7 +10,7 @@ import attrs
 from rulespec.diagnostics import Span
 
 
-@dataclass_transform(eq_default=False, frozen_default=True)
+@dataclass_transform(eq_default=False, frozen_default=True, field_specifiers=(attrs.field,))
 class _Frozen:
     """Makes each subclass a frozen attrs class that is compared by identity."""
 
@@ -79,6 +79,7 @@ class Choose(Node):
     name: Name
     source: Expression
     written: Text | None = None
+    told: Look | None = None
 
 
 class Roll(Node):
@@ -202,6 +203,25 @@ class Declaration(Node):
 
     keyword: str
     name: Name
+    looks: tuple[Look, ...] = attrs.field(default=(), kw_only=True)
+
+
+class Look(Node):
+    """Says how something is shown: a `shade`, a `fence` or a `panel`; or a clause about the `sort` with that name.
+
+    `at` is the `choose` that it stands in, if it does.
+    """
+
+    keyword: str
+    values: tuple[Expression, ...]
+    name: Name
+    sort: str = ""
+    condition: Expression | None = None
+    at: Span | None = None
+
+
+class Looks(Declaration):
+    """A declaration of nothing but its `looks`."""
 
 
 class Heading(Declaration):

@@ -122,7 +122,7 @@ def _name(components: Components, front: Front, piece: Piece) -> str:
     if not text.strip():
         kind = components.looks.called(front.kind_in(components).name)
         text = " ".join([kind, *(words for _, words in _details(components, front))])
-    if piece.owner and not (look and "owner" in look.reads):
+    if piece.owner and components.players[1:] and not (look and "owner" in look.reads):
         text = f"{in_words(components, PLAYER, front.owner)} {text}"
     return shortened(text.strip(), LONGEST_LABEL)
 

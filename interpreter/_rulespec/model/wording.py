@@ -92,7 +92,7 @@ def _as_the_file_tells(before: Observation, step: Step, after: Observation) -> s
 
 
 def _is_about(telling: Telling, before: Observation, step: Step, made: list[code.Choose]) -> bool:
-    """Tells whether a `told` is for this step. A move's is for each step that makes a choice which it names."""
+    """Tells whether a `told` is for this step. A move's is for a step that makes a choice which it names."""
     if telling.sort == "choice":
         return any(asked.span == telling.at if telling.at else asked.var.name == telling.name for asked in made)
     if telling.name != step.name or not (before.offers_moves or before.is_in_turn):

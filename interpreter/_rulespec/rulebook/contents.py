@@ -12,12 +12,13 @@ from _rulespec.model.expression import Expression
 from _rulespec.model.rules import written
 from _rulespec.model.sandbox import with_one_piece
 from _rulespec.model.scene import Mark, Scene, referee_scene
+from _rulespec.model.wording import called
 from _rulespec.testing.examples import illustrated_examples
 from rulespec.errors import RulesError
 from rulespec.program import types
 from rulespec.program.masks import members
 from rulespec.syntax import tree
-from rulespec.variants import SINGLE, Definition
+from rulespec.variants import SINGLE, Definition, namespace_of
 
 MOST_OPENING_STEPS = 16
 SECTIONS = {
@@ -77,8 +78,9 @@ def _in_force(definition: Definition) -> list[tree.Declaration]:
     return versions[::-1]
 
 
-def _definition(definition: Definition) -> Iterator[Block]:
-    yield Heading(definition.declaration.name.text.replace("_", " "), 3)
+def _definition(rules: Rules, definition: Definition) -> Iterator[Block]:
+    declaration = definition.declaration
+    yield Heading(rules.components.looks.called(declaration.name.text, namespace_of(declaration.keyword)), 3)
     for declaration in _in_force(definition):
         yield from _with_its_comment(declaration)
 
@@ -92,7 +94,8 @@ def _with_its_comment(declaration: tree.Declaration) -> Iterator[Block]:
 def _declared(rules: Rules, keywords: tuple[str, ...]) -> Iterator[Block]:
     for keyword in keywords:
         for definition in rules.spec.declared(keyword):
-            yield from _definition(definition)
+            if definition.declaration.span not in rules.components.looks.helpers:
+                yield from _definition(rules, definition)
 
 
 def _differences(rules: Rules) -> Iterator[Block]:
@@ -132,7 +135,7 @@ def _first_turn(rules: Rules, seed: int) -> Position:
 def _set_up(rules: Rules) -> Iterator[Block]:
     spec, start = rules.spec, _first_turn(rules, 0)
     dealt = ", with seed 0" if start.text() != _first_turn(rules, 1).text() else ""
-    yield Paragraph(f"The players, in order: {', '.join(rules.players)}.")
+    yield Paragraph(f"The players, in order: {', '.join(called(rules, name) for name in rules.players)}.")
     yield Diagram(f"The start{dealt}" + (f", after {' '.join(start.history)}" if start.history else ""), start)
     for name, value in rules.options.items():
         yield Paragraph(f"The option `{name}` is {written(value)}. {rules.program.options[name].span.documentation}")
@@ -144,12 +147,12 @@ def _set_up(rules: Rules) -> Iterator[Block]:
         documented = {value: text for value in values if (text := manual.value_documentation(rules, name, value))}
         if documented:
             yield Heading(name, 3)
-        yield from (Paragraph(f"`{value}`: {text}") for value, text in documented.items())
+        yield from (Paragraph(f"{called(rules, value)}: {text}") for value, text in documented.items())
 
 
 def _patterns(rules: Rules) -> Iterator[Block]:
     for definition in rules.spec.declared("pattern"):
-        yield from _definition(definition)
+        yield from _definition(rules, definition)
         declaration = definition.declaration
         if isinstance(declaration, tree.Formula) and rules.components.grid.size:
             yield from _pattern_diagram(rules, declaration)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import dropwhile
 from typing import NamedTuple
 
 from _rulespec.bridges.lsp.project import Project
@@ -109,7 +110,9 @@ def _names(project: Project, offset: int, before: list[str]) -> Iterator[Offer]:
 
 def _kinds_after(before: list[str], source: Source, offset: int) -> tuple[str, ...]:
     """Says which kinds of name can come next. `before` is the words on the line so far."""
-    head = [word for word in before if word not in MODIFIERS]
+    head = list(dropwhile(MODIFIERS.__contains__, before))
+    if len(head) == 2 and head[0] == "look":
+        return (head[1],)
     if len(head) == 1 and head[0] in (*SHARED, *SEPARATE) and not Span(source, offset, offset).whole_line[:1].isspace():
         return (head[0],) if head[0] in SEPARATE else SHARED
     lead = next((word for word in reversed(before) if word in ("turn", "after", ":", "(")), "")

@@ -1,6 +1,7 @@
 """What a file declares, read from its words alone, so that a half-typed file has its names too."""
 
 import functools
+import itertools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from rulespec.syntax.indenter import CLOSERS, Line, Word
 from rulespec.syntax.parser import declarations_in
 from rulespec.variants import SEPARATE, SHARED, SINGLE
 
-MODIFIERS = ("replace", "extend", "drop", "added", "forced", "fallback", "planned", "neutral", "clock")
+MODIFIERS = ("replace", "extend", "drop", "added", "forced", "fallback", "planned", "neutral", "clock", "quiet")
 BINDERS = ("choose", "given", "roll", "let", "for")
 # What the names that are listed in a declaration are called.
 LISTED = {"players": "player", "enum": "value", "piece": "attribute"}
@@ -83,7 +84,7 @@ def locals_at(source: Source, offset: int) -> list[Symbol]:
 
 
 def _parameters(head: Line) -> Iterator[Symbol]:
-    words = [word for word in head if word.text not in MODIFIERS]
+    words = list(itertools.dropwhile(lambda word: word.text in MODIFIERS, head))
     if [word.text for word in words[2:3]] == ["("] and words[0].text in ("let", "pattern", "rule"):
         for word in words[3:]:
             if word.text == ")":

@@ -1,7 +1,7 @@
 """Small changes to the text of a rule file: a pattern, a number, a comparison, a dropped statement."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import attrs
 
@@ -87,13 +87,16 @@ class Workbench:
     It works on the texts as they were first read, and without their examples, which need parsing only once.
     """
 
-    def __init__(self, spec: Spec) -> None:
+    def __init__(self, spec: Spec, spared: Container[Span] = ()) -> None:
+        """`spared` are the places of declarations that have no part in play."""
         self._main = spec.source
         self._examples: dict[Source, list[tuple[int, int]]] = {}
         self.mutants: list[Mutant] = []
         for source, layer in spec.layers.items():
             declarations = parse_file(source)[0]
-            found = _within(tuple(declarations)) if layer == spec.layers[self._main] else []
+            # These trees are parsed anew, but their spans are equal to the spec's.
+            in_play = tuple(each for each in declarations if getattr(each, "subject", each).span not in spared)
+            found = _within(in_play) if layer == spec.layers[self._main] else []
             self.mutants += sorted(dict.fromkeys(found), key=lambda mutant: mutant.span.start)
             ends = [*(declaration.span.start for declaration in declarations[1:]), len(source.text)]
             extents = zip(declarations, ends, strict=False)
@@ -120,7 +123,7 @@ def _within(node: object) -> list[Mutant]:
 
 def _each_within(node: object) -> Iterator[Mutant]:
     match node:
-        case tree.Invariant() | tree.Example() | tree.Formula(keyword="hint") | tree.Say():
+        case tree.Invariant() | tree.Example() | tree.Formula(keyword="hint") | tree.Say() | tree.Look():
             pass
         case tree.Quantity():
             yield from _within(node.value)

@@ -56,7 +56,8 @@ class Mutation:
 
     def __init__(self, rules: Rules, games: int | None = None, seed: int = 0) -> None:
         self.rules, self.seed = rules, seed
-        self._workbench, self._examples = Workbench(rules.spec), list(rules.spec.examples)
+        self._workbench = Workbench(rules.spec, rules.components.looks.helpers)
+        self._examples = list(rules.spec.examples)
         self.mutants = self._workbench.mutants
         oracle, ends = Oracle(rules), list[TreeNode]()
         fuzzer = Fuzzer(oracle, seed, ends.append)
