@@ -33,9 +33,7 @@ def _keywords(phrases: str) -> str:
 _MODIFIERS = f"(?:{_keywords('replace extend drop added forced fallback planned neutral clock quiet')}{_GAP}*)"
 _NAMED = _keywords("option enum links zone piece var let pattern rule move end invariant")
 _UNNAMED = _keywords(
-    "language game about include example players board_hex board score hint setup play position shade fence panel "
-    "look_player look_value look_enum look_piece look_zone look_var look_option look_move look_end "
-    "look_choice look"
+    "language game about include example players board_hex board score hint setup play position shade fence panel"
 )
 _STATEMENT = _keywords(" ".join(["place_my", *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where")
@@ -47,6 +45,11 @@ _AFTER_A_VALUE = rf'(?:(?<={_LETTER})|(?<=[)\]}}"“”]))'
 _NOT_A_VALUE = rf"(?!{_GAP}*[=!<>|&+*/%.,)\]}}])"
 
 LINE_RULES: list[Rule] = [
+    (f"^(look)({_GAP}+)({_keywords('board')})", (Keyword.Declaration, Whitespace, Keyword.Declaration)),
+    (
+        f"^(look)({_GAP}+)({_NAME})({_GAP}*)((?:{_NAME})?)",
+        (Keyword.Declaration, Whitespace, Name, Whitespace, Name.Function),
+    ),
     (f"^({_MODIFIERS}*{_NAMED})({_GAP}*)((?:{_NAME})?)", (Keyword.Declaration, Whitespace, Name.Function)),
     (f"^({_MODIFIERS}*{_UNNAMED}|{_MODIFIERS}+)({_GAP}*)", (Keyword.Declaration, Whitespace)),
     (f"(?:^|(?<=:))({_GAP}*)({_STATEMENT}){_NOT_A_VALUE}({_GAP}*)", (Whitespace, Keyword, Whitespace)),

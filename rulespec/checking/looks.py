@@ -160,7 +160,9 @@ class _Looks:
             raise mistake(look.span, message)
         if look.keyword == "picture":
             span = look.values[0].span
-            pictures.check_name("".join(part if isinstance(part, str) else "_" for part in parts), span)
+            pictures.check_name(
+                "".join(part if isinstance(part, str) else f"{{{part[0].span.text}}}" for part in parts), span
+            )
             for name in self.picture_names(made, kind) if is_own else ():
                 if not pictures.find_picture(name, span):
                     hint = pictures.advice_for_missing(name, span)

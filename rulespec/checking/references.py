@@ -1,7 +1,7 @@
 """What a name, a call or a `.member` refers to."""
 
 from rulespec.builtins import BUILTINS, MEMBERS, REDUCERS
-from rulespec.builtins.registry import Place
+from rulespec.builtins.registry import LOOKING, Place
 from rulespec.checking import calls, expressions, fields, links, names
 from rulespec.checking.context import NOBODY, Context, Entry, Local
 from rulespec.diagnostics import Span, did_you_mean, listed
@@ -184,6 +184,8 @@ def attribute(context: Context, name: tree.Name) -> Field:
             checker.report.reads(definition.declaration.span)
         known = [*MEMBERS, *context.components.attributes]
         otherwise = f"there are {listed(known)}"
+        if context.place in LOOKING and name.text in ("piece", "about"):
+            otherwise = f"`.{name.text}` gives words, so it can stand only by itself between braces"
         raise mistake(name.span, f"no piece has an attribute `{name.text}`", did_you_mean(name.text, known, otherwise))
     checker.report.reads(field.span)
     return field

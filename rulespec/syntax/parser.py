@@ -26,8 +26,6 @@ WORDS_BETWEEN_CHECKS = 4096
 NAMELESS = ("setup", "play", "position", "score", "hint")
 # When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
 SELF_CONTAINED = ("let", "pattern", "rule", "move", "end", "invariant", "example", *NAMELESS)
-# These were names in older files, and have to stay so even straight after another name: `drop move told`.
-LATER_KEYWORDS = frozenset(["called", "marked", "picture", "told", "sorted", "quiet", "lined"])
 _LANGUAGE_LINE = re.compile(r"(?:\s++|#.*+)*+language[^\S\n]+0*([0-9]+)")
 TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
 
@@ -132,14 +130,12 @@ def parse_template(text: tree.Text) -> list[str | tree.Expression]:
 
 def free_unless_expected(word: Word, parser: InteractiveParser) -> None:
     """Makes a keyword a name wherever the keyword could not stand."""
-    if not word.text.isidentifier():
-        return
-    if word.type not in parser.choices() or (word.text in LATER_KEYWORDS and not _fits(word, parser)):
+    if word.type != "NAME" and word.text.isidentifier() and not _fits(word, parser):
         word.type = "NAME"
 
 
 def _fits(word: Word, parser: InteractiveParser) -> bool:
-    """Tells whether a word can come next. `choices` has all that may follow a name anywhere, and not only here."""
+    """Tells whether a word can come next. The table alone has all that may follow a name anywhere, not just here."""
     table, stack = parser.parser_state.parse_conf.states, list(parser.parser_state.state_stack)
     while step := table[stack[-1]].get(word.type):
         if step[0] is Shift:

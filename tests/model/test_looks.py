@@ -77,7 +77,10 @@ def variant(lines, parent="expansao"):
 def test_a_file_with_no_looks_is_shown_plainly():
     scene, log = played(rules_from(BASE), "a1 b2")
     assert log == ["Red plays a1.", "Dark blue plays b2."]
-    assert [(each.name, each.caption) for each in scene.figures.values()] == [("red stone", ""), ("dark blue stone", "")]
+    assert [(each.name, each.caption) for each in scene.figures.values()] == [
+        ("red stone", ""),
+        ("dark blue stone", ""),
+    ]
     assert scene.panels == {"": ("At stake: 6",), "red": (), "dark_blue": ()}
     assert (scene.shades, scene.fences, scene.is_lined, scene.legend.names["dark_blue"]) == ({}, (), False, "dark blue")
 
@@ -106,7 +109,11 @@ def test_the_example_in_the_reference_reads_as_it_says():
     scene, log = played(rules, "hand3")
     assert log == ["Ann lays the ace of Hearts."] and scene.panels[""] == ("Hearts were led. Beats any other suit.",)
     assert all(text in page for text in (*log, *scene.panels[""]))
-    assert [scene.figures[cell].name for cell in scene.slots["ann.hand"]] == ["2 of Hearts", "ace of Clubs", "2 of Clubs"]
+    assert [scene.figures[cell].name for cell in scene.slots["ann.hand"]] == [
+        "2 of Hearts",
+        "ace of Clubs",
+        "2 of Clubs",
+    ]
     assert [scene.figures[cell].caption for cell in scene.slots["ann.hand"]] == ["2", "A", "2"]
 
 
@@ -134,7 +141,9 @@ def test_a_die_is_shown_if_a_say_prints_it():
 
 
 def test_a_piece_with_one_number_to_six_is_a_die():
-    rules = rules_from(BASE + "neutral piece die(face = 3 in 1..6)\npiece king\nsetup:\n place die at a1\n place my king at b1")
+    rules = rules_from(
+        BASE + "neutral piece die(face = 3 in 1..6)\npiece king\nsetup:\n place die at a1\n place my king at b1"
+    )
     assert [(each.pips, each.caption) for each in played(rules)[0].figures.values()] == [(3, "D 3"), (0, "K")]
 
 
@@ -155,16 +164,20 @@ def test_positions_that_look_alike_give_equal_scenes_and_sentences(name):
         step = chance.choice(position.legal_steps())
         after = position.after(step)
         for seat in (0, 1):
-            twins = [each.redealt(seat, chance.shuffle) for each in (position, after)]
+            twins = [each.redealt(seat, list.reverse) for each in (position, after)]
             twins[0].chapter, twins[1].chapter = position.chapter, after.chapter
-            (old, new), (old_twin, new_twin) = ([Observation(p, seat) for p in pair] for pair in ((position, after), twins))
+            (old, new), (old_twin, new_twin) = (
+                [Observation(p, seat) for p in pair] for pair in ((position, after), twins)
+            )
             assert scene_of(new) == scene_of(new_twin) and told(old, step, new) == told(old_twin, step, new_twin)
             compared += twins[1].data != after.data
         position = after
     assert compared
 
 
-@pytest.mark.parametrize("word", "shade fence panel look called marked picture told sorted quiet lined".split())
+@pytest.mark.parametrize(
+    "word", ["shade", "fence", "panel", "look", "called", "marked", "picture", "told", "sorted", "quiet", "lined"]
+)
 def test_no_word_is_reserved(word):
     text = BASE.replace("stone", word).replace("place my", "place red") + f"move {word}: choose {word} in {word}\n"
     assert rules_from(text + f"rule {word}\nsetup: do {word}").program.warnings == ()
@@ -177,7 +190,10 @@ def test_a_word_of_the_looks_may_be_dropped_as_a_name(tmp_path):
 
 
 def test_looks_leave_the_program_alone():
-    plain, dressed = rules_from(BASE), rules_from(BASE + 'let age = turns\npanel "{age}"\nlook move put told "{change(age)}"')
+    plain, dressed = (
+        rules_from(BASE),
+        rules_from(BASE + 'let age = turns\npanel "{age}"\nlook move put told "{change(age)}"'),
+    )
     assert not dressed.program.reads_turns and dressed.program.warnings == ()
     assert Position.start(plain).data == Position.start(dressed).data
 
@@ -200,14 +216,21 @@ def test_looks_are_not_mutated():
 def test_an_inherited_look_that_no_longer_fits_is_left_out(parent, lines):
     rules = variant(lines, parent)
     first = Position.start(rules)
-    assert played(rules, "" if first.over else first.legal_steps()[-1].text)[0].is_lined == (parent == "go" and "hex" not in lines)
+    assert played(rules, "" if first.over else first.legal_steps()[-1].text)[0].is_lined == (
+        parent == "go" and "hex" not in lines
+    )
 
 
 def test_a_variant_changes_looks_without_changing_play():
     lines = 'drop lined\nreplace shade a1\ndrop panel\ndrop quiet ko\ndrop told drop\nlook move pass told "no"'
     rules = variant(lines + '\nlook player black called "Kuro"', "go")
     scene, log = played(rules, "b2 pass")
-    assert (scene.is_lined, scene.shades, scene.panels[""], scene.panels["white"]) == (False, {0: ""}, ("Ko: none",), ())
+    assert (scene.is_lined, scene.shades, scene.panels[""], scene.panels["white"]) == (
+        False,
+        {0: ""},
+        ("Ko: none",),
+        (),
+    )
     assert log == ["Kuro plays drop at b2.", "No."] and rules.program.position
 
 
@@ -229,12 +252,17 @@ def test_a_missing_picture_is_a_warning(pictured):
     folder, load_with = pictured
     rules = load_with("art\\{owner}.svg")
     assert [each.message for each in rules.program.warnings] == ["there is no picture called `art\\dark_blue.svg`"]
-    assert [each.picture for each in played(rules, "a1 b1")[0].figures.values()] == [(folder.resolve() / "red.svg", True), None]
+    assert [each.picture for each in played(rules, "a1 b1")[0].figures.values()] == [
+        (folder.resolve() / "red.svg", True),
+        None,
+    ]
     assert load_with("art/rad.svg").program.warnings[0].hint == "did you mean `art/red.svg`?"
     assert played(load_with("art/pé.png"), "a1")[0].figures[0].picture.tells_owner is False
 
 
-@pytest.mark.parametrize("name", ["../secret.png", "art\\..\\..\\secret.png", "/secret.png", "C:x.png", "it.game", "big.png"])
+@pytest.mark.parametrize(
+    "name", ["../secret.png", "art\\..\\..\\secret.png", "/secret.png", "C:x.png", "it.game", "big.png"]
+)
 def test_a_picture_is_a_small_file_in_the_folder(pictured, name):
     folder, load_with = pictured
     (folder.parent / "big.png").write_bytes(bytes(2**20 + 1))
