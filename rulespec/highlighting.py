@@ -38,8 +38,8 @@ _UNNAMED = _keywords(
 _STATEMENT = _keywords(" ".join(["place_my", *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where")
 _CLAUSE = _keywords(
-    "extends with seating facing by without along holds per_player letters shown blank written when before after "
-    "at_end at from to wins loses called marked picture told sorted_by quiet lined"
+    "extends with seating facing by without along holds per_player_sorted_by per_player_called per_player letters shown "
+    "blank written when before after at_end at from to wins loses called marked picture told sorted_by quiet lined"
 )
 _AFTER_A_VALUE = rf'(?:(?<={_LETTER})|(?<=[)\]}}"“”]))'
 _NOT_A_VALUE = rf"(?!{_GAP}*[=!<>|&+*/%.,)\]}}])"

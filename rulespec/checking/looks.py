@@ -114,7 +114,7 @@ class _Looks:
             name = self.spec.meant_by("name", look.name)
             known = [text for text, entry in self.checker.names.items() if entry.keyword == look.sort]
         if name not in known:
-            hint = did_you_mean(name, known, f"there are {listed(dict.fromkeys(known), most=10)}" if known else "")
+            hint = did_you_mean(name, known, f"it has {listed(dict.fromkeys(known), most=10)}" if known else "")
             raise mistake(look.name.span, f"there is no {look.sort} called `{shortened(name)}`", hint)
         return name
 
