@@ -1,20 +1,27 @@
 PYTHON ?= python3
 GAME ?= expansao
 
-.PHONY: play test lint bench
+PAGE = interpreter/_rulespec/web/page
+
+.PHONY: play serve test lint bench
 
 play: .venv/to-play
 	@.venv/bin/rulespec play $(GAME)
 
+serve: .venv/to-serve
+	@.venv/bin/rulespec serve $(if $(filter file,$(origin GAME)),,$(GAME)) $(FLAGS)
+
 test: .venv/to-develop
 	.venv/bin/python -m pytest -n auto
 
-lint: .venv/to-develop
+lint: .venv/to-develop .ci/page/node_modules
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/rulespec fmt --check games
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+	.ci/page/node_modules/.bin/biome ci --error-on-warnings --config-path .ci/page $(PAGE)
+	.ci/page/node_modules/.bin/tsc --project .ci/page
 
 bench: .venv/to-develop
 	.venv/bin/python -m tests.benchmarks
@@ -28,7 +35,16 @@ bench: .venv/to-develop
 	@.venv/bin/python -m compileall -q rulespec interpreter
 	@touch $@
 
+.venv/to-serve: pyproject.toml hatch_build.py | .venv/bin/pip
+	.venv/bin/pip install --quiet --editable '.[web]'
+	@.venv/bin/python -m compileall -q rulespec interpreter
+	@touch $@ .venv/to-play
+
 .venv/to-develop: pyproject.toml hatch_build.py | .venv/bin/pip
 	.venv/bin/pip install --quiet --editable '.[dev]'
 	@.venv/bin/python -m compileall -q rulespec interpreter
-	@touch $@ .venv/to-play
+	@touch $@ .venv/to-play .venv/to-serve
+
+.ci/page/node_modules: .ci/page/package.json
+	npm install --prefix .ci/page --no-package-lock --no-audit --no-fund --silent
+	@touch $@

@@ -14,6 +14,7 @@ from rulespec.version import __version__
 
 COMMANDS = {
     "play": "play a game in the terminal",
+    "serve": "play in a browser, alone or with friends",
     "replay": "step forward and back through a saved game",
     "list": "list the games in the library",
     "show": "print a game's rule file",

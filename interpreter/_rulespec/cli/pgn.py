@@ -36,7 +36,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _exported(rules: Rules, path: Path) -> str:
-    record, seats, _ = read_saved(path)
+    record, seats, *_ = read_saved(path)
     if record.game != rules.name:
         raise RecordError(f"{path} is a game of `{shortened(record.game)}`, and PGN holds only games of `{rules.name}`")
     try:

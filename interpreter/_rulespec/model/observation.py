@@ -25,6 +25,8 @@ class Observation(Snapshot):
     """
 
     __slots__ = ("_failure", "_legal", "_pools", "scores", "seat")
+    _legal: list[Step]
+    _failure: tuple[Diagnostic, bool] | None
 
     def __init__(self, position: Position, seat: int) -> None:
         self._observe(position, seat, position.unseen_by(seat))
@@ -39,8 +41,7 @@ class Observation(Snapshot):
         pools = pools_of(self.rules.components, position.data, unseen)
         self._pools = [Pool(cells, sorted(fronts)) for cells, fronts in pools]
         self.scores = position.scores if position.over else None
-        self._legal: list[Step] = []
-        self._failure: tuple[Diagnostic, bool] | None = None
+        self._legal, self._failure = [], None
 
     @classmethod
     def of(cls, position: Position, player: str | None = None) -> Observation:

@@ -55,7 +55,7 @@ def stages_of(position: Position, step: Step, viewer: str) -> list[Stage]:
             stages.append(Stage(observation, changed_cells(before, last), set(), []))
         heard.append(event.statement)
         stages[-1].named.update(event.cells)
-        stages[-1].lines.append(event.text)
+        stages[-1].lines.append(event.sentence)
     acts = sum(bool(stage.changed) for stage in stages[1:])
     return stages if acts >= (1 if after.over else 2) else []
 

@@ -97,14 +97,14 @@ def saved_in(text: str) -> SavedGame:
     if players is not None and not (isinstance(players, list) and all(seat in SEATS for seat in players)):
         raise RecordError(f"this record is damaged: its `players` must be a list of {', '.join(SEATS)}")
     # Earlier releases ignored these two keys, so a file that uses them for something else must still open.
-    notes, resigned = (fields[key] if isinstance(fields.get(key), list) else [] for key in ("notes", "resigned"))
-    pins = (Pin(*map(note.get, Pin._fields)) for note in notes if isinstance(note, dict))  # type: ignore[arg-type]
+    lists = {key: value for key, value in fields.items() if isinstance(value, list)}
+    pins = (Pin._make(map(note.get, Pin._fields)) for note in lists.get("notes", ()) if isinstance(note, dict))
     return SavedGame(
         record,
         players,
         undone if type(undone) is int and 0 < undone < len(record.steps) else 0,
         tuple(pin for pin in pins if tuple(map(type, pin)) == (int, str, str) and pin.step >= 0),
-        tuple(name for name in resigned if isinstance(name, str)),
+        tuple(name for name in lists.get("resigned", ()) if isinstance(name, str)),
     )
 
 

@@ -364,6 +364,12 @@ class Session:
         self.peeked = self.peeked or secrecy.take_back_uncovers(old, self.line, self.viewers)
         self._keep()
 
+    def problem_with(self, saved: SavedGame) -> str:
+        """Plays a game in this new session, and says why it stopped short, if it did."""
+        if error := self._follow(saved):
+            self._tell_of_cut(saved, error)
+        return self.notes.pop() if error else ""
+
     def _follow(self, saved: SavedGame) -> RulespecError | None:
         """Plays a game from the start, as far as is legal, and gives what stopped it."""
         error = self._extend(saved.record.steps)

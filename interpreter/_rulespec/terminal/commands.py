@@ -3,7 +3,6 @@
 import os
 import random
 import re
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -13,10 +12,9 @@ from _rulespec import shell
 from _rulespec.folders import unused_path
 from _rulespec.model import manual
 from _rulespec.model.notation.step_reader import first_steps, read_steps
-from _rulespec.model.rules import written
 from _rulespec.players.appraisal import Analysis
 from _rulespec.render import palette
-from _rulespec.session import computers, saves, secrecy
+from _rulespec.session import saves, secrecy
 from _rulespec.session.session import Session, new_seed
 from _rulespec.terminal.repl import Repl
 from rulespec.diagnostics import closest, counted, shortened
@@ -261,25 +259,10 @@ def _find(repl: Repl, condition: str) -> None:
 
 def _run_apart(repl: Repl, doing: str, name: str, *words: str) -> None:
     """Runs a command of the shell's on these rules, with these options."""
-    import subprocess
+    from _rulespec.session.apart import run_apart
 
-    settings = [f"--set={name}={written(value)}" for name, value in repl.session.rules.chosen.items()]
-    # In a process of its own, which can be stopped at any moment and leaves the screen its share of the time.
-    command = [sys.executable, "-P", "-m", "rulespec", name, *settings, "--", _rule_file(repl), *words]
-
-    def run(stop: computers.Stop) -> str:
-        with subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        ) as process:
-            try:
-                while not stop():
-                    with suppress(subprocess.TimeoutExpired):
-                        return process.communicate(timeout=0.1)[0].decode(errors="replace").strip()
-            finally:
-                process.kill()
-        return ""
-
-    repl.work(doing, run, repl.say)
+    rules = repl.session.rules
+    repl.work(doing, lambda stop: run_apart(rules, name, words, stop), repl.say)
 
 
 def _as_referee(session: Session) -> bool:

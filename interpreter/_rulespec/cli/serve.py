@@ -1,0 +1,139 @@
+import argparse
+import json
+import os
+import sys
+import threading
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from _rulespec.cli import common, seating
+from _rulespec.extras import require_extra
+from _rulespec.session.saves import SEATS
+from _rulespec.session.session import usual_seats
+
+if TYPE_CHECKING:
+    from _rulespec.web.hall import Hall
+    from _rulespec.web.table import Table
+
+LIBRARIES = ("starlette", "uvicorn", "websockets", "segno", "ifaddr")
+LAST_PORT = 65535
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    common.add_game(parser, "?")
+    common.add_seed(parser, default=None)
+    meaning = "for each player `human`, `ai`, a level or `random`; you are the first human (default: human,ai,...)"
+    parser.add_argument("--players", metavar="SEATS", help=meaning)
+    seating.add_strength(parser)
+    parser.add_argument("--position", metavar="TEXT", help="start from this position")
+    parser.add_argument("--resume", metavar="FILE", type=Path, help="go on with a saved game")
+    meaning = "the port to listen on, or 0 for any that is free (default: the last one, or 8765)"
+    parser.add_argument("--port", metavar="N", type=_port, help=meaning)
+    parser.add_argument("--share", action="store_true", help="let in other devices of the local network")
+    meaning = "the address that a reverse proxy gives this server, as https://example.org/games/"
+    parser.add_argument("--public-url", metavar="URL", type=_public_url, help=meaning)
+    parser.add_argument("--no-browser", action="store_true", help="do not open the page")
+    common.add_engine(parser, with_jobs=False)
+    common.add_json(parser)
+
+
+def _port(text: str) -> int:
+    if (port := common.at_least(0)(text)) > LAST_PORT:
+        raise argparse.ArgumentTypeError(f"`{text}` is not a port: they go up to {LAST_PORT}")
+    return port
+
+
+def _public_url(text: str) -> str:
+    url = urlsplit(text.strip())
+    if url.scheme not in ("http", "https") or not url.hostname or url.query or url.fragment or url.username:
+        raise argparse.ArgumentTypeError(f"`{text}` is not an address like https://example.org/games/")
+    return url.geturl().removesuffix("/") + "/"
+
+
+def run(arguments: argparse.Namespace) -> int:
+    starts_anew = arguments.set or arguments.seed is not None or arguments.position is not None
+    if arguments.resume and starts_anew:
+        raise common.UsageError("a saved game has its own options, seed and position, so --resume takes none")
+    if not (arguments.game or arguments.resume) and (starts_anew or arguments.players):
+        raise common.UsageError("--set, --seed, --position and --players need a GAME")
+    for library in LIBRARIES:
+        require_extra(library, "web", "`rulespec serve`")
+    from _rulespec.web import server
+    from _rulespec.web.hall import Hall
+    from _rulespec.web.store import Store
+    from _rulespec.web.thinkers import Thinkers
+
+    table = _table(arguments)
+    port, shares = arguments.port, arguments.share
+    with closing(Store.free(port)) as store, server.listen(port, store.port, shares) as listener:
+        store.remember_port(port := listener.getsockname()[1])
+        own = f"http://127.0.0.1:{port}/"
+        shared = [f"http://{ip}:{port}/" for ip in server.network_addresses()] if shares else []
+        addresses = [*filter(None, [arguments.public_url]), *shared]
+        thinkers = Thinkers(seating.strength(arguments), arguments.engine)
+        hall = Hall(store, thinkers, [*addresses, own][0], bool(addresses))
+        opened = _opened(hall, table) if table else None
+        url = f"{own}#host={store.host_key}" + (f"&table={opened}" if opened else "")
+        greet = partial(_greet, arguments, hall, url, opened, addresses)
+        server.serve(hall, listener, shares, arguments.public_url, greet)
+    return 0
+
+
+def _table(arguments: argparse.Namespace) -> "Table | None":
+    from _rulespec.web import lobby
+    from _rulespec.web.shelf import find_file
+
+    if arguments.resume:
+        table = lobby.resumed_table(arguments.resume, arguments.game)
+    elif arguments.game:
+        rules = common.load_game(str(find_file(arguments.game)), arguments.set)
+        table = lobby.new_table(rules, lobby.seat_kinds(usual_seats(rules)), arguments.seed, arguments.position)
+    else:
+        return None
+    if arguments.players is not None:
+        for seat, kind in enumerate(lobby.seat_kinds(seating.read_seats(arguments.players, table.players, SEATS))):
+            table.reseat(seat, kind)
+    session = table.session
+    resumed = arguments.resume and [os.path.abspath(arguments.resume), session.whole().text()]
+    start = [session.rules.chosen, arguments.seed, arguments.position, arguments.players, resumed]
+    table.opened_as = json.dumps([str(session.rules.spec.source.path), *start])
+    return table
+
+
+def _opened(hall: "Hall", table: "Table") -> str:
+    """Gives the unfinished table that the same command opened before, or else adds this one."""
+    for earlier in reversed(hall.opened_as(table.opened_as)):
+        if not hall.summaries[earlier]["isOver"]:
+            return earlier
+    hall.add(table)
+    return table.id
+
+
+def _greet(arguments: argparse.Namespace, hall: "Hall", url: str, table: str | None, addresses: list[str]) -> None:
+    if arguments.share and not addresses:
+        common.note("this machine is on no network, so no other device can join yet")
+    if arguments.json:
+        print(json.dumps({"url": url, "address": hall.address}))
+    else:
+        print(f"Your page, whose link is for you alone:\n  {url}")
+        if addresses:
+            _invite(hall, table, addresses)
+        print("Ctrl-C stops the server. Every table is kept.")
+    sys.stdout.flush()
+    if not arguments.no_browser:
+        import webbrowser
+
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
+def _invite(hall: "Hall", table: str | None, addresses: list[str]) -> None:
+    import segno
+
+    links = hall.invitations(table) if table else {}
+    print(f"Other devices reach it at {' or '.join(addresses)}")
+    common.print_lines(f"  {purpose}: {link}" for purpose, link in links.items())
+    print(f"The code opens {'the first of those' if links else 'that address'}. Invite, at a table, has every link.")
+    segno.make_qr(next(iter(links.values()), hall.address)).terminal(compact=True, border=2)

@@ -1,0 +1,205 @@
+// What the server sends. It and the page ship together, so none of this is a public interface.
+
+export type Target = number | string;
+export type Send = (type: string, fields?: object) => void;
+
+export interface Player {
+  name: string;
+  label: string;
+  colour: string;
+}
+
+export interface Zone {
+  name: string;
+  label: string;
+  holder: string | null;
+  size: number;
+}
+
+export interface Layout {
+  isHex: boolean;
+  hasTiles: boolean;
+  columns: string[];
+  rows: string[];
+  cells: [cell: number, name: string, column: number, row: number][];
+  links: [from: number, to: number][];
+  zones: Zone[];
+  players: Player[];
+}
+
+export interface Figure {
+  name: string;
+  owner: string | null;
+  caption: string;
+  picture: string | null;
+  isBare: boolean;
+  pips: number;
+  arrows: [east: number, north: number][];
+  isBack: boolean;
+  isTurnedDown: boolean;
+}
+
+export interface Scene {
+  figures: Figure[];
+  pieces: Record<number, number>;
+  slots: Record<string, [slot: number, name: string][]>;
+  marks: Record<number, string>;
+  shades: Record<number, string>;
+  fences: number[][];
+  isLined: boolean;
+  panels: Record<string, string[]>;
+  dice: number[];
+}
+
+/** Picking the target plays `step`, or else leads to the `next` offer. */
+export interface Choice {
+  target: Target;
+  move: number;
+  label?: string;
+  about?: string;
+  isShortcut?: boolean;
+  step?: string;
+  next?: Offer;
+}
+
+export interface Offer {
+  question: string;
+  picks: Choice[];
+}
+
+export interface Seat {
+  kind: string;
+  name: string;
+  isAway: boolean;
+  isOut: boolean;
+  score: string[];
+}
+
+export interface Entry {
+  step: number;
+  by: string | null;
+  told: string;
+  typed: string;
+  said: string[];
+}
+
+export interface Stage {
+  scene: Scene;
+  lines: string[];
+}
+
+export interface Workshop {
+  file: string;
+  error: string;
+  failure: string;
+  news: string;
+  isBehind: boolean;
+  warnings: string[];
+  tests: "idle" | "running" | "passed" | "failed";
+  failures: {
+    kind: string;
+    name: string | null;
+    message: string;
+    file: string | null;
+    line: number | null;
+    values: Record<string, string>;
+    steps: string[];
+    opens: boolean;
+  }[];
+}
+
+export interface Setting {
+  type: "setting";
+  title: string;
+  about: string;
+  advice: string;
+  rules: [heading: string, items: [label: string, text: string][]][];
+  layout: Layout;
+  farPlayers: string[];
+  hasSecrets: boolean;
+}
+
+export interface View {
+  type: "view";
+  version: number;
+  index: number;
+  steps: number;
+  isLive: boolean;
+  isInTurn: boolean;
+  you: string[];
+  viewer: string;
+  handOver: string | false;
+  asked: string | null;
+  outcome: { text: string; reason: string; winners: string[] } | null;
+  scene: Scene;
+  stages: Stage[];
+  seats: Seat[];
+  offer: Offer | null;
+  moves: string[];
+  leftOut: number;
+  log: { from: number; entries: Entry[] };
+  notes: { step: number; by: string; text: string }[];
+  canUndo: boolean;
+  undo: { by: string; waitsFor: string[] } | null;
+  peeked: boolean;
+  isStopped: boolean;
+  caption: string;
+  host: {
+    links: { seats: string[]; watch: string; isShared: boolean };
+    isReferee: boolean;
+    workshop: Workshop;
+  } | null;
+}
+
+export interface Notice {
+  type: "notice";
+  text: string;
+  detail: string;
+  isRefusal?: boolean;
+}
+
+export interface Game {
+  game: string;
+  title: string;
+  about: string;
+}
+
+export interface Lobby {
+  type: "lobby";
+  library: Game[];
+  files: Game[];
+  tables: { id: string; title: string; steps: number; standing: string }[];
+}
+
+export interface GameOption {
+  name: string;
+  label: string;
+  about: string;
+  value: string | boolean;
+  bounds: string[];
+  choices: [value: string, label: string][];
+}
+
+export interface Form {
+  type: "form";
+  game: string;
+  title: string;
+  about: string;
+  options: GameOption[];
+  layout: Layout;
+  scene: Scene;
+}
+
+export type Message =
+  | Setting
+  | View
+  | Notice
+  | Lobby
+  | Form
+  | { type: "hint"; version: number; steps: [step: string, prospect: string][] }
+  | { type: "go"; table: string; replays: boolean }
+  | { type: "file"; name: string; text: string }
+  | { type: "qr_code"; link: string; rows: string[] }
+  | { type: "dismissed"; text: string }
+  | { type: "joined" }
+  | { type: "pong" };

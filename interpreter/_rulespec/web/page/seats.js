@@ -1,0 +1,61 @@
+// Who plays: each seat's colour, name, score and panel.
+
+/** @import { Layout, Scene, View } from "./messages.d.ts" */
+import { el } from "./dom.js";
+import { colours } from "./figure.js";
+
+/** @type {Record<string, string>} */
+export const KINDS = {
+  here: "You, on this screen",
+  friend: "A friend, by link",
+  easy: "Computer, easy",
+  medium: "Computer, medium",
+  ai: "Computer",
+  hard: "Computer, hard",
+  random: "Computer, at random",
+};
+
+export function kindSelect(/** @type {string} */ label, /** @type {string} */ kind) {
+  const options = Object.entries(KINDS).map(([value, text]) => el("option", { value, selected: value === kind }, text));
+  return el("select", { "aria-label": `Who plays ${label}`, "data-key": `seat ${label}` }, ...options);
+}
+
+export const chip = (/** @type {Layout} */ layout, /** @type {string | null} */ player) =>
+  el("span", { class: "chip", ...colours(layout, player) });
+
+/** Names a player, with the name that the person there has given. */
+export function nameOf(/** @type {Layout} */ layout, /** @type {View} */ view, /** @type {string | null} */ player) {
+  const seat = layout.players.findIndex(({ name }) => name === player);
+  const [label, person] = [layout.players[seat]?.label ?? player ?? "", view.seats[seat]?.name];
+  return person ? `${label} (${person})` : label;
+}
+
+/**
+ * @param {Layout} layout
+ * @param {View} view
+ * @param {Scene | null} stage a moment of an ending, in which the scores are still to come
+ */
+export function drawSeats(layout, view, stage) {
+  return layout.players.map(({ name, label }, index) => {
+    const seat = view.seats[index];
+    const isPerson = seat.kind === "here" || seat.kind === "friend";
+    const role = view.you.length === 1 && view.you[0] === name ? "you" : isPerson ? "" : "computer";
+    const remarks = [seat.name, role, seat.isOut ? "out" : seat.isAway && "away"].filter(Boolean).join(", ");
+    const [score, ...tieBreaks] = stage ? [] : seat.score;
+    const title = tieBreaks.length > 0 && `On a tie: ${tieBreaks.join(", ")}`;
+    const hasWon = !stage && view.outcome?.winners.includes(name);
+    return el(
+      "li",
+      { "aria-current": !stage && view.asked === name && "true", "data-has-won": hasWon, ...colours(layout, name) },
+      el(
+        "p",
+        { class: "who" },
+        chip(layout, name),
+        el("b", {}, label),
+        el("small", {}, remarks),
+        el("span", { class: "score", title }, score),
+      ),
+      ...((stage ?? view.scene).panels[name] ?? []).map((line) => el("p", { class: "panel" }, line)),
+    );
+  });
+}

@@ -1,0 +1,102 @@
+"""Who is at each table just now."""
+
+import asyncio
+import json
+from typing import Any
+
+import attrs
+
+from _rulespec.model import Position, Rules
+from _rulespec.model.observation import REFEREE, WATCHER
+from _rulespec.session.saves import SavedGame
+from _rulespec.web import limits
+from _rulespec.web.shelf import Edition
+from _rulespec.web.table import RefusedError, Table
+
+Json = dict[str, Any]
+
+
+@attrs.define(eq=False)
+class Room:
+    """A table that has been opened. `stored` is its game as the store has it.
+
+    For the host, `failure` is an error in the rules that stops the game, and `news` tells of the last edit.
+    """
+
+    table: Table
+    stored: SavedGame | None = None
+    visitors: list["Visitor"] = attrs.Factory(list)
+    edition: Edition | None = None
+    failure: str = ""
+    news: str = ""
+    is_behind: bool = False
+    thinking: asyncio.Task[None] | None = None
+    advising: bool = False
+
+
+@attrs.define(eq=False)
+class Visitor:
+    """One open page: the host's, a player's if it has a `seat`, or else a watcher's.
+
+    It is `looking` at an earlier step in a replay. `holder` is the player who has taken a shared screen. `drawn` and
+    `logged` are what it has been sent, and need not be sent again. None in `outbox` closes it.
+    """
+
+    key: str
+    is_host: bool
+    seat: int | None = None
+    room: Room | None = None
+    looking: int | None = None
+    is_referee: bool = False
+    holder: str | None = None
+    drawn: Rules | None = None
+    logged: tuple[str, list[Position]] = (WATCHER, [])
+    outbox: asyncio.Queue[str | None] = attrs.Factory(asyncio.Queue)
+
+    def send(self, type: str, **fields: object) -> None:
+        is_reading = self.outbox.qsize() < limits.UNREAD_MESSAGES
+        self.outbox.put_nowait(json.dumps({"type": type, **fields}, separators=(",", ":")) if is_reading else None)
+
+    def dismiss(self, reason: str) -> None:
+        """Closes the page's connection for good."""
+        self.send("dismissed", text=reason)
+        self.outbox.put_nowait(None)
+        self.leave()
+        self.is_host, self.seat = False, None
+
+    def leave(self) -> None:
+        if self.room:
+            self.room.visitors.remove(self)
+        self.room = None
+
+    @property
+    def table(self) -> Table:
+        if self.room is None:
+            raise RefusedError("this page is not at a table")
+        return self.room.table
+
+    @property
+    def players(self) -> list[str]:
+        """The players that it plays for."""
+        table = self.table
+        if self.is_host:
+            return table.hosted
+        return [player for player in table.people if table.players.index(player) == self.seat]
+
+    @property
+    def player(self) -> str:
+        """The one of its players who is asked, or was asked last; WATCHER if it has none."""
+        players = self.players
+        asked = (position.player for position in reversed(self.table.session.line) if position.player in players)
+        return next(asked, players[0]) or WATCHER if players else WATCHER
+
+    @property
+    def must_hand_over(self) -> bool:
+        """Whether another person at the same screen may still be looking, and must not see what comes next."""
+        position = self.table.session.position
+        unseen = {position.unseen_by(position.rules.seat_of(player)) for player in self.players}
+        return len(unseen) > 1 and self.holder != self.player and not (self.is_referee or self.table.is_over)
+
+    @property
+    def viewer(self) -> str:
+        return REFEREE if self.is_referee else WATCHER if self.must_hand_over else self.player

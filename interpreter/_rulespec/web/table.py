@@ -1,0 +1,247 @@
+"""A table: a session, the people at it, and what they have agreed. It reads and writes nothing."""
+
+import secrets
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import attrs
+
+from _rulespec.model import Rules, Step
+from _rulespec.players.seats import COMPUTER_SEATS
+from _rulespec.session import secrecy
+from _rulespec.session.saves import HUMAN, Pin, saved_in
+from _rulespec.session.session import Session
+from _rulespec.web import limits
+from rulespec import limits as language_limits
+from rulespec.diagnostics import counted, listed, printable, shortened
+from rulespec.errors import RulespecError
+
+# The two kinds of human seat: played at the host's screen, or by whoever has its link.
+HERE, FRIEND = "here", "friend"
+SEAT_KINDS = (HERE, FRIEND, *COMPUTER_SEATS)
+
+
+class RefusedError(RulespecError):
+    """What a page asked for cannot be done, or not by that page."""
+
+
+def new_key() -> str:
+    return secrets.token_urlsafe(16)
+
+
+def new_seed() -> int:
+    """Draws a seed too large to be found by trying them all against one's own hand."""
+    return secrets.randbits(63)
+
+
+@attrs.define
+class Seat:
+    key: str = attrs.Factory(new_key)
+    name: str = ""
+    is_hosted: bool = False
+
+
+@attrs.define(eq=False)
+class Table:
+    """`version` goes up whenever the game changes, and a step counts only with the version that it was picked in.
+
+    `undo` holds the player who asks to take a step back, then those who have agreed. `opened_as` says how the table
+    came about, so that the same command finds it again. `file` names the finished game among the past ones.
+    """
+
+    session: Session
+    id: str = attrs.Factory(lambda: secrets.token_hex(4))
+    # There is one for as many players as any game has, since an edit may add a player.
+    seats: list[Seat] = attrs.Factory(lambda: [Seat() for _ in range(language_limits.PLAYERS)])
+    watch_key: str = attrs.Factory(new_key)
+    version: int = 0
+    undo: list[str] = attrs.Factory(list)
+    has_had_guests: bool = False
+    caption: str = ""
+    opened_as: str = ""
+    file: str = ""
+
+    @classmethod
+    def of(cls, session: Session, kinds: list[str]) -> "Table":
+        if len(kinds) != len(session.rules.players):
+            raise RefusedError(f"{session.rules.title} has {counted(len(session.rules.players), 'seat')}")
+        table = cls(session)
+        for seat, kind in enumerate(kinds):
+            table._seat(seat, kind)
+        return table
+
+    def fields(self) -> dict[str, Any]:
+        """Gives all that must be stored, but for the rule files."""
+        own = attrs.asdict(self, filter=attrs.filters.exclude("session"))
+        return {**own, "game": self.session.whole().text(), "chosen": self.session.rules.chosen}
+
+    @classmethod
+    def from_fields(cls, fields: dict[str, Any], rules: Rules) -> "Table":
+        saved = saved_in(fields["game"])
+        session = Session(rules, [], saved.record.seed, saved.record.position, is_start_secret=True, autosaves=False)
+        session.restored(saved, Path(rules.name)).notes.clear()
+        table = cls(session, **{name: fields[name] for name in attrs.fields_dict(cls) if name in fields})
+        table.seats = [Seat(**seat) for seat in fields["seats"]]
+        return table
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.session.rules.players
+
+    def kind_of(self, seat: int) -> str:
+        kind = self.session.seats[seat]
+        return kind if kind != HUMAN else HERE if self.seats[seat].is_hosted else FRIEND
+
+    def _players_of(self, *kinds: str) -> list[str]:
+        return [player for seat, player in enumerate(self.players) if self.kind_of(seat) in kinds]
+
+    @property
+    def hosted(self) -> list[str]:
+        return self._players_of(HERE)
+
+    @property
+    def people(self) -> list[str]:
+        return self._players_of(HERE, FRIEND)
+
+    @property
+    def is_shared(self) -> bool:
+        return self.has_had_guests or bool(self._players_of(FRIEND))
+
+    @property
+    def still_playing(self) -> list[str]:
+        out = [*self.session.resigned, *self.session.position.retired]
+        return [player for player in self.players if player not in out]
+
+    @property
+    def is_given_up(self) -> bool:
+        """Whether resigning has ended the game: nobody is left to beat, or no person is left."""
+        return bool(self.session.resigned) and (len(self.still_playing) < 2 or not self._people_still_playing())
+
+    def _people_still_playing(self) -> list[str]:
+        return [player for player in self.people if player in self.still_playing]
+
+    @property
+    def is_over(self) -> bool:
+        return self.session.position.over or self.is_given_up
+
+    @property
+    def goes_on_alone(self) -> bool:
+        return not self.is_over and not self.undo and self.session.goes_on_alone
+
+    def _changed(self) -> None:
+        self.version += 1
+        self.undo = []
+
+    def play(self, players: Collection[str], text: str) -> None:
+        """Plays a step of one of those players, or several that were typed together."""
+        session, player = self.session, self.session.position.player
+        if self.is_over:
+            raise RefusedError("the game is over")
+        if player not in players:
+            raise RefusedError(f"it is {player}'s turn")
+        picked = session.position.steps_by_text().get(text)
+        for step in [picked] if picked else session.typed_steps(text):
+            if session.position.player == player:
+                self.advance(step, by_hand=True)
+
+    def advance(self, step: Step, by_hand: bool = False) -> None:
+        self.session.play(step, by_hand)
+        self._changed()
+
+    def can_undo(self, players: Collection[str]) -> bool:
+        return not self.session.resigned and self.session.last_decision(players) is not None
+
+    def ask_to_undo(self, players: Collection[str]) -> None:
+        index = self.session.last_decision(players)
+        if index is None or self.session.resigned:
+            raise RefusedError("there is nothing to undo")
+        self.undo = [str(self.session.positions[index].player)]
+        self.agree_to_undo(players)
+
+    @property
+    def undo_waits_for(self) -> list[str]:
+        return [player for player in self.people if player not in self.undo] if self.undo else []
+
+    def agree_to_undo(self, players: Collection[str]) -> None:
+        if not self.undo:
+            raise RefusedError("nobody is asking to undo")
+        self.undo += [player for player in players if player not in self.undo]
+        if not self.undo_waits_for:
+            self.session.take_back(self.session.last_decision(self.undo[:1]) or 0)
+            self._changed()
+
+    def resign(self, player: str) -> None:
+        """Gives up. If others play on, the computer takes the seat."""
+        if self.is_over or player not in self.still_playing:
+            raise RefusedError("there is nothing left to resign")
+        self.session.resigned.append(player)
+        if not self.is_given_up:
+            self.session.seats[self.players.index(player)] = "ai"
+        self._changed()
+
+    def pin(self, player: str, step: int, text: str) -> None:
+        text = _users_text(text, "a note", limits.NOTE_LENGTH)
+        if not text or not 0 <= step <= self.session.index:
+            raise RefusedError("a note needs some text, and a step that has been played")
+        if sum(pin.by == player for pin in self.session.pins) >= limits.NOTES_OF_A_PLAYER:
+            raise RefusedError(f"a player may pin {limits.NOTES_OF_A_PLAYER} notes to a game")
+        self.session.pins.append(Pin(step, player, text))
+
+    def rename(self, player: str, name: str) -> None:
+        self.seats[self.players.index(player)].name = _users_text(name, "a name", limits.NAME_LENGTH)
+
+    def reseat(self, seat: int, kind: str) -> None:
+        """Gives a seat to somebody else. If that takes it from a friend, their link stops working."""
+        if not 0 <= seat < len(self.players):
+            raise RefusedError("there is no such seat")
+        was, hosted = self.kind_of(seat), [self.players.index(player) for player in self.hosted]
+        self._seat(seat, kind)
+        if was == FRIEND and kind != FRIEND:
+            self.seats[seat] = Seat(is_hosted=kind == HERE)
+        if kind == HERE and was != HERE and secrecy.sees_more(self.session.position, seat, hosted):
+            self.session.peek()
+        self._changed()
+
+    def _seat(self, seat: int, kind: str) -> None:
+        if kind not in SEAT_KINDS:
+            raise RefusedError(f"`{shortened(str(kind))}` is not a kind of seat; write {listed(SEAT_KINDS, 'or')}")
+        self.session.seats[seat], self.seats[seat].is_hosted = HUMAN if kind in (HERE, FRIEND) else kind, kind == HERE
+
+    def welcome(self, seat: int | None) -> None:
+        """Lets in somebody who came by a link. They take its seat from the computer, or from a host who has another."""
+        self.has_had_guests = True
+        if seat is not None and self.players[seat] in self.still_playing and not self.is_over:
+            is_hosts_own = self.hosted == [self.players[seat]]
+            if self.kind_of(seat) != FRIEND and not is_hosts_own:
+                self.reseat(seat, FRIEND)
+
+    def start_again(self, rules: Rules) -> None:
+        """Begins another game, with the same seats and links."""
+        old = self.session
+        seats = [HUMAN if player in old.resigned else str(old.seat_of(player)) for player in self.players]
+        seats = (seats + ["ai"] * len(rules.players))[: len(rules.players)]
+        self.session = Session(rules, seats, new_seed(), old.start_text, is_start_secret=True, autosaves=False)
+        self.caption = ""
+        self._changed()
+
+    def change_rules(self, rules: Rules) -> None:
+        """Replays the game under other rules. A shared game changes only if it can go on just where it stands."""
+        session = self.session
+        if self.is_shared:
+            trial = Session(rules, session.seats, session.seed, session.start_text, False, True, autosaves=False)
+            problem = trial.problem_with(session.saved()) if rules.players == self.players else "The players differ."
+            if not problem and trial.position.results != session.position.results:
+                problem = "The game would have another result."
+            if problem:
+                stays = "This table is shared, so it stays on its old rules until the next game."
+                raise RefusedError(f"{stays} {problem}")
+        session.change_rules(rules)
+        self._changed()
+
+
+def _users_text(text: str, what: str, most: int) -> str:
+    text = " ".join(text.split())
+    if len(text) > most:
+        raise RefusedError(f"{what} may have {most} characters, and this has {len(text):,}")
+    return printable(text)

@@ -1,0 +1,154 @@
+"""What one page is sent of its table. All of the game in it comes from that page's own observations."""
+
+from contextlib import suppress
+
+from _rulespec.model import Observation, manual, wording
+from _rulespec.model.observation import WATCHER, observed_by
+from _rulespec.model.picks import Target
+from _rulespec.model.scene import scene_of
+from _rulespec.session import changes
+from _rulespec.session.picking import Picker
+from _rulespec.web import limits
+from _rulespec.web.pictures import Pictures
+from _rulespec.web.rooms import Json, Room, Visitor
+from _rulespec.web.scenes import label_of, layout_json, scene_json, starts_far_away
+from _rulespec.web.table import FRIEND, Table
+from rulespec.diagnostics import listed
+from rulespec.errors import PlayError
+
+
+def setting_json(visitor: Visitor) -> Json:
+    """Gives what changes only with the rules."""
+    start = visitor.table.session.positions[0]
+    rules, scene = start.rules, scene_of(observed_by(start, WATCHER))
+    return {
+        "title": rules.title,
+        "about": rules.program.about,
+        "advice": manual.advice(rules),
+        "rules": manual.sections(rules),
+        "layout": layout_json(rules),
+        "farPlayers": [player for player in rules.players if starts_far_away(start, scene, player)],
+        "hasSecrets": rules.program.has_secrets,
+    }
+
+
+def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
+    table, viewer = room.table, visitor.viewer
+    session = table.session
+    index = session.index if visitor.looking is None else min(visitor.looking, session.index)
+    position, is_live = session.positions[index], visitor.looking is None
+    observation = observed_by(position, viewer)
+    can_play = is_live and position.player in visitor.players and not (table.is_over or visitor.must_hand_over)
+    picker = Picker(position, session.legal_steps() if can_play else [])
+    marks = session.last_turn_marks(viewer, index)
+    return {
+        "version": table.version,
+        "index": index,
+        "steps": session.index,
+        "isLive": is_live,
+        "isInTurn": observation.is_in_turn,
+        "you": visitor.players,
+        "viewer": viewer,
+        "handOver": visitor.must_hand_over and visitor.player,
+        "asked": None if is_live and table.is_over else observation.player,
+        "outcome": outcome_of(table) if index == session.index else None,
+        "scene": scene_json(scene_of(observation), marks, pictures, picker.every_cell()),
+        "stages": _stages(table, index, viewer, pictures),
+        "seats": _seats(room, observation),
+        "offer": _offer(picker) if picker.names else None,
+        "moves": [label_of(session.rules, name) for name in picker.names],
+        "leftOut": picker.left_out,
+        "log": _log(visitor, viewer),
+        "notes": [pin._replace(step=min(pin.step, session.index))._asdict() for pin in session.pins],
+        "canUndo": table.can_undo(visitor.players),
+        "undo": {"by": table.undo[0], "waitsFor": table.undo_waits_for} if table.undo else None,
+        "peeked": session.peeked,
+        "isStopped": bool(room.failure),
+        "caption": table.caption,
+    }
+
+
+def outcome_of(table: Table) -> Json | None:
+    """Says how the game has ended, if it has."""
+    position, rules = table.session.position, table.session.rules
+
+    def those(players: list[str], verb: str) -> str:
+        return f"{listed(label_of(rules, player) for player in players)} {verb}{'s' if len(players) == 1 else ''}"
+
+    if table.is_given_up:
+        winners = table.still_playing if len(table.still_playing) == 1 else []
+        reason = f"{listed(label_of(rules, player) for player in table.session.resigned)} resigned."
+        return {"text": those(winners, "win") if winners else "Game over", "reason": reason, "winners": winners}
+    if not position.over:
+        return None
+    winners, losers = ([name for name, its in position.results.items() if its == result] for result in ("win", "loss"))
+    text = those(winners, "win") if winners else those(losers, "lose") if losers else "A draw"
+    reason = f"{label_of(rules, position.ending)}." if position.ending else ""
+    return {"text": text, "reason": reason, "winners": winners}
+
+
+def _seats(room: Room, observation: Observation) -> list[Json]:
+    table, scores = room.table, changes.public_scores(observation)
+    present = {visitor.seat for visitor in room.visitors}
+    return [
+        {
+            "kind": table.kind_of(seat),
+            "name": table.seats[seat].name,
+            "isAway": table.kind_of(seat) == FRIEND and seat not in present,
+            "isOut": player in (*table.session.resigned, *observation.retired),
+            "score": [str(term) for term in scores.get(player, ())],
+        }
+        for seat, player in enumerate(table.players)
+    ]
+
+
+def _stages(table: Table, index: int, viewer: str, pictures: Pictures) -> list[Json]:
+    session = table.session
+    if not index or len(session.positions[index].said) < 2:
+        return []
+    stages = changes.stages_of(session.positions[index - 1], session.steps[index - 1], viewer)
+    return [{"scene": scene_json(scene_of(it.observation), it.marks, pictures), "lines": it.lines} for it in stages]
+
+
+def _offer(picker: Picker) -> Json:
+    """Gives all that can be picked from here on, as a tree, so that the page needs to ask only to play a step."""
+    usual, options = picker.options(), picker.options(with_shortcuts=not picker.picked)
+    menu, rules, picks = picker.menu(), picker.position.rules, []
+    for target, routes in (options | usual).items():
+        pick: Json = {"target": target, "move": picker.names.index(routes[0].step.name)}
+        if isinstance(target, str):
+            pick |= {"label": label_of(rules, target), "about": menu.get(target, "")}
+        if target not in usual:
+            pick["isShortcut"] = True
+        picks.append(pick | _sequel(picker, target))
+    return {"question": picker.question(), "picks": picks}
+
+
+def _sequel(picker: Picker, target: Target) -> Json:
+    if step := picker.completed_by(target):
+        return {"step": step.text}
+    picker.picked.append(target)
+    try:
+        return {"next": _offer(picker)}
+    finally:
+        picker.picked.pop()
+
+
+def _log(visitor: Visitor, viewer: str) -> Json:
+    """Gives the entries that the page lacks. They take the place of its own from the step `from` on."""
+    session, (last_viewer, sent) = visitor.table.session, visitor.logged
+    line, first = session.line, min(len(sent), session.index + 1) if viewer == last_viewer else 0
+    while first and sent[first - 1] is not line[first - 1]:
+        first -= 1
+    visitor.logged = viewer, line
+    entries = []
+    for index in range(max(first, len(line) - limits.LOG_STEPS), len(line)):
+        entry: Json = {"step": index, "said": wording.said(line[index]), "by": None, "told": "", "typed": ""}
+        if index:
+            step = session.steps[index - 1]
+            entry |= {"by": line[index - 1].player, "typed": step.text}
+            with suppress(PlayError):
+                before, after = (observed_by(position, viewer) for position in line[index - 1 : index + 1])
+                entry["told"] = wording.told(before, step, after)
+        entries.append(entry)
+    return {"from": first, "entries": entries}
