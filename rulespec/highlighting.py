@@ -35,16 +35,22 @@ _NAMED = _keywords("option enum links zone piece var let pattern rule move end i
 _UNNAMED = _keywords(
     "language game about include example players board_hex board score hint setup play position shade fence panel"
 )
+_LOOK = _keywords("look called marked picture told sorted lined")
 _STATEMENT = _keywords(" ".join(["place_my", *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where")
 _CLAUSE = _keywords(
-    "extends with seating facing by without along holds per_player_sorted_by per_player_called per_player letters shown "
-    "blank written when before after at_end at from to wins loses called marked picture told sorted_by quiet lined"
+    "extends with seating facing by without along holds per_player_sorted_by per_player_called per_player letters "
+    "shown blank written when before after at_end at from to wins loses called marked picture told sorted_by quiet "
+    "lined"
 )
 _AFTER_A_VALUE = rf'(?:(?<={_LETTER})|(?<=[)\]}}"“”]))'
 _NOT_A_VALUE = rf"(?!{_GAP}*[=!<>|&+*/%.,)\]}}])"
 
 LINE_RULES: list[Rule] = [
+    (
+        f"^(drop{_GAP}+{_keywords('look called marked picture told sorted lined')})({_GAP}*)",
+        (Keyword.Declaration, Whitespace),
+    ),
     (f"^(look)({_GAP}+)({_keywords('board')})", (Keyword.Declaration, Whitespace, Keyword.Declaration)),
     (
         f"^(look)({_GAP}+)({_NAME})({_GAP}*)((?:{_NAME})?)",
