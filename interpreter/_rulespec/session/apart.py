@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-from _rulespec.model.rules import Rules, written
+from _rulespec.model.rules import Options, Rules, written
 
 NICENESS = 10
 
@@ -18,9 +18,11 @@ def give_way(process: int = 0) -> None:
             os.setpriority(os.PRIO_PROCESS, process, NICENESS)
 
 
-def run_apart(rules: Rules, name: str, words: Sequence[str], stop: Callable[[], bool], as_json: bool = False) -> str:
-    """Gives what the command printed with these options set, or nothing if it was stopped."""
-    flags = [f"--set={option}={written(value)}" for option, value in rules.chosen.items()]
+def run_apart(
+    rules: Rules, options: Options, name: str, words: Sequence[str], stop: Callable[[], bool], as_json: bool = False
+) -> str:
+    """Gives what the command printed with those options set, or nothing if it was stopped."""
+    flags = [f"--set={option}={written(value)}" for option, value in options.items()]
     flags += ["--json"] if as_json else []
     file = os.path.abspath(str(rules.spec.source.path))
     command = [sys.executable, "-P", "-m", "rulespec", name, *flags, "--", file, *words]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from _rulespec.model import Position, Step, manual
 from _rulespec.model.picks import Pick, Target, ways_to_pick
+from _rulespec.model.wording import called
 
 MOST_STEPS = 5000
 
@@ -123,6 +124,9 @@ class Picker:
             return f"Finish your {self.names[0].replace('_', ' ')}."
         if cells:
             are_pieces = all(self.position.filled >> cell & 1 for cell in cells)
+            kinds = list(self.position.rules.components.kinds)
+            if are_pieces and len(kinds) == 1 and min(cells) >= self.position.rules.topology.grid.size:
+                return f"Pick {'an' if kinds[0][0] in 'aeiou' else 'a'} {called(self.position.rules, kinds[0])}."
             return "Pick a piece." if are_pieces else "Pick where it goes." if self.picked else "Pick a cell."
         names = " or ".join(dict.fromkeys(pick.subject for pick in asking))
         return f"Choose: {names}" if names else "Choose." if options else ""

@@ -350,7 +350,7 @@ class Session:
         """Gives the game with the steps that were undone, or that today's rules do not allow."""
         if self._stranded:
             record = attrs.evolve(self._stranded.record, peeked=self.peeked)
-            return self._stranded._replace(record=record, pins=tuple(self.pins))
+            return self.saved(0)._replace(record=record, undone=self._stranded.undone)
         return self.saved(len(self.steps))._replace(undone=len(self.steps) - self.index)
 
     def change_rules(self, rules: Rules) -> None:

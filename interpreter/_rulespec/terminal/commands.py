@@ -262,7 +262,7 @@ def _run_apart(repl: Repl, doing: str, name: str, *words: str) -> None:
     from _rulespec.session.apart import run_apart
 
     rules = repl.session.rules
-    repl.work(doing, lambda stop: run_apart(rules, name, words, stop), repl.say)
+    repl.work(doing, lambda stop: run_apart(rules, rules.chosen, name, words, stop), repl.say)
 
 
 def _as_referee(session: Session) -> bool:

@@ -77,7 +77,7 @@ class Hall:
     def _room(self, table: str) -> Room:
         if table not in self._rooms:
             loaded = self._load(table)
-            self._rooms[table] = Room(loaded, loaded.session.whole())
+            self._rooms[table] = Room(loaded, loaded.fields(), loaded.session.whole())
         return self._rooms[table]
 
     def _is_hosts(self, key: str) -> bool:
@@ -116,14 +116,19 @@ class Hall:
             raise RefusedError(f"This link is open in {limits.PAGES_FOR_A_LINK} pages, which is the most.")
         keys = [seat.key for seat in room.table.seats]
         visitor.seat = keys.index(key) if key in keys else None
+        visitor.is_referee = visitor.is_host and room.table.is_counterexample
         # A full disk must not keep anybody from looking.
         with suppress(StoreError), self.changing(room):
             if not visitor.is_host:
                 room.table.welcome(visitor.seat)
             if edition is not room.edition:
                 self.workshop.take_up(room, edition)
-            room.visitors.append(visitor)
-            visitor.room, room.failure = room, ""
+        if room.table.session.seat_of(room.table.session.position.player) != saves.HUMAN:
+            # Whatever stopped the computer may have passed.
+            room.failure = ""
+        room.visitors.append(visitor)
+        visitor.room = room
+        self.tell(room)
         return visitor
 
     def part(self, visitor: Visitor) -> None:
@@ -135,32 +140,37 @@ class Hall:
     @contextmanager
     def changing(self, room: Room) -> Iterator[Table]:
         """Stores whatever the block has changed, even if it fails, and only then tells the pages."""
-        before = room.table.fields()
+        version, is_news = room.table.version, False
         try:
             yield room.table
+            is_news = True
         except PlayError as error:
-            room.failure = message_of(room.table.session.discreet(error))
+            room.failure, version, is_news = message_of(room.table.session.discreet(error)), room.table.version, True
+            raise
         finally:
             try:
-                if room.table.fields() != before:
-                    room.failure = room.failure if room.table.version == before["version"] else ""
-                    self._store(room)
+                is_news |= self._store(room)
+                room.failure = room.failure if room.table.version == version else ""
             except StoreError:
-                room.table = self._load(room.table.id)
+                room.table, is_news = self._load(room.table.id), False
                 raise
             finally:
-                self.tell(room)
+                if is_news:
+                    self.tell(room)
 
-    def _store(self, room: Room) -> None:
+    def _store(self, room: Room) -> bool:
+        """Stores a table, and tells whether it had changed."""
         table, saved = room.table, room.table.session.whole()
-        if room.stored and not saved.holds(room.stored) and not table.file:
-            _set_aside(room.stored, table.id)
+        if (fields := table.fields()) == room.stored:
+            return False
+        if room.game and not saved.holds(room.game) and not table.file:
+            _set_aside(room.game, table.id)
         is_finished = table.is_over and bool(saved.record.steps)
         name = f"{saves.prefix_of(table.session.rules)}{table.id}-{table.version}.json"
-        table.file = (table.file or name) if is_finished else ""
+        table.file = fields["file"] = (table.file or name) if is_finished else ""
         summary = _summary(table)
-        self.store.put(table.id, table.session.rules.spec.files, summary, table.fields())
-        room.stored = saved
+        self.store.put(table.id, table.session.rules.spec.files, summary, fields)
+        room.stored, room.game = fields, saved
         for key in self.summaries.pop(table.id, {"keys": ()})["keys"]:
             del self._links[key]
         self.summaries[table.id] = summary
@@ -170,6 +180,7 @@ class Hall:
             with suppress(OSError, RulespecError):
                 saves.folder(saves.PAST).mkdir(exist_ok=True)
                 saved.write(saves.folder(saves.PAST) / table.file)
+        return True
 
     def tell(self, room: Room) -> None:
         """Sends each page its view, and starts whatever is due."""
@@ -221,7 +232,7 @@ class Hall:
         if table.id not in self._rooms:
             return
         try:
-            with self.changing(room):
+            with suppress(PlayError), self.changing(room):
                 if room.table is table and table.version == version and not table.undo:
                     if failure:
                         room.failure = message_of(session.discreet(failure))

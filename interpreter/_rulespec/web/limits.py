@@ -4,7 +4,7 @@ MESSAGE_BYTES = 8192
 MESSAGES_A_SECOND = 50
 MESSAGES_AT_ONCE = 200
 SECONDS_TO_JOIN = 5
-PAGES = 2000
+PAGES = 900
 PAGES_FOR_A_LINK = 50
 # A page that has left this many messages unread is dropped. It catches up when it joins again.
 UNREAD_MESSAGES = 100

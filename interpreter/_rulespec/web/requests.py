@@ -195,7 +195,7 @@ def _reseat(hall: Hall, visitor: Visitor, seat: int, kind: str) -> None:
 def _referee(hall: Hall, visitor: Visitor, sees_all: bool) -> None:
     with hall.changing(_room(visitor)) as table:
         visitor.is_referee = sees_all
-        if sees_all and table.session.rules.program.has_secrets and not (table.is_over or table.caption):
+        if sees_all and table.session.rules.program.has_secrets and not (table.is_over or table.is_counterexample):
             table.session.peek()
 
 
@@ -213,11 +213,7 @@ def _again(hall: Hall, visitor: Visitor, version: int) -> None:
 def _save(hall: Hall, visitor: Visitor) -> None:
     """Sends the saved game. It holds the seed, so before the end that is a peek."""
     with hall.changing(_room(visitor)) as table:
-        if (
-            table.is_shared
-            and not table.is_over
-            and secrecy.has_secrets(table.session.position, range(len(table.players)))
-        ):
+        if table.session.has_secrets and not (table.is_over or table.is_counterexample):
             table.session.peek()
     visitor.send("file", name=f"{saves.file_stem(table.session.rules)}.json", text=table.session.saved().text())
 
@@ -252,7 +248,7 @@ async def _lobby(hall: Hall, visitor: Visitor) -> None:
 @request(HOST)
 async def _describe(hall: Hall, visitor: Visitor, game: str, options: dict[str, Any]) -> None:
     """Sends the form for a new table. A saved game needs none, and is opened at once."""
-    if game.lower().endswith(".json"):
+    if game.lower().endswith(".json") and "\0" not in game:
         table = await asyncio.to_thread(lobby.resumed_table, Path(os.path.expanduser(game)))
         hall.add(table)
         visitor.send("go", table=table.id, replays=table.is_over)
@@ -275,9 +271,10 @@ async def _remove(hall: Hall, visitor: Visitor, table: str) -> None:
 
 
 def notice_of(error: RulespecError, visitor: Visitor) -> Json:
-    """Words an error for a page. One in the rules may name files and secrets, so only the host reads it."""
+    """Words an error for a page. One in the rules may name files and secrets, so at a table it is kept for the host."""
     if isinstance(error, RulesError):
-        told = visitor.table.session.discreet(error) if visitor.room else error
-        return {"text": "The rules have a mistake.", "detail": str(told) if visitor.is_host else ""}
+        if visitor.room:
+            return {"text": "The rules went wrong, so that has not happened.", "detail": ""}
+        return {"text": "That cannot be opened.", "detail": str(error)}
     text = str(error)
     return {"text": f"{text[:1].upper()}{text[1:]}{'' if text.endswith('.') else '.'}", "detail": ""}

@@ -18,13 +18,14 @@ Json = dict[str, Any]
 
 @attrs.define(eq=False)
 class Room:
-    """A table that has been opened. `stored` is its game as the store has it.
+    """A table that has been opened. `stored` and `game` are its fields and its game as the store has them.
 
     For the host, `failure` is an error in the rules that stops the game, and `news` tells of the last edit.
     """
 
     table: Table
-    stored: SavedGame | None = None
+    stored: Json = attrs.Factory(dict)
+    game: SavedGame | None = None
     visitors: list["Visitor"] = attrs.Factory(list)
     edition: Edition | None = None
     failure: str = ""

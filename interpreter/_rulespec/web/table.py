@@ -59,6 +59,7 @@ class Table:
     undo: list[str] = attrs.Factory(list)
     has_had_guests: bool = False
     caption: str = ""
+    is_counterexample: bool = False
     opened_as: str = ""
     file: str = ""
 
@@ -222,7 +223,7 @@ class Table:
         seats = [HUMAN if player in old.resigned else str(old.seat_of(player)) for player in self.players]
         seats = (seats + ["ai"] * len(rules.players))[: len(rules.players)]
         self.session = Session(rules, seats, new_seed(), old.start_text, is_start_secret=True, autosaves=False)
-        self.caption = ""
+        self.caption, self.is_counterexample = "", False
         self._changed()
 
     def change_rules(self, rules: Rules) -> None:
@@ -237,6 +238,7 @@ class Table:
                 stays = "This table is shared, so it stays on its old rules until the next game."
                 raise RefusedError(f"{stays} {problem}")
         session.change_rules(rules)
+        self.caption = ""
         self._changed()
 
 

@@ -37,32 +37,32 @@ class Workshop:
         self._runs: dict[Path | None, TestRun] = {}
         self._one_at_a_time = asyncio.Lock()
 
-    def take_up(self, room: Room, edition: Edition) -> bool:
-        """Brings a table up to its rule file's last save, as far as it can. Tells whether the game has changed."""
+    def take_up(self, room: Room, edition: Edition) -> None:
+        """Brings a table up to its rule file's last save, as far as it can."""
         table, is_edit = room.table, room.edition is not None
         room.edition, room.is_behind = edition, False
         if edition.error or edition.rules == table.session.rules:
             room.news = "The rules are as they were." if is_edit and not edition.error else ""
-            return False
+            return
         try:
             table.change_rules(edition.rules)
         except RulespecError as error:
             told = str(error) if isinstance(error, RefusedError) else message_of(table.session.discreet(error))
             room.news, room.is_behind = told, True
-            return False
+            return
         notes, table.session.notes = table.session.notes, []
         room.news = "\n".join(notes) or f"Reloaded the rules, and replayed {counted(table.session.index, 'step')}."
         room.is_behind = bool(notes)
-        return True
 
     def run_of(self, room: Room) -> TestRun | None:
         run = self._runs.get(room.table.session.rules.spec.source.path)
-        return run if run and room.edition and run.rules == room.edition.rules else None
+        is_current = run and room.edition and run.rules.program.fingerprint == room.edition.rules.program.fingerprint
+        return run if is_current else None
 
     def is_test_due(self, room: Room) -> bool:
         """The library's games are known to pass until they are edited."""
         edition, is_watched = room.edition, any(visitor.is_host for visitor in room.visitors)
-        if not (edition and is_watched) or edition.error or self.run_of(room) or room.table.caption:
+        if not (edition and is_watched) or edition.error or self.run_of(room):
             return False
         return bool(room.news or outside_file(edition.rules))
 
@@ -74,7 +74,7 @@ class Workshop:
 
     async def finish(self, run: TestRun) -> None:
         async with self._one_at_a_time:
-            printed = await asyncio.to_thread(run_apart, run.rules, "test", (), run.stopped.is_set, as_json=True)
+            printed = await asyncio.to_thread(run_apart, run.rules, {}, "test", (), run.stopped.is_set, as_json=True)
         try:
             run.report = json.loads(printed)
         except ValueError:
@@ -114,7 +114,8 @@ class Workshop:
         values = (f"{name}: {value}" for name, value in failure["values"].items())
         summary = f"A counterexample of {counted(len(steps), 'step')}: {failure['message']} (line {failure['line']})"
         table.caption = "\n".join([summary, *values, *session.notes])
-        table.opened_as, session.notes = f"counterexample {rules.spec.source.path}", []
+        table.opened_as, table.is_counterexample = f"counterexample {rules.spec.source.path}", True
+        session.notes.clear()
         return table
 
 

@@ -19,7 +19,12 @@ export function drawBanners(layout, view, send) {
   const workshop = view.host?.workshop;
   const [first] = workshop?.failures ?? [];
   return [
-    view.caption && banner("", el("p", { class: "lines" }, ...prose(view.caption))),
+    view.caption &&
+      banner(
+        "",
+        el("p", { class: "lines" }, ...prose(view.caption)),
+        view.host?.isReferee && button("Go back", () => history.back()),
+      ),
     workshop?.error &&
       banner(
         "wrong",
@@ -29,7 +34,7 @@ export function drawBanners(layout, view, send) {
     view.isStopped &&
       banner(
         "wrong",
-        el("p", {}, `The game cannot go on from here.${workshop ? "" : " The host has been told why."}`),
+        el("p", {}, `The rules have gone wrong here.${workshop ? "" : " The host has been told why."}`),
         workshop && el("pre", {}, workshop.failure),
       ),
     workshop?.isBehind && banner("", el("p", { class: "lines" }, ...prose(workshop.news))),

@@ -3,7 +3,7 @@
 /** @import { Figure, Layout, Scene, Zone } from "./messages.d.ts" */
 import { Board } from "./board.js";
 import { button, changeDetector, el, fill, set } from "./dom.js";
-import { colours, drawDie, drawFigure } from "./figure.js";
+import { drawDie, drawFigure } from "./figure.js";
 
 // A shared zone that can hold more than this is a pile, of which only the top is in sight.
 const LONGEST_ROW = 12;
@@ -20,13 +20,14 @@ export class Felt {
   #drawn = new WeakMap();
   /** @type {Map<number, HTMLElement>} */
   spots = new Map();
-  onSpread = () => {};
 
   /**
    * @param {Layout} layout
    * @param {boolean} isTurned
+   * @param {() => void} redraw is called when a pile has been spread out, or gathered up
    */
-  constructor(layout, isTurned) {
+  constructor(layout, isTurned, redraw = () => {}) {
+    this.redraw = redraw;
     this.layout = layout;
     this.isTurned = isTurned;
     this.board = layout.cells.length ? new Board(layout, isTurned) : null;
@@ -48,7 +49,8 @@ export class Felt {
     const dice = scene.dice.map((number) =>
       el("span", { class: "rolled", role: "img", "aria-label": `a die showing ${number}` }, drawDie(number)),
     );
-    const panel = (scene.panels[""] ?? []).map((line) => el("p", {}, line));
+    // A board needs all the room, and has the table's panel beside the seats.
+    const panel = (this.board ? [] : (scene.panels[""] ?? [])).map((line) => el("p", {}, line));
     fill(this.#far, ...zones(({ holder }) => holder !== null && holder !== viewer));
     fill(
       this.#middle,
@@ -69,7 +71,7 @@ export class Felt {
     const figure = figureAt(scene, cell);
     this.spots.set(cell, spot);
     set(spot, { "aria-label": `${spot.dataset.name}, ${figure?.name ?? "empty"}`, "data-mark": scene.marks[cell] });
-    spot.title = spot.ariaLabel ?? "";
+    spot.title = spot.getAttribute("aria-label") ?? "";
     if (this.#drawn.get(spot) !== JSON.stringify(figure))
       fill(spot, figure && drawFigure(figure, this.layout, isInZone));
     this.#drawn.set(spot, JSON.stringify(figure));
@@ -104,7 +106,7 @@ export class Felt {
     const label = owner ? owner + zone.label.toLowerCase() : zone.label;
     const toggle = () => {
       if (!this.#spread.delete(zone.name)) this.#spread.add(zone.name);
-      this.onSpread();
+      this.redraw();
     };
     const canSpread = canPile && !isUnknown && figures.length > 1;
     const count = canSpread
@@ -119,7 +121,7 @@ export class Felt {
     const look = isPile && shown.length === 1 ? (figures.length > 1 ? "pile" : "") : isFanned ? "fan" : "";
     return el(
       "section",
-      { class: "zone", "aria-label": label, "data-zone": zone.name, ...colours(this.layout, zone.holder) },
+      { class: "zone", "aria-label": label, "data-zone": zone.name },
       el(
         "div",
         { class: `slots ${look}`, "--count": spots.length },

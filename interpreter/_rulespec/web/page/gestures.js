@@ -70,7 +70,9 @@ export function listenForArrows(area) {
       const [ahead, aside] = [across * east + down * south, Math.abs(across * south + down * east)];
       // On a board of hexagons two cells are as near, and the one in the same column should win.
       const lean = (across * south + down * east) / 100;
-      return ahead > 2 && other.checkVisibility() ? [{ other, cost: ahead + (east ? 20 : 2) * aside + lean }] : [];
+      return ahead > 2 && other.getClientRects().length
+        ? [{ other, cost: ahead + (east ? 20 : 2) * aside + lean }]
+        : [];
     });
     const nearest = ranked.sort((a, b) => a.cost - b.cost)[0]?.other;
     if (nearest instanceof HTMLElement) nearest.focus();

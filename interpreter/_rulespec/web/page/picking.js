@@ -12,6 +12,9 @@ export class Picking {
   picked = [];
   /** @type {Target[]} */
   hinted = [];
+  /** Whether a step has gone to the server, which has not answered yet. */
+  isSent = false;
+  wasDragged = false;
 
   /** @param {Offer | null} root */
   constructor(root) {

@@ -1,12 +1,139 @@
-// The lines under the felt: whose turn it is and what to pick; or the controls of an ending or a replay.
+// The lines under the felt: whose turn it is and what to pick, the menu, and the buttons.
 
-/** @import { Layout, Send, Stage, Target, View } from "./messages.d.ts" */
+/** @import { Layout, Notice, Send, View } from "./messages.d.ts" */
+/** @import { Hand } from "./hand.js" */
 /** @import { Picking } from "./picking.js" */
-import { button, el, prose, set } from "./dom.js";
+/** @import { Playback, Shown } from "./playback.js" */
+import { button, changeDetector, confirm, el, fill, prose, set } from "./dom.js";
+import { ReplayControls } from "./replay.js";
 import { chip, nameOf } from "./seats.js";
 
+export class Prompt {
+  #status = el("p", { class: "status", role: "status" });
+  #statusChanges = changeDetector();
+  #notice = el("div", { class: "notice", role: "status" });
+  #tools = el("div", { class: "buttons tools" });
+  menu = el("div", { class: "menu" });
+
+  /**
+   * @param {Playback} playback
+   * @param {Hand} hand
+   * @param {Send} send
+   */
+  constructor(playback, hand, send) {
+    this.playback = playback;
+    this.hand = hand;
+    this.send = send;
+    this.replay = new ReplayControls(send);
+    this.element = el(
+      "div",
+      { class: "prompt" },
+      this.#status,
+      this.menu,
+      this.replay.element,
+      this.#tools,
+      this.#notice,
+    );
+  }
+
+  tell(/** @type {Partial<Notice>} */ { text, detail } = {}) {
+    const summary = el("summary", {}, "In the rule file");
+    const more = detail && el("details", { open: !this.playback.now }, summary, el("pre", {}, detail));
+    fill(this.#notice, text ? el("p", { class: "lines" }, ...prose(text)) : null, more || null);
+    if (text) this.#notice.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * @param {Shown} now
+   * @param {Picking} picking
+   * @param {{move: number, mark: number}[]} marks how the moves are marked whose targets are in sight
+   */
+  draw({ setting: { layout }, view }, picking, marks) {
+    const { stage } = this.playback;
+    const legend = marks.map(({ move, mark }) => el("span", { class: "legend", "data-move": mark }, view.moves[move]));
+    const unlisted = view.leftOut ? ` ${view.leftOut} more steps can only be typed, under More.` : "";
+    const question = prose(` ${picking.offer?.question ?? ""}${unlisted} `);
+    const status = stage
+      ? stage.lines.map((line) => el("span", { class: "stage" }, `${line} `))
+      : [...headline(layout, view), ...question, ...(legend.length > 1 ? legend : [])];
+    // A screen reader says it all again whenever it is drawn.
+    if (this.#statusChanges(status.map((part) => (part instanceof Element ? part.textContent : part))))
+      fill(this.#status, ...status);
+    fill(
+      this.menu,
+      ...(stage ? this.#stageButtons(view) : view.handOver ? [this.#handOver(layout, view)] : this.#choices(picking)),
+    );
+    set(this.menu, { "data-is-wordy": picking.choices.some(({ about }) => about) });
+    fill(this.#tools, ...(stage ? [] : this.#buttons(view, picking)));
+  }
+
+  #choices(/** @type {Picking} */ picking) {
+    return picking.choices.flatMap(({ target, label, about }) => {
+      if (typeof target === "number") return [];
+      const marks = {
+        "data-key": `choice ${target}`,
+        "data-pick": "word",
+        "data-hinted": picking.hinted.includes(target),
+      };
+      const choice = el(
+        "button",
+        { type: "button", class: "choice", ...marks },
+        el("b", {}, label),
+        " ",
+        about ? el("small", {}, ...prose(about)) : null,
+      );
+      choice.addEventListener("click", () => this.hand.tap(target));
+      return [choice];
+    });
+  }
+
+  #handOver(/** @type {Layout} */ layout, /** @type {View} */ view) {
+    const label = `I am ${nameOf(layout, view, view.handOver || null)}: show my side`;
+    return button(label, () => this.send("take_screen", { player: view.handOver }), {
+      class: "primary choice",
+      "data-pick": "word",
+    });
+  }
+
+  #stageButtons(/** @type {View} */ { stages }) {
+    const at = this.playback.stageNumber ?? 0;
+    return [
+      button("Back", () => this.playback.goToStage(at - 1), { disabled: !at }),
+      button("Next", () => this.playback.goToStage(at + 1), { class: "primary" }),
+      button("Skip to the end", () => this.playback.goToStage(stages.length)),
+      el("small", {}, `${at + 1} of ${stages.length}`),
+    ];
+  }
+
+  #buttons(/** @type {View} */ view, /** @type {Picking} */ picking) {
+    const { version, outcome, isLive } = view;
+    const plays = view.you.length > 0 && isLive;
+    const player = view.you.find((name) => name === view.asked) ?? view.you[0];
+    const resign = () => confirm("Resign this game?", "Yes, resign", () => this.send("resign", { player }));
+    const hint = () => {
+      this.tell({ text: "Thinking…" });
+      this.send("hint");
+    };
+    return [
+      outcome &&
+        view.host &&
+        isLive &&
+        button("Play again", () => this.send("again", { version }), { class: "primary" }),
+      plays && !outcome && button("Hint", hint, { disabled: !view.offer }),
+      plays && button("Undo", () => this.send("undo", { version }), { disabled: !view.canUndo || Boolean(view.undo) }),
+      isLive && button("Replay", () => this.send("look", { step: 0 }), { disabled: !view.steps }),
+      view.stages.length > 0 && button("Show the stages", () => this.playback.goToStage(0, true)),
+      plays &&
+        !outcome &&
+        (picking.picked.length ? button("Cancel", () => this.hand.goBack(true)) : button("Resign", resign)),
+      !view.you.length && el("small", {}, "You are watching."),
+      view.peeked && el("small", {}, "A player has peeked."),
+    ];
+  }
+}
+
 /** Says who is to play, or how the game has ended. */
-export function headline(/** @type {Layout} */ layout, /** @type {View} */ view) {
+function headline(/** @type {Layout} */ layout, /** @type {View} */ view) {
   const seat = view.seats[layout.players.findIndex(({ name }) => name === view.asked)];
   const name = nameOf(layout, view, view.asked);
   if (view.outcome) return [el("b", { class: "outcome" }, view.outcome.text), " ", view.outcome.reason];
@@ -15,88 +142,4 @@ export function headline(/** @type {Layout} */ layout, /** @type {View} */ view)
   const isYours = view.isLive && view.you.length === 1 && view.you[0] === view.asked;
   const text = isYours ? "Your turn." : isThinking ? `${name} is thinking…` : `${name} to play.`;
   return [chip(layout, view.asked), el("b", {}, text)];
-}
-
-/**
- * Gives the menu of the choices that are not cells.
- * @param {Picking} picking
- * @param {(target: Target) => void} pick
- */
-export function drawMenu(picking, pick) {
-  return picking.choices.flatMap(({ target, label, about }) => {
-    if (typeof target === "number") return [];
-    const attributes = {
-      type: "button",
-      class: "choice",
-      "data-key": `choice ${target}`,
-      "data-pick": "word",
-      "data-hinted": picking.hinted.includes(target),
-    };
-    const choice = el("button", attributes, el("b", {}, label), " ", about && el("small", {}, ...prose(about)));
-    choice.addEventListener("click", () => pick(target));
-    return [choice];
-  });
-}
-
-/**
- * @param {Stage[]} stages
- * @param {number} at
- * @param {(to: number) => void} go
- */
-export function stageControls(stages, at, go) {
-  return [
-    button("Back", () => go(at - 1), { disabled: !at }),
-    button("Next", () => go(at + 1), { class: "primary" }),
-    button("Skip to the end", () => go(stages.length)),
-    el("small", {}, `${at + 1} of ${stages.length}`),
-  ];
-}
-
-export class ReplayControls {
-  #slider = el("input", { type: "range", min: 0, "aria-label": "Step" });
-  #where = el("small");
-  #shown = 0;
-  #isWaiting = false;
-
-  /** @param {Send} send */
-  constructor(send) {
-    // One request at a time, so that a quick slide neither floods the server nor lags behind.
-    this.ask = () => {
-      if (!this.#isWaiting) send("look", { step: this.#slider.valueAsNumber });
-      this.#isWaiting = true;
-      this.#shown = this.#slider.valueAsNumber;
-    };
-    const by = (/** @type {number} */ steps) => () => {
-      this.#slider.valueAsNumber += steps;
-      this.ask();
-    };
-    this.#slider.addEventListener("input", this.ask);
-    this.element = el(
-      "div",
-      { class: "replay", hidden: true },
-      el(
-        "p",
-        { class: "line" },
-        button("‹", by(-1), { "aria-label": "Previous step" }),
-        this.#slider,
-        button("›", by(1), { "aria-label": "Next step" }),
-      ),
-      el(
-        "p",
-        { class: "line" },
-        this.#where,
-        button("Back to the game", () => send("look", { step: -1 })),
-      ),
-    );
-  }
-
-  update(/** @type {View} */ view) {
-    const isBehind = this.#isWaiting && !view.isLive && Math.min(this.#shown, view.steps) !== view.index;
-    this.#isWaiting = false;
-    set(this.#slider, { max: view.steps });
-    this.#where.textContent = `Step ${view.index} of ${view.steps}`;
-    this.element.hidden = view.isLive;
-    if (isBehind) this.ask();
-    else this.#slider.valueAsNumber = view.index;
-  }
 }

@@ -36,7 +36,9 @@ export function nameOf(/** @type {Layout} */ layout, /** @type {View} */ view, /
  * @param {Scene | null} stage a moment of an ending, in which the scores are still to come
  */
 export function drawSeats(layout, view, stage) {
-  return layout.players.map(({ name, label }, index) => {
+  const panel = (/** @type {string} */ name) =>
+    ((stage ?? view.scene).panels[name] ?? []).map((line) => el("p", { class: "panel" }, line));
+  const seats = layout.players.map(({ name, label }, index) => {
     const seat = view.seats[index];
     const isPerson = seat.kind === "here" || seat.kind === "friend";
     const role = view.you.length === 1 && view.you[0] === name ? "you" : isPerson ? "" : "computer";
@@ -55,7 +57,8 @@ export function drawSeats(layout, view, stage) {
         el("small", {}, remarks),
         el("span", { class: "score", title }, score),
       ),
-      ...((stage ?? view.scene).panels[name] ?? []).map((line) => el("p", { class: "panel" }, line)),
+      ...panel(name),
     );
   });
+  return [...seats, layout.cells.length > 0 && panel("").length > 0 && el("li", { class: "shared" }, ...panel(""))];
 }

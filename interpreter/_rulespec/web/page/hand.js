@@ -1,0 +1,93 @@
+// What a tap, a drag or a hint does to the step that is being picked.
+
+/** @import { Choice, Notice, Send, Target } from "./messages.d.ts" */
+/** @import { Playback } from "./playback.js" */
+
+// A second tap on the same thing within so many milliseconds is part of the first.
+const DOUBLE_TAP = 350;
+
+export class Hand {
+  /** Whether the last pick came from the keyboard. */
+  usesKeys = false;
+  /** @type {{target?: Target, time: number}} */
+  #lastPlay = { time: 0 };
+
+  /**
+   * @param {Playback} playback
+   * @param {Send} send
+   * @param {{tell(notice?: Partial<Notice>): void, refresh(): void}} page
+   */
+  constructor(playback, send, page) {
+    this.playback = playback;
+    this.send = send;
+    this.page = page;
+  }
+
+  #spot(/** @type {Target} */ target) {
+    return typeof target === "number" ? this.playback.now?.felt.spots.get(target) : undefined;
+  }
+
+  #nameOf(/** @type {Target} */ target) {
+    return this.#spot(target)?.dataset.name ?? String(target);
+  }
+
+  play(/** @type {string} */ step) {
+    this.playback.picking.isSent = true;
+    this.send("play", { version: this.playback.now?.view.version, step });
+    this.page.refresh();
+  }
+
+  tap(/** @type {Target} */ target) {
+    const { picking, stageNumber } = this.playback;
+    const isRepeat = target === this.#lastPlay.target && performance.now() - this.#lastPlay.time < DOUBLE_TAP;
+    if (picking.isSent || (isRepeat && !this.usesKeys)) return;
+    if (stageNumber !== null) return this.playback.goToStage(stageNumber + 1);
+    const typed = [...picking.picked.map((pick) => pick.target), target].map((each) => this.#nameOf(each));
+    const play = (/** @type {string} */ step) => {
+      this.#lastPlay = { target, time: performance.now() };
+      this.play(step);
+    };
+    this.page.tell();
+    if (picking.pick(target, play)) this.page.refresh();
+    else if (picking.root) this.send("why", { step: typed.join(" ") });
+    else this.page.tell({ text: `${this.#spot(target)?.title}.` });
+  }
+
+  lift(/** @type {number} */ cell) {
+    const { picked, root } = this.playback.picking;
+    const isPicked = picked.some(({ target }) => target === cell);
+    if (!isPicked && root?.picks.some(({ target, next }) => target === cell && next)) this.tap(cell);
+  }
+
+  drop(/** @type {number} */ from, /** @type {number | null} */ to) {
+    const { picking } = this.playback;
+    const isWholeStep = !picking.picked.length && picking.choices.some(({ target, step }) => target === from && step);
+    const target = isWholeStep ? from : to;
+    if (target !== null) this.tap(target);
+    picking.wasDragged = picking.isSent;
+  }
+
+  /** Takes back the last pick, or them all; or skips the stages. */
+  goBack(all = false) {
+    if (this.playback.stage) this.playback.goToStage(Infinity);
+    else this.playback.picking.picked.splice(all ? 0 : -1);
+    this.page.tell();
+    this.page.refresh();
+  }
+
+  showHint(/** @type {[step: string, prospect: string][]} */ steps) {
+    const { picking } = this.playback;
+    const word = (/** @type {Choice} */ { target, label }) => {
+      const spot = this.#spot(target);
+      return label ?? (spot?.closest(".zone") ? spot.title.slice(spot.title.indexOf(" ") + 1) : this.#nameOf(target));
+    };
+    const lines = steps.map(
+      ([step, prospect], rank) =>
+        `${rank ? "Or" : "Try"} ${picking.routeTo(step)?.map(word).join(" → ") ?? step}: ${prospect}.`,
+    );
+    picking.picked = [];
+    picking.hinted = picking.routeTo(steps[0][0])?.map(({ target }) => target) ?? [];
+    this.page.refresh();
+    this.page.tell({ text: lines.join("\n") });
+  }
+}
