@@ -78,7 +78,7 @@ class Client:
 
     def __init__(self, link, **options):
         self.link, self.heard, self.view = link, [], None
-        self.socket = connect(socket_of(link), proxy=None, max_size=None, **options).__enter__()
+        self.socket = connect(socket_of(link), proxy=None, max_size=None, max_queue=None, **options).__enter__()
         self.socket.send(greeting_of(link))
         if self.hear()["type"] == "joined" and ("key=" in link or "table=" in link):
             self.hear("view")

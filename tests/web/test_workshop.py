@@ -1,0 +1,60 @@
+"""Saving the rule file while a table plays by it."""
+
+import pytest
+
+from tests.web.serving import Client, steps_in
+
+HEADER = 'game "Mine" extends "tic_tac_toe"\n'
+NO_CENTRE = HEADER + "replace move drop:\n    choose c in empty - {b2}\n    place my mark at c\n"
+
+
+@pytest.fixture
+def file(server, request):
+    path = server.folder / f"{request.node.name[-20:]}.game"
+    path.write_text(HEADER)
+    return path
+
+
+def workshop(view):
+    return view["host"]["workshop"]
+
+
+def test_an_edit_replays_the_game_and_a_mistake_is_shown_with_its_line(server, file):
+    with Client(server.new_table(str(file), ["here", "here"])) as host:
+        host.play("a1")
+        file.write_text(HEADER + "\nboard 3 bye 3\n")
+        assert f"{file.name}:3" in workshop(host.until(lambda view: workshop(view)["error"]))["error"]
+        assert "b2" in steps_in(host.view["offer"])
+        file.write_text(NO_CENTRE)
+        view = host.until(lambda view: "replayed 1 step" in workshop(view)["news"])
+        assert not workshop(view)["error"] and "b2" not in steps_in(view["offer"])
+
+
+def test_steps_that_an_edit_cuts_off_come_back_with_the_next(server, file):
+    with Client(server.new_table(str(file), ["here", "here"])) as host:
+        host.play("a1"), host.play("b2")
+        file.write_text(NO_CENTRE)
+        assert "Step 2, `b2`, cannot be played" in workshop(host.until(lambda view: view["steps"] == 1))["news"]
+        file.write_text(HEADER)
+        host.until(lambda view: view["steps"] == 2)
+
+
+def test_a_shared_game_stays_on_its_old_rules_even_after_a_restart(serve, tmp_path):
+    (file := tmp_path / "mine.game").write_text(HEADER)
+    with serve("mine.game", "--players", "human") as server:
+        with Client(server.url) as host, host.guest(1) as friend:
+            host.play("b2")
+            file.write_text(NO_CENTRE)
+            assert "stays on its old rules" in workshop(host.until(lambda view: workshop(view)["isBehind"]))["news"]
+            assert friend.play("a1")["steps"] == 2
+        server.kill(), server.start()
+        with Client(server.url) as host:
+            assert host.view["steps"] == 2 and workshop(host.view)["isBehind"]
+            assert "b2" not in steps_in(host.ask("again", version=host.view["version"])["offer"])
+
+
+def test_a_shared_game_takes_an_edit_that_allows_its_steps(server, file):
+    with Client(server.new_table(str(file))) as host, host.guest(1) as friend:
+        host.play("a1")
+        file.write_text(NO_CENTRE)
+        assert friend.until(lambda view: view["offer"] and "b2" not in steps_in(view["offer"]))["steps"] == 1
