@@ -252,12 +252,13 @@ def declarations(library, name, found):
         if other := re.match(r'(?:(?:added )?game ".*" extends|include) "(.*)"', part):
             declarations(library, other[1], found)
         elif head := re.match(
-            r"(?:(replace|extend|drop) )?(?:(?:added|forced|fallback|planned|neutral|clock) )*(\w+) (\w+)", part
+            r"(?:(replace|extend|drop) )?(?:(?:added|forced|fallback|planned|neutral|clock|quiet) )*(\w+) (\w+)", part
         ):
             change, keyword, declared = head.groups()
             key = keyword, "" if keyword == "players" else declared
             if change == "drop":
-                del found[key]
+                # What is dropped may be a look, which is not kept here.
+                found.pop(key, None)
             elif change != "extend":
                 found[key] = part[head.start(3) :]
             elif keyword == "enum":
@@ -281,7 +282,7 @@ def variant(library, name):
         elif keyword == "invariant":
             lines.append(f"drop invariant {declared}")
         elif keyword == "enum":
-            used += re.findall(r"\w+", re.sub(r'(?:as|or) ".*?"|#.*', "", text))
+            used += re.findall(r"\w+", re.sub(r'(?:as|or|called) ".*?"|#.*', "", text))
         elif keyword == "piece":
             used += [declared, *(f"last({declared}).{each}" for each in re.findall(r"(\w+) =", head[1] or ""))]
         elif keyword == "links":
