@@ -38,7 +38,7 @@ def photograph(terminal, path):
                 draw.rectangle((x, top, x + CELL_WIDTH - 1, top + CELL_HEIGHT // 2 - 1), ink)
             else:
                 draw.text((x, y), cell.data, ink, FONTS[cell.bold])
-    image.quantize(128).save(path, optimize=True)
+    image.quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
 
 
 def midgame(name, opening, steps, seed, folder):
@@ -68,7 +68,7 @@ def expansao(folder):
 
 def pocket_cats(folder):
     _, path = midgame("pocket_cats", ["royal_claws", "crooks"], 36, 8, folder)
-    with PseudoTerminal("play", "--resume", path, XDG_STATE_HOME=folder) as terminal:
+    with PseudoTerminal("play", "--resume", path, columns=104, XDG_STATE_HOME=folder) as terminal:
         terminal.wait_for("first>")
         terminal.settle()
         photograph(terminal, HERE / "pocket_cats.png")

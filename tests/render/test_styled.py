@@ -53,7 +53,7 @@ def test_the_far_corner_of_the_largest_board_can_be_played():
     with playing(session_of(drops("board 26 by 26"))) as board:
         board.press(BACK_TAB + ENTER)
         assert board.state.steps == ("z1",)
-        assert "[x]" in board.text and "x y z" in board.text
+        assert "[●]" in board.text and "x y z" in board.text
 
 
 @pytest.mark.parametrize("width", range(2, 12))

@@ -23,7 +23,7 @@ def test_the_line_repl_keeps_its_lists_short(run):
     Path("bid.game").write_text(Path("bid.game").read_text().replace("move fold\n", ""))
     assert len(run("play bid.game")) < 400
     printed = run("play bid.game", "moves", "moves 199", "why 0", "1999")
-    assert "and 1,324 more\nbid: 199 1990 1991" in printed and "`n` cannot be 0" in printed and "v 1999" in printed
+    assert "and 1,324 more\nbid: 199 1990 1991" in printed and "`n` cannot be 0" in printed and "V: 1999" in printed
 
 
 def test_the_screen_offers_some_steps_of_every_move_and_takes_any():

@@ -14,14 +14,14 @@ def test_a_killed_game_is_offered_again_with_no_step_lost():
         terminal.click("a7")
         terminal.click("c5")
         terminal.send("b2\rf2\r")
-        terminal.wait_for("3 red f2")
+        terminal.wait_for("3 Red ")
         terminal.process.send_signal(signal.SIGKILL)
     with PseudoTerminal("play", "expansao") as terminal:
         terminal.wait_for("red>")
         terminal.wait_for("unfinished game (expansao, 3 steps")
         terminal.send("resume\r")
         terminal.wait_for("blue>")
-        assert re.findall(r"\d (?:red|blue) (\w+)$", terminal.text, re.M)[-3:] == ["a7c5", "b2", "f2"]
+        assert re.findall(r"\d (?:Red|Blue) .*? (\w+)\.?$", terminal.text, re.M)[-3:] == ["a7c5", "b2", "f2"]
         terminal.resize(40, 12)
         terminal.send("\x03")
         assert terminal.wait_for_exit() == 130

@@ -41,9 +41,9 @@ def test_a_selected_stone_lights_its_clones_and_jumps_differently(colour):
 def test_tab_walks_the_49_cells_and_comes_round():
     with playing(session_of("expansao")) as board:
         board.press(TAB)
-        assert board.at("a7", 2) == "[ x ]"
+        assert board.at("a7", 2) == "[ ● ]"
         board.press(TAB * 48)
-        assert board.at("g1", 2) == "[ x ]"
+        assert board.at("g1", 2) == "[ ● ]"
         board.press(TAB + BACK_TAB + UP + LEFT + LEFT + DOWN + RIGHT)
         assert board.at("f1", 2) == "[ · ]"
 
@@ -53,11 +53,11 @@ def test_a_step_is_previewed_and_then_marked():
         board.click("a7")
         board.hover("c5")
         assert "a7c5: d4 c5 → red stone; a7 → empty; red +1; blue -1" in board.text
-        assert board.at("d4", 2) == "  x !"
+        assert board.at("d4", 2) == "  ● !"
         assert board.state.steps == ()
         board.click("c5")
         board.hover("g7")
-        assert [board.at(cell, 2) for cell in ("a7", "c5", "d4")] == ["( · )", "( x )", "  x *"]
+        assert [board.at(cell, 2) for cell in ("a7", "c5", "d4")] == ["( · )", "( ● )", "  ● *"]
 
 
 def test_a_clone_picked_by_its_destination_alone_asks_again():
@@ -108,11 +108,11 @@ def test_private_cards_wait_behind_a_hand_over():
         def shown():
             return {card for card in ann + bob if f" {card} " in board.text.partition("Pick")[0][:-1].replace("│", " ")}
 
-        assert "Hand the keyboard to ann" in board.text and not shown()
+        assert "Hand the keyboard to Ann" in board.text and not shown()
         board.press(ENTER)
         assert shown() == set(ann)
         board.enter(str(board.state.moves()[0]))
-        assert "Hand the keyboard to bob" in board.text and "┌" not in board.text
+        assert "Hand the keyboard to Bob" in board.text and "┌" not in board.text
         board.press(SPACE)
         assert shown() >= set(bob) and len(shown() & set(ann)) == 1
 
@@ -120,7 +120,7 @@ def test_private_cards_wait_behind_a_hand_over():
 def test_tiles_that_nobody_has_seen_need_no_hand_over():
     with playing(session_of("pocket_cats", mode="beginner")) as board:
         board.enter("a1 a2")
-        assert "second to move" in board.text
+        assert "Second to move" in board.text
 
 
 def test_the_screen_answers_while_the_computer_thinks(monkeypatch):
@@ -129,7 +129,7 @@ def test_the_screen_answers_while_the_computer_thinks(monkeypatch):
     with playing(session_of("expansao", "human,ai")) as board:
         board.enter("b6")
         board.press(TAB)
-        assert "blue is thinking" in board.text and board.at("a7", 2) == "[ x ]"
+        assert "blue is thinking" in board.text and board.at("a7", 2) == "[ ● ]"
         board.enter("undo")
         may_answer.set()
         board.enter("b7")
@@ -141,7 +141,7 @@ def test_a_big_board_scrolls_to_the_cursor_and_keeps_its_coordinates():
     with playing(session_of("expansao", size=19), columns=60, rows=14) as board:
         assert "▼" in board.text and "▶" in board.text
         board.press(BACK_TAB)
-        assert "[x]" in board.text and "▲" in board.text and "◀" in board.text and "q r s" in board.text
+        assert "[●]" in board.text and "▲" in board.text and "◀" in board.text and "q r s" in board.text
         board.press(TAB + PAGE_DOWN)
         assert not any(line.startswith("19") for line in board.lines)
 
@@ -200,7 +200,7 @@ def test_help_gives_the_advice_and_escape_closes_it():
         board.press(PAGE_DOWN)
         assert "Ctrl-P" in board.text
         board.escape()
-        assert board.at("a7") == "x"
+        assert board.at("a7") == "●"
 
 
 def test_replay_steps_with_the_arrows():
@@ -211,4 +211,4 @@ def test_replay_steps_with_the_arrows():
     with playing(session, replaying=True) as board:
         board.press(RIGHT + RIGHT + LEFT)
         assert "Step 1 of 2" in board.text
-        assert (board.at("b6"), board.at("b2")) == ("x", "·")
+        assert (board.at("b6"), board.at("b2")) == ("●", "·")

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from _rulespec.api.game import rules_of
+from _rulespec.model.wording import said
 from rulespec.sources import library_names
 from tests.terminal.driver import BACK_TAB, ENTER, SPACE, TAB, playing, session_of
 from tests.terminal.pseudo_terminal import click_at
@@ -39,7 +40,7 @@ def test_expansao_by_mouse():
         assert board.state.winner == "red"
         assert "Game over: red wins" in board.text
         drawn = [board.at(cell) for cell in rules_of(board.state.game).topology.cells]
-        assert {"red": (drawn.count("x"),), "blue": (drawn.count("o"),)} == board.state.scores
+        assert {"red": (drawn.count("●"),), "blue": (drawn.count("◉"),)} == board.state.scores
 
 
 def test_expansao_by_keys():
@@ -58,7 +59,7 @@ def test_pocket_cats_from_the_draft_to_the_last_stage(by_mouse):
     chance, told = random.Random(2), []
     with playing(session_of("pocket_cats", "human,random", seed=3)) as board:
         assert "Cats 1 2 3 4, Chief 7" in board.text
-        board.click_text("crooks") if by_mouse else board.press(TAB + TAB + ENTER)
+        board.click_text(" Crooks ") if by_mouse else board.press(TAB + TAB + ENTER)
         board.wait_for_the_computer()
         assert board.state.variables["clan"]["first"] == "crooks"
         while not board.state.over:
@@ -71,7 +72,9 @@ def test_pocket_cats_from_the_draft_to_the_last_stage(by_mouse):
             told.append(" ".join(" ".join(board.lines[-4:-1]).split()))
             board.click("a1") if by_mouse else board.press(ENTER)
         assert len(told) > 5
-        assert all(any(line in stage for stage in told) for line in board.state.log)
+        sentences = said(board.screen.session.position)
+        assert len(sentences) == len(board.state.log)
+        assert all(any(line in stage for stage in told) for line in sentences)
         assert "Game over" in board.text
 
 

@@ -9,10 +9,23 @@ from _rulespec.render import palette
 from rulespec.program.offsets import COMPASS
 
 ARROWS = dict(zip(COMPASS, "↑↗→↘↓↙←↖", strict=True))
+PIPS = {
+    1: ("   ", " ● ", "   "),
+    2: ("●  ", "   ", "  ●"),
+    3: ("●  ", " ● ", "  ●"),
+    4: ("● ●", "   ", "● ●"),
+    5: ("● ●", " ● ", "● ●"),
+    6: ("● ●", "● ●", "● ●"),
+}
+# With more kinds than a man and a king, the first is no plain stone, and keeps its letter as the others do.
+MOST_KINDS_WITH_STONES = 2
 
 
 class Face(NamedTuple):
-    """A piece's looks. `style` tells the owner. `paper`, inside a card's frame, tells any kind but the main one."""
+    """A piece's looks. `style` tells the owner. `paper`, inside a card's frame, tells any kind but the main one.
+
+    One that `is_bare` has no ground of its own. `tag` is the end of `short` that names the owner.
+    """
 
     short: str
     rows: tuple[str, str, str]
@@ -20,6 +33,8 @@ class Face(NamedTuple):
     paper: str
     arrows: tuple[str, ...] = ()
     is_turned_down: bool = False
+    is_bare: bool = False
+    tag: str = ""
 
 
 BACK = Face("?", ("", "?", ""), palette.BACK, palette.BACK)
@@ -39,12 +54,48 @@ def face_of(legend: Legend, figure: Figure, holder: str | None = None) -> Face:
         is_only_kind = len(legend.kinds) == 1 and tag
         short = " ".join(["" if is_only_kind else initials(piece.kind, legend.kinds).upper(), *words[1:]]).strip()
     short += "".join(ARROWS[name] for name in arrows) + tag
-    rows = (" ".join(words[:-1]), words[-1] if words else "", owner or "")
+    rows = (" ".join(words[:-1]), words[-1] if words else "", legend.names[owner] if owner else "")
     if arrows:
         rows = ("", " ".join([*words, tag]).strip(), "")
     plain = palette.UNOWNED[legend.kinds.index(piece.kind) % len(palette.UNOWNED)]
     style = palette.player_style(legend.players, piece.owner) if piece.owner else plain
-    return Face(short, rows, style, style if piece.kind == legend.main_kind else plain, arrows)
+    return Face(short, rows, style, style if piece.kind == legend.main_kind else plain, arrows, tag=tag)
+
+
+def stone_face(legend: Legend, player: str) -> Face | None:
+    """Dresses a player's main kind of piece as a stone, in a game that has such."""
+    owned = sum(bool(figure.piece.owner) for figure in legend.samples)
+    if legend.has_cards or not 0 < owned <= MOST_KINDS_WITH_STONES:
+        return None
+    style = f"{palette.player_ink(legend.players, player)} bold"
+    sign = palette.stone_of(legend.players, player) or letter_of(legend, player)
+    return Face(sign, ("", sign, ""), style, style, is_bare=True)
+
+
+def bare_face(legend: Legend, figure: Figure, face: Face) -> Face:
+    """Takes a player's piece out of its box, if it is a stone or a word. Among stones, nobody's piece is dimmed."""
+    piece = figure.piece
+    if not (piece.kind and piece.face_up):
+        return face
+    if not piece.owner:
+        return face._replace(style=palette.OBSTACLE) if stone_face(legend, legend.players[0]) else face
+    if figure.is_worded:
+        return face._replace(style=f"{palette.player_ink(legend.players, piece.owner)} bold", is_bare=True)
+    return (piece.kind == legend.main_kind and stone_face(legend, piece.owner)) or face
+
+
+def outlined_face(legend: Legend, figure: Figure, face: Face) -> Face:
+    """Draws a card in coloured lines on the board's own ground, so that a board full of them stays quiet."""
+    piece, ground = figure.piece, f"bg:{palette.SQUARES[0]}"
+    if not (piece.kind and piece.face_up):
+        return face
+    plain = f"{palette.UNOWNED_INKS[legend.kinds.index(piece.kind) % len(palette.UNOWNED_INKS)]} {ground}"
+    style = f"{palette.player_ink(legend.players, piece.owner)} {ground} bold" if piece.owner else plain
+    return face._replace(style=style, paper=style if piece.kind == legend.main_kind else plain)
+
+
+def letter_of(legend: Legend, player: str) -> str:
+    return legend.letters[legend.players.index(player)] if legend.letters else initials(player, legend.players)
 
 
 def turned_down(face: Face) -> Face:
@@ -67,8 +118,4 @@ def described(figure: Figure | None) -> str:
     """Tells what lies on a cell, in words."""
     if figure is None or figure.piece.kind is None:
         return "empty" if figure is None else "face down"
-    piece, _, words, arrows, is_worded = figure[:5]
-    is_named = piece.kind in words or (is_worded and len(words) > 1)
-    name = words if is_named else (piece.kind, *(words if is_worded else words[1:]))
-    parts = [piece.owner, *name, "".join(ARROWS[arrow] for arrow in arrows), "" if piece.face_up else "(face down)"]
-    return " ".join(part for part in parts if part)
+    return figure.name if figure.piece.face_up else f"{figure.name} (face down)"

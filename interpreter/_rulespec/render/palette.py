@@ -7,11 +7,15 @@ from _rulespec.model.scene import Destination, Mark, Scene
 
 FAINT, STRONG = "fg:#808080", "bold"
 WRONG, RIGHT, ACCENT = "fg:#ff5f5f bold", "fg:#00af5f bold", "fg:#d78700 bold"
-SQUARES = ("#303030", "#3a3a3a")
-RULED = "fg:#808080"
+SQUARES, UNSHADED = ("#262626", "#303030"), "#3a3a3a"
+RULED, FENCE = "fg:#6c6c6c", "fg:#bcbcbc"
+NOTE = "fg:#5f87d7 italic"
+DIE = "fg:#000000 bg:#eeeeee"
 BACK = "fg:#5f8787 bg:#262626"
+OBSTACLE = "fg:#bcbcbc bg:#585858"
 TURNED_DOWN = "fg:#9e9e9e bg:#444444 italic"
 UNOWNED = ("fg:#000000 bg:#bcbcbc", "fg:#000000 bg:#d7d7af", "fg:#ffffff bg:#875f00", "fg:#000000 bg:#afd7d7")
+UNOWNED_INKS = ("fg:#bcbcbc", "fg:#d7d7af", "fg:#d7875f", "fg:#afd7d7")
 _COLOURS = {
     "red": "fg:#ffffff bg:#d70000",
     "blue": "fg:#ffffff bg:#005fd7",
@@ -22,38 +26,53 @@ _COLOURS = {
     "white": "fg:#000000 bg:#eeeeee",
     "black": "fg:#ffffff bg:#000000",
 }
+# The same colours, for what is drawn straight on the dark ground.
+_PLAYER_INKS = {
+    "red": "#ff5f5f",
+    "blue": "#5fafff",
+    "green": "#5fd75f",
+    "yellow": "#ffd75f",
+    "purple": "#d787ff",
+    "orange": "#ffaf5f",
+    "white": "#ffffff",
+    "black": "#bcbcbc",
+}
+# A black stone on a dark ground is its rim.
+_STONES, _RIM = "●◉◆■▲▼★◈", "○"
+_SHADES, _NOBODYS_SHADE = "▫▵◃▿▹◇▭▯", ":"
+STAR_POINT = "╋"
 
 THIN, DASHED, HEAVY, DOUBLE = "┌─┐│└┘", "┌┄┐┆└┘", "┏━┓┃┗┛", "╔═╗║╚╝"
 
 
 class Look(NamedTuple):
-    """How a mark is drawn: `centre` on an empty cell, and the sides around a piece or a cell with no `centre`."""
+    """How a mark is drawn: `centre` on an empty cell, and the sides around a piece or a cell with no `centre`.
+
+    Only what the player points at has a `ground`. A mark that `is_quiet` leaves a card its own colours.
+    """
 
     left: str
     right: str
     ink: str
-    ground: str
     frame: str = THIN
     centre: str = ""
+    ground: str = ""
+    is_quiet: bool = False
 
 
 LOOKS = {
-    Mark.PLAYED: Look("(", ")", "#ffd75f", "#5f5f00"),
-    Mark.CHANGED: Look(" ", "*", "#ffd75f", ""),
-    Mark.FORESEEN: Look(" ", "!", "#ffafff", "#5f005f", DOUBLE),
+    Mark.PLAYED: Look("(", ")", "#d7d787"),
+    Mark.CHANGED: Look(" ", "*", "#afaf87", is_quiet=True),
+    Mark.FORESEEN: Look(" ", "!", "#d7afd7", DOUBLE),
     # It has no sides, since the piece itself is underlined.
-    Mark.MOVABLE: Look(" ", " ", "#87d787", "", DOUBLE),
-    Mark.SELECTED: Look("<", ">", "#000000", "#ffd75f", HEAVY),
-    Mark.LIT: Look("{", "}", "#ffffff", "#8700af", DOUBLE, "#"),
+    Mark.MOVABLE: Look(" ", " ", "#87d787", DOUBLE, is_quiet=True),
+    Mark.SELECTED: Look("<", ">", "#ffd75f", HEAVY, ground="#4e4e4e"),
+    Mark.LIT: Look("{", "}", "#d7afff", DOUBLE, "#", "#4e4e4e"),
 }
-_CURSOR = Look("[", "]", "#000000", "#d0d0d0", HEAVY)
-_DESTINATIONS = (
-    Look("+", "+", "#afffaf", "#005f00", DOUBLE, "+"),
-    Look("^", "^", "#ffd787", "#875f00", DOUBLE, "^"),
-    Look("=", "=", "#afffff", "#005f87", DOUBLE, "="),
-    Look("%", "%", "#ffd7ff", "#870087", DOUBLE, "%"),
-    Look("~", "~", "#ffd7d7", "#870000", DOUBLE, "~"),
-    Look("&", "&", "#d7d7ff", "#5f5faf", DOUBLE, "&"),
+_CURSOR = Look("[", "]", "#ffffff", HEAVY, ground="#4e4e4e")
+_DESTINATIONS = tuple(
+    Look(sign, sign, ink, DOUBLE, sign)
+    for sign, ink in zip("+^=%~&", ("#87d787", "#d7af5f", "#87d7d7", "#d787d7", "#ffafaf", "#afafff"), strict=True)
 )
 
 
@@ -78,3 +97,19 @@ def colour_of(players: Sequence[str], player: str) -> str:
 
 def player_style(players: Sequence[str], player: str) -> str:
     return _COLOURS[colour_of(players, player)] + " bold"
+
+
+def player_ink(players: Sequence[str], player: str) -> str:
+    return f"fg:{_PLAYER_INKS[colour_of(players, player)]}"
+
+
+def stone_of(players: Sequence[str], player: str) -> str:
+    """Gives a stone of the player's own shape; or "" unless every player is named for a colour."""
+    if not all(name in _COLOURS for name in players):
+        return ""
+    return _RIM if player == "black" else _STONES[[name for name in players if name != "black"].index(player)]
+
+
+def shade_of(players: Sequence[str], player: str) -> tuple[str, str]:
+    """Gives the style and the sign of an empty cell that is shaded for that player, or for nobody."""
+    return (player_ink(players, player), _SHADES[players.index(player)]) if player else (RULED, _NOBODYS_SHADE)

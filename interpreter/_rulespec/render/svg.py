@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from _rulespec.model.scene import Mark, Scene
-from _rulespec.render import faces
+from _rulespec.render import borders, faces, palette
 from rulespec.diagnostics import printable, shortened, width_of
 from rulespec.program import offsets
 from rulespec.program.masks import members
@@ -14,6 +14,7 @@ from rulespec.program.masks import members
 MARGIN, LINE, SLOTS_IN_A_ROW = 20, 18, 10
 SMALL_CELL, LARGE_CELL = 36, 58
 SQUARES, LIT, INK, FAINT, BACK = ("#e3cfa8", "#f1e4c8"), "#8fd19e", "#222222", "#666666", "#4f6d7a"
+SHADE = "#7a5c2e"
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 
 
@@ -22,7 +23,7 @@ def picture(scene: Scene, with_words: bool = True) -> str:
     sheet = _Sheet(scene)
     sheet.draw_board()
     for part in scene.topology.zones:
-        sheet.draw_zone(part.name, part.cells)
+        sheet.draw_zone(part.name, scene.slots[part.name])
     for line in (*scene.variables, scene.standing) if with_words else ():
         sheet.write_line(line)
     width, height = math.ceil(sheet.width), math.ceil(sheet.height + 8)
@@ -38,6 +39,16 @@ def _element(tag: str, content: str = "", **attributes: float | str) -> str:
 
 def _text(x: float, y: float, text: str, size: float, fill: str, anchor: str = "middle") -> str:
     return _element("text", text, x=x, y=y + 0.35 * size, font_size=size, fill=fill, text_anchor=anchor)
+
+
+def _line(start: tuple[float, float], end: tuple[float, float], ink: str, width: int) -> str:
+    (x1, y1), (x2, y2) = start, end
+    return _element("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=ink, stroke_width=width, stroke_linecap="round")
+
+
+def _colours(style: str) -> list[str]:
+    """Gives a style's ink and its ground."""
+    return re.findall("#[0-9a-f]{6}", style)
 
 
 class _Sheet:
@@ -58,12 +69,14 @@ class _Sheet:
         grid, side = self.grid, self.side
         if not grid.size:
             return
-        links = self.scene.topology.links
-        for link in links:
-            (x1, y1), (x2, y2) = map(self.centre, link)
-            self.parts.append(_element("line", x1=x1, y1=y1, x2=x2, y2=y2, stroke=FAINT, stroke_width=2))
+        is_lined = self.scene.is_lined and not grid.hex
+        links = self.scene.topology.links or (list(borders.neighbours(self.scene)) if is_lined else [])
+        self.parts += (_line(self.centre(start), self.centre(end), FAINT, 2) for start, end in links)
         for cell in members(grid.cells):
-            self.parts += [self.ground(cell, bool(links)), *self.piece(cell, *self.centre(cell))]
+            self.parts += self.ground(cell, bool(links))
+        self.parts += (self.fence(*pair) for pair in borders.parted(self.scene))
+        for cell in members(grid.cells):
+            self.parts += self.piece(cell, *self.centre(cell))
         for row, label in enumerate(self.scene.topology.row_labels):
             x, y = self.centre(row * grid.width)
             self.parts.append(_text(x - side / 2 - 9, y, label, 11, FAINT))
@@ -72,22 +85,36 @@ class _Sheet:
             self.parts.append(_text(x, y + side / 2 + 10, label, 11, FAINT))
         self.width, self.height = self.centre(grid.size - 1)[0] + side / 2 + 10, self.centre(0)[1] + side / 2 + MARGIN
 
-    def ground(self, cell: int, is_a_point: bool) -> str:
-        grid, side, (x, y) = self.grid, self.side, self.centre(cell)
-        fill = LIT if cell in self.lit else SQUARES[grid.hex or is_a_point or sum(divmod(cell, grid.width)) % 2]
-        if grid.hex:
+    def ground(self, cell: int, is_a_point: bool) -> Iterator[str]:
+        grid, shades, players = self.grid, self.scene.shades, self.scene.legend.players
+        is_light = grid.hex or is_a_point or bool(shades) or sum(divmod(cell, grid.width)) % 2
+        yield self.shape(cell, is_a_point, fill=LIT if cell in self.lit else SQUARES[is_light])
+        if cell in shades and cell not in self.lit:
+            tint = _colours(palette.player_style(players, shades[cell]))[1] if shades[cell] else SHADE
+            # White barely shows on the board's own colour.
+            yield self.shape(cell, is_a_point, fill=tint, fill_opacity="1" if tint == "#eeeeee" else "0.35")
+
+    def shape(self, cell: int, is_a_point: bool, **paint: str) -> str:
+        side, (x, y) = self.side, self.centre(cell)
+        if self.grid.hex:
             turns, reach = (math.tau * corner / 6 for corner in range(6)), side / math.sqrt(3)
             corners = " ".join(f"{x + reach * math.sin(a):.1f},{y + reach * math.cos(a):.1f}" for a in turns)
-            return _element("polygon", points=corners, fill=fill, stroke=FAINT)
+            return _element("polygon", "", points=corners, stroke=FAINT, **paint)
         if is_a_point:
-            return _element("circle", cx=x, cy=y, r=side * 0.22, fill=fill, stroke=FAINT)
-        return _element("rect", x=x - side / 2, y=y - side / 2, width=side, height=side, fill=fill, stroke="#c9b48a")
+            return _element("circle", "", cx=x, cy=y, r=side * 0.22, stroke=FAINT, **paint)
+        return _element("rect", "", x=x - side / 2, y=y - side / 2, width=side, height=side, stroke="#c9b48a", **paint)
 
-    def draw_zone(self, name: str, slots: range) -> None:
-        used = [slot for slot in slots if slot in self.scene.figures]
-        self.write_line(name if used else f"{name}: empty", FAINT)
+    def fence(self, cell: int, other: int) -> str:
+        """Draws the edge that two cells share."""
+        (x, y), (other_x, other_y) = self.centre(cell), self.centre(other)
+        half = 0.5 / math.sqrt(3) if self.grid.hex else 0.5
+        east, south, x, y = (other_y - y) * half, (x - other_x) * half, (x + other_x) / 2, (y + other_y) / 2
+        return _line((x - east, y - south), (x + east, y + south), INK, 3)
+
+    def draw_zone(self, name: str, slots: tuple[int, ...]) -> None:
+        self.write_line(name if slots else f"{name}: empty", FAINT)
         top = self.height
-        for place, slot in enumerate(used):
+        for place, slot in enumerate(slots):
             row, column = divmod(place, SLOTS_IN_A_ROW)
             x, y = MARGIN + (column + 0.5) * self.side, top + (row + 0.5) * self.side
             self.parts += self.piece(slot, x, y)
@@ -104,7 +131,7 @@ class _Sheet:
                 yield _element("circle", cx=x, cy=y, r=3, fill=INK)
             return
         piece, face, half = figure.piece, faces.face_of(self.scene.legend, figure), self.side * 0.43
-        ink, fill = ("#ffffff", BACK) if piece.kind is None else re.findall("#[0-9a-f]{6}", face.style)
+        ink, fill = ("#ffffff", BACK) if piece.kind is None else _colours(face.style)
         is_turned_down = piece.kind is not None and not piece.face_up
         look = {"fill": fill, "stroke": INK} | ({"stroke_dasharray": "4 3", "opacity": "0.6"} if is_turned_down else {})
         if self.has_cards:

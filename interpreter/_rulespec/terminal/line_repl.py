@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, TypeVar
 import attrs
 
 from _rulespec.model import Observation
+from _rulespec.model.observation import WATCHER
 from _rulespec.model.scene import Mark, Marks, scene_of
 from _rulespec.render import palette
 from _rulespec.render.styled.lines import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
-from _rulespec.render.styled.table import draw_table
+from _rulespec.render.styled.table import as_typed, draw_table
 from _rulespec.session import changes, computers
 from _rulespec.session.picking import Picker
 from _rulespec.session.saves import HUMAN
@@ -45,6 +46,7 @@ class LineRepl(Repl):
             sys.stdout.flush()
             print(safe(offer), file=sys.stderr)
         self._tell_what_was_said()
+        self._tell_notes()
         self.attempt(self.session.position.legal_steps)
         has_read = False
         try:
@@ -85,19 +87,31 @@ class LineRepl(Repl):
         self._print(message_lines(text, "", None))
 
     def stepped(self) -> None:
-        self.say(status.step_line(self.session, self.session.index - 1))
+        session, program = self.session, self.session.rules.program
+        self.say(status.step_line(session, session.index - 1))
+        # In an open game, the board tells all that the sentence would.
+        if program.has_secrets and program.components.looks.tellings:
+            viewer = WATCHER if session.needs_hand_over(self._last_viewer) else session.viewer
+            self.say(status.step_sentence(session, session.index - 1, viewer))
         self._is_step_news = True
         super().stepped()
 
     def show(self, stages: list[changes.Stage]) -> None:
         self._is_stale = True
+        # A stage has sentences, but scripts read what the rules say as it is written.
+        said = iter(self.session.position.said)
         for stage in stages:
             if stage.changed and not self.session.needs_hand_over(self._last_viewer):
                 self._print_scene(stage.observation, stage.marks)
-            self.say("\n".join(stage.lines))
+            self.say("\n".join(islice(said, len(stage.lines))))
         if self._is_step_news and not stages:
             self._tell_what_was_said()
         self._is_step_news = False
+        self._tell_notes()
+
+    def _tell_notes(self) -> None:
+        for note in status.notes_on(self.session, self.session.index):
+            self.say(note, palette.NOTE)
 
     def _tell_what_was_said(self) -> None:
         for line in self.session.position.said:
@@ -108,16 +122,16 @@ class LineRepl(Repl):
         self._hand_over()
         observation = session.observation()
         self._print_scene(observation, dict.fromkeys(cells, Mark.LIT) if cells else session.last_turn_marks())
-        scores = changes.public_scores(observation)
+        scores, scene = changes.public_scores(observation), as_typed(scene_of(observation))
         width = shutil.get_terminal_size().columns
         for player in session.rules.players:
-            items = [status.player_line(session, player, scores), *status.variables(observation, player)]
+            items = [status.player_line(session, scene.legend, player, scores), *status.panel_items(scene, player)]
             self._print(flowed(items, width))
-        self._print(flowed(status.variables(observation, None), width))
+        self._print(flowed(status.panel_items(scene, ""), width))
         if session.peeked:
             self.say(status.PEEKED, palette.WRONG)
         place = f"Step {session.index} of {len(session.steps)}. " if self.replaying else ""
-        self.say(place + status.headline(observation), palette.STRONG)
+        self.say(place + status.headline(observation, for_scripts=True), palette.STRONG)
 
     def attempt(self, action: Callable[[], object]) -> None:
         session, had_peeked = self.session, self.session.peeked
@@ -153,7 +167,7 @@ class LineRepl(Repl):
         columns, rows = shutil.get_terminal_size() if sys.stdout.isatty() else (80, 24)
         room = columns, rows - len(observation.rules.players) - 3
         open_slots = Picker(self.session.position, self.legal_steps()).every_cell() if not self.replaying else set()
-        scene = attrs.evolve(scene_of(observation), marks=marks, open_slots={*open_slots, *marks})
+        scene = attrs.evolve(as_typed(scene_of(observation)), marks=marks, open_slots={*open_slots, *marks})
         if scene.figures or open_slots or not self.legal_steps():
             self._print([[], *draw_table(scene, room, wants_colour(sys.stdout)).lines()])
 

@@ -1,64 +1,67 @@
-"""The game in words: who is to move, the scores, the vars and the log."""
-
-from collections.abc import Iterator
+"""The game in words: who is to move, the scores, the panels, the steps and the players' notes."""
 
 from _rulespec.model import Observation
-from _rulespec.model.rules import written
-from _rulespec.model.scene import legend_of
+from _rulespec.model.observation import observed_by
+from _rulespec.model.scene import Legend, Scene
+from _rulespec.model.wording import called, told
 from _rulespec.render import palette
-from _rulespec.render.faces import initials
-from _rulespec.render.styled.lines import Line
+from _rulespec.render.faces import letter_of, stone_face
+from _rulespec.render.styled.lines import Line, safe
 from _rulespec.session import changes
 from _rulespec.session.saves import HUMAN
 from _rulespec.session.session import Session
 from rulespec.diagnostics import listed
 
-MEMBERS_SHOWN = 3
+# A line of a panel that is longer than this is prose.
+PROSE = 60
 PEEKED = "A player has peeked."
 
 
-def headline(observation: Observation) -> str:
-    if not observation.over:
-        return f"{observation.player} to move"
-    winners = [name for name, result in observation.results.items() if result == "win"]
-    losers = [name for name, result in observation.results.items() if result == "loss"]
+def headline(observation: Observation, for_scripts: bool = False) -> str:
+    """Says who is to move, or how the game ended. `for_scripts`, names are as the rule file declares them."""
+
+    def named(name: str) -> str:
+        return name if for_scripts else called(observation.rules, name)
+
+    if observation.player:
+        return f"{named(observation.player)} to move"
+    winners = [named(name) for name, result in observation.results.items() if result == "win"]
+    losers = [named(name) for name, result in observation.results.items() if result == "loss"]
     if winners:
         result = f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'}"
     else:
         result = f"{listed(losers)} {'loses' if len(losers) == 1 else 'lose'}" if losers else "a draw"
-    return f"Game over: {result}" + (f" ({observation.ending.replace('_', ' ')})" if observation.ending else "")
+    return f"Game over: {result}" + (f" ({named(observation.ending).replace('_', ' ')})" if observation.ending else "")
 
 
 def outcome(observation: Observation) -> str:
     """Gives the headline of a finished game, with its scores."""
-    scores = [f"{name} {terms[0]}" for name, terms in (observation.scores or {}).items() if terms]
+    rules = observation.rules
+    scores = [f"{called(rules, name)} {terms[0]}" for name, terms in (observation.scores or {}).items() if terms]
     return f"{headline(observation)} · {', '.join(scores)}" if scores else headline(observation)
 
 
-def player_line(session: Session, player: str, scores: changes.Scores) -> Line:
-    """Shows a player's chip, name, kind of seat and score."""
-    players, seat = session.rules.players, session.seat_of(player)
-    letters = legend_of(session.rules.components).letters
-    chip = letters[players.index(player)] if letters else initials(player, players)
-    is_alone = session.seats.count(HUMAN) == 1
+def player_line(
+    session: Session, legend: Legend, player: str, scores: changes.Scores, with_stones: bool = False
+) -> Line:
+    """Shows a player's chip or stone, name, kind of seat and score."""
+    seat, is_alone = session.seat_of(player), session.seats.count(HUMAN) == 1
+    chip = palette.player_style(legend.players, player), f" {letter_of(legend, player)} "
+    if with_stones and (stone := stone_face(legend, player)):
+        chip = f"{stone.style} bg:{palette.SQUARES[0]}", f" {stone.short} "
     who = f" ({str(seat).partition(':')[0]})" if seat != HUMAN else " (you)" if is_alone else ""
-    line = [(palette.player_style(players, player), f" {chip} "), ("", f" {player}"), (palette.FAINT, who)]
+    line = [chip, ("", f" {legend.names[player]}"), (palette.FAINT, who)]
     return line + [(palette.STRONG, f" {'/'.join(map(str, terms))}") for terms in [scores.get(player)] if terms]
 
 
-def variables(observation: Observation, player: str | None) -> list[Line]:
-    """Shows one player's vars, or the shared ones."""
-    return [
-        [(palette.FAINT, f"{name} "), ("", _written(value[player] if player else value))]
-        for name, value in observation.variables.items()
-        if isinstance(value, dict) == (player is not None)
-    ]
-
-
-def _written(value: object) -> str:
-    if isinstance(value, tuple):
-        return "{" + (", ".join(map(str, value)) if len(value) <= MEMBERS_SHOWN else f"{len(value)} of them") + "}"
-    return "-" if value is None else written(value)
+def panel_items(scene: Scene, player: str) -> list[Line]:
+    """Shows a player's panel, or for "" the table's. Before a colon is a value's label, or the heading of prose."""
+    items: list[Line] = []
+    for text in scene.panels.get(player, ()):
+        label, colon, rest = text.partition(": ")
+        style = "" if not colon else palette.STRONG if len(text) > PROSE else palette.FAINT
+        items.append([(style, label + colon), ("", rest)])
+    return items
 
 
 def step_line(session: Session, index: int) -> str:
@@ -69,9 +72,12 @@ def step_line(session: Session, index: int) -> str:
     return f"{player} plays {step}" + (f" ({step.name})" if is_telling else "")
 
 
-def log_backward(session: Session, index: int) -> Iterator[Line]:
-    for number in range(index, -1, -1):
-        yield from ([("italic", line)] for line in reversed(session.positions[number].said))
-        if number:
-            player, step = session.positions[number - 1].player, session.steps[number - 1]
-            yield [(palette.FAINT, f"{number:>{len(str(index))}} "), ("", f"{player} "), (palette.STRONG, str(step))]
+def step_sentence(session: Session, index: int, viewer: str) -> str:
+    """Tells of that step as people would, from what the viewer knew before it and after it."""
+    before, after = (observed_by(position, viewer) for position in session.positions[index : index + 2])
+    return told(before, session.steps[index], after)
+
+
+def notes_on(session: Session, index: int) -> list[str]:
+    """Gives the notes that were pinned to the step which led to that position, each on one line."""
+    return [safe(f"Note by {pin.by}: {' '.join(pin.text.split())}") for pin in session.pins if pin.step == index]

@@ -77,14 +77,19 @@ def wrapped(line: Line, width: int, indent: int = 0) -> list[Line]:
     return lines if len(lines) == 1 or used > indent else lines[:-1]
 
 
-def flowed(items: list[Line], width: int, indent: int = 0) -> list[Line]:
-    """Puts as many items on each line as fit, two spaces apart."""
+def flowed(items: list[Line], width: int, indent: int = 0, most_rows: int | None = None) -> list[Line]:
+    """Puts as many items on each line as fit, two spaces apart. A longer one is wrapped, and cut at `most_rows`."""
     lines: list[Line] = []
+    is_open = False
     for item in items:
-        if lines and length(lines[-1]) + 2 + length(item) <= width:
+        if is_open and length(lines[-1]) + 2 + length(item) <= width:
             lines[-1] += [("", "  "), *item]
-        else:
-            lines += wrapped([("", " " * indent), *item], width, indent)
+            continue
+        rows = wrapped([("", " " * indent), *item], width, indent)
+        lines += rows[:most_rows]
+        is_open = len(rows) == 1
+        if rows[:most_rows] != rows:
+            lines[-1] = [("", _head("".join(text for _, text in lines[-1]).rstrip(), width - 1) + "…")]
     return lines
 
 

@@ -12,18 +12,26 @@ _ROSE = (("northwest", "north", "northeast"), ("west", "", "east"), ("southwest"
 
 
 def draw_chip(
-    canvas: Canvas, x: int, y: int, inner: int, face: Face | None, look: Look | None, ground: str, dot: str
+    canvas: Canvas, x: int, y: int, inner: int, face: Face | None, look: Look | None, ground: str, dot: tuple[str, str]
 ) -> None:
-    """Draws a piece in `inner` columns after `x`, and its mark takes one more on each side."""
-    behind = f"bg:{ground}" if ground else ""
-    ink = f"fg:{look.ink} {behind} bold" if look else ""
-    if face:
-        is_movable = look is palette.LOOKS[Mark.MOVABLE]
-        canvas.write(x + 1, y, centred(face.short, inner), f"{face.style} underline" if is_movable else face.style)
+    """Draws a piece in `inner` columns after `x`, and its mark takes one more on each side.
+
+    `dot` is the style and the sign of an empty cell.
+    """
+    behind = f"bg:{ground}"
+    ink = f"fg:{look.ink} {behind}" + " bold" * bool(look.centre or look.ground) if look else ""
+    underline = " underline" * (look is palette.LOOKS[Mark.MOVABLE])
+    if face and face.is_bare:
+        canvas.write(x + 1, y, " " * inner, behind)
+        start, text = x + 1 + (inner - measure(face.short)) // 2, face.short.removesuffix(face.tag)
+        end = canvas.write(start, y, text, f"{face.style} {behind}{underline}")
+        canvas.write(end, y, face.tag, f"{palette.FAINT} {behind}")
+    elif face:
+        canvas.write(x + 1, y, centred(face.short, inner), face.style + underline)
     elif look and look.centre:
         canvas.write(x + 1, y, centred(look.centre, inner), ink)
     else:
-        canvas.write(x + 1, y, centred(dot, inner), f"{palette.RULED} {behind}")
+        canvas.write(x + 1, y, centred(dot[1], inner), f"{dot[0]} {behind}")
     if look and (face or look.centre != look.left):
         for column, side in ((x, look.left), (x + inner + 1, look.right)):
             if side != " ":
@@ -35,17 +43,22 @@ def card_width(face: Face) -> int:
     return max(map(measure, face.rows)) + (4 if face.arrows else 0)
 
 
-def draw_card(canvas: Canvas, x: int, y: int, inner: int, face: Face | None, look: Look | None, ground: str) -> None:
+def draw_card(
+    canvas: Canvas, x: int, y: int, inner: int, face: Face | None, look: Look | None, ground: str, sign: str = ""
+) -> None:
+    """Draws a piece in a frame. `sign` is what an empty cell shows."""
     style = face.style if face else f"{palette.RULED} bg:{ground}"
     frame = palette.DASHED if face and face.is_turned_down else palette.THIN
     edge, paper = style, face.paper if face else style
     if look:
         frame = frame if look.frame == palette.THIN else look.frame
-        edge = f"{style} fg:{look.ink} bg:{look.ground} bold" if look.ground else f"{style} bold"
+        # A mark that leaves the frame thin needs a lighter ground to be noticed.
+        behind = look.ground or (palette.UNSHADED if look.frame == palette.THIN else ground)
+        edge = f"{style} bold" if look.is_quiet else f"{style} fg:{look.ink} bg:{behind} bold"
     is_ringed = frame in (palette.HEAVY, palette.DOUBLE)
     top_left, bar, top_right, side, bottom_left, bottom_right = tuple(frame)
     left, right = (look.left.strip() or side, look.right.strip() or side) if look else (side, side)
-    rows = face.rows if face else ("", look.centre if look else "", "")
+    rows = face.rows if face else ("", (look and look.centre) or sign, "")
     for row, ends in enumerate(((top_left, top_right), (left, right), (bottom_left, bottom_right))):
         filler = bar if row != 1 else "░" if face is BACK else " "
         canvas.write(x, y + row, ends[0], edge)

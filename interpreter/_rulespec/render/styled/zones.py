@@ -28,8 +28,13 @@ def draw_zones(scene: Scene, looks: Mapping[int, Look], width: int) -> Canvas:
             is_pile = is_alike or (zone.holder is None and len(shown) > LONGEST_SPREAD)
             if is_pile:
                 shown = [slot for slot in shown if slot in scene.open_slots or slot == shown[-1]]
+            elif order := scene.slots.get(zone.name):
+                # The empty slots keep their places.
+                filled = iter(order)
+                shown = [next(filled) if slot in figures else slot for slot in shown]
             count = sum(slot in figures for slot in zone.cells)
-            label = f"{zone.holder}'s {zone.zone}" if zone.holder and len(scene.legend.players) > 1 else zone.zone
+            names = scene.legend.names
+            label = f"{names[zone.holder]}'s {zone.zone}" if zone.holder and len(names) > 1 else zone.zone
             part = Canvas([[(palette.FAINT, label), ("", f" ×{count}" if is_pile or not count else "")]])
             _spread(part, scene, zone, shown, looks, width)
             if x and x + part.width > width:
@@ -49,11 +54,15 @@ def _groups(scene: Scene) -> list[list[ZonePart]]:
 def _spread(
     canvas: Canvas, scene: Scene, zone: ZonePart, slots: list[int], looks: Mapping[int, Look], width: int
 ) -> None:
-    """Lays out cards. Each has its slot's number in its frame, where that is free."""
+    """Lays out cards. Each has its slot's number in its frame, where that is free.
+
+    Where the scene orders the zone for people, only what can be picked is numbered: a number would pass for a rank.
+    """
     x, y = 0, 1
     for slot in slots:
         face = face_of(scene.legend, scene.figures[slot], zone.holder) if slot in scene.figures else None
-        number = str(zone.cells.index(slot) + 1)
+        is_numbered = zone.name not in scene.slots or slot in scene.open_slots
+        number = str(zone.cells.index(slot) + 1) if is_numbered else ""
         inner = max(NARROWEST_CARD, card_width(face) if face else 0)
         if x and x + inner + 2 > width:
             x, y = 0, canvas.height
@@ -61,7 +70,7 @@ def _spread(
         if face and face is not BACK and is_free:
             face = face._replace(rows=(*face.rows[:2], number))
         draw_card(canvas, x, y, inner, face, looks.get(slot), palette.SQUARES[0])
-        if not is_free or (len(slots) > 1 and face in (None, BACK)):
+        if number and (not is_free or (len(slots) > 1 and face in (None, BACK))):
             canvas.write(x, y + CARD_HEIGHT, centred(number, inner + 2), palette.FAINT)
         canvas.places[slot] = Box(x, y, inner + 2, CARD_HEIGHT)
         x += inner + 3

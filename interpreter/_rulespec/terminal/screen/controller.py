@@ -9,6 +9,7 @@ import attrs
 
 from _rulespec.model import Step
 from _rulespec.model.scene import Mark
+from _rulespec.model.wording import called
 from _rulespec.render import palette
 from _rulespec.render.styled.canvas import Box, Target
 from _rulespec.session import changes
@@ -17,6 +18,7 @@ from _rulespec.session.perspective import Perspective
 from _rulespec.session.session import Session
 from _rulespec.terminal.commands import enter
 from _rulespec.terminal.repl import Repl
+from _rulespec.terminal.screen.log import Log
 
 T = TypeVar("T")
 
@@ -65,6 +67,10 @@ class Screen(Repl):
     def perspective(self) -> Perspective:
         return Perspective(self.session, self.legal_steps())
 
+    @cached_property
+    def log(self) -> Log:
+        return Log(self.session)
+
     @property
     def is_handing_over(self) -> bool:
         return self.session.needs_hand_over(self._last_viewer)
@@ -92,6 +98,7 @@ class Screen(Repl):
 
     def show(self, stages: list[changes.Stage]) -> None:
         vars(self).pop("perspective", None)
+        vars(self).pop("log", None)
         self.stages, self.stage, self.lit = stages, 0, set()
         if self.thinking:
             self.thinking.stopped.set()
@@ -114,7 +121,7 @@ class Screen(Repl):
 
     def think_if_due(self) -> None:
         if self.thinking is None and not self.stages and not self.is_handing_over and self.goes_on_alone:
-            label = f"{self.session.position.player} is thinking"
+            label = f"{called(self.session.rules, str(self.session.position.player))} is thinking"
             self.thinking = Job(label, self.computers.thought(self.session), lambda step: self.play(step, False))
 
     def stop_jobs(self) -> bool:
@@ -170,7 +177,7 @@ class Screen(Repl):
         elif position.over:
             self.say("The game is over. Type `new` for another, or `undo`.")
         elif not picker.options():
-            self.say(f"It is {position.player}'s turn.")
+            self.say(f"It is {called(position.rules, str(position.player))}'s turn.")
         elif isinstance(target, int):
             name = position.rules.topology.name_of(target, self.session.viewer)
             self.say(f"{name} cannot be picked now.{' Esc goes back.' if picker.picked else ''}")

@@ -1,24 +1,28 @@
 """Lays out the screen above the prompt: the table, the panel beside it, and a strip of words beneath."""
 
-from itertools import islice
+from itertools import chain
 
+from _rulespec.model.observation import WATCHER
+from _rulespec.model.wording import called
 from _rulespec.render import palette
 from _rulespec.render.styled.canvas import Box, Canvas
-from _rulespec.render.styled.lines import Line, centred, clipped, flowed, wrapped
+from _rulespec.render.styled.lines import Line, centred, wrapped
 from _rulespec.render.styled.table import draw_table
 from _rulespec.terminal import status
 from _rulespec.terminal.messages import message_lines
-from _rulespec.terminal.screen import marking
+from _rulespec.terminal.screen import marking, panel
 from _rulespec.terminal.screen.controller import Screen
 from _rulespec.terminal.screen.menu import draw_menu
 from rulespec.errors import RulesError
 
-NARROWEST_PANEL, WIDEST_PANEL = 22, 48
+NARROWEST_PANEL, PANEL_FOR_PROSE, WIDEST_PANEL = 22, 30, 48
 NARROWEST_TABLE = 24
 GUTTER = 3
 SHORTEST_STRIP = 3
 # The strip starts no higher than this while there is room, so that a small board leaves the log some lines.
 PANEL_ROWS = 14
+# With no table, the panel has this many, so that the menu stays in place while dice come and go.
+LONE_PANEL_ROWS = 18
 ROWS_ABOVE_A_MENU = 4
 
 
@@ -35,11 +39,11 @@ def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
 
 def _hand_over(screen: Screen, width: int, height: int) -> Canvas:
     session = screen.session
-    last_step = status.step_line(session, session.index - 1) if session.index else session.rules.title
+    last_step = status.step_sentence(session, session.index - 1, WATCHER) if session.index else session.rules.title
     lines = [
         (palette.FAINT, last_step),
         ("", ""),
-        (palette.ACCENT, f"Hand the keyboard to {session.viewer}."),
+        (palette.ACCENT, f"Hand the keyboard to {called(session.rules, session.viewer)}."),
         ("", "Press Enter or click when nobody else can see."),
     ]
     return Canvas([[]] * (height // 2 - 2) + [[(style, centred(text, width))] for style, text in lines])
@@ -48,21 +52,23 @@ def _hand_over(screen: Screen, width: int, height: int) -> Canvas:
 def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     has_panel = width >= NARROWEST_TABLE + GUTTER + NARROWEST_PANEL
     room = width - GUTTER - NARROWEST_PANEL if has_panel else width, max(1, height - SHORTEST_STRIP)
-    table = _table(screen, room, colour)
+    has_prose = has_panel and any(len(text) > status.PROSE for text in chain(*screen.perspective.scene.panels.values()))
+    table = _table(screen, (width - GUTTER - PANEL_FOR_PROSE, room[1]) if has_prose else room, colour)
     table_rows = min(table.height, room[1])
     strip = _strip(screen, width, height, height - max(table_rows, ROWS_ABOVE_A_MENU))
     if not has_panel:
         headline = status.headline(screen.perspective.observation)
         strip.write(0, strip.height, headline + " · peeked" * screen.session.peeked, palette.STRONG)
-    panel = _panel(screen, width, 0) if not table.width else []
-    lowest = height - max(strip.height, SHORTEST_STRIP)
-    top = max(0, min(len(panel) + 1 if panel else max(table_rows + 1, PANEL_ROWS if has_panel else 0), lowest))
+    left = min(table.width, room[0]) + GUTTER if table.width else 0
+    columns = min(width - left, WIDEST_PANEL) if table.width else width
+    usual = PANEL_ROWS if table.width else LONE_PANEL_ROWS
+    panel_rows = max(usual, panel.rows_wanted(screen, columns)) if has_panel else 0
+    top = max(0, min(max(table_rows + 1, panel_rows), height - max(strip.height, SHORTEST_STRIP)))
     frame = Canvas()
     _paste_scrolled(frame, table, screen, room[0], min(top, room[1]))
     if has_panel:
-        left = min(table.width, room[0]) + GUTTER if table.width else 0
-        columns = min(width - left, WIDEST_PANEL) if table.width else width
-        frame.paste(Canvas(_panel(screen, columns, top)), left, 0, Box(0, 0, columns, top))
+        lines = panel.draw_panel(screen, columns, top - (not table.width), colour)
+        frame.paste(Canvas(lines), left, 0, Box(0, 0, columns, top))
     frame.paste(strip, 0, top)
     return frame
 
@@ -70,7 +76,7 @@ def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
 def _table(screen: Screen, room: tuple[int, int], colour: bool) -> Canvas:
     scene, picker = marking.marked_scene(screen), screen.perspective.picker
     is_all_words = not screen.perspective.scene.figures and not picker.every_cell() and picker.names
-    table = Canvas() if is_all_words else draw_table(scene, room, colour)
+    table = Canvas() if is_all_words else draw_table(scene, room, colour, is_unboxed=colour)
     screen.places = table.places
     return table
 
@@ -98,28 +104,6 @@ def _paste_scrolled(frame: Canvas, table: Canvas, screen: Screen, width: int, he
             frame.write(edge, row, arrow, palette.ACCENT)
 
 
-def _panel(screen: Screen, width: int, height: int) -> list[Line]:
-    session, perspective = screen.session, screen.perspective
-    observation = screen.stages[screen.stage].observation if screen.stages else perspective.observation
-    lines: list[Line] = [[(palette.STRONG, clipped(session.rules.title, width))]]
-    lines += [[]] if screen.stages else wrapped([(palette.ACCENT, status.headline(observation))], width)
-    lines += wrapped([(palette.WRONG, status.PEEKED)], width) if session.peeked else []
-    for player in session.rules.players:
-        pointer = (palette.ACCENT, "▸" if player == observation.player else " ")
-        scores = {} if screen.stages else perspective.scores
-        lines += wrapped([pointer, *status.player_line(session, player, scores)], width, 2)
-        lines += flowed(status.variables(observation, player), width, 2)
-    lines += flowed(status.variables(observation, None), width)
-    rows = max(0, height - len(lines) - 1)
-    log: list[Line] = []
-    # What the stages have yet to tell is not in the log.
-    for entry in islice(status.log_backward(session, session.index - bool(screen.stages)), rows):
-        log[:0] = wrapped(entry, width, 2)
-    if not log and not session.index:
-        return [*lines, [], *wrapped([(palette.FAINT, session.rules.program.about)], width)]
-    return [*lines, [(palette.FAINT, "─" * width)], *log[max(0, len(log) - rows) :]]
-
-
 def _strip(screen: Screen, width: int, height: int, spare: int) -> Canvas:
     """Draws the words beneath the table. `spare` is how many rows they can have without covering it."""
     notices = [line for text, style in screen.notices for line in message_lines(text, style, width)]
@@ -134,7 +118,9 @@ def _strip(screen: Screen, width: int, height: int, spare: int) -> Canvas:
     if len(notices) + 2 > spare and not menu:
         return Canvas([marking.guide(screen), *notices] if len(notices) < max(spare, SHORTEST_STRIP) else notices)
     strip = Canvas([marking.guide(screen)])
-    strip.paste(draw_menu(menu, screen.cursor, width, max(1, spare - 2 - len(notices))), 0, 1)
+    # Any other word is a step's text, which is shown as it is typed.
+    labels = {word: called(screen.session.rules, word) if word.isidentifier() else word for word in menu}
+    strip.paste(draw_menu(menu, labels, screen.cursor, width, max(1, spare - 2 - len(notices))), 0, 1)
     strip.paste(Canvas([marking.caption(screen), *notices]), 0, strip.height)
     return strip
 

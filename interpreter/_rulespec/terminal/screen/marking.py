@@ -5,7 +5,8 @@ from collections import defaultdict
 import attrs
 
 from _rulespec.model import Step
-from _rulespec.model.scene import Destination, Mark, Marks, Scene, figures_in
+from _rulespec.model.scene import Destination, Mark, Marks, Scene, figures_in, scene_of
+from _rulespec.model.wording import called
 from _rulespec.render import palette
 from _rulespec.render.faces import described
 from _rulespec.render.styled.lines import Line
@@ -22,7 +23,7 @@ def marked_scene(screen: Screen) -> Scene:
     scene = attrs.evolve(perspective.scene, open_slots={*perspective.picker.every_cell(), *screen.lit})
     if screen.stages:
         stage = screen.stages[screen.stage]
-        return attrs.evolve(scene, figures=figures_in(stage.observation), marks=stage.marks)
+        return attrs.evolve(scene_of(stage.observation), open_slots=scene.open_slots, marks=stage.marks)
     figures, marks = scene.figures, {} if picked else dict(perspective.marks)
     offered = _offered(perspective).items()
     marks |= {cell: mark for cell, mark in offered if mark is not Mark.MOVABLE or cell not in marks}
@@ -47,9 +48,12 @@ def _offered(perspective: Perspective) -> Marks:
     for plenty in (empty, set(members(perspective.observation.unseen))):
         if not picker.picked and len(options) > max(1, len(plenty) * 0.8) and plenty >= options.keys():
             return {}
+    own = {cell for cell, figure in scene.figures.items() if figure.piece.owner == scene.viewer}
+    # Where there is only one move, a piece of one's own is something to pick, even if that is the whole step.
+    pieces = own if len(picker.names) == 1 and not picker.position.is_in_turn else set()
     return {
         cell: Destination(picker.names.index(routes[0].step.name))
-        if picker.picked or picker.completed_by(cell)
+        if picker.picked or (picker.completed_by(cell) and cell not in pieces)
         else Mark.MOVABLE
         for cell, routes in options.items()
     }
@@ -79,7 +83,8 @@ def guide(screen: Screen) -> Line:
     shown = {palette.look_of(mark) for mark in _offered(perspective).values()}
     for number, name in enumerate(perspective.picker.names if len(perspective.picker.names) > 1 else ()):
         if (look := palette.look_of(Destination(number))) in shown:
-            line += [("", "  "), (f"fg:{look.ink} bg:{look.ground} bold", f" {look.centre} "), ("", f" {name}")]
+            line += [("", "  "), (f"fg:{look.ink} bg:{palette.SQUARES[0]} bold", f" {look.centre} ")]
+            line += [("", f" {called(screen.session.rules, name)}")]
     return line
 
 
@@ -105,7 +110,7 @@ def _outlook(perspective: Perspective, step: Step) -> str:
     parts = [f"{' '.join(names)} → {what}" for what, names in cells.items()]
     for player, terms in changes.public_scores(after).items():
         if terms and player in perspective.scores and (gain := terms[0] - perspective.scores[player][0]):
-            parts.append(f"{player} {gain:+}")
+            parts.append(f"{scene.legend.names[player]} {gain:+}")
     if after.over:
         parts.append(status.headline(after))
     return "; ".join(parts)
