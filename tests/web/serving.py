@@ -8,6 +8,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from websockets.sync.client import connect
 
+import rulespec
+from _rulespec.session.saves import SavedGame
+
 PATIENCE = 30
 
 
@@ -52,8 +55,17 @@ class Server:
 
     def new_table(self, game, seats=("here", "friend"), **options):
         """Makes a table, and gives the host's link to it."""
+        return self._table("create", game=game, options=options, seats=seats)
+
+    def seeded_table(self, game, players, seed, **options):
+        """Makes a table that goes the same way each time, by way of a saved game. The host has each `human` seat."""
+        record = rulespec.load(game, options).start(seed).record()
+        SavedGame(record, players).write(path := self.folder / "seeded.json")
+        return self._table("describe", game=str(path), options={})
+
+    def _table(self, request, **fields):
         with Client(self.link_to("")) as lobby:
-            answer = lobby.ask("create", game=game, options=options, seats=seats)
+            answer = lobby.ask(request, **fields)
         assert answer["type"] == "go", answer
         return self.link_to(answer["table"])
 

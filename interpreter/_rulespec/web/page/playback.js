@@ -76,9 +76,8 @@ export class Playback {
       this.picking = new Picking(view.offer);
     }
     this.page.arrive(now, old);
-    const before = last?.viewer === view.viewer ? last.scene : undefined;
-    if (isNext && view.stages.length) this.goToStage(0, true, before);
-    else this.draw(before, { hasRolled: isNext, wasDragged });
+    if (isNext && view.stages.length) this.goToStage(0, true, last?.scene);
+    else this.draw(last?.scene, { hasRolled: isNext, wasDragged });
   }
 
   /**

@@ -1,0 +1,89 @@
+"""Every game of the library is played to its end by clicks alone, on a phone's screen."""
+
+import random
+
+import pytest
+
+from _rulespec.model.rules import load_rules
+from _rulespec.session.picking import Picker
+from _rulespec.session.saves import HUMAN
+from _rulespec.session.session import Session
+from rulespec.sources import library_names
+from tests.promises.record import OPTIONS
+from tests.web import browsing
+from tests.web.serving import Client
+
+SMALL = OPTIONS | {name: {"size": 3} for name in ("superko_go", "swap_hex")} | {name: {"size": 4} for name in ("ataxx", "hex_expansao", "jumpless_expansao", "knight_expansao")} | {"exact_gomoku": {"size": 5}}
+# Each click goes to whatever is on top in the middle of its target, as a finger's would.
+CLICKER = """async (steps) => {
+    const until = async (find, what) => {
+        for (const began = Date.now(); Date.now() - began < 20000; ) {
+            const found = find();
+            if (found) return found;
+            await new Promise((resolve) => setTimeout(resolve));
+        }
+        throw new Error(`never saw ${what}`);
+    };
+    const click = (target) => {
+        target.scrollIntoView({ block: "nearest" });
+        const box = target.getBoundingClientRect();
+        document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2).closest("button").click();
+    };
+    const reach = (selector) => until(() => {
+        const interlude = document.querySelector('[data-key="Skip to the end"], .primary.choice');
+        if (interlude) click(interlude);
+        return !interlude && document.querySelector(selector);
+    }, selector);
+    let time = 0;
+    performance.now = () => (time += 1000);
+    for (const [index, targets] of steps.entries()) {
+        await reach(`.log li:nth-child(${index + 1})`);
+        for (const target of targets) {
+            click(await reach(`[data-pick]:is([data-cell="${target}"], [data-key="choice ${target}"])`));
+        }
+    }
+    return (await reach(".outcome")).textContent;
+}"""
+
+
+def short_game(rules):
+    """Gives the shortest of a few random games."""
+    best = None
+    for seed in range(8):
+        chance, session = random.Random(seed), Session(rules, [HUMAN] * len(rules.players), seed, autosaves=False)
+        while not session.position.over and session.index < (best.index if best else 1000):
+            session.play(chance.choice(session.legal_steps()))
+        best = session if session.position.over else best
+    return best
+
+
+def clicks_for(session, index):
+    if session.forced_pass(index):
+        return []
+    position, step = session.positions[index], session.steps[index]
+    picker = Picker(position, position.legal_steps())
+    while True:
+        target = next(it for it, routes in picker.options().items() if any(route.step == step for route in routes))
+        if picker.completed_by(target):
+            return [*picker.picked, target]
+        picker.pick(target)
+
+
+@pytest.fixture(scope="module")
+def page(server, browser):
+    page = browsing.open_page(browser, server.link_to(""), **browsing.PHONE)
+    yield page
+    page.context.close()
+
+
+@pytest.mark.parametrize("name", library_names())
+def test_it_is_played_to_the_end_by_clicks(server, page, name):
+    rules = load_rules(name, SMALL.get(name))
+    session = short_game(rules)
+    page.goto(link := server.seeded_table(name, session.seats, session.seed, **rules.chosen))
+    page.get_by_role("heading", name=rules.title, exact=True).wait_for()
+    outcome = page.evaluate(CLICKER, [clicks_for(session, index) for index in range(session.index)])
+    with Client(link) as host:
+        assert (host.view["outcome"]["text"], host.view["outcome"]["winners"]) == (outcome, session.position.winners)
+        assert host.view["steps"] == session.index
+    assert not page.problems and page.evaluate("document.documentElement.scrollWidth <= innerWidth")
