@@ -13,7 +13,22 @@ from tests.promises.record import OPTIONS
 from tests.web import browsing
 from tests.web.serving import Client
 
-SMALL = OPTIONS | {name: {"size": 3} for name in ("superko_go", "swap_hex")} | {name: {"size": 4} for name in ("ataxx", "hex_expansao", "jumpless_expansao", "knight_expansao")} | {"exact_gomoku": {"size": 5}}
+SMALL = (
+    OPTIONS
+    | {name: {"size": 3} for name in ("superko_go", "swap_hex")}
+    | {name: {"size": 4} for name in ("ataxx", "hex_expansao", "jumpless_expansao", "knight_expansao")}
+    | {"exact_gomoku": {"size": 5}}
+)
+# Seeds whose random games are short, for the games whose usual ones would take seconds to click through.
+BRIEF = {
+    "brandubh": 785,
+    "chess": 67,
+    "chess960": 32,
+    "crater_expansao": 278,
+    "draughts": 223,
+    "hex_expansao": 2832,
+    "nine_mens_morris": 1888,
+}
 # Each click goes to whatever is on top in the middle of its target, as a finger's would.
 CLICKER = """async (steps) => {
     const until = async (find, what) => {
@@ -49,7 +64,7 @@ CLICKER = """async (steps) => {
 def short_game(rules):
     """Gives the shortest of a few random games."""
     best = None
-    for seed in range(8):
+    for seed in [BRIEF[rules.name]] if rules.name in BRIEF else range(8):
         chance, session = random.Random(seed), Session(rules, [HUMAN] * len(rules.players), seed, autosaves=False)
         while not session.position.over and session.index < (best.index if best else 1000):
             session.play(chance.choice(session.legal_steps()))

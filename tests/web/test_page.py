@@ -83,6 +83,8 @@ def test_the_first_games_are_played_to_the_end(server, visit, game, options, pic
 
 def test_two_at_crazy_eights_and_a_watcher_are_sent_no_secret(server, visit):
     link = server.seeded_table("crazy_eights", ["human", "human"], 8_264_197_530_864_219)
+    with Client(link) as host:
+        host.ask("reseat", seat=1, kind="friend")
     ann = visit(link)
     press(ann, "Invite")
     bob, watcher = (visit(ann.get_by_label(f"Link to {purpose}").input_value()) for purpose in ("play Bob", "watch"))
@@ -173,6 +175,14 @@ def test_a_double_tap_plays_once_even_where_the_step_could_be_played_again(serve
     assert saved_game(link)[1].steps == ("roll",)
 
 
+def test_a_finger_must_tap_twice_where_cells_are_tiny(server, visit):
+    page = visit(server.new_table("pente", ["here", "here"]), **PHONE)
+    cell(page, "j10").tap()
+    page.get_by_text("Tap j10 again").wait_for()
+    cell(page, "j10").tap()
+    page.get_by_role("button", name="j10, white stone").wait_for()
+
+
 def test_the_start_page_makes_a_table_with_options_and_seats(server, visit):
     page = visit(server.link_to(""), **PHONE)
     page.get_by_role("button", name=re.compile("^Party Expansão")).tap()
@@ -195,7 +205,7 @@ def test_names_notes_and_the_rule_files_words_stay_text(server, visit):
     page.wait_for_selector(".note")
     for place in ("h1", ".seats", ".said", ".note", ".rules"):
         assert HOSTILE in page.text_content(place).lower()
-    assert not page.locator("img").count()
+    assert not page.locator('img[src="x"]').count()
 
 
 def test_a_save_is_tested_and_its_counterexample_opens_on_the_board(server, visit):

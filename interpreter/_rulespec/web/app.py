@@ -78,7 +78,7 @@ class Door:
                 raise RefusedError("The first message must hold a link's key.")
             place = key, self._hall.table_for(key, table)
             allowance = self._allowances.setdefault(place, Allowance())
-            if not allowance.allows(COST_OF_JOINING):
+            if not allowance.allows(COST_OF_JOINING if place[1] else 1):
                 raise _TooFastError
             visitor = await self._hall.admit(*place)
         except RulespecError as error:

@@ -21,8 +21,11 @@ class Pictures:
         with suppress(OSError):
             key = path, path.stat().st_mtime_ns
             if key not in self._addresses:
+                # The rules gave a real path inside their folder, and since then a link may have taken its place.
+                if path.resolve() != path:
+                    return None
                 with path.open("rb") as file:
-                    data = file.read(limits.FILE_BYTES)
+                    data = file.read(limits.PICTURE_BYTES)
                 name = hashlib.sha256(data).hexdigest()[:32]
                 self.contents[name] = data, mimetypes.guess_type(path.name)[0] or f"image/{path.suffix[1:].lower()}"
                 self._addresses[key] = f"pictures/{name}"

@@ -14,6 +14,8 @@ export class Felt {
   #middle = el("div", { class: "zones middle" });
   #near = el("div", { class: "zones near" });
   #groundChanges = changeDetector();
+  /** @type {number[]} */
+  #dice = [];
   /** @type {Set<string>} */
   #spread = new Set();
   /** @type {WeakMap<Element, string>} */
@@ -31,7 +33,7 @@ export class Felt {
     this.layout = layout;
     this.isTurned = isTurned;
     this.board = layout.cells.length ? new Board(layout, isTurned) : null;
-    set(this.element, { "data-has-zones": layout.zones.length > 0 });
+    set(this.element, { "data-has-cloth": layout.zones.length > 0 || !this.board });
     fill(this.element, this.#far, this.board?.element, this.#middle, this.#near);
   }
 
@@ -46,8 +48,15 @@ export class Felt {
     for (const spot of this.board?.spots ?? []) this.#dress(spot, scene, false);
     const zones = (/** @type {(zone: Zone) => boolean} */ isHere) =>
       this.layout.zones.filter(isHere).map((zone) => this.#zone(zone, scene, viewer, wanted));
-    const dice = scene.dice.map((number) =>
-      el("span", { class: "rolled", role: "img", "aria-label": `a die showing ${number}` }, drawDie(number)),
+    // Dice stay until the next roll, so that what is below them does not move from under a finger.
+    this.#dice = scene.dice.length ? scene.dice : this.#dice;
+    const look = {
+      class: scene.dice.length ? "rolled" : "spent",
+      role: "img",
+      "aria-hidden": !scene.dice.length && "true",
+    };
+    const dice = this.#dice.map((number) =>
+      el("span", { ...look, "aria-label": `a die showing ${number}` }, drawDie(number)),
     );
     // A board needs all the room, and has the table's panel beside the seats.
     const panel = (this.board ? [] : (scene.panels[""] ?? [])).map((line) => el("p", {}, line));

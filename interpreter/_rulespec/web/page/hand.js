@@ -5,10 +5,13 @@
 
 // A second tap on the same thing within so many milliseconds is part of the first.
 const DOUBLE_TAP = 350;
+// A finger often misses a cell of fewer pixels than this, so it must tap twice to play there.
+const FINGER = 24;
 
 export class Hand {
   /** Whether the last pick came from the keyboard. */
   usesKeys = false;
+  usesFingers = false;
   /** @type {{target?: Target, time: number}} */
   #lastPlay = { time: 0 };
 
@@ -43,7 +46,12 @@ export class Hand {
     if (picking.isSent || (isRepeat && !this.usesKeys)) return;
     if (stageNumber !== null) return this.playback.goToStage(stageNumber + 1);
     const typed = [...picking.picked.map((pick) => pick.target), target].map((each) => this.#nameOf(each));
+    const isRisky = this.usesFingers && (this.#spot(target)?.offsetWidth ?? FINGER) < FINGER && !picking.picked.length;
     const play = (/** @type {string} */ step) => {
+      if (isRisky && picking.hinted[0] !== target) {
+        picking.hinted = [target];
+        return this.page.tell({ text: `Tap ${this.#nameOf(target)} again to play there.` });
+      }
       this.#lastPlay = { target, time: performance.now() };
       this.play(step);
     };

@@ -9,6 +9,8 @@ export class Log {
   #input = el("input", { maxlength: 500, required: true, "aria-label": "Note", enterkeyhint: "send" });
   /** @type {Map<number, HTMLElement>} */
   #items = new Map();
+  /** @type {Entry[]} */
+  #entries = [];
   #notesChange = changeDetector();
   #step = 0;
 
@@ -30,8 +32,10 @@ export class Log {
     for (const [step, item] of this.#items) {
       if (step >= view.log.from && this.#items.delete(step)) item.remove();
     }
-    for (const entry of view.log.entries)
+    for (const entry of view.log.entries) {
+      this.#entries[entry.step] = entry;
       this.#items.set(entry.step, this.#list.appendChild(this.#item(layout, entry)));
+    }
     if (this.#notesChange([view.notes, view.seats.map(({ name }) => name)]) || view.log.entries.length) {
       for (const note of this.#list.querySelectorAll(".note")) note.remove();
       for (const { step, by, text } of view.notes) {
@@ -47,6 +51,13 @@ export class Log {
     this.#step = view.index;
     this.#input.placeholder = `A note for all, on ${view.index ? `step ${view.index}` : "the start"}`;
     this.form.hidden = !view.you.length;
+  }
+
+  /** Tells of that step in a line or two, with the one before it if the same player made both. */
+  lastTurn(/** @type {number} */ step) {
+    const [earlier, last] = [this.#entries[step - 1], this.#entries[step]];
+    const isOneTurn = earlier?.by && earlier.by === last?.by;
+    return [isOneTurn ? earlier.told : "", last?.told, last?.said.length === 1 ? last.said[0] : ""].join(" ").trim();
   }
 
   /**

@@ -10,6 +10,7 @@ import { chip, nameOf } from "./seats.js";
 
 export class Prompt {
   #status = el("p", { class: "status", role: "status" });
+  #recount = el("p", { class: "recount", "aria-live": "polite" });
   #statusChanges = changeDetector();
   #notice = el("div", { class: "notice", role: "status" });
   #tools = el("div", { class: "buttons tools" });
@@ -30,10 +31,15 @@ export class Prompt {
       { class: "prompt" },
       this.#status,
       this.menu,
+      this.#recount,
       this.replay.element,
       this.#tools,
       this.#notice,
     );
+  }
+
+  recount(/** @type {string} */ text) {
+    if (text !== this.#recount.textContent) this.#recount.textContent = text;
   }
 
   tell(/** @type {Partial<Notice>} */ { text, detail } = {}) {
@@ -64,6 +70,7 @@ export class Prompt {
       ...(stage ? this.#stageButtons(view) : view.handOver ? [this.#handOver(layout, view)] : this.#choices(picking)),
     );
     set(this.menu, { "data-is-wordy": picking.choices.some(({ about }) => about) });
+    this.#recount.hidden = Boolean(stage);
     fill(this.#tools, ...(stage ? [] : this.#buttons(view, picking)));
   }
 

@@ -41,7 +41,7 @@ export function drawSeats(layout, view, stage) {
   const seats = layout.players.map(({ name, label }, index) => {
     const seat = view.seats[index];
     const isPerson = seat.kind === "here" || seat.kind === "friend";
-    const role = view.you.length === 1 && view.you[0] === name ? "you" : isPerson ? "" : "computer";
+    const role = view.you.length === 1 && view.you[0] === name ? "you" : isPerson ? "" : "AI";
     const remarks = [seat.name, role, seat.isOut ? "out" : seat.isAway && "away"].filter(Boolean).join(", ");
     const [score, ...tieBreaks] = stage ? [] : seat.score;
     const title = tieBreaks.length > 0 && `On a tie: ${tieBreaks.join(", ")}`;

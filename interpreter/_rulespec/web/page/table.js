@@ -13,11 +13,13 @@ import { Prompt } from "./prompt.js";
 import { drawSeats } from "./seats.js";
 import { Sidebar } from "./sidebar.js";
 
+// Panels of more letters than this would push the board off a phone’s screen, and go below it.
+const WORDY = 70;
+
 export class TablePage {
   #header = el("header");
   #banners = el("div", { class: "banners" });
   #bannersChange = changeDetector();
-  #spoken = el("p", { class: "spoken", "aria-live": "polite" });
   #seats = el("ul", { class: "seats", "aria-label": "Players" });
   #isNewView = false;
 
@@ -35,7 +37,7 @@ export class TablePage {
     this.prompt = new Prompt(playback, hand, send);
     this.invitations = new Invitations(send);
     this.sidebar = new Sidebar(send, { play: (step) => hand.play(step), turnBoard: () => playback.turnBoard() });
-    const play = el("section", { class: "play" }, playback.element, this.prompt.element, this.#spoken);
+    const play = el("section", { class: "play" }, playback.element, this.prompt.element);
     const main = el("main", { class: "table" }, this.#banners, play, this.#seats, this.sidebar.element);
     this.element = el("div", { class: "sheet", hidden: true }, this.#header, main);
     listenForPointers(playback.element, hand);
@@ -44,8 +46,9 @@ export class TablePage {
       hand.usesKeys ||= key === "Enter" || key === " ";
       if (key === "Escape") hand.goBack();
     });
-    this.element.addEventListener("pointerdown", () => {
+    this.element.addEventListener("pointerdown", ({ pointerType }) => {
       hand.usesKeys = false;
+      hand.usesFingers = pointerType === "touch";
     });
   }
 
@@ -91,9 +94,6 @@ export class TablePage {
     this.#isNewView = true;
     if (setting !== old?.setting) this.sidebar.showRules(setting);
     if (view.version !== earlier?.version || view.index !== earlier.index) this.tell();
-    if (earlier && view.steps > earlier.steps) {
-      this.#spoken.textContent = view.log.entries.flatMap(({ told, said }) => [told, ...said]).join(" ");
-    }
     if (earlier && setting !== old?.setting && view.version !== earlier.version && !workshop?.isBehind) {
       this.tell({ text: workshop ? workshop.news : "The host has changed the rules." });
     }
@@ -111,6 +111,9 @@ export class TablePage {
       "data-is-bare": isOnlyMenu && !Object.keys(view.scene.pieces).length && !picking.cells().size,
     });
     fill(this.#seats, ...drawSeats(setting.layout, view, stage?.scene ?? null));
+    set(this.#seats, {
+      "data-is-wordy": Object.values(view.scene.panels).some((lines) => lines.join().length > WORDY),
+    });
     document.title = `${view.offer ? "Your turn · " : ""}${setting.title}`;
     if (!stage && this.#isNewView) this.#drawTheRest(now);
     if (this.hand.usesKeys) this.#keepFocus(isOnlyMenu || Boolean(stage));
@@ -122,6 +125,7 @@ export class TablePage {
     this.#isNewView = false;
     this.sidebar.update(setting, view);
     this.prompt.replay.update(view);
+    this.prompt.recount(this.sidebar.log.lastTurn(view.index));
     this.invitations.update(setting.layout, view);
     if (this.#bannersChange([undo && [undo, version], caption, isStopped, host?.workshop])) {
       fill(this.#banners, ...drawBanners(setting.layout, view, this.send));
@@ -130,7 +134,8 @@ export class TablePage {
     const askFirst = () => confirm("Leave this game, and start another?", "Start another", again);
     fill(
       this.#header,
-      host && el("a", { href: "#", "aria-label": "All games and tables", "data-key": "home" }, "‹ Games"),
+      host &&
+        el("a", { href: "#", "aria-label": "All games and tables", "data-key": "home" }, "‹ ", el("span", {}, "Games")),
       el("h1", {}, setting.title),
       host && button("Invite", () => this.invitations.open()),
       host && button("New game", view.outcome || !view.steps ? again : askFirst),
