@@ -81,7 +81,7 @@ def step_times(folder, computers, pace):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as root:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root:
         # With bytecode kept, as it is in any installation.
         os.environ |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": root}
         with browsing.chromium() as browser:

@@ -105,6 +105,7 @@ def _table(arguments: argparse.Namespace) -> "Table | None":
 
 def _opened(hall: "Hall", table: "Table") -> str:
     """Gives the unfinished table that the same command opened before, or else adds this one."""
+    hall.shelf.add(table.session.rules)
     for earlier in reversed(hall.opened_as(table.opened_as)):
         if not hall.summaries[earlier]["isOver"]:
             return earlier

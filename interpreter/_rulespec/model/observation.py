@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import random
 from collections.abc import Sequence
 
@@ -111,6 +112,12 @@ class _Unseated(Observation):
 
 def observed_by(position: Position, viewer: str) -> Observation:
     """Observes a position as a player, as a WATCHER, who sees no face-down piece, or as a REFEREE, who sees all."""
+    return _observed(position, id(position), viewer)
+
+
+# One screen looks at a position several times over. Equal positions may differ in their history, hence the identity.
+@functools.lru_cache(maxsize=16)
+def _observed(position: Position, identity: int, viewer: str) -> Observation:
     if viewer in (WATCHER, REFEREE):
         return _Unseated(position, 0 if viewer == REFEREE else int(position.data[FACE_DOWN]))
     return Observation.of(position, viewer)

@@ -23,8 +23,9 @@ class Precompiler:
         self._child = None
         with suppress(OSError):
             command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+            # A group of its own keeps Ctrl-C from it. In a session of its own, Linux would ignore a low priority.
             child = self._child = subprocess.Popen(
-                command, bufsize=0, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, start_new_session=True
+                command, bufsize=0, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0
             )
             # The rules may not fit the pipe, and the child takes a while to start reading.
             threading.Thread(target=_send, args=(child, pickle.dumps(rules)), daemon=True).start()

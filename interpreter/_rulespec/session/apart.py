@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from _rulespec.model.rules import Options, Rules, written
 
-NICENESS = 10
+NICENESS = 19
 
 
 def give_way(process: int = 0) -> None:

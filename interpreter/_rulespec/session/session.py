@@ -69,6 +69,7 @@ class Session:
         self._opened: SavedGame | None = None
         self._is_ended_by_edit = False
         self._unattended = 0
+        self._last_pass: tuple[Position, Step | None] | None = None
         # A computer's opening step must not push aside the unfinished game that its opponent came back for.
         self._is_worth_keeping = False
 
@@ -217,6 +218,11 @@ class Session:
     def forced_pass(self, index: int) -> Step | None:
         """Gives the only legal step, if it is a whole turn with no choice, and a last resort or of no effect."""
         position = self.positions[index]
+        if self._last_pass is None or self._last_pass[0] is not position:
+            self._last_pass = position, self._forced_pass(position, index)
+        return self._last_pass[1]
+
+    def _forced_pass(self, position: Position, index: int) -> Step | None:
         steps = position.legal_steps()
         if len(steps) != 1 or steps[0].parts or position.is_in_turn:
             return None

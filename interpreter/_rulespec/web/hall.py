@@ -77,7 +77,8 @@ class Hall:
     def _room(self, table: str) -> Room:
         if table not in self._rooms:
             loaded = self._load(table)
-            self._rooms[table] = Room(loaded, loaded.fields(), loaded.session.whole())
+            game = loaded.session.whole()
+            self._rooms[table] = Room(loaded, loaded.fields(game), game)
         return self._rooms[table]
 
     def _is_hosts(self, key: str) -> bool:
@@ -161,13 +162,15 @@ class Hall:
     def _store(self, room: Room) -> bool:
         """Stores a table, and tells whether it had changed."""
         table, saved = room.table, room.table.session.whole()
-        if (fields := table.fields()) == room.stored:
+        if (fields := table.fields(saved)) == room.stored:
             return False
         if room.game and not saved.holds(room.game) and not table.file:
             _set_aside(room.game, table.id)
-        is_finished = table.is_over and bool(saved.record.steps)
-        name = f"{saves.prefix_of(table.session.rules)}{table.id}-{table.version}.json"
-        table.file = fields["file"] = (table.file or name) if is_finished else ""
+        if not (table.is_over and saved.record.steps):
+            table.file = ""
+        elif not table.file:
+            table.file = f"{saves.prefix_of(table.session.rules)}{table.id}-{table.version}.json"
+        fields["file"] = table.file
         summary = _summary(table)
         self.store.put(table.id, table.session.rules.spec.files, summary, fields)
         room.stored, room.game = fields, saved

@@ -43,21 +43,27 @@ def stored_rules(files: tuple[tuple[str, str, str], ...], chosen: Chosen) -> Rul
 class Shelf:
     def __init__(self) -> None:
         self._editions: dict[tuple[Path | None, Chosen], tuple[Edition, Watcher]] = {}
+        # By the options as they were asked for, which may be text.
+        self._opened: dict[tuple[Path, Chosen], Rules] = {}
         self._reading = asyncio.Lock()
 
     async def open(self, path: Path, options: Options) -> Rules:
         """Gives a rule file's rules as they are now. Raises RulesError if they are broken."""
-        if known := self._editions.get((path, tuple(options.items()))):
-            edition = await self.latest(known[0].rules)
+        if known := self._opened.get((path, tuple(options.items()))):
+            edition = await self.latest(known)
             if edition.error:
                 raise edition.error
             return edition.rules
-        watcher = Watcher()
-        watcher.watch([path])
         rules = await asyncio.to_thread(lambda: Rules(read_spec(sources.read(path)), options))
-        watcher.watch(source.path for source in rules.spec.layers)
-        self._editions[path, tuple(options.items())] = self._editions[_key(rules)] = Edition(rules), watcher
+        self.add(rules)
+        self._opened[path, tuple(options.items())] = rules
         return rules
+
+    def add(self, rules: Rules) -> None:
+        """Takes in rules that have just been read."""
+        watcher = Watcher()
+        watcher.watch(source.path for source in rules.spec.layers)
+        self._editions.setdefault(_key(rules), (Edition(rules), watcher))
 
     async def latest(self, rules: Rules) -> Edition:
         """Gives those rules as their files now have them: the same object, until one of the files is saved."""

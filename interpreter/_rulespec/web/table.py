@@ -10,7 +10,7 @@ import attrs
 from _rulespec.model import Rules, Step
 from _rulespec.players.seats import COMPUTER_SEATS
 from _rulespec.session import secrecy
-from _rulespec.session.saves import HUMAN, Pin, saved_in
+from _rulespec.session.saves import HUMAN, Pin, SavedGame, saved_in
 from _rulespec.session.session import Session
 from _rulespec.web import limits
 from rulespec import limits as language_limits
@@ -72,10 +72,10 @@ class Table:
             table._seat(seat, kind)
         return table
 
-    def fields(self) -> dict[str, Any]:
-        """Gives all that must be stored, but for the rule files."""
+    def fields(self, game: SavedGame) -> dict[str, Any]:
+        """Gives all that must be stored beside its game, but for the rule files."""
         own = attrs.asdict(self, filter=attrs.filters.exclude("session"))
-        return {**own, "game": self.session.whole().text(), "chosen": self.session.rules.chosen}
+        return {**own, "game": game.text(), "chosen": self.session.rules.chosen}
 
     @classmethod
     def from_fields(cls, fields: dict[str, Any], rules: Rules) -> "Table":
@@ -151,7 +151,8 @@ class Table:
         self._changed()
 
     def can_undo(self, players: Collection[str]) -> bool:
-        return not self.session.resigned and self.session.last_decision(players) is not None
+        earlier = self.session.positions[: self.session.index]
+        return not self.session.resigned and any(position.player in players for position in earlier)
 
     def ask_to_undo(self, players: Collection[str]) -> None:
         index = self.session.last_decision(players)

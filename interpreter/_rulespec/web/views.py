@@ -39,7 +39,8 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
     position, is_live = session.positions[index], visitor.looking is None
     observation = observed_by(position, viewer)
     can_play = is_live and position.player in visitor.players and not (table.is_over or visitor.must_hand_over)
-    picker = Picker(position, session.legal_steps() if can_play else [])
+    # A forced pass is about to be played for them.
+    picker = Picker(position, session.legal_steps() if can_play and (room.failure or not table.goes_on_alone) else [])
     marks = session.last_turn_marks(viewer, index)
     return {
         "version": table.version,
