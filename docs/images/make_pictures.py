@@ -1,8 +1,9 @@
-"""Makes the pictures in this folder from the real screen: `python -m docs.images.make_pictures`.
+"""Makes the pictures in this folder from the real screen and the real page: `python -m docs.images.make_pictures`.
 
-Needs the development dependencies and the DejaVu Sans Mono fonts.
+Needs the development dependencies and the DejaVu Sans Mono fonts, and Chromium.
 """
 
+import io
 import tempfile
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 import rulespec
 from tests.terminal.pseudo_terminal import PseudoTerminal
+from tests.web import browsing
+from tests.web.serving import Server
 
 HERE = Path(__file__).parent
 EFFORT = 150_000
@@ -74,7 +77,27 @@ def pocket_cats(folder):
         photograph(terminal, HERE / "pocket_cats.png")
 
 
+def browser(folder):
+    """Shows the two games that the terminal's pictures left in the folder."""
+    shots = []
+    desktop = {"viewport": {"width": 1060, "height": 740}}
+    with browsing.chromium() as chromium:
+        for name, device in (("pocket_cats", desktop), ("expansao", browsing.PHONE | {"color_scheme": "dark"})):
+            with Server(Path(folder), "--resume", f"{name}.json") as server:
+                page = browsing.open_page(chromium, server.url, **device)
+                page.wait_for_selector("[data-pick]")
+                if name == "expansao":
+                    page.locator("[data-pick]").nth(3).tap()
+                page.wait_for_load_state("networkidle")
+                shots.append(Image.open(io.BytesIO(page.screenshot())))
+    image = Image.new("RGB", (sum(shot.width for shot in shots) + MARGIN, shots[0].height), "#ffffff")
+    image.paste(shots[0], (0, 0))
+    image.paste(shots[1], (shots[0].width + MARGIN, 0))
+    image.save(HERE / "browser.png", optimize=True)
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         expansao(scratch)
         pocket_cats(scratch)
+        browser(scratch)
