@@ -71,9 +71,11 @@ def namespace_of(keyword: str) -> str:
 class Spec:
     """A game's declarations. A file's layer is how many `extends` lie between its game and the oldest ancestor."""
 
-    def __init__(self, source: Source, edits: Mapping[Path, str], named: Iterable[Source] = ()) -> None:
+    def __init__(self, source: Source, edits: Mapping[Path, str], named: Iterable[Source] | None = None) -> None:
         """`named` gives the file for each `extends` and `include` in turn, if they have been read before."""
-        self._edits, self._read_before, self._named = edits, iter(named), list[Source]()
+        self._edits, self._read_before, self._named = edits, iter(named or ()), list[Source]()
+        # Rules that were accepted once must not fail for what has become of their pictures since.
+        self.looks_at_disk = named is None
         self.source = source = self._edited(source)
         self.title = self.about = ""
         self.header = Span(source, 0, 0)

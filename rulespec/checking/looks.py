@@ -163,7 +163,7 @@ class _Looks:
             pictures.check_name(
                 "".join(part if isinstance(part, str) else f"{{{part[0].span.text}}}" for part in parts), span
             )
-            for name in self.picture_names(made, kind) if is_own else ():
+            for name in self.picture_names(made, kind) if is_own and self.checker.spec.looks_at_disk else ():
                 if not pictures.find_picture(name, span):
                     hint = pictures.advice_for_missing(name, span)
                     self.checker.report.warn(span, f"there is no picture called `{shortened(name)}`", hint)

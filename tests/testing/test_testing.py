@@ -116,7 +116,7 @@ def test_the_record_opens_from_any_folder(cli, variant):
     assert rulespec.load(record.file).replay(record).variables == {"left": 2}
     command = [sys.executable, "-m", "rulespec", "play", "--resume", path]
     done = subprocess.run(command, cwd=state_folder(), input="", capture_output=True, encoding="utf-8", check=True)
-    assert "left 2" in done.stdout
+    assert "Left: 2" in done.stdout
 
 
 @pytest.mark.parametrize("damage", ["", "[]", '{"format": 1, "records": [7]}', '{"format": 1, "records": 7}', "\udcff"])

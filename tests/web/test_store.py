@@ -1,6 +1,5 @@
 """Nothing is lost."""
 
-import asyncio
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -12,6 +11,7 @@ from _rulespec.players.seats import Strength
 from _rulespec.session import saves
 from _rulespec.web import limits, lobby
 from _rulespec.web.hall import Hall
+from _rulespec.web.rooms import Room
 from _rulespec.web.store import Store, StoreError
 from _rulespec.web.table import RefusedError
 from _rulespec.web.thinkers import Thinkers
@@ -28,7 +28,7 @@ def hall():
 
 def seated(hall):
     hall.add(table := lobby.new_table(load_rules("tic_tac_toe"), ["here", "here"]))
-    return asyncio.run(hall.admit(hall.store.host_key, table.id))
+    return Room(table)
 
 
 def test_after_a_kill_every_table_goes_on_with_the_same_links(serve):
@@ -48,7 +48,7 @@ def test_after_a_kill_every_table_goes_on_with_the_same_links(serve):
 
 
 def test_a_step_that_cannot_be_stored_has_not_happened(hall):
-    room = seated(hall).room
+    room = seated(hall)
     hall.store._database.execute("PRAGMA query_only = ON")  # noqa: SLF001
     with pytest.raises(StoreError, match="has not happened"), hall.changing(room) as table:
         table.play(["cross"], "a1")
@@ -56,7 +56,7 @@ def test_a_step_that_cannot_be_stored_has_not_happened(hall):
 
 
 def test_a_game_that_leaves_its_table_is_kept_among_the_past_ones(hall):
-    room = seated(hall).room
+    room = seated(hall)
     for step, leave in (("a1", lambda table: table.start_again(table.session.rules)), ("b2", None)):
         with hall.changing(room) as table:
             table.play(["cross"], step)
@@ -66,6 +66,27 @@ def test_a_game_that_leaves_its_table_is_kept_among_the_past_ones(hall):
     hall.remove(table.id)
     past = sorted(saves.read_saved(path).record.steps for path in saves.folder(saves.PAST).iterdir())
     assert past == [("a1",), ("b2",)] and not hall.summaries
+
+
+def test_a_finished_game_that_could_not_be_filed_is_kept_when_the_next_begins(hall):
+    room, past = seated(hall), saves.folder(saves.PAST)
+    past.write_text("in the way")
+    for step in ("a1", "b1", "a2", "b2", "a3"):
+        with hall.changing(room) as table:
+            table.play(table.players, step)
+    past.unlink()
+    with hall.changing(room) as table:
+        table.start_again(table.session.rules)
+    assert [len(saves.read_saved(path).record.steps) for path in past.iterdir()] == [5]
+
+
+def test_a_table_opens_whatever_has_become_of_its_pictures(hall, write):
+    Path("mark.svg").write_text("<svg/>")
+    rules = load_rules(write('game "Drawn" extends "tic_tac_toe"\nlook piece mark picture "mark.svg"\n'))
+    hall.add(table := lobby.new_table(rules, ["here", "here"]))
+    Path("mark.svg").write_bytes(bytes(2_000_000))
+    restarted = Hall(hall.store, hall.thinkers, hall.address, is_shared=False)
+    assert restarted.invitations(table.id) == hall.invitations(table.id)
 
 
 def test_there_is_a_limit_to_tables(hall, monkeypatch):

@@ -112,17 +112,18 @@ def test_a_replay_shows_earlier_steps_and_offers_none(pair):
 def test_resigning_ends_a_game_for_two_and_the_next_keeps_the_links(pair):
     red, blue = pair
     red.play("b4")
-    assert "only for yourself" in blue.ask("resign", player="red")["text"]
-    assert blue.ask("resign", player="blue")["outcome"]["winners"] == ["red"]
+    assert "only for yourself" in blue.ask("resign", game=1, player="red")["text"]
+    assert blue.ask("resign", game=1, player="blue")["outcome"]["winners"] == ["red"]
     assert json.loads(red.ask("save")["text"])["resigned"] == ["blue"]
     assert blue.ask("play", version=blue.view["version"], step="b1")["text"] == "The game is over."
     red.ask("again", version=red.view["version"]), red.play("a3")
     assert blue.play("b1")["steps"] == 2
+    assert "game has begun since" in blue.ask("resign", game=1, player="blue")["text"]
 
 
 def test_the_computer_plays_on_for_one_of_three_who_resigns(server):
     with Client(server.new_table("party_expansao", ["here", "friend", "friend"])) as red, red.guest(1) as blue:
-        assert blue.ask("resign", player="blue")["you"] == []
+        assert blue.ask("resign", game=1, player="blue")["you"] == []
         red.play()
         assert red.until(lambda view: view["asked"] == "green")["outcome"] is None
 
@@ -152,6 +153,48 @@ def test_everybody_is_told_when_the_host_looks_at_secrets(server, request_, fiel
     with Client(server.new_table("kuhn_poker")) as host, host.guest(1) as friend:
         host.ask(request_, **fields)
         assert friend.catch_up()["peeked"]
+
+
+def test_a_look_after_the_end_is_a_peek_once_the_game_is_reopened(server):
+    with Client(server.new_table("kuhn_poker")) as host, host.guest(1) as friend:
+        host.play("bet"), friend.play("fold")
+        assert not host.ask("referee", sees_all=True)["peeked"]
+        host.ask("undo", version=host.view["version"])
+        assert friend.ask("answer_undo", version=host.view["version"], agrees=True)["peeked"]
+
+
+def test_taking_another_seat_is_a_peek_even_by_way_of_having_none(server):
+    with Client(server.new_table("kuhn_poker")) as host:
+        assert not host.ask("reseat", seat=0, kind="friend")["peeked"]
+        assert host.ask("reseat", seat=1, kind="here")["peeked"]
+
+
+def test_a_friend_who_comes_after_the_end_has_the_seat_in_the_next_game(server):
+    with Client(server.new_table("tic_tac_toe", ["here", "ai"])) as host:
+        host.ask("resign", game=1, player="cross")
+        with host.guest(1) as friend:
+            host.ask("again", version=host.catch_up()["version"])
+            assert friend.catch_up()["you"] == ["nought"]
+
+
+def test_why_a_saved_game_stops_short_is_for_the_host_alone(server):
+    record = rulespec.load("crazy_eights").start(1).record()
+    fields = json.loads(record.to_json()) | {"steps": ["nonsense"], "players": ["human", "ai"]}
+    (server.folder / "cut.json").write_text(json.dumps(fields))
+    with Client(server.link_to("")) as lobby:
+        table = lobby.ask("describe", game="cut.json", options={})["table"]
+    with Client(server.link_to(table)) as host:
+        assert "ann can play" in host.view["host"]["workshop"]["cut"]
+        with host.guest() as watcher:
+            assert "can play" not in json.dumps([watcher.view, watcher.catch_up()])
+
+
+def test_a_piece_that_cannot_be_shown_is_drawn_all_the_same(server):
+    text = 'game "Odd" extends "tic_tac_toe"\nreplace piece mark(n = 0) shown "{1 / n}"\n'
+    (server.folder / "odd.game").write_text(text)
+    with Client(server.new_table("odd.game")) as host:
+        view = host.play("a1")
+        assert view["scene"]["figures"][0]["caption"] == "?" and "odd.game:2" in view["host"]["workshop"]["failure"]
 
 
 def test_only_the_host_is_told_how_the_rules_went_wrong(server):

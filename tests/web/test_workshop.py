@@ -34,9 +34,39 @@ def test_steps_that_an_edit_cuts_off_come_back_with_the_next(server, file):
     with Client(server.new_table(str(file), ["here", "here"])) as host:
         host.play("a1"), host.play("b2")
         file.write_text(NO_CENTRE)
-        assert "Step 2, `b2`, cannot be played" in workshop(host.until(lambda view: view["steps"] == 1))["news"]
+        assert "Step 2, `b2`, cannot be played" in workshop(host.until(lambda view: view["steps"] == 1))["cut"]
         file.write_text(HEADER)
         host.until(lambda view: view["steps"] == 2)
+
+
+def test_the_computer_waits_at_a_cut_until_the_host_plays_on(server, file):
+    with Client(server.new_table(str(file), ["here", "here"])) as host:
+        host.play("a1"), host.play("b2"), host.play("c3")
+        file.write_text(NO_CENTRE)
+        host.until(lambda view: view["steps"] == 1)
+        view = host.ask("reseat", seat=1, kind="random")
+        assert view["steps"] == 1 and workshop(view)["cut"]
+        host.send("play_on", version=view["version"])
+        assert not workshop(host.until(lambda view: view["steps"] == 2))["cut"]
+
+
+def test_steps_that_were_cut_off_are_never_played_in_a_friends_seat(server, file):
+    with Client(server.new_table(str(file), ["here", "here"])) as host:
+        host.play("a1"), host.play("b2")
+        file.write_text(NO_CENTRE)
+        host.until(lambda view: view["steps"] == 1)
+        with host.guest(1) as friend:
+            file.write_text(HEADER)
+            assert friend.until(lambda view: "b2" in steps_in(view["offer"]))["steps"] == 1
+
+
+def test_an_option_that_one_save_lacks_has_its_value_again_with_the_next(server, file):
+    file.write_text(text := HEADER + 'option luck = 1\npanel "Luck is {luck}"\n')
+    with Client(server.new_table(str(file), luck=7)) as host:
+        file.write_text(HEADER)
+        host.until(lambda view: not view["scene"]["panels"][""])
+        file.write_text(text)
+        assert host.until(lambda view: view["scene"]["panels"][""])["scene"]["panels"][""] == ["Luck is 7"]
 
 
 def test_a_shared_game_stays_on_its_old_rules_even_after_a_restart(serve, tmp_path):

@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from _rulespec.cli import common, seating
 from _rulespec.extras import require_extra
+from _rulespec.model import Rules
 from _rulespec.session.saves import SEATS
 from _rulespec.session.session import usual_seats
 
@@ -86,16 +87,24 @@ def _table(arguments: argparse.Namespace) -> "Table | None":
     from _rulespec.web import lobby
     from _rulespec.web.shelf import find_file
 
+    def seats_for(rules: Rules) -> list[str]:
+        return (
+            usual_seats(rules)
+            if arguments.players is None
+            else seating.read_seats(arguments.players, rules.players, SEATS)
+        )
+
     if arguments.resume:
-        table = lobby.resumed_table(arguments.resume, arguments.game)
+        session, kinds = lobby.resumed_session(arguments.resume, arguments.game), None
+        if arguments.players is not None:
+            session.reseat(seats_for(session.rules))
+            kinds = lobby.seat_kinds(session.seats)
+        table = lobby.resumed_table(session, kinds)
     elif arguments.game:
         rules = common.load_game(str(find_file(arguments.game)), arguments.set)
-        table = lobby.new_table(rules, lobby.seat_kinds(usual_seats(rules)), arguments.seed, arguments.position)
+        table = lobby.new_table(rules, lobby.seat_kinds(seats_for(rules)), arguments.seed, arguments.position)
     else:
         return None
-    if arguments.players is not None:
-        for seat, kind in enumerate(lobby.seat_kinds(seating.read_seats(arguments.players, table.players, SEATS))):
-            table.reseat(seat, kind)
     session = table.session
     resumed = arguments.resume and [os.path.abspath(arguments.resume), session.whole().text()]
     start = [session.rules.chosen, arguments.seed, arguments.position, arguments.players, resumed]

@@ -56,6 +56,8 @@ class Reader:
             yield _Guess(self.snapshots, (kind.slot,))
             for owner in () if kind.neutral else components.per_player(components.owners):
                 yield _Guess(self.snapshots, (kind.slot, owner))
+        # The unseen pieces may be of several kinds and owners, as `any(cat) and any(dog)` asks.
+        yield _Guess(self.snapshots, tuple(self.rules.schema.secret_masks))
 
 
 class _Guess:

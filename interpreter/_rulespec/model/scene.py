@@ -79,9 +79,9 @@ class Scene:
     dice: tuple[int, ...] = ()
 
 
-def scene_of(observation: Observation) -> Scene:
-    """Shows what one player knows. Raises RulesError if a `shown` goes wrong."""
-    return _scene(observation, figures_in(observation), observation.viewer)
+def scene_of(observation: Observation, forgiving: bool = False) -> Scene:
+    """Shows what one player knows. Unless `forgiving`, raises RulesError if a `shown` goes wrong."""
+    return _scene(observation, figures_in(observation, forgiving), observation.viewer)
 
 
 def referee_scene(position: Position, forgiving: bool = True) -> Scene:

@@ -44,11 +44,11 @@ def public_scores(observation: Observation) -> Scores:
 def stages_of(position: Position, step: Step, viewer: str) -> list[Stage]:
     """Splits a step that tells a story: several `say`s, with the pieces changing between them. Others have none."""
     stages, heard = list[Stage](), list[object]()
-    last = figures_in(observed_by(position, viewer))
+    last = figures_in(observed_by(position, viewer), forgiving=True)
     after, events = with_events(position, step)
     for event in (event for event in events if event.keyword == "say"):
         observation = observed_by(event.position, viewer)
-        before, last = last, figures_in(observation)
+        before, last = last, figures_in(observation, forgiving=True)
         is_next_round = event.statement in heard and event.statement is not heard[-1]
         if before != last or not stages or is_next_round or bool(event.cells) != bool(stages[-1].named):
             heard.clear()

@@ -27,8 +27,8 @@ from rulespec.errors import IllegalMoveError, PlayError, RulesError, RulespecErr
 ENDING_TAGS = {"result", "termination", "adjudicated", "winner", "loser", "finalfen", "plycount", "material"}
 
 
-def new_seed() -> int:
-    return int.from_bytes(os.urandom(4))
+def new_seed(size: int = 4) -> int:
+    return int.from_bytes(os.urandom(size))
 
 
 def usual_seats(rules: Rules) -> list[str]:
@@ -66,6 +66,7 @@ class Session:
         self.autosave = Autosave(rules) if autosaves else None
         # The whole game, while changed rules allow only a part of it. A later change may allow the rest again.
         self._stranded: SavedGame | None = None
+        self._why_cut = ""
         self._opened: SavedGame | None = None
         self._is_ended_by_edit = False
         self._unattended = 0
@@ -317,6 +318,16 @@ class Session:
         """Goes back for good, to a position in which a person has a choice."""
         while self.index > index and self.travel(-1, 1):
             pass
+        self.accept_cut()
+
+    @property
+    def cut(self) -> str:
+        """Why the game stops short of its last step, while other rules could still bring the rest back."""
+        return self._why_cut if self._stranded else ""
+
+    def accept_cut(self) -> None:
+        """Gives up whatever lies beyond the present position."""
+        self._stranded = None
         self._drop_undone()
 
     def _next_decision(self, start: int, direction: int) -> int:
@@ -364,6 +375,7 @@ class Session:
         whole, old, start = self.whole(), self.line, self._start(rules)
         self.seats = (self.seats + ["ai"] * len(rules.players))[: len(rules.players)]
         self.positions, self.steps, self.index = [start], [], 0
+        self.resigned = [player for player in self.resigned if player in rules.players]
         if error := self._follow(whole):
             self._tell_of_cut(whole, error)
         self._is_ended_by_edit |= self.position.over and not old[-1].over
@@ -374,7 +386,7 @@ class Session:
         """Plays a game in this new session, and says why it stopped short, if it did."""
         if error := self._follow(saved):
             self._tell_of_cut(saved, error)
-        return self.notes.pop() if error else ""
+        return self.cut
 
     def _follow(self, saved: SavedGame) -> RulespecError | None:
         """Plays a game from the start, as far as is legal, and gives what stopped it."""
@@ -393,7 +405,8 @@ class Session:
             is_secret = secrecy.sees_more(last, last.asked, self.viewers)
             reason = "cannot be played." if is_secret else f"cannot be played: {error}"
         replayed = f"Replayed {number} of {counted(len(steps), 'step')}."
-        self.notes.append(f"{replayed} Step {number + 1}, `{shortened(steps[number])}`, {reason}")
+        self._why_cut = f"{replayed} Step {number + 1}, `{shortened(steps[number])}`, {reason}"
+        self.notes.append(self._why_cut)
 
     def _extend(self, steps: Iterable[str]) -> RulespecError | None:
         try:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from _rulespec.model import Rules
+from _rulespec.model.rules import Options
 from rulespec import sources
 from rulespec.compiler import read_spec
 from rulespec.errors import RulesError
@@ -28,8 +29,8 @@ class Watcher:
         """Takes the files as they are. Call it before reading them, so that a save in between is noticed next time."""
         self._stamps = {path: _stamp(path) for path in self._stamps}
 
-    def reload(self, rules: Rules) -> Rules:
-        """Reads the rules again, with the chosen options they still have. Raises RulesError if they are broken."""
+    def reload(self, rules: Rules, chosen: Options) -> Rules:
+        """Reads the rules again, with those of the options that they have. Raises RulesError if they are broken."""
         self.catch_up()
         path = rules.spec.source.path
         assert path
@@ -37,7 +38,7 @@ class Watcher:
             spec = read_spec(sources.read(path))
             self.watch(source.path for source in spec.layers)
             known = {definition.declaration.name.text for definition in spec.declared("option")}
-            chosen = {name: value for name, value in rules.chosen.items() if name in known}
+            chosen = {name: value for name, value in chosen.items() if name in known}
             return Rules(spec, chosen, rules.engine_type)
         except RulesError as error:
             broken = [each.span.source.path for each in error.diagnostics if each.span and each.span.source.path]

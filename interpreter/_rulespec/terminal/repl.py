@@ -125,7 +125,7 @@ class Repl(ABC):
     def _reload(self) -> None:
         session = self.session
         try:
-            rules = session.watcher.reload(session.rules)
+            rules = session.watcher.reload(session.rules, session.rules.chosen)
             if rules == session.rules and not self._reload_error:
                 return
             session.change_rules(rules)

@@ -82,7 +82,8 @@ class Door:
                 raise _TooFastError
             visitor = await self._hall.admit(*place)
         except RulespecError as error:
-            text = str(error) if isinstance(error, RefusedError) else "This table's rules no longer load."
+            is_told = isinstance(error, RefusedError) or self._hall.is_hosts(str(key))
+            text = str(error) if is_told else "This table's rules no longer load. The host can see why."
             await socket.send_json({"type": "dismissed", "text": text})
             await socket.close()
             return

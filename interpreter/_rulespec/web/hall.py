@@ -1,10 +1,12 @@
 """All the tables of one server: storing each change, telling the pages, and letting the computer play."""
 
 import asyncio
+import os
 import secrets
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, TypeVar
 
 from _rulespec.session import saves
 from _rulespec.session.watching import SECONDS_BETWEEN_LOOKS
@@ -19,6 +21,7 @@ from _rulespec.web.thinkers import Thinkers
 from _rulespec.web.workshop import TestRun, Workshop
 from rulespec.errors import PlayError, RulesError, RulespecError, message_of
 
+T = TypeVar("T")
 # So that a game among computers can be followed.
 SECONDS_FOR_AN_UNATTENDED_STEP = 0.4
 NO_SUCH_LINK = "This link opens no table here. Ask the host for a new one."
@@ -33,9 +36,9 @@ class Hall:
         self.summaries = store.summaries()
         self._links = {key: table for table, summary in self.summaries.items() for key in summary["keys"]}
         self._rooms: dict[str, Room] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[Any]] = set()
 
-    def spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
+    def spawn(self, work: Coroutine[None, None, T]) -> asyncio.Task[T]:
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
@@ -59,7 +62,7 @@ class Hall:
         if table not in self.summaries:
             return
         fields = self.store.get(table)[1]
-        if not fields["file"]:
+        if not _is_filed(fields["file"]):
             _set_aside(saves.saved_in(fields["game"]), table)
         self.store.remove(table)
         for key in self.summaries.pop(table)["keys"]:
@@ -81,7 +84,7 @@ class Hall:
             self._rooms[table] = Room(loaded, loaded.fields(game), game)
         return self._rooms[table]
 
-    def _is_hosts(self, key: str) -> bool:
+    def is_hosts(self, key: str) -> bool:
         return secrets.compare_digest(key.encode(errors="replace"), self.store.host_key.encode())
 
     def _link(self, key: str) -> str:
@@ -96,7 +99,7 @@ class Hall:
 
     def table_for(self, key: str, wanted: str) -> str:
         """Finds the table that a key opens. Only the host's opens the one that is wanted, or none: the start page."""
-        if not self._is_hosts(key):
+        if not self.is_hosts(key):
             if key not in self._links:
                 raise RefusedError(NO_SUCH_LINK)
             return self._links[key]
@@ -105,12 +108,12 @@ class Hall:
         return wanted
 
     async def admit(self, key: str, table: str) -> Visitor:
-        visitor = Visitor(key, self._is_hosts(key))
+        visitor = Visitor(key, self.is_hosts(key))
         visitor.send("joined")
         if not table:
             return visitor
         room = self._room(table)
-        edition = await self.shelf.latest(room.table.session.rules)
+        edition = await self.shelf.latest(room.table.session.rules, room.table.options)
         # The link may have been withdrawn meanwhile.
         self.table_for(key, table)
         if sum(other.key == key for other in room.visitors) >= limits.PAGES_FOR_A_LINK:
@@ -153,7 +156,7 @@ class Hall:
                 is_news |= self._store(room)
                 room.failure = room.failure if room.table.version == version else ""
             except StoreError:
-                room.table, is_news = self._load(room.table.id), False
+                room.table, room.edition, is_news = self._load(room.table.id), None, False
                 raise
             finally:
                 if is_news:
@@ -164,7 +167,7 @@ class Hall:
         table, saved = room.table, room.table.session.whole()
         if (fields := table.fields(saved)) == room.stored:
             return False
-        if room.game and not saved.holds(room.game) and not table.file:
+        if room.game and not saved.holds(room.game) and not _is_filed(table.file):
             _set_aside(room.game, table.id)
         if not (table.is_over and saved.record.steps):
             table.file = ""
@@ -219,7 +222,11 @@ class Hall:
     def _hosts_part(self, visitor: Visitor, room: Room) -> Json:
         *seats, watch = map(self._link, self.summaries[room.table.id]["keys"])
         links = {"seats": seats, "watch": watch, "isShared": self.is_shared}
-        return {"links": links, "isReferee": visitor.is_referee, "workshop": self.workshop.json_for(room)}
+        return {
+            "links": links,
+            "isReferee": visitor.is_referee,
+            "workshop": self.workshop.json_for(room, visitor.viewer),
+        }
 
     async def _go_on(self, room: Room) -> None:
         """Plays the step of a computer, or a forced pass."""
@@ -231,7 +238,8 @@ class Hall:
             text = step.text if step else await self.thinkers.step(session)
         except RulespecError as error:
             failure = error
-        room.thinking = None
+        finally:
+            room.thinking = None
         if table.id not in self._rooms:
             return
         try:
@@ -252,8 +260,7 @@ class Hall:
                 if self.workshop.run_of(other) is run:
                     self.tell(other)
 
-        assert room.edition
-        self.spawn(finish(self.workshop.begin(room.edition.rules)))
+        self.spawn(finish(self.workshop.begin(room.edition.rules if room.edition else room.table.session.rules)))
 
     async def follow_edits(self) -> None:
         """Looks at the rule files of the tables that anybody is at, for as long as the server runs."""
@@ -261,12 +268,12 @@ class Hall:
             await asyncio.sleep(3 * SECONDS_BETWEEN_LOOKS)
             editions = {}
             for room in [room for room in self._rooms.values() if room.visitors]:
-                rules = room.table.session.rules
-                if id(rules) not in editions:
-                    editions[id(rules)] = await self.shelf.latest(rules)
-                if room.visitors and room.table.session.rules is rules and editions[id(rules)] is not room.edition:
+                rules, options = room.table.session.rules, room.table.options
+                if (key := (id(rules), *options.items())) not in editions:
+                    editions[key] = await self.shelf.latest(rules, options)
+                if room.visitors and room.table.session.rules is rules and editions[key] is not room.edition:
                     with suppress(StoreError), self.changing(room):
-                        self.workshop.take_up(room, editions[id(rules)])
+                        self.workshop.take_up(room, editions[key])
                     await asyncio.sleep(0)
 
 
@@ -280,6 +287,10 @@ def _summary(table: Table) -> Json:
         "openedAs": table.opened_as,
         "keys": [*(seat.key for seat in table.seats[: len(table.players)]), table.watch_key],
     }
+
+
+def _is_filed(name: str) -> bool:
+    return bool(name) and os.path.isfile(saves.folder(saves.PAST) / name)
 
 
 def _set_aside(saved: saves.SavedGame, table: str) -> None:

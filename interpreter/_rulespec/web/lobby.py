@@ -4,19 +4,19 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from _rulespec.engines.plain.engine import PlainEngine
 from _rulespec.model import Position, Rules, manual
 from _rulespec.model.domains import bounds_of, names_allowed
 from _rulespec.model.observation import WATCHER, observed_by
+from _rulespec.model.rules import Options
 from _rulespec.model.scene import scene_of
 from _rulespec.session.saves import HUMAN, read_saved
-from _rulespec.session.session import Session
+from _rulespec.session.session import Session, new_seed
 from _rulespec.web.hall import Hall
 from _rulespec.web.pictures import Pictures
 from _rulespec.web.rooms import Json
 from _rulespec.web.scenes import label_of, layout_json, scene_json
-from _rulespec.web.shelf import Options, find_file
-from _rulespec.web.table import FRIEND, HERE, RefusedError, Table, new_seed
+from _rulespec.web.shelf import find_file
+from _rulespec.web.table import FRIEND, HERE, SEED_BYTES, RefusedError, Table
 from rulespec import sources
 from rulespec.compiler import read_spec
 from rulespec.diagnostics import printable
@@ -74,22 +74,27 @@ def form_json(rules: Rules, pictures: Pictures) -> Json:
         "about": rules.program.about or manual.advice(rules),
         "options": options,
         "layout": layout_json(rules),
-        "scene": scene_json(scene_of(observed_by(Position.start(rules), WATCHER)), {}, pictures),
+        "scene": scene_json(scene_of(observed_by(Position.start(rules), WATCHER), forgiving=True), {}, pictures),
     }
 
 
 def new_table(rules: Rules, kinds: list[str], seed: int | None = None, start: str | None = None) -> Table:
     seats = [HUMAN] * len(rules.players)
-    return Table.of(Session(rules, seats, new_seed() if seed is None else seed, start, autosaves=False), kinds)
+    return Table.of(
+        Session(rules, seats, new_seed(SEED_BYTES) if seed is None else seed, start, autosaves=False), kinds
+    )
 
 
-def resumed_table(path: Path, game: str | None = None) -> Table:
-    """Opens a saved game, with the host in every person's seat."""
+def resumed_session(path: Path, game: str | None = None) -> Session:
     saved = read_saved(path)
     source = sources.read(find_file(game or str(saved.rules(path).path)))
-    session = Session.opened(Rules(read_spec(source), {}, PlainEngine), saved, path, autosaves=False)
-    table = Table.of(session, [HERE if seat == HUMAN else seat for seat in session.seats])
-    table.caption, session.notes = "\n".join(session.notes), []
+    return Session.opened(Rules(read_spec(source), {}), saved, path, autosaves=False)
+
+
+def resumed_table(session: Session, kinds: list[str] | None = None) -> Table:
+    """Seats a saved game. By default the host has every person's seat."""
+    table = Table.of(session, kinds or [HERE if seat == HUMAN else seat for seat in session.seats])
+    table.caption, session.notes = "\n".join(note for note in session.notes if note != session.cut), []
     return table
 
 

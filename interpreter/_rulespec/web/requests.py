@@ -130,20 +130,17 @@ def _hint(hall: Hall, visitor: Visitor) -> None:
     if room.table.session.view_tells_too_much:
         raise RefusedError("a hint would use which pieces are hidden, and here that is a secret")
 
-    async def advise() -> None:
+    if not room.advised or room.advised[0] != version:
+        room.advised = version, hall.spawn(hall.thinkers.advice(position))
+    advice = room.advised[1]
+
+    async def answer_when_known() -> None:
         try:
-            steps = await hall.thinkers.advice(position)
+            visitor.send("hint", version=version, steps=await advice)
         except RulespecError:
             visitor.send("notice", text="No hint could be worked out.", detail="")
-        else:
-            if room.table.version == version:
-                visitor.send("hint", version=version, steps=steps)
-        finally:
-            room.advising = False
 
-    if not room.advising:
-        room.advising = True
-        hall.spawn(advise())
+    hall.spawn(answer_when_known())
 
 
 @request(PLAYER, cost=10)
@@ -166,7 +163,9 @@ def _answer_undo(hall: Hall, visitor: Visitor, version: int, agrees: bool) -> No
 
 
 @request(PLAYER)
-def _resign(hall: Hall, visitor: Visitor, player: str) -> None:
+def _resign(hall: Hall, visitor: Visitor, game: int, player: str) -> None:
+    if game != visitor.table.games:
+        raise RefusedError("another game has begun since")
     if player not in visitor.players:
         raise RefusedError("you can resign only for yourself")
     with hall.changing(_room(visitor)) as table:
@@ -195,8 +194,8 @@ def _reseat(hall: Hall, visitor: Visitor, seat: int, kind: str) -> None:
 def _referee(hall: Hall, visitor: Visitor, sees_all: bool) -> None:
     with hall.changing(_room(visitor)) as table:
         visitor.is_referee = sees_all
-        if sees_all and table.session.rules.program.has_secrets and not (table.is_over or table.is_counterexample):
-            table.session.peek()
+        if sees_all and table.session.rules.program.has_secrets:
+            table.lay_open()
 
 
 @request(HOST)
@@ -207,14 +206,21 @@ def _again(hall: Hall, visitor: Visitor, version: int) -> None:
         room.news, room.is_behind = "", False
         for other in room.visitors:
             other.looking, other.is_referee, other.holder = None, False, None
+            if other.seat is not None and other.seat < len(table.players):
+                table.welcome(other.seat)
+
+
+@request(HOST)
+def _play_on(hall: Hall, visitor: Visitor, version: int) -> None:
+    with hall.changing(_room(visitor, version)) as table:
+        table.play_on()
 
 
 @request(HOST)
 def _save(hall: Hall, visitor: Visitor) -> None:
     """Sends the saved game. It holds the seed, so before the end that is a peek."""
     with hall.changing(_room(visitor)) as table:
-        if table.session.has_secrets and not (table.is_over or table.is_counterexample):
-            table.session.peek()
+        table.lay_open()
     visitor.send("file", name=f"{saves.file_stem(table.session.rules)}.json", text=table.session.saved().text())
 
 
@@ -249,7 +255,7 @@ async def _lobby(hall: Hall, visitor: Visitor) -> None:
 async def _describe(hall: Hall, visitor: Visitor, game: str, options: dict[str, Any]) -> None:
     """Sends the form for a new table. A saved game needs none, and is opened at once."""
     if game.lower().endswith(".json") and "\0" not in game:
-        table = await asyncio.to_thread(lobby.resumed_table, Path(os.path.expanduser(game)))
+        table = lobby.resumed_table(await asyncio.to_thread(lobby.resumed_session, Path(os.path.expanduser(game))))
         hall.add(table)
         visitor.send("go", table=table.id, replays=table.is_over)
     else:

@@ -20,7 +20,8 @@ Json = dict[str, Any]
 class Room:
     """A table that has been opened. `stored` and `game` are its fields and its game as the store has them.
 
-    For the host, `failure` is an error in the rules that stops the game, and `news` tells of the last edit.
+    `advised` is the last hint with its version, and `entries` are the log as each viewer has been told it. For
+    the host, `failure` is an error in the rules that stops the game, and `news` tells of the last edit.
     """
 
     table: Table
@@ -32,7 +33,8 @@ class Room:
     news: str = ""
     is_behind: bool = False
     thinking: asyncio.Task[None] | None = None
-    advising: bool = False
+    advised: tuple[int, asyncio.Task[list[tuple[str, str]]]] | None = None
+    entries: dict[tuple[str, int], tuple[Position, Json]] = attrs.Factory(dict)
 
 
 @attrs.define(eq=False)

@@ -3,12 +3,12 @@
 import asyncio
 import functools
 import os
-from collections.abc import Mapping
 from pathlib import Path
 
 import attrs
 
 from _rulespec.model import Rules
+from _rulespec.model.rules import Options
 from _rulespec.session.watching import Watcher
 from rulespec import sources
 from rulespec.compiler import read_spec
@@ -17,7 +17,6 @@ from rulespec.errors import RulesError
 from rulespec.program.game import OptionValue
 from rulespec.variants import Spec
 
-Options = Mapping[str, OptionValue]
 Chosen = tuple[tuple[str, OptionValue], ...]
 
 
@@ -50,7 +49,7 @@ class Shelf:
     async def open(self, path: Path, options: Options) -> Rules:
         """Gives a rule file's rules as they are now. Raises RulesError if they are broken."""
         if known := self._opened.get((path, tuple(options.items()))):
-            edition = await self.latest(known)
+            edition = await self.latest(known, known.chosen)
             if edition.error:
                 raise edition.error
             return edition.rules
@@ -63,11 +62,11 @@ class Shelf:
         """Takes in rules that have just been read."""
         watcher = Watcher()
         watcher.watch(source.path for source in rules.spec.layers)
-        self._editions.setdefault(_key(rules), (Edition(rules), watcher))
+        self._editions.setdefault(_key(rules, rules.chosen), (Edition(rules), watcher))
 
-    async def latest(self, rules: Rules) -> Edition:
+    async def latest(self, rules: Rules, options: Options) -> Edition:
         """Gives those rules as their files now have them: the same object, until one of the files is saved."""
-        key = _key(rules)
+        key = _key(rules, options)
         if (known := self._editions.get(key)) and not known[1].has_news() and not self._reading.locked():
             return known[0]
         async with self._reading:
@@ -76,12 +75,12 @@ class Shelf:
                 good, watcher = (known[0].rules, known[1]) if known else (rules, Watcher())
                 watcher.watch(source.path for source in good.spec.layers)
                 try:
-                    edition = Edition(await asyncio.to_thread(watcher.reload, good))
+                    edition = Edition(await asyncio.to_thread(watcher.reload, good, options))
                 except RulesError as error:
                     edition = Edition(good, error)
                 self._editions[key] = edition, watcher
             return self._editions[key][0]
 
 
-def _key(rules: Rules) -> tuple[Path | None, Chosen]:
-    return rules.spec.source.path, tuple(rules.chosen.items())
+def _key(rules: Rules, options: Options) -> tuple[Path | None, Chosen]:
+    return rules.spec.source.path, tuple(options.items())

@@ -115,5 +115,5 @@ class Store:
 
     def summaries(self) -> dict[str, Fields]:
         """Gives each table's summary, the one that changed last at the end."""
-        rows = self._database.execute("SELECT id, changed, summary FROM tables ORDER BY changed")
-        return {table: {**json.loads(summary), "changed": changed} for table, changed, summary in rows}
+        rows = self._database.execute("SELECT id, summary FROM tables ORDER BY changed")
+        return {table: json.loads(summary) for table, summary in rows}

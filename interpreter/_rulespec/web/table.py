@@ -8,10 +8,11 @@ from typing import Any
 import attrs
 
 from _rulespec.model import Rules, Step
+from _rulespec.model.observation import WATCHER, observed_by
+from _rulespec.model.rules import Options
 from _rulespec.players.seats import COMPUTER_SEATS
-from _rulespec.session import secrecy
 from _rulespec.session.saves import HUMAN, Pin, SavedGame, saved_in
-from _rulespec.session.session import Session
+from _rulespec.session.session import Session, new_seed
 from _rulespec.web import limits
 from rulespec import limits as language_limits
 from rulespec.diagnostics import counted, listed, printable, shortened
@@ -21,6 +22,9 @@ from rulespec.errors import RulespecError
 HERE, FRIEND = "here", "friend"
 SEAT_KINDS = (HERE, FRIEND, *COMPUTER_SEATS)
 
+# Too many to find a seed by trying them all against one's own hand.
+SEED_BYTES = 8
+
 
 class RefusedError(RulespecError):
     """What a page asked for cannot be done, or not by that page."""
@@ -28,11 +32,6 @@ class RefusedError(RulespecError):
 
 def new_key() -> str:
     return secrets.token_urlsafe(16)
-
-
-def new_seed() -> int:
-    """Draws a seed too large to be found by trying them all against one's own hand."""
-    return secrets.randbits(63)
 
 
 @attrs.define
@@ -48,6 +47,7 @@ class Table:
 
     `undo` holds the player who asks to take a step back, then those who have agreed. `opened_as` says how the table
     came about, so that the same command finds it again. `file` names the finished game among the past ones.
+    `options` are those that were asked for, which one save of the rules may lack and the next have again.
     """
 
     session: Session
@@ -55,7 +55,10 @@ class Table:
     # There is one for as many players as any game has, since an edit may add a player.
     seats: list[Seat] = attrs.Factory(lambda: [Seat() for _ in range(language_limits.PLAYERS)])
     watch_key: str = attrs.Factory(new_key)
+    options: Options = attrs.Factory(lambda table: table.session.rules.chosen, takes_self=True)
     version: int = 0
+    games: int = 1
+    was_laid_open: bool = False
     undo: list[str] = attrs.Factory(list)
     has_had_guests: bool = False
     caption: str = ""
@@ -128,11 +131,29 @@ class Table:
 
     @property
     def goes_on_alone(self) -> bool:
-        return not self.is_over and not self.undo and self.session.goes_on_alone
+        """A game that an edit has cut short waits: the next save may bring its steps back."""
+        return not (self.is_over or self.undo or self.session.cut) and self.session.goes_on_alone
 
     def _changed(self) -> None:
         self.version += 1
         self.undo = []
+        self._settle()
+
+    def _settle(self) -> None:
+        if self.was_laid_open and self.session.has_secrets and not (self.is_over or self.is_counterexample):
+            self.session.peek()
+        if self.is_shared and self.session.cut:
+            # Steps that came back would be played in the others' seats.
+            self.session.accept_cut()
+
+    def lay_open(self) -> None:
+        """Notes that the host knows every secret. After the end that is no peek, unless the game is reopened."""
+        self.was_laid_open = True
+        self._settle()
+
+    def play_on(self) -> None:
+        self.session.accept_cut()
+        self._changed()
 
     def play(self, players: Collection[str], text: str) -> None:
         """Plays a step of one of those players, or several that were typed together."""
@@ -194,14 +215,15 @@ class Table:
         self.seats[self.players.index(player)].name = _users_text(name, "a name", limits.NAME_LENGTH)
 
     def reseat(self, seat: int, kind: str) -> None:
-        """Gives a seat to somebody else. If that takes it from a friend, their link stops working."""
+        """Gives a seat to somebody else. If that takes it from a person, its link stops working."""
         if not 0 <= seat < len(self.players):
             raise RefusedError("there is no such seat")
-        was, hosted = self.kind_of(seat), [self.players.index(player) for player in self.hosted]
+        was, position = self.kind_of(seat), self.session.position
+        unseen = [observed_by(position, viewer).unseen for viewer in self.hosted or [WATCHER]]
         self._seat(seat, kind)
-        if was == FRIEND and kind != FRIEND:
+        if was in (HERE, FRIEND) and kind not in (was, FRIEND):
             self.seats[seat] = Seat(is_hosted=kind == HERE)
-        if kind == HERE and was != HERE and secrecy.sees_more(self.session.position, seat, hosted):
+        if kind == HERE and was != HERE and any(cells & ~position.unseen_by(seat) for cells in unseen):
             self.session.peek()
         self._changed()
 
@@ -213,6 +235,7 @@ class Table:
     def welcome(self, seat: int | None) -> None:
         """Lets in somebody who came by a link. They take its seat from the computer, or from a host who has another."""
         self.has_had_guests = True
+        self._settle()
         if seat is not None and self.players[seat] in self.still_playing and not self.is_over:
             is_hosts_own = self.hosted == [self.players[seat]]
             if self.kind_of(seat) != FRIEND and not is_hosts_own:
@@ -223,8 +246,10 @@ class Table:
         old = self.session
         seats = [HUMAN if player in old.resigned else str(old.seat_of(player)) for player in self.players]
         seats = (seats + ["ai"] * len(rules.players))[: len(rules.players)]
-        self.session = Session(rules, seats, new_seed(), old.start_text, is_start_secret=True, autosaves=False)
-        self.caption, self.is_counterexample = "", False
+        self.session = Session(
+            rules, seats, new_seed(SEED_BYTES), old.start_text, is_start_secret=True, autosaves=False
+        )
+        self.caption, self.is_counterexample, self.was_laid_open, self.games = "", False, False, self.games + 1
         self._changed()
 
     def change_rules(self, rules: Rules) -> None:
@@ -239,6 +264,10 @@ class Table:
                 stays = "This table is shared, so it stays on its old rules until the next game."
                 raise RefusedError(f"{stays} {problem}")
         session.change_rules(rules)
+        session.seats = [
+            HUMAN if seat.is_hosted and player not in session.resigned else kind
+            for player, seat, kind in zip(self.players, self.seats, session.seats, strict=False)
+        ]
         self.caption = ""
         self._changed()
 

@@ -1,6 +1,5 @@
 """What one page is sent of its table. All of the game in it comes from that page's own observations."""
 
-from contextlib import suppress
 
 from _rulespec.model import Observation, manual, wording
 from _rulespec.model.observation import WATCHER, observed_by
@@ -8,19 +7,19 @@ from _rulespec.model.picks import Target
 from _rulespec.model.scene import scene_of
 from _rulespec.session import changes
 from _rulespec.session.picking import Picker
+from _rulespec.session.session import Session
 from _rulespec.web import limits
 from _rulespec.web.pictures import Pictures
 from _rulespec.web.rooms import Json, Room, Visitor
 from _rulespec.web.scenes import label_of, layout_json, scene_json, starts_far_away
 from _rulespec.web.table import FRIEND, Table
 from rulespec.diagnostics import listed
-from rulespec.errors import PlayError
 
 
 def setting_json(visitor: Visitor) -> Json:
     """Gives what changes only with the rules."""
     start = visitor.table.session.positions[0]
-    rules, scene = start.rules, scene_of(observed_by(start, WATCHER))
+    rules, scene = start.rules, scene_of(observed_by(start, WATCHER), forgiving=True)
     return {
         "title": rules.title,
         "about": rules.program.about,
@@ -44,6 +43,7 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
     marks = session.last_turn_marks(viewer, index)
     return {
         "version": table.version,
+        "game": table.games,
         "index": index,
         "steps": session.index,
         "isLive": is_live,
@@ -53,19 +53,19 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
         "handOver": visitor.must_hand_over and visitor.player,
         "asked": None if is_live and table.is_over else observation.player,
         "outcome": outcome_of(table) if index == session.index else None,
-        "scene": scene_json(scene_of(observation), marks, pictures, picker.every_cell()),
+        "scene": scene_json(scene_of(observation, forgiving=True), marks, pictures, picker.every_cell()),
         "stages": _stages(table, index, viewer, pictures),
         "seats": _seats(room, observation),
         "offer": _offer(picker) if picker.names else None,
         "moves": [label_of(session.rules, name) for name in picker.names],
         "leftOut": picker.left_out,
-        "log": _log(visitor, viewer),
+        "log": _log(visitor, room, viewer),
         "notes": [pin._replace(step=min(pin.step, session.index))._asdict() for pin in session.pins],
         "canUndo": table.can_undo(visitor.players),
         "undo": {"by": table.undo[0], "waitsFor": table.undo_waits_for} if table.undo else None,
         "peeked": session.peeked,
         "isStopped": bool(room.failure),
-        "caption": table.caption,
+        "caption": table.caption if visitor.is_host else "",
     }
 
 
@@ -108,7 +108,8 @@ def _stages(table: Table, index: int, viewer: str, pictures: Pictures) -> list[J
     if not index or len(session.positions[index].said) < 2:
         return []
     stages = changes.stages_of(session.positions[index - 1], session.steps[index - 1], viewer)
-    return [{"scene": scene_json(scene_of(it.observation), it.marks, pictures), "lines": it.lines} for it in stages]
+    scenes = (scene_json(scene_of(stage.observation, forgiving=True), stage.marks, pictures) for stage in stages)
+    return [{"scene": scene, "lines": stage.lines} for scene, stage in zip(scenes, stages, strict=True)]
 
 
 def _offer(picker: Picker) -> Json:
@@ -135,21 +136,24 @@ def _sequel(picker: Picker, target: Target) -> Json:
         picker.picked.pop()
 
 
-def _log(visitor: Visitor, viewer: str) -> Json:
+def _log(visitor: Visitor, room: Room, viewer: str) -> Json:
     """Gives the entries that the page lacks. They take the place of its own from the step `from` on."""
-    session, (last_viewer, sent) = visitor.table.session, visitor.logged
+    session, (last_viewer, sent) = room.table.session, visitor.logged
+    viewer = viewer if session.rules.program.has_secrets else WATCHER
     line, first = session.line, min(len(sent), session.index + 1) if viewer == last_viewer else 0
     while first and sent[first - 1] is not line[first - 1]:
         first -= 1
-    visitor.logged = viewer, line
-    entries = []
-    for index in range(max(first, len(line) - limits.LOG_STEPS), len(line)):
-        entry: Json = {"step": index, "said": wording.said(line[index]), "by": None, "told": "", "typed": ""}
-        if index:
-            step = session.steps[index - 1]
-            entry |= {"by": line[index - 1].player, "typed": step.text}
-            with suppress(PlayError):
-                before, after = (observed_by(position, viewer) for position in line[index - 1 : index + 1])
-                entry["told"] = wording.told(before, step, after)
-        entries.append(entry)
-    return {"from": first, "entries": entries}
+    visitor.logged, steps = (viewer, line), range(max(first, len(line) - limits.LOG_STEPS), len(line))
+    for index in steps:
+        if room.entries.get((viewer, index), [None])[0] is not line[index]:
+            room.entries[viewer, index] = line[index], _entry(session, index, viewer)
+    return {"from": first, "entries": [room.entries[viewer, index][1] for index in steps]}
+
+
+def _entry(session: Session, index: int, viewer: str) -> Json:
+    entry = {"step": index, "said": wording.said(session.positions[index]), "by": None, "told": "", "typed": ""}
+    if not index:
+        return entry
+    before, after = (observed_by(position, viewer) for position in session.positions[index - 1 : index + 1])
+    step = session.steps[index - 1]
+    return entry | {"by": before.player, "told": wording.told(before, step, after), "typed": step.text}

@@ -8,7 +8,9 @@ from pathlib import Path
 import attrs
 
 from _rulespec.model import Rules
+from _rulespec.model.observation import observed_by
 from _rulespec.model.records import Record
+from _rulespec.model.scene import figures_in
 from _rulespec.session.apart import run_apart
 from _rulespec.session.saves import HUMAN, SavedGame, outside_file
 from _rulespec.session.session import Session
@@ -16,7 +18,7 @@ from _rulespec.web.rooms import Json, Room
 from _rulespec.web.shelf import Edition
 from _rulespec.web.table import HERE, RefusedError, Table
 from rulespec.diagnostics import counted
-from rulespec.errors import RulespecError, message_of
+from rulespec.errors import RulesError, RulespecError, message_of
 
 FAILURE_KEYS = ("kind", "name", "message", "file", "line", "values", "steps")
 
@@ -50,9 +52,8 @@ class Workshop:
             told = str(error) if isinstance(error, RefusedError) else message_of(table.session.discreet(error))
             room.news, room.is_behind = told, True
             return
-        notes, table.session.notes = table.session.notes, []
-        room.news = "\n".join(notes) or f"Reloaded the rules, and replayed {counted(table.session.index, 'step')}."
-        room.is_behind = bool(notes)
+        table.session.notes.clear()
+        room.news = f"Reloaded the rules, and replayed {counted(table.session.index, 'step')}."
 
     def run_of(self, room: Room) -> TestRun | None:
         run = self._runs.get(room.table.session.rules.spec.source.path)
@@ -84,14 +85,15 @@ class Workshop:
         for run in self._runs.values():
             run.stopped.set()
 
-    def json_for(self, room: Room) -> Json:
+    def json_for(self, room: Room, viewer: str) -> Json:
         edition, run, rules = room.edition, self.run_of(room), room.table.session.rules
         report = run and run.report
         failures = report.get("failures", []) if report else []
         return {
             "file": str(rules.spec.source.path),
             "error": str(edition.error) if edition and edition.error else "",
-            "failure": room.failure,
+            "failure": room.failure or _trouble_drawing(room.table.session, viewer),
+            "cut": room.table.session.cut,
             "news": room.news,
             "isBehind": room.is_behind,
             "warnings": [str(warning) for warning in rules.program.warnings],
@@ -113,10 +115,19 @@ class Workshop:
         table = Table.of(session, [HERE] * len(session.seats))
         values = (f"{name}: {value}" for name, value in failure["values"].items())
         summary = f"A counterexample of {counted(len(steps), 'step')}: {failure['message']} (line {failure['line']})"
-        table.caption = "\n".join([summary, *values, *session.notes])
+        table.caption = "\n".join([summary, *values])
         table.opened_as, table.is_counterexample = f"counterexample {rules.spec.source.path}", True
         session.notes.clear()
         return table
+
+
+def _trouble_drawing(session: Session, viewer: str) -> str:
+    """Gives the error of a `shown` that goes wrong. The table is drawn all the same."""
+    try:
+        figures_in(observed_by(session.position, viewer))
+    except RulesError as error:
+        return str(error)
+    return ""
 
 
 def _opens(failure: Json) -> bool:

@@ -31,7 +31,13 @@ export function drawBanners(layout, view, send) {
         el("p", {}, "The old rules stay in force until the file is mended."),
         el("pre", {}, workshop.error),
       ),
-    view.isStopped &&
+    workshop?.cut &&
+      banner(
+        "",
+        el("p", { class: "lines" }, ...prose(workshop.cut)),
+        button("Play on from here", () => send("play_on", { version: view.version })),
+      ),
+    (view.isStopped || workshop?.failure) &&
       banner(
         "wrong",
         el("p", {}, `The rules have gone wrong here.${workshop ? "" : " The host has been told why."}`),

@@ -92,6 +92,7 @@ export interface Workshop {
   file: string;
   error: string;
   failure: string;
+  cut: string;
   news: string;
   isBehind: boolean;
   warnings: string[];
@@ -122,6 +123,7 @@ export interface Setting {
 export interface View {
   type: "view";
   version: number;
+  game: number;
   index: number;
   steps: number;
   isLive: boolean;

@@ -116,7 +116,8 @@ export class Prompt {
     const { version, outcome, isLive } = view;
     const plays = view.you.length > 0 && isLive;
     const player = view.you.find((name) => name === view.asked) ?? view.you[0];
-    const resign = () => confirm("Resign this game?", "Yes, resign", () => this.send("resign", { player }));
+    const resign = () =>
+      confirm("Resign this game?", "Yes, resign", () => this.send("resign", { game: view.game, player }));
     const hint = () => {
       this.tell({ text: "Thinking…" });
       this.send("hint");
@@ -145,7 +146,8 @@ function headline(/** @type {Layout} */ layout, /** @type {View} */ view) {
   const name = nameOf(layout, view, view.asked);
   if (view.outcome) return [el("b", { class: "outcome" }, view.outcome.text), " ", view.outcome.reason];
   if (!seat) return [];
-  const isThinking = view.isLive && !view.isStopped && !["here", "friend"].includes(seat.kind);
+  const isThinking =
+    view.isLive && !view.isStopped && !view.host?.workshop.cut && !["here", "friend"].includes(seat.kind);
   const isYours = view.isLive && view.you.length === 1 && view.you[0] === view.asked;
   const text = isYours ? "Your turn." : isThinking ? `${name} is thinking…` : `${name} to play.`;
   return [chip(layout, view.asked), el("b", {}, text)];

@@ -127,7 +127,7 @@ export class TablePage {
     this.prompt.replay.update(view);
     this.prompt.recount(this.sidebar.log.lastTurn(view.index));
     this.invitations.update(setting.layout, view);
-    if (this.#bannersChange([undo && [undo, version], caption, isStopped, host?.workshop])) {
+    if (this.#bannersChange([(undo || host?.workshop.cut) && [undo, version], caption, isStopped, host?.workshop])) {
       fill(this.#banners, ...drawBanners(setting.layout, view, this.send));
     }
     const again = () => this.send("again", { version: this.playback.now?.view.version });
