@@ -156,6 +156,22 @@ def test_what_needs_an_unseen_piece_is_not_told():
     assert played(rules, "c1")[1][0].endswith(", once a face-down piece, with rank ?, ? more.")
 
 
+def test_unseen_pieces_may_be_of_several_kinds():
+    text = """game "Pets"
+players one
+board 2 by 1
+piece cat
+piece dog
+setup:
+    place cat at a1
+    place dog at b1
+    hide board
+move wait
+panel "{any(cat) and any(dog)} {min(count(cat), count(dog))}"
+"""
+    assert scene_of(Observation.of(Position.start(rules_from(text)))).panels[""] == ("? ?",)
+
+
 @pytest.mark.parametrize("name", ["pocket_cats", "crazy_eights", "kuhn_poker", "secrets"])
 def test_positions_that_look_alike_give_equal_scenes_and_sentences(name):
     chance, compared = random.Random(1), 0
