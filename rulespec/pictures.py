@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 
 from rulespec import limits
@@ -44,6 +45,13 @@ def find_picture(name: str, span: Span) -> Path | None:
             raise mistake(span, f"`{shortened(name)}` is larger than 1 MB, the most that a picture may be")
         return real
     return None
+
+
+def lacks_namespace(path: Path) -> bool:
+    """Tells whether it is an SVG with no `xmlns`, as one that was copied out of a web page may be."""
+    with suppress(OSError):
+        return path.suffix.lower() == ".svg" and b"xmlns" not in path.read_bytes().replace(b"\0", b"")
+    return False
 
 
 def advice_for_missing(name: str, span: Span) -> str:

@@ -164,9 +164,12 @@ class _Looks:
                 "".join(part if isinstance(part, str) else f"{{{part[0].span.text}}}" for part in parts), span
             )
             for name in self.picture_names(made, kind) if is_own and self.checker.spec.looks_at_disk else ():
-                if not pictures.find_picture(name, span):
+                if not (path := pictures.find_picture(name, span)):
                     hint = pictures.advice_for_missing(name, span)
                     self.checker.report.warn(span, f"there is no picture called `{shortened(name)}`", hint)
+                elif pictures.lacks_namespace(path):
+                    hint = 'begin it with `<svg xmlns="http://www.w3.org/2000/svg"`'
+                    self.checker.report.warn(span, f"a browser will not draw `{shortened(name)}`", hint)
         return made
 
     def picture_names(self, look: Look, kind: Kind) -> list[str]:

@@ -166,6 +166,7 @@ setup:
     place cat at a1
     place dog at b1
     hide board
+    shuffle board
 move wait
 panel "{any(cat) and any(dog)} {min(count(cat), count(dog))}"
 """

@@ -160,7 +160,7 @@ def test_picking_dragging_asking_and_going_back(server, visit):
     page.get_by_role("button", name="a3, blue stone").wait_for()
     press(page, "Replay")
     page.get_by_role("button", name="a7, red stone").wait_for()
-    press(page, "Next step"), page.get_by_text("Step 1 of 2").wait_for(), press(page, "Back to the game")
+    press(page, "Next step"), page.get_by_text("Step 1 of 2").wait_for(), press(page, "Leave the replay")
     press(page, "Resign"), press(page, "Yes, resign")
     assert page.inner_text(".outcome") == "Blue wins"
 

@@ -146,6 +146,15 @@ def test_two_at_one_screen_see_no_hand_until_the_right_one_has_it(server):
         assert (host.view["handOver"], faces(host.view), host.view["offer"]) == ("opener", 0, None)
         assert faces(host.ask("take_screen", player="opener")) == 1
         assert (host.play("check")["handOver"], faces(host.view), host.view["peeked"]) == ("dealer", 0, False)
+        assert (host.ask("undo", version=host.view["version"])["handOver"], faces(host.view)) == ("opener", 0)
+
+
+def test_moves_that_begin_alike_are_told_apart_by_name(server):
+    text = 'game "Two" extends "tic_tac_toe"\nmove bid:\n    choose c in empty\n    choose n in 1..2\n'
+    (server.folder / "two.game").write_text(text)
+    with Client(server.new_table("two.game")) as host:
+        menu = host.view["offer"]["picks"][0]["next"]["picks"]
+        assert [pick["label"] for pick in menu] == ["Drop", "Bid: 1", "Bid: 2"]
 
 
 @pytest.mark.parametrize(("request_", "fields"), [("referee", {"sees_all": True}), ("save", {})])
@@ -204,4 +213,4 @@ def test_only_the_host_is_told_how_the_rules_went_wrong(server):
         host.play("a1")
         assert friend.play("b1")["isRefusal"] and friend.view["isStopped"] and friend.view["steps"] == 1
         assert "wrong.game:2" in host.catch_up()["host"]["workshop"]["failure"]
-        assert "wrong.game" not in json.dumps(friend.heard)
+        assert "wrong.game" not in json.dumps(friend.heard) and "seed" not in json.dumps(host.heard)

@@ -77,10 +77,22 @@ def test_a_shared_game_stays_on_its_old_rules_even_after_a_restart(serve, tmp_pa
             file.write_text(NO_CENTRE)
             assert "stays on its old rules" in workshop(host.until(lambda view: workshop(view)["isBehind"]))["news"]
             assert friend.play("a1")["steps"] == 2
-        server.kill(), server.start()
+        server.kill(), file.write_text(HEADER + "oops"), server.start()
         with Client(server.url) as host:
-            assert host.view["steps"] == 2 and workshop(host.view)["isBehind"]
+            assert host.view["steps"] == 2 and workshop(host.view)["error"]
+            file.write_text(NO_CENTRE)
+            host.until(lambda view: workshop(view)["isBehind"])
             assert "b2" not in steps_in(host.ask("again", version=host.view["version"])["offer"])
+
+
+def test_a_picture_that_is_saved_is_shown_at_once(server, file):
+    file.write_text(HEADER + 'look piece mark picture "saved.svg"\n')
+    (picture := server.folder / "saved.svg").write_text("<svg/>")
+    with Client(server.new_table(str(file))) as host:
+        old = host.play("a1")["scene"]["figures"]
+        assert "xmlns" in workshop(host.view)["warnings"][0]
+        picture.write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
+        assert host.until(lambda view: view["scene"]["figures"] != old)["scene"]["figures"][0]["picture"]
 
 
 def test_a_shared_game_takes_an_edit_that_allows_its_steps(server, file):

@@ -1,6 +1,6 @@
 import argparse
+import hashlib
 import json
-import os
 import sys
 import threading
 from contextlib import closing
@@ -12,8 +12,9 @@ from urllib.parse import urlsplit
 from _rulespec.cli import common, seating
 from _rulespec.extras import require_extra
 from _rulespec.model import Rules
-from _rulespec.session.saves import SEATS
+from _rulespec.session.saves import SEATS, read_saved
 from _rulespec.session.session import usual_seats
+from rulespec.errors import RulesError
 
 if TYPE_CHECKING:
     from _rulespec.web.hall import Hall
@@ -55,6 +56,8 @@ def _public_url(text: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if not arguments.resume and str(arguments.game).lower().endswith(".json"):
+        arguments.game, arguments.resume = None, Path(arguments.game)
     starts_anew = arguments.set or arguments.seed is not None or arguments.position is not None
     if arguments.resume and starts_anew:
         raise common.UsageError("a saved game has its own options, seed and position, so --resume takes none")
@@ -67,7 +70,6 @@ def run(arguments: argparse.Namespace) -> int:
     from _rulespec.web.store import Store
     from _rulespec.web.thinkers import Thinkers
 
-    table = _table(arguments)
     port, shares = arguments.port, arguments.share
     with closing(Store.free(port)) as store, server.listen(port, store.port, shares) as listener:
         store.remember_port(port := listener.getsockname()[1])
@@ -76,48 +78,50 @@ def run(arguments: argparse.Namespace) -> int:
         addresses = [*filter(None, [arguments.public_url]), *shared]
         thinkers = Thinkers(seating.strength(arguments), arguments.engine)
         hall = Hall(store, thinkers, [*addresses, own][0], bool(addresses))
-        opened = _opened(hall, table) if table else None
+        opened = _opened(hall, arguments) if arguments.game or arguments.resume else None
         url = f"{own}#host={store.host_key}" + (f"&table={opened}" if opened else "")
         greet = partial(_greet, arguments, hall, url, opened, addresses)
         server.serve(hall, listener, shares, arguments.public_url, greet)
     return 0
 
 
-def _table(arguments: argparse.Namespace) -> "Table | None":
+def _table(arguments: argparse.Namespace) -> "Table":
     from _rulespec.web import lobby
     from _rulespec.web.shelf import find_file
 
     def seats_for(rules: Rules) -> list[str]:
-        return (
-            usual_seats(rules)
-            if arguments.players is None
-            else seating.read_seats(arguments.players, rules.players, SEATS)
-        )
+        text = arguments.players
+        return usual_seats(rules) if text is None else seating.read_seats(text, rules.players, SEATS)
 
-    if arguments.resume:
-        session, kinds = lobby.resumed_session(arguments.resume, arguments.game), None
-        if arguments.players is not None:
-            session.reseat(seats_for(session.rules))
-            kinds = lobby.seat_kinds(session.seats)
-        table = lobby.resumed_table(session, kinds)
-    elif arguments.game:
+    if not arguments.resume:
         rules = common.load_game(str(find_file(arguments.game)), arguments.set)
-        table = lobby.new_table(rules, lobby.seat_kinds(seats_for(rules)), arguments.seed, arguments.position)
-    else:
-        return None
-    session = table.session
-    resumed = arguments.resume and [os.path.abspath(arguments.resume), session.whole().text()]
-    start = [session.rules.chosen, arguments.seed, arguments.position, arguments.players, resumed]
-    table.opened_as = json.dumps([str(session.rules.spec.source.path), *start])
-    return table
+        return lobby.new_table(rules, lobby.seat_kinds(seats_for(rules)), arguments.seed, arguments.position)
+    session = lobby.resumed_session(arguments.resume, arguments.game)
+    if arguments.players is None:
+        return lobby.resumed_table(session)
+    session.reseat(seats_for(session.rules))
+    return lobby.resumed_table(session, lobby.seat_kinds(session.seats))
 
 
-def _opened(hall: "Hall", table: "Table") -> str:
-    """Gives the unfinished table that the same command opened before, or else adds this one."""
+def _opened(hall: "Hall", arguments: argparse.Namespace) -> str:
+    """Gives the unfinished table that the same command opened before, or else makes one."""
+    from _rulespec.web.shelf import find_file
+
+    saved = arguments.resume and read_saved(arguments.resume).text()
+    start = [sorted(dict(arguments.set).items()), arguments.seed, arguments.position, arguments.players, saved]
+    how = hashlib.sha256(json.dumps([arguments.game and str(find_file(arguments.game)), *start]).encode()).hexdigest()
+    earlier = [table for table in hall.opened_as(how) if not hall.summaries[table]["isOver"]]
+    try:
+        table = _table(arguments)
+    except RulesError as error:
+        if not earlier:
+            raise
+        common.show(f"{error}\nnote: the table goes on with its old rules until the file is mended")
+        return earlier[-1]
     hall.shelf.add(table.session.rules)
-    for earlier in reversed(hall.opened_as(table.opened_as)):
-        if not hall.summaries[earlier]["isOver"]:
-            return earlier
+    if earlier:
+        return earlier[-1]
+    table.opened_as = how
     hall.add(table)
     return table.id
 

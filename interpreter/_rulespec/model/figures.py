@@ -136,7 +136,9 @@ def _caption(components: Components, front: Front, piece: Piece, has_picture: bo
         for name in (name for name, field in kind.attributes.items() if field.type.kind == "steps"):
             text = text.replace("|".join(piece.attributes[name]) or "{}", "")
     else:
-        is_plain = has_picture or kind is next((each for each in components.kinds.values() if not each.neutral), None)
+        owned = [each for each in components.kinds.values() if not each.neutral]
+        # Beside one other kind, as a man beside a king, the first needs no letter.
+        is_plain = has_picture or len(components.kinds) == 1 or (owned[:1] == [kind] and len(owned) <= 2)
         details = [words for type, words in _details(components, front) if type.kind != "steps"]
         text = " ".join(details if is_plain else [kind.spelling[0].upper(), *details])
     return shortened(" ".join(text.split()), LONGEST_LABEL)

@@ -121,10 +121,14 @@ def _plainly(before: Observation, step: Step) -> str:
     for _, asked, value in answered:
         if isinstance(asked, code.Choose) and not asked.given:
             cells += cells == len(words) and asked.type == CELL and value < components.grid.size
-            words.append(in_words(components, asked.type, value, me))
+            # Nobody knows a card by its slot.
+            is_card = asked.type == CELL and value >= components.grid.size and before.front_at(value)
+            words.append(
+                figure_at(before, value, True).name if is_card else in_words(components, asked.type, value, me)
+            )
         elif isinstance(asked, code.Label) and words:
             words[-1 if asked.of_choice else 0 :] = [write_wording(components, asked.wording, value, me, spelled=True)]
-    is_a_way = cells >= 2 and before.offers_moves
+    is_a_way = cells >= 2 and before.offers_moves and before.filled >> next(_choices(answered))[1] & 1
     what = ", ".join([f"from {words[0]} to {words[1]}", *words[2:]]) if is_a_way and words[1:] else listed(words)
     if not before.offers_moves:
         is_declined = any(isinstance(asked, code.May) and value == SKIPPED for _, asked, value in answered)

@@ -149,7 +149,8 @@ class Hall:
             yield room.table
             is_news = True
         except PlayError as error:
-            room.failure, version, is_news = message_of(room.table.session.discreet(error)), room.table.version, True
+            room.fail(error)
+            version, is_news = room.table.version, True
             raise
         finally:
             try:
@@ -198,7 +199,9 @@ class Hall:
             is_due = bool(room.visitors) and not room.failure and room.table.goes_on_alone
             session.position.legal_steps()
         except PlayError as error:
-            room.failure, is_due = room.failure or message_of(session.discreet(error)), False
+            is_due = False
+            if not room.failure:
+                room.fail(error)
         if is_due and not room.thinking:
             room.thinking = self.spawn(self._go_on(room))
         if room.edition and self.workshop.is_test_due(room):
@@ -208,6 +211,8 @@ class Hall:
 
     def show(self, visitor: Visitor, room: Room) -> None:
         table = room.table
+        # Whoever had the screen has let go of it, and must ask again even if an undo makes it their turn.
+        visitor.holder = None if visitor.must_hand_over else visitor.holder
         try:
             if visitor.drawn is not table.session.rules:
                 visitor.send("setting", **views.setting_json(visitor))
@@ -246,11 +251,11 @@ class Hall:
             with suppress(PlayError), self.changing(room):
                 if room.table is table and table.version == version and not table.undo:
                     if failure:
-                        room.failure = message_of(session.discreet(failure))
+                        room.fail(failure)
                     else:
                         table.advance(session.position.steps_by_text()[text])
         except StoreError as error:
-            room.failure = message_of(error)
+            room.fail(error)
             self.tell(room)
 
     def test(self, room: Room) -> None:
@@ -266,7 +271,7 @@ class Hall:
         """Looks at the rule files of the tables that anybody is at, for as long as the server runs."""
         while True:
             await asyncio.sleep(3 * SECONDS_BETWEEN_LOOKS)
-            editions = {}
+            editions, has_new_pictures = {}, self.pictures.have_changed()
             for room in [room for room in self._rooms.values() if room.visitors]:
                 rules, options = room.table.session.rules, room.table.options
                 if (key := (id(rules), *options.items())) not in editions:
@@ -275,6 +280,8 @@ class Hall:
                     with suppress(StoreError), self.changing(room):
                         self.workshop.take_up(room, editions[key])
                     await asyncio.sleep(0)
+                elif has_new_pictures:
+                    self.tell(room)
 
 
 def _summary(table: Table) -> Json:

@@ -5,6 +5,7 @@ import mimetypes
 from contextlib import suppress
 from pathlib import Path
 
+from _rulespec.session.watching import Watcher
 from rulespec import limits
 
 # A picture that is opened as a page of its own can then run nothing, and load nothing.
@@ -15,6 +16,13 @@ class Pictures:
     def __init__(self) -> None:
         self.contents: dict[str, tuple[bytes, str]] = {}
         self._addresses: dict[tuple[Path, int], str] = {}
+        self._watcher = Watcher()
+
+    def have_changed(self) -> bool:
+        """Tells whether one has been saved since this was last asked."""
+        if has_news := self._watcher.has_news():
+            self._watcher.catch_up()
+        return has_news
 
     def address_of(self, path: Path) -> str | None:
         """Gives where the page finds a picture as it is now; None if that cannot be read."""
@@ -24,6 +32,7 @@ class Pictures:
                 # The rules gave a real path inside their folder, and since then a link may have taken its place.
                 if path.resolve() != path:
                     return None
+                self._watcher.watch([path])
                 with path.open("rb") as file:
                     data = file.read(limits.PICTURE_BYTES)
                 name = hashlib.sha256(data).hexdigest()[:32]

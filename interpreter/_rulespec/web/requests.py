@@ -254,6 +254,8 @@ async def _lobby(hall: Hall, visitor: Visitor) -> None:
 @request(HOST)
 async def _describe(hall: Hall, visitor: Visitor, game: str, options: dict[str, Any]) -> None:
     """Sends the form for a new table. A saved game needs none, and is opened at once."""
+    # Windows copies a path with quotes around it.
+    game = game.strip('"')
     if game.lower().endswith(".json") and "\0" not in game:
         table = lobby.resumed_table(await asyncio.to_thread(lobby.resumed_session, Path(os.path.expanduser(game))))
         hall.add(table)

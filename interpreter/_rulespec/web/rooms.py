@@ -9,11 +9,14 @@ import attrs
 from _rulespec.model import Position, Rules
 from _rulespec.model.observation import REFEREE, WATCHER
 from _rulespec.session.saves import SavedGame
+from _rulespec.session.secrecy import CensoredError
 from _rulespec.web import limits
 from _rulespec.web.shelf import Edition
 from _rulespec.web.table import RefusedError, Table
+from rulespec.errors import RulesError, RulespecError, message_of
 
 Json = dict[str, Any]
+TO_SEE = "to read it, press See every hidden piece, under More"
 
 
 @attrs.define(eq=False)
@@ -30,11 +33,23 @@ class Room:
     visitors: list["Visitor"] = attrs.Factory(list)
     edition: Edition | None = None
     failure: str = ""
+    whole_failure: str = ""
     news: str = ""
     is_behind: bool = False
     thinking: asyncio.Task[None] | None = None
     advised: tuple[int, asyncio.Task[list[tuple[str, str]]]] | None = None
     entries: dict[tuple[str, int], tuple[Position, Json]] = attrs.Factory(dict)
+
+    def fail(self, error: RulespecError) -> None:
+        """Words an error without the seed: as the players may be told it, and whole for a host who sees all."""
+
+        def worded(it: RulespecError) -> str:
+            return str(RulesError(it.diagnostics)) if isinstance(it, RulesError) else message_of(it)
+
+        told = self.table.session.discreet(error)
+        self.failure, self.whole_failure = worded(told), worded(error)
+        if isinstance(told, CensoredError) and told.is_withheld:
+            self.failure = self.failure.replace(told.diagnostics[0].hint, TO_SEE)
 
 
 @attrs.define(eq=False)

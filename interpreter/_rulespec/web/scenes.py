@@ -1,15 +1,20 @@
 """A scene as JSON, for the page to draw."""
 
+import functools
+from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 from statistics import fmean
 
 from _rulespec.model import Position, Rules
 from _rulespec.model.figures import Figure
-from _rulespec.model.scene import Mark, Marks, Scene, legend_of
+from _rulespec.model.observation import WATCHER, observed_by
+from _rulespec.model.scene import Mark, Marks, Scene, figures_in
 from _rulespec.model.wording import called, sentence_case
 from _rulespec.render.palette import colour_of
 from _rulespec.web.pictures import Pictures
 from _rulespec.web.rooms import Json
+from rulespec.errors import PlayError
 from rulespec.program import offsets
 from rulespec.program.masks import members
 
@@ -23,11 +28,10 @@ def layout_json(rules: Rules) -> Json:
     topology, grid = rules.topology, rules.topology.grid
     return {
         "isHex": grid.hex,
-        "hasTiles": legend_of(rules.components).has_cards,
         "columns": topology.column_labels,
         "rows": topology.row_labels,
         "cells": [[cell, topology.names[cell], cell % grid.width, cell // grid.width] for cell in members(grid.cells)],
-        "links": topology.links,
+        "links": [[label_of(rules, name), pairs] for name, pairs in rules.components.links.items()],
         "zones": [
             {"name": part.name, "label": label_of(rules, part.zone), "holder": part.holder, "size": len(part.cells)}
             for part in topology.zones
@@ -72,6 +76,8 @@ def _figure_json(figure: Figure, pictures: Pictures) -> Json:
         "caption": figure.caption,
         "picture": address,
         "isBare": bool(address and picture and (picture.tells_owner or not piece.owner)),
+        "kind": piece.kind and piece.kind.replace("_", " "),
+        "isTile": figure.is_worded or bool(piece.attributes),
         "pips": figure.pips,
         "arrows": list(arrows),
         "isBack": piece.kind is None,
@@ -79,9 +85,13 @@ def _figure_json(figure: Figure, pictures: Pictures) -> Json:
     }
 
 
-def starts_far_away(start: Position, scene: Scene, player: str) -> bool:
-    """Tells whether a player's pieces begin at the top of the board, which is then better turned round for them."""
-    grid = scene.topology.grid
-    own = [cell for cell, figure in scene.figures.items() if cell < grid.size and figure.piece.owner == player]
-    rows = [cell // grid.width for cell in own]
-    return len(rows) > 2 and not start.rules.program.has_secrets and fmean(rows) > (grid.height - 1) * 0.7
+@functools.lru_cache(maxsize=64)
+def far_players(rules: Rules) -> list[str]:
+    """Lists those whose pieces usually begin at the top of the board, which is then better turned round for them."""
+    grid, rows = rules.topology.grid, defaultdict[str | None, list[int]](list)
+    with suppress(PlayError):
+        for cell, figure in figures_in(observed_by(Position.start(rules), WATCHER), forgiving=True).items():
+            rows[figure.piece.owner] += [cell // grid.width] if cell < grid.size else []
+    return [
+        player for player in rules.players if len(rows[player]) > 2 and fmean(rows[player]) > 0.7 * (grid.height - 1)
+    ]

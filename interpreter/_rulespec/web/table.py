@@ -268,7 +268,7 @@ class Table:
             HUMAN if seat.is_hosted and player not in session.resigned else kind
             for player, seat, kind in zip(self.players, self.seats, session.seats, strict=False)
         ]
-        self.caption = ""
+        self.caption = "This was a counterexample, and the rules have changed since." if self.is_counterexample else ""
         self._changed()
 
 

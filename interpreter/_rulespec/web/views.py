@@ -1,32 +1,32 @@
 """What one page is sent of its table. All of the game in it comes from that page's own observations."""
 
+from collections import Counter
 
 from _rulespec.model import Observation, manual, wording
 from _rulespec.model.observation import WATCHER, observed_by
 from _rulespec.model.picks import Target
 from _rulespec.model.scene import scene_of
 from _rulespec.session import changes
-from _rulespec.session.picking import Picker
+from _rulespec.session.picking import Picker, Route
 from _rulespec.session.session import Session
 from _rulespec.web import limits
 from _rulespec.web.pictures import Pictures
 from _rulespec.web.rooms import Json, Room, Visitor
-from _rulespec.web.scenes import label_of, layout_json, scene_json, starts_far_away
+from _rulespec.web.scenes import far_players, label_of, layout_json, scene_json
 from _rulespec.web.table import FRIEND, Table
 from rulespec.diagnostics import listed
 
 
 def setting_json(visitor: Visitor) -> Json:
     """Gives what changes only with the rules."""
-    start = visitor.table.session.positions[0]
-    rules, scene = start.rules, scene_of(observed_by(start, WATCHER), forgiving=True)
+    rules = visitor.table.session.rules
     return {
         "title": rules.title,
         "about": rules.program.about,
         "advice": manual.advice(rules),
         "rules": manual.sections(rules),
         "layout": layout_json(rules),
-        "farPlayers": [player for player in rules.players if starts_far_away(start, scene, player)],
+        "farPlayers": far_players(rules),
         "hasSecrets": rules.program.has_secrets,
     }
 
@@ -65,6 +65,7 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
         "undo": {"by": table.undo[0], "waitsFor": table.undo_waits_for} if table.undo else None,
         "peeked": session.peeked,
         "isStopped": bool(room.failure),
+        "isCounterexample": table.is_counterexample,
         "caption": table.caption if visitor.is_host else "",
     }
 
@@ -96,7 +97,8 @@ def _seats(room: Room, observation: Observation) -> list[Json]:
             "kind": table.kind_of(seat),
             "name": table.seats[seat].name,
             "isAway": table.kind_of(seat) == FRIEND and seat not in present,
-            "isOut": player in (*table.session.resigned, *observation.retired),
+            "isOut": player in observation.retired,
+            "hasResigned": player in table.session.resigned,
             "score": [str(term) for term in scores.get(player, ())],
         }
         for seat, player in enumerate(table.players)
@@ -115,15 +117,26 @@ def _stages(table: Table, index: int, viewer: str, pictures: Pictures) -> list[J
 def _offer(picker: Picker) -> Json:
     """Gives all that can be picked from here on, as a tree, so that the page needs to ask only to play a step."""
     usual, options = picker.options(), picker.options(with_shortcuts=not picker.picked)
-    menu, rules, picks = picker.menu(), picker.position.rules, []
+    menu, picks = picker.menu(), []
     for target, routes in (options | usual).items():
         pick: Json = {"target": target, "move": picker.names.index(routes[0].step.name)}
         if isinstance(target, str):
-            pick |= {"label": label_of(rules, target), "about": menu.get(target, "")}
+            pick |= {"label": _label(picker, target, routes), "about": menu.get(target, "")}
         if target not in usual:
             pick["isShortcut"] = True
         picks.append(pick | _sequel(picker, target))
     return {"question": picker.question(), "picks": picks}
+
+
+def _label(picker: Picker, word: str, routes: list[Route]) -> str:
+    """Names a word of the menu. Where several moves are still open, it says which one it would be."""
+    rules, step, depth = picker.position.rules, routes[0].step, len(picker.picked)
+    open_moves = Counter(ways[0].step.name for ways in picker.options().values())
+    move = label_of(rules, step.name)
+    if word == step.text and (depth >= len(routes[0].picks) or not step.parts):
+        return move if open_moves[step.name] == 1 else f"{move}: {word}"
+    is_mixed = depth and len(open_moves) > 1 and len({route.step.name for route in routes}) == 1
+    return f"{move}: {wording.called(rules, word)}" if is_mixed else label_of(rules, word)
 
 
 def _sequel(picker: Picker, target: Target) -> Json:

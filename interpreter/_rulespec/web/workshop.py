@@ -8,7 +8,7 @@ from pathlib import Path
 import attrs
 
 from _rulespec.model import Rules
-from _rulespec.model.observation import observed_by
+from _rulespec.model.observation import REFEREE, observed_by
 from _rulespec.model.records import Record
 from _rulespec.model.scene import figures_in
 from _rulespec.session.apart import run_apart
@@ -92,7 +92,9 @@ class Workshop:
         return {
             "file": str(rules.spec.source.path),
             "error": str(edition.error) if edition and edition.error else "",
-            "failure": room.failure or _trouble_drawing(room.table.session, viewer),
+            "failure": (room.failure and viewer == REFEREE and room.whole_failure)
+            or room.failure
+            or _trouble_drawing(room.table.session, viewer),
             "cut": room.table.session.cut,
             "news": room.news,
             "isBehind": room.is_behind,
@@ -114,7 +116,8 @@ class Workshop:
         session.seats = [HUMAN] * len(session.rules.players)
         table = Table.of(session, [HERE] * len(session.seats))
         values = (f"{name}: {value}" for name, value in failure["values"].items())
-        summary = f"A counterexample of {counted(len(steps), 'step')}: {failure['message']} (line {failure['line']})"
+        place = f" ({Path(failure['file']).name}, line {failure['line']})" if failure["file"] else ""
+        summary = f"A counterexample of {counted(len(steps), 'step')}: {failure['message']}{place}"
         table.caption = "\n".join([summary, *values])
         table.opened_as, table.is_counterexample = f"counterexample {rules.spec.source.path}", True
         session.notes.clear()

@@ -11,46 +11,42 @@ const banner = (/** @type {string} */ tone, /** @type {Child[]} */ ...children) 
   el("div", { class: `banner ${tone}`, role: tone === "wrong" ? "alert" : "status" }, ...children);
 
 /**
+ * Gives the errors, which need the page's whole width.
+ * @param {View} view
+ */
+export function drawErrors({ host, isStopped }) {
+  const { error, failure } = host?.workshop ?? {};
+  const stopped = `The rules have gone wrong here.${host ? "" : " The host has been told."}`;
+  return [
+    error &&
+      banner("wrong", el("p", {}, "The old rules stay in force until the file is mended."), el("pre", {}, error)),
+    (isStopped || failure) && banner("wrong", el("p", {}, stopped), failure && el("pre", {}, failure)),
+  ].map((child) => child || null);
+}
+
+/**
  * @param {Layout} layout
  * @param {View} view
  * @param {Send} send
+ * @param {() => void} invite
  */
-export function drawBanners(layout, view, send) {
-  const workshop = view.host?.workshop;
-  const [first] = workshop?.failures ?? [];
+export function drawBanners(layout, view, send, invite) {
+  const { host, caption, isCounterexample, version } = view;
+  const workshop = host?.workshop;
+  const [first] = isCounterexample ? [] : (workshop?.failures ?? []);
+  const lines = (/** @type {string} */ text) => el("p", { class: "lines" }, ...prose(text));
+  const isAwaited = host && view.steps < view.seats.length && view.seats.some(({ isAway }) => isAway);
   return [
-    view.caption &&
-      banner(
-        "",
-        el("p", { class: "lines" }, ...prose(view.caption)),
-        view.host?.isReferee && button("Go back", () => history.back()),
-      ),
-    workshop?.error &&
-      banner(
-        "wrong",
-        el("p", {}, "The old rules stay in force until the file is mended."),
-        el("pre", {}, workshop.error),
-      ),
+    caption && banner("", lines(caption), isCounterexample && button("Back to my table", () => history.back())),
     workshop?.cut &&
       banner(
         "",
-        el("p", { class: "lines" }, ...prose(workshop.cut)),
-        button("Play on from here", () => send("play_on", { version: view.version })),
+        lines(workshop.cut),
+        button("Play on from here", () => send("play_on", { version })),
       ),
-    (view.isStopped || workshop?.failure) &&
-      banner(
-        "wrong",
-        el("p", {}, `The rules have gone wrong here.${workshop ? "" : " The host has been told why."}`),
-        workshop && el("pre", {}, workshop.failure),
-      ),
-    workshop?.isBehind && banner("", el("p", { class: "lines" }, ...prose(workshop.news))),
-    first &&
-      !view.caption &&
-      banner(
-        "wrong",
-        el("p", {}, "A test fails: ", ...prose(first.message)),
-        first.opens && counterexampleButton(0, send),
-      ),
+    workshop?.isBehind && banner("", lines(workshop.news)),
+    first && banner("wrong", lines(`A test fails: ${first.message}`), first.opens && counterexampleButton(0, send)),
+    isAwaited && banner("", lines("A friend’s seat is empty."), button("Get its link", invite)),
     view.undo && undoBanner(layout, view, view.undo, send),
   ].map((child) => child || null);
 }
@@ -69,7 +65,7 @@ function undoBanner(layout, view, { by, waitsFor }, send) {
     button(label, () => send("answer_undo", { version: view.version, agrees }), { class: agrees && "primary" });
   const asks = `${nameOf(layout, view, by)} asks to take back a step.`;
   if (waitsFor.some((player) => view.you.includes(player))) {
-    return banner("", el("p", {}, asks), answer("Allow", true), answer("Refuse", false));
+    return banner("urgent", el("p", {}, asks), answer("Allow", true), answer("Refuse", false));
   }
   const waiting = `Waiting for ${waitsFor.map((player) => nameOf(layout, view, player)).join(" and ")} to agree.`;
   return banner("", el("p", {}, `${asks} ${waiting}`), view.you.includes(by) && answer("Never mind", false));

@@ -23,6 +23,8 @@ const HEXAGON = [0, 1, 2, 3, 4, 5].map((corner) => [
 
 const written = (/** @type {Point} */ point) => point.map((length) => Math.round(length * 1000) / 1000).join(",");
 
+const distance = (/** @type {Point} */ a, /** @type {Point} */ b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
 export class Board {
   /**
    * @param {Layout} layout
@@ -92,7 +94,7 @@ export class Board {
       const look = { class: shade === undefined ? "" : "shaded", ...colours(layout, shade) };
       if (isOnPoints) {
         const [cx, cy] = this.at(cell);
-        const r = shade ? 0.3 : scene.isLined ? (shade === "" ? 0.11 : 0) : 0.13;
+        const r = shade ? 0.47 : scene.isLined ? (shade === "" ? 0.11 : 0) : 0.13;
         return svg("circle", { ...look, class: `point ${look.class}`, cx, cy, r });
       }
       const isOdd = !hasShades && !layout.isHex && (column + row) % 2 === 0;
@@ -102,7 +104,10 @@ export class Board {
         points: this.#corners(cell).map(written).join(" "),
       });
     });
-    const lines = svg("path", { class: "lines", d: this.#lines(scene.isLined) });
+    const links = layout.links.map(([, pairs], number) =>
+      svg("path", { "data-links": number % 4, d: this.#links(pairs) }),
+    );
+    const lines = svg("g", {}, scene.isLined && svg("path", { d: this.#gridLines() }), ...links);
     const fences = scene.fences.map((region) => svg("path", { class: "fence", d: this.#outline(region) }));
     this.element.classList.toggle("on-points", isOnPoints);
     fill(this.ground, ...(isOnPoints ? [lines, ...cells] : [...cells, lines]), ...fences, ...this.#labels());
@@ -110,25 +115,37 @@ export class Board {
 
   /** Links across an ordinary board, as snakes and ladders are, leave it a board of squares. */
   #isMostlyFilled() {
-    return new Set(this.layout.links.flat()).size < this.layout.cells.length / 2;
+    return new Set(this.layout.links.flatMap(([, pairs]) => pairs.flat())).size < this.layout.cells.length / 2;
   }
 
-  #lines(/** @type {boolean} */ isLined) {
-    const pairs = this.layout.links
-      .filter((pair) => pair.every((cell) => this.centres.has(cell)))
-      .map((pair) => pair.map((cell) => this.at(cell)));
-    const points = isLined ? [...this.centres.values()] : [];
-    for (const [index, from] of points.entries()) {
-      const neighbours = points.slice(0, index).filter((to) => Math.hypot(from[0] - to[0], from[1] - to[1]) < 1.01);
-      pairs.push(...neighbours.map((to) => [from, to]));
-    }
-    const arrows = this.layout.links
-      .filter(
-        ([from, to]) =>
-          this.centres.has(from) && this.centres.has(to) && !this.layout.links.some(([a, b]) => a === to && b === from),
-      )
-      .map(([from, to]) => arrowhead(this.at(from), this.at(to)));
-    return [...pairs, ...arrows].map((line) => `M${line.map(written).join("L")}`).join("");
+  #gridLines() {
+    const points = [...this.centres.values()];
+    const lines = points.flatMap((from, index) =>
+      points.slice(0, index).flatMap((to) => (distance(from, to) < 1.01 ? [`M${written(from)}L${written(to)}`] : [])),
+    );
+    return lines.join("");
+  }
+
+  /** Draws one set of links. A link bends round any cell in its way, and has an arrow if it leads one way only. */
+  #links(/** @type {[number, number][]} */ pairs) {
+    const known = new Set(pairs.map(String));
+    const lines = pairs.flatMap(([one, other]) => {
+      const isBothWays = known.has(`${other},${one}`);
+      if ((isBothWays && one > other) || !this.centres.has(one) || !this.centres.has(other)) return [];
+      const [from, to] = [this.at(one), this.at(other)];
+      const length = distance(from, to);
+      const isInTheWay = (/** @type {Point} */ point) =>
+        point !== from && point !== to && distance(from, point) + distance(point, to) < length + 0.1 / length;
+      const bend = [...this.centres.values()].some(isInTheWay) ? 0.5 / length : 0;
+      /** @type {(share: number) => Point} */
+      const aside = (share) => [
+        (from[0] + to[0]) / 2 + share * (to[1] - from[1]),
+        (from[1] + to[1]) / 2 - share * (to[0] - from[0]),
+      ];
+      const arrow = isBothWays ? "" : `M${arrowhead(aside(bend), from, to).map(written).join("L")}`;
+      return [`M${written(from)}Q${written(aside(2 * bend))} ${written(to)}${arrow}`];
+    });
+    return lines.join("");
   }
 
   /** Gives the sides that belong to one cell of a region alone. */
@@ -168,13 +185,13 @@ export class Board {
 }
 
 /**
- * Gives the three points of an arrowhead in the middle of a link.
+ * Gives the three points of an arrowhead on a link.
+ * @param {Point} middle
  * @param {Point} from
  * @param {Point} to
  * @returns {Point[]}
  */
-function arrowhead(from, to) {
-  const [x, y] = [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2];
+function arrowhead([x, y], from, to) {
   const angle = Math.atan2(to[1] - from[1], to[0] - from[0]);
   const reach = (/** @type {number} */ turn, /** @type {number} */ length) =>
     /** @type {Point} */ ([x + length * Math.cos(angle + turn), y + length * Math.sin(angle + turn)]);

@@ -33,8 +33,16 @@ export class Felt {
     this.layout = layout;
     this.isTurned = isTurned;
     this.board = layout.cells.length ? new Board(layout, isTurned) : null;
+    const key = layout.links.map(([label], number) => el("span", { "data-links": number % 4 }, label));
     set(this.element, { "data-has-cloth": layout.zones.length > 0 || !this.board });
-    fill(this.element, this.#far, this.board?.element, this.#middle, this.#near);
+    fill(
+      this.element,
+      this.#far,
+      this.board?.element,
+      key.length > 1 && el("p", { class: "key" }, ...key),
+      this.#middle,
+      this.#near,
+    );
   }
 
   /**
@@ -60,7 +68,10 @@ export class Felt {
     );
     // A board needs all the room, and has the table's panel beside the seats.
     const panel = (this.board ? [] : (scene.panels[""] ?? [])).map((line) => el("p", {}, line));
-    fill(this.#far, ...zones(({ holder }) => holder !== null && holder !== viewer));
+    const others = this.layout.players
+      .filter(({ name }) => name !== viewer)
+      .map(({ name }) => zones(({ holder }) => holder === name));
+    fill(this.#far, ...others.map((own) => own.length > 0 && el("div", { class: "zones" }, ...own)));
     fill(
       this.#middle,
       ...zones(({ holder }) => holder === null),

@@ -33,16 +33,19 @@ export function colours(layout, player) {
  * @param {boolean} isInZone
  */
 export function drawFigure(figure, layout, isInZone) {
-  const isTile = layout.hasTiles || figure.isBack || figure.isTurnedDown;
+  const hasFace = figure.caption || figure.picture || figure.arrows.length > 0;
+  const isTile = (figure.isTile && hasFace) || figure.isBack || figure.isTurnedDown;
   const onBoard = isTile ? "tile" : figure.isBare ? "bare" : "disc";
-  const shape = isInZone && isTile ? "card" : onBoard;
+  const shape = isInZone && (isTile || (!figure.owner && hasFace)) ? "card" : onBoard;
   const piece = figure.pips ? drawDie(figure.pips) : el("span", { class: `piece ${shape}` });
   set(piece, colours(layout, figure.owner));
   piece.classList.toggle("back", figure.isBack);
   piece.classList.toggle("turned-down", figure.isTurnedDown);
-  if (figure.pips) return piece;
+  if (figure.pips || figure.isBack) return piece;
+  const words =
+    shape === "card" && !figure.isTile && !figure.picture && figure.caption.length < 2 ? figure.kind : figure.caption;
   if (figure.picture) piece.append(el("img", { src: figure.picture, alt: "", draggable: "false" }));
-  if (figure.caption && !figure.isBack && shape !== "bare") piece.append(caption(figure.caption));
+  if (words && shape !== "bare") piece.append(caption(words));
   for (const [east, north] of figure.arrows) {
     const reach = Math.hypot(east, north);
     piece.append(el("i", { class: "arrow", "--angle": `${Math.atan2(east, north)}rad`, "--reach": reach }));

@@ -32,7 +32,7 @@ export class Invitations {
     });
     const advice = host.links.isShared
       ? "Whoever has a seat’s link plays there and sees its secrets. It takes the seat over from the computer."
-      : "These links work on this computer alone. For other devices, start again with `rulespec serve --share`.";
+      : "These links work on this computer alone. For other devices, start again with `rulespec serve --share`, or `make serve FLAGS=--share`.";
     fill(
       this.#rows,
       el("p", {}, ...prose(advice)),

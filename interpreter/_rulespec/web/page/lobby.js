@@ -88,8 +88,9 @@ export class LobbyPage {
     );
   }
 
-  #showForm(/** @type {Form} */ { title, about, options, layout, scene }) {
+  #showForm(/** @type {Form} */ { game, title, about, options, layout, scene }) {
     const felt = new Felt(layout, false);
+    this.#game = game;
     felt.draw(scene, "");
     felt.element.inert = true;
     const seats = layout.players.map(({ name, label }, seat) => {

@@ -18,11 +18,10 @@ export interface Zone {
 
 export interface Layout {
   isHex: boolean;
-  hasTiles: boolean;
   columns: string[];
   rows: string[];
   cells: [cell: number, name: string, column: number, row: number][];
-  links: [from: number, to: number][];
+  links: [label: string, pairs: [from: number, to: number][]][];
   zones: Zone[];
   players: Player[];
 }
@@ -33,6 +32,8 @@ export interface Figure {
   caption: string;
   picture: string | null;
   isBare: boolean;
+  kind: string | null;
+  isTile: boolean;
   pips: number;
   arrows: [east: number, north: number][];
   isBack: boolean;
@@ -72,6 +73,7 @@ export interface Seat {
   name: string;
   isAway: boolean;
   isOut: boolean;
+  hasResigned: boolean;
   score: string[];
 }
 
@@ -145,6 +147,7 @@ export interface View {
   undo: { by: string; waitsFor: string[] } | null;
   peeked: boolean;
   isStopped: boolean;
+  isCounterexample: boolean;
   caption: string;
   host: {
     links: { seats: string[]; watch: string; isShared: boolean };

@@ -101,7 +101,8 @@ export class Picking {
         "data-hinted": this.hinted.includes(cell),
         "data-draggable": Boolean(isDraggable && figureAt(view.scene, cell)),
         "aria-pressed": isPicked && "true",
-        "aria-description": pick && (state === "movable" ? "can be picked" : `${view.moves[pick.move]} here`),
+        "aria-description":
+          pick && (state === "movable" || view.isInTurn ? "can be picked" : `${view.moves[pick.move]} here`),
       });
     }
     set(felt.element, { "data-is-picking": this.picked.length > 0 });

@@ -9,7 +9,7 @@ import { ReplayControls } from "./replay.js";
 import { chip, nameOf } from "./seats.js";
 
 export class Prompt {
-  #status = el("p", { class: "status", role: "status" });
+  status = el("p", { class: "status", role: "status" });
   #recount = el("p", { class: "recount", "aria-live": "polite" });
   #statusChanges = changeDetector();
   #notice = el("div", { class: "notice", role: "status" });
@@ -29,7 +29,7 @@ export class Prompt {
     this.element = el(
       "div",
       { class: "prompt" },
-      this.#status,
+      this.status,
       this.menu,
       this.#recount,
       this.replay.element,
@@ -45,8 +45,8 @@ export class Prompt {
   tell(/** @type {Partial<Notice>} */ { text, detail } = {}) {
     const summary = el("summary", {}, "In the rule file");
     const more = detail && el("details", { open: !this.playback.now }, summary, el("pre", {}, detail));
-    fill(this.#notice, text ? el("p", { class: "lines" }, ...prose(text)) : null, more || null);
-    if (text) this.#notice.scrollIntoView({ block: "nearest" });
+    const close = button("×", () => this.tell(), { class: "close", "aria-label": "Close the message" });
+    fill(this.#notice, ...(text ? [el("p", { class: "lines" }, ...prose(text)), more || null, close] : []));
   }
 
   /**
@@ -64,18 +64,18 @@ export class Prompt {
       : [...headline(layout, view), ...question, ...(legend.length > 1 ? legend : [])];
     // A screen reader says it all again whenever it is drawn.
     if (this.#statusChanges(status.map((part) => (part instanceof Element ? part.textContent : part))))
-      fill(this.#status, ...status);
+      fill(this.status, ...status);
     fill(
       this.menu,
       ...(stage ? this.#stageButtons(view) : view.handOver ? [this.#handOver(layout, view)] : this.#choices(picking)),
     );
     set(this.menu, { "data-is-wordy": picking.choices.some(({ about }) => about) });
     this.#recount.hidden = Boolean(stage);
-    fill(this.#tools, ...(stage ? [] : this.#buttons(view, picking)));
+    fill(this.#tools, ...(stage ? [] : this.#buttons(layout, view)));
   }
 
   #choices(/** @type {Picking} */ picking) {
-    return picking.choices.flatMap(({ target, label, about }) => {
+    const words = picking.choices.flatMap(({ target, label, about }) => {
       if (typeof target === "number") return [];
       const marks = {
         "data-key": `choice ${target}`,
@@ -92,6 +92,9 @@ export class Prompt {
       choice.addEventListener("click", () => this.hand.tap(target));
       return [choice];
     });
+    // A cell is let go of by tapping it again, but a word is no longer there to tap.
+    const canCancel = picking.picked.some(({ target }) => words.length > 0 || typeof target === "string");
+    return [...words, canCancel && button("Cancel", () => this.hand.goBack(true))];
   }
 
   #handOver(/** @type {Layout} */ layout, /** @type {View} */ view) {
@@ -112,12 +115,14 @@ export class Prompt {
     ];
   }
 
-  #buttons(/** @type {View} */ view, /** @type {Picking} */ picking) {
+  #buttons(/** @type {Layout} */ layout, /** @type {View} */ view) {
     const { version, outcome, isLive } = view;
     const plays = view.you.length > 0 && isLive;
     const player = view.you.find((name) => name === view.asked) ?? view.you[0];
     const resign = () =>
-      confirm("Resign this game?", "Yes, resign", () => this.send("resign", { game: view.game, player }));
+      confirm(`Resign this game as ${nameOf(layout, view, player)}?`, "Yes, resign", () =>
+        this.send("resign", { game: view.game, player }),
+      );
     const hint = () => {
       this.tell({ text: "Thinking…" });
       this.send("hint");
@@ -131,9 +136,7 @@ export class Prompt {
       plays && button("Undo", () => this.send("undo", { version }), { disabled: !view.canUndo || Boolean(view.undo) }),
       isLive && button("Replay", () => this.send("look", { step: 0 }), { disabled: !view.steps }),
       view.stages.length > 0 && button("Show the stages", () => this.playback.goToStage(0, true)),
-      plays &&
-        !outcome &&
-        (picking.picked.length ? button("Cancel", () => this.hand.goBack(true)) : button("Resign", resign)),
+      plays && !outcome && button("Resign", resign),
       !view.you.length && el("small", {}, "You are watching."),
       view.peeked && el("small", {}, "A player has peeked."),
     ];
@@ -144,7 +147,11 @@ export class Prompt {
 function headline(/** @type {Layout} */ layout, /** @type {View} */ view) {
   const seat = view.seats[layout.players.findIndex(({ name }) => name === view.asked)];
   const name = nameOf(layout, view, view.asked);
-  if (view.outcome) return [el("b", { class: "outcome" }, view.outcome.text), " ", view.outcome.reason];
+  const scores = view.seats.flatMap(({ score }, at) =>
+    score.length ? [`${layout.players[at].label} ${score[0]}`] : [],
+  );
+  if (view.outcome)
+    return [el("b", { class: "outcome" }, view.outcome.text), ` ${view.outcome.reason} ${scores.join(", ")}`];
   if (!seat) return [];
   const isThinking =
     view.isLive && !view.isStopped && !view.host?.workshop.cut && !["here", "friend"].includes(seat.kind);

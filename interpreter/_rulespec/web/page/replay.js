@@ -36,7 +36,7 @@ export class ReplayControls {
         "p",
         { class: "line" },
         this.#where,
-        button("Back to the game", () => send("look", { step: -1 })),
+        button("Leave the replay", () => send("look", { step: -1 })),
       ),
     );
   }

@@ -8,9 +8,9 @@ import { colours } from "./figure.js";
 export const KINDS = {
   here: "You, on this screen",
   friend: "A friend, by link",
+  ai: "Computer, usual level",
   easy: "Computer, easy",
   medium: "Computer, medium",
-  ai: "Computer",
   hard: "Computer, hard",
   random: "Computer, at random",
 };
@@ -42,7 +42,9 @@ export function drawSeats(layout, view, stage) {
     const seat = view.seats[index];
     const isPerson = seat.kind === "here" || seat.kind === "friend";
     const role = view.you.length === 1 && view.you[0] === name ? "you" : isPerson ? "" : "AI";
-    const remarks = [seat.name, role, seat.isOut ? "out" : seat.isAway && "away"].filter(Boolean).join(", ");
+    const remarks = [seat.hasResigned && "resigned", seat.name, role, seat.isOut ? "out" : seat.isAway && "away"]
+      .filter(Boolean)
+      .join(", ");
     const [score, ...tieBreaks] = stage ? [] : seat.score;
     const title = tieBreaks.length > 0 && `On a tie: ${tieBreaks.join(", ")}`;
     const hasWon = !stage && view.outcome?.winners.includes(name);

@@ -2,7 +2,7 @@
 
 /** @import { Message, Notice, Send } from "./messages.d.ts" */
 /** @import { Shown } from "./playback.js" */
-import { drawBanners } from "./banners.js";
+import { drawBanners, drawErrors } from "./banners.js";
 import { button, changeDetector, confirm, el, fill, set } from "./dom.js";
 import { listenForArrows, listenForPointers } from "./gestures.js";
 import { Hand } from "./hand.js";
@@ -19,9 +19,12 @@ const WORDY = 70;
 export class TablePage {
   #header = el("header");
   #banners = el("div", { class: "banners" });
+  #errors = el("div", { class: "errors" });
   #bannersChange = changeDetector();
   #seats = el("ul", { class: "seats", "aria-label": "Players" });
   #isNewView = false;
+  /** @type {Picking["offer"]} */
+  #lastOffer = null;
 
   /**
    * @param {Send} send
@@ -38,12 +41,12 @@ export class TablePage {
     this.invitations = new Invitations(send);
     this.sidebar = new Sidebar(send, { play: (step) => hand.play(step), turnBoard: () => playback.turnBoard() });
     const play = el("section", { class: "play" }, playback.element, this.prompt.element);
-    const main = el("main", { class: "table" }, this.#banners, play, this.#seats, this.sidebar.element);
+    const main = el("main", { class: "table" }, this.#errors, this.#banners, play, this.#seats, this.sidebar.element);
     this.element = el("div", { class: "sheet", hidden: true }, this.#header, main);
     listenForPointers(playback.element, hand);
     listenForArrows(play);
     play.addEventListener("keydown", ({ key }) => {
-      hand.usesKeys ||= key === "Enter" || key === " ";
+      hand.usesKeys ||= ["Enter", " ", "Escape"].includes(key);
       if (key === "Escape") hand.goBack();
     });
     this.element.addEventListener("pointerdown", ({ pointerType }) => {
@@ -116,19 +119,25 @@ export class TablePage {
     });
     document.title = `${view.offer ? "Your turn · " : ""}${setting.title}`;
     if (!stage && this.#isNewView) this.#drawTheRest(now);
+    this.#bringIntoSight(picking, isOnlyMenu || (setting.layout.zones.length > 0 && picking.choices.length > 0));
     if (this.hand.usesKeys) this.#keepFocus(isOnlyMenu || Boolean(stage));
   }
 
   /** Draws what would give an ending away, if it came before the stages. */
   #drawTheRest(/** @type {Shown} */ { setting, view }) {
-    const { undo, caption, isStopped, host, version } = view;
+    const { undo, host, version } = view;
     this.#isNewView = false;
     this.sidebar.update(setting, view);
     this.prompt.replay.update(view);
     this.prompt.recount(this.sidebar.log.lastTurn(view.index));
     this.invitations.update(setting.layout, view);
-    if (this.#bannersChange([(undo || host?.workshop.cut) && [undo, version], caption, isStopped, host?.workshop])) {
-      fill(this.#banners, ...drawBanners(setting.layout, view, this.send));
+    const errors = drawErrors(view);
+    const banners = drawBanners(setting.layout, view, this.send, () => this.invitations.open());
+    const words = [...errors, ...banners].map((banner) => banner?.textContent);
+    // A screen reader says them again whenever they are drawn, but their buttons hold the version.
+    if (this.#bannersChange([words, Boolean(undo || host?.workshop.cut) && version])) {
+      fill(this.#errors, ...errors);
+      fill(this.#banners, ...banners);
     }
     const again = () => this.send("again", { version: this.playback.now?.view.version });
     const askFirst = () => confirm("Leave this game, and start another?", "Start another", again);
@@ -142,11 +151,25 @@ export class TablePage {
     );
   }
 
+  /**
+   * Scrolls down to a new question, if its answers lie below the screen. A board stays still under the finger.
+   * @param {Picking} picking
+   * @param {boolean} isAskedBelow
+   */
+  #bringIntoSight({ offer }, isAskedBelow) {
+    const question = this.prompt.menu.childElementCount ? this.prompt.menu : this.prompt.status;
+    const { top, bottom, height } = question.getBoundingClientRect();
+    const isHidden = bottom > innerHeight && (height < innerHeight / 2 || top > innerHeight / 2);
+    if (isAskedBelow && offer !== this.#lastOffer && isHidden) question.scrollIntoView({ block: "nearest" });
+    this.#lastOffer = offer;
+  }
+
   /** Puts the focus on something that can be picked, if what had it has gone or only the menu is left. */
   #keepFocus(/** @type {boolean} */ isOnlyMenu) {
     const focused = document.activeElement;
     if (focused === document.body || (isOnlyMenu && this.playback.element.contains(focused))) {
-      const heir = this.prompt.menu.querySelector(".primary") ?? this.element.querySelector("[data-pick]");
+      const next = this.playback.now?.view.outcome ? ".tools button" : "[data-pick]";
+      const heir = this.prompt.menu.querySelector(".primary") ?? this.element.querySelector(next);
       if (heir instanceof HTMLElement) heir.focus();
     }
   }
