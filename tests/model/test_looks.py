@@ -255,7 +255,7 @@ def test_a_variant_changes_looks_without_changing_play():
 def pictured(tmp_path):
     (folder := tmp_path / "game" / "art").mkdir(parents=True)
     for path in (folder / "red.svg", folder / unicodedata.normalize("NFD", "pé.png"), tmp_path / "secret.png"):
-        path.write_text("<svg/>")
+        path.write_text('<svg xmlns="http://www.w3.org/2000/svg"/>')
 
     def load_with(name):
         text = f'{BASE}look piece stone picture "{name}"\n'.replace("piece stone letters", "piece stone(n = 0) letters")

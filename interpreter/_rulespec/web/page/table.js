@@ -110,9 +110,11 @@ export class TablePage {
     const picking = stage || this.playback.picking.isSent ? new Picking(null) : this.playback.picking;
     this.prompt.draw(now, picking, picking.mark(felt, view));
     const isOnlyMenu = picking.choices.length > 0 && picking.choices.every(({ target }) => typeof target === "string");
-    set(felt.element, {
-      "data-is-bare": isOnlyMenu && !Object.keys(view.scene.pieces).length && !picking.cells().size,
-    });
+    const wasBare = felt.element.hasAttribute("data-is-bare");
+    const isBare = isOnlyMenu && !Object.keys(view.scene.pieces).length && !picking.cells().size;
+    set(felt.element, { "data-is-bare": isBare });
+    // The menu that took the board's place may have been longer than the screen.
+    if (wasBare && !isBare) scrollTo(0, 0);
     fill(this.#seats, ...drawSeats(setting.layout, view, stage?.scene ?? null));
     set(this.#seats, {
       "data-is-wordy": Object.values(view.scene.panels).some((lines) => lines.join().length > WORDY),
