@@ -2,8 +2,9 @@ PYTHON ?= python3
 GAME ?= expansao
 
 PAGE = interpreter/_rulespec/web/page
+PYTEST = .venv/bin/python -m pytest -n auto --dist worksteal
 
-.PHONY: play serve test lint bench
+.PHONY: play serve test test-slow lint bench
 
 play: .venv/to-play
 	@.venv/bin/rulespec play $(GAME)
@@ -12,7 +13,10 @@ serve: .venv/to-serve
 	@.venv/bin/rulespec serve $(if $(filter file,$(origin GAME)),,$(GAME)) $(FLAGS)
 
 test: .venv/to-develop
-	.venv/bin/python -m pytest -n auto
+	$(PYTEST) -m 'not slow'
+
+test-slow: .venv/to-develop
+	$(PYTEST) -m slow
 
 lint: .venv/to-develop .ci/page/node_modules
 	.venv/bin/ruff check .

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -37,6 +38,11 @@ def pytest_configure(config):
         from tests.engines.native.lockstep import Lockstep
 
         rules.PlainEngine = Lockstep
+
+
+def pytest_collection_finish():
+    """What was imported and collected stays to the end, so the garbage collector need not look at it again."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -3,11 +3,16 @@
 import subprocess
 import sys
 
+import pytest
+
 from rulespec.sources import LIBRARY, library_names
+from tests.games.library import FEW
 
 
-def test_every_shipped_game_passes_its_tests(tmp_path):
+@pytest.mark.parametrize("names", [FEW, pytest.param(None, marks=pytest.mark.slow)], ids=["few", "all"])
+def test_shipped_games_pass_their_tests(tmp_path, names):
+    paths = [LIBRARY / f"{name}.game" for name in names] if names else [LIBRARY]
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--rulespec", "--rulespec-games", "3"]
-    done = subprocess.run([*command, LIBRARY], cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
+    done = subprocess.run([*command, *paths], cwd=tmp_path, capture_output=True, encoding="utf-8", check=False)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert f"{len(library_names())} passed" in done.stdout
+    assert f"{len(names or library_names())} passed" in done.stdout

@@ -54,6 +54,7 @@ def start_scheduler(start, tmp_path):
     return scheduler, json.loads(note.read_text())["address"]
 
 
+@pytest.mark.slow
 def test_the_totals_are_those_of_a_local_run_even_when_a_worker_is_killed(run, write, start, tmp_path, monkeypatch):
     scheduler, address = start_scheduler(start, tmp_path)
     victim, with_progress = start("worker", address), common.with_progress

@@ -5,20 +5,20 @@ import random
 import pytest
 
 import rulespec
-from tests.games.library import NAMES, load
+from tests.games.library import SWEPT, load
 
 numpy = pytest.importorskip("numpy")
 checks = pytest.importorskip("pettingzoo.test")
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", SWEPT)
 def test_pettingzoo_accepts_every_game(name):
     checks.api_test(rulespec.env(load(name)), num_cycles=100)
     checks.seed_test(lambda: rulespec.env(load(name)), num_cycles=50)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", SWEPT)
 def test_an_action_is_one_step_and_always_means_the_same(name):
     env, chance, meanings = rulespec.env(load(name), max_steps=150), random.Random(0), {}
     for seed in range(3):

@@ -3,12 +3,17 @@
 from functools import cache
 from pathlib import Path
 
+import pytest
+
 import rulespec
 
 ROOT = Path(__file__).resolve().parents[2]
 GAMES = ROOT / "games"
 VARIANTS = Path(__file__).parent / "variants"
 NAMES = sorted(path.stem for path in GAMES.glob("*.game"))
+# For a test that is slow on each game: `make test` has time for a few that differ, and `make test-slow` does the rest.
+FEW = ("expansao", "pocket_cats", "crazy_eights", "draughts", "hex", "pig")
+SWEPT = [pytest.param(name, marks=() if name in FEW else pytest.mark.slow) for name in NAMES]
 
 
 @cache

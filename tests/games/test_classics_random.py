@@ -8,6 +8,7 @@ import pytest
 from tests.games.classics import SAMPLES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sample", SAMPLES, ids=str)
 def test_within_four_standard_errors(sample):
     games = min(2000, 20_000 // round(float(sample.row["mean_turns"])))

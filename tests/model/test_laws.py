@@ -11,9 +11,10 @@ import rulespec
 from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.candidates import without_givens
 from _rulespec.model.events import breach_of, with_turn_ends
-from tests.strategies import LIBRARY, library_game, plays, seeds, states
+from tests.games.library import SWEPT
+from tests.strategies import library_game, plays, seeds, states
 
-pytestmark = pytest.mark.parametrize("name", LIBRARY)
+pytestmark = pytest.mark.parametrize("name", SWEPT)
 a_few = settings(max_examples=6)
 
 

@@ -11,7 +11,8 @@ from _rulespec.players.kernels import tree_search
 from _rulespec.players.kernels.alpha_beta import AlphaBeta
 from _rulespec.players.kernels.tree_search import TreeSearch
 from _rulespec.players.searcher import Searcher
-from tests.strategies import LIBRARY, library_game, random_play
+from tests.games.library import SWEPT
+from tests.strategies import library_game, random_play
 from tests.tiny import after, one_move
 
 SEEDS = range(2)
@@ -37,7 +38,7 @@ def played(name, steps):
     ("name", "steps", "best"),
     [
         ("tic_tac_toe", "a1 a2 b1 b2", "c1"),
-        ("chess", "f2f3 e7e5 g2g4", "d8h4"),
+        pytest.param("chess", "f2f3 e7e5 g2g4", "d8h4", marks=pytest.mark.slow),
         ("gomoku", "a1 a3 b1 b3 c1 c3 d1 h8", "e1"),
     ],
 )
@@ -97,8 +98,7 @@ def test_an_error_that_it_only_imagines_does_not_stop_it(choice):
     assert choice(after(rules), 0) == "1"
 
 
-# Chess960 would take ten seconds to compile, and shows no more here than chess does.
-@pytest.mark.parametrize("name", [name for name in LIBRARY if name != "chess960"])
+@pytest.mark.parametrize("name", SWEPT)
 def test_its_choice_is_the_same_in_every_state_that_gives_the_same_view(name):
     state = next(state for state in reversed(random_play(library_game(name), 1, 7)) if not state.over)
     view, computer = state.view(state.player), rulespec.Computer(effort=3000, seed=5)

@@ -7,14 +7,14 @@ import pytest
 import rulespec
 from _rulespec.api.game import rules_of
 from tests.analysis.test_balance import Page
-from tests.games.library import NAMES, load
+from tests.games.library import NAMES, SWEPT, load
 
 
 def texts_in(drawn):
     return [element.text for element in ElementTree.fromstring(drawn._repr_svg_()).iter() if element.text]
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", SWEPT)
 def test_every_pattern_and_example_has_a_diagram(run, tmp_path, name):
     assert run("rules", name, "--html", tmp_path / "rules.html").status == 0
     page, spec = Page(tmp_path / "rules.html"), rules_of(load(name)).spec

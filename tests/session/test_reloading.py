@@ -19,6 +19,7 @@ def saving(name, text):
     return lambda: Path(name).write_text(text, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_a_new_game_passes_its_tests_from_the_repl(run, less_effort):
     run("new my_game")
     printed = run("play my_game.game", "test")

@@ -106,6 +106,7 @@ def test_spacing_makes_no_difference(chance):
     assert tidy(respaced(text, chance, breaks=False)) == text
 
 
+@pytest.mark.slow
 @examples(150)
 @given(chances)
 def test_meaning_and_comments_are_kept_and_a_second_run_changes_nothing(chance):

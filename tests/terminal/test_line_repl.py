@@ -9,6 +9,7 @@ from _rulespec.model.position import Position
 from _rulespec.terminal.commands import enter
 from _rulespec.terminal.line_repl import LineRepl
 from rulespec.sources import library_names
+from tests.games.library import SWEPT
 from tests.terminal.driver import session_of
 
 TWO = "play expansao --players human"
@@ -101,7 +102,7 @@ def test_pocket_cats_tiles_are_legible_and_its_ending_is_told(run):
     assert "first 0/0" not in printed.partition("first plays")[2][:4000]
 
 
-@pytest.mark.parametrize("name", library_names())
+@pytest.mark.parametrize("name", SWEPT)
 def test_every_library_game_is_played_and_explained(run, name):
     state, chance = rulespec.load(name).start(1), random.Random(1)
     for _ in range(2):

@@ -6,7 +6,7 @@ import pytest
 
 from _rulespec.api.game import rules_of
 from _rulespec.model.wording import said
-from rulespec.sources import library_names
+from tests.games.library import SWEPT
 from tests.terminal.driver import BACK_TAB, ENTER, SPACE, TAB, playing, session_of
 from tests.terminal.pseudo_terminal import click_at
 
@@ -78,7 +78,7 @@ def test_pocket_cats_from_the_draft_to_the_last_stage(by_mouse):
         assert "Game over" in board.text
 
 
-@pytest.mark.parametrize("name", library_names())
+@pytest.mark.parametrize("name", SWEPT)
 def test_the_first_steps_of_every_library_game_can_be_clicked(name):
     session, chance = session_of(name), random.Random(0)
     session.seats = ["human"] * len(session.rules.players)

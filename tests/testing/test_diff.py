@@ -133,6 +133,7 @@ def test_a_difference_under_a_new_option_names_it(cli, variant):
     assert (found["options"], found["steps"]) == ({"strict": True}, ["3"])
 
 
+@pytest.mark.slow
 def test_pieces_are_compared_by_name(cli, variant):
     found = diff(cli, variant("replace rule capture(landing): convert theirs & orthogonal of landing", "expansao"))
     assert (found["options"], len(found["steps"])) == ({"size": 4}, 1)

@@ -6,6 +6,7 @@ TEXT = transcripts.PAGE.read_text(encoding="utf-8")
 TRANSCRIPTS = dict(transcripts.TRANSCRIPT.findall(TEXT))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("arguments", TRANSCRIPTS)
 def test_a_transcript_is_real_output(arguments, tmp_path):
     transcripts.save_games(tmp_path)

@@ -10,6 +10,7 @@ pytestmark = pytest.mark.usefixtures("less_effort")
 COMMON = [bug for bug in planted.BUGS if bug.path.stem != "cat_clash"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bug", COMMON, ids=lambda bug: bug.path.stem)
 def test_a_planted_bug_is_named_with_a_short_game(cli, bug):
     run = cli("test", bug.path, "--json")

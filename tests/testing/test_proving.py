@@ -71,6 +71,7 @@ def test_what_induction_cannot_decide_is_unknown_with_a_position(run, write):
     assert len(position.moves()) <= 6
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("without_visits")
 def test_the_search_breaks_one_invariant_after_another(run, write):
     others = set(multiprocessing.active_children())

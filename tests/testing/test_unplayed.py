@@ -44,6 +44,7 @@ def test_a_position_is_shrunk_and_opens_as_the_warning_says(variant, run, monkey
     assert (opened.status, opened.err) == (0, "")
 
 
+@pytest.mark.slow
 def test_a_pin_is_shown_with_the_fewest_pieces(variant):
     game = variant(PIN, "chess")
     warning = next(each for seed in range(4) for each in unplayed(oracle_of(game), seed))

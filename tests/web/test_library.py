@@ -8,7 +8,7 @@ from _rulespec.model.rules import load_rules
 from _rulespec.session.picking import Picker
 from _rulespec.session.saves import HUMAN
 from _rulespec.session.session import Session
-from rulespec.sources import library_names
+from tests.games.library import SWEPT
 from tests.promises.record import OPTIONS
 from tests.web import browsing
 from tests.web.serving import Client
@@ -91,7 +91,7 @@ def page(server, browser):
     page.context.close()
 
 
-@pytest.mark.parametrize("name", library_names())
+@pytest.mark.parametrize("name", SWEPT)
 def test_it_is_played_to_the_end_by_clicks(server, page, name):
     rules = load_rules(name, SMALL.get(name))
     session = short_game(rules)

@@ -25,11 +25,11 @@ from tests.fuzz.mutations import mutated
 from tests.fuzz.programs import Program
 from tests.fuzz.test_rule_files import TABLE, mixed_types
 from tests.games.classics import ATAXX_COUNTS
-from tests.games.library import NAMES, load
+from tests.games.library import SWEPT, load
 from tests.strategies import seeds
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", SWEPT)
 def test_playouts_of_the_library_replay_on_the_plain_engine(name):
     playouts = Playouts(rules_of(load(name)).program, 1, 400, traced=True)
     assert [number for batch in playouts.batches(range(200), 1) for number in batch.left] == []
@@ -38,6 +38,7 @@ def test_playouts_of_the_library_replay_on_the_plain_engine(name):
         assert last.over or last.turns == 400
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["pocket_cats", "international_draughts", "crazy_eights", "party_expansao", "kalah"])
 def test_single_steps_of_the_library(name):
     chance, state = random.Random(0), in_lockstep(load(name)).start(5)
@@ -66,6 +67,7 @@ move look:
     assert state.variables["found"] == 4 + 5 + 12 + 16 + 8 * 1000
 
 
+@pytest.mark.slow
 def test_the_largest_board():
     game = rulespec.loads('game "Vast" extends "othello"\nreplace board 26 by 26')
     assert check_everything(game, steps=60) == 3 * 60
@@ -91,6 +93,7 @@ def check_until_one_plays(texts, steps=25):
     pytest.fail("none of these rules got as far as a step")
 
 
+@pytest.mark.slow
 @examples(8)
 @given(seeds)
 def test_random_rule_files(seed):
@@ -105,6 +108,7 @@ def test_rules_that_mix_every_type(seed):
     check_until_one_plays((TABLE + mixed_types(chance) for _ in range(200)), steps=6)
 
 
+@pytest.mark.slow
 @examples(3)
 @given(seeds)
 def test_mutated_games_of_the_library(seed):
