@@ -2,7 +2,7 @@ PYTHON ?= python3
 GAME ?= expansao
 
 PAGE = interpreter/_rulespec/web/page
-PYTEST = .venv/bin/python -m pytest -n auto --dist worksteal
+PYTEST = .venv/bin/python -m pytest -n auto
 
 .PHONY: play serve test test-slow lint bench
 

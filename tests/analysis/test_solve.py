@@ -60,6 +60,7 @@ def by_working_backwards(start):
     return known.get(start)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("engine", "seeds"), [("core", range(150)), ("native", range(8))])
 def test_it_is_right_about_cycles(engine, seeds):
     met = set()

@@ -48,6 +48,7 @@ def test_solve_says_how_far_it_came(run, monkeypatch):
     assert "unknown, since it was interrupted. Nobody can force a win within" in out
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "result"),
     [

@@ -71,6 +71,7 @@ def follow(game, model, chance):
     return "played"
 
 
+@pytest.mark.slow
 @examples(100)
 @given(st.integers(1, 2), st.integers(0, 2**32))
 def test_the_engine_agrees_with_the_model(depth, seed):

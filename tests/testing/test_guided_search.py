@@ -95,6 +95,7 @@ def test_machine_code_tries_other_options_than_the_default(run, write):
     assert (failure["options"], len(failure["steps"])) == ({"digits": 20}, 20)
 
 
+@pytest.mark.slow
 def test_the_search_goes_on_from_an_example(run, write):
     """Nothing hints at the nine digits of the code, so only the example can lead there."""
     text = LOCK.replace("var right = 0", "var right = 0 in 0..99\nvar code = 0").replace(

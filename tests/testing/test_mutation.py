@@ -41,6 +41,7 @@ def test_a_change_that_alters_no_game_does_not_count_even_if_an_example_fails(cl
     assert (padded["caught"], padded["not_counted"]) == (plain["caught"], plain["not_counted"] + 3)
 
 
+@pytest.mark.slow
 def test_an_invariant_catches_too(cli, write):
     wider = "choose n in 1..min(4, left)"
     assert wider in [each["new"] for each in mutate(cli, "take_away.game")["missed"]]

@@ -208,6 +208,7 @@ def test_names_notes_and_the_rule_files_words_stay_text(server, visit):
     assert not page.locator('img[src="x"]').count()
 
 
+@pytest.mark.slow
 def test_a_save_is_tested_and_its_counterexample_opens_on_the_board(server, visit):
     (file := server.folder / "greedy.game").write_text(header := 'game "Greedy" extends "tic_tac_toe"\n')
     page = visit(server.new_table("greedy.game", ["here", "here"]))

@@ -47,6 +47,7 @@ def test_single_steps_of_the_library(name):
     assert load(name).replay(state.record()) == state
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "size"), [("hex", 19), ("gomoku", 19), ("go", 13), ("expansao", 12)])
 def test_boards_wider_than_two_words(name, size):
     assert check_playouts(load(name, size=size), 2, 300) == 2
@@ -149,6 +150,7 @@ def test_every_published_ataxx_count():
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "depth", "nodes"),
     [("international_draughts", 7, 1_049_442), ("draughts", 8, 845_931), ("nine_mens_morris", 5, 5_140_800)],

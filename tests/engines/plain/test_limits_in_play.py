@@ -28,6 +28,7 @@ def test_a_plan_searches_each_position_once():
     assert listed(after(plan(40, "0..1", last="prefer -n"), "go")) == "0"
 
 
+@pytest.mark.slow
 def test_a_plan_may_try_many_positions():
     assert listed(after(plan(15, "0..1", "set n = 2 * n + k", "prefer n"), "go")) == "1"
 
