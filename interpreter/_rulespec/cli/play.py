@@ -3,7 +3,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from _rulespec.bridges.protocols.outside_engine import is_outside_seat, outside_seat
-from _rulespec.cli import common, seating
+from _rulespec.cli import common, seating, starting
 from _rulespec.model.rules import engine_named
 from _rulespec.players.seats import LEVELS
 from _rulespec.session.computers import Computers
@@ -14,13 +14,7 @@ from rulespec import sources
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_game(parser, "?")
-    common.add_seed(parser, default=None)
-    meaning = "for each player `human`, `ai`, a level, `random`, `ugi:COMMAND` or `uai:COMMAND` (default: human,ai,...)"
-    parser.add_argument("--players", metavar="SEATS", help=meaning)
-    seating.add_strength(parser)
-    parser.add_argument("--position", metavar="TEXT", help="start from this position")
-    parser.add_argument("--resume", metavar="FILE", type=Path, help="go on with a saved game")
+    starting.add_arguments(parser, "`human`, `ai`, a level, `random`, `ugi:COMMAND` or `uai:COMMAND`")
     add_display(parser)
 
 
@@ -32,9 +26,7 @@ def add_display(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     name, saved = arguments.game, arguments.resume
-    starts_anew = arguments.set or arguments.seed is not None or arguments.position is not None
-    if saved and starts_anew:
-        raise common.UsageError("a saved game has its own options, seed and position, so --resume takes none")
+    starts_anew = starting.starts_anew(arguments)
     if name is None and saved is None:
         from _rulespec.terminal.library import choose_game
 

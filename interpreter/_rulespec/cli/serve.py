@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from _rulespec.cli import common, seating
+from _rulespec.cli import common, seating, starting
 from _rulespec.extras import require_extra
 from _rulespec.model import Rules
 from _rulespec.session.saves import SEATS, read_saved
@@ -25,13 +25,7 @@ LAST_PORT = 65535
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_game(parser, "?")
-    common.add_seed(parser, default=None)
-    meaning = "for each player `human`, `ai`, a level or `random`; you are the first human (default: human,ai,...)"
-    parser.add_argument("--players", metavar="SEATS", help=meaning)
-    seating.add_strength(parser)
-    parser.add_argument("--position", metavar="TEXT", help="start from this position")
-    parser.add_argument("--resume", metavar="FILE", type=Path, help="go on with a saved game")
+    starting.add_arguments(parser, "`human`, `ai`, a level or `random`; you are the first human")
     meaning = "the port to listen on, or 0 for any that is free (default: the last one, or 8765)"
     parser.add_argument("--port", metavar="N", type=_port, help=meaning)
     parser.add_argument("--share", action="store_true", help="let in other devices of the local network")
@@ -58,9 +52,7 @@ def _public_url(text: str) -> str:
 def run(arguments: argparse.Namespace) -> int:
     if not arguments.resume and str(arguments.game).lower().endswith(".json"):
         arguments.game, arguments.resume = None, Path(arguments.game)
-    starts_anew = arguments.set or arguments.seed is not None or arguments.position is not None
-    if arguments.resume and starts_anew:
-        raise common.UsageError("a saved game has its own options, seed and position, so --resume takes none")
+    starts_anew = starting.starts_anew(arguments)
     if not (arguments.game or arguments.resume) and (starts_anew or arguments.players):
         raise common.UsageError("--set, --seed, --position and --players need a GAME")
     for library in LIBRARIES:

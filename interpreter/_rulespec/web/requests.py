@@ -5,7 +5,7 @@ import inspect
 import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
-from typing import Any, NamedTuple, get_origin
+from typing import Any, NamedTuple, TypeVar, get_origin
 
 import segno
 
@@ -21,6 +21,7 @@ from _rulespec.web.table import RefusedError
 from rulespec.errors import RulesError, RulespecError
 
 Handler = Callable[..., Awaitable[None] | None]
+H = TypeVar("H", bound=Handler)
 ANYBODY, PLAYER, HOST = "anybody", "a player", "the host"
 
 
@@ -36,8 +37,8 @@ class Request(NamedTuple):
 REQUESTS: dict[str, Request] = {}
 
 
-def request(who: str, cost: int = 1) -> Callable[[Handler], Handler]:
-    def register(handler: Handler) -> Handler:
+def request(who: str, cost: int = 1) -> Callable[[H], H]:
+    def register(handler: H) -> H:
         _, _, *own = inspect.signature(handler).parameters.values()
         arguments = {each.name: get_origin(each.annotation) or each.annotation for each in own}
         REQUESTS[handler.__name__.lstrip("_")] = Request(handler, arguments, who, cost)
@@ -90,7 +91,7 @@ def _look(hall: Hall, visitor: Visitor, step: int) -> None:
 @request(PLAYER)
 def _play(hall: Hall, visitor: Visitor, version: int, step: str) -> None:
     with hall.changing(_room(visitor, version)) as table:
-        table.play([] if visitor.must_hand_over else visitor.players, step)
+        table.play(visitor.ready_players, step)
 
 
 @request(PLAYER)
@@ -100,11 +101,7 @@ def _take_screen(hall: Hall, visitor: Visitor, player: str) -> None:
 
 
 def _asked(visitor: Visitor) -> Room:
-    table = visitor.table
-    if table.is_over:
-        raise RefusedError("the game is over")
-    if table.session.position.player not in visitor.players or visitor.must_hand_over:
-        raise RefusedError(f"it is {table.session.position.player}'s turn")
+    visitor.table.check_turn(visitor.ready_players)
     return _room(visitor)
 
 
@@ -275,7 +272,7 @@ async def _create(hall: Hall, visitor: Visitor, game: str, options: dict[str, An
 @request(HOST)
 async def _remove(hall: Hall, visitor: Visitor, table: str) -> None:
     hall.remove(table)
-    visitor.send("lobby", **await asyncio.to_thread(lobby.games_json), tables=lobby.tables_json(hall))
+    await _lobby(hall, visitor)
 
 
 def notice_of(error: RulespecError, visitor: Visitor) -> Json:

@@ -116,5 +116,10 @@ class Visitor:
         return len(unseen) > 1 and self.holder != self.player and not (self.is_referee or self.table.is_over)
 
     @property
+    def ready_players(self) -> list[str]:
+        """The players that it may act for now: none until the screen has been handed over."""
+        return [] if self.must_hand_over else self.players
+
+    @property
     def viewer(self) -> str:
         return REFEREE if self.is_referee else WATCHER if self.must_hand_over else self.player

@@ -155,13 +155,17 @@ class Table:
         self.session.accept_cut()
         self._changed()
 
-    def play(self, players: Collection[str], text: str) -> None:
-        """Plays a step of one of those players, or several that were typed together."""
-        session, player = self.session, self.session.position.player
+    def check_turn(self, players: Collection[str]) -> None:
+        """Refuses unless one of those players is asked."""
         if self.is_over:
             raise RefusedError("the game is over")
-        if player not in players:
-            raise RefusedError(f"it is {player}'s turn")
+        if self.session.position.player not in players:
+            raise RefusedError(f"it is {self.session.position.player}'s turn")
+
+    def play(self, players: Collection[str], text: str) -> None:
+        """Plays a step of one of those players, or several that were typed together."""
+        self.check_turn(players)
+        session, player = self.session, self.session.position.player
         picked = session.position.steps_by_text().get(text)
         for step in [picked] if picked else session.typed_steps(text):
             if session.position.player == player:
@@ -256,7 +260,9 @@ class Table:
         """Replays the game under other rules. A shared game changes only if it can go on just where it stands."""
         session = self.session
         if self.is_shared:
-            trial = Session(rules, session.seats, session.seed, session.start_text, False, True, autosaves=False)
+            trial = Session(
+                rules, session.seats, session.seed, session.start_text, is_start_secret=True, autosaves=False
+            )
             problem = trial.problem_with(session.saved()) if rules.players == self.players else "The players differ."
             if not problem and trial.position.results != session.position.results:
                 problem = "The game would have another result."

@@ -37,7 +37,7 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
     index = session.index if visitor.looking is None else min(visitor.looking, session.index)
     position, is_live = session.positions[index], visitor.looking is None
     observation = observed_by(position, viewer)
-    can_play = is_live and position.player in visitor.players and not (table.is_over or visitor.must_hand_over)
+    can_play = is_live and position.player in visitor.ready_players and not table.is_over
     # A forced pass is about to be played for them.
     picker = Picker(position, session.legal_steps() if can_play and (room.failure or not table.goes_on_alone) else [])
     marks = session.last_turn_marks(viewer, index)

@@ -5,7 +5,7 @@ import { el } from "./dom.js";
 import { colours } from "./figure.js";
 
 /** @type {Record<string, string>} */
-export const KINDS = {
+const KINDS = {
   here: "You, on this screen",
   friend: "A friend, by link",
   ai: "Computer, usual level",
