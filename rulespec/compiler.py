@@ -103,7 +103,7 @@ def _program(checker: Checker) -> Program:
         for name, move in spec.namespaces["move"].items()
     )
     play = routines.whole(checker, "play", Place.PLAY)
-    course = _endless_turns(checker) if play is None else play
+    opening, course = _endless_turns(checker) if play is None else ((), play)
     position = routines.position(checker)
     score, hint = endings.terms_of(checker, "score"), endings.terms_of(checker, "hint")
     by_score = outcomes.by_score(score, components)
@@ -131,6 +131,7 @@ def _program(checker: Checker) -> Program:
     graph = GraphBuilder(components, moves, finish_turn).build(
         setup=(*_starting_values(checker), *setup),
         first_ends=code.Do(judge, (outcomes.next_in_play(components, build.load(MOVER), -1),)),
+        opening=opening,
         play=course,
         run_out=(code.Do(by_score, ()), store(ENDING, len(spec.namespaces["end"]))),
     )
@@ -158,8 +159,8 @@ def _program(checker: Checker) -> Program:
     )
 
 
-def _endless_turns(checker: Checker) -> code.Block:
-    """Builds the `play` of a game that declares none."""
+def _endless_turns(checker: Checker) -> tuple[code.Block, code.Block]:
+    """Builds the `play` of a game that declares none, and what comes before its first turn."""
     spec = checker.spec
     checker.used |= set(spec.namespaces["move"].values())
     with checker.report.collecting():
@@ -168,19 +169,27 @@ def _endless_turns(checker: Checker) -> code.Block:
     if not spec.namespaces["end"]:
         checker.report.warn(spec.header, "this game can never finish", "add `end name when CONDITION`")
     turn = code.Turn(tuple(range(len(checker.move_names))), spec.header)
-    return (code.Loop(None, code.Const(True), (turn,)),)
+    opening: code.Block = ()
+    with checker.report.collecting():
+        opening = routines.before_turn(checker.context(Place.PLAY))
+    return opening, (code.Loop(None, code.Const(True), (turn, *opening)),)
 
 
 def _starting_values(checker: Checker) -> code.Block:
-    block = []
+    block: list[code.Statement] = []
     for name, (me, value) in checker.starting_values.items():
         field = checker.components.variables[name]
-        for seat in range(len(checker.components.slots_of(field))):
-            block.append(store(field.slot, build.let(me, code.Const(seat), value), seat))
+        slots, index = range(len(checker.components.slots_of(field))), code.Var("index")
+        if not field.keys:
+            block += (store(field.slot, build.let(me, code.Const(seat), value), seat) for seat in slots)
+        elif any(starts := field.keys.starts * (len(slots) // field.each)):
+            block.append(code.Loop(index, code.Const(slots), (store(field.slot, build.lookup(starts, index), index),)))
     return tuple(block)
 
 
 def _fingerprint(spec: Spec) -> str:
     """Hashes the rules' text, alike however the files were saved and wherever they lie."""
-    texts = ["\n".join(line.rstrip() for line in source.text.strip().split("\n")) for source in spec.layers]
+    texts = [
+        "\n".join(line.rstrip() for line in source.text.strip().split("\n")) for source in (*spec.layers, *spec.sheets)
+    ]
     return hashlib.sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]

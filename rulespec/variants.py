@@ -2,11 +2,10 @@
 
 from collections.abc import Container, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
 
 import attrs
 
-from rulespec import limits, sources
+from rulespec import limits, sheets, sources
 from rulespec.builtins import BUILTINS, REDUCERS
 from rulespec.diagnostics import Diagnostic, Source, Span, counted, did_you_mean, listed
 from rulespec.errors import RulesError, mistake
@@ -14,17 +13,29 @@ from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_file
 
 SHARED = ("option", "enum", "links", "zone", "piece", "var", "let", "pattern")
-SEPARATE = ("move", "rule", "end", "invariant")
+SEPARATE = ("move", "rule", "end", "invariant", "before")
 SINGLE = ("players", "board", "setup", "play", "position", "score", "hint")
-EXTENDABLE = ("move", "rule", "setup", "position", "enum")
-# These are no names, and change no play. The first three stand alone, and the rest are said of something.
-SCENERY = ("shade", "fence", "panel")
+EXTENDABLE = ("move", "rule", "setup", "before", "position", "enum")
+# These are no names, and change no play. The first four stand alone, and the rest are said of something.
+SCENERY = ("shade", "fence", "panel", "names")
 LOOKS = (*SCENERY, "called", "marked", "picture", "told", "sorted", "quiet", "lined")
 # What leaves no trace in a position's text or in a step's, and so can be added to a released game.
-ADDABLE = ("option", "let", "pattern", "rule", "end", "invariant", "position")
+ADDABLE = ("option", "let", "pattern", "rule", "end", "invariant", "position", "names")
 # Changing any of the first, or declaring any of the second, lets play reach no position that it could not before.
 FREE_TO_CHANGE = ("option", "score", "hint", "invariant")
-FREE_TO_DECLARE = (*FREE_TO_CHANGE, "let", "pattern", "rule", "end", "var", "enum", "links", "about", "example")
+FREE_TO_DECLARE = (
+    *FREE_TO_CHANGE,
+    "let",
+    "pattern",
+    "rule",
+    "end",
+    "var",
+    "enum",
+    "links",
+    "about",
+    "group",
+    "example",
+)
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -51,14 +62,15 @@ class Definition:
         renamed = None
         for version in reversed([*self.history()]):
             name = tree.Name(version.declaration.name.span, text)
-            fields: dict[str, Any] = vars(version.declaration) | {"name": name}
-            renamed = Definition(type(version.declaration)(**fields), renamed, version.extends)
+            renamed = Definition(tree.changed(version.declaration, name=name), renamed, version.extends)
         assert renamed
         return renamed
 
 
 def members_of(declaration: tree.Declaration) -> tuple[tree.Name, ...]:
-    """Lists the players, or the values of an enum, that it names."""
+    """Lists the players, the places of a map or the values of an enum that it names."""
+    if isinstance(declaration, tree.Board):
+        return tuple(site.name for site in declaration.sites)
     if isinstance(declaration, tree.Players):
         return tuple(seat[0] for seat in declaration.seats)
     return declaration.values if isinstance(declaration, tree.Enum) else ()
@@ -72,12 +84,12 @@ class Spec:
     """A game's declarations. A file's layer is how many `extends` lie between its game and the oldest ancestor."""
 
     def __init__(self, source: Source, edits: Mapping[Path, str], named: Iterable[Source] | None = None) -> None:
-        """`named` gives the file for each `extends` and `include` in turn, if they have been read before."""
+        """`named` gives the file for each `extends`, `include` and sheet in turn, if they have been read before."""
         self._edits, self._read_before, self._named = edits, iter(named or ()), list[Source]()
         # Rules that were accepted once must not fail for what has become of their pictures since.
         self.looks_at_disk = named is None
         self.source = source = self._edited(source)
-        self.title = self.about = ""
+        self.title = self.about = self.group = ""
         self.header = Span(source, 0, 0)
         self.parent: Source | None = None
         self.namespaces: dict[str, dict[str, Definition]] = {space: {} for space in ("name", *SEPARATE, *SINGLE)}
@@ -85,6 +97,8 @@ class Spec:
         self.looks: list[tree.Look] = []
         self.dropped: dict[tuple[str, str], Span] = {}
         self.layers: dict[Source, int] = {}
+        # Each sheet that an enum is read from, and the layer of the file that names it.
+        self.sheets: dict[Source, int] = {}
         self.errors: list[Diagnostic] = []
         self._added: set[Span] = set()
         # For each `added` name that a variant took for itself: the variant's layer, and the name that it has now.
@@ -109,6 +123,11 @@ class Spec:
         """Its own file, and then those that `named` takes: all that is needed to make it again."""
         return [self.source, *self._named]
 
+    @property
+    def paths(self) -> list[Path]:
+        """Where its rule files and sheets lie."""
+        return [source.path for source in (*self.layers, *self.sheets) if source.path]
+
     def with_examples(self, examples: Iterable[tree.Example]) -> "Spec":
         """Gives a spec with those examples in place of its own. They may come from another file."""
         other = object.__new__(Spec)
@@ -131,13 +150,21 @@ class Spec:
 
     def effects(self) -> set[str]:
         """Gives the keyword of each effect that is used anywhere, even in what has been replaced."""
+        return {each.keyword for each in self.statements() if isinstance(each, tree.Effect)}
+
+    def statements(self) -> Iterator[tree.Statement]:
         definitions = [each for space in (*SEPARATE, *SINGLE) for each in self.namespaces[space].values()]
         declarations = [version.declaration for definition in definitions for version in definition.history()]
         bodies = [d.body for d in (*declarations, *self.examples) if isinstance(d, tree.Routine | tree.Example)]
-        return {each.keyword for body in bodies for each in tree.walk(body) if isinstance(each, tree.Effect)}
+        return (each for body in bodies for each in tree.walk(body))
 
     def layer_of(self, span: Span) -> int:
+        if span.source in self.sheets:
+            return self.sheets[span.source]
         return self.layers[span.source if span.source in self.layers else self.source]
+
+    def was_added(self, look: tree.Look) -> bool:
+        return look.name.span in self._added
 
     def is_added(self, definition: Definition) -> bool:
         *_, oldest = definition.history()
@@ -192,10 +219,10 @@ class Spec:
 
     def _apply(self, declarations: list[tree.Declaration], chain: list[Source]) -> None:
         def stage(declaration: tree.Declaration) -> int:
-            placed_end = isinstance(declaration, tree.End) and declaration.before is not None
-            return {"drop": 0, "replace": 3, "extend": 3, "include": 4}.get(declaration.keyword, 2 if placed_end else 1)
+            is_late = getattr(declaration, "before", None) or getattr(declaration, "cases", None)
+            return {"drop": 0, "replace": 3, "extend": 3, "include": 4}.get(declaration.keyword, 2 if is_late else 1)
 
-        for declaration in sorted(map(self._without_added, declarations), key=stage):
+        for declaration in sorted(map(self._with_sheet, map(self._without_added, declarations)), key=stage):
             if isinstance(declaration, tree.Heading) and declaration.keyword == "include":
                 self._include(declaration.texts[0], chain)
                 continue
@@ -204,6 +231,9 @@ class Spec:
                 if subject.keyword in (*LOOKS, "look"):
                     if isinstance(declaration, tree.Change):
                         self._drop_looks(declaration)
+                elif isinstance(subject, tree.Routine) and subject.cases:
+                    self._changes_play = True
+                    self._add_cases(subject, declaration.keyword)
                 elif isinstance(declaration, tree.Change):
                     self._changes_play |= declaration.subject.keyword not in FREE_TO_CHANGE
                     self._change(declaration)
@@ -215,6 +245,41 @@ class Spec:
                 self.errors += error.diagnostics
                 if len(self.errors) >= limits.ERRORS:
                     raise RulesError([]) from None
+
+    def _with_sheet(self, declaration: tree.Declaration) -> tree.Declaration:
+        """Fills in an enum from the sheet that it names."""
+        enum = declaration.subject if isinstance(declaration, tree.Change) else declaration
+        if not (isinstance(enum, tree.Enum) and enum.sheet):
+            return declaration
+        sheet = self._edited(next(self._read_before, None) or sheets.find_sheet(enum.sheet))
+        self._named.append(sheet)
+        self.sheets[sheet] = self.layer_of(enum.span)
+        filled = sheets.filled_in(enum, sheet)
+        return tree.changed(declaration, subject=filled) if isinstance(declaration, tree.Change) else filled
+
+    def _add_cases(self, rule: tree.Routine, change: str) -> None:
+        """Reads `rule effect for smithy` as a `replace` of the rule, `when` its first argument is one of those."""
+        rules, name = self.namespaces["rule"], rule.name
+        if name.text not in rules:
+            parameters = rule.parameters or (tree.Name(name.span, "_"),)
+            self._declare(tree.Routine(rule.span, "rule", name, parameters, (), None, "", None, False))
+        versions = [each.declaration for each in rules[name.text].history()]
+        base = rules[name.text].parts()[0].declaration
+        parameters = rule.parameters or (base.parameters if isinstance(base, tree.Routine) else ())
+        if not parameters:
+            hint = f"declare it as `rule {name.text}(value)`"
+            raise mistake(name.span, f"`{name.text}` takes no value, so it cannot be `for` one", hint)
+        own = (each for each in versions if isinstance(each, tree.Routine) and each.span.source is rule.span.source)
+        earlier = {case.text: case for each in own for case in each.cases} if change != "extend" else {}
+        for case in (case for case in rule.cases if case.text in earlier):
+            note = earlier[case.text].span, "it is here"
+            raise mistake(case.span, f"`{name.text}` has a rule for `{case.text}` already", "join the two", [note])
+        cases = rule.cases[0].span.to(rule.cases[-1].span)
+        test = tree.Operation(
+            cases, "in", (tree.Name(name.span, parameters[0].text), tree.Operation(cases, "set", rule.cases))
+        )
+        keyword = "extend" if change == "extend" else "replace"
+        self._change(tree.Change(rule.span, keyword, name, tree.changed(rule, parameters=parameters, condition=test)))
 
     def _drop_looks(self, change: tree.Change) -> None:
         """Removes inherited looks: those with that keyword, about that name, or both. There need not be any."""
@@ -266,6 +331,9 @@ class Spec:
     def _declare(self, declaration: tree.Declaration) -> None:
         keyword, name = declaration.keyword, declaration.name
         if isinstance(declaration, tree.Heading):
+            if keyword == "group":
+                self.group = declaration.texts[0].value
+                return
             if keyword != "about":
                 where = "on the first line" if keyword == "language" else "once, at the top of the file"
                 raise mistake(declaration.span, f"`{keyword}` can only stand {where}")
@@ -307,7 +375,9 @@ class Spec:
             return
         if change.keyword == "extend" and new.keyword not in EXTENDABLE:
             hint = f"write `replace {new.keyword}`" + (", and use `inherited`" if isinstance(new, tree.Formula) else "")
-            raise mistake(change.span, "only a move, a rule, an enum, `setup` or `position` can be extended", hint)
+            raise mistake(
+                change.span, "only a move, a rule, an enum, `setup`, `before turn` or `position` can be extended", hint
+            )
         _check_parameters(change, old)
         namespace[new.name.text] = Definition(new, old, extends=change.keyword == "extend")
         self._put_in_order(new)

@@ -12,7 +12,9 @@ from rulespec.program.masks import mask_of, members
 from rulespec.program.operations import Op
 from rulespec.program.types import CELL, CELLS, NOWHERE, NUMBER, STEPS, TRUTH, Type
 
-builtin("board", [], CELLS, "Every cell of the board: no holes, and no slots.")(lambda site: Const(site.grid.cells))
+builtin("board", [], CELLS, "Every cell of the board: no holes, edges, corners or slots.")(
+    lambda site: Const(site.grid.cells)
+)
 
 
 def _coordinate(site: Site, cell: Expr, of: Callable[[int], int]) -> Expr:
@@ -100,17 +102,17 @@ def corner(site: Site, direction: Expr) -> Expr:
 
 
 @builtin("chains(LINKS)", [LINKS], ANYTHING)
-def chains(site: Site, cells: list[int]) -> Value:
+def chains(site: Site, links: tuple[str, list[int]]) -> Value:
     """The list of the chains of those links, each as the set of its cells."""
-    return Value(Type("list", CELLS, length=len(cells)), Const(tuple(cells)), site.span)
+    return Value(Type("list", CELLS, length=len(links[1])), Const(tuple(links[1])), site.span)
 
 
 @builtin("centre", [], CELLS)
 def centre(site: Site) -> Expr:
-    """The set of the 1, 2 or 4 middle cells."""
+    """The set of the 1, 2 or 4 middle cells; on an endless table, one."""
     width, height = site.grid.width, site.grid.height
     middle = [y * width + x for x in ((width - 1) // 2, width // 2) for y in ((height - 1) // 2, height // 2)]
-    return Const(mask_of(middle) & site.grid.cells if width else 0)
+    return Const(mask_of(middle[-1:] if site.grid.is_endless else middle) & site.grid.cells if width else 0)
 
 
 @builtin("between(a, b)", [CELL, CELL], CELLS)
@@ -132,7 +134,13 @@ def in_a_row(site: Site, length: Expr, cells: Expr, pattern: Expr | None = None)
             return build.intersection(spread(site, step, ends), stones)
 
         rounds = build.apply(Op.COUNTING, 2, n)
-        return build.fold_over(Var("length"), rounds, stones, extend, site.span, lambda e: build.equal(e, 0))
+        ends = build.fold_over(Var("length"), rounds, stones, extend, site.span, lambda e: build.equal(e, 0))
+        if not any(site.grid.wraps):
+            return ends
+        # A line that goes right round the board is no longer than the way round.
+        known = range((2 * offsets.REACH + 1) ** 2)
+        period = build.lookup((site.grid.period(offsets.vector_of(i)) for i in known), build.apply(Op.LOWEST, step))
+        return build.select(build.less(period, n), 0, ends)
 
     def found(n: Expr, stones: Expr) -> Expr:
         ends = for_each_offset(site, steps, lambda step: line_ends(n, stones, step))

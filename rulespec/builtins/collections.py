@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import reduce
 
-from rulespec.builtins.registry import ANYTHING, Comprehension, Site, builtin
+from rulespec import limits
+from rulespec.builtins.registry import ANYTHING, Comprehension, Loop, Site, builtin
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
+from rulespec.lowering.cases import for_each_case
 from rulespec.lowering.expressions import Operand
 from rulespec.lowering.values import Value, convert
-from rulespec.program.code import Expr
+from rulespec.program.code import Expr, Var
 from rulespec.program.operations import Op
 from rulespec.program.types import NOTHING, NOWHERE, NUMBER, RANGE, SINGLES, STEPS, TRUTH, Type
 
@@ -69,6 +71,33 @@ def last(site: Site, collection: Value) -> Value:
     return _end_member(site, collection, "last")
 
 
+@builtin("index(x, S)", [ANYTHING, ANYTHING], NUMBER)
+def index_in(site: Site, member: Value, collection: Value) -> Expr:
+    """Where `x` first comes in S, counted from 1; or 0 if it does not."""
+    sequence, type = values.walk(collection)
+    if type.kind not in (*SINGLES, "number"):
+        raise values.wrong_type(collection, "a set or list of cells, players, enum values, kinds or numbers")
+
+    def from_table(items: tuple[int, ...], wanted: Expr) -> Expr:
+        places = {item: place for place, item in reversed([*enumerate(items, 1)])}
+        last = max(places, default=0)
+        found = build.lookup((places.get(item, 0) for item in range(NOWHERE, last + 1)), build.add(wanted, 1))
+        return build.select(build.less(last, wanted), 0, found)
+
+    def search(wanted: Expr) -> Expr:
+        if type.kind in SINGLES and (found := for_each_case(sequence, wanted, from_table)):
+            return found
+        item = Var("item")
+
+        def step(so_far: Expr) -> Expr:
+            return build.pack(build.add(build.item(so_far, 0), 1), build.equal(item, wanted))
+
+        last = build.fold_over(item, sequence, build.pack(0, 0), step, site.span, lambda it: build.item(it, 1))
+        return build.unpack(last, lambda place, is_found: build.select(is_found, place, 0))
+
+    return build.share(convert(member, type), search)
+
+
 @builtin("min(a, b, ...)", [NUMBER, NUMBER], NUMBER)
 def smallest(site: Site, *numbers: Expr) -> Expr:
     """The smallest of the numbers."""
@@ -95,10 +124,29 @@ def gather(
     step: Callable[[Expr], Expr],
     done: Callable[[Expr], Expr] | None = None,
 ) -> Expr:
-    def if_wanted(total: Expr) -> Expr:
-        return build.select(loop.condition, step(total), total)
+    def from_here(loops: list[Loop], so_far: Operand) -> Expr:
+        (variable, sequence, condition), *inner = loops
 
-    return build.fold_over(loop.variable, loop.sequence, start, if_wanted, site.span, done)
+        def if_wanted(total: Expr) -> Expr:
+            return build.select(condition, from_here(inner, total) if inner else step(total), total)
+
+        return build.fold_over(variable, sequence, so_far, if_wanted, site.span, done)
+
+    return from_here(loop.loops, start)
+
+
+def run_of(site: Site, loop: Comprehension) -> Value:
+    """Lists a comprehension's values, for a text."""
+    most, item = limits.ITEMS_IN_A_TEXT, values.as_kind(loop.value)
+    if item.type.kind not in (*SINGLES, "number"):
+        raise values.wrong_type(item, "a number, a cell, a player, a kind or an enum value")
+
+    def longer(run: Expr) -> Expr:
+        too_long = build.fail(site.span, f"a `for` in a text gives at most {most} values")
+        items = build.add(build.item(run, 0), 1), item.code, *(build.item(run, index) for index in range(1, most))
+        return build.select(build.less(build.item(run, 0), most), build.pack(*items), too_long)
+
+    return Value(Type("run", item.type), gather(site, loop, build.pack(*[0] * (most + 1)), longer), site.span)
 
 
 @builtin("count(EXPR for x in S [if COND])", [], NUMBER)
@@ -179,7 +227,7 @@ def leader(site: Site, loop: Comprehension) -> Value:
         def compare(number: Expr) -> Expr:
             leads = build.either(build.negate(found), build.less(best, number))
             tied = build.pack(1, best, build.select(build.equal(best, number), NOWHERE, ahead))
-            return build.select(leads, build.pack(1, number, loop.variable), tied)
+            return build.select(leads, build.pack(1, number, loop.member.code), tied)
 
         return build.share(convert(loop.value, NUMBER), compare)
 

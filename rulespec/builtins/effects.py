@@ -6,7 +6,7 @@ import attrs
 
 from rulespec.builtins.registry import ANYTHING, Place, documentation_of
 from rulespec.diagnostics import Span
-from rulespec.errors import each
+from rulespec.errors import each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.expressions import load
@@ -19,7 +19,7 @@ from rulespec.program.code import Expr, Statement, Var
 from rulespec.program.components import Components
 from rulespec.program.operations import Op
 from rulespec.program.slots import FACE_DOWN, FILLED, MOVER, NEXT_MOVER, RETIRED
-from rulespec.program.types import CELL, CELLS, NUMBER, PLAYER, ZONE, Type
+from rulespec.program.types import CELL, CELLS, NOTHING, NUMBER, PLAYER, STEPS, ZONE, Type
 
 Out = list[Statement]
 Lower = Callable[..., None]
@@ -70,8 +70,37 @@ def effect(form: str, parameters: list[Type], **traits: bool) -> Callable[[Lower
 
 @effect("move CELL -> CELL", [ANYTHING, ANYTHING])
 def move(site: Site, out: Out, source: Value, target: Value) -> None:
-    """Carries a piece to a cell, in place of what was there. The target may be a zone, for its first empty slot."""
+    """Carries a piece to a cell, in place of what was there. The target may be a zone, for its first empty slot. A set
+    of pieces can go to a zone, onto a [stack](#stacks), or [one step in a direction](#moving-a-group).
+    """
+    is_group = source.type != CELL and values.fits(source.type, CELLS) and source.type != NOTHING
+    if target.type == STEPS:
+        _step(site, out, held(values.convert(source, CELLS), out), held(target.code, out))
+    elif is_group and (target.type == ZONE or (site.components.stacks and target.type == CELL)):
+        _carry(site, out, held(values.convert(source, CELLS), out), target)
+    elif is_group and target.type == CELLS:
+        hint = f"to move them all one step, name only the direction: `move {source.operand} -> east`"
+        raise mistake(target.span, "a set of pieces cannot move to a set of cells", hint)
+    else:
+        _move_one(site, out, source, target)
 
+
+def _step(site: Site, out: Out, cells: Expr, way: Expr) -> None:
+    if site.components.stacks:
+        raise mistake(site.span, "pieces that stack cannot move as a group", "move each with `for`, the foremost first")
+    several = build.fail(site.spans[1], "a group moves in one direction, and this is ", (STEPS, way))
+    out += [*ensure(build.equal(build.count(way), 1), several), *site.pieces.step(cells, way)]
+
+
+def _carry(site: Site, out: Out, cells: Expr, target: Value) -> None:
+    is_zone = target.type == ZONE
+    to = attrs.evolve(
+        target, code=held(target.code if is_zone else build.something(target.code, target.span, "a cell"), out)
+    )
+    out += site.pieces.carry(cells, first_empty(to, site.span) if is_zone else to.code, site.span, not is_zone)
+
+
+def _move_one(site: Site, out: Out, source: Value, target: Value) -> None:
     def cell(value: Value) -> Expr:
         if value is target and value.type == ZONE:
             return first_empty(value, site.span)
@@ -80,6 +109,9 @@ def move(site: Site, out: Out, source: Value, target: Value) -> None:
     origin, destination = (held(place, out) for place in each((source, target), cell))
     absent = build.fail(site.span, "there is no piece to move: ", (CELL, origin), " is empty")
     out += ensure(build.has(load(FILLED), origin), absent)
+    if site.components.stacks:
+        out += site.pieces.carry(build.bit(origin), destination, site.span)
+        return
     vacated = Var("vacated")
     out.append(code.Assign(vacated, build.difference(build.bit(destination), build.bit(origin))))
     out += [*site.pieces.remove(vacated), site.pieces.swap(origin, destination)]
@@ -101,7 +133,11 @@ def deal(site: Site, out: Out, count: Expr, source: Expr, target: Expr) -> None:
 @effect("swap CELL, CELL", [CELL, CELL])
 def swap(site: Site, out: Out, one: Expr, other: Expr) -> None:
     """Exchanges two cells' pieces. Either may be empty, and they may be the same."""
-    out.append(site.pieces.swap(one, other))
+    if stacks := site.components.stacks:
+        unused = build.difference(stacks.slots, load(FILLED))
+        gone = build.fail(site.span, "this was the place of a covered piece, and stacks have changed since")
+        out += ensure(build.negate(build.either(build.has(unused, one), build.has(unused, other))), gone)
+    out += [site.pieces.swap(one, other), *site.pieces.settle()]
 
 
 @effect("remove CELLS", [CELLS])
@@ -171,7 +207,8 @@ def forget(site: Site, out: Out, cells: Expr) -> None:
     # A piece that has been face up has left its pool. In a new one by itself it would be imagined as just what it is,
     # so it joins the unseen pieces round it: those of the board, or of its zone.
     zones = components.zones.values()
-    areas = [components.grid.cells, *(part for zone in zones for part in parts_of(components, zone))]
+    board = components.places | (components.stacks.slots if components.stacks else 0)
+    areas = [board, *(part for zone in zones for part in parts_of(components, zone))]
 
     def has_loose_piece(area: int) -> Expr:
         members = build.members(build.intersection(hidden, area))

@@ -8,7 +8,10 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.values import Value, convert, has_number
 from rulespec.program.code import ORIGIN, Const, Expr, Var
 from rulespec.program.operations import Op
-from rulespec.program.types import CELLS, PATH, STEPS
+from rulespec.program.types import CELLS, NUMBER, PATH, STEPS
+
+# More than any board has places.
+NO_WAY = 9999
 
 
 def _along(site: Site, pattern: Expr, cells: Expr, reach: Callable[[Expr, Expr], Expr]) -> Expr:
@@ -74,25 +77,59 @@ def flank(site: Site, pattern: Expr, run: Expr, cap: Expr, length: Value | None 
     return build.share(cap, lambda caps: _along(site, pattern, run, lambda step, passed: reach(step, passed, caps)))
 
 
-@builtin("flood(P, THROUGH)", [ANYTHING, CELLS], PATH)
-def flood(site: Site, pattern: Value, through: Expr) -> Expr:
-    """The start cells that are in THROUGH, and all of THROUGH connected to them by any steps of P. Here P may also be
-    links, or any other path pattern.
+def _longest(site: Site, through: Expr | None) -> Expr:
+    """Bounds the steps of a flood, which lets an engine see that it cannot run out of rounds."""
+    return Const(1 + (through.value if isinstance(through, Const) else site.components.places).bit_count())
+
+
+def _grown(site: Site, pattern: Value, start: Expr, through: Expr, steps: Expr, goal: Expr | None = None) -> Expr:
+    """Takes at most so many steps, or until the goal is met. Gives what is reached, the newest of it, and the steps."""
+    onward = convert(pattern, PATH, site.grid)
+
+    def grow(allowed: Expr, ends: Expr) -> Expr:
+        def further(so_far: Expr) -> Expr:
+            reached, frontier, taken = (build.item(so_far, index) for index in range(3))
+            fresh = build.difference(build.intersection(build.let(ORIGIN, frontier, onward), allowed), reached)
+            return build.share(fresh, lambda it: build.pack(build.union(reached, it), it, build.add(taken, 1)))
+
+        def is_done(so_far: Expr) -> Expr:
+            stalled = build.equal(build.item(so_far, 1), 0)
+            return (
+                build.either(stalled, build.some(build.intersection(build.item(so_far, 1), ends))) if goal else stalled
+            )
+
+        def from_there(first: Expr) -> Expr:
+            rounds = build.apply(Op.COUNTING, 1, steps)
+            return build.fold_over(Var("round"), rounds, build.pack(first, first, 0), further, site.span, is_done)
+
+        return build.share(start if goal else build.intersection(start, allowed), from_there)
+
+    allowed = build.intersection(through, site.grid.cells | site.components.places)
+    return build.share(allowed, lambda it: build.share(goal or build.ZERO, lambda ends: grow(it, ends)))
+
+
+@builtin("flood(P, THROUGH[, N])", [ANYTHING, CELLS, NUMBER], PATH)
+def flood(site: Site, pattern: Value, through: Expr, most: Expr | None = None) -> Expr:
+    """The start cells that are in THROUGH, and all of THROUGH connected to them by any steps of P, or by at most N.
+    Here P may also be links, or any other path pattern.
     """
-    if pattern.type != PATH:
+    if pattern.type != PATH and most is None:
         return build.apply(Op.FLOOD, convert(pattern, STEPS), ORIGIN, through, grid=site.grid)
+    return build.item(_grown(site, pattern, ORIGIN, through, most or _longest(site, through)), 0)
 
-    def grow(allowed: Expr) -> Expr:
-        def further(reached: Expr, frontier: Expr) -> Expr:
-            fresh = build.difference(build.intersection(build.let(ORIGIN, frontier, pattern.code), allowed), reached)
-            return build.share(fresh, lambda it: build.pack(build.union(reached, it), it))
 
-        def stalled(pair: Expr) -> Expr:
-            return build.equal(build.item(pair, 1), 0)
+@builtin("distance(P, FROM, TO[, THROUGH])", [ANYTHING, CELLS, CELLS, CELLS], NUMBER)
+def distance(site: Site, pattern: Value, start: Expr, goal: Expr, through: Expr | None = None) -> Expr:
+    """The fewest steps of any pattern P from a cell of FROM to one of TO, with those between in THROUGH. It is 9999
+    where there is no way.
+    """
 
-        start = build.share(build.intersection(ORIGIN, allowed), lambda it: build.pack(it, it))
-        rounds = Const(range(site.grid.size))
-        grown = build.fold_over(Var("round"), rounds, start, lambda p: build.unpack(p, further), site.span, stalled)
-        return build.item(grown, 0)
+    def measured(starts: Expr, ends: Expr) -> Expr:
+        def steps_to(grown: Expr) -> Expr:
+            return build.select(build.some(build.item(grown, 1)), build.item(grown, 2), NO_WAY)
 
-    return build.share(build.intersection(through, site.grid.cells), grow)
+        allowed = build.union(through or site.components.places, ends)
+        grown = _grown(site, pattern, starts, allowed, _longest(site, through), ends)
+        return build.select(build.some(build.intersection(starts, ends)), 0, build.share(grown, steps_to))
+
+    return build.share(start, lambda starts: build.share(goal, lambda ends: measured(starts, ends)))

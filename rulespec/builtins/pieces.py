@@ -6,6 +6,7 @@ from rulespec.builtins.registry import Site, builtin
 from rulespec.lowering import expressions as build
 from rulespec.lowering import outcomes
 from rulespec.lowering.expressions import load
+from rulespec.lowering.values import Value, uncovered
 from rulespec.program.code import Expr
 from rulespec.program.slots import FACE_DOWN, FILLED
 from rulespec.program.types import CELL, CELLS, KIND, PLAYER
@@ -15,49 +16,57 @@ def _owned(site: Site) -> Expr:
     return build.union(*map(load, site.components.per_player(site.components.owners)))
 
 
+def _places(site: Site) -> int:
+    return site.grid.cells | site.components.places
+
+
+def _on_top(site: Site, pieces: Expr) -> Value:
+    return uncovered(site.components, pieces, site.span)
+
+
 @builtin("empty", [], CELLS)
 def empty(site: Site) -> Expr:
-    """The cells of the board with no piece."""
-    return build.difference(site.grid.cells, load(FILLED))
+    """The cells of the board with no piece, and its edges and corners with none."""
+    return build.difference(_places(site), load(FILLED))
 
 
 @builtin("occupied", [], CELLS)
 def occupied(site: Site) -> Expr:
-    """The cells of the board with a piece."""
-    return build.intersection(site.grid.cells, load(FILLED))
+    """Those that have a piece."""
+    return build.intersection(_places(site), load(FILLED))
 
 
 @builtin("mine", [], CELLS)
-def mine(site: Site) -> Expr:
+def mine(site: Site) -> Value:
     """The cells and slots with a piece of `me`."""
-    return load(site.components.owners, site.me)
+    return _on_top(site, load(site.components.owners, site.me))
 
 
 @builtin("theirs", [], CELLS)
-def theirs(site: Site) -> Expr:
+def theirs(site: Site) -> Value:
     """The cells and slots with a piece of any other player."""
     if len(site.components.players) == 2:
-        return load(site.components.owners, outcomes.seats_after(site.components, site.me))
-    return build.difference(_owned(site), mine(site))
+        return _on_top(site, load(site.components.owners, outcomes.seats_after(site.components, site.me)))
+    return _on_top(site, build.difference(_owned(site), load(site.components.owners, site.me)))
 
 
 @builtin("pieces(p)", [PLAYER], CELLS)
-def pieces(site: Site, player: Expr) -> Expr:
+def pieces(site: Site, player: Expr) -> Value:
     """The cells and slots with a piece of `p`; of `nothing`, the unowned ones."""
-    unowned = build.difference(load(FILLED), _owned(site))
-    return build.share(player, lambda p: build.select(build.is_nothing(p), unowned, load(site.components.owners, p)))
+    unowned, owners = build.difference(load(FILLED), _owned(site)), site.components.owners
+    return _on_top(site, build.share(player, lambda p: build.select(build.is_nothing(p), unowned, load(owners, p))))
 
 
 @builtin("face_up", [], CELLS)
-def face_up(site: Site) -> Expr:
+def face_up(site: Site) -> Value:
     """The cells and slots with a piece lying face up."""
-    return build.difference(load(FILLED), load(FACE_DOWN))
+    return _on_top(site, build.difference(load(FILLED), load(FACE_DOWN)))
 
 
 @builtin("face_down", [], CELLS)
-def face_down(site: Site) -> Expr:
+def face_down(site: Site) -> Value:
     """The cells and slots with a piece lying face down."""
-    return load(FACE_DOWN)
+    return _on_top(site, load(FACE_DOWN))
 
 
 def _first_holding(slots: Iterable[int], cell: Expr, site: Site) -> Expr:

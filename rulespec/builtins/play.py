@@ -9,13 +9,13 @@ from rulespec.program import code
 from rulespec.program.code import STATE, Const, Expr
 from rulespec.program.operations import Op
 from rulespec.program.schema import Schema, Use
-from rulespec.program.slots import POSITIONS, REPETITIONS, TURNS, WINNERS
+from rulespec.program.slots import CURRENT_MOVE, LOOKING_AHEAD, POSITIONS, REPETITIONS, TURNS, WINNERS
 from rulespec.program.types import NOTHING, NUMBER, PLAYER, PLAYERS, STEPS, TRUTH
 
 IN_INVARIANTS = frozenset({Place.INVARIANT, Place.FINAL, Place.TOLD}), "it belongs in an invariant"
 ONCE_OVER = frozenset({Place.FINAL, Place.EXAMPLE}), "it belongs in an example or an `at end` invariant"
 IN_PLAY = frozenset(Place) - {Place.CONSTANT, Place.HOLES, Place.START}, "no piece has been placed yet"
-OUTSIDE_MOVES = frozenset(Place) - {Place.MOVE, Place.START, *LOOKING}, "for a pass, declare a `fallback move`"
+IN_RULES = frozenset(Place) - {Place.START, *LOOKING}, "no piece has been placed yet"
 
 builtin("true", [], TRUTH, "Yes.")(lambda site: Const(True))
 builtin("false", [], TRUTH, "No.")(lambda site: Const(False))
@@ -71,13 +71,14 @@ def turns(site: Site) -> Expr:
     return build.load(TURNS)
 
 
-@builtin("can_move(p[, move, ...])", [PLAYER, MOVE], TRUTH, where=OUTSIDE_MOVES)
+@builtin("can_move(p[, move, ...])", [PLAYER, MOVE], TRUTH, where=IN_RULES)
 def can_move(site: Site, player: Expr, *moves: int) -> Expr:
-    """Whether `p` could play any move but a fallback, or one of those named, even if another is forced. Not usable
-    within a move.
+    """Whether `p` could play any move but a fallback, or one of those named, even if another is forced. Within a
+    move, it looks at the board as it is then, and takes any `can_move` in the moves that it tries to be true.
     """
     player = build.something(player, site.span, "a player")
-    return code.CanMove(player, moves or site.ordinary_moves(), player.free | STATE.free)
+    test = code.CanMove(player, moves or site.ordinary_moves(), player.free | STATE.free, site.is_within_a_move())
+    return build.either(build.equal(build.load(CURRENT_MOVE), LOOKING_AHEAD), test) if test.is_within_a_move else test
 
 
 @builtin("before(EXPR)", [ANYTHING], ANYTHING, where=IN_INVARIANTS)

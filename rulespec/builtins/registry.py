@@ -2,7 +2,7 @@
 
 import enum
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import attrs
 
@@ -20,8 +20,10 @@ F = TypeVar("F", bound=Callable[..., Expr | Value])
 ANYTHING = Type("value")
 # The name of a move, which reaches the built-in as the move's number.
 MOVE = Type("move")
-# The name of some links, which reaches the built-in as the set of cells of each chain.
+# The name of some links, which reaches the built-in with the set of cells of each chain.
 LINKS = Type("links")
+# Words in double quotes, which reach the built-in as they are.
+TEXT = Type("text")
 
 
 class Place(enum.Enum):
@@ -68,6 +70,8 @@ class Site(Protocol):
 
     def score_of(self, player: Expr) -> Expr: ...
 
+    def is_within_a_move(self) -> bool: ...
+
     def ordinary_moves(self) -> tuple[int, ...]: ...
 
     def note_that_turns_are_read(self) -> None: ...
@@ -91,21 +95,27 @@ class Builtin:
     lower: Callable[..., Expr | Value]
     places: frozenset[Place]
     advice: str
+    # Whether it means anything in a game with those components.
+    applies: Callable[[Components], object]
 
     def accepts(self, count: int) -> bool:
         required = len(self.parameters) - ("[" in self.form)
         return count >= required and (count <= len(self.parameters) or "..." in self.form)
 
 
-@attrs.frozen(eq=False, repr=False)
-class Comprehension:
-    """A checked `value for variable in sequence if condition`. `member` is the variable as the file sees it."""
-
+class Loop(NamedTuple):
     variable: Var
     sequence: Expr
+    condition: Expr
+
+
+@attrs.frozen(eq=False, repr=False)
+class Comprehension:
+    """A checked value with its loops, the outermost first. `member` is the last one's variable as the file sees it."""
+
+    loops: list[Loop]
     member: Value
     value: Value
-    condition: Expr
 
 
 BUILTINS: dict[str, Builtin] = {}
@@ -120,15 +130,20 @@ def documentation_of(lower: Callable[..., object]) -> str:
 
 
 def builtin(
-    form: str, parameters: list[Type], result: Type, documentation: str = "", where: Where = ANYWHERE
+    form: str,
+    parameters: list[Type],
+    result: Type,
+    documentation: str = "",
+    where: Where = ANYWHERE,
+    applies: Callable[[Components], object] = lambda _: True,
 ) -> Callable[[F], F]:
     """Registers a function as a built-in. Its docstring is what the reference and editors show, unless one is given."""
 
     def register(lower: F) -> F:
         table = MEMBERS if form.startswith("c.") else REDUCERS if " for " in form else BUILTINS
-        name = form.removeprefix("c.").partition("(")[0]
+        name = form.removeprefix("c.").partition("(")[0].removesuffix("[")
         meaning, allowed = documentation or documentation_of(lower), where[0] | {Place.UNUSED}
-        table[name] = Builtin(name, form, tuple(parameters), result, meaning, lower, allowed, where[1])
+        table[name] = Builtin(name, form, tuple(parameters), result, meaning, lower, allowed, where[1], applies)
         return lower
 
     return register

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterable
 
-from rulespec.builtins.registry import ANYTHING, Site, builtin
+from rulespec.builtins.registry import ANYTHING, TEXT, Site, builtin
+from rulespec.diagnostics import shortened
 from rulespec.errors import mistake
 from rulespec.lowering import expressions as build
+from rulespec.lowering import families
+from rulespec.lowering.relations import along
 from rulespec.lowering.values import Value, clipped, convert
 from rulespec.program import offsets
 from rulespec.program.code import Const, Expr
 from rulespec.program.offsets import COMPASS, REACH, Vector
 from rulespec.program.operations import Op
-from rulespec.program.types import NUMBER, STEPS
+from rulespec.program.types import CELLS, NUMBER, STEPS
 
 RELATIVE = ("forward", "forward_right", "right", "backward_right", "backward", "backward_left", "left", "forward_left")
 
@@ -115,7 +118,48 @@ def turned(site: Site, pattern: Expr, quarters: Expr) -> Expr:
     return build.apply(Op.TURN, pattern, quarters)
 
 
-@builtin("opposite(P)", [STEPS], STEPS)
-def opposite(site: Site, pattern: Expr) -> Expr:
-    """P turned by two quarters."""
-    return reverse(pattern)
+@builtin("opposite(P)", [ANYTHING], STEPS)
+def opposite(site: Site, pattern: Value) -> Expr | Value:
+    """P turned by two quarters; or some links, each the other way."""
+    if pattern.arcs is None:
+        return reverse(convert(pattern, STEPS))
+    return along(tuple((other, one, edge) for one, other, edge in pattern.arcs), site.grid, site.span)
+
+
+@builtin("facing(P)", [STEPS], STEPS)
+def facing(site: Site, pattern: Expr) -> Expr:
+    """P as `me` faces, if it is written for a player who faces north."""
+    if any(player.facing % 2 for player in site.components.players):
+        site.refuse("a pattern turns by quarters, and a player here faces a diagonal direction")
+    return build.apply(
+        Op.TURN, pattern, build.lookup((player.facing // 2 for player in site.components.players), site.me)
+    )
+
+
+@builtin('shape("xx./.ox")', [TEXT], STEPS)
+def shape(site: Site, drawing: str) -> Expr:
+    """The offset to each `x` of a drawing, from its `o` or else its first `x`. A `/` starts the next row southward."""
+    rows = drawing.lower().replace(" ", "").split("/")
+    signs = {(east, -south): sign for south, row in enumerate(rows) for east, sign in enumerate(row)}
+    squares, origins = ([place for place, sign in signs.items() if sign == wanted] for wanted in "xo")
+    if set(signs.values()) - set("xo.") or not squares or origins[1:]:
+        hint = "draw each square as `x`, each gap as `.`, and at most one `o` to count from"
+        raise mistake(site.span, f"`{shortened(drawing)}` is not a shape", hint)
+    if max(len(rows), *map(len, rows)) > REACH + 1:
+        raise mistake(site.span, f"a shape is at most {REACH + 1} squares across")
+    x, y = (origins or squares)[0]
+    return _pattern((east - x, north - y) for east, north in squares)
+
+
+@builtin("placements(SHAPE, WITHIN[, ON])", [ANYTHING, CELLS, CELLS], ANYTHING)
+def placements(site: Site, shapes: Value, within: Expr, touching: Expr | None = None) -> Value:
+    """Only for `choose`: each set of cells of WITHIN that the shape can cover, turned or mirrored, with some in ON.
+    SHAPE may be a list of them.
+    """
+    if shapes.type.member != STEPS:
+        convert(shapes, STEPS)
+    family = families.placements(site.grid, shapes.code, within, touching)
+    if family is None:
+        hint = "write it here, not in a local: a constant, a field such as `tile.shape`, or an item of a list"
+        raise mistake(shapes.span, "the shapes that this can be must be known before the game starts", hint)
+    return Value(CELLS, family.member, site.span, picks=family.picks)

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 import attrs
 
 from rulespec.builtins import BUILTINS, REDUCERS
-from rulespec.builtins.registry import ANYTHING, LINKS, LOOKING, MOVE, Builtin, Comprehension, Place
+from rulespec.builtins.registry import ANYTHING, LINKS, LOOKING, MOVE, TEXT, Builtin, Comprehension, Loop, Place
 from rulespec.checking import expressions, links, names, operators
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.diagnostics import Span, counted
@@ -54,6 +54,9 @@ class Use:
             raise mistake(self.span, "this game declares no `score`")
         return formula(self.context.checker.context(Place.END, player), score, 0, [], self.span).code
 
+    def is_within_a_move(self) -> bool:
+        return self.context.place is Place.MOVE
+
     def ordinary_moves(self) -> tuple[int, ...]:
         moves = self.context.checker.spec.namespaces["move"].values()
         return tuple(index for index, move in enumerate(moves) if priority_of(move) != "fallback")
@@ -92,7 +95,14 @@ def builtin(context: Context, name: tree.Name, given: tuple[tree.Expression, ...
         how = "without arguments" if given is None else f"with {counted(len(arguments), 'argument')}"
         hint = _instead_of_arguments(name.text, entry.result) if entry and given and not entry.parameters else ""
         raise mistake(span, f"`{name.text}` cannot be used {how}", hint or f"write {forms}")
-    return lowered(context, entry, operands, span)
+    value = lowered(context, entry, operands, span)
+    if value.picks and span is not context.choosing_from:
+        raise mistake(
+            span,
+            f"`{name.text}` gives many sets, so only `choose` can take it",
+            f"write `choose cells in {name.text}(...)`",
+        )
+    return value
 
 
 def _instead_of_arguments(name: str, type: Type) -> str:
@@ -118,7 +128,7 @@ def _each_member(whole: Value) -> Comprehension:
         raise values.wrong_type(whole, "a set or list of numbers")
     var = Var("member")
     member = Value(NUMBER, var, whole.span)
-    return Comprehension(var, sequence, member, member, build.ONE)
+    return Comprehension([Loop(var, sequence, build.ONE)], member, member)
 
 
 def _operands(context: Context, entry: Builtin, arguments: tuple[tree.Expression, ...]) -> list[object]:
@@ -128,6 +138,10 @@ def _operands(context: Context, entry: Builtin, arguments: tuple[tree.Expression
             return names.move_number(context.checker, argument)
         if wanted == LINKS:
             return links.chains(context, argument)
+        if wanted == TEXT:
+            if not isinstance(argument, tree.Text):
+                raise mistake(argument.span, "text in double quotes is needed here", f"write `{entry.form}`")
+            return argument.value
         if wanted == ANYTHING:
             return expressions.check(context, argument)
         return expressions.typed(context, argument, wanted)
@@ -227,17 +241,28 @@ def formula_body(context: Context, definition: Definition, term: int, parameters
     bind_parameters(context, declaration.parameters, parameters)
     context.inherited = (definition.previous, term, parameters) if definition.previous else None
     expression = declaration.terms[term]
+
+    def own(inner: Context, noun: str = "") -> Value:
+        if declaration.origin is None:
+            return expressions.check(inner, expression, noun)
+        inner = inner.inner()
+        bind_parameters(
+            inner, (declaration.origin,), [Local(CELLS, origins := Var("origins"), declaration.origin.span)]
+        )
+        return Value(PATH, build.let(origins, ORIGIN, expressions.typed(inner, expression, CELLS)), expression.span)
+
     if declaration.condition and definition.previous:
         condition = expressions.typed(context, declaration.condition, TRUTH)
         old = inherited(context.switched_off(operators.decided(condition, True)), None, declaration.name.span)
-        new = expressions.check(context.switched_off(operators.decided(condition, False)), expression)
+        new = own(context.switched_off(operators.decided(condition, False)))
         value = Value(*operators.choose_between(context, build.negate(condition), old, new), new.span)
     else:
-        value = expressions.check(context, expression, "pattern" if declaration.keyword == "pattern" else "")
+        value = own(context, "pattern" if declaration.keyword == "pattern" else "")
     if declaration.keyword == "pattern" and value.type != PATH:
         if not values.fits(value.type, STEPS):
             hint = "leave out `of ...`" if value.type == CELLS else ""
-            hint = hint if definition.previous else "declare it with `let`"
+            start = ", or name where it starts: `pattern NAME from cells = ...`" * (value.type == CELLS)
+            hint = hint if definition.previous else f"declare it with `let`{start}"
             raise mistake(value.span, f"this is {value.type}, not a pattern", hint)
         return Value(STEPS, value.code, value.span)
     if declaration.keyword in ("score", "hint"):

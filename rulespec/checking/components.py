@@ -1,18 +1,13 @@
 """The declarations of what is in the box, in the order that they can depend on each other."""
 
-import attrs
-
 from rulespec import limits
 from rulespec.builtins.effects import EFFECTS
-from rulespec.builtins.registry import Place
-from rulespec.checking import expressions, fields, kinds, links, names
+from rulespec.checking import board, fields, kinds, names, tables
 from rulespec.checking.context import Checker
 from rulespec.diagnostics import did_you_mean, listed, shortened
-from rulespec.errors import already_reported, each, mistake
+from rulespec.errors import already_reported, mistake
 from rulespec.program.components import Player, Zone
-from rulespec.program.grid import Grid
 from rulespec.program.offsets import COMPASS
-from rulespec.program.types import CELLS
 from rulespec.syntax import tree
 
 USUAL_FACINGS = ("north", "south", "east", "west")
@@ -22,13 +17,13 @@ def check_components(checker: Checker) -> None:
     """Checks the players, board, zones, kinds and vars. Raises if one that all else rests on is wrong."""
     names.declare_names(checker)
     checker.components.allocate(len(checker.declared_kinds))
-    for stage in (_enums, _players, _board, _zones):
+    for stage in (_enums, tables.check_tables, _players, board.check_board, _zones):
         with checker.report.collecting():
             stage(checker)
             continue
         raise already_reported()
     _options(checker)
-    links.check_links(checker)
+    tables.check_links(checker)
     kinds.check_kinds(checker)
     for entry in checker.names.values():
         if entry.keyword == "var":
@@ -48,7 +43,7 @@ def _enums(checker: Checker) -> None:
             raise mistake(members[limits.ENUM_VALUES][0].span, f"an enum has at most {limits.ENUM_VALUES} values")
         checker.components.enums[parts[0].name.text] = tuple(name.text for name, _ in members)
         written = [(name, texts[0] if texts else None) for name, texts in members]
-        checker.components.spellings[parts[0].name.text] = names.spellings(checker, written)
+        checker.components.spellings[parts[0].name.text] = names.spellings(checker, written, may_be_empty=True)
         others = [(index, name, text) for index, (name, texts) in enumerate(members) for text in texts[1:]]
         spelled = names.spellings(checker, [other[1:] for other in others])
         checker.components.also_read[parts[0].name.text] = dict(zip(spelled, (o[0] for o in others), strict=True))
@@ -64,9 +59,11 @@ def _players(checker: Checker) -> None:
     spellings = names.spellings(checker, [(name, spelling) for name, spelling, _ in seats], reserved="/{}")
     players = [Player(seat[0].text, spellings[i], _facing(checker, seat[2], i)) for i, seat in enumerate(seats)]
     if declaration.seating:
-        del players[_size(checker, declaration.seating, len(seats), "this game can seat") :]
+        del players[board.size_of(checker, declaration.seating, len(seats), "this game can seat") :]
     components = checker.components
     components.players, components.owners = tuple(players), components.allocate(len(players))
+    if any(isinstance(statement, tree.Seldom) for statement in checker.spec.statements()):
+        components.playout = components.allocate(1)
     components.can_retire = any(EFFECTS[keyword].retires for keyword in checker.spec.effects())
 
 
@@ -79,39 +76,17 @@ def _facing(checker: Checker, facing: tree.Name | None, seat: int) -> int:
     return 0
 
 
-def _size(checker: Checker, expression: tree.Expression, most: int, what: str) -> int:
-    size = expressions.constant_number(checker.context(Place.CONSTANT), expression)
-    if not 1 <= size <= most:
-        raise mistake(expression.span, f"{what} 1 to {most:,}, not {size}")
-    return size
-
-
-def _board(checker: Checker) -> None:
-    definition = checker.spec.single("board")
-    grid = Grid()
-    if definition and isinstance(board := definition.declaration, tree.Board):
-        sides = board.width, board.height
-        width, height = each(sides, lambda side: _size(checker, side, limits.BOARD_SIDE, "a board's side is"))
-        checker.grid = checker.components.grid = grid = Grid(width, height, board.hex)
-        if board.holes:
-            holes = expressions.typed(checker.context(Place.HOLES), board.holes, CELLS)
-            grid = attrs.evolve(grid, holes=expressions.known(holes, board.holes.span).value)
-        if board.along:
-            grid = attrs.evolve(grid, holes=grid.cells & ~links.points(checker.context(Place.HOLES), board.along))
-    checker.grid = checker.components.grid = grid
-    checker.components.cell_count = grid.size
-
-
 def _zones(checker: Checker) -> None:
     components = checker.components
     for definition in checker.spec.declared("zone"):
         zone = definition.declaration
         assert isinstance(zone, tree.Quantity)
-        size = _size(checker, zone.value, limits.ZONE_SLOTS, "a zone holds")
+        size = board.size_of(checker, zone.value, limits.ZONE_SLOTS, "a zone holds")
         components.zones[zone.name.text] = Zone(zone.name.text, components.cell_count, size, zone.per_player)
         components.cell_count += size * (len(components.players) if zone.per_player else 1)
         if components.cell_count > limits.CELLS_AND_SLOTS:
             raise mistake(zone.span, f"a game has at most {limits.CELLS_AND_SLOTS:,} cells and slots in all")
+    board.check_stacks(checker)
     checker.has_zones = True
 
 

@@ -16,7 +16,7 @@ from rulespec.checking.reporting import Caller, Reporter
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, already_reported, mistake
 from rulespec.lowering.pieces import Pieces
-from rulespec.lowering.values import Value
+from rulespec.lowering.values import Arc, Value
 from rulespec.program.code import Block, Emit, Expr, Function, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
@@ -36,7 +36,7 @@ NOBODY = Var("me", certain=True)
 
 @attrs.frozen(eq=False, repr=False)
 class Entry:
-    """A declared name. `keyword` may also be "player" or "value", with `index` saying which."""
+    """A declared name. `keyword` may also be "player", "place" or "value", with `index` saying which."""
 
     keyword: str
     name: tree.Name
@@ -59,6 +59,15 @@ class Local:
     depth: int = 0
 
 
+@attrs.define(eq=False, repr=False)
+class Column:
+    """One field of a table: its entry for each enum value or edge that has one."""
+
+    definition: Definition
+    default: tree.Entry | None = None
+    entries: dict[int, tree.Entry] = attrs.Factory(dict)
+
+
 class Checker:
     def __init__(self, spec: Spec, chosen_options: Mapping[str, object], traced: bool = False) -> None:
         self.spec, self.declared_kinds = spec, spec.declared("piece")
@@ -69,6 +78,11 @@ class Checker:
         self.components = Components()
         self.names: dict[str, Entry] = {}
         self.options: dict[str, Field] = {}
+        # By the enum's name, and then the field's.
+        self.tables: dict[str, dict[str, Column]] = {}
+        # Both by the name of the links.
+        self.arcs: dict[str, tuple[Arc, ...]] = {}
+        self.link_rows: dict[str, dict[int, tree.Link]] = {}
         self.starting_values: dict[str, tuple[Var, Expr]] = {}
         self.grid: Grid | None = None
         self.broken_attributes: set[str] = set()
@@ -226,6 +240,9 @@ class Context:
     open_givens: set[Local] = attrs.Factory(set)
     # Collects the `given`s that are read, where any may be.
     given_reads: list[tuple[Local, Span]] | None = None
+    # The expression that may be a family of sets, and the local that a `break` sets.
+    choosing_from: Span | None = None
+    is_left: Var | None = None
 
     def inner(self, deeper: bool = False) -> Context:
         """Opens a scope, whose locals end with it. The body of a loop or of an `as` is `deeper`."""

@@ -3,19 +3,19 @@
 from rulespec.builtins import BUILTINS, MEMBERS
 from rulespec.builtins.effects import EFFECTS, Site
 from rulespec.builtins.registry import ANYTHING, Place
-from rulespec.checking import expressions, fields, names, references, statements
+from rulespec.checking import choices, expressions, fields, names, references, statements
 from rulespec.checking.context import Context
 from rulespec.diagnostics import Span
 from rulespec.errors import each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
-from rulespec.lowering.statements import ensure, held, store
+from rulespec.lowering.statements import ensure, held, store, when
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Expr, Mark, Statement, Var
 from rulespec.program.operations import Op
-from rulespec.program.slots import PREFERENCE
-from rulespec.program.types import CELL, NUMBER, Type
+from rulespec.program.slots import FROWNED_ON, PREFERENCE
+from rulespec.program.types import CELL, NUMBER, TRUTH, Type
 from rulespec.syntax import tree
 
 Out = list[Statement]
@@ -47,7 +47,7 @@ def set_state(context: Context, target: tree.Expression, expression: tree.Expres
     name, arguments = (target.function, target.arguments) if isinstance(target, tree.Call) else (target, None)
     if not isinstance(name, tree.Name):
         raise mistake(target.span, "only a var, a local or an attribute of a piece can be set")
-    entry = names.declared(context.checker, name)
+    entry = names.declared(context.checker, name, len(arguments or ()))
     if entry is None and name.text not in BUILTINS:
         error = names.unknown(context, name, "var or local").diagnostics[0]
         raise mistake(name.span, error.message, error.hint or f"declare it first: `var {name.text} = ...`", error.notes)
@@ -68,6 +68,10 @@ def _set_attribute(context: Context, target: tree.Member, expression: tree.Expre
             "kind": "`place` a piece of the new kind there, with its owner",
         }
         raise mistake(name.span, f"`{name.text}` cannot be set", hint.get(name.text, "write `move a -> b`"))
+    if name.text not in context.components.attributes and any(
+        name.text in it for it in context.checker.tables.values()
+    ):
+        raise mistake(name.span, f"`{name.text}` is a field, and cannot be set", "keep what changes in a `var ... per`")
     expressions.check_all(context, (target, expression))
     field = references.attribute(context, name)
     cell = held(expressions.definite(context, target.subject, CELL), out)
@@ -95,7 +99,7 @@ def _chance(context: Context, span: Span, keyword: str) -> Out:
 
 def roll(context: Context, statement: tree.Roll) -> Out:
     out = _chance(context, statement.span, "roll")
-    sequence, type = statements.members_of_set(context, statement.source, "roll")
+    sequence, type = choices.members_of_set(expressions.check(context, statement.source), "roll")
     faces = held(sequence, out)
     out += ensure(build.some(faces), build.fail(statement.span, "there is nothing to `roll`: the set is empty"))
     index = Var("index")
@@ -105,6 +109,15 @@ def roll(context: Context, statement: tree.Roll) -> Out:
         context.checker.dice[rolled] = len(context.checker.dice)
     statements.bind(context, statement.name, values.member_value(type, rolled, statement.name.span), out)
     return out
+
+
+def seldom(context: Context, statement: tree.Seldom) -> code.Block:
+    """Notes that the condition holds, but only while the computer plays at random. Otherwise it is not worked out."""
+    if context.place not in (Place.MOVE, Place.PLAY, Place.UNUSED):
+        raise context.misplaced(statement.span, "seldom", "it is advice about a step; put it in a move")
+    condition, slot = expressions.typed(context, statement.condition, TRUTH), context.components.playout
+    assert slot is not None
+    return when(build.both(build.some(build.load(slot)), condition), [store(slot, FROWNED_ON)])
 
 
 def prefer(context: Context, statement: tree.Prefer) -> Out:

@@ -46,7 +46,9 @@ def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Ex
 def judge(checker: Checker, me: Var, checked: list[tuple[Expr, Block]]) -> code.Procedure:
     """Builds what runs on each new position. That is done last, when it is known whether `repetitions` is read."""
     components = checker.components
-    block = [*outcomes.remember_position(components, checker.kept_positions)]
+    board = checker.spec.single("board")
+    block = [*outcomes.stay_in_bounds(components.grid, board.declaration.span)] if board else []
+    block += outcomes.remember_position(components, checker.kept_positions)
     if checker.traced:
         block.append(code.Emit(Probe.ENDS, checker.spec.header, (PLAYER,), (me,)))
     block += outcomes.try_ends(checked)

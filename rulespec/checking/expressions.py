@@ -1,9 +1,13 @@
 """Checks an expression and lowers it. Operators and the meanings of names have modules of their own."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
 import attrs
 
-from rulespec.builtins.collections import gather
-from rulespec.builtins.registry import Comprehension
+from rulespec.builtins.collections import gather, run_of
+from rulespec.builtins.registry import Comprehension, Loop
 from rulespec.checking import calls, names, operators, references
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.diagnostics import Span
@@ -17,6 +21,8 @@ from rulespec.program.types import CELLS, NUMBER, PATH, TRUTH, Type
 from rulespec.stack import deep
 from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_template
+
+T = TypeVar("T")
 
 EXPECTED_NOUNS = {"player": "player", "steps": "pattern", "path": "pattern"}
 
@@ -40,6 +46,8 @@ def check(context: Context, expression: tree.Expression, noun: str = "") -> Valu
                 return operators.operate(context, expression)
             case tree.Generator(value=None):
                 return _filter(context, expression)
+            case tree.Text():
+                raise mistake(expression.span, "text is no value", "name the things that it could say with an `enum`")
         raise mistake(expression.span, "only `count`, `any`, `sum`, `union` and the like can take `... for x in S`")
     finally:
         checker.depth -= 1
@@ -90,22 +98,29 @@ def bind_member(context: Context, name: tree.Name, source: tree.Expression) -> t
 
 
 def comprehension(context: Context, generator: tree.Generator) -> Comprehension:
-    parts = tuple(filter(None, (generator.value or generator.variable, generator.condition)))
-    try:
-        inner, var, sequence = bind_member(context, generator.variable, generator.source)
-    except RulesError as error:
-        inner = context.inner()
-        inner.locals[generator.variable.text] = Local(None, NOBODY, generator.variable.span)
+    last, loops, errors = generator.loops[-1].variable, list[Loop](), list[RulesError]()
+
+    def noting_errors(work_out: Callable[[], T], otherwise: T) -> T:
         try:
-            check_all(inner, parts)
-        except RulesError as more:
-            raise RulesError([*error.diagnostics, *more.diagnostics]) from None
-        raise
-    value, *conditions = check_all(inner, parts)
+            return work_out()
+        except RulesError as error:
+            errors.append(error)
+            return otherwise
+
+    for loop in generator.loops:
+        unknown = context.inner()
+        unknown.locals[loop.variable.text] = Local(None, NOBODY, loop.variable.span)
+        context, var, sequence = noting_errors(
+            partial(bind_member, context, loop.variable, loop.source), (unknown, NOBODY, build.pack())
+        )
+        test = loop.condition and noting_errors(partial(typed, context, loop.condition, TRUTH), None)
+        loops.append(Loop(var, sequence, test or build.ONE))
+    value = noting_errors(partial(check, context, generator.value or last), None)
+    if errors or value is None:
+        raise RulesError(diagnostic for error in errors for diagnostic in error.diagnostics)
     if value.type == PATH:
         raise values.wrong_type(value, CELLS)
-    condition = values.convert(conditions[0], TRUTH) if conditions else build.ONE
-    return Comprehension(var, sequence, check(inner, generator.variable), value, condition)
+    return Comprehension(loops, check(context, last), value)
 
 
 def _filter(context: Context, generator: tree.Generator) -> Value:
@@ -122,6 +137,8 @@ def template(context: Context, text: tree.Text) -> tuple[Wording, tuple[Expr, ..
 
 
 def printable_value(context: Context, expression: tree.Expression) -> Value:
+    if isinstance(expression, tree.Generator) and expression.value:
+        return run_of(calls.Use(context, expression.span), comprehension(context, expression))
     value = check(context, expression)
     if value.type == PATH:
         raise mistake(expression.span, "a path pattern has no text", f"write `{expression.span.text} of CELLS`")

@@ -7,7 +7,7 @@ import attrs
 from rulespec import limits
 from rulespec.builtins.registry import Place
 from rulespec.checking import expressions
-from rulespec.checking.context import Checker, Entry
+from rulespec.checking.context import Checker, Entry, Local
 from rulespec.diagnostics import Span, did_you_mean, listed, shortened
 from rulespec.errors import mistake
 from rulespec.lowering import expressions as build
@@ -16,7 +16,7 @@ from rulespec.lowering.domains import allows, domain_text, is_allowed
 from rulespec.lowering.values import Value
 from rulespec.program import offsets, types
 from rulespec.program.code import Const, Expr, Var
-from rulespec.program.components import Field
+from rulespec.program.components import Field, Keys
 from rulespec.program.notation import write_value
 from rulespec.program.types import CELLS, EMPTY, NOTHING, NUMBER, NUMBERS, RANGE, STEPS, TRUTH, ZONE, Type
 from rulespec.syntax import tree
@@ -105,6 +105,10 @@ def variable(checker: Checker, entry: Entry, use: Span) -> Field:
 
     def work_out() -> Field:
         me = Var("me", certain=True)
+        if declaration.keys:
+            field = _keyed(checker, declaration, declaration.keys)
+            checker.starting_values[field.name] = me, build.ZERO
+            return attrs.evolve(field, slot=checker.components.allocate(len(checker.components.slots_of(field))))
         start = expressions.check(checker.context(Place.START, me), declaration.value)
         field = described(checker, declaration, start)
         if isinstance(values.convert(start, field.type), Const):
@@ -115,6 +119,39 @@ def variable(checker: Checker, entry: Entry, use: Span) -> Field:
         return attrs.evolve(field, slot=checker.components.allocate(copies))
 
     return checker.once(entry.definition, None, use, work_out)
+
+
+def _keyed(checker: Checker, declaration: tree.Quantity, per: tree.Expression) -> Field:
+    """Checks a var that has a value for each member of a set. Its start may read the member: `per k in Card`."""
+    context, name = checker.context(Place.CONSTANT), tree.Name(per.span, "")
+    if isinstance(per, tree.Operation) and per.operator == "in" and isinstance(per.operands[0], tree.Name):
+        name, per = per.operands[0], per.operands[1]
+    if is_each_cell := per.span.text == "cell" and "cell" not in checker.names:
+        whole = Value(CELLS, Const(context.grid(per.span).cells), per.span)
+    else:
+        whole = expressions.constant(context, per)
+    sequence, type = values.walk(whole if whole.type == RANGE else values.as_mask(whole))
+    members = expressions.known(sequence, per.span).value
+    seats = len(checker.components.players) if declaration.per_player else 1
+    if type == types.OFFSET or not members:
+        raise mistake(
+            per.span, "a var can be `per` some cells, numbers, players, kinds or enum values, and this has none"
+        )
+    if members[limits.VALUES_PER_VAR // seats :]:
+        raise mistake(per.span, f"a var has at most {limits.VALUES_PER_VAR:,} values")
+    context.locals[name.text] = Local(type, key := Var("key", certain=True), name.span)
+    start = expressions.check(context, declaration.value)
+    field = described(checker, declaration, start)
+    each_start = (attrs.evolve(start, code=build.let(key, Const(member), start.code)) for member in members)
+    return attrs.evolve(
+        field,
+        keys=Keys(
+            "board" if is_each_cell else " ".join(per.span.text.split()),
+            type,
+            tuple(members),
+            tuple(_known_start(checker, field, it) for it in each_start),
+        ),
+    )
 
 
 def option(checker: Checker, entry: Entry, use: Span) -> Field:

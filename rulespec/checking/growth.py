@@ -13,7 +13,7 @@ from rulespec.variants import Spec
 # The arguments of a call. None is anything but a number that is plainly constant.
 Numbers = tuple[int | None, ...]
 SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "%": operator.mod}
-ALWAYS_CHECKED = ("move", "setup", "play", "position", "score", "hint", "end", "invariant")
+ALWAYS_CHECKED = ("move", "setup", "play", "before", "position", "score", "hint", "end", "invariant")
 DEEPEST_ARGUMENT = 8
 
 
@@ -44,7 +44,7 @@ def _outline(spec: Spec, options: Mapping[str, int], declaration: tree.Declarati
     nodes = list(_nodes_in(declaration))
     parameters = [name.text for name in getattr(declaration, "parameters", ())]
     unsure = {node.name.text for node in nodes if isinstance(node, tree.Binding | tree.For)} | {*BUILTINS, *REDUCERS}
-    unsure |= {node.variable.text for node in nodes if isinstance(node, tree.Generator)}
+    unsure |= {node.variable.text for node in nodes if isinstance(node, tree.Loop)}
     unsure |= {node.target.span.text for node in nodes if isinstance(node, tree.Set)}
 
     def number(node: tree.Expression, depth: int = 0) -> Callable[[Numbers], int | None]:

@@ -80,9 +80,12 @@ def _letters(checker: Checker, piece: tree.Piece) -> str:
         hint = "" if piece.neutral else 'give them in seat order, like `letters "xo"` for two'
         hint += "; only if it is never anybody's own, write `neutral piece`" if len(letters) == 1 else ""
         raise mistake(span, f"`{piece.name.text}` has {counted(len(letters), 'letter')}, but {reason}", hint)
+    not_letters = NOT_LETTERS + "[]" * bool(checker.components.stacks)
     for index, letter in enumerate(letters):
-        if letter.isdigit() or letter.isspace() or not letter.isprintable() or letter in NOT_LETTERS:
-            hint = "position text uses digits, spaces, `/` and round brackets"
+        if letter.isdigit() or letter.isspace() or not letter.isprintable() or letter in not_letters:
+            hint = "position text uses digits, spaces, `/` and round brackets" + ", and for stacks `[]`" * (
+                letter in "[]"
+            )
             raise mistake(span, f"`{letter}` cannot be one of a piece's letters", hint)
         others = [(other.span, "it is used here") for other in kinds if letter in other.letters]
         if others or letter in letters[:index]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from rulespec import pictures
+from rulespec.attachments import PICTURE, lacks_namespace
 from rulespec.builtins.registry import Place
-from rulespec.checking import expressions
+from rulespec.checking import cell_names, expressions, tables
 from rulespec.checking.context import Checker, Context, Local
 from rulespec.checking.operators import decided
 from rulespec.diagnostics import did_you_mean, listed, shortened
@@ -20,14 +20,15 @@ from rulespec.program.components import Kind
 from rulespec.program.evaluator import Evaluator
 from rulespec.program.looks import Aspect, Hole, Look, Telling
 from rulespec.program.notation import names_of, write_value
-from rulespec.program.types import CELL, CELLS, KIND, PLAYER, TRUTH, Type
+from rulespec.program.types import CELLS, KIND, PLAYER, TRUTH, Type
+from rulespec.sheets import KEY
 from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_template
 from rulespec.variants import Definition
 
 # What each clause can be said of.
 SUBJECTS = {
-    "called": ("player", "value", "enum", "piece", "zone", "var", "option", "move", "end"),
+    "called": ("player", "place", "value", "enum", "piece", "zone", "var", "option", "move", "end"),
     "marked": ("piece",),
     "picture": ("piece",),
     "told": ("move", "choice"),
@@ -47,7 +48,8 @@ def check_looks(checker: Checker) -> None:
     top, shown = spec.layer_of(spec.header), checker.components.looks
     files, used = {source: index for index, source in enumerate(spec.layers)}, set(checker.used)
     # The latest file has the say, and one with a condition is tried before one without.
-    for look in sorted(spec.looks, key=lambda it: (-files[it.span.source], not it.condition, it.sort != "choice")):
+    others = [look for look in spec.looks if look.keyword != "names"]
+    for look in sorted(others, key=lambda it: (-files[it.span.source], not it.condition, it.sort != "choice")):
         is_own = spec.layer_of(look.span) == top
         with checker.report.collecting() if is_own else checker.leniently():
             looks.add(look, is_own)
@@ -56,6 +58,21 @@ def check_looks(checker: Checker) -> None:
                 if first is not look:
                     message = f"`{look.name.text}` has a `{look.keyword}` already"
                     raise mistake(look.span, message, "remove one of them", [(first.span, "it is here")])
+    for look in (look for look in spec.looks if look.keyword == "names"):
+        with checker.report.collecting() if spec.layer_of(look.span) == top else checker.leniently():
+            names = cell_names.names_in(checker, look)
+            shown.cell_names = cell_names.merged(checker, shown.cell_names, names, look.span)
+            if not spec.was_added(look):
+                checker.components.cell_names = cell_names.merged(
+                    checker, checker.components.cell_names, names, look.span
+                )
+    for enum, fields in checker.tables.items():
+        # A sheet writes the names of its values as people do.
+        for index, entry in fields[KEY].entries.items() if KEY in fields and enum else ():
+            if entry.where and isinstance(entry.value, tree.Text):
+                shown.names.setdefault(("name", checker.components.enums[enum][index]), entry.value.value)
+    with checker.leniently():
+        shown.captions = tables.captions(checker)
     shown.helpers = {each.declaration.span for each in checker.used - used if isinstance(each, Definition)}
     places = {look.span: index for index, look in enumerate(spec.looks)}
     for in_order in (shown.shades, shown.fences, shown.panels):
@@ -160,14 +177,14 @@ class _Looks:
             raise mistake(look.span, message)
         if look.keyword == "picture":
             span = look.values[0].span
-            pictures.check_name(
+            PICTURE.check_name(
                 "".join(part if isinstance(part, str) else f"{{{part[0].span.text}}}" for part in parts), span
             )
             for name in self.picture_names(made, kind) if is_own and self.checker.spec.looks_at_disk else ():
-                if not (path := pictures.find_picture(name, span)):
-                    hint = pictures.advice_for_missing(name, span)
+                if not (path := PICTURE.find(name, span)):
+                    hint = PICTURE.advice_for_missing(name, span, "the piece is drawn without it")
                     self.checker.report.warn(span, f"there is no picture called `{shortened(name)}`", hint)
-                elif pictures.lacks_namespace(path):
+                elif lacks_namespace(path):
                     hint = 'begin it with `<svg xmlns="http://www.w3.org/2000/svg"`'
                     self.checker.report.warn(span, f"a browser will not draw `{shortened(name)}`", hint)
         return made
@@ -278,9 +295,11 @@ def _hole(context: Context, expression: tree.Expression) -> tuple[Value, Aspect]
                 if isinstance(expression, tree.Call)
                 else inner.subject
             )
-            return Value(CELL, expressions.typed(context, cell, CELL), expression.span), aspect
-        if inner.name.text == "about" and inner is expression:
-            value = expressions.check(context, inner.subject)
+            return Value(CELLS, expressions.typed(context, cell, CELLS), expression.span), aspect
+        value = (
+            expressions.check(context, inner.subject) if inner.name.text == "about" and inner is expression else None
+        )
+        if value and "about" not in context.checker.tables.get(value.type.name, ()):
             if value.type.kind != "enum":
                 raise mistake(value.span, f"this is {value.type}, and only a value of an enum has an `about`")
             return value, Aspect.ABOUT

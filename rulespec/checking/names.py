@@ -32,7 +32,7 @@ FROM_ELSEWHERE = {
 
 def declare_names(checker: Checker) -> None:
     spec = checker.spec
-    definitions = [*spec.namespaces["players"].values(), *spec.namespaces["name"].values()]
+    definitions = [each for space in ("players", "board", "name") for each in spec.namespaces[space].values()]
     entries = [entry for definition in definitions for entry in _entries_of(checker, definition)]
     for entry in sorted(entries, key=lambda entry: (spec.layer_of(entry.name.span), entry.name.span.start)):
         with checker.report.collecting():
@@ -55,10 +55,10 @@ def _entries_of(checker: Checker, definition: Definition) -> Iterator[Entry]:
     for version in definition.history():
         for name in (version.declaration.name, *members_of(version.declaration)):
             first_layers[name.text] = 0 if ("name", name.text) in spec.dropped else spec.layer_of(name.span)
-    if declaration.keyword != "players":
+    if declaration.keyword not in ("players", "board"):
         name = definition.parts()[0].declaration.name
         yield Entry(declaration.keyword, name, definition, first_layers[name.text])
-    keyword = "player" if declaration.keyword == "players" else "value"
+    keyword = {"players": "player", "board": "place"}.get(declaration.keyword, "value")
     for index, name in enumerate(name for part in definition.parts() for name in members_of(part.declaration)):
         yield Entry(keyword, name, definition, first_layers[name.text], index)
 
@@ -74,7 +74,10 @@ def refuse_cell_name(checker: Checker, name: tree.Name) -> None:
 
 
 def spellings(
-    checker: Checker, members: list[tuple[tree.Name, tree.Text | None]], reserved: str = "(){},;:=/|"
+    checker: Checker,
+    members: list[tuple[tree.Name, tree.Text | None]],
+    reserved: str = "(){},;:=/|",
+    may_be_empty: bool = False,
 ) -> tuple[str, ...]:
     """Gives what `as` says for each, or else its name.
 
@@ -85,7 +88,8 @@ def spellings(
         if text is None:
             continue
         with checker.report.collecting():
-            if text.value.split() != [text.value] or not text.value.isprintable() or set(reserved) & set(text.value):
+            is_a_word = text.value.split() == [text.value] or (may_be_empty and not text.value)
+            if not is_a_word or not text.value.isprintable() or set(reserved) & set(text.value):
                 raise mistake(text.span, f"a spelling is one word, with none of `{reserved}`")
             if spelled.count(text.value) > 1 or text.value == "nothing":
                 raise mistake(text.span, f"`{name.text}` is spelled `{text.value}`, and so is something else")
@@ -104,21 +108,28 @@ def slot_named(checker: Checker, name: tree.Name) -> tuple[Entry, int] | None:
     return None
 
 
-def declared(checker: Checker, name: tree.Name) -> Entry | None:
+def declared(checker: Checker, name: tree.Name, arguments: int | None = None) -> Entry | None:
     """Looks up a declared name, and marks it as used.
 
-    A variant's name does not hide a built-in from the rules that the variant inherits.
+    A variant's name does not hide a built-in from the rules that the variant inherits, unless the built-in would make
+    no sense there with so many `arguments`: a parent may leave a name to its variants, and be older than the built-in.
     """
     entry = checker.names.get(checker.spec.meant_by("name", name))
-    is_builtin = name.text in BUILTINS or name.text in REDUCERS
     if entry is None:
         return None
-    if is_builtin and entry.layer > checker.spec.layer_of(name.span):
+    if entry.layer > checker.spec.layer_of(name.span) and _is_built_in(checker, name.text, arguments):
         checker.passed_over.setdefault(entry.definition, name.span)
         return None
     checker.used.add(entry.definition)
     checker.report.reads(entry.name.span)
     return entry
+
+
+def _is_built_in(checker: Checker, name: str, arguments: int | None) -> bool:
+    if name in REDUCERS or name not in BUILTINS:
+        return name in REDUCERS
+    entry = BUILTINS[name]
+    return (arguments is None or entry.accepts(arguments)) and bool(entry.applies(checker.components))
 
 
 def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:

@@ -5,12 +5,14 @@ import math
 import attrs
 
 from rulespec import limits
-from rulespec.checking import expressions
+from rulespec.builtins.borders import unless
+from rulespec.checking import calls, expressions
 from rulespec.checking.context import Context
 from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
+from rulespec.lowering.cases import for_each_case
 from rulespec.lowering.values import Value, convert
 from rulespec.program import types
 from rulespec.program.code import ORIGIN, Const, Expr, Function, Var
@@ -41,11 +43,24 @@ def operate(context: Context, operation: tree.Operation) -> Value:
     if operator == "of":
         return Value(CELLS, _reach(context, *operation.operands), span)
     operands = expressions.check_all(context, operation.operands)
+    if operator == "unless":
+        return Value(PATH, unless(calls.Use(context, span), operands[0], convert(operands[1], CELLS)), span)
+    if context.components.stacks and operator in (*SET_OPERATIONS, "in", "not in", "is", "is not") and operands[1:]:
+        left, right = (_as_pieces(context, operand) for operand in operands)
+        if operator in SET_OPERATIONS and left.with_covered and (right.with_covered or operator == "-"):
+            pieces = _combine(context, operator, values.covered_too(left), values.covered_too(right), span)[1]
+            return values.uncovered(context.components, pieces, span)
+        if operator != "|":
+            operands = [values.covered_too(operand) for operand in operands]
     if operator in ("==", "!="):
         _warn_of_cell_against_pieces(context, operator, *operands)
     if operator in NEGATIONS:
         return Value(TRUTH, build.negate(_eager(context, NEGATIONS[operator], operands, span)[1]), span)
     return Value(*_eager(context, operator, operands, span), span)
+
+
+def _as_pieces(context: Context, value: Value) -> Value:
+    return values.uncovered(context.components, convert(value, CELLS), value.span) if value.type == KIND else value
 
 
 def _warn_of_cell_against_pieces(context: Context, operator: str, left: Value, right: Value) -> None:
@@ -74,10 +89,12 @@ def _eager(context: Context, operator: str, operands: list[Value], span: Span) -
             hint = "a pattern leads to other cells, like `east of CELLS`" if right.type == NUMBER else hint
             raise mistake(span, f"`+` adds numbers, and this starts with {left.type}", hint)
         return NUMBER, build.apply(ARITHMETIC[operator], *_numbers(operands), span=span)
+    if operator == ".." and left.type.kind == "enum":
+        return types.set_of(left.type), build.apply(Op.SPAN, *_ordered(operands))
     if operator == "..":
         return RANGE, build.pack(*_numbers(operands))
     if operator in "<>":
-        return TRUTH, build.less(*_numbers(operands)[:: 1 if operator == "<" else -1])
+        return TRUTH, build.less(*_ordered(operands)[:: 1 if operator == "<" else -1])
     if operator == "[ ]":
         return _index(left, right)
     if operator == "in" and isinstance(right.code, Const) and right.type.length > LONG_LIST:
@@ -87,6 +104,13 @@ def _eager(context: Context, operator: str, operands: list[Value], span: Span) -
 
 def _numbers(operands: list[Value]) -> list[Expr]:
     return each(operands, lambda operand: convert(operand, NUMBER))
+
+
+def _ordered(operands: list[Value]) -> list[Expr]:
+    """Checks two numbers, or two values of one enum."""
+    if (type := operands[0].type).kind != "enum":
+        return _numbers(operands)
+    return each(operands, lambda operand: build.something(convert(operand, type), operand.span, str(type)))
 
 
 def decided(condition: Expr | None, answer: bool) -> bool:
@@ -288,10 +312,17 @@ def _index(items: Value, index: Value) -> Result:
     if items.type.kind != "list" or not items.type.member:
         raise values.wrong_type(items, "a list")
 
+    def item(place: Expr) -> Expr:
+        # An engine would build the whole list that it picks, to read one item.
+        by_case = not isinstance(items.code, Const) and for_each_case(
+            items.code, place, lambda it, at: build.item(Const(it), at)
+        )
+        return by_case or build.item(items.code, place)
+
     def checked(number: Expr) -> Expr:
         outside = build.fail(index.span, f"this list has places 1 to {items.type.length}, not ", (NUMBER, number))
         inside = build.within(number, 1, items.type.length)
-        return build.guarded(inside, lambda: build.item(items.code, build.add(number, -1)), outside)
+        return build.guarded(inside, lambda: build.share(build.add(number, -1), item), outside)
 
     return items.type.member, build.share(convert(index, NUMBER), checked)
 

@@ -8,7 +8,7 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.pieces import first_empty
 from rulespec.lowering.statements import held, when
-from rulespec.program.code import Const, Expr, Mark, Statement
+from rulespec.program.code import Const, Expr, Mark, Statement, Var
 from rulespec.program.components import Kind
 from rulespec.program.types import CELLS, KIND, NOWHERE, PLAYER
 from rulespec.syntax import tree
@@ -17,7 +17,7 @@ Out = list[Statement]
 
 
 def _kind(context: Context, name: tree.Name) -> Kind:
-    entry, kinds = names.declared(context.checker, name), context.components.kinds
+    entry, kinds = names.declared(context.checker, name, 0), context.components.kinds
     if entry and entry.keyword == "piece":
         return kinds[name.text]
     removal = context.checker.spec.dropped.get(("name", name.text))
@@ -47,14 +47,20 @@ def _attribute_values(context: Context, kind: Kind, settings: tree.Settings, out
     return {name: Const(field.default) for name, field in kind.attributes.items()} | given
 
 
-def _kinds(context: Context, name: tree.Name) -> list[tuple[Expr, Kind]]:
-    """Lists each kind that the name could stand for, and when it does."""
-    entry = names.declared(context.checker, name)
-    local = context.locals.get(name.text)
-    is_value = local and (local.type in (KIND, None) or not (entry and entry.keyword == "piece"))
-    if not is_value and not (entry and entry.keyword in ("var", "let")):
+def _is_a_value(context: Context, kind: tree.Expression) -> bool:
+    if not isinstance(kind, tree.Name):
+        return True
+    entry, local = names.declared(context.checker, kind, 0), context.locals.get(kind.text)
+    is_local = local and (local.type in (KIND, None) or not (entry and entry.keyword == "piece"))
+    return bool(is_local or (entry and entry.keyword in ("var", "let")))
+
+
+def _kinds(context: Context, name: tree.Expression, out: Out) -> list[tuple[Expr, Kind]]:
+    """Lists each kind that the name or the expression could stand for, and when it does."""
+    if isinstance(name, tree.Name) and not _is_a_value(context, name):
         return [(build.ONE, _kind(context, name))]
     chosen = expressions.definite(context, name, KIND)
+    chosen = chosen if isinstance(chosen, Var) else held(chosen, out)
     every = [(build.equal(chosen, index), kind) for index, kind in enumerate(context.components.kinds.values())]
     return [(applies, kind) for applies, kind in every if not build.is_const(applies, False)]
 
@@ -69,7 +75,7 @@ def place(context: Context, statement: tree.Place) -> Out:
             found["owner"] = held(expressions.typed(context, statement.owner, PLAYER), out)
 
     def piece() -> None:
-        kinds = _kinds(context, statement.kind)
+        kinds = _kinds(context, statement.kind, out)
         if len(kinds) > 1 and statement.settings:
             hint = "place it, then `set` them"
             raise mistake(statement.settings[0][0].span, "attributes need a kind that is known in advance", hint)
@@ -87,5 +93,5 @@ def place(context: Context, statement: tree.Place) -> Out:
     each((owner, piece, cells), lambda part: part())
     for applies, kind, attributes in cases:
         whose = build.NONE if kind.neutral else found["owner"]
-        out += when(applies, context.checker.pieces.place(kind, whose, attributes, found["cells"]))
+        out += when(applies, context.checker.pieces.place(kind, whose, attributes, found["cells"], statement.span))
     return out

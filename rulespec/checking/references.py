@@ -2,19 +2,21 @@
 
 from rulespec.builtins import BUILTINS, MEMBERS, REDUCERS
 from rulespec.builtins.registry import LOOKING, Place
-from rulespec.checking import calls, expressions, fields, links, names
+from rulespec.checking import calls, expressions, fields, links, names, tables
 from rulespec.checking.context import NOBODY, Context, Entry, Local
 from rulespec.diagnostics import Span, did_you_mean, listed
 from rulespec.errors import already_reported, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering.pieces import parts_of
-from rulespec.lowering.values import Value, convert
+from rulespec.lowering.values import Value, convert, uncovered
 from rulespec.program import code, masks, types
+from rulespec.program.borders import BORDER_NAME
 from rulespec.program.code import Const, Expr
 from rulespec.program.components import Field, Zone
 from rulespec.program.grid import CELL_NAME
+from rulespec.program.operations import Op
 from rulespec.program.slots import FILLED, KINDS
-from rulespec.program.types import CELL, CELLS, PATH, PLAYER, ZONE, Type
+from rulespec.program.types import CELL, PLAYER, ZONE, Type
 from rulespec.syntax import tree
 
 Arguments = tuple[tree.Expression, ...] | None
@@ -26,7 +28,7 @@ def use(context: Context, name: tree.Name, arguments: Arguments, span: Span, nou
     if name.text in context.locals:
         _refuse_arguments(name, arguments, "a local here")
         return _local(context, context.locals[name.text], name, span)
-    if entry := names.declared(checker, name):
+    if entry := names.declared(checker, name, len(arguments or ())):
         return _declared(context, entry, name, arguments, span)
     if CELL_NAME.fullmatch(name.text):
         _refuse_arguments(name, arguments, "a cell")
@@ -37,6 +39,9 @@ def use(context: Context, name: tree.Name, arguments: Arguments, span: Span, nou
         return calls.inherited(context, arguments, span)
     if name.text in BUILTINS or name.text in REDUCERS:
         return calls.builtin(context, name, arguments, span)
+    if context.components.borders and BORDER_NAME.fullmatch(name.text):
+        _refuse_arguments(name, arguments, "a cell")
+        return Value(CELL, _border(context, name), span)
     raise names.unknown(context, name, noun)
 
 
@@ -86,14 +91,16 @@ def _declared(context: Context, entry: Entry, name: tree.Name, arguments: Argume
             is_seated = entry.index < len(calls.Use(context, span).components.players)
             return Value(PLAYER, Const(entry.index) if is_seated else build.NONE, span)
         case "links":
-            return Value(PATH, links.pattern(context, entry.definition, span), span)
+            return links.pattern(context, entry.definition.declaration, span)
+        case "place":
+            return Value(CELL, _cell(context, name), span)
         case "value":
             return Value(Type("enum", name=enum), Const(entry.index), span)
         case "enum":
             everything = masks.span(0, len(context.components.enums[enum]) - 1)
             return Value(types.set_of(Type("enum", name=enum)), Const(everything), span)
     index = checker.declared_kinds.index(entry.definition)
-    return Value(CELLS, build.load(KINDS + index), span, index)
+    return uncovered(context.components, build.load(KINDS + index), span, index)
 
 
 def _cell(context: Context, name: tree.Name) -> Expr:
@@ -109,6 +116,16 @@ def _cell(context: Context, name: tree.Name) -> Expr:
     return Const(index)
 
 
+def _border(context: Context, name: tree.Name) -> Expr:
+    components = context.components
+    for cell, border in enumerate(components.borders, components.grid.size):
+        if name.text in border.names:
+            return Const(cell)
+    examples = listed([border.names[0] for border in components.borders], most=3)
+    context.refuse(name.span, f"this board has no edge or corner `{name.text}`", f"it has {examples}")
+    return build.NONE
+
+
 def whose(context: Context, per_player: bool, name: tree.Name, arguments: Arguments) -> Expr:
     """Gives the player that a `per player` name is used for; 0 for any other."""
     if not per_player:
@@ -120,7 +137,27 @@ def whose(context: Context, per_player: bool, name: tree.Name, arguments: Argume
 
 
 def variable_slot(context: Context, field: Field, name: tree.Name, arguments: Arguments) -> code.Load:
-    return build.load(field.slot, whose(context, field.per_player, name, arguments))
+    if not (keys := field.keys):
+        return build.load(field.slot, whose(context, field.per_player, name, arguments))
+    if not arguments or len(arguments) > 1 + field.per_player:
+        forms = f"`{name.text}(x)`" + f", or `{name.text}(p, x)` for another player's" * field.per_player
+        raise mistake(name.span, f"`{name.text}` has a value for each of some {keys.type.plural}", f"write {forms}")
+    seat = whose(context, field.per_player, name, arguments[:-1] or None)
+    low, high = keys.members[0], keys.members[-1]
+    ranks = {member: rank for rank, member in enumerate(keys.members)}
+
+    def rank_of(key: Expr) -> Expr:
+        lacks = build.fail(arguments[-1].span, f"`{name.text}` has no value for ", (keys.type, key))
+        rank = build.add(key, -low) if low else key
+        if len(ranks) <= high - low:
+            listed_rank = build.lookup((ranks.get(each, -1) for each in range(low, high + 1)), rank)
+            rank = build.share(listed_rank, lambda it: build.select(build.less(it, 0), lacks, it))
+        return build.select(build.within(key, low, high), rank, lacks)
+
+    rank = build.share(expressions.typed(context, arguments[-1], keys.type), rank_of)
+    return build.load(
+        field.slot, build.add(build.apply(Op.MULTIPLY, seat, field.each), rank) if field.per_player else rank
+    )
 
 
 def zone_of(context: Context, entry: Entry, span: Span) -> Zone:
@@ -160,7 +197,13 @@ def member(context: Context, member: tree.Member) -> Value:
         hint = f"write `{name.text}({subject.span.text})`" if name.text in context.checker.names else ""
         raise mistake(subject.span, "this is a player, but only a cell or its piece has attributes", hint)
     namesake, layer_of = context.components.attributes.get(name.text), context.checker.spec.layer_of
-    if name.text in MEMBERS and not (namesake and layer_of(namesake.span) <= layer_of(name.span)):
+    is_of_a_link = name.text in context.checker.tables.get(tables.LINKS, ()) and subject.type == CELL
+    if is_of_a_link and namesake:
+        raise mistake(name.span, f"`{name.text}` is both a field of links and an attribute of a piece", "rename one")
+    if is_of_a_link or subject.type.kind == "enum":
+        return tables.field_of(context, subject, name, member.span)
+    is_hidden = namesake and (layer_of(namesake.span) <= layer_of(name.span) or not _applies(context, name.text))
+    if name.text in MEMBERS and not is_hidden:
         return calls.lowered(context, MEMBERS[name.text], [convert(subject, CELL)], member.span)
     field = attribute(context, name)
 
@@ -170,6 +213,10 @@ def member(context: Context, member: tree.Member) -> Value:
 
     cell = build.something(convert(subject, CELL), subject.span, "a cell")
     return Value(field.type, build.share(cell, read), member.span)
+
+
+def _applies(context: Context, member: str) -> bool:
+    return member in MEMBERS and bool(MEMBERS[member].applies(context.components))
 
 
 def attribute(context: Context, name: tree.Name) -> Field:
@@ -182,8 +229,11 @@ def attribute(context: Context, name: tree.Name) -> Field:
     if field is None:
         for definition in checker.declared_kinds:
             checker.report.reads(definition.declaration.span)
-        known = [*MEMBERS, *context.components.attributes]
+        known = [member for member in MEMBERS if _applies(context, member)]
+        known += [*context.components.attributes, *checker.tables.get(tables.LINKS, ())]
         otherwise = f"there are {listed(known)}"
+        if (entry := checker.names.get(name.text)) and getattr(entry.definition.declaration, "keys", None):
+            known, otherwise = [], f"that is a var: write `{name.text}(c)`"
         if context.place in LOOKING and name.text in ("piece", "about"):
             otherwise = f"`.{name.text}` gives words, so it can stand only by itself between braces"
         raise mistake(name.span, f"no piece has an attribute `{name.text}`", did_you_mean(name.text, known, otherwise))

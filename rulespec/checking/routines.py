@@ -123,6 +123,19 @@ def whole(checker: Checker, keyword: str, place: Place) -> Block | None:
     return tuple(statement for piece in body(context, definition, []) for statement in piece)
 
 
+def before_turn(context: Context) -> Block:
+    """Lowers `before turn`, if the game has it."""
+    definition = context.checker.spec.namespaces["before"].get("turn")
+    if definition is None:
+        return ()
+    span, inner = definition.declaration.span, context.checker.context(Place.PLAY, build.load(MOVER), context.dead)
+    block = run(inner, definition, [], span)
+    if code.traits_of(*block) & (Traits.ASKS | Traits.REQUIRES):
+        hint = "put that at the start of each move, or in `play`"
+        raise mistake(span, "`before turn` comes before any step, so it can hold no choice and no `require`", hint)
+    return block
+
+
 def position(checker: Checker) -> code.Procedure | None:
     """Lowers the `position` block, if the game has one. It may take the number of words in the text."""
     definition = checker.spec.single("position")

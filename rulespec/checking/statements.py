@@ -1,4 +1,4 @@
-"""Checks blocks, locals, choices and control. Effects and an example's own statements have modules of their own."""
+"""Checks blocks, locals and control. Choices, effects and an example's own statements have modules of their own."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -7,23 +7,21 @@ from typing import assert_never
 import attrs
 
 from rulespec.builtins.registry import Place
-from rulespec.checking import effects, examples, expressions, names, placing, routines, tracing
+from rulespec.checking import choices, effects, examples, expressions, names, placing, routines, tracing
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.checking.operators import decided
 from rulespec.diagnostics import Span
 from rulespec.errors import already_reported, each, mistake
+from rulespec.lowering import breaks, values
 from rulespec.lowering import expressions as build
-from rulespec.lowering import values
 from rulespec.lowering.statements import held, when
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Expr, Mark, Statement, Traits, Var
 from rulespec.program.probes import Probe
-from rulespec.program.types import EMPTY, KIND, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE, Type
+from rulespec.program.types import EMPTY, KIND, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE
 from rulespec.stack import deep
 from rulespec.syntax import tree
-
-ASKING_PLACES = (Place.MOVE, Place.PLAY, Place.UNUSED)
 
 
 def check_block(context: Context, block: tree.Block) -> Block:
@@ -54,7 +52,7 @@ def _lowered(context: Context, statement: tree.Statement) -> Iterable[Statement]
         case tree.Let():
             return _let(context, statement)
         case tree.Choose():
-            return _choose(context, statement)
+            return choices.choose(context, statement)
         case tree.Roll():
             return effects.roll(context, statement)
         case tree.Set():
@@ -63,6 +61,14 @@ def _lowered(context: Context, statement: tree.Statement) -> Iterable[Statement]
             return _require(context, statement)
         case tree.Prefer():
             return effects.prefer(context, statement)
+        case tree.Seldom():
+            return effects.seldom(context, statement)
+        case tree.New():
+            return [Mark.SEAM]
+        case tree.Break():
+            if context.is_left is None:
+                raise mistake(statement.span, "this `break` is in no `while` or `for` of its own rule")
+            return [breaks.leave(context.is_left)]
         case tree.Do():
             return routines.do(context, statement.rule)
         case tree.Say():
@@ -89,7 +95,7 @@ def _lowered(context: Context, statement: tree.Statement) -> Iterable[Statement]
         case tree.As():
             return _as(context, statement)
         case tree.May():
-            return _may(context, statement)
+            return choices.may(context, statement)
         case _:
             assert_never(statement)
 
@@ -118,13 +124,13 @@ def bind(context: Context, name: tree.Name, value: Value, into: list[Statement],
     return local
 
 
-def _reading_givens(context: Context) -> tuple[Context, list[tuple[Local, Span]]]:
+def reading_givens(context: Context) -> tuple[Context, list[tuple[Local, Span]]]:
     reads: list[tuple[Local, Span]] = []
     return attrs.evolve(context, given_reads=reads), reads
 
 
 def _let(context: Context, statement: tree.Let) -> list[Statement]:
-    reader, reads = _reading_givens(context)
+    reader, reads = reading_givens(context)
     value = expressions.check(reader, statement.value)
     if value.type == PATH:
         raise mistake(value.span, "a local cannot hold a path pattern", "apply it with `of`, or declare a `pattern`")
@@ -163,50 +169,12 @@ def _set(context: Context, target: tree.Expression, expression: tree.Expression)
     return [code.Assign(local.code, values.convert(value, local.type))]
 
 
-def _refuse_unless_asking(context: Context, span: Span, keyword: str) -> None:
-    if context.place not in ASKING_PLACES:
-        advice = 'play steps with `moves "..."`' if context.place is Place.EXAMPLE else "put it in a move or in `play`"
-        raise context.misplaced(span, keyword, f"it is a choice; {advice}")
-
-
-def members_of_set(context: Context, expression: tree.Expression, keyword: str) -> tuple[Expr, Type]:
-    source = expressions.check(context, expression)
-    if source.type.kind == "list":
-        hint = f"pick a place with `{keyword} i in 1..{source.type.length}`, then read `{source.operand}[i]`"
-        hint += "; a set in braces would drop any repeats"
-        raise mistake(source.span, f"`{keyword}` picks from a set, and this is a list", hint)
-    return values.walk(source)
-
-
-def _choose(context: Context, statement: tree.Choose) -> list[Statement]:
-    _refuse_unless_asking(context, statement.span, statement.keyword)
-    context.open_givens -= {given for given in context.open_givens if given.depth < context.depth}
-    sequence, type = members_of_set(_reading_givens(context)[0], statement.source, statement.keyword)
-    var, is_given = Var(statement.name.text, certain=True), statement.keyword == "given"
-    context.checker.choices.setdefault(statement.span, type)
-    block: list[Statement] = [code.Choose(var, sequence, type, context.me, is_given, statement.span)]
-    local = bind(context, statement.name, values.member_value(type, var, statement.name.span), block)
-    if is_given:
-        local.given = local
-        context.open_givens.add(local)
-    if statement.written:
-        block.append(code.Label(*expressions.template(context, statement.written), of_choice=True))
-    return block
-
-
-def _may(context: Context, statement: tree.May) -> Block:
-    with context.checker.report.collecting():
-        _refuse_unless_asking(context, statement.span, "may")
-    body = context.checker.probe(Probe.YES, statement.span) + check_block(context, statement.body)
-    return (code.May(body, context.me, statement.span),)
-
-
 def _require(context: Context, statement: tree.Require) -> Block:
     if context.place is Place.SETUP:
         raise context.misplaced(statement.span, "require", "it refuses a step, and there is none here")
     if context.place is Place.POSITION:
         raise context.misplaced(statement.span, "require", 'it refuses a step; write `if not ...: refuse "why"`')
-    condition = expressions.typed(_reading_givens(context)[0], statement.condition, TRUTH)
+    condition = expressions.typed(reading_givens(context)[0], statement.condition, TRUTH)
     return () if decided(condition, True) else (code.Require(condition, statement.span),)
 
 
@@ -233,8 +201,9 @@ def _while(context: Context, statement: tree.While) -> Block:
     condition = _heading(context, lambda: expressions.typed(context, statement.condition, TRUTH))
     never = decided(condition, False)
     body = context.checker.probe(Probe.ROUND, statement.span)
-    body += check_block(context.switched_off(never).inner(deeper=True), statement.body)
-    return () if never else (code.Loop(None, condition, body, statement.span),)
+    is_left = Var("is left")
+    body += check_block(attrs.evolve(context.switched_off(never), is_left=is_left).inner(deeper=True), statement.body)
+    return () if never else breaks.breakable(code.Loop(None, condition, body, statement.span), is_left)
 
 
 def _for(context: Context, statement: tree.For) -> Block:
@@ -250,8 +219,9 @@ def _for(context: Context, statement: tree.For) -> Block:
         bind(inner, name, expressions.check(inner, name), opening)
     never = isinstance(sequence, Const) and not sequence.value
     body = context.checker.probe(Probe.ROUND, statement.span)
-    body += check_block(inner.switched_off(never).inner(deeper=True), statement.body)
-    return () if never else (code.Loop(var, sequence, (*opening, *body), statement.span),)
+    is_left = Var("is left")
+    body += check_block(attrs.evolve(inner.switched_off(never), is_left=is_left).inner(deeper=True), statement.body)
+    return () if never else breaks.breakable(code.Loop(var, sequence, (*opening, *body), statement.span), is_left)
 
 
 def _as(context: Context, statement: tree.As) -> Block:
@@ -271,4 +241,5 @@ def _turn(context: Context, statement: tree.Turn) -> Block:
         checker.used |= set(checker.spec.namespaces["move"].values())
     if not checker.move_names:
         raise mistake(statement.span, "a turn plays a move, and this game declares none", "add `move name:`")
-    return (code.Turn(tuple(sorted(set(moves)) or range(len(checker.move_names))), statement.span),)
+    turn = code.Turn(tuple(sorted(set(moves)) or range(len(checker.move_names))), statement.span)
+    return *routines.before_turn(context), turn

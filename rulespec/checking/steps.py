@@ -118,7 +118,7 @@ class StepChecker:
                 if paths & joining and paths & ~joining:
                     message = "whether this choice starts a new step depends on the path that leads to it"
                     hint = "only some paths have an effect, or the edge of a block, before it; "
-                    hint += "to start a new step on all, indent this line and the rest of its block under `as me:`"
+                    hint += "to start a new step on all, write `new step` before this line"
                     self.fail(first, message, hint, (last, "the choice before it is here"))
         if before.answers == NOBODY:
             for require in after.waiting:

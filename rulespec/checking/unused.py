@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from rulespec.builtins.registry import Place
-from rulespec.checking import calls, routines
+from rulespec.checking import calls, routines, tables
 from rulespec.checking.context import NOBODY, Checker, Local
 from rulespec.syntax import tree
 from rulespec.variants import Definition
@@ -30,6 +30,7 @@ def check_unused(checker: Checker) -> None:
             checker.report.warn(declaration.name.span, message, hint)
         elif is_idle:
             _warn(checker, declaration.keyword, declaration.name)
+    tables.check_all(checker)
     for name in checker.lets:
         if name.span not in checker.used:
             _warn(checker, "local", name)

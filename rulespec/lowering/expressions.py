@@ -180,6 +180,15 @@ def difference(left: Operand, right: Operand) -> Expr:
     return lift(left) if is_const(lift(right), 0) else apply(Op.DIFFERENCE, left, right)
 
 
+def shift(mask: Operand, distance: int) -> Expr:
+    return apply(Op.SHIFT, mask, distance) if distance else lift(mask)
+
+
+def below(index: Expr) -> Expr:
+    """Gives the mask of all that come before a local or a constant."""
+    return difference(apply(Op.SPAN, 0, index), bit(index))
+
+
 def bit(index: Operand) -> Expr:
     return apply(Op.BIT, index)
 

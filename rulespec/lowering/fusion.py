@@ -49,6 +49,7 @@ def _for_all_at_once(mask: Expr, var: Var, sources: Var) -> Expr | None:
         Op.INTERSECTION: not all(reads),
         Op.DIFFERENCE: reads == (True, False),
         Op.SPREAD: reads == (False, True),
+        Op.SHIFT: True,
     }
     if not distributes.get(mask.op):
         return None

@@ -30,10 +30,12 @@ class GraphBuilder:
         # For each procedure, its first node, its Leave and its return address.
         self.bodies: dict[code.Procedure, tuple[int, int, Var]] = {}
 
-    def build(self, setup: Block, first_ends: Statement, play: Block, run_out: Block) -> Graph:
+    def build(self, setup: Block, first_ends: Statement, opening: Block, play: Block, run_out: Block) -> Graph:
+        """`opening` runs before the `play` of a new game, but not of one that goes on from a position."""
         course = self.block(play, self.block((Mark.SEAM, *run_out), GAME_OVER))
         resume = self.add(first_ends, self.unless_over(course))
-        start = self.block(setup, resume)
+        begin = self.add(first_ends, self.unless_over(self.block(opening, course))) if opening else resume
+        start = self.block(setup, begin)
         entries = [self.body_of(move.procedure)[0] for move in self.moves]
         for _, leave, _ in self.bodies.values():
             self.nodes[leave].targets = list(dict.fromkeys(self.nodes[leave].targets))

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from rulespec.diagnostics import Span
 from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
-from rulespec.lowering.statements import held, procedure, store, when
+from rulespec.lowering.statements import ensure, held, procedure, store, when
 from rulespec.program import code, slots
 from rulespec.program.code import Block, Const, Expr, Statement, Var
 from rulespec.program.components import Components
+from rulespec.program.grid import Grid
 from rulespec.program.masks import span as mask_from
 from rulespec.program.operations import Op
 from rulespec.program.schema import Schema, Use
@@ -77,6 +78,22 @@ def try_ends(ends: Sequence[tuple[Expr, Block]]) -> list[Statement]:
         reached = build.both(build.negate(is_over()), condition) if index else condition
         block += when(reached, [*outcome, store(slots.ENDING, index)])
     return block
+
+
+def stay_in_bounds(grid: Grid, span: Span) -> Block:
+    """Checks that the pieces on an endless table leave a gap each way, without which they would meet round the back."""
+
+    def has_gap(lines: list[int]) -> Expr:
+        bands = Const(tuple(one | other for one, other in zip(lines, [lines[-1], *lines], strict=False)))
+        band = Var("band")
+        is_clear = build.equal(build.intersection(load(slots.FILLED), band), 0)
+        return build.fold_over(band, bands, 0, lambda _: is_clear, span, lambda found: found)
+
+    if not grid.is_endless:
+        return ()
+    columns, rows = [*map(grid.column, range(grid.width))], [*map(grid.row, range(grid.height))]
+    message = f"the pieces spread over more than {grid.width - 2} by {grid.height - 2} cells, the most for this table"
+    return ensure(build.both(has_gap(columns), has_gap(rows)), build.fail(span, message))
 
 
 def remember_position(components: Components, kept: set[Use]) -> Block:

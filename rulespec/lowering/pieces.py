@@ -6,7 +6,8 @@ from functools import cached_property
 from rulespec.diagnostics import Span
 from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
-from rulespec.lowering.statements import exclude, for_each, held, include, procedure, store, when
+from rulespec.lowering.stacks import Stacking
+from rulespec.lowering.statements import ensure, exclude, for_each, held, include, procedure, store, when
 from rulespec.lowering.values import Value, convert
 from rulespec.program import code
 from rulespec.program.code import Expr, Statement, Var
@@ -61,10 +62,73 @@ class Pieces:
         self.unseen = components.per_player(components.unseen)
 
     def remove(self, cells: Expr) -> Iterator[Statement]:
-        yield from when(build.some(build.intersection(load(FILLED), cells)), [code.Do(self._clear, (cells,))])
+        clear = [code.Do(self._clear, (cells,)), *self.settle()]
+        yield from when(build.some(build.intersection(load(FILLED), cells)), clear)
 
-    def place(self, kind: Kind, owner: Expr, values: dict[str, Expr], cells: Expr) -> Iterator[Statement]:
-        yield from self.remove(cells)
+    def settle(self) -> code.Block:
+        return (self._stacking.settle(),) if self._stacking else ()
+
+    def _make_room(self, cells: Expr, span: Span, is_checked: bool) -> Iterator[Statement]:
+        """Empties the cells for new pieces. What was there is covered where it can be, and else leaves the game."""
+        if not (stacking := self._stacking):
+            yield from self.remove(cells)
+            return
+        beneath = build.fail(span, "a piece goes on top of a stack, and cannot take the place of a covered one")
+        yield from ensure(build.equal(build.intersection(cells, stacking.stacks.slots), 0), beneath)
+        places = self.components.places
+        if self.components.zones:
+            off_the_board = Var("off the board")
+            yield code.Assign(off_the_board, build.difference(cells, build.union(places, load(stacking.stacks.lifted))))
+            yield from self.remove(off_the_board)
+        check = stacking.stay_in_bounds(span) if is_checked else ()
+        yield from for_each(build.intersection(cells, places), lambda cell: (*stacking.cover(cell), *check))
+
+    def carry(self, cells: Expr, target: Expr, span: Span, from_the_bottom: bool = True) -> Iterator[Statement]:
+        """Moves the pieces on those cells one by one, each to the cell that `target` then gives."""
+        stacks = self.components.stacks
+
+        def one(cell: Expr) -> Iterator[Statement]:
+            block: list[Statement] = []
+            to = held(target, block)
+            if stacks:
+                block += self._make_room(held(build.bit(to), block), span, is_checked=False)
+                # Covering a piece moves others from slot to slot, and the mark goes with them.
+                cell = held(build.apply(Op.HIGHEST if from_the_bottom else Op.LOWEST, load(stacks.lifted)), block)
+                block.append(exclude(stacks.lifted, build.bit(cell)))
+            yield from (*block, self.swap(cell, to), *self.settle())
+            yield from self._stacking.stay_in_bounds(span) if self._stacking else ()
+
+        filled = build.intersection(cells, load(FILLED))
+        yield from [store(stacks.lifted, filled)] if stacks else ()
+        yield from for_each(filled, one)
+
+    def step(self, cells: Expr, way: Expr) -> Iterator[Statement]:
+        """Moves the pieces on those cells one step, all at once. Those that it takes off the board leave the game."""
+        grid, block = self.components.grid, list[Statement]()
+
+        def onward(step: Expr, origins: Expr) -> Expr:
+            return build.apply(Op.SPREAD, step, origins, grid=grid)
+
+        back = held(build.apply(Op.TURN, way, 2), block)
+        group = held(build.intersection(build.intersection(cells, load(FILLED)), grid.cells), block)
+        targets, waiting, gap, behind = held(onward(way, group), block), Var("waiting"), Var("gap"), Var("behind")
+        block.append(code.Assign(waiting, onward(back, targets)))
+        block += self.remove(held(build.difference(build.union(group, targets), waiting), block))
+        # Each file of pieces follows the gap at its head. One that goes right round the board has none.
+        heads = build.difference(onward(way, waiting), waiting)
+        begin = code.Assign(gap, build.apply(Op.LOWEST, build.select(build.some(heads), heads, waiting)))
+        look_back = code.Assign(behind, build.intersection(onward(back, build.bit(gap)), waiting))
+        leave, follower = (
+            code.Assign(waiting, build.difference(waiting, build.bit(gap))),
+            build.apply(Op.LOWEST, behind),
+        )
+        follow = when(build.some(behind), [self.swap(gap, follower), code.Assign(gap, follower)], [begin])
+        block += [begin, leave]
+        block.append(code.Loop(None, build.some(waiting), (look_back, *follow, leave)))
+        yield from block
+
+    def place(self, kind: Kind, owner: Expr, values: dict[str, Expr], cells: Expr, span: Span) -> Iterator[Statement]:
+        yield from self._make_room(cells, span, is_checked=True)
         yield include(FILLED, cells)
         yield include(kind.slot, cells)
         yield from self.give(cells, owner)
@@ -81,18 +145,28 @@ class Pieces:
         return Schema(self.components)
 
     @cached_property
+    def _masks(self) -> list[int]:
+        stacks = self.components.stacks
+        return [*self._schema.piece_masks, *([stacks.lifted] if stacks else [])]
+
+    @cached_property
+    def _stacking(self) -> Stacking | None:
+        stacks = self.components.stacks
+        return Stacking(stacks, self._masks, self._schema.piece_arrays, self.swap) if stacks else None
+
+    @cached_property
     def _clear(self) -> code.Procedure:
         cells = Var("cells")
         arrays = self._schema.piece_arrays
         zeroed = for_each(build.intersection(cells, load(FILLED)), lambda cell: [store(a, 0, cell) for a in arrays])
-        return procedure("clear", [cells], [*zeroed, *(exclude(slot, cells) for slot in self._schema.piece_masks)])
+        return procedure("clear", [cells], [*zeroed, *(exclude(slot, cells) for slot in self._masks)])
 
     @cached_property
     def _swap(self) -> code.Procedure:
         one, other = Var("one"), Var("other")
         block: list[Statement] = []
         pair = held(build.union(build.bit(one), build.bit(other)), block)
-        for slot in self._schema.piece_masks:
+        for slot in self._masks:
             present = held(build.intersection(load(slot), pair), block)
             differ = build.both(build.some(present), build.negate(build.equal(present, pair)))
             block += when(differ, [store(slot, build.difference(build.union(load(slot), pair), present))])

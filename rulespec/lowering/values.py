@@ -8,8 +8,10 @@ from rulespec import limits
 from rulespec.diagnostics import Span, shortened
 from rulespec.errors import RulesError, mistake
 from rulespec.lowering import expressions as build
+from rulespec.lowering.families import Pick
 from rulespec.program import types
 from rulespec.program.code import ORIGIN, Const, Expr
+from rulespec.program.components import Components
 from rulespec.program.grid import Grid
 from rulespec.program.operations import Op
 from rulespec.program.slots import KINDS
@@ -17,6 +19,8 @@ from rulespec.program.types import CELL, CELLS, EMPTY, KIND, NUMBER, NUMBERS, PA
 from rulespec.stack import deep
 
 LARGEST_MEMBER = limits.NUMBERS_IN_A_SET - 1
+# One way along a link: from, to, and the link's edge or `nothing`.
+Arc = tuple[int, int, int]
 # The first of each pair serves where the second is wanted.
 WIDENINGS = ((RANGE, NUMBERS), (ZONE, CELLS), (CELL, CELLS), (KIND, CELLS), (STEPS, PATH))
 
@@ -25,13 +29,18 @@ WIDENINGS = ((RANGE, NUMBERS), (ZONE, CELLS), (CELL, CELLS), (KIND, CELLS), (STE
 class Value:
     """A checked expression.
 
-    A kind's name is the set of cells with such a piece; `kind` lets it stand for the kind itself too.
+    A kind's name is the set of cells with such a piece; `kind` lets it stand for the kind itself too. A set of pieces,
+    such as `mine`, leaves out those that a stack covers, and `with_covered` does not. Some links have their `arcs`, and
+    a member of a family of sets has the `picks` that it is made from.
     """
 
     type: Type
     code: Expr
     span: Span
     kind: int | None = None
+    with_covered: Expr | None = None
+    arcs: tuple[Arc, ...] | None = None
+    picks: list[Pick] | None = None
 
     @property
     def text(self) -> str:
@@ -50,6 +59,18 @@ class Value:
 def as_kind(value: Value) -> Value:
     """Turns a kind's name into the kind itself, and leaves any other value as it is."""
     return value if value.kind is None else Value(KIND, Const(value.kind), value.span)
+
+
+def uncovered(components: Components, pieces: Expr, span: Span, kind: int | None = None) -> Value:
+    """Makes a set of pieces, of those that no other lies on."""
+    if not components.stacks:
+        return Value(CELLS, pieces, span, kind)
+    return Value(CELLS, build.intersection(pieces, (1 << components.stacks.first) - 1), span, kind, pieces)
+
+
+def covered_too(value: Value) -> Value:
+    """Widens a set of pieces to the covered ones, for testing cells that are known some other way."""
+    return value if value.with_covered is None else Value(CELLS, value.with_covered, value.span, value.kind)
 
 
 def fits(found: Type, wanted: Type) -> bool:
@@ -211,7 +232,7 @@ def has_number(numbers: Value, number: Expr) -> Expr:
     return build.share(number, lambda it: build.guarded(build.within(it, 0, most), lambda: build.has(mask, it), 0))
 
 
-def clipped(numbers: Value, low: int, high: int) -> Expr:
+def clipped(numbers: Value, low: int, high: build.Operand) -> Expr:
     """Gives the sequence of those of a number, or of a set of numbers, that lie in low..high."""
     if numbers.type == NUMBER:
         numbers = Value(RANGE, build.share(numbers.code, lambda it: build.pack(it, it)), numbers.span)

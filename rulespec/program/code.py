@@ -136,9 +136,12 @@ class Before:
 
 @attrs.frozen(eq=False, repr=False)
 class CanMove:
+    """One that `is_within_a_move` tries the moves with LOOKING_AHEAD as the current move, so that it is not endless."""
+
     player: Expr
     moves: tuple[int, ...]
     free: Free
+    is_within_a_move: bool = False
 
 
 Expr = Var | Const | Load | Apply | Select | Let | Fold | Ranked | Call | Fail | Before | CanMove
@@ -256,12 +259,15 @@ class Emit:
 
 @attrs.frozen(eq=False, repr=False)
 class Choose:
+    """A choice. Engines pick a set by a few numbers, each of which `is_silent`: the Label after them has the set."""
+
     var: Var
     sequence: Expr
     type: Type
     chooser: Expr
     given: bool
     span: Span
+    is_silent: bool = False
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -284,11 +290,15 @@ class Turn:
 
 @attrs.frozen(eq=False, repr=False)
 class Label:
-    """The text of the step that is being chosen, or only of the choice just made."""
+    """The text of the step that is being chosen, or only of the choice just made.
+
+    With a `choice`, its one value is the answer to that, as players know it.
+    """
 
     wording: Wording
     values: tuple[Expr, ...]
     of_choice: bool = False
+    choice: Choose | None = None
 
 
 Statement = Mark | Assign | Store | If | Loop | Do | Require | Draw | Remember | Emit | Choose | May | Turn | Label

@@ -1,11 +1,16 @@
 """What is in the box: players, board, zones, kinds of piece and vars, and where a state keeps each."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import attrs
 
 from rulespec.diagnostics import Span
+from rulespec.program.borders import CELL, Border, Contact
 from rulespec.program.code import Function, Wording
 from rulespec.program.grid import Grid
 from rulespec.program.looks import Looks
+from rulespec.program.masks import mask_of, members, span
 from rulespec.program.slots import KINDS
 from rulespec.program.types import Type
 
@@ -28,8 +33,46 @@ class Zone:
 
 
 @attrs.frozen(eq=False, repr=False)
+class Stacks:
+    """Where covered pieces lie: in the slots from `first`, with no gaps, by their cells and each from the top down.
+
+    There are at `most` so many, and one slot more for a piece on its way from one stack to another.
+    The rest are masks of the state. `tall` has the cells with a covered piece, and `bottoms` the last slot of each.
+    `lifted` marks pieces while an effect moves them.
+    """
+
+    first: int
+    most: int
+    tall: int
+    bottoms: int
+    lifted: int
+
+    @property
+    def slots(self) -> int:
+        return span(self.first, self.first + self.most)
+
+    def covered_in(self, data: Sequence[int]) -> dict[int, range]:
+        """Gives the slots of the covered pieces of each cell that has some, from the top down."""
+        ends = [self.first, *(bottom + 1 for bottom in members(data[self.bottoms]))]
+        return {cell: range(*pair) for cell, pair in zip(members(data[self.tall]), pairwise(ends), strict=True)}
+
+
+@attrs.frozen(eq=False, repr=False)
+class Keys:
+    """What a var is declared `per`, other than players: the set as it is written, and each member's first value."""
+
+    text: str
+    type: Type
+    members: tuple[int, ...]
+    starts: tuple[int, ...]
+
+
+@attrs.frozen(eq=False, repr=False)
 class Field:
-    """An option, a var or an attribute. `slot` is where the values begin: one for each player or cell, or just one."""
+    """An option, a var or an attribute.
+
+    `slot` is where its values begin: one for each cell, or for each player and each of its `keys`, or just one.
+    """
 
     name: str
     type: Type
@@ -40,6 +83,12 @@ class Field:
     per_player: bool = False
     is_clock: bool = False
     blank: str = ""
+    keys: Keys | None = None
+
+    @property
+    def each(self) -> int:
+        """How many values it has, for each player if it is `per player`."""
+        return len(self.keys.members) if self.keys else 1
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -68,11 +117,18 @@ class Components:
     and to.
     `owners` and `unseen` are each the first of one mask for each player. `pools` is the first of one number for each
     cell, 0 for no pool. Only a game that can hide a piece has the last two. A slot of an empty cell always holds 0.
+
+    The cells are the grid's, then the `borders`, the zones' slots, and those of the `stacks`. `cell_names` are what
+    each player writes in place of the grid's. Only a game with a `seldom` has the slot `playout`.
     """
 
     players: tuple[Player, ...] = ()
     grid: Grid = attrs.Factory(Grid)
+    borders: list[Border] = attrs.Factory(list)
+    contacts: list[Contact] = attrs.Factory(list)
     zones: dict[str, Zone] = attrs.Factory(dict)
+    stacks: Stacks | None = None
+    cell_names: list[dict[int, str]] = attrs.Factory(list)
     cell_count: int = 0
     enums: dict[str, tuple[str, ...]] = attrs.Factory(dict)
     spellings: dict[str, tuple[str, ...]] = attrs.Factory(dict)
@@ -86,6 +142,7 @@ class Components:
     owners: int = 0
     unseen: int | None = None
     pools: int | None = None
+    playout: int | None = None
     size: int = KINDS
 
     def allocate(self, count: int) -> int:
@@ -96,4 +153,20 @@ class Components:
         return range(0) if first is None else range(first, first + len(self.players))
 
     def slots_of(self, variable: Field) -> range:
-        return range(variable.slot, variable.slot + (len(self.players) if variable.per_player else 1))
+        return range(variable.slot, variable.slot + variable.each * (len(self.players) if variable.per_player else 1))
+
+    @property
+    def first_slot(self) -> int:
+        """The number of the first cell that is off the board."""
+        return self.grid.size + len(self.borders)
+
+    @property
+    def places(self) -> int:
+        """The board's cells, edges and corners."""
+        return self.grid.cells | span(self.grid.size, self.first_slot - 1)
+
+    def places_of(self, sort: str, links: str = "") -> int:
+        """Gives the cells, the edges or the corners; of the edges, perhaps only those of some links."""
+        borders = enumerate(self.borders, self.grid.size)
+        wanted = mask_of(cell for cell, border in borders if border.sort == sort and links in ("", border.links))
+        return self.grid.cells if sort == CELL else wanted

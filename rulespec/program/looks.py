@@ -47,6 +47,7 @@ class Looks:
 
     `names` are by namespace and name, `pieces` by keyword and kind, and `orders` by zone. A shade's holes are its cells
     and its player, and a fence's are its regions. `helpers` are where the definitions stand that only looks use.
+    `cell_names` are what each player is shown in place of the grid's, and `captions` the fields of links.
     """
 
     names: dict[tuple[str, str], str] = attrs.Factory(dict)
@@ -54,6 +55,8 @@ class Looks:
     orders: dict[str, tuple[str, ...]] = attrs.Factory(dict)
     quiet: set[str] = attrs.Factory(set)
     is_lined: bool = False
+    cell_names: list[dict[int, str]] = attrs.Factory(list)
+    captions: dict[int, str] = attrs.Factory(dict)
     shades: list[Look] = attrs.Factory(list)
     fences: list[Look] = attrs.Factory(list)
     panels: list[Look] = attrs.Factory(list)

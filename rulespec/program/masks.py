@@ -42,5 +42,9 @@ def lowest(mask: int) -> int:
     return (mask & -mask).bit_length() - 1
 
 
+def shifted(mask: int, distance: int) -> int:
+    return mask << distance if distance >= 0 else mask >> -distance
+
+
 def span(low: int, high: int) -> int:
     return (2 << high) - (1 << low) if low <= high else 0

@@ -8,6 +8,8 @@ from rulespec.program.code import Wording
 from rulespec.program.components import Components, Zone
 from rulespec.program.types import CELLS, Type
 
+NONE = "none"
+
 
 def zone_at(components: Components, slot: int) -> tuple[Zone, int, int]:
     """Finds a slot's zone, the seat whose part of it this is, and its number from 1."""
@@ -17,12 +19,26 @@ def zone_at(components: Components, slot: int) -> tuple[Zone, int, int]:
 
 
 def cell_name(components: Components, cell: int, me: int | None = None) -> str:
-    """Names a cell. Another player's slot has that player's name in front."""
+    """Names a cell, as that player does or else the first. Another player's slot has that player's name in front."""
     if cell < components.grid.size:
-        return components.grid.name_of(cell)
+        own = components.cell_names[max(0, me or 0)] if components.cell_names else {}
+        return own.get(cell) or components.grid.name_of(cell)
+    if cell < components.first_slot:
+        return components.borders[cell - components.grid.size].names[0]
+    if components.stacks and cell >= components.stacks.first:
+        return f"covered{cell - components.stacks.first + 1}"
     zone, seat, number = zone_at(components, cell)
     owner = f"{components.players[seat].name}." if zone.per_player and seat != me else ""
     return f"{owner}{zone.name}{number}"
+
+
+def shown_name(components: Components, cell: int, me: int | None = None) -> str:
+    """Names a cell as that player is shown it."""
+    grid, looks = components.grid, components.looks
+    if grid.size <= cell < components.first_slot and (link := components.borders[cell - grid.size]).links:
+        return "–".join(shown_name(components, end, me) for end, _ in link.sightings)
+    own = looks.cell_names[max(0, me or 0)].get(cell) if looks.cell_names else None
+    return own or (looks.called(grid.names[cell]) if cell in grid.names else cell_name(components, cell, me))
 
 
 def names_of(components: Components, type: Type, spelled: bool = False) -> Sequence[str]:
@@ -52,13 +68,33 @@ def write_value(components: Components, type: Type, value: Any, me: int | None =
             return write_value(components, CELLS, value[1], me, spelled)
         case "steps":
             return "|".join(map(offsets.name_of, offsets.in_order(value))) or "{}"
+        case "run":
+            texts = [write_value(components, type.member or type, item, me, spelled) for item in items_of(type, value)]
+            return ("" if spelled and all(len(text) <= 1 for text in texts) else "," if spelled else ", ").join(texts)
         case "set" | "list":
-            member, items = type.member or types.NOTHING, masks.members(value) if type.kind == "set" else value
-            texts = [write_value(components, member, item, me, spelled) for item in items]
+            texts = [write_word(components, type.member or type, it, me, spelled) for it in items_of(type, value)]
             if spelled and texts and runs_together(components, type):
                 return "".join(texts)
             return ("{%s}" if type.kind == "set" else "[%s]") % ("," if spelled else ", ").join(texts)
     return "nothing"
+
+
+def write_word(components: Components, type: Type, value: Any, me: int | None = None, spelled: bool = True) -> str:
+    """Writes a value where it must leave a trace: one that is spelled as no text is given by its name."""
+    return write_value(components, type, value, me, spelled) or write_value(components, type, value, me)
+
+
+def write_choice(components: Components, type: Type, value: Any, me: int | None = None, spelled: bool = True) -> str:
+    """Writes the answer to a `choose`. A set has no braces, and the empty one is `none`."""
+    if type.kind != "set" or not type.member:
+        return write_value(components, type, value, me, spelled)
+    return ",".join(write_word(components, type.member, member, me, spelled) for member in masks.members(value)) or NONE
+
+
+def items_of(type: Type, value: Any) -> Sequence[Any]:
+    """Lists the members of a set, or the items of a list or a run."""
+    items: Sequence[Any] = masks.members(value) if type.kind == "set" else value
+    return items[items[0] : 0 : -1] if type.kind == "run" else items
 
 
 def runs_together(components: Components, type: Type) -> bool:

@@ -80,5 +80,18 @@ def scaled(pattern: int, factor: int) -> int:
     return pattern_of((east * factor, north * factor) for east, north in vectors(pattern))
 
 
+@functools.lru_cache(maxsize=4096)
+def orientations(shape: int, is_hex: bool) -> tuple[tuple[Vector, ...], ...]:
+    """Lists each different way that a shape can be turned and mirrored, as offsets from its first cell."""
+    found, steps = dict[tuple[Vector, ...], None](), vectors(shape)
+    for _ in range(2 if steps else 0):
+        for _ in range(6 if is_hex else 4):
+            y, x = min((north, east) for east, north in steps)
+            found[tuple(sorted((east - x, north - y) for east, north in steps))] = None
+            steps = [(east + north, -east) if is_hex else (north, -east) for east, north in steps]
+        steps = [(north, east) for east, north in steps]
+    return tuple(found)
+
+
 def name_of(index: int) -> str:
     return COMPASS[index] if index < len(COMPASS) else "{},{}".format(*vector_of(index))

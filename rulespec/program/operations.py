@@ -28,6 +28,8 @@ class Op(enum.Enum):
     ANY = enum.member(bool)
     BIT = enum.member(lambda index: 1 << index if index >= 0 else 0)
     SPAN = enum.member(masks.span)
+    # By a constant distance.
+    SHIFT = enum.member(masks.shifted)
     COUNT = enum.member(int.bit_count)
     LOWEST = enum.member(masks.lowest)
     HIGHEST = enum.member(lambda mask: mask.bit_length() - 1)

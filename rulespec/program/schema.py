@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from rulespec.program import slots
-from rulespec.program.components import Components, Field
+from rulespec.program.components import Components, Field, Keys
 from rulespec.program.masks import members
 from rulespec.program.types import CELLS, NUMBER, PLAYER, PLAYERS, Type
 
@@ -36,7 +36,7 @@ class Use(enum.Flag):
 
 
 class StateField(NamedTuple):
-    """One field, with a slot for each player or cell if it has several. `declared` is its var or attribute."""
+    """One field, with a slot for each player, cell or key if it has several. `declared` is its var or attribute."""
 
     name: str
     type: Type
@@ -51,13 +51,23 @@ class StateField(NamedTuple):
     def run(self) -> slice:
         return slice(self.slots.start, self.slots.stop)
 
+    @property
+    def keys(self) -> Keys | None:
+        return self.declared.keys if self.declared else None
+
+    def slots_of(self, seat: int) -> range:
+        """Gives one player's slots, or all of them if it is not `per player`."""
+        each = self.declared.each if self.declared else 1
+        return self.slots[seat * each : (seat + 1) * each] if self.per_player else self.slots
+
 
 class Schema:
     """The fields of one game's states. A counter that no rule reads tells no two positions apart."""
 
     def __init__(self, components: Components, reads_turns: bool = True, has_chance: bool = True) -> None:
         self.pieces, self.variables = tuple(_of_pieces(components)), tuple(_of_variables(components))
-        self.fields = (*_of_the_course(reads_turns, has_chance), *self.pieces, *self.variables)
+        self.stacks = tuple(_of_stacks(components))
+        self.fields = (*_of_the_course(reads_turns, has_chance), *self.pieces, *self.stacks, *self.variables)
         # What travels with a piece, and of that, what it hides when it lies face down.
         self.piece_masks, self.piece_arrays = _masks_and_arrays(self.pieces)
         self.secret_masks, self.secret_arrays = _masks_and_arrays(f for f in self.pieces if f.seen != Seen.BY_ALL)
@@ -138,6 +148,13 @@ def _of_pieces(parts: Components) -> Iterator[StateField]:
         yield StateField("unseen by", CELLS, unseen, uses, Shape.MASK, per_player=True)
         keys = Use.POSITION | Use.OBSERVATION | Use.REPETITION
         yield StateField("pool", NUMBER, _run(parts.pools, parts.cell_count), keys, Shape.ARRAY)
+
+
+def _of_stacks(parts: Components) -> Iterator[StateField]:
+    if stacks := parts.stacks:
+        yield StateField("tall", CELLS, _run(stacks.tall), ~Use.PLANES, Shape.MASK)
+        yield StateField("bottoms", CELLS, _run(stacks.bottoms), ~Use.PLANES, Shape.MASK)
+        yield StateField("lifted", CELLS, _run(stacks.lifted), Use.NONE, Shape.MASK)
 
 
 def _of_variables(parts: Components) -> Iterator[StateField]:

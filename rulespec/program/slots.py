@@ -20,3 +20,8 @@
     FACE_DOWN,
     KINDS,  # the first of one mask for each kind
 ) = range(18)
+
+# CURRENT_MOVE, while a `can_move` within a move tries other moves.
+LOOKING_AHEAD = -2
+# What `Components.playout` holds while the computer tries a step at random, and once a `seldom` has held in it.
+HEEDING, FROWNED_ON = 1, 2

@@ -2,7 +2,8 @@
 
 A number is itself and a truth value is 0 or 1. A cell, player, enum value, kind or offset is its index, and `nothing`
 is -1. A set or a step pattern is a bit mask. A range is (low, high), a zone is (all its slots, its filled slots),
-and a list is a tuple. A path pattern is no value but an expression over `code.ORIGIN`.
+a list is a tuple, and a run is its length and then its items, the last first.
+A path pattern is no value but an expression over `code.ORIGIN`.
 """
 
 import attrs
@@ -42,6 +43,7 @@ _DESCRIPTIONS = {
     "list": "an empty list",
     "kind": "a kind of piece",
     "range": "a range of numbers",
+    "run": "a run of values",
     "steps": "a step pattern",
     "path": "a path pattern",
 }

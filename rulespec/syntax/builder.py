@@ -16,10 +16,14 @@ from rulespec.syntax.tree import Expression, Name, Statement, Text
 T = TypeVar("T")
 D = TypeVar("D", bound=tree.Declaration)
 Parts = list[Any]
-UNNAMED = ("language", "game", "about", "include", "players", "board", "score", "hint", "setup", "play", "position")
+HEADINGS = ("language", "game", "about", "group", "include")
+UNNAMED = (*HEADINGS, "players", "board", "score", "hint", "setup", "play", "position")
 PLAIN_STATEMENTS: dict[str, Callable[..., Statement]] = {
     keyword: getattr(tree, keyword.title())
-    for keyword in ("let", "roll", "set", "require", "prefer", "seed", "expect", "do", "say", "refuse")
+    for keyword in (
+        *("let", "roll", "set", "require", "prefer", "seldom", "break", "new"),
+        *("seed", "expect", "do", "say", "refuse"),
+    )
 }
 
 
@@ -45,6 +49,10 @@ def _all(parts: Parts, kind: type[T]) -> tuple[T, ...]:
     return tuple(part for part in parts if isinstance(part, kind))
 
 
+def _one(parts: Parts, kind: type[T]) -> T | None:
+    return next(iter(_all(parts, kind)), None)
+
+
 def _expressions(parts: Parts) -> tuple[Expression, ...]:
     return tuple(part for part in parts if isinstance(part, Expression))
 
@@ -60,17 +68,13 @@ def _head(parts: Parts, keyword: str | None = None) -> tuple[Span, str, Name]:
     return _span(parts), keyword, _after(parts, keyword) if named else Name(parts[0].span, keyword)
 
 
-def _changed(node: T, **fields: Any) -> T:
-    return type(node)(**vars(node) | fields)
-
-
 def _clauses(parts: Parts, sort: str, name: Name, **details: Any) -> tuple[tree.Look, ...]:
-    return tuple(_changed(clause, sort=sort, name=name, **details) for clause in _all(parts, tree.Look))
+    return tuple(tree.changed(clause, sort=sort, name=name, **details) for clause in _all(parts, tree.Look))
 
 
 def _with_clauses(declaration: D, parts: Parts) -> D:
     looks = _clauses(parts, declaration.keyword, declaration.name)
-    return _changed(declaration, looks=looks) if looks else declaration
+    return tree.changed(declaration, looks=looks) if looks else declaration
 
 
 class Builder:
@@ -103,12 +107,20 @@ class Builder:
         return tree.Call(_span(parts), parts[0], _expressions(parts[1:]))
 
     def generator(self, parts: Parts) -> tree.Generator:
-        return tree.Generator(_span(parts), parts[0], parts[2], parts[4], _after(parts, "if"))
+        return tree.Generator(_span(parts), parts[0], tuple(parts[1:]))
+
+    def loop(self, parts: Parts) -> tree.Loop:
+        return tree.Loop(_span(parts), parts[1], parts[3], _after(parts, "if"))
+
+    def optional(self, parts: Parts) -> tree.Generator:
+        """Reads `{VALUE if COND}` as a loop of one round."""
+        span, once = _span(parts), tree.Operation(parts[1].span, "list", (tree.Number(parts[1].span, 1),))
+        return tree.Generator(span, parts[0], (tree.Loop(span, Name(parts[1].span, "_"), once, parts[2]),))
 
     def filter(self, parts: Parts) -> tree.Generator:
         match parts[1]:
             case tree.Operation(operator="in", operands=(Name() as variable, source)):
-                return tree.Generator(_span(parts), None, variable, source, parts[3])
+                return tree.Generator(_span(parts), None, (tree.Loop(_span(parts), variable, source, parts[3]),))
         raise mistake(parts[1].span, "`where` needs a name and a set before it", "write `{c in SET where CONDITION}`")
 
     def setting(self, parts: Parts) -> tuple[Name, Expression]:
@@ -131,15 +143,17 @@ class Builder:
         if parts[0].text == "for":
             return tree.For(span, parts[1], parts[3], _after(parts, "by"), body)
         if parts[0].text == "may":
-            return tree.May(span, body)
+            return tree.May(parts[0].span, parts[1], _after(parts, "else") or ())
         return (tree.While if parts[0].text == "while" else tree.As)(span, parts[1], body)
 
     def plain(self, parts: Parts) -> Statement:
         return PLAIN_STATEMENTS[parts[0].text](_span(parts), *_all(parts, tree.Node))
 
     def choice(self, parts: Parts) -> tree.Choose:
-        told = _clauses(parts, "choice", parts[1], at=(span := _span(parts)))
-        return tree.Choose(span, parts[0].text, parts[1], parts[3], _after(parts, "written"), *told)
+        amount = None if isinstance(parts[2], Word) else parts[1]
+        name, span = parts[2 if amount else 1], _span(parts)
+        told = _clauses(parts, "choice", name, at=span)
+        return tree.Choose(span, parts[0].text, name, _after(parts, "in"), _after(parts, "written"), amount, *told)
 
     def turn(self, parts: Parts) -> tree.Turn:
         return tree.Turn(_span(parts), _all(parts, Name))
@@ -151,7 +165,7 @@ class Builder:
         return tree.Effect(_span(parts), parts[0].text, _expressions(parts))
 
     def place(self, parts: Parts) -> tree.Place:
-        *_, kind = _all(parts[:-1], Name)
+        *_, kind = _expressions(parts[:-1])
         owner = tree.Operation(parts[1].span, "my", ()) if "my" in _words(parts) else parts[1]
         settings, everywhere = _all(parts, tuple), parts[-2].text == "at"
         return tree.Place(_span(parts), None if owner is kind else owner, kind, settings, everywhere, parts[-1])
@@ -160,7 +174,7 @@ class Builder:
         # `added` matters only to how a game is found by its name.
         return tree.Heading(*_head(parts[parts[0].text == "added" :]), _all(parts, Text))
 
-    language = about = include = game
+    language = about = group = include = game
 
     def change(self, parts: Parts) -> tree.Change:
         return tree.Change(_span(parts), parts[0].text, parts[1].name, parts[1])
@@ -179,33 +193,71 @@ class Builder:
 
     def var(self, parts: Parts) -> tree.Quantity:
         value = _after(parts, "=") or _after(parts, "holds")
-        words = _words(parts)
-        head, traits = _head(parts, "var" if "var" in words else None), ("per" in words, "clock" in words)
-        return _with_clauses(tree.Quantity(*head, value, _after(parts, "in"), *traits, _after(parts, "blank")), parts)
+        words, pers = _words(parts), [per for [per] in _all(parts, tuple)]
+        keys = _expressions(pers)
+        if keys[1:] or len(pers) - len(keys) > 1:
+            hint = "a piece in a zone can have as many attributes as are needed"
+            raise mistake(pers[-1].span, "a var can be `per player`, and `per` one other thing", hint)
+        head = _head(parts, "var" if "var" in words else None)
+        traits = "per" in words or len(pers) > len(keys), "clock" in words, _after(parts, "blank")
+        return _with_clauses(tree.Quantity(*head, value, _after(parts, "in"), *traits, *keys), parts)
+
+    def per(self, parts: Parts) -> tuple[Word | Expression]:
+        return (parts[1],)
 
     option = zone = var
 
     def attribute(self, parts: Parts) -> tree.Quantity:
         return tree.Quantity(_span(parts), "attribute", parts[0], parts[2], _after(parts, "in"), False)
 
-    def value(self, parts: Parts) -> tuple[Name, tuple[Text, ...], tuple[tree.Look, ...]]:
-        return parts[0], _all(parts, Text), _clauses(parts, "value", parts[0])
+    def entry(self, parts: Parts) -> tree.Entry:
+        return tree.Entry(_span(parts), parts[0] if parts[1:] else None, parts[-1])
+
+    def row(self, parts: Parts) -> tree.Row:
+        return tree.Row(_span(parts), _all(parts, tree.Entry))
+
+    def value(self, parts: Parts) -> tuple[Name, tuple[Text, ...], tuple[tree.Look, ...], tree.Row | None]:
+        return parts[0], _all(parts, Text), _clauses(parts, "value", parts[0]), _one(parts, tree.Row)
 
     def enum(self, parts: Parts) -> tree.Enum:
         values = _all(parts, tuple)
         names, spellings = tuple(value[0] for value in values), tuple(value[1] for value in values)
-        return tree.Enum(*_head(parts), names, spellings, looks=tuple(look for value in values for look in value[2]))
+        table = _one(parts, tree.Row), tuple(value[3] for value in values), _after(parts, "from")
+        looks = tuple(look for value in values for look in value[2])
+        return tree.Enum(*_head(parts), names, spellings, *table, looks=looks)
 
-    def chain(self, parts: Parts) -> tree.Chain:
-        return tuple(zip(["", *_words(parts)], _all(parts, Name), strict=True))
+    def link(self, parts: Parts) -> tree.Link:
+        return tree.Link(_span(parts), parts[0].text, parts[1], _one(parts, tree.Row))
+
+    def chain(self, parts: Parts) -> tuple[tree.Link, ...]:
+        return tree.Link(parts[0].span, "", parts[0], None), *parts[1:]
 
     def links(self, parts: Parts) -> tree.Links:
-        return tree.Links(*_head(parts), _all(parts, tuple))
+        return tree.Links(*_head(parts), _all(parts, tuple), _one(parts, tree.Row))
+
+    def trait(self, parts: Parts) -> tree.Trait:
+        return tree.Trait(_span(parts), parts[0].text, _expressions(parts))
+
+    def site(self, parts: Parts) -> tree.Site:
+        return tree.Site(_span(parts), parts[0], parts[2], parts[4], _clauses(parts, "place", parts[0]))
 
     def board(self, parts: Parts) -> tree.Board:
-        width, height, *_ = _expressions(parts)
-        holes, along = _after(parts, "without"), _after(parts, "along")
-        return _with_clauses(tree.Board(*_head(parts), "hex" in _words(parts), width, height, holes, along), parts)
+        size, traits, sites = _expressions(parts), _all(parts, tree.Trait), _all(parts, tree.Site)
+        # These two are names to the grammar, since a size may begin with any name.
+        word = "" if size[1:] else size[0].span.text
+        if sites and word != "map":
+            raise mistake(sites[0].span, "only a map lists its places", "write `board map:`")
+        if word == "map" and not sites:
+            raise mistake(_span(parts), "a map lists its places", "add a `:`, and lines like `harbour at 1, 3` below")
+        if not size[1:] and word not in ("map", "endless"):
+            raise mistake(size[0].span, "a board has two sides", "write `board WIDTH by HEIGHT`")
+        traits += (tree.Trait(size[0].span, word, ()),) * (word == "endless")
+        for index, trait in enumerate(traits):
+            if any(trait.keyword == earlier.keyword for earlier in traits[:index]):
+                raise mistake(trait.span, f"this board says `{trait.keyword}` twice", "join the two")
+        head = _head([part for part in parts if part not in sites])
+        looks = (*_clauses(parts, "board", head[2]), *(look for site in sites for look in site.looks))
+        return tree.Board(*head, "hex" in _words(parts), () if word else size, traits, sites, looks=looks)
 
     def piece(self, parts: Parts) -> tree.Piece:
         neutral, attributes = "neutral" in _words(parts), _all(parts, tree.Quantity)
@@ -214,7 +266,8 @@ class Builder:
         return _with_clauses(piece, parts)
 
     def let(self, parts: Parts) -> tree.Formula:
-        return tree.Formula(*_head(parts), _group(parts), (_after(parts, "="),), _after(parts, "when"))
+        value = (_after(parts, "="),), _after(parts, "when")
+        return tree.Formula(*_head(parts), _group(parts), *value, _after(parts, "from"))
 
     def score(self, parts: Parts) -> tree.Formula:
         terms = _expressions(parts)
@@ -229,7 +282,10 @@ class Builder:
         condition, written = _after(parts, "when"), _after(parts, "written")
         own = _clauses(parts, "move", head[2])
         told = [each.told for each in tree.walk(body) if isinstance(each, tree.Choose) and each.told]
-        return tree.Routine(*head, _group(parts), body, condition, priority, written, is_planned, looks=(*own, *told))
+        if head[1] == "before" and head[2].text != "turn":
+            raise mistake(head[2].span, "only a turn can have a block before it", "write `before turn:`")
+        cases, looks = _all(parts, Name)[1:], (*own, *told)
+        return tree.Routine(*head, _group(parts), body, condition, priority, written, is_planned, cases, looks=looks)
 
     def outcome(self, parts: Parts) -> tuple[str, Expression | None]:
         return parts[-1].text, parts[0] if len(parts) > 1 else None
@@ -248,7 +304,7 @@ class Builder:
 
     def scenery(self, parts: Parts) -> tree.Looks:
         condition = _after(parts, "when")
-        look = _changed(
+        look = tree.changed(
             self.clause([part for part in parts if part is not condition]), span=_span(parts), condition=condition
         )
         return tree.Looks(look.span, look.keyword, look.name, looks=(look,))

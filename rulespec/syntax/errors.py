@@ -13,22 +13,24 @@ DECLARATION_FORMS = {
     "language": "language 1",
     "game": 'game "Title" [extends "name"]',
     "about": 'about "text"',
+    "group": 'group "text"',
     "include": 'include "name"',
     "players": 'players red [as "x"] [facing north], blue',
     "option": "option size = 7 [in 4..19]",
-    "enum": "enum Mode = easy, hard",
-    "board": "board [hex] WIDTH by HEIGHT [without CELLS]",
+    "enum": 'enum Mode[(field, ...)] = easy[(value, ...)], hard | from "sheet.csv"',
+    "board": "board [hex] WIDTH by HEIGHT [without CELLS] [with edges, corners] [wrapping] [stacking]",
     "links": "links name = a1-b1-c1, a1 -> a2",
     "zone": "zone deck holds 52 [per player]",
     "piece": 'piece kind[(attribute = default)] [letters "xo"] [shown "text"]',
     "neutral": 'neutral piece kind[(attribute = default)] [letters "x"] [shown "text"]',
-    "var": "var name [per player] = VALUE [in SET]",
+    "var": "var name [per player] [per SET] = VALUE [in SET]",
     "clock": "clock var name = VALUE",
-    "pattern": "pattern name = PATTERN",
+    "pattern": "pattern name [from cells] = PATTERN",
     "let": "let name[(parameters)] = VALUE",
-    "rule": "rule name[(parameters)]:",
+    "rule": "rule name[(parameters)] [for value, ...]:",
     "setup": "setup:",
     "play": "play:",
+    "before": "before turn:",
     "position": "position[(words)]:",
     "move": 'move name [written "text"]:',
     "forced": "forced move name:",
@@ -43,6 +45,7 @@ DECLARATION_FORMS = {
     "shade": "shade CELLS [for PLAYER] [when CONDITION]",
     "fence": "fence CELLS, ... [when CONDITION]",
     "panel": 'panel "text {VALUE}" [when CONDITION]',
+    "names": 'names "text {VALUE}" [over CELLS] [when CONDITION]',
     "look": 'look piece|move|var|... name called|marked|picture|told "text" [when CONDITION]',
     "drop": "drop move name",
     "replace": "replace DECLARATION",
@@ -50,12 +53,15 @@ DECLARATION_FORMS = {
     "added": "added DECLARATION",
 }
 STATEMENT_FORMS = {
-    "choose": "choose name in SET",
+    "choose": "choose [NUMBER|any] name in SET",
     "given": "given name in SET",
     "roll": "roll name in SET",
     "let": "let name = VALUE",
     "require": "require CONDITION",
     "prefer": "prefer NUMBER",
+    "seldom": "seldom CONDITION",
+    "break": "break",
+    "new": "new step",
     "do": "do rule[(arguments)]",
     "set": "set name = VALUE",
     "say": 'say "text {VALUE}"',
@@ -78,7 +84,7 @@ STATEMENT_FORMS = {
     "legal": 'legal "a1"',
     "illegal": 'illegal "a1"',
 }
-OPERATORS = {*COMPARATORS, *"+-*/%|&.([", "..", "of", "as", "in", "is", "not", "and", "or", "if"}
+OPERATORS = {*COMPARATORS, *"+-*/%|&.([", "..", "unless", "of", "as", "in", "is", "not", "and", "or", "if"}
 QUOTED, LINE_END = "text in double quotes", "the end of the line"
 
 

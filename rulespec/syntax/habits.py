@@ -37,7 +37,7 @@ WORDS = {
     "xor": "for one but not both, write `(A) != (B)`",
     "nor": "write `not (A or B)`",
     "nand": "write `not (A and B)`",
-    **dict.fromkeys(("return", "break", "continue"), "a block cannot be left early; put the rest under an `if`"),
+    **dict.fromkeys(("return", "continue"), "only `break` leaves a block early; put the rest under an `if`"),
 }
 # What to nest, where it is not the reducer within itself.
 NESTED = {"count": ("sum", "count"), "none": ("none", "any")}

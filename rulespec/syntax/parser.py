@@ -25,7 +25,7 @@ from rulespec.version import LANGUAGE_VERSION
 WORDS_BETWEEN_CHECKS = 4096
 NAMELESS = ("setup", "play", "position", "score", "hint")
 # When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
-SELF_CONTAINED = ("let", "pattern", "rule", "move", "end", "invariant", "example", *NAMELESS)
+SELF_CONTAINED = ("let", "pattern", "rule", "move", "before", "end", "invariant", "example", *NAMELESS)
 _LANGUAGE_LINE = re.compile(r"(?:\s++|#.*+)*+language[^\S\n]+0*([0-9]+)")
 TEMPLATE_PART = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
 
@@ -44,7 +44,7 @@ def grammar() -> Lark:
         cache = False
     return Lark(
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
-        start=["declaration", "statement", "expression", "stray"],
+        start=["declaration", "statement", "expression", "hole", "stray"],
         parser="lalr",
         lexer="basic",
         keep_all_tokens=True,
@@ -102,12 +102,12 @@ def parse_file(source: Source) -> tuple[list[tree.Declaration], list[Diagnostic]
     return declarations, errors
 
 
-def parse_expression(span: Span) -> tree.Expression:
+def parse_expression(span: Span, start: str = "expression") -> tree.Expression:
     words = [word for word in words_of(span) if word.type != NEWLINE]
     if not words:
         raise mistake(span, "expected a value here")
     indenter.check_brackets(words)
-    return cast(tree.Expression, _parse(words, "expression"))
+    return cast(tree.Expression, _parse(words, start))
 
 
 def parse_template(text: tree.Text) -> list[str | tree.Expression]:
@@ -118,7 +118,7 @@ def parse_template(text: tree.Text) -> list[str | tree.Expression]:
         if match[1] is not None:
             if quote := re.match("[^#]*?(['‘“„])", match[1]):
                 raise text_in_braces(Span(source, *(offset + match.start(1) + at for at in quote.span(1))))
-            parts.append(parse_expression(Span(source, offset + match.start(1), offset + match.end(1))))
+            parts.append(parse_expression(Span(source, offset + match.start(1), offset + match.end(1)), "hole"))
         elif match[0] in "{}":
             span = Span(source, offset + match.start(), offset + match.end())
             hint = f"a value goes between `{{` and `}}`; for the character itself, write `{match[0] * 2}`"
@@ -204,7 +204,7 @@ def _later_errors(lines: list[Line], first: Diagnostic) -> list[Diagnostic]:
 
 
 def holds_statements(head: Line) -> bool:
-    return any(word.text in ("move", "rule", "setup", "play", "position", "example") for word in head[:4])
+    return any(word.text in ("move", "rule", "setup", "play", "before", "position", "example") for word in head[:4])
 
 
 def _stand_in(lines: list[Line]) -> tree.Declaration | None:

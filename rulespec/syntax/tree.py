@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import dataclass_transform
+from typing import Any, TypeVar, dataclass_transform
 
 import attrs
 
@@ -20,6 +20,13 @@ class _Frozen:
 
 class Node(_Frozen):
     span: Span
+
+
+N = TypeVar("N", bound=Node)
+
+
+def changed(node: N, **fields: Any) -> N:
+    return type(node)(**vars(node) | fields)
 
 
 class Name(Node):
@@ -54,13 +61,19 @@ class Member(Node):
     name: Name
 
 
-class Generator(Node):
-    """`value for variable in source if condition`, or with no value `{variable in source where condition}`."""
+class Loop(Node):
+    """`for variable in source if condition`."""
 
-    value: Expression | None
     variable: Name
     source: Expression
     condition: Expression | None
+
+
+class Generator(Node):
+    """A value with its loops, the outermost first; or with no value, `{variable in source where condition}`."""
+
+    value: Expression | None
+    loops: tuple[Loop, ...]
 
 
 Expression = Name | Number | Text | Operation | Call | Member | Generator
@@ -73,12 +86,13 @@ class Let(Node):
 
 
 class Choose(Node):
-    """`choose` or `given`."""
+    """`choose` or `given`. With an `amount`, it picks a set of so many members."""
 
     keyword: str
     name: Name
     source: Expression
     written: Text | None = None
+    amount: Expression | None = None
     told: Look | None = None
 
 
@@ -98,6 +112,18 @@ class Require(Node):
 
 class Prefer(Node):
     worth: Expression
+
+
+class Seldom(Node):
+    condition: Expression
+
+
+class Break(Node):
+    pass
+
+
+class New(Node):
+    """`new step`."""
 
 
 class Do(Node):
@@ -120,7 +146,7 @@ class Place(Node):
     """Puts a piece on every cell of the target (`at`), or on the first empty one (`in`)."""
 
     owner: Expression | None
-    kind: Name
+    kind: Expression
     settings: Settings
     everywhere: bool
     target: Expression
@@ -175,13 +201,15 @@ class As(Node):
 
 class May(Node):
     body: Block
+    otherwise: Block
 
 
 # A binding's name lasts to the end of the block that it stands in. The span of a compound is its first line.
 Binding = Let | Choose | Roll
-Command = Set | Require | Prefer | Do | Say | Refuse | Turn | Place | Effect | Seed | Expect | Script
+Command = Set | Require | Prefer | Seldom | Break | New | Do | Say | Refuse | Turn | Place | Effect
+Claim = Seed | Expect | Script
 Compound = If | While | For | As | May
-Statement = Binding | Command | Compound
+Statement = Binding | Command | Claim | Compound
 Block = tuple[Statement, ...]
 
 
@@ -192,7 +220,7 @@ def walk(block: Block) -> Iterator[Statement]:
         statement = pending.pop()
         yield statement
         if isinstance(statement, Compound):
-            pending += reversed(statement.body + (statement.otherwise if isinstance(statement, If) else ()))
+            pending += reversed(statement.body + (statement.otherwise if isinstance(statement, If | May) else ()))
 
 
 class Declaration(Node):
@@ -207,9 +235,9 @@ class Declaration(Node):
 
 
 class Look(Node):
-    """Says how something is shown: a `shade`, a `fence` or a `panel`; or a clause about the `sort` with that name.
+    """Says how something is shown: a `shade`, a `fence`, a `panel` or `names`; or a clause about something.
 
-    `at` is the `choose` that it stands in, if it does.
+    That is the `sort` with that name. `at` is the `choose` that it stands in, if it does.
     """
 
     keyword: str
@@ -225,7 +253,7 @@ class Looks(Declaration):
 
 
 class Heading(Declaration):
-    """`language`, `game`, `about` or `include`."""
+    """`language`, `game`, `about`, `group` or `include`."""
 
     texts: tuple[Text, ...]
 
@@ -252,28 +280,70 @@ class Quantity(Declaration):
     per_player: bool
     is_clock: bool = False
     blank: Text | None = None
+    # What else a var is `per`.
+    keys: Expression | None = None
+
+
+class Entry(Node):
+    """One value in a row of a table, with its field's name if that is given. From a sheet, it says `where` it is."""
+
+    name: Name | None
+    value: Expression
+    where: str = ""
+
+
+class Row(Node):
+    entries: tuple[Entry, ...]
 
 
 class Enum(Declaration):
     values: tuple[Name, ...]
     # Of each value: how it is written, and then how else it may be typed.
     spellings: tuple[tuple[Text, ...], ...]
+    header: Row | None
+    rows: tuple[Row | None, ...]
+    sheet: Text | None
+
+
+class Trait(Node):
+    """What follows a board's size: `without`, `along`, `with`, `wrapping`, `endless` or `stacking`."""
+
+    keyword: str
+    values: tuple[Expression, ...]
+
+
+class Site(Node):
+    """A place on a map."""
+
+    name: Name
+    column: Expression
+    row: Expression
+    looks: tuple[Look, ...]
 
 
 class Board(Declaration):
+    """A board. A map has `sites` and no `size`, and an endless table need have neither."""
+
     hex: bool
-    width: Expression
-    height: Expression
-    holes: Expression | None
-    along: Name | None
+    size: tuple[Expression, ...]
+    traits: tuple[Trait, ...]
+    sites: tuple[Site, ...]
+
+    def trait(self, keyword: str) -> Trait | None:
+        return next((trait for trait in self.traits if trait.keyword == keyword), None)
 
 
-# Each cell of a chain, with the sign that leads to it: "-", "->", or nothing for the first.
-Chain = tuple[tuple[str, Name], ...]
+class Link(Node):
+    """A cell of a chain, with the sign that leads to it: "-", "->", or nothing for the first."""
+
+    sign: str
+    name: Name
+    row: Row | None
 
 
 class Links(Declaration):
-    chains: tuple[Chain, ...]
+    chains: tuple[tuple[Link, ...], ...]
+    header: Row | None
 
 
 class Piece(Declaration):
@@ -290,10 +360,12 @@ class Formula(Declaration):
     parameters: tuple[Name, ...]
     terms: tuple[Expression, ...]
     condition: Expression | None
+    # The name of the cells that a pattern starts from.
+    origin: Name | None = None
 
 
 class Routine(Declaration):
-    """`rule`, `move`, `setup`, `play` or `position`."""
+    """`rule`, `move`, `setup`, `play`, `before turn` or `position`. A rule may be only for some `cases`."""
 
     parameters: tuple[Name, ...]
     body: Block
@@ -301,6 +373,7 @@ class Routine(Declaration):
     priority: str
     written: Text | None
     is_planned: bool
+    cases: tuple[Name, ...] = ()
 
 
 class End(Declaration):

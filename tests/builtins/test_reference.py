@@ -81,7 +81,8 @@ def test_the_limits_are_the_programs():
     assert [int(number.replace(",", "")) for number in stated] == [
         *[limits.FILE_BYTES >> 20, limits.FILE_CHAIN, limits.NESTING, limits.CHAIN, limits.EXPANDED_SIZE],
         *[limits.LIST_ITEMS, limits.ERRORS],
-        *[limits.PLAYERS, limits.BOARD_SIDE, limits.KINDS, limits.ENUM_VALUES, limits.ZONE_SLOTS],
+        *[limits.PLAYERS, limits.BOARD_SIDE, limits.KINDS, limits.ENUM_VALUES, limits.FIELDS],
+        *[limits.VALUES_PER_VAR, limits.COVERED_PIECES, limits.ITEMS_IN_A_TEXT, limits.ZONE_SLOTS],
         *[limits.CELLS_AND_SLOTS, limits.CANDIDATES, limits.ROUNDS, limits.SAYS],
         *[limits.PLANNED_STEPS, limits.STEPS_IN_A_TURN, limits.TURNS],
     ]

@@ -55,7 +55,7 @@ def _values(prefix: str, action: argparse.Action, parsed_args: argparse.Namespac
         return [setting for rules in _games(parsed_args) for setting in _settings(rules, prefix)]
     if action.metavar == "VAR":
         fields = (field for rules in _games(parsed_args) for field in rules.components.variables.values())
-        return [field.name for field in fields if field.per_player]
+        return [field.name for field in fields if field.per_player and not field.keys]
     return FilesCompleter()(prefix) if action.metavar in ("FILE", "NAME", "FOLDER", "FILE_OR_FOLDER") else []
 
 

@@ -66,7 +66,7 @@ def _as_of(spec: Spec, revision: str) -> Spec:
         raise RulespecError(f"git knows no revision `{revision}`")
     edits: dict[Path, str] = {}
     asked: set[Path] = set()
-    while files := {each.path.resolve() for each in spec.layers if each.path} - asked:
+    while files := {path.resolve() for path in spec.paths} - asked:
         asked |= files
         for file in (file for file in files if file.is_relative_to(root)):
             content = _git(root, "cat-file", "blob", f"{commit.decode().strip()}:{file.relative_to(root).as_posix()}")

@@ -79,7 +79,7 @@ def _outcome(name: str, arguments: argparse.Namespace, watcher: Watcher) -> Outc
         watcher.watch(each.span.source.path for each in error.diagnostics if each.span)
         failures = [reports.failure_fields(name, "error", diagnostic) for diagnostic in error.diagnostics]
         return Outcome("", failures, {"game": name, "ok": False})
-    watcher.watch(source.path for source in rules.spec.layers)
+    watcher.watch(rules.spec.paths)
     for warning in rules.program.warnings:
         common.show(f"{warning}\n")
     return (_mutate if arguments.mutate else _suggest if arguments.suggest else _test)(rules, arguments)

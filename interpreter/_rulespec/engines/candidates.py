@@ -31,6 +31,16 @@ def answers(program: Program, candidate: Candidate) -> list[Answer]:
     return [Answer(node, nodes[node].action, next(parts)) for node in parts]
 
 
+def chosen(program: Program, candidate: Candidate) -> list[Answer]:
+    """Gives the answers as players know them: a set is one, in place of the numbers that the engines pick it by."""
+    return [
+        Answer(node, question.choice, *value) if isinstance(question, code.Label) and question.choice else answer
+        for answer in answers(program, candidate)
+        for node, question, value in [answer]
+        if not (isinstance(question, code.Choose) and question.is_silent)
+    ]
+
+
 def candidate_of(parts: Iterable[Answer]) -> Candidate:
     return tuple(item for answer in parts for item in (answer.node, answer.value))
 

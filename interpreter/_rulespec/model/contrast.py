@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import attrs
 
 from _rulespec.model.position import Position
-from _rulespec.model.scene import Mark, Marks, Scene, marked, referee_scene, variable_line
+from _rulespec.model.scene import Mark, Marks, Scene, labels_of, marked, referee_scene, variable_line
 from _rulespec.model.state_diff import differing_cells
 from rulespec.program.masks import members
 from rulespec.program.notation import write_value
@@ -44,6 +44,6 @@ def _variables(position: Position) -> dict[str, dict[str, Written]]:
                 yield write_value(components, field.type, value)
 
     return {
-        field.name: dict(zip(rules.players if field.per_player else [""], values(field), strict=True))
+        field.name: dict(zip(labels_of(components, field), values(field), strict=True))
         for field in rules.schema.variables
     }

@@ -10,9 +10,9 @@ from _rulespec.engines.dealing import Front
 from _rulespec.model.pieces import UNSEEN, Piece, piece_of
 from _rulespec.model.snapshot import Snapshot
 from _rulespec.model.words import in_words
+from rulespec.attachments import PICTURE
 from rulespec.diagnostics import printable, shortened
 from rulespec.errors import RulesError
-from rulespec.pictures import find_picture
 from rulespec.program.components import Components, Kind
 from rulespec.program.evaluator import Evaluator
 from rulespec.program.looks import Hole, Look
@@ -98,7 +98,7 @@ def _filled(
 def _picture(components: Components, front: Front) -> Picture | None:
     with suppress(RulesError):
         if (found := _filled(components, front, "picture", write_value)) and (
-            path := find_picture(found[0], found[1].span)
+            path := PICTURE.find(found[0], found[1].span)
         ):
             return Picture(path, "owner" in found[1].reads)
     return None

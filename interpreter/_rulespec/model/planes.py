@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy
@@ -12,13 +13,16 @@ from _rulespec.model.observation import Observation
 from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
 from rulespec.program import code, offsets, types
+from rulespec.program.components import Keys
 from rulespec.program.masks import mask_of
-from rulespec.program.notation import names_of
-from rulespec.program.schema import Shape, StateField, Use
+from rulespec.program.notation import names_of, write_value
+from rulespec.program.schema import Data, Shape, StateField, Use
 from rulespec.program.slots import REPETITIONS, RESTING_AT, RETIRED
 
 # A float32 holds every whole number up to this.
 LARGEST = 1 << 24
+# Deeper pieces are only in the planes of their slots.
+DEEPEST = 8
 
 
 class Plane(NamedTuple):
@@ -63,10 +67,36 @@ class Planes:
         count = len(self._components.players)
         seats = [(observation.seat + offset) % count for offset in range(count)]
         yield from self._of_fields(self._schema.pieces, observation, seats)
+        yield from self._of_stacks(observation, seats)
         yield Plane("board", self._bits(self._components.grid.cells))
         yield Plane("chosen in the last step", self._bits(mask_of(last_chosen)))
         yield from self._of_fields(self._schema.variables, observation, seats)
         yield from self._of_the_course(observation, seats)
+
+    def _of_stacks(self, observation: Observation, seats: list[int]) -> Iterator[Plane]:
+        """Gives each stack's height on its cell, and there too the owner and kind of the first few covered pieces."""
+        if not (stacks := self._components.stacks):
+            return
+        data, covered, heights = observation.data, observation.covered, numpy.zeros(self._cells)
+        heights[list(covered)] = [len(slots) for slots in covered.values()]
+        yield Plane("covered pieces", heights, most=stacks.most)
+        masks = {f"player {number}": self._components.owners + seat for number, seat in enumerate(seats)}
+        masks |= {kind.name: kind.slot for kind in self._components.kinds.values()}
+        for depth, (name, slot) in product(range(min(stacks.most, DEEPEST)), masks.items()):
+            cells = (cell for cell, slots in covered.items() if slots[depth:] and data[slot] >> slots[depth] & 1)
+            yield Plane(f"{name} at depth {depth + 1}", self._bits(mask_of(cells)))
+
+    def _of_keys(self, field: StateField, keys: Keys, values: Data, seats: list[int]) -> Iterator[Plane]:
+        """Encodes a var of cells on those cells, and any other with planes for each key."""
+        if keys.type != types.CELL:
+            for key, value in zip(keys.members, values, strict=True):
+                label = f" for {write_value(self._components, keys.type, key)}"
+                yield from (plane._replace(name=plane.name + label) for plane in self._encoded(field, value, seats))
+            return
+        spread, holders = numpy.zeros(self._cells, object), self._bits(mask_of(keys.members))
+        spread[list(keys.members)] = values
+        for name, held, least, most in self._encoded(field._replace(shape=Shape.ARRAY), spread, seats):
+            yield Plane(name, held * holders, min(0, least), max(0, most))
 
     def _of_fields(self, fields: Iterable[StateField], observation: Observation, seats: list[int]) -> Iterator[Plane]:
         data, kinds = observation.data, self._components.kinds.values()
@@ -81,7 +111,10 @@ class Planes:
                 continue
             for number, seat in enumerate(seats if field.per_player else [0]):
                 whose = f"{' of' if field.declared else ''} player {number}" if field.per_player else ""
-                planes = self._encoded(field, data[field.slots[seat]], seats)
+                own = tuple(data[slot] for slot in field.slots_of(seat))
+                planes = (
+                    self._of_keys(field, field.keys, own, seats) if field.keys else self._encoded(field, own[0], seats)
+                )
                 yield from (plane._replace(name=plane.name + whose) for plane in planes)
 
     def _encoded(self, field: StateField, value: Any, seats: list[int]) -> Iterator[Plane]:
@@ -109,7 +142,7 @@ class Planes:
         """Gives the bounds of a number, a truth value, or a cell that is held as its number."""
         if field.type == types.NUMBER and field.declared:
             # Kinds share an attribute's plane, and each may give it a domain of its own.
-            kinds = self._components.kinds.values() if field.shape == Shape.ARRAY else ()
+            kinds = self._components.kinds.values() if field.shape == Shape.ARRAY and not field.keys else ()
             declared = [kind.attributes[field.name] for kind in kinds if field.name in kind.attributes]
             ends = [end for each in declared or [field.declared] for end in bounds_of(each)]
             return min(ends), max(ends)

@@ -20,6 +20,7 @@ from rulespec.errors import RulesError
 from rulespec.program.components import Components
 from rulespec.program.masks import members
 from rulespec.program.notation import write_value
+from rulespec.program.schema import StateField
 from rulespec.program.slots import FACE_DOWN
 from rulespec.program.topology import Topology
 from rulespec.program.types import NOWHERE
@@ -60,6 +61,10 @@ class Scene:
     `variables` are the vars as a rule file writes them, for referees. Players get `panels`: lines of text for each
     player, and under "" for the table. `shades` give each shaded cell's player, or "". `slots` are each zone's filled
     slots, in the order in which to show them. `dice` are what the last step rolled and announced.
+
+    `covered` are the slots of the pieces beneath each stack's top, from the top down. `captions` are what a place shows
+    of itself: its name where no labels give that, or a link's fields. `notes` are the vars of each place. `window` is
+    the part of an endless table that is drawn: its columns from the west, and its rows from the south.
     """
 
     topology: Topology
@@ -77,6 +82,10 @@ class Scene:
     panels: Mapping[str, tuple[str, ...]] = attrs.Factory(dict)
     slots: Mapping[str, tuple[int, ...]] = attrs.Factory(dict)
     dice: tuple[int, ...] = ()
+    covered: Mapping[int, range] = attrs.Factory(dict)
+    captions: Mapping[int, str] = attrs.Factory(dict)
+    notes: Mapping[int, str] = attrs.Factory(dict)
+    window: tuple[tuple[int, ...], tuple[int, ...]] | None = None
 
 
 def scene_of(observation: Observation, forgiving: bool = False) -> Scene:
@@ -104,6 +113,10 @@ def _scene(snapshot: Snapshot, figures: Figures, viewer: str | None) -> Scene:
         panels=scenery.panels(reader),
         slots=scenery.slots(snapshot),
         dice=scenery.dice(snapshot),
+        covered=snapshot.covered,
+        captions=scenery.captions(rules, viewer if viewer in rules.players else snapshot.player),
+        notes=scenery.notes(snapshot),
+        window=scenery.window(snapshot),
     )
 
 
@@ -123,11 +136,19 @@ def figures_in(snapshot: Snapshot, forgiving: bool = False) -> Figures:
 def _variable_lines(snapshot: Snapshot) -> Iterator[str]:
     rules = snapshot.rules
     for field in rules.schema.variables:
-        values = [write_value(rules.components, field.type, snapshot.data[slot]) for slot in field.slots]
-        owners = rules.players if field.per_player else [""]
-        yield variable_line(field.name, dict(zip(owners, values, strict=True)))
+        starts = field.keys.starts * len(rules.players) if field.keys else [None] * len(field.slots)
+        entries = zip(labels_of(rules.components, field), snapshot.data[field.run], starts, strict=False)
+        values = {label: write_value(rules.components, field.type, it) for label, it, start in entries if it != start}
+        yield variable_line(field.name, values or {"": "as at the start"})
     if snapshot.retired:
         yield f"retired: {listed(snapshot.retired)}"
+
+
+def labels_of(components: Components, field: StateField) -> list[str]:
+    """Says whose each value of a var is, and for which key."""
+    owners = [player.name for player in components.players] if field.per_player else [""]
+    keys = [write_value(components, field.keys.type, key) for key in field.keys.members] if field.keys else [""]
+    return [f"{owner} {key}".strip() for owner in owners for key in keys]
 
 
 def marked(text: str, differs: bool = True) -> str:

@@ -1,17 +1,22 @@
 """What a scene holds besides its pieces: shades, fences, panels, the order of hands, and dice."""
 
 import functools
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from _rulespec.model.reading import Reader, Unknown
+from _rulespec.model.rules import Rules
 from _rulespec.model.snapshot import Snapshot
 from _rulespec.model.wording import text_of
 from _rulespec.model.words import in_words, sentence_case
 from rulespec.errors import RulesError
 from rulespec.program.looks import Hole, Look
 from rulespec.program.masks import members
+from rulespec.program.notation import NONE, write_word
+from rulespec.program.schema import StateField
+from rulespec.program.types import CELL, NOWHERE, SINGLES, TRUTH
 
 
 def _values(reader: Reader, looks: list[Look]) -> Iterator[list[Any]]:
@@ -31,7 +36,7 @@ def _cells(mask: int) -> frozenset[int]:
 def shades(reader: Reader) -> dict[int, str]:
     rules, found = reader.rules, dict[int, str]()
     for cells, seat in _values(reader, rules.components.looks.shades):
-        found |= dict.fromkeys(_cells(cells & rules.topology.grid.cells), rules.players[seat] if seat >= 0 else "")
+        found |= dict.fromkeys(_cells(cells & rules.components.places), rules.players[seat] if seat >= 0 else "")
     return found
 
 
@@ -49,12 +54,77 @@ def panels(reader: Reader) -> dict[str, tuple[str, ...]]:
         for seat, name in enumerate(rules.players if look.reads else [""]):
             lines[name].append(text_of(reader, look, (seat,)[: len(look.reads)], seat if name else None))
     for field in (field for field in rules.schema.variables if field.name not in looks.quiet):
-        for name, slot in zip(rules.players if field.per_player else [""], field.slots, strict=True):
-            value = in_words(rules.components, field.type, snapshot.data[slot])
-            lines[name].append(f"{looks.called(field.name)}: {value}")
+        for seat, name in enumerate(
+            () if _is_on_the_board(rules, field) else rules.players if field.per_player else [""]
+        ):
+            lines[name].append(f"{looks.called(field.name)}: {_worded(snapshot, field, seat)}")
     for name in snapshot.retired:
         lines[name].append("out of the game")
     return {name: tuple(sentence_case(line) for line in found if line) for name, found in lines.items()}
+
+
+def _is_on_the_board(rules: Rules, field: StateField) -> bool:
+    keys = field.keys
+    return bool(keys and keys.type == CELL and keys.members[-1] < rules.components.first_slot and not field.per_player)
+
+
+def _worded(snapshot: Snapshot, field: StateField, seat: int) -> str:
+    """Words a var. Of one with keys, it leaves out those that hold 0, `false`, `nothing` or no member."""
+    components, values = snapshot.rules.components, [snapshot.data[slot] for slot in field.slots_of(seat)]
+    if not (keys := field.keys):
+        return in_words(components, field.type, *values)
+    blank = NOWHERE if field.type.kind in SINGLES else 0
+    entries = [
+        (in_words(components, keys.type, key, seat), it)
+        for key, it in zip(keys.members, values, strict=True)
+        if it != blank
+    ]
+    texts = (key if field.type == TRUTH else f"{key} ({in_words(components, field.type, it)})" for key, it in entries)
+    return ", ".join(texts) or NONE
+
+
+def notes(snapshot: Snapshot) -> dict[int, str]:
+    """Writes each place's vars, where they do not hold 0, `false`, `nothing` or no member."""
+    rules, found = snapshot.rules, defaultdict[int, list[str]](list)
+    looks = rules.components.looks
+    for field in rules.schema.variables:
+        if field.keys and _is_on_the_board(rules, field) and field.name not in looks.quiet:
+            for cell, value in zip(field.keys.members, snapshot.data[field.run], strict=True):
+                if value != (NOWHERE if field.type.kind in SINGLES else 0):
+                    is_flag = field.type == TRUTH
+                    found[cell].append(
+                        looks.called(field.name) if is_flag else write_word(rules.components, field.type, value)
+                    )
+    return {cell: " ".join(texts) for cell, texts in found.items()}
+
+
+@functools.lru_cache(maxsize=64)
+def captions(rules: Rules, viewer: str | None) -> dict[int, str]:
+    topology, looks = rules.topology, rules.components.looks
+    if any(topology.column_labels):
+        return looks.captions
+    named = members(topology.grid.cells) if topology.grid.names else {cell for own in looks.cell_names for cell in own}
+    return {cell: topology.shown(cell, viewer) for cell in named} | looks.captions
+
+
+def window(snapshot: Snapshot) -> tuple[tuple[int, ...], tuple[int, ...]] | None:
+    """Crops an endless table to its pieces, with a cell to spare all round; at first, to its middle."""
+    topology, grid = snapshot.rules.topology, snapshot.rules.topology.grid
+    if not grid.is_endless:
+        return None
+    cells = [*members(snapshot.filled & grid.cells)]
+    cells += (cell for at, it in topology.borders.items() if snapshot.filled >> at & 1 for cell, _ in it.sightings)
+
+    def around(used: set[int], side: int) -> tuple[int, ...]:
+        lines = sorted(used) or [side // 2]
+        gap, first = max(
+            ((line - before - 1) % side, line) for before, line in zip([lines[-1], *lines], lines, strict=False)
+        )
+        return tuple((first - 1 + step) % side for step in range(min(side, side - gap + 2)))
+
+    return around({cell % grid.width for cell in cells}, grid.width), around(
+        {cell // grid.width for cell in cells}, grid.height
+    )
 
 
 def slots(snapshot: Snapshot) -> Mapping[str, tuple[int, ...]]:

@@ -11,7 +11,7 @@ from rulespec.diagnostics import Span, listed
 from rulespec.program import code, slots
 from rulespec.program.masks import members
 from rulespec.program.notation import plain_value
-from rulespec.program.schema import Data
+from rulespec.program.schema import Data, StateField
 
 
 class Snapshot:
@@ -102,12 +102,25 @@ class Snapshot:
 
     @property
     def variables(self) -> dict[str, Any]:
-        """The vars, as plain values. A `per player` var is a dict by player."""
-        found = {}
-        for field in self.rules.schema.variables:
-            values = [plain_value(self.rules.components, field.type, self.data[slot]) for slot in field.slots]
-            found[field.name] = dict(zip(self.rules.players, values, strict=True)) if field.per_player else values[0]
-        return found
+        """The vars, as plain values. One that is `per` something is a dict by that, by player first."""
+        components, players = self.rules.components, list(enumerate(self.rules.players))
+
+        def of(field: StateField, seat: int) -> Any:
+            values = [plain_value(components, field.type, self.data[slot]) for slot in field.slots_of(seat)]
+            if not (keys := field.keys):
+                return values[0]
+            return {plain_value(components, keys.type, key): it for key, it in zip(keys.members, values, strict=True)}
+
+        return {
+            field.name: {name: of(field, seat) for seat, name in players} if field.per_player else of(field, 0)
+            for field in self.rules.schema.variables
+        }
+
+    @property
+    def covered(self) -> dict[int, range]:
+        """The slots of the covered pieces of each cell that has some, from the top down."""
+        stacks = self.rules.components.stacks
+        return stacks.covered_in(self.data) if stacks else {}
 
     @property
     def history(self) -> tuple[str, ...]:

@@ -87,9 +87,10 @@ def _have_like_pieces(old: Rules, new: Rules) -> bool:
 
 def _encode_alike(old: Rules, new: Rules, one: StateField, other: StateField) -> bool:
     """Tells whether equal numbers in a field that they share mean the same."""
-    if (one.type, one.per_player) != (other.type, other.per_player):
+    keys = [field.keys and (field.keys.type, field.keys.members) for field in (one, other)]
+    if (one.type, one.per_player, keys[0]) != (other.type, other.per_player, keys[1]):
         return False
-    types = [one.type]
+    types = [one.type, *([one.keys.type] if one.keys else [])]
     if one.per_player or not one.declared:
         types.append(PLAYER)
     if one.shape != Shape.VALUE:
@@ -122,7 +123,10 @@ def _in_play(old: Position, new: Position) -> Iterator[Difference]:
     if _board(old.rules) != _board(new.rules):
         yield Difference(PLAY, "another board")
     if cells := [name for name in _cells(old, new) if _piece(old, name) != _piece(new, name)]:
-        seers = {name: (_seers(old, name), _seers(new, name)) for name in cells[:CELLS_NAMED]}
+        seers = {
+            name: [_seers(each, each.rules.topology.cells.get(name)) for each in (old, new)]
+            for name in cells[:CELLS_NAMED]
+        }
         facts = {f"{name} is seen by": f"{b}, instead of {a}" for name, (a, b) in seers.items() if a and b and a != b}
         yield Difference(PLAY, f"another position, at {listed(cells, most=CELLS_NAMED)}", facts)
     if old.results != new.results:
@@ -170,7 +174,11 @@ def first_terms(position: Position) -> dict[str, int] | None:
 
 
 def _cells(old: Position, new: Position) -> Mapping[str, int]:
-    return old.rules.topology.cells | new.rules.topology.cells
+    """Gives the cells of both by name, but for the slots of covered pieces: those count toward their stacks."""
+    topologies = ((each.rules.topology, each.rules.components.stacks) for each in (old, new))
+    return {
+        name: cell for it, stacks in topologies for name, cell in it.cells.items() if not stacks or cell < stacks.first
+    }
 
 
 def _changed(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
@@ -186,14 +194,16 @@ def _unordered(value: object) -> object:
 
 def _piece(position: Position, name: str) -> tuple[object, ...]:
     cell = position.rules.topology.cells.get(name)
-    if cell is None or not (front := position.front_at(cell)):
-        return ()
-    return front.kind_in(position.rules.components).name, front.owner, position.is_face_up(cell), _seers(position, name)
+    return tuple(
+        (front.kind_in(position.rules.components).name, front.owner, position.is_face_up(each), _seers(position, each))
+        for each in ([] if cell is None else [cell, *position.covered.get(cell, ())])
+        if (front := position.front_at(each))
+    )
 
 
-def _seers(position: Position, name: str) -> str:
+def _seers(position: Position, cell: int | None) -> str:
     """Names the players who have seen the piece on a cell, if it holds one."""
-    cell, players = position.rules.topology.cells.get(name), position.rules.players
+    players = position.rules.players
     if cell is None or not position.filled >> cell & 1:
         return ""
     return " and ".join(p for seat, p in enumerate(players) if not position.unseen_by(seat) >> cell & 1) or "nobody"
@@ -203,5 +213,9 @@ def _attributes(position: Position, name: str) -> dict[str, str]:
     components, cell = position.rules.components, position.rules.topology.cells.get(name)
     if cell is None or not (front := position.front_at(cell)):
         return {}
-    fields = zip(front.kind_in(components).attributes.values(), front.attributes, strict=True)
-    return {field.name: write_value(components, field.type, value) for field, value in fields}
+    fronts = filter(None, [front, *map(position.front_at, position.covered.get(cell, ()))])
+    return {
+        field.name + f" at depth {depth}" * (depth > 0): write_value(components, field.type, value)
+        for depth, each in enumerate(fronts)
+        for field, value in zip(each.kind_in(components).attributes.values(), each.attributes, strict=True)
+    }

@@ -7,13 +7,15 @@ from typing import Any
 
 import attrs
 
-from _rulespec.engines.candidates import Candidate, answers, last_node, move_of, without_givens
+from _rulespec.engines.candidates import Candidate, answers, chosen, last_node, move_of, without_givens
 from _rulespec.engines.protocol import Engine
 from _rulespec.engines.step_text import name_of, parts_of, read_alike, text_of
 from rulespec.program import code
+from rulespec.program.masks import members
 from rulespec.program.notation import plain_value
 from rulespec.program.schema import Data
 from rulespec.program.slots import ASKED, CURRENT_MOVE
+from rulespec.program.types import CELL, CELLS
 
 MOST_REMEMBERED = 100_000
 _NO_CELLS = frozenset[int]()
@@ -73,13 +75,13 @@ class Givens:
         for way in self.ways(step):
             for name, member in self._namer.split(way, self._data[ASKED])[1]:
                 found[name][member] = None
-        return {name: tuple(members) for name, members in found.items()}
+        return {name: tuple(its) for name, its in found.items()}
 
     def spellings(self, step: Step) -> Iterator[tuple[str, ...]]:
         """Yields the step's parts with its `given`s written in, in each way."""
         program, me = self._namer.program, self._data[ASKED]
         for way in self.ways(step) if step.has_given else ():
-            yield tuple(part.text for part in parts_of(program, answers(program, way), me, with_givens=True))
+            yield tuple(part.text for part in parts_of(program, chosen(program, way), me, with_givens=True))
 
 
 @attrs.define
@@ -107,8 +109,8 @@ class Namer:
 
     def _split(self, way: Candidate, me: int) -> tuple[Candidate, list[tuple[str, object]]]:
         """Parts what a step chooses from its `given`s. It drops the nodes, which may differ from member to member."""
-        chosen = tuple(answer.value for answer in answers(self.program, without_givens(self.program, way)))
-        return chosen, [
+        values = tuple(answer.value for answer in answers(self.program, without_givens(self.program, way)))
+        return values, [
             (question.var.name, plain_value(self.program.components, question.type, value, me))
             for _, question, value in answers(self.program, way)
             if isinstance(question, code.Choose) and question.given
@@ -153,15 +155,15 @@ class Namer:
 
     def named(self, candidate: Candidate, data: Data) -> Step:
         """Makes a step of one candidate, with no regard to how the others read."""
-        program, me, answered = self.program, data[ASKED], answers(self.program, candidate)
-        choices, cells, has_given = {}, set(), False
+        program, me, answered = self.program, data[ASKED], chosen(self.program, candidate)
+        choices, cells, has_given = {}, set[int](), False
         for node, question, value in answered:
             is_given = isinstance(question, code.Choose) and question.given
             has_given = has_given or is_given or node in self._shortcuts
             if isinstance(question, code.Choose) and not is_given:
                 choices[question.var.name] = plain_value(program.components, question.type, value, me)
-                if question.type.kind == "cell":
-                    cells.add(value)
+                if question.type in (CELL, CELLS):
+                    cells.update([value] if question.type == CELL else members(value))
         parts = parts_of(program, answered, me, as_written=False)
         text = text_of(program, candidate, me, None if self._respells else parts)
         plain, name = tuple([part.text for part in parts]), name_of(program, candidate, data[CURRENT_MOVE])

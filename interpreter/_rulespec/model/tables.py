@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from itertools import cycle
 from typing import NamedTuple
 
 from _rulespec.engines.dealing import Front, front_at, put_front
@@ -13,11 +14,11 @@ from rulespec.errors import RulesError
 from rulespec.lowering.domains import is_allowed
 from rulespec.program import code
 from rulespec.program.components import Field
-from rulespec.program.masks import mask_of, members
+from rulespec.program.masks import mask_of, members, span
 from rulespec.program.notation import names_of
 from rulespec.program.schema import Data, Draft, Shape, clear
 from rulespec.program.slots import FACE_DOWN, FILLED, MOVER, RETIRED
-from rulespec.program.types import NOWHERE, NUMBER, SINGLES, TRUTH
+from rulespec.program.types import CELL, NOWHERE, NUMBER, SINGLES, TRUTH
 
 __all__ = ["Checks", "Cover", "Front", "Table", "arranged", "changes", "parents_checks", "table_of", "values_near"]
 
@@ -41,6 +42,8 @@ class Table(NamedTuple):
     values: tuple[int, ...]
     mover: int
     retired: int
+    # Which cells have covered pieces, and the last slot of each.
+    stacks: tuple[int, ...] = ()
 
 
 def _value_slots(rules: Rules) -> list[int]:
@@ -55,7 +58,9 @@ def table_of(position: Position) -> Table:
         for cell in members(data[FACE_DOWN])
     }
     pieces = {cell: front_at(parts, data, cell) for cell in members(data[FILLED])}
-    return Table(pieces, covers, tuple(data[slot] for slot in _value_slots(position.rules)), data[MOVER], data[RETIRED])
+    values = tuple(data[slot] for slot in _value_slots(position.rules))
+    stacks = (data[parts.stacks.tall], data[parts.stacks.bottoms]) if parts.stacks else ()
+    return Table(pieces, covers, values, data[MOVER], data[RETIRED], stacks)
 
 
 def arranged(start: Position, table: Table, checks: Checks | None = None) -> Position | None:
@@ -76,6 +81,10 @@ def arranged(start: Position, table: Table, checks: Checks | None = None) -> Pos
     for slot, value in zip(_value_slots(rules), table.values, strict=True):
         draft[slot] = value
     draft[MOVER], draft[RETIRED] = table.mover, table.retired
+    if stacks := parts.stacks:
+        draft[stacks.tall], draft[stacks.bottoms] = tall, bottoms = table.stacks or (0, 0)
+        if tall & ~draft[FILLED] or draft[FILLED] & stacks.slots != span(stacks.first, bottoms.bit_length() - 1):
+            return None
     if not (checks(draft) if checks else _accepts(rules, rules.program.position, draft)):
         return None
     return Position(rules, rules.engine.resume(draft), None, Origin(start.origin.seed if start.origin else 0))
@@ -92,7 +101,8 @@ def _accepts(rules: Rules, block: code.Procedure | None, draft: Draft) -> bool:
 
     try:
         if block:
-            rules.plain_engine.perform(block, draft, hear, *[1 + len(_value_slots(rules))][: len(block.parameters)])
+            words = 1 + sum(len(field.slots) for field in rules.schema.variables if not field.keys)
+            rules.plain_engine.perform(block, draft, hear, *[words][: len(block.parameters)])
     except _RefusedError:
         return False
     return True
@@ -114,12 +124,21 @@ def parents_checks(rules: Rules) -> Checks | None:
 
 
 def changes(before: Position, after: Position) -> int:
-    """Gives the mask of the cells whose pieces differ."""
+    """Gives the mask of the cells whose pieces or vars differ."""
     old, new, schema, cells = before.data, after.data, before.rules.schema, 0
     for field in schema.pieces:
         if (was := old[field.run]) != (now := new[field.run]):
             for cell, (one, other) in enumerate(zip(was, now, strict=True)):
                 cells |= one ^ other if field.shape == Shape.MASK else (one != other) << cell
+    for field in schema.variables:
+        if field.keys and field.keys.type == CELL:
+            entries = zip(cycle(field.keys.members), old[field.run], new[field.run])
+            cells |= mask_of(cell for cell, one, other in entries if one != other)
+    if stacks := before.rules.components.stacks:
+        under, over = before.covered, after.covered
+        cells = cells & ~stacks.slots | mask_of(
+            c for c in under | over if len(under.get(c, ())) != len(over.get(c, ()))
+        )
     return cells
 
 

@@ -18,14 +18,14 @@ from rulespec.lowering.statements import procedure
 from rulespec.program import code, types
 from rulespec.program.graph import Branch, Enter, Leave
 from rulespec.program.masks import members
-from rulespec.program.notation import write_value, write_wording
+from rulespec.program.notation import NONE, write_value, write_wording
 from rulespec.program.schema import Draft
 from rulespec.program.slots import CURRENT_MOVE, FILLED, RESTING_AT
 
 MOST_NODES = 50_000
 MOST_REASONS = 3
 MOST_OPTIONS = 12
-_SEPARATORS = re.compile(r"(?:[\s,:>→]|-(?![0-9])|x(?=[a-z][0-9]))*")
+_SEPARATORS = re.compile(r"(?:[\s,:>→]|-(?![0-9])|x(?=[a-z]?[0-9]))*")
 
 
 class Objection(NamedTuple):
@@ -71,7 +71,9 @@ def explain(position: Position, typed: str, referee: bool = False) -> str:
             return f"After `{step}`: {explain(after, rest, referee)}"
     grid = rules.program.components.grid
     cells = re.findall(r"[a-z][0-9]+", typed.lower()) if re.fullmatch(r"(\W*[a-z][0-9]+)+", typed.lower()) else []
-    if grid.size and (outside := next((cell for cell in cells if grid.find(cell) is None), None)):
+    if grid.size and (
+        outside := next((cell for cell in cells if cell not in rules.topology.known(position.asked)), None)
+    ):
         return f"{quoted} is not legal.\n{outside} is off the board: {grid.extent}"
     objections = _Tracer(known, step_reader.tidied(typed)[: step_reader.LONGEST_TEXT]).objections()
     lines = [f"{quoted} is not legal."]
@@ -87,7 +89,7 @@ class _Tracer:
         self.me = position.asked
         self.budget = MOST_NODES
         self.move, self.span = position.legal_steps()[0].name, position.asking_at
-        self.by_label = False
+        self.by_label, self.names = False, step_reader.names_in(position)
 
     def objections(self) -> list[Objection]:
         """Finds what stops each of the moves that the text gets furthest in."""
@@ -150,6 +152,14 @@ class _Tracer:
             return
         onward = walk._replace(node=node.targets[0])
         match action:
+            case code.Choose(is_silent=True):
+                yield from self._choose_a_set(action, onward)
+            case code.Label(choice=code.Choose(type=types.Type(member=types.Type() as member))) if not self.by_label:
+                group = tuple(self.names(member, each) for each in members(self._value(action.values[0], walk)))
+                rest = step_reader.after_group(walk.rest, group or ((NONE,),))
+                # If text is left and nothing more is asked, it is the set that is wrong.
+                if rest is not None and (not rest or self.engine.nodes[onward.node].continues):
+                    yield onward._replace(rest=rest, passed=walk.passed + 1)
             case code.Choose():
                 yield from self._choose(action, onward)
             case code.May():
@@ -179,6 +189,19 @@ class _Tracer:
             return self._whole(walk)
         return walk._replace(has_acted=walk.has_acted or (closes_step(statement) and walk.passed > 0))
 
+    def _choose_a_set(self, part: code.Choose, walk: Walk) -> Iterator[Walk | Objection]:
+        """Tries every number by which the engines pick a set. The label after them reads the text."""
+        name = self.program.graph.nodes[walk.node]
+        while not isinstance(name.action, code.Label):
+            name = self.program.graph.nodes[name.targets[0]]
+        assert name.action.choice
+        reason = f"that is not one of the sets that `{name.action.choice.var.name}` can be"
+        yield self._objection(walk._replace(passed=walk.passed + 0.5), reason, part.span)
+        for value in self._value(part.sequence, walk)[: self.budget]:
+            data = list(walk.data)
+            data[self.program.graph.slots[part.var]] = value
+            yield walk._replace(data=data)
+
     def _choose(self, choice: code.Choose, walk: Walk) -> Iterator[Walk | Objection]:
         allowed, name = list(self._value(choice.sequence, walk)), choice.var.name
 
@@ -205,7 +228,8 @@ class _Tracer:
         # A plain number reads only as itself, so of a long range there is no need to try the others.
         is_plain = choice.type == types.NUMBER and not choice.given and not self.program.labels
         for value in dict.fromkeys([*([] if is_plain else allowed), *self._domain(choice, walk.rest)]):
-            for word in self._spellings(choice, taking(value, "")):
+            aliases = self.names(choice.type, value) if choice.type.kind in types.SINGLES else ()
+            for word in dict.fromkeys([*self._spellings(choice, taking(value, "")), *aliases]):
                 rest = _after(word, walk.rest)
                 if rest is not None and value in allowed:
                     yield taking(value, rest)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from _rulespec.engines.candidates import Answer, answers, move_of
+from _rulespec.engines.candidates import Answer, chosen, move_of
 from _rulespec.model import manual
 from _rulespec.model.figures import figure_at
 from _rulespec.model.observation import Observation
@@ -11,14 +11,15 @@ from _rulespec.model.reading import Reader, Unknown
 from _rulespec.model.rules import Rules
 from _rulespec.model.snapshot import Snapshot
 from _rulespec.model.step import Step
-from _rulespec.model.words import NONE, in_words, sentence_case, sentence_of
+from _rulespec.model.words import in_words, sentence_case, sentence_of
 from rulespec.diagnostics import listed
 from rulespec.errors import RulesError
 from rulespec.program import code
 from rulespec.program.graph import SKIPPED
 from rulespec.program.looks import Aspect, Hole, Look, Telling
-from rulespec.program.notation import write_wording
-from rulespec.program.types import CELL, PLAYER, Type
+from rulespec.program.masks import members
+from rulespec.program.notation import NONE, write_wording
+from rulespec.program.types import CELL, CELLS, PLAYER, Type
 
 __all__ = ["called", "said", "sentence_case", "text_of", "told"]
 
@@ -59,14 +60,17 @@ def _filled(reader: Reader, hole: Hole, arguments: tuple[int, ...], me: int | No
         return "?"
     if hole.aspect is Aspect.VALUE:
         return in_words(rules.components, hole.type, value, me)
-    if value < 0:
-        return "" if hole.aspect is Aspect.ABOUT else NONE
     if hole.aspect is Aspect.ABOUT:
-        return manual.value_documentation(rules, hole.type.name, rules.components.enums[hole.type.name][value])
-    snapshot = reader.snapshots[hole.aspect is Aspect.EARLIER_PIECE]
-    if not snapshot.filled >> value & 1:
-        return NONE
-    return "face-down piece" if snapshot.unseen >> value & 1 else figure_at(snapshot, value, forgiving=True).name
+        names = rules.components.enums[hole.type.name]
+        return manual.value_documentation(rules, hole.type.name, names[value]) if value >= 0 else ""
+    return _pieces(reader.snapshots[hole.aspect is Aspect.EARLIER_PIECE], value)
+
+
+def _pieces(snapshot: Snapshot, cells: int) -> str:
+    def name(cell: int) -> str:
+        return "face-down piece" if snapshot.unseen >> cell & 1 else figure_at(snapshot, cell, forgiving=True).name
+
+    return listed(map(name, members(cells & snapshot.filled))) or NONE
 
 
 def _choices(answered: list[Answer]) -> Iterator[tuple[code.Choose, int]]:
@@ -77,16 +81,16 @@ def _as_the_file_tells(before: Observation, step: Step, after: Observation) -> s
     program = before.rules.program
     if not (tellings := program.components.looks.tellings):
         return ""
-    made = list(_choices(answers(program, step.candidate)))
-    chosen: Chosen = _earlier_in_the_turn(before) | {asked.var.name: (asked.type, value) for asked, value in made}
-    chosen.setdefault("me", (PLAYER, before.asked))
+    made = list(_choices(chosen(program, step.candidate)))
+    known: Chosen = _earlier_in_the_turn(before) | {asked.var.name: (asked.type, value) for asked, value in made}
+    known.setdefault("me", (PLAYER, before.asked))
     reader = Reader(after, before)
     for telling in tellings:
         reads = telling.look.reads
-        is_known = all(name in chosen and chosen[name][0] == type for name, type in reads.items())
+        is_known = all(name in known and known[name][0] == type for name, type in reads.items())
         if not (is_known and _is_about(telling, before, step, [asked for asked, _ in made])):
             continue
-        if text := text_of(reader, telling.look, tuple(chosen[name][1] for name in reads), before.asked):
+        if text := text_of(reader, telling.look, tuple(known[name][1] for name in reads), before.asked):
             return text
     return ""
 
@@ -102,30 +106,29 @@ def _is_about(telling: Telling, before: Observation, step: Step, made: list[code
 
 
 def _earlier_in_the_turn(before: Observation) -> Chosen:
-    program, chapter, chosen = before.rules.program, before.chapter, Chosen()
+    program, chapter, known = before.rules.program, before.chapter, Chosen()
     while before.is_in_turn and chapter.previous and chapter.candidate:
-        made = _choices(answers(program, chapter.candidate))
-        chosen = {asked.var.name: (asked.type, value) for asked, value in made} | chosen
+        made = _choices(chosen(program, chapter.candidate))
+        known = {asked.var.name: (asked.type, value) for asked, value in made} | known
         if move_of(program, chapter.candidate) is not None:
             break
         chapter = chapter.previous
-    return chosen
+    return known
 
 
 def _plainly(before: Observation, step: Step) -> str:
     """Tells a step with no help from the file, and so with no verb of the game's own."""
     program, me = before.rules.program, before.asked
-    components, answered = program.components, answers(program, step.candidate)
+    components, answered = program.components, chosen(program, step.candidate)
     player, move = in_words(components, PLAYER, me), components.looks.called(step.name, "move")
     words, cells = list[str](), 0
     for _, asked, value in answered:
         if isinstance(asked, code.Choose) and not asked.given:
             cells += cells == len(words) and asked.type == CELL and value < components.grid.size
             # Nobody knows a card by its slot.
-            is_card = asked.type == CELL and value >= components.grid.size and before.front_at(value)
-            words.append(
-                figure_at(before, value, True).name if is_card else in_words(components, asked.type, value, me)
-            )
+            slots = 1 << value if asked.type == CELL else value if asked.type == CELLS else 0
+            are_cards = slots and not slots & (components.places | ~before.filled | before.unseen)
+            words.append(_pieces(before, slots) if are_cards else in_words(components, asked.type, value, me))
         elif isinstance(asked, code.Label) and words:
             words[-1 if asked.of_choice else 0 :] = [write_wording(components, asked.wording, value, me, spelled=True)]
     is_a_way = cells >= 2 and before.offers_moves and before.filled >> next(_choices(answered))[1] & 1

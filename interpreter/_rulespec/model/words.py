@@ -4,13 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from rulespec.diagnostics import listed
-from rulespec.program import masks, offsets, types
+from rulespec.program import offsets, types
 from rulespec.program.code import Wording
 from rulespec.program.components import Components
-from rulespec.program.notation import names_of, write_value
+from rulespec.program.notation import NONE, items_of, names_of, shown_name, write_value
 from rulespec.program.types import Type
-
-NONE = "none"
 
 
 def sentence_case(text: str) -> str:
@@ -27,8 +25,10 @@ def in_words(components: Components, type: Type, value: Any, me: int | None = No
             return in_words(components, types.CELLS, value[1], me)
         case "steps":
             return listed(map(offsets.name_of, offsets.in_order(value))) or NONE
-        case "set" | "list":
-            items = masks.members(value) if type.kind == "set" else value
+        case "cell" if value >= 0:
+            return shown_name(components, value, me)
+        case "set" | "list" | "run":
+            items = items_of(type, value)
             return listed(in_words(components, type.member or types.NOTHING, item, me) for item in items) or NONE
     is_nothing = type == types.NOTHING or (type.kind in types.SINGLES and value < 0)
     return NONE if is_nothing else write_value(components, type, value, me)

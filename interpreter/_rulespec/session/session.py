@@ -62,7 +62,7 @@ class Session:
         self.onlooker: str | None = None
         self.notes: list[str] = []
         self.watcher = Watcher()
-        self.watcher.watch(source.path for source in rules.spec.layers)
+        self.watcher.watch(rules.spec.paths)
         self.autosave = Autosave(rules) if autosaves else None
         # The whole game, while changed rules allow only a part of it. A later change may allow the rest again.
         self._stranded: SavedGame | None = None

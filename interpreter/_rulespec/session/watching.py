@@ -36,7 +36,7 @@ class Watcher:
         assert path
         try:
             spec = read_spec(sources.read(path))
-            self.watch(source.path for source in spec.layers)
+            self.watch(spec.paths)
             known = {definition.declaration.name.text for definition in spec.declared("option")}
             chosen = {name: value for name, value in chosen.items() if name in known}
             return Rules(spec, chosen, rules.engine_type)

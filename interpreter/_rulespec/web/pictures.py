@@ -34,7 +34,7 @@ class Pictures:
                     return None
                 self._watcher.watch([path])
                 with path.open("rb") as file:
-                    data = file.read(limits.PICTURE_BYTES)
+                    data = file.read(limits.FILE_BYTES)
                 name = hashlib.sha256(data).hexdigest()[:32]
                 self.contents[name] = data, mimetypes.guess_type(path.name)[0] or f"image/{path.suffix[1:].lower()}"
                 self._addresses[key] = f"pictures/{name}"

@@ -114,7 +114,7 @@ def _why(hall: Hall, visitor: Visitor, step: str) -> None:
     for move in position.rules.program.moves:
         if f"\n{move.name}: " in f"\n{detail}" and (purpose := manual.move_documentation(position.rules, move.name)):
             text += f"\n{label_of(position.rules, move.name)}: {purpose}"
-    for source in position.rules.spec.layers:
+    for source in position.rules.spec.files:
         # Where the host keeps their files is nobody else's business.
         detail = detail.replace(source.name, os.path.basename(source.name))
     visitor.send("notice", text=text, detail=detail)

@@ -61,7 +61,7 @@ class Shelf:
     def add(self, rules: Rules) -> None:
         """Takes in rules that have just been read."""
         watcher = Watcher()
-        watcher.watch(source.path for source in rules.spec.layers)
+        watcher.watch(rules.spec.paths)
         self._editions.setdefault(_key(rules, rules.chosen), (Edition(rules), watcher))
 
     async def latest(self, rules: Rules, options: Options) -> Edition:
@@ -73,7 +73,7 @@ class Shelf:
             known = self._editions.get(key)
             if not known or known[1].has_news():
                 good, watcher = (known[0].rules, known[1]) if known else (rules, Watcher())
-                watcher.watch(source.path for source in good.spec.layers)
+                watcher.watch(good.spec.paths)
                 try:
                     edition = Edition(await asyncio.to_thread(watcher.reload, good, options))
                 except RulesError as error:

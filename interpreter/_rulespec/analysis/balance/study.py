@@ -39,7 +39,7 @@ class Study:
     choice: EngineChoice = attrs.Factory(EngineChoice)
 
     def __attrs_post_init__(self) -> None:
-        names = [name for name, field in self.rules.components.variables.items() if field.per_player]
+        names = [name for name, field in self.rules.components.variables.items() if field.per_player and not field.keys]
         if self.by is not None and self.by not in names:
             hint = did_you_mean(self.by, names, f"it has {listed(names) if names else 'none'}")
             raise RulespecError(f"{self.rules.title} has no `per player` var called `{shortened(self.by)}`; {hint}")

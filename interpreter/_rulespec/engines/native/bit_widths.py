@@ -163,6 +163,12 @@ def _result(operation: code.Apply, arguments: list[Shape]) -> Shape:
             return mask_shape(min(map(mask_length, arguments)))
         case Op.DIFFERENCE:
             return mask_shape(mask_length(first))
+        case Op.SHIFT:
+            # Nothing is shifted past the last cell. Saying so keeps a shift in a loop from widening for ever.
+            distance = whole(arguments[1])
+            return mask_shape(
+                max(0, min(mask_length(first) + distance.top + distance.least, limits.CELLS_AND_SLOTS + 1))
+            )
         case Op.BIT | Op.SPAN:
             return _bits_up_to(arguments[-1])
         case Op.LOWEST | Op.HIGHEST:
@@ -190,6 +196,17 @@ def _result(operation: code.Apply, arguments: list[Shape]) -> Shape:
         case Op.SCALE:
             return mask_shape((2 * offsets.REACH + 1) ** 2)
     return mask_shape(operation.grid.size) if operation.grid else NUMBER
+
+
+def _either(select: code.Select, then: Shape, otherwise: Shape) -> Shape:
+    """Gives the shape of one side or the other. The smaller of two numbers is within both bounds, as is the larger."""
+    test, sides = select.condition, (select.then, select.otherwise)
+    if isinstance(then, Whole) and isinstance(otherwise, Whole) and isinstance(test, code.Apply) and test.op is Op.LESS:
+        if test.arguments == sides:
+            return Whole(min(then.top, otherwise.top), min(then.least, otherwise.least))
+        if test.arguments == sides[::-1]:
+            return Whole(max(then.top, otherwise.top), max(then.least, otherwise.least))
+    return join(then, otherwise)
 
 
 class Shapes:
@@ -243,7 +260,9 @@ class Shapes:
                 arguments = self._all(expression.arguments)
                 return None if None in arguments else _result(expression, arguments)
             case code.Select():
-                return join(*self._all([expression.condition, expression.then, expression.otherwise])[1:])
+                return _either(
+                    expression, *self._all([expression.condition, expression.then, expression.otherwise])[1:]
+                )
             case code.Let():
                 self._put(expression.var, self._of(expression.value))
                 return self._of(expression.body)

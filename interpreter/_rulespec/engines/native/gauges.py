@@ -34,6 +34,8 @@ ME = Var("me", certain=True)
 # Every gauge is read at every step.
 MOST_OF_A_SORT, MOST_PARTS, DEEPEST, LARGEST = 48, 1000, 12, 4000
 # A value that can be larger than this, and never less than 0, is taken for a set.
+# A var for each cell would crowd out all else.
+MOST_OF_ONE_VAR = 24
 LARGEST_INDEX = 255
 Wrap = Callable[[Expr], Expr]
 
@@ -89,7 +91,7 @@ def sorts_of_piece(program: Program) -> Iterator[Expr]:
 def _amounts(program: Program) -> Iterator[Expr]:
     parts, schema, filled = program.components, program.schema(), load(slots.FILLED)
     for field in schema.variables:
-        for value in map(load, field.slots):
+        for value in map(load, field.slots[:: 1 + len(field.slots) // MOST_OF_ONE_VAR]):
             is_set = field.type.kind in ("set", "steps")
             yield build.count(value) if is_set else build.is_nothing(value) if field.type.kind == "cell" else value
     for term in (*program.score[:1], *([program.hint] if program.hint not in (None, *program.score) else [])):

@@ -72,6 +72,8 @@ class Layout:
         self.shapes = Shapes([*slots, NUMBER], actions)
         slots += [self.shapes[var] or Whole(0) for var in program.graph.slots]
         array_slots = {first + cell for first in schema.piece_arrays for cell in range(parts.cell_count)}
+        self._tables = {field.slots.start: len(field.slots) for field in schema.variables if field.keys}
+        array_slots |= {first + index for first, size in self._tables.items() for index in range(size)}
         self.homes: list[Home] = []
         sizes = [0, 0]
         for slot, shape in enumerate(slots):
@@ -86,7 +88,7 @@ class Layout:
         """Counts how many slots an index can choose among, from that one on."""
         parts = self.program.components
         if self.homes[base].in_arrays:
-            return parts.cell_count
+            return self._tables.get(base, parts.cell_count)
         return len(parts.kinds) if base == KINDS and parts.kinds else len(parts.players)
 
     def pack(self, data: Data | Draft) -> list[int]:

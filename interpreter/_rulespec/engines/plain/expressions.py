@@ -7,6 +7,7 @@ from rulespec import limits
 from rulespec.program import code
 from rulespec.program.code import STATE, Const, Expr
 from rulespec.program.operations import Op
+from rulespec.program.slots import CURRENT_MOVE, LOOKING_AHEAD
 from rulespec.stack import deep
 
 LONGEST_EXPRESSION = 240
@@ -70,7 +71,10 @@ def _value(writer: Writer, expression: Expr, scope: Scope) -> str:
             return value(writer, expression.body, Scope(known, writer.named(f"{scope.state}[-{module.size}:]")))
         case code.CanMove():
             player = value(writer, expression.player, scope)
-            return f"{move_generation.can_move(module, expression.moves)}({scope.state}, {player})"
+            state = scope.state
+            if expression.is_within_a_move:
+                state = f"[*{state}[:{CURRENT_MOVE}], {LOOKING_AHEAD}, *{state}[{CURRENT_MOVE + 1}:]]"
+            return f"{move_generation.can_move(module, expression.moves)}({state}, {player})"
     if writer.is_too_deep:
         free = tuple(expression.free - {STATE})
         elsewhere = code.Function(free, expression, module.program.header)
@@ -87,6 +91,8 @@ def _apply(writer: Writer, operation: code.Apply, scope: Scope) -> str:
         return f"(not {condition})" if op is Op.NOT else f"(True if {condition} else False)"
     if op is Op.PACK:
         return f"({values(writer, arguments, scope)})"
+    if op is Op.SHIFT and isinstance(distance := arguments[1], Const):
+        return f"({geometry.shifted(value(writer, arguments[0], scope), distance.value)})"
     if grid and op is not Op.BETWEEN and isinstance(arguments[0], Const):
         pattern, cells = arguments[0].value, arguments[1]
         if op is Op.FLOOD:

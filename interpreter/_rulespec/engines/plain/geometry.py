@@ -7,7 +7,7 @@ from rulespec.program.grid import Grid
 MOST_SHIFTS = 64
 
 
-def _shifted(mask: str, distance: int) -> str:
+def shifted(mask: str, distance: int) -> str:
     return mask if distance == 0 else f"{mask} << {distance}" if distance > 0 else f"{mask} >> {-distance}"
 
 
@@ -20,15 +20,15 @@ def from_one_cell(writer: Writer, grid: Grid, pattern: int, cell: str) -> str:
 
 
 def from_cells(writer: Writer, grid: Grid, pattern: int, cells: str) -> str:
-    constant = writer.module.constant
+    constant, pattern = writer.module.constant, grid.unrolled(pattern)
     if pattern.bit_count() > MOST_SHIFTS:
         return f"SPREAD({constant(grid)}, {constant(pattern)}, {cells})"
     cells = writer.named(cells)
     terms = []
     for norths, easts in offsets.columns_by_rows(pattern).items():
-        sideways = "({})".format(" | ".join(_shifted(f"({cells} & {constant(grid.staying_on(e))})", e) for e in easts))
+        sideways = "({})".format(" | ".join(shifted(f"({cells} & {constant(grid.staying_on(e))})", e) for e in easts))
         sideways = writer.named(sideways) if len(norths) > 1 else sideways
-        terms += [_shifted(sideways, north * grid.width) for north in norths]
+        terms += [shifted(sideways, north * grid.width) for north in norths]
     return f"(({' | '.join(terms or '0')}) & {constant(grid.cells)})"
 
 

@@ -14,7 +14,7 @@ from rulespec.errors import RulesError
 from rulespec.program import code
 from rulespec.program.game import Program
 from rulespec.program.schema import Data
-from rulespec.program.slots import ASKED, DRAWN, POSITIONS, TURNS, WINNERS
+from rulespec.program.slots import ASKED, DRAWN, FROWNED_ON, HEEDING, POSITIONS, TURNS, WINNERS
 
 
 def _digest(value: object) -> int:
@@ -110,11 +110,21 @@ class PlainSimulator(Simulator):
             ):
                 if not (candidates := self._engine.candidates(data)):
                     return FAILED
-                data, steps = self._engine.play(data, self._chance.choice(candidates)), steps + 1
+                data, steps = self._advised(data, candidates), steps + 1
         except RulesError:
             return self._failed()
         self._slots[slot] = data
         return steps
+
+    def _advised(self, data: Data, candidates: list[Candidate]) -> Data:
+        """Plays a step at random, and takes it back for another while a `seldom` frowns on it."""
+        if (slot := self.program.components.playout) is None:
+            return self._engine.play(data, self._chance.choice(candidates))
+        for _ in range(limits.TRIES_FOR_ADVICE):
+            after = self._engine.play((*data[:slot], HEEDING, *data[slot + 1 :]), self._chance.choice(candidates))
+            if after[slot] != FROWNED_ON:
+                break
+        return (*after[:slot], 0, *after[slot + 1 :])
 
     def outcome(self, slot: int) -> int:
         drawn, winners = self._slots[slot][DRAWN], self._slots[slot][WINNERS]

@@ -77,7 +77,7 @@ class Expressions:
                 earlier = Expressions(self.encoding, self.began, self.began)
                 earlier.failures = self.failures
                 return earlier.value(expression.body, bound)
-            case code.CanMove():
+            case code.CanMove(is_within_a_move=False):
                 seats = self.values.cases(self.value(expression.player, bound), self.encoding.layout.seats).items()
                 ways = (self.circuit.both(when, self.can_move(seat, expression.moves)) for seat, when in seats)
                 return from_truth(self.circuit.any(ways))

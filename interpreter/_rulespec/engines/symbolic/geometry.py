@@ -1,6 +1,7 @@
 """Patterns and floods over masks whose bits are literals."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from itertools import product
 
 from _rulespec.engines.symbolic.circuit import FALSE
 from _rulespec.engines.symbolic.values import Values
@@ -21,8 +22,7 @@ class Geometry:
     def _steps(self, grid: Grid, pattern: Mask, cells: Mask) -> Iterator[tuple[int, int]]:
         self.circuit.keep_time()
         for offset, has_offset in pattern.items():
-            east, north = offsets.vector_of(offset)
-            for cell, has_cell in cells.items():
+            for (east, north), (cell, has_cell) in product(offsets.vectors(grid.unrolled(1 << offset)), cells.items()):
                 target = cell + north * grid.width + east
                 is_inside = cell < grid.size and target >= 0 and 0 <= cell % grid.width + east < grid.width
                 if is_inside and grid.cells >> target & 1:
@@ -34,7 +34,7 @@ class Geometry:
     def flood(self, grid: Grid, pattern: Mask, start: Mask, through: Mask) -> Mask:
         through = {cell: literal for cell, literal in through.items() if grid.cells >> cell & 1}
         start = self._within(start, through)
-        if len(pattern) == 1:
+        if len(pattern) == 1 and not any(grid.wraps):
             return self._along_a_line(grid, pattern, start, through)
         key = (grid, *(frozenset(mask.items()) for mask in (pattern, start, through)))
         if key not in self._floods:

@@ -49,6 +49,8 @@ class Operations(Values):
                 return from_truth((self.equal if op is Op.EQUAL else self.less)(one, other))
             case Op.UNION | Op.INTERSECTION | Op.DIFFERENCE:
                 return from_bits(self.combined(op, self.bits(one), self.bits(other)))
+            case Op.SHIFT if isinstance(other, int):
+                return from_bits({index + other: it for index, it in self.bits(one).items() if index + other >= 0})
             case Op.SPAN:
                 return from_bits({index: self.within(index, one, other) for index in range(self.width)})
             case Op.COUNTING:

@@ -83,8 +83,10 @@ class Layout:
             slots.POSITIONS: Domain(COUNTER),
             slots.REPETITIONS: Domain(COUNTER),
         }
+        if parts.playout is not None:
+            self.domains[parts.playout] = Domain(range(slots.FROWNED_ON + 1))
         self._ends = dict.fromkeys(kinds := range(slots.KINDS, slots.KINDS + len(parts.kinds)), kinds.stop)
-        for field in (*self.schema.pieces, *self.schema.variables):
+        for field in (*self.schema.pieces, *self.schema.stacks, *self.schema.variables):
             # Kinds may give one attribute different domains, and an empty cell holds 0 whatever they are.
             declared = field.declared.domain if field.declared and field.shape == Shape.VALUE else None
             domain = _domain(parts, field.type, declared)

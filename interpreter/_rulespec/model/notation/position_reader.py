@@ -7,16 +7,17 @@ from typing import TypeVar
 
 from _rulespec.engines.dealing import Front, put_front
 from _rulespec.model.notation.pasting import as_typed
+from _rulespec.model.notation.position_writer import tables_of
 from _rulespec.model.rules import Rules
 from rulespec import limits
 from rulespec.diagnostics import counted, did_you_mean, listed, shortened
 from rulespec.errors import PositionError
 from rulespec.lowering.domains import domain_text, is_allowed
 from rulespec.program import code, offsets
-from rulespec.program.components import Field, Kind
+from rulespec.program.components import Field, Keys, Kind
 from rulespec.program.masks import mask_of, members
 from rulespec.program.notation import names_of, runs_together, write_wording
-from rulespec.program.schema import Data, Draft, clear
+from rulespec.program.schema import Data, Draft, StateField, clear
 from rulespec.program.slots import FACE_DOWN, KINDS, MOVER, RETIRED
 from rulespec.program.types import NOWHERE, NUMBER, PLAYERS, SINGLES, STEPS, Type
 
@@ -24,6 +25,7 @@ T = TypeVar("T")
 # A text with this word in it is not shown to the `position` block.
 UNCHECKED = "~unchecked"
 _PIECE = re.compile(r"[0-9]+|\([^()]*\)|.")
+_STACK = re.compile(r"\[[^\[\]]+\]|" + _PIECE.pattern)
 _NUMBER = re.compile(r"[-+]?[0-9]{1,19}")
 
 
@@ -71,6 +73,9 @@ def _pick(text: str, choices: Mapping[str, T], what: str) -> T:
 class _Reader:
     def __init__(self, rules: Rules, state: Draft) -> None:
         self.components, self.schema, self.topology, self.state = rules.components, rules.schema, rules.topology, state
+        self.tables = tables_of(rules)
+        # The pieces beneath the top of each stack, from the top down.
+        self.covered: dict[int, list[str]] = {}
         self.seats = {name: seat for seat, name in enumerate(rules.players)}
 
     def read(self, text: str, needs_mover: bool) -> int:
@@ -78,6 +83,7 @@ class _Reader:
         components = self.components
         words = re.sub(r"\s*/\s*", "/", unicodedata.normalize("NFC", text)).split()
         words = [word for word in words if word != UNCHECKED]
+        clear(self.state, mask_of(self.topology.borders), self.schema.piece_masks, self.schema.piece_arrays)
         if components.grid.size:
             self.board(words.pop(0) if words else "")
         spellings = {player.spelling: seat for seat, player in enumerate(components.players)}
@@ -87,12 +93,20 @@ class _Reader:
             raise PositionError(f"it does not say who is to move; add {listed(spellings, 'or')}")
         words = re.sub(r"\{[^{}]*\}", lambda braces: braces[0].replace(" ", ""), " ".join(words)).split()
         zones = {part.name: part.cells for part in self.topology.zones}
+        borders = {name: range(cell, cell + 1) for cell, it in self.topology.borders.items() for name in it.names}
         self.state[RETIRED] = 0
         for name, _, contents in (word.partition("=") for word in words if "=" in word):
             if name == "~retired" and components.can_retire:
                 self.state[RETIRED] = self.value(PLAYERS, contents)
+            elif name in self.tables:
+                self.table(contents, *self.tables[name])
             else:
-                self.run(contents, _pick(name, zones, "a zone"), f"`{name}`", may_stop_short=True)
+                what = listed(
+                    ["a zone", *["a var"] * bool(self.tables), *["an edge or a corner"] * bool(borders)], "or"
+                )
+                cells = _pick(name, dict.fromkeys(self.tables, range(0)) | zones | borders, what)
+                self.run(contents, cells, f"`{name}`", may_stop_short=True)
+        self.cover()
         self.variables(values := [word for word in words if "=" not in word])
         return names_mover + len(values)
 
@@ -107,13 +121,47 @@ class _Reader:
     def run(self, text: str, cells: range, where: str, may_stop_short: bool = False) -> None:
         clear(self.state, mask_of(cells), self.schema.piece_masks, self.schema.piece_arrays)
         length = 0
-        for token in _PIECE.findall(text):
+        for token in (_STACK if self.components.stacks else _PIECE).findall(text):
             is_gap = token[0] in "0123456789"
             if not is_gap and length < len(cells):
-                self.piece(token, cells[length])
+                self.pile(token, cells[length])
             length += int(token[:9]) if is_gap else 1
         if length > len(cells) or (length < len(cells) and not may_stop_short):
             raise PositionError(f"{where} (`{shortened(text)}`) has {counted(length, 'cell')}, not {len(cells)}")
+
+    def pile(self, token: str, cell: int) -> None:
+        *covered, top = _PIECE.findall(token[1:-1]) if token[0] == "[" and token[1:] else [token]
+        if covered and cell >= self.components.first_slot:
+            raise PositionError(f"pieces stack only on the board, so a zone cannot hold `{shortened(token)}`")
+        self.piece(top, cell)
+        self.covered[cell] = covered[::-1]
+
+    def cover(self) -> None:
+        """Lays the covered pieces in their slots, once all are known."""
+        if not (stacks := self.components.stacks):
+            return
+        if (count := sum(map(len, self.covered.values()))) > stacks.most:
+            raise PositionError(f"it has {count:,} covered pieces, and this board's stacks hold {stacks.most:,}")
+        clear(self.state, stacks.slots, self.schema.piece_masks, self.schema.piece_arrays)
+        self.state[stacks.tall], self.state[stacks.bottoms], first = 0, 0, stacks.first
+        for cell, tokens in sorted(pair for pair in self.covered.items() if pair[1]):
+            for slot, token in enumerate(tokens, first):
+                self.piece(token, slot)
+            first += len(tokens)
+            self.state[stacks.tall] |= 1 << cell
+            self.state[stacks.bottoms] |= 1 << first - 1
+
+    def table(self, text: str, field: StateField, keys: Keys, slots: range) -> None:
+        """Reads `a1:2;b3:1`. The other keys have their starting values."""
+        self.state[slots.start : slots.stop] = keys.starts
+        for key, colon, value in (entry.partition(":") for entry in text.split(";") if entry):
+            if not (colon and field.declared):
+                raise PositionError(
+                    f"for `{field.name}`, write `{shortened(key)}:` and its value, with `;` between entries"
+                )
+            if (member := self.value(keys.type, key)) not in keys.members:
+                raise PositionError(f"`{field.name}` has no value for `{shortened(key)}`")
+            self.state[slots[keys.members.index(member)]] = self.field(field.declared, value)
 
     def piece(self, token: str, cell: int) -> None:
         components = self.components
@@ -165,9 +213,14 @@ class _Reader:
 
     def variables(self, words: list[str]) -> None:
         components = self.components
-        slots = [(field.declared, slot) for field in self.schema.variables if field.declared for slot in field.slots]
+        plain = [field for field in components.variables.values() if not field.keys]
+        slots = [(field, slot) for field in plain for slot in components.slots_of(field)]
         if len(words) > len(slots):
-            has = f"its vars are {listed(components.variables)}" if slots else "it has no vars"
+            has = (
+                f"its vars are {listed(field.name for field in plain)}"
+                if slots
+                else "it has no vars" + " but those written by name" * bool(self.tables)
+            )
             raise PositionError(f"`{shortened(words[len(slots)])}` is one word too many for this game; {has}")
         for word, (field, slot) in zip(words, slots, strict=False):
             self.state[slot] = self.field(field, word)
@@ -209,9 +262,13 @@ class _Reader:
             return {"false": 0, "true": 1}
         if type.kind == "cell":
             holes = self.components.grid.holes
-            names = {name: cell for name, cell in self.topology.cells.items() if not holes >> cell & 1}
+            names = {
+                name: cell
+                for name, cell in (self.topology.known(0) | self.topology.cells).items()
+                if not holes >> cell & 1
+            }
         else:
             spellings = (enumerate(names_of(self.components, type, spelled)) for spelled in (False, True))
-            names = {name: index for numbered in spellings for index, name in numbered}
+            names = {name: index for numbered in spellings for index, name in numbered if name}
             names = self.components.also_read.get(type.name, {}) | names
         return {"nothing": NOWHERE} | names

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from _rulespec.engines.dealing import front_at
 from _rulespec.model.pieces import letter_of
 from _rulespec.model.rules import Rules
-from rulespec.program.components import Components
+from rulespec.program.components import Components, Keys
 from rulespec.program.masks import mask_of
-from rulespec.program.notation import write_value
-from rulespec.program.schema import Data
+from rulespec.program.notation import write_value, write_word
+from rulespec.program.schema import Data, StateField
 from rulespec.program.slots import FACE_DOWN, FILLED, MOVER, RETIRED
 from rulespec.program.types import NOWHERE, PLAYERS, SINGLES
 
@@ -17,22 +17,57 @@ from rulespec.program.types import NOWHERE, PLAYERS, SINGLES
 def write_position(rules: Rules, data: Data, unseen: int = 0) -> str:
     """Writes the board, the mover, the vars and the zones. The pieces on the cells of `unseen` are unknown."""
 
+    covered = stacks.covered_in(data) if (stacks := rules.components.stacks) else {}
+
+    def pile(cell: int) -> str:
+        cells = *reversed(covered.get(cell, ())), cell
+        pieces = "".join("(?)" if unseen >> each & 1 else _piece(rules.components, data, each) for each in cells)
+        return f"[{pieces}]" if cell in covered else pieces
+
     def run(cells: range) -> str:
-        pieces = ("(?)" if unseen >> cell & 1 else _piece(rules.components, data, cell) for cell in cells)
-        groups = itertools.groupby(pieces, bool)
+        groups = itertools.groupby(map(pile, cells), bool)
         return "".join("".join(group) if filled else str(len(list(group))) for filled, group in groups)
 
     board = ["/".join(map(run, rules.topology.rows))] if rules.topology.rows else []
-    zones = [f"{part.name}={run(part.cells)}" for part in rules.topology.zones]
-    return " ".join([*board, rules.components.players[data[MOVER]].spelling, *_variables(rules, data), *zones])
+    named = [
+        f"{rules.topology.names[cell]}={pile(cell)}" for cell in rules.topology.borders if data[FILLED] >> cell & 1
+    ]
+    named += (*_tables(rules, data), *(f"{part.name}={run(part.cells)}" for part in rules.topology.zones))
+    return " ".join([*board, rules.components.players[data[MOVER]].spelling, *_variables(rules, data), *named])
+
+
+def _value(components: Components, field: StateField, value: int) -> str:
+    is_blank = value == (NOWHERE if field.type.kind in SINGLES else 0)
+    return (is_blank and field.declared and field.declared.blank) or write_word(components, field.type, value)
+
+
+def tables_of(rules: Rules) -> dict[str, tuple[StateField, Keys, range]]:
+    """Gives each var that has keys, or each player's part of it, by its name in position text."""
+    return {
+        f"{player}.{field.name}".lstrip("."): (field, field.keys, field.slots_of(seat))
+        for field in rules.schema.variables
+        if field.keys
+        for seat, player in enumerate(rules.players if field.per_player else [""])
+    }
+
+
+def _tables(rules: Rules, data: Data) -> Iterator[str]:
+    for name, (field, keys, slots) in tables_of(rules).items():
+        changed = (
+            (key, data[at])
+            for key, start, at in zip(keys.members, keys.starts, slots, strict=True)
+            if data[at] != start
+        )
+        entries = (
+            f"{write_word(rules.components, keys.type, key)}:{_value(rules.components, field, it)}"
+            for key, it in changed
+        )
+        yield f"{name}={';'.join(entries)}"
 
 
 def _variables(rules: Rules, data: Data) -> Iterator[str]:
-    for field in rules.schema.variables:
-        blank = field.declared.blank if field.declared else ""
-        for slot in field.slots:
-            is_blank = data[slot] == (NOWHERE if field.type.kind in SINGLES else 0)
-            yield (is_blank and blank) or write_value(rules.components, field.type, data[slot], spelled=True)
+    for field in (field for field in rules.schema.variables if not field.keys):
+        yield from (_value(rules.components, field, data[slot]) for slot in field.slots)
     if data[RETIRED]:
         yield f"~retired={write_value(rules.components, PLAYERS, data[RETIRED], spelled=True)}"
 
@@ -43,7 +78,7 @@ def _piece(components: Components, data: Data, cell: int) -> str:
     front = front_at(components, data, cell)
     kind = front.kind_in(components)
     details = [
-        f"{field.name}={write_value(components, field.type, value, spelled=True)}"
+        f"{field.name}={write_word(components, field.type, value)}"
         for field, value in zip(kind.attributes.values(), front.attributes, strict=True)
         if value != field.default
     ]

@@ -9,9 +9,10 @@ from rulespec.diagnostics import closest, listed, shortened
 from rulespec.errors import IllegalMoveError, RulespecError, UnreadableMoveError
 from rulespec.program import offsets
 from rulespec.program.grid import CELL_NAME
+from rulespec.program.notation import NONE
 
 MOST_GUESSES = 5000
-_FILLER = re.compile(r"[\s,:>→-]+|(?<=[0-9])x(?=[a-z][0-9])")
+_FILLER = re.compile(r"[\s,:>→-]+|(?<=[0-9])x(?=[a-z]?[0-9])")
 
 
 def refusal(position: Position, typed: str, text: str) -> RulespecError:
@@ -51,7 +52,7 @@ def _words(position: Position, text: str) -> tuple[list[str], str]:
 
 
 def _vocabulary(position: Position) -> list[str]:
-    program, cells = position.rules.program, position.rules.topology.names
+    program, cells = position.rules.program, position.rules.topology.known(position.asked)
     return [
         *cells,
         *(name.partition(".")[2] for name in cells),
@@ -64,13 +65,17 @@ def _vocabulary(position: Position) -> list[str]:
         *offsets.COMPASS,
         "skip",
         "yes",
+        NONE,
     ]
 
 
 def _first_words(position: Position, step: Step) -> list[str]:
     groups = position.givens.members(step).values() if step.has_given else ()
     given = [str(member) for members in groups for member in members]
-    return [word.casefold() for word in (*step.parts[:1], *given)]
+    known = position.rules.topology.known(position.asked)
+    firsts = [word for part in step.parts[:1] for word in {part, *part.split(",")}] + given
+    cells = {known.get(word) for word in firsts}
+    return [word.casefold() for word in (*firsts, *(name for name, cell in known.items() if cell in cells))]
 
 
 def _reason(position: Position, words: list[str], steps: list[Step], everything: str) -> str:
@@ -89,15 +94,16 @@ def _reason(position: Position, words: list[str], steps: list[Step], everything:
         return f"`{words[0]}` is a whole step, and `{' '.join(words[1:])}` cannot follow it in this turn"
     if from_there:
         return f"from {words[0]}, {position.player} can play {listed(map(str, from_there), 'or')}"
-    if words[0] in position.rules.topology.cells:
+    if words[0] in position.rules.topology.known(position.asked):
         return f"{_what_is_on(position, words[0])}, and no move starts there; {everything}"
     return everything
 
 
 def _what_is_on(position: Position, cell: str) -> str:
-    piece = Observation.of(position).piece_at(position.rules.topology.cells[cell])
+    number = position.rules.topology.known(position.asked)[cell]
+    piece = Observation.of(position).piece_at(number)
     if piece is None:
-        is_hole = position.rules.topology.grid.holes >> position.rules.topology.cells[cell] & 1
+        is_hole = position.rules.topology.grid.holes >> number & 1
         return f"{cell} is {'a hole' if is_hole else 'empty'}"
     if piece.kind is None:
         return f"{cell} holds a face-down piece"

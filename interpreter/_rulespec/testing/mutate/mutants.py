@@ -123,7 +123,9 @@ def _within(node: object) -> list[Mutant]:
 
 def _each_within(node: object) -> Iterator[Mutant]:
     match node:
-        case tree.Invariant() | tree.Example() | tree.Formula(keyword="hint") | tree.Say() | tree.Look():
+        case (
+            tree.Invariant() | tree.Example() | tree.Formula(keyword="hint") | tree.Say() | tree.Seldom() | tree.Look()
+        ):
             pass
         case tree.Quantity():
             yield from _within(node.value)
@@ -162,7 +164,7 @@ def _of_expression(node: object) -> Iterator[Mutant]:
                 yield _only(node, left)
             if node.operator in EITHER_SIDE_MAY_GO:
                 yield _only(node, right)
-        case tree.Generator(condition=condition) if condition:
+        case tree.Loop(condition=condition) if condition:
             yield Mutant(condition.span, "true")
 
 

@@ -63,7 +63,10 @@ def _of_pieces(components: Components, has_secrets: bool) -> Iterator[Quantity]:
 def _of_variables(components: Components) -> Iterator[Quantity]:
     anything = (float("-inf"), float("inf"))
     for name, field in components.variables.items():
-        if field.type == NUMBER:
+        if field.keys:
+            total = f"sum({name}(x) for x in {field.keys.text})"
+            yield from [Quantity(total, name, Interest.EVERYTHING, field.per_player, False)] * (field.type == NUMBER)
+        elif field.type == NUMBER:
             limits = (field.domain[0], field.domain[-1]) if isinstance(field.domain, range) else anything
             yield Quantity(name, name, Interest.EVERYTHING, field.per_player, False, limits)
             if field.per_player and len(components.players) > 1:

@@ -32,6 +32,7 @@ from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Enter
 from rulespec.program.operations import Op
+from rulespec.program.slots import LOOKING_AHEAD
 from rulespec.program.types import CELL
 from rulespec.stack import deep
 
@@ -84,7 +85,8 @@ def chain_from(job: Job, index: int) -> Chain | None:
         elif not isinstance(action, code.Label):
             return None
         in_full += [action] if isinstance(action, code.Label) else items[known:]
-        if isinstance(action, code.Choose | code.Label) or not choices:
+        # The set that some silent choices stand for cannot fail, so only a later label needs it worked out.
+        if isinstance(action, code.Choose) or (isinstance(action, code.Label) and not action.choice) or not choices:
             full_length = len(in_full)
         index = node.targets[0]
     return None
@@ -161,7 +163,7 @@ def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item
     is_simple = first.type == CELL and len(assignments) == len(between)
     match origins, second:
         case Members(cells), code.Choose(sequence=code.Apply(op=Op.MEMBERS, arguments=[mask])) if is_simple:
-            grid = frame.job.program.components.grid
+            pass
         case _:
             raise Abandoned
 
@@ -175,7 +177,7 @@ def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item
     if not isinstance(targets, Targets) or not targets.by_offset:
         raise Abandoned
     sets = tuple(targets.by_offset.values())
-    distances = tuple(north * grid.width + east for east, north in targets.by_offset)
+    distances = tuple(targets.by_offset)
     totals: list[Int] = [0]
     for reached in sets:
         totals.append(totals[-1] + masks.count(reached))
@@ -272,19 +274,21 @@ def as_player(frame: Frame, move: int, player: Int) -> Frame:
     return attrs.evolve(frame, locals={frame.job.program.moves[move].procedure.parameters[0]: player})
 
 
-def can_move(frame: Frame, moves: tuple[int, ...], player: Int) -> Int:
+def can_move(frame: Frame, test: code.CanMove, player: Int) -> Int:
     """Tells whether the player has a step of any of those moves."""
     job, known = frame.job, player if isinstance(player, int) else None
 
     def write(inner: Frame, me: Register) -> None:
         function = inner.function
-        for move in moves:
+        for move in test.moves:
             who = me if known is None else known
-            if (chain := chain_of_move(job, move)) and chain.exact and chain.label_may_fail:
+            if test.is_within_a_move:
+                function.give_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who, LOOKING_AHEAD), 1)
+            elif (chain := chain_of_move(job, move)) and chain.exact and chain.label_may_fail:
                 each_as_written(as_player(inner, move, who), chain, lambda *_: function.give(1))
             elif chain and chain.exact:
                 _bunches(as_player(inner, move, who), chain.items, lambda it: function.give_if(it.is_inhabited(), 1))
             else:
                 function.give_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who), 1)
 
-    return truth(frame.call(job.function(("can move", moves, known), [64], write), player))
+    return truth(frame.call(job.function(("can move", test.moves, test.is_within_a_move, known), [64], write), player))

@@ -27,7 +27,17 @@ from _rulespec.engines.native.emit import (
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Value, Variable, as_int
 from _rulespec.engines.native.llvm.builder import POINTER, Abandoned, Pointer
-from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation, truth, without
+from _rulespec.engines.native.llvm.integers import (
+    Int,
+    Register,
+    equal,
+    less,
+    negation,
+    resized,
+    shifted,
+    truth,
+    without,
+)
 from rulespec.program import code
 from rulespec.program.operations import Op
 from rulespec.program.slots import MOVER
@@ -75,7 +85,7 @@ def value(frame: Frame, expression: code.Expr) -> Value:
             inner = frame.binding({var: value(frame, var) for var in expression.free - {code.STATE}})
             return value(inner.at(frame.space + frame.job.turn_start), expression.body)
         case code.CanMove():
-            return frame.job.can_move(frame, expression.moves, integer(frame, expression.player))
+            return frame.job.can_move(frame, expression, integer(frame, expression.player))
     frame.function.stop_if(True)
     return 0
 
@@ -116,6 +126,9 @@ def _apply(frame: Frame, operation: code.Apply) -> Value:
     match op, [as_int(argument) for argument in arguments]:
         case Op.BIT, [index]:
             return masks.bit(index, whole(shape).bits, whole(first))
+        case Op.SHIFT, [mask, int() as distance]:
+            bits = whole(shape).bits
+            return resized(shifted(resized(mask, max(bits, whole(first).bits)), distance), bits)
         case Op.SPAN, [low, high]:
             return masks.span(low, high, whole(shape).bits)
         case Op.OFFSETS, [pattern] if isinstance(shape, Queue):

@@ -33,7 +33,7 @@ class Job:
     `hear` writes what the job does on an event. With `is_exact`, states come out just as the plain engine's do.
     """
 
-    def __init__(self, layout: Layout, module: Module, can_move: Callable[[Frame, tuple[int, ...], Int], Int]) -> None:
+    def __init__(self, layout: Layout, module: Module, can_move: Callable[[Frame, code.CanMove, Int], Int]) -> None:
         self.layout, self.module, self.can_move = layout, module, can_move
         self.is_exact = False
         self.program, self.shapes = layout.program, layout.shapes

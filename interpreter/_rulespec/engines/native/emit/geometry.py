@@ -51,6 +51,8 @@ def spread(function: Function, grid: Grid, pattern: Int, cells: Int, length: int
     if isinstance(pattern, int) and isinstance(cells, int):
         return grid.spread(pattern, cells)
     bits = _width(grid)
+    if isinstance(pattern, int):
+        grid, pattern = grid.flat, grid.unrolled(pattern)
     if isinstance(pattern, int) and pattern.bit_count() <= MOST_SHIFTS:
         assert isinstance(cells, Register)
         return masks.inline_if_narrow((grid, pattern), bits, bits, lambda _, it: _by_shifts(grid, pattern, it), cells)
@@ -76,12 +78,18 @@ def _by_offsets(grid: Grid, function: Function, pattern: Register, cells: Regist
         fits = abs(east) < grid.width and abs(north) < grid.height
         return (east + REACH, max(distance, 0), max(-distance, 0)) if fits else (SIDE, 0, 0)
 
+    def moves(*step: int) -> tuple[int, ...]:
+        ways = offsets.vectors(grid.unrolled(offsets.pattern_of([(step[0], step[1])])))
+        return tuple(part for way in (ways * most_ways)[:most_ways] for part in move(*way))
+
+    most_ways = 1 << sum(grid.wraps)
     origins = (*(grid.staying_on(east) for east in range(-REACH, REACH + 1)), 0)
     reached = function.mutable(0, cells.bits)
     with masks.each_bit(function, pattern) as index:
-        column, up, down = lookup_row(function, _by_offset(pattern, move), index)
-        so_far, staying = reached.value, cells & lookup(function, origins, column)
-        reached.set(so_far | cells.binary("shl", staying, up, cells.bits) >> down)
+        parts = iter(lookup_row(function, _by_offset(pattern, moves), index))
+        for column, up, down in zip(parts, parts, parts, strict=True):
+            so_far, staying = reached.value, cells & lookup(function, origins, column)
+            reached.set(so_far | cells.binary("shl", staying, up, cells.bits) >> down)
     return reached.value & grid.cells
 
 
@@ -92,7 +100,7 @@ def flood_fill(function: Function, grid: Grid, pattern: Int, start: Int, through
     start = resized(start & allowed, bits)
     if start == 0:
         return 0
-    if isinstance(pattern, int) and pattern.bit_count() == 1 and bits <= WIDEST_INLINE:
+    if isinstance(pattern, int) and pattern.bit_count() == 1 and bits <= WIDEST_INLINE and not any(grid.wraps):
         return _along_one_line(grid, pattern, start, allowed)
     unreached, frontier = function.mutable(allowed, bits), function.mutable(start, bits)
     with function.loop() as loop:

@@ -30,7 +30,7 @@ from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_KEY, RECORD_L
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import PASSED_OVER, SKIPPED
-from rulespec.program.slots import MOVER, PREFERENCE, RESTING_AT
+from rulespec.program.slots import CURRENT_MOVE, MOVER, PREFERENCE, RESTING_AT
 
 ALL = limits.CANDIDATES + 1
 NO_WORTH = limits.SMALLEST_NUMBER
@@ -52,12 +52,14 @@ def general_advancer(job: Job, is_trial: bool = False) -> Function:
     return advance.advancer(job, {*apply_step.exits(job), graph.start, graph.resume}, is_trial=is_trial)
 
 
-def how_many(frame: Frame, start: int, enough: int, player: Int | None = None) -> Int:
+def how_many(frame: Frame, start: int, enough: int, player: Int | None = None, current_move: int | None = None) -> Int:
     """Counts the steps from a node up to `enough`, and keeps no record."""
     used = frame.space[RECORDS_USED]
     with spilled(frame) as state:
         if player is not None:
             state[MOVER] = player
+        if current_move is not None:
+            state[CURRENT_MOVE] = current_move
         found = state.call(move_generator(frame.job), start, enough)
     frame.space[RECORDS_USED] = used
     return found

@@ -15,19 +15,20 @@ holds only for operations that distribute over the members. Any other abandons t
 
 from collections.abc import Iterable
 
+from _rulespec.engines.native.bit_widths import whole
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.geometry import spread
 from _rulespec.engines.native.emit.storage import AnyOf, Targets, Value
 from _rulespec.engines.native.llvm.builder import Abandoned
-from _rulespec.engines.native.llvm.integers import Int, select, without
+from _rulespec.engines.native.llvm.integers import Int, resized, select, shifted, without
 from rulespec.program import code, offsets
 from rulespec.program.operations import Op
 
 MOST_OFFSETS = 40
 
 
-def _merged(by_offset: Iterable[tuple[offsets.Vector, Int]]) -> Targets:
-    merged: dict[offsets.Vector, Int] = {}
+def _merged(by_offset: Iterable[tuple[int, Int]]) -> Targets:
+    merged: dict[int, Int] = {}
     for offset, cells in by_offset:
         merged[offset] = merged.get(offset, 0) | cells
     if len(merged) > MOST_OFFSETS:
@@ -39,7 +40,7 @@ def is_setwise(value: Value) -> bool:
     return isinstance(value, AnyOf | Targets)
 
 
-def _by_offset(side: Value) -> dict[offsets.Vector, Int]:
+def _by_offset(side: Value) -> dict[int, Int]:
     if not isinstance(side, Targets) and side != 0:
         raise Abandoned
     return side.by_offset if isinstance(side, Targets) else {}
@@ -55,7 +56,7 @@ def apply(frame: Frame, operation: code.Apply, arguments: list[Value]) -> Target
     grid = operation.grid
     match operation.op, arguments:
         case Op.BIT, [AnyOf(cells=cells)]:
-            return _merged([((0, 0), cells)])
+            return _merged([(0, cells)])
         case Op.UNION, [Targets() as one, Targets() as other]:
             return _merged([*one.by_offset.items(), *other.by_offset.items()])
         case (Op.UNION, [Targets() as reached, 0] | [0, Targets() as reached]):
@@ -66,8 +67,12 @@ def apply(frame: Frame, operation: code.Apply, arguments: list[Value]) -> Target
             return _merged((offset, without(cells, mask)) for offset, cells in reached.by_offset.items())
         case Op.SPREAD, [int() as pattern, Targets() as reached] if grid and pattern.bit_count() <= MOST_OFFSETS:
             return _merged(
-                ((x + east, y + north), spread(frame.function, grid, offsets.pattern_of([(east, north)]), cells))
-                for (x, y), cells in reached.by_offset.items()
-                for east, north in offsets.vectors(pattern)
+                (offset + y * grid.width + x, spread(frame.function, grid.flat, offsets.pattern_of([(x, y)]), cells))
+                for offset, cells in reached.by_offset.items()
+                for x, y in offsets.vectors(grid.unrolled(pattern))
             )
+        case Op.SHIFT, [Targets() as reached, int() as distance]:
+            bits = max(whole(frame.job.shapes[each]).bits for each in (operation, operation.arguments[0]))
+            moved = reached.by_offset.items()
+            return _merged((offset + distance, shifted(resized(cells, bits), distance)) for offset, cells in moved)
     raise Abandoned

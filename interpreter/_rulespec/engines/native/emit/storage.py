@@ -13,7 +13,6 @@ from _rulespec.engines.native.bit_widths import NUMBER, Constant, Counting, Memb
 from _rulespec.engines.native.layout import Home, to_words
 from _rulespec.engines.native.llvm.builder import Function, Pointer
 from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, is_index, select
-from rulespec.program.offsets import Vector
 
 
 @attrs.frozen
@@ -39,9 +38,9 @@ class AnyOf:
 
 @attrs.frozen
 class Targets:
-    """The cells reached from an AnyOf, as one set for each offset from the origin."""
+    """The cells reached from an AnyOf, as one set for each difference between a cell's number and its origin's."""
 
-    by_offset: dict[Vector, Int]
+    by_offset: dict[int, Int]
 
 
 Value = Int | tuple["Value", ...] | Members[Int] | Counting[Int] | Buffer | AnyOf | Targets

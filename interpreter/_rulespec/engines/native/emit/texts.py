@@ -4,14 +4,15 @@
     choose b in 1..11        # in a move that is written "{a}{b}"
 
 The digest takes in one character at a time, so 1 and 11 give the same as 11 and 1. It leaves out colons and spaces,
-unless they part two digits, and any value that is a set or a list. So equal texts always have equal digests, and where
+unless they part two digits; the braces and commas of a set; and any list. So equal texts have equal digests, and where
 two digests are equal, the plain engine decides.
 """
 
 from collections.abc import Iterable
 from itertools import pairwise
 
-from _rulespec.engines.native.emit import arithmetic, storage
+from _rulespec.engines.native import bit_widths
+from _rulespec.engines.native.emit import arithmetic, masks, sequences, storage
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Value, as_int
 from _rulespec.engines.native.llvm.builder import POINTER, Function, Pointer
@@ -22,7 +23,7 @@ from rulespec.program import chance, code, offsets
 from rulespec.program.notation import names_of, write_value
 from rulespec.program.operations import Op
 from rulespec.program.slots import ASKED
-from rulespec.program.types import CELL, NUMBER, SINGLES, Type
+from rulespec.program.types import CELL, NOTHING, NUMBER, SINGLES, Type
 
 # The low bits of a digest say how the text so far ends.
 OTHERWISE, IN_A_DIGIT, IN_A_GAP, ENDING = range(4)
@@ -74,14 +75,27 @@ def _with_value(frame: Frame, digest: Int, type: Type, value: Value) -> Int:
     parts = frame.job.program.components
     if type == NUMBER:
         return frame.call(frame.job.function("number as text", [64, 64], _with_number), digest, as_int(value))
+    if type.kind in ("set", "run") and type.member and type.member != NOTHING:
+        so_far, member = frame.function.mutable(digest), type.member
+
+        def take(item: Value) -> None:
+            so_far.set(_with_value(frame, so_far.value, member, item))
+
+        if isinstance(value, tuple):
+            items = storage.as_buffer(frame.function, value, bit_widths.NUMBER)
+            with frame.function.counting(0, as_int(value[0])) as taken:
+                take(sequences.item(frame, items, as_int(value[0]) - taken, bit_widths.NUMBER))
+        else:
+            masks.each(frame.function, as_int(value), take)
+        return so_far.value
     if type.kind in SINGLES:
         members = range(-1, parts.cell_count if type == CELL else len(names_of(parts, type)))
     elif type.kind in ("truth", "offset"):
         members = range(2 if type.kind == "truth" else (2 * offsets.REACH + 1) ** 2)
     else:
         return digest
-    # A slot's name depends on who is asked.
-    seats = range(len(parts.players) if type == CELL and parts.zones else 1)
+    # A name may depend on who is asked.
+    seats = range(len(parts.players) if type == CELL and (parts.zones or parts.cell_names) else 1)
     texts = [write_value(parts, type, member, me, spelled=True) for me in seats for member in members]
     index = as_int(value) - members.start + (frame[ASKED] * len(members) if len(seats) > 1 else 0)
     return _with_text(frame, digest, texts, index)

@@ -16,10 +16,10 @@ from _rulespec.engines.native.emit import advance, arithmetic, bulk_counting, mo
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.jobs.plan import Group, Plan, Way
 from _rulespec.engines.native.llvm.builder import Function, Mutable, Pointer
-from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, select
+from _rulespec.engines.native.llvm.integers import Int, equal, less, negation, select, truth
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORD_LENGTH, RECORDS_USED, TRACE_USED
 from rulespec import limits
-from rulespec.program.slots import ASKED, MOVER, TURNS
+from rulespec.program.slots import ASKED, FROWNED_ON, HEEDING, MOVER, TURNS
 
 # A step picked from a chain may yet be refused. After so many refusals, the legal ones are listed instead.
 MOST_REFUSALS = 24
@@ -28,7 +28,7 @@ MOST_REFUSALS = 24
 class RandomPlay:
     """Writes random play into one function. If `traced`, each step is added to the workspace's trace.
 
-    Unless it is `thorough`, an error that lies only in a step that is not picked goes unseen.
+    Unless it is `thorough`, an error that lies only in a step that is not picked goes unseen, and `seldom` is heeded.
     """
 
     def __init__(self, plan: Plan, function: Function, traced: bool = False, thorough: bool = True) -> None:
@@ -57,11 +57,25 @@ class RandomPlay:
         go_on()
         for mover, label in labels.items():
             function.begin(label)
-            self.step(advance.with_known_mover(frame, mover))
+            (self.step if self.thorough else self.advised_step)(advance.with_known_mover(frame, mover))
             steps.add(1)
             go_on()
         function.begin(finished)
         return steps.value
+
+    def advised_step(self, frame: Frame) -> None:
+        """Plays a step, and takes it back for another while a `seldom` frowns on it."""
+        slot, function = self.job.program.components.playout, self.function
+        if slot is None:
+            self.step(frame)
+            return
+        tries, frame[slot] = function.mutable(limits.TRIES_FOR_ADVICE), HEEDING
+        with frame.copied() as before, function.loop() as loop:
+            self.step(frame)
+            tries.add(-1)
+            loop.leave_unless(equal(frame[slot], FROWNED_ON) & truth(tries.value))
+            frame.become(before)
+        frame[slot] = 0
 
     def step(self, frame: Frame) -> None:
         function = self.function
