@@ -67,7 +67,7 @@ def subsets(whole: Expr, sizes: Callable[[Expr], Expr], span: Span) -> Family:
         found = build.fold_over(
             member, build.members(mask), start, step, span, lambda it: build.equal(build.item(it, 2), 0)
         )
-        return build.item(found, 0)
+        return build.select(build.less(0, size), build.item(found, 0), 0)
 
     # The bounds change nothing. They tell an engine how few bits these numbers need.
     count = build.smaller(build.count(whole), limits.CELLS_AND_SLOTS)

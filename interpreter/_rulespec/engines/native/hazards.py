@@ -19,6 +19,7 @@ from rulespec.program.operations import Op
 from rulespec.stack import deep
 
 FAILS = limits.ROUNDS + 1
+SMALL = 1 << 31
 
 
 def longest(sequence: Shape) -> int:
@@ -47,11 +48,17 @@ class Hazards:
             self._costs[piece] = min(self._cost(piece), FAILS)
         return self._costs[piece]
 
+    def _is_small(self, operation: code.Apply) -> bool:
+        """Tells whether it is a sum, a difference or a product of numbers too small to overflow."""
+        shapes = [whole(self._shapes[argument]) for argument in operation.arguments]
+        are_small = all(max(shape.top, -shape.least) < SMALL for shape in shapes)
+        return are_small and operation.op in (Op.ADD, Op.SUBTRACT, Op.MULTIPLY)
+
     def _cost(self, piece: object) -> int:
         match piece:
             case code.Fail() | code.CanMove() | code.May() | code.Choose() | code.Loop(var=None):
                 return FAILS
-            case code.Apply() if piece.span or piece.op is Op.LENGTH:
+            case code.Apply() if (piece.span and not self._is_small(piece)) or piece.op is Op.LENGTH:
                 return FAILS
             case code.Emit():
                 return 0

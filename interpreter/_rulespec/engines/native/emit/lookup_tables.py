@@ -1,4 +1,4 @@
-"""Replaces a long expression by a table, where all that it depends on is one cell or one other small number.
+"""Replaces a long expression by a table, where all that it depends on is one or two cells or other small numbers.
 
     choose from in mine
     choose to in orthogonal of from
@@ -8,6 +8,8 @@ the evaluator works out nine masks now, and the code makes one load in place of 
 """
 
 from collections.abc import Mapping
+from itertools import product
+from math import prod
 
 from _rulespec.engines.native.bit_widths import Whole
 from _rulespec.engines.native.code_analysis import size_of
@@ -21,7 +23,7 @@ from rulespec.program.evaluator import Evaluator
 from rulespec.program.operations import Op
 
 SMALLEST_WORTHWHILE = 8
-LONGEST_TABLE = limits.BOARD_SIDE**2
+LONGEST_TABLE, MOST_INDICES = limits.BOARD_SIDE**2 + 1, 2
 # Its length times the size of the expression: this bounds the time that working it out takes.
 MOST_WORK = 20_000
 
@@ -39,32 +41,46 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     if code.STATE in expression.free or not isinstance(job.shapes[expression], Whole):
         return None
     known = {var: held for var in expression.free if storage.is_known(held := frame.locals.get(var))}
-    if len(expression.free) != len(known) + 1:
+    if not 0 < len(expression.free) - len(known) <= MOST_INDICES:
         return None
-    [var] = expression.free - known.keys()
-    shape, index = job.shapes[var], frame.local(var)
-    if not (isinstance(shape, Whole) and isinstance(index, Register)) or shape.least < -1 or shape.top >= LONGEST_TABLE:
+    domains = dict[code.Var, range]()
+    for var in sorted(expression.free - known.keys(), key=lambda var: var.name):
+        shape = job.shapes[var]
+        if not (isinstance(shape, Whole) and isinstance(frame.local(var), Register)) or shape.least < -1:
+            return None
+        domains[var] = range(shape.least, min(shape.top, LONGEST_TABLE) + 1)
+    length = prod(map(len, domains.values()))
+    if (
+        length > LONGEST_TABLE
+        or not _is_worthwhile(frame, expression)
+        or size_of(job.sizes, expression) * (length - 1) > MOST_WORK
+    ):
         return None
-    if not _is_worthwhile(frame, expression) or size_of(job.sizes, expression) * shape.top > MOST_WORK:
-        return None
-    key = expression, *known.items()
+    key = expression, *known.items(), *domains
     if key not in job.tables:
-        job.tables[key] = _entries(expression, known, var, range(shape.least, shape.top + 1))
+        job.tables[key] = _entries(expression, known, domains)
     table = job.tables[key]
     if not table:
         return None
     # Its entries were worked out without failing, so a cost beyond that says nothing of its loops.
     frame.owe(cost if (cost := job.hazards.cost(expression)) < MOST_WORK else size_of(job.sizes, expression))
-    return storage.lookup(frame.function, table, index - shape.least)
+    index: Int = 0
+    for var, domain in domains.items():
+        index = index * len(domain) + storage.as_int(frame.local(var)) - domain.start
+    return storage.lookup(frame.function, table, index)
 
 
-def _entries(expression: code.Expr, known: Mapping[code.Var, object], var: code.Var, domain: range) -> tuple[int, ...]:
+def _entries(
+    expression: code.Expr, known: Mapping[code.Var, object], domains: dict[code.Var, range]
+) -> tuple[int, ...]:
     """Works out the table, or gives an empty one if any entry fails.
 
     The expression may be guarded, so some of the indices may make no sense for it.
     """
-    evaluator = Evaluator(rounds=MOST_WORK)
+    evaluator, rows = Evaluator(rounds=MOST_WORK), product(*domains.values())
     try:
-        return tuple(int(evaluator.value(expression, {**known, var: index})) for index in domain)
+        return tuple(
+            int(evaluator.value(expression, {**known, **dict(zip(domains, row, strict=True))})) for row in rows
+        )
     except (RulesError, IndexError, ValueError, NotImplementedError):
         return ()

@@ -24,8 +24,8 @@ from _rulespec.engines.native.emit import advance, bulk_counting, statements, te
 from _rulespec.engines.native.emit.bulk_counting import Chain
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value
-from _rulespec.engines.native.llvm.builder import Function
-from _rulespec.engines.native.llvm.integers import Int
+from _rulespec.engines.native.llvm.builder import MOST_WORDS_INLINED_FREELY, Function
+from _rulespec.engines.native.llvm.integers import WORD_BITS, Int
 from rulespec.program import code
 from rulespec.program.graph import Enter
 from rulespec.program.slots import CURRENT_MOVE, DRAWN, ENDING, MOVER, NEXT_MOVER, RESTING_AT, WINNERS
@@ -94,7 +94,9 @@ class Plan:
         self.groups = dict(sorted(self.groups.items()))
         self.ways = [way for groups in self.groups.values() for group in groups for way in group.ways]
         seats = len(program.components.players)
-        is_specialised = not program.has_play and seats <= MOST_SPECIALISED_PLAYERS
+        # With very wide masks, knowing `me` saves next to nothing, and the copies take long to compile.
+        is_narrow = program.components.grid.size <= MOST_WORDS_INLINED_FREELY * WORD_BITS
+        is_specialised = not program.has_play and seats <= MOST_SPECIALISED_PLAYERS and is_narrow
         self.movers: list[int | None] = list(range(seats)) if is_specialised else [None]
 
     def groups_at(self, index: int) -> list[Group]:

@@ -11,6 +11,7 @@ writes a loop that returns 45. The Python runs once, while the code is written. 
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
@@ -26,6 +27,8 @@ FAILED, REFUSED, SETTLED = -1, -2, -3
 POINTER = 0
 # Inlining is what lets a whole state live in registers, but compiling time grows with it.
 LARGEST_INLINED = 1500
+MOST_WORDS_INLINED_FREELY = 6
+_WIDTH = re.compile(r"\bi([0-9]+)\b")
 
 
 class Abandoned(Exception):
@@ -265,6 +268,12 @@ class Function:
         return result
 
 
+def _weight(function: Function) -> int:
+    """Tells how much more than its lines a function takes to compile. LLVM splits a wide integer into words."""
+    words = max(map(int, _WIDTH.findall("".join(function.lines))), default=0) // WORD_BITS
+    return words * words // 4 if words > MOST_WORDS_INLINED_FREELY else 1
+
+
 class TooLarge(Exception):
     pass
 
@@ -317,7 +326,7 @@ class Module:
         ]
         write(function, *parameters)
         function.inlined_size += len(function.lines)
-        function.is_inlined = function.inlined_size <= LARGEST_INLINED if inline is None else inline
+        function.is_inlined = function.inlined_size * _weight(function) <= LARGEST_INLINED if inline is None else inline
         listed = ", ".join(f"i{bits} %p{i}" if bits else f"ptr noalias %p{i}" for i, bits in enumerate(signature))
         traits = "" if export else "alwaysinline" if function.is_inlined else "" if inline is None else "noinline"
         header = f"define {'' if export else 'internal '}i64 @{function.name}({listed}) nounwind {traits} {{"
