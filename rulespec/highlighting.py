@@ -31,9 +31,9 @@ def _keywords(phrases: str) -> str:
 
 
 _MODIFIERS = f"(?:{_keywords('replace extend drop added forced fallback planned neutral clock quiet')}{_GAP}*)"
-_NAMED = _keywords("option enum links zone piece var let pattern rule move end invariant")
+_NAMED = _keywords("option enum links zone piece var let pattern rule move before end invariant")
 _UNNAMED = _keywords(
-    "language game about group include example players board_hex board score hint setup play before_turn position "
+    "language game about group include example players board_hex board score hint setup play position "
     "shade fence panel names"
 )
 _LOOK = _keywords("look called marked picture told sorted lined")
@@ -42,7 +42,7 @@ _OPERATOR = _keywords("and or not_in in is_not is of as if else for where unless
 _CLAUSE = _keywords(
     "extends with seating facing by without along holds per_player_sorted_by per_player_called per_player per letters "
     "shown blank written when before after at_end at from to wins loses called marked picture told sorted_by quiet "
-    "lined wrapping endless stacking over"
+    "lined wrapping endless stacking pieces over"
 )
 _AFTER_A_VALUE = rf'(?:(?<={_LETTER})|(?<=[)\]}}"“”]))'
 _NOT_A_VALUE = rf"(?!{_GAP}*[=!<>|&+*/%.,)\]}}])"

@@ -243,6 +243,8 @@ class Context:
     # The expression that may be a family of sets, and the local that a `break` sets.
     choosing_from: Span | None = None
     is_left: Var | None = None
+    # Whether an `if` between the names of kinds gives a kind, and not a set of cells.
+    wants_a_kind: bool = False
 
     def inner(self, deeper: bool = False) -> Context:
         """Opens a scope, whose locals end with it. The body of a loop or of an `as` is `deeper`."""

@@ -172,7 +172,8 @@ def _conditional(context: Context, then: tree.Expression, test: tree.Expression,
         known.append(expressions.check(context.switched_off(off), expression))
 
     each(((test, False), (then, False), (otherwise, True)), part)
-    return choose_between(context, convert(known[0], TRUTH), known[1], known[2])
+    sides = map(values.as_kind, known[1:]) if context.wants_a_kind else known[1:]
+    return choose_between(context, convert(known[0], TRUTH), *sides)
 
 
 def choose_between(context: Context, condition: Expr, then: Value, otherwise: Value) -> Result:

@@ -1,5 +1,7 @@
 """The `place` statement."""
 
+import attrs
+
 from rulespec.checking import expressions, fields, names
 from rulespec.checking.context import Context
 from rulespec.diagnostics import did_you_mean, listed
@@ -59,7 +61,7 @@ def _kinds(context: Context, name: tree.Expression, out: Out) -> list[tuple[Expr
     """Lists each kind that the name or the expression could stand for, and when it does."""
     if isinstance(name, tree.Name) and not _is_a_value(context, name):
         return [(build.ONE, _kind(context, name))]
-    chosen = expressions.definite(context, name, KIND)
+    chosen = expressions.definite(attrs.evolve(context, wants_a_kind=True), name, KIND)
     chosen = chosen if isinstance(chosen, Var) else held(chosen, out)
     every = [(build.equal(chosen, index), kind) for index, kind in enumerate(context.components.kinds.values())]
     return [(applies, kind) for applies, kind in every if not build.is_const(applies, False)]

@@ -284,7 +284,7 @@ class Builder:
         told = [each.told for each in tree.walk(body) if isinstance(each, tree.Choose) and each.told]
         if head[1] == "before" and head[2].text != "turn":
             raise mistake(head[2].span, "only a turn can have a block before it", "write `before turn:`")
-        cases, looks = _all(parts, Name)[1:], (*own, *told)
+        cases, looks = _all(parts, Name)[1:] if "for" in _words(parts) else (), (*own, *told)
         return tree.Routine(*head, _group(parts), body, condition, priority, written, is_planned, cases, looks=looks)
 
     def outcome(self, parts: Parts) -> tuple[str, Expression | None]:

@@ -102,6 +102,17 @@ def unexpected(word: Word, before: list[Word], expected: set[str]) -> RulesError
             return text_in_braces(Span(word.source, word.start - 1, word.start))
     if word.type == "STRAY":
         return _stray(word)
+    if (
+        line[2:]
+        and line[0].text == "choose"
+        and line[1].type == "NAME"
+        and line[1].text != "any"
+        and expected == {"in"}
+    ):
+        # It was read as a number and a name, but is far likelier to lack its `in`.
+        word, line = line[2], line[:2]
+    if "by" in expected and "endless" in expected and line[-1].text not in ("map", "endless"):
+        expected = {"by"}
     if "choose" in expected or (not line and ("game" in expected or VALUE not in expected)):
         return _bad_start(word, "choose" in expected)
     hint = habit(word, line, expected)

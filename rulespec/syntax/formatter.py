@@ -81,6 +81,9 @@ def _has_space_before(line: Line, index: int, is_links: bool) -> bool:
         return False
     if previous.text == "-":
         return _ends_a_value(line[index - 2])
+    if word.text == "(" and is_keyword(line[index - 2], "place"):
+        # What follows an owner is a kind, and what follows a kind is its attributes.
+        return line[index + 2].text != "="
     return not (word.text in "([" and (_ends_a_value(previous) or previous.text == "position"))
 
 

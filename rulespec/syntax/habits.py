@@ -39,12 +39,7 @@ WORDS = {
     "nand": "write `not (A and B)`",
     **dict.fromkeys(("return", "continue"), "only `break` leaves a block early; put the rest under an `if`"),
 }
-# What to nest, where it is not the reducer within itself.
-NESTED = {"count": ("sum", "count"), "none": ("none", "any")}
-PLACING = (
-    "an owner that is worked out goes in brackets; a kind needs a name: "
-    "`let k = kind(rook) if ... else kind(pawn)`, then `place my k ...`"
-)
+PLACING = "an owner or a kind that is worked out goes in brackets, the owner first: `place my (KIND) ...`"
 
 
 def habit(word: Word, line: list[Word], expected: set[str]) -> str:
@@ -109,10 +104,6 @@ def _open_bracket(line: list[Word]) -> tuple[str, list[str]]:
 
 
 def _misplaced_for(line: list[Word]) -> str:
-    called, within = _open_bracket(line)
-    if called and "for" in within:
-        outer, inner = NESTED.get(called, (called, called))
-        return f"`{called}` takes one `for`; nest two: `{outer}({inner}(... for b in ...) for a in ...)`"
-    if called:
+    if called := _open_bracket(line)[0]:
         return f"`... for x in S` must be all that is in the brackets of `{called}`"
     return "`for` goes inside `count(...)`, `union(...)` and the like; a set is `{c in SET where CONDITION}`"

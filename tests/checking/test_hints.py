@@ -83,8 +83,7 @@ def test_return_is_not_taken_for_turn():
     ("reducer", "value", "meant"), [("count", "a < b", 3), ("sum", "b", 18), ("none", "a > b", False)]
 )
 def test_two_fors_are_nested(reducer, value, meant):
-    hint = first_error(f"move go\nlet it = {reducer}({value} for a in 1..3 for b in 1..3)").hint
-    nested = quoted(hint)[-1].replace("...", value, 1).replace("...", "1..3")
+    nested = f"{reducer}({value} for a in 1..3 for b in 1..3)"
     assert after(one_move(f"if {nested} == {str(meant).lower()}: set n = 1"), "go").variables["n"] == 1
 
 
@@ -95,14 +94,11 @@ def test_text_in_braces_becomes_an_enum(text):
     assert listed(after(quoted(error.hint)[0] + '\nmove go written "{big if n > 0 else small}"')) == "s"
 
 
-@pytest.mark.parametrize(
-    "kind", ["my (rook if n == 0 else pawn)", "red (rook if n == 0 else pawn)", "my a1.kind", "kind(rook)"]
-)
-def test_a_kind_that_is_worked_out_gets_a_name(kind):
+def test_a_kind_that_is_worked_out_goes_in_brackets():
     pieces = "piece rook\npiece pawn\n"
-    naming, placing = quoted(first_error(pieces + one_move(f"place {kind} at a1")).hint)
-    body = f"{naming.replace('...', 'n == 0')}\n{placing.replace('...', 'at a1')}\nset n = count(rook & mine)"
-    assert after(pieces + one_move(body), "go").variables["n"] == 1
+    [placing] = quoted(first_error(pieces + one_move("place my a1.kind at a1")).hint)
+    placing = placing.replace("KIND", "rook if n == 0 else pawn").replace("...", "at a1")
+    assert after(pieces + one_move(f"{placing}\nset n = count(rook & mine)"), "go").variables["n"] == 1
 
 
 def test_a_local_that_holds_cells_is_not_called_unknown():
@@ -120,7 +116,7 @@ def test_a_loose_starting_value_goes_in_brackets(form, value):
 def test_a_step_is_made_to_start_on_every_path():
     before = "choose k in 1..2\nif k == 1: set n = 1\n"
     opening = quoted(first_error(one_move(before + "choose again in 3..4\nset n = n + again")).hint)[0]
-    rules = one_move(f"{before}{opening}\n    choose again in 3..4\n    set n = n + again")
+    rules = one_move(f"{before}{opening}\nchoose again in 3..4\nset n = n + again")
     assert [listed(after(rules, steps)) for steps in ("", "1", "2")] == ["1 2", "3 4", "3 4"]
     assert after(rules, "1 4").variables["n"] == 5
 

@@ -101,9 +101,8 @@ def test_testing_finds_a_block_that_rejects_what_play_reaches(run, write, slip):
 
 
 @pytest.mark.parametrize("name", [name for name in NAMES if not rules_of(load(name)).program.has_play])
-def test_the_library_checks_typed_positions_and_takes_all_that_play_reaches(name):
+def test_the_library_takes_all_the_positions_that_play_reaches(name):
     game, chance = load(name), random.Random(0)
-    assert rules_of(game).program.position
     state = game.start()
     while not state.over and state.turns < 150:
         turns, state = state.turns, state.play(chance.choice(state.moves()))

@@ -19,6 +19,14 @@ class Route(NamedTuple):
     step: Step
     is_shortcut: bool = False
 
+    def orders(self, depth: int) -> Iterator["Route"]:
+        """Yields the route with each pick that could be made at that depth. Those of a set can come in any order."""
+        yield self
+        done, (first, *later) = self.picks[:depth], self.picks[depth:] or [Pick("")]
+        for index, other in enumerate(later if first.is_one_of_several else ()):
+            if other.is_one_of_several and other.subject == first.subject:
+                yield self._replace(picks=(*done, other, first, *later[:index], *later[index + 1 :]))
+
 
 def _in_rounds(steps: list[Step]) -> Iterator[Step]:
     """Yields the steps with each move taking its turn, so that one with many steps crowds out no other."""
@@ -65,7 +73,7 @@ class Picker:
         routes = self._following(self.picked)
         if not with_shortcuts and not all(route.is_shortcut for route in routes):
             routes = [route for route in routes if not route.is_shortcut]
-        for route in routes:
+        for route in (way for route in routes for way in route.orders(depth)):
             target = route.picks[depth].target if depth < len(route.picks) else route.step.text
             found.setdefault(target, []).append(route)
         return found
@@ -76,7 +84,7 @@ class Picker:
         *earlier, last = picked
         if (key := tuple(earlier)) not in self._branches:
             self._branches[key] = defaultdict(list)
-            for route in self._following(earlier):
+            for route in (way for route in self._following(earlier) for way in route.orders(len(key))):
                 for pick in route.picks[len(key) : len(key) + 1]:
                     self._branches[key][pick.target].append(route)
         return self._branches[key][last]

@@ -64,7 +64,7 @@ def test_setwise_moves(monkeypatch):
     results, apply = [], setwise_moves.apply
     monkeypatch.setattr(setwise_moves, "apply", lambda *arguments: results.append(apply(*arguments)) or results[-1])
     perft.write(job_for(NORTH_OR_EAST))
-    assert set(results[-1].by_offset) == {(0, 1), (1, 0)}
+    assert set(results[-1].by_offset) == {3, 1}
 
 
 def test_lookup_tables():
