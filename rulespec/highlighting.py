@@ -40,10 +40,12 @@ _LOOK = _keywords("look called marked picture told sorted lined")
 _STATEMENT = _keywords(" ".join(["place_my", "new_step", *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where unless")
 _CLAUSE = _keywords(
-    "extends with seating facing by without along holds per_player_sorted_by per_player_called per_player per letters "
+    "extends seating facing by holds per_player_sorted_by per_player_called per_player per letters "
     "shown blank written when before after at_end at from to wins loses called marked picture told sorted_by quiet "
-    "lined wrapping endless stacking pieces over"
+    "over"
 )
+# These of a board can follow each other with no value between.
+_TRAIT = _keywords("wrapping endless stacking pieces lined with without along")
 _AFTER_A_VALUE = rf'(?:(?<={_LETTER})|(?<=[)\]}}"“”]))'
 _NOT_A_VALUE = rf"(?!{_GAP}*[=!<>|&+*/%.,)\]}}])"
 
@@ -66,6 +68,7 @@ EXPRESSION_RULES: list[Rule] = [
     (r"(#.*)", (Comment.Single,)),
     (r'("[^"\n]*"|[“„][^"“”\n]*["“”])', (String.Double,)),
     (f"{_AFTER_A_VALUE}({_GAP}*)({_OPERATOR})({_GAP}*)", (Whitespace, Operator.Word, Whitespace)),
+    (f"{_AFTER_A_VALUE}({_GAP}*)({_TRAIT}(?:{_GAP}+{_TRAIT})*)({_GAP}*)", (Whitespace, Keyword, Whitespace)),
     (f"{_AFTER_A_VALUE}({_GAP}*)({_CLAUSE})({_GAP}*)", (Whitespace, Keyword, Whitespace)),
     (f"({_keywords('not')})({_GAP}*)", (Operator.Word, Whitespace)),
     (r"(->|\.\.|[=!<>]=|[-+*/%|&<>=])", (Operator,)),

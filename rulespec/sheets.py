@@ -15,6 +15,8 @@ from rulespec.syntax import tree
 
 DELIMITERS = ",;\t"
 KEY = "name"
+TOTALS = ("", "total", "totals", "grand_total", "sum")
+UNCLOSED = "end each quote that opens a cell"
 
 
 class Line(NamedTuple):
@@ -23,6 +25,7 @@ class Line(NamedTuple):
     number: int
     span: Span
     texts: list[str]
+    is_closed: bool
 
     def cells(self) -> Iterator[tree.Text]:
         """Yields each text with its place, or with the row's if quotes or spaces in it hide that."""
@@ -48,20 +51,18 @@ def find_sheet(name: tree.Text) -> Source:
 
 
 def _lines(sheet: Source, delimiter: str) -> Iterator[Line]:
-    reader, begun = (
-        csv.reader((line + "\n" for line in sheet.text.split("\n")), delimiter=delimiter, skipinitialspace=True),
-        0,
-    )
+    # Only a cell whose quote is never closed runs on into the line that is added at the end.
+    lines, begun = [f"{line}\n" for line in (*sheet.text.split("\n"), "")], 0
+    reader, starts = csv.reader(lines, delimiter=delimiter, skipinitialspace=True), sheet.line_starts
     try:
         for number, row in enumerate(reader, 1):
             if any(texts := [" ".join(text.replace("\u200b", "").split()) for text in row]):
-                yield Line(number, Span(sheet, sheet.line_starts[begun], sheet.line_starts[reader.line_num] - 1), texts)
+                is_closed = reader.line_num < len(lines)
+                end = starts[reader.line_num if is_closed else begun + 1] - 1
+                yield Line(number, Span(sheet, starts[begun], end), texts, is_closed)
             begun = reader.line_num
     except csv.Error:
-        start = sheet.line_starts[begun]
-        raise mistake(
-            Span(sheet, start, start), "a cell of this row is too long", "is a closing quote missing?"
-        ) from None
+        raise mistake(Span(sheet, starts[begun], starts[begun]), "a cell of this row is too long", UNCLOSED) from None
 
 
 def _table(enum: tree.Enum, sheet: Source) -> tuple[Line, list[Line]]:
@@ -85,6 +86,7 @@ def filled_in(enum: tree.Enum, sheet: Source) -> tree.Enum:
     _check_header(enum, header, [column for column in columns if column.text])
     texts = [column.text for column in columns]
     key = texts.index(KEY if KEY in texts else name_in(enum.name.text))
+    del lines[len(lines) - _ends_in_totals(lines, key) :]
     if not lines:
         raise mistake(header.span, "this sheet has no rows below its header")
     if len(lines) > limits.ENUM_VALUES:
@@ -93,6 +95,8 @@ def filled_in(enum: tree.Enum, sheet: Source) -> tree.Enum:
 
     def read(line: Line) -> tuple[tree.Name, tree.Row]:
         cells = list(line.cells())
+        if not line.is_closed:
+            raise mistake(line.span, f"row {line.number} has a quote that is never closed", UNCLOSED)
         for cell in (cell for cell in cells[len(columns) :] if cell.value):
             hint = "give the column a heading; or if this belongs to the cell before, put both in one pair of quotes"
             raise mistake(cell.span, f"row {line.number} has more cells than the header", hint)
@@ -111,6 +115,17 @@ def filled_in(enum: tree.Enum, sheet: Source) -> tree.Enum:
 
     names, rows = zip(*each(lines, read), strict=True)
     return tree.changed(enum, values=names, spellings=((),) * len(names), rows=rows)
+
+
+def _ends_in_totals(lines: list[Line], key: int) -> bool:
+    """Tells whether the last row only adds up a column of those above it, and says so or has no name."""
+    if len(lines) < 2 or name_in("".join(lines[-1].texts[key : key + 1])) not in TOTALS:
+        return False
+    columns = zip_longest(*(line.texts for line in lines), fillvalue="")
+    numbers = [
+        [int(text or 0) for text in it] for it in columns if all(re.fullmatch("(-?[0-9]{1,18})?", text) for text in it)
+    ]
+    return any(total == sum(above) != 0 for *above, total in numbers)
 
 
 def _check_header(enum: tree.Enum, header: Line, columns: list[tree.Name]) -> None:

@@ -86,18 +86,19 @@ def stem_of(path: Path) -> str:
     return path.name.removesuffix(".txt").removesuffix(SUFFIX)
 
 
+def letters_of(text: str) -> str:
+    """Leaves out case, accents and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+
+
 def _by_title(name: str) -> Path | None:
     """Finds the library's game whose name or title that is, but for case, accents and punctuation."""
-
-    def letters(text: str) -> str:
-        return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
-
-    if "/" in name or not letters(name):
+    if "/" in name or not letters_of(name):
         return None
-    paths = {letters(path.stem): path for path in sorted(LIBRARY.glob(f"*{SUFFIX}"))}
+    paths = {letters_of(path.stem): path for path in sorted(LIBRARY.glob(f"*{SUFFIX}"))}
     titles = ((_TITLE.search(path.read_text(encoding="utf-8")), path) for path in paths.values())
-    titled = (path for title, path in titles if title and letters(title[1]) == letters(name))
-    return paths.get(letters(name)) or next(titled, None)
+    titled = (path for title, path in titles if title and letters_of(title[1]) == letters_of(name))
+    return paths.get(letters_of(name)) or next(titled, None)
 
 
 def _names_in(folder: Path) -> list[str]:

@@ -1,6 +1,7 @@
 """The fields of enum values and of links. A field is a `let` for each row, and is worked out where it is used."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -232,7 +233,8 @@ def _value(context: Context, entry: tree.Entry) -> Value | None:
     if not (entry.where and isinstance(entry.value, tree.Text)):
         return values.as_kind(expressions.check(context, entry.value))
     text, span = entry.value.value, entry.span
-    if number := _WHOLE.fullmatch(text):
+    # Accountants write a number below 0 in brackets.
+    if number := _WHOLE.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", unicodedata.normalize("NFKC", text))):
         return Value(NUMBER, Const(int(number[2]) * (1 if number[1] in "+" else -1)), span)
     names = {name.lower(): name for name in context.checker.names} if re.fullmatch(r"[\w '’]+", text) else {}
     if text.lower() in TRUTHS and text.lower() not in names:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rulespec.diagnostics import shortened
 from rulespec.errors import PositionError
 from rulespec.program.components import Components
+from rulespec.program.grid import Grid
 from rulespec.program.masks import members
 from rulespec.program.notation import cell_name, shown_name
 
@@ -27,12 +28,11 @@ def _shared_start(names: list[str]) -> str:
     return "".join(letters[0] for letters in takewhile(lambda it: len({*it}) == 1, zip(*names, strict=False)))
 
 
-def _labels(components: Components) -> tuple[list[str], list[str]] | None:
+def _labels(grid: Grid, seen: list[dict[int, str]]) -> tuple[list[str], list[str]] | None:
     """Labels the columns and the rows, if every player's name for each cell is the two labels, in either order."""
-    grid, seen = components.grid, components.looks.cell_names
     if not seen:
         return None if grid.names else (list(ascii_lowercase[: grid.width]), [str(n + 1) for n in range(grid.height)])
-    names = {divmod(cell, grid.width)[::-1]: shown_name(components, cell) for cell in members(grid.cells)}
+    names = {divmod(cell, grid.width)[::-1]: seen[0].get(cell) or grid.name_of(cell) for cell in members(grid.cells)}
     sides = grid.width, grid.height
     for first, second in ((0, 1), (1, 0)) if all(own == seen[0] for own in seen) else ():
         heads = [_shared_start([n for at, n in names.items() if at[first] == line]) for line in range(sides[first])]
@@ -46,7 +46,8 @@ def _labels(components: Components) -> tuple[list[str], list[str]] | None:
 class Topology:
     """Names the board's cells, holes too, its edges and corners, and then the slots. `rows` run from north to south.
 
-    Where the names that players see are not a column's label and a row's, there are no labels: cells show their own.
+    Where the names that players see are not a column's label and a row's, it `has_captions`: cells show their own.
+    Then the labels are those of step text, or else empty.
     """
 
     def __init__(self, components: Components) -> None:
@@ -54,7 +55,9 @@ class Topology:
         self.names = [cell_name(components, cell) for cell in range(components.cell_count)]
         self.cells = {name: cell for cell, name in enumerate(self.names)}
         self.rows = [range(row * grid.width, (row + 1) * grid.width) for row in reversed(range(grid.height))]
-        self.column_labels, self.row_labels = _labels(components) or ([""] * grid.width, [""] * grid.height)
+        shown = _labels(grid, components.looks.cell_names)
+        labels, self.has_captions = shown or _labels(grid, components.cell_names), shown is None
+        self.column_labels, self.row_labels = labels or ([""] * grid.width, [""] * grid.height)
         self.borders = dict(enumerate(components.borders, grid.size))
         self._components, self._known = components, dict[int, dict[str, int]]()
         self.links = sorted({pair for pairs in components.links.values() for pair in pairs})

@@ -284,6 +284,10 @@ class State(_Moment[Position]):
         """Gives the piece on the cell of that name, or raises PositionError if there is no such cell."""
         return self._inner.piece_at(self._inner.rules.topology.find(cell, self.player or self._inner.mover))
 
+    def stack_at(self, cell: str) -> list[Piece]:
+        """Lists the pieces on the cell of that name, from the bottom up."""
+        return self._inner.stack_at(self._inner.rules.topology.find(cell, self.player or self._inner.mover))
+
     def view(self, player: str) -> View:
         """Gives what that player knows."""
         return View(self._game, Observation(self._inner, self._inner.rules.seat_of(player)))
@@ -322,6 +326,10 @@ class View(_Moment[Observation]):
     def piece_at(self, cell: str) -> Piece | None:
         """Gives the piece on the cell of that name, as far as the viewer knows it."""
         return self._inner.piece_at(self._inner.rules.topology.find(cell, self.viewer))
+
+    def stack_at(self, cell: str) -> list[Piece]:
+        """Lists the pieces on the cell of that name from the bottom up, as far as the viewer knows them."""
+        return self._inner.stack_at(self._inner.rules.topology.find(cell, self.viewer))
 
     def sample(self, seed: int = 0) -> State:
         """Makes up a whole state that fits this view."""

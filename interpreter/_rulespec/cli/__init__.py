@@ -16,7 +16,7 @@ COMMANDS = {
     "play": "play a game in the terminal",
     "serve": "play in a browser, alone or with friends",
     "replay": "step forward and back through a saved game",
-    "list": "list the games in the library",
+    "list": "list the games in the library, or search them",
     "show": "print a game's rule file",
     "new": "write a rule file to start from: a variant, or a blank game",
     "check": "look for mistakes in rule files",

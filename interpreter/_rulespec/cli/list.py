@@ -1,19 +1,44 @@
 import argparse
+from itertools import groupby
 
 from _rulespec.cli import common
 from _rulespec.render.columns import aligned
 from rulespec import sources
 from rulespec.compiler import read_spec
+from rulespec.diagnostics import did_you_mean, shortened
+from rulespec.errors import RulespecError
+from rulespec.variants import Spec
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", metavar="WORD", nargs="*", help="list only the games that mention all of these")
     common.add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    specs = {name: read_spec(sources.find_game(name)) for name in sources.library_names()}
+    library = {name: read_spec(sources.find_game(name)) for name in sources.library_names()}
+    words = [sources.letters_of(word) for given in arguments.words for word in given.split()]
+    described = {name: _words_of(name, spec) for name, spec in library.items()}
+    # Parts of words count only if no game has them whole, or `go` would find every game with a goal.
+    found = [name for name, own in described.items() if {*words} <= own]
+    found = found or [name for name, own in described.items() if all(word in " ".join(own) for word in words)]
+    specs = {name: library[name] for name in found}
+    if not specs:
+        wanted = " ".join(arguments.words)
+        hint = did_you_mean(wanted, library, "`rulespec list` shows them all")
+        raise RulespecError(f"no game in the library mentions `{shortened(wanted)}`; {hint}")
     if arguments.json:
-        common.print_json([{"name": name, "title": spec.title, "about": spec.about} for name, spec in specs.items()])
+        entries = [{"name": name, "title": s.title, "about": s.about, "group": s.group} for name, s in specs.items()]
+        common.print_json(entries)
         return 0
-    common.print_lines(aligned((name, ": ".join(filter(None, (s.title, s.about)))) for name, s in specs.items()))
+    names = sorted(specs, key=lambda name: specs[name].group)
+    rows = aligned((name, ": ".join(filter(None, (specs[name].title, specs[name].about)))) for name in names)
+    groups = groupby(zip(names, rows, strict=True), lambda pair: specs[pair[0]].group)
+    common.print_lines([line for group, pairs in groups for line in ("", f"{group}:", *(row for _, row in pairs))][1:])
     return 0
+
+
+def _words_of(name: str, spec: Spec) -> set[str]:
+    """Gives all that a search looks in. The comment above the title has the designer's name."""
+    texts = name, name.replace("_", " "), spec.title, spec.about, spec.group, spec.header.documentation
+    return {sources.letters_of(word) for text in texts for word in text.split()}

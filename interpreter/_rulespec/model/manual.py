@@ -74,15 +74,31 @@ def move_documentation(rules: Rules, name: str) -> str:
 
 
 def value_documentation(rules: Rules, enum: str, value: str) -> str:
-    """Gives the comment above an enum's value, if no other value is on its line."""
-    for definition in rules.spec.namespaces["name"][enum].history():
-        declaration = definition.declaration
-        names = declaration.values if isinstance(declaration, tree.Enum) else ()
-        lines = [name.span.line for name in names]
-        for name in names:
-            if name.text == value and lines.count(name.span.line) == 1:
+    """Gives the comment above an enum's value, if no other value is on its line; or its row of a sheet."""
+    found = rules.spec.namespaces["name"].get(enum)
+    for declaration in (each.declaration for each in (found.history() if found else ())):
+        pairs = (
+            list(zip(declaration.values, declaration.rows, strict=True)) if isinstance(declaration, tree.Enum) else []
+        )
+        lines = [name.span.line for name, _ in pairs]
+        for name, row in (pair for pair in pairs if pair[0].text == value):
+            if row and name.span.source in rules.spec.sheets:
+                return _row_in_words(name, row)
+            if lines.count(name.span.line) == 1:
                 return name.span.documentation
     return ""
+
+
+def _row_in_words(value: tree.Name, row: tree.Row) -> str:
+    """Writes the numbers and names of a row with their headings, and then any sentences."""
+    texts = [
+        (e.name.text, e.value.value)
+        for e in row.entries
+        if e.name and isinstance(e.value, tree.Text) and e.span != value.span
+    ]
+    facts = [f"{name.replace('_', ' ')} {text}" for name, text in texts if text not in ("", "0") and " " not in text]
+    sentences = [text for _, text in texts if " " in text]
+    return " ".join([sentence_case(", ".join(facts)) + "."][: len(facts)] + sentences)
 
 
 def documentation_of(definition: Definition) -> str:

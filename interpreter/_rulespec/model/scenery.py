@@ -101,7 +101,7 @@ def notes(snapshot: Snapshot) -> dict[int, str]:
 @functools.lru_cache(maxsize=64)
 def captions(rules: Rules, viewer: str | None) -> dict[int, str]:
     topology, looks = rules.topology, rules.components.looks
-    if any(topology.column_labels):
+    if not topology.has_captions:
         return looks.captions
     named = members(topology.grid.cells) if topology.grid.names else {cell for own in looks.cell_names for cell in own}
     return {cell: topology.shown(cell, viewer) for cell in named} | looks.captions

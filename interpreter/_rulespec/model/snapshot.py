@@ -154,6 +154,10 @@ class Snapshot:
             return piece_of(self.rules.components, front, self.is_face_up(cell))
         return UNSEEN if self.unseen >> cell & 1 else None
 
+    def stack_at(self, cell: int) -> list[Piece]:
+        """Lists the pieces on a cell, from the bottom up."""
+        return [piece for each in (*reversed(self.covered.get(cell, ())), cell) if (piece := self.piece_at(each))]
+
     def text(self) -> str:
         """Writes the position text, with `(?)` for each unseen piece."""
         return write_position(self.rules, self.data, self.unseen)

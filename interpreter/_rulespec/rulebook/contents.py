@@ -22,7 +22,7 @@ from rulespec.variants import SINGLE, Definition, namespace_of
 
 MOST_OPENING_STEPS = 16
 SECTIONS = {
-    "The course of play": ("play",),
+    "The course of play": ("play", "before"),
     "Moves": ("move",),
     "How the game ends": ("end", "score"),
     "Positions that are typed in": ("position",),
@@ -75,7 +75,8 @@ def _in_force(definition: Definition) -> list[tree.Declaration]:
         is_conditional = isinstance(declaration, tree.Formula | tree.Routine) and declaration.condition
         if not (version.extends or is_conditional or re.search(r"\binherited\b", manual.source_of(declaration.span))):
             break
-    return versions[::-1]
+    # The first rule for a value may also stand for the plain rule.
+    return list({each.span: each for each in reversed(versions)}.values())
 
 
 def _definition(rules: Rules, definition: Definition) -> Iterator[Block]:
@@ -143,6 +144,9 @@ def _set_up(rules: Rules) -> Iterator[Block]:
         for definition in spec.declared(keyword):
             if documentation := manual.documentation_of(definition):
                 yield Paragraph(f"`{definition.declaration.name.text}`: {documentation}")
+    for part in (part for keyword in ("enum", "links") for each in spec.declared(keyword) for part in each.parts()):
+        if getattr(part.declaration, "header", None) and not getattr(part.declaration, "sheet", None):
+            yield from _with_its_comment(part.declaration)
     for name, values in rules.components.enums.items():
         documented = {value: text for value in values if (text := manual.value_documentation(rules, name, value))}
         if documented:

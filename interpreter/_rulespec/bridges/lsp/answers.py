@@ -18,7 +18,7 @@ from rulespec.syntax.indenter import NEWLINE, Line, Word
 from rulespec.syntax.parser import holds_statements, words_of
 from rulespec.variants import SEPARATE, SHARED
 
-NAMES = (*SHARED, "player", "value", "local", "parameter")
+NAMES = (*SHARED, "player", "place", "value", "local", "parameter")
 # The word before a name, and the kinds of declaration that the name can then mean.
 LEADS = {"do": ("rule",), "turn": ("move",), "after": ("move",), "before": ("end",), ".": ("attribute",)}
 MOST_LINES_SHOWN = 12

@@ -4,9 +4,10 @@ import functools
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
-from _rulespec.bridges.lsp.symbols import Symbol, outline
+from _rulespec.bridges.lsp.symbols import Symbol, outline, sheet_of
 from _rulespec.model import Position, Rules
 from rulespec import limits, sources
 from rulespec.compiler import read_spec
@@ -41,7 +42,8 @@ class Project:
     def symbols(self) -> list[Symbol]:
         """Lists the symbols of all the game's files, a parent's before its variant's."""
         found = [symbol for file in self._files(self.root or self.source) for symbol in outline(file).symbols]
-        return [*found, *(member for symbol in found for member in symbol.members)]
+        from_sheets = (sheet_of(each) for each in found if each.keyword == "enum" and outline(each.span.source).sheets)
+        return [*found, *(member for symbol in found for member in symbol.members), *chain.from_iterable(from_sheets)]
 
     def paths(self) -> Iterator[Path]:
         """Lists where a change on disk could change the mistakes. Some of these may not be there yet."""
@@ -50,6 +52,7 @@ class Project:
                 names = (word.text[1:-1].replace("\\", "/") for word in outline(file).files)
                 stems = [name.removesuffix(sources.SUFFIX) for name in names]
                 yield from (file.path.parent / (stem + suffix) for stem in stems for suffix in sources.SUFFIXES)
+                yield from (file.path.parent / word.text[1:-1].replace("\\", "/") for word in outline(file).sheets)
                 yield file.path
         if self.root is None:
             yield from (*self._folders(), *self._neighbours())
@@ -65,15 +68,15 @@ class Project:
             return list(error.diagnostics)
         return list(rules.program.warnings)
 
-    def _files(self, source: Source, chain: tuple[Source, ...] = (), seen: set[object] | None = None) -> list[Source]:
+    def _files(self, source: Source, way: tuple[Source, ...] = (), seen: set[object] | None = None) -> list[Source]:
         seen = set() if seen is None else seen
-        if (place := source.path and source.path.resolve()) in seen or len(chain) > limits.FILE_CHAIN:
+        if (place := source.path and source.path.resolve()) in seen or len(way) > limits.FILE_CHAIN:
             return []
         seen.add(place)
         parents, parts = list[Source](), list[Source]()
         for name in outline(source).files:
             if other := self.named(name):
-                (parents if _has_header(other) else parts).extend(self._files(other, (*chain, source), seen))
+                (parents if _has_header(other) else parts).extend(self._files(other, (*way, source), seen))
         return [*parents, source, *parts]
 
     def _folders(self) -> Sequence[Path]:

@@ -35,6 +35,7 @@ KINDS = {
     "enum": "Enum",
     "value": "EnumMember",
     "attribute": "Field",
+    "place": "Constant",
     "game": "Module",
     "keyword": "Keyword",
     "file": "File",
