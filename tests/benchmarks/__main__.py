@@ -5,7 +5,10 @@ from importlib import import_module
 
 from tests.benchmarks.timing import machine
 
-QUICK, LONG = ("plain", "native", "screen", "web", "testing"), ("proofs", "reference", "strategies", "strength")
+QUICK, LONG = (
+    ("plain", "native", "screen", "web", "testing"),
+    ("proofs", "reference", "strategies", "strength", "workarounds"),
+)
 
 print(machine())
 for name in [name for name in sys.argv[1:] if name in QUICK + LONG] if sys.argv[1:] else QUICK:

@@ -130,3 +130,25 @@ def test_a_parent_that_no_file_can_be_is_a_mistake(editor, tmp_path, name):
     (tmp_path / "loop.game").symlink_to("loop.game")
     editor.type(VARIANT.replace("parent", name), "variant.game")
     assert "there is no rule file" in messages(editor)
+
+
+def test_a_sheet_gives_names_and_mistakes_and_is_watched(editor, tmp_path):
+    (sheet := tmp_path / "cards.csv").write_text("Name;Cost\nGold Bar;6\nTin;1\n")
+    editor.type('game "V" extends "hex"\nenum Card from "cards.csv"\nlet _price = gold_bar.cost + 1', "variant.game")
+    assert messages(editor) == ""
+    assert editor.definition("= gold") == ("cards.csv", "Gold Bar;6")
+    assert {"gold_bar", "tin"} <= editor.offers("= go") and "cost" in editor.offers("bar.")
+    sheet.write_text("Name;Cost\nGold Bar;6\nTin;one\n")
+    assert "row 3, column `cost`" in messages(editor)
+
+
+def test_places_fields_and_the_locals_of_new_forms_are_known(editor):
+    editor.type(
+        'game "M"\nplayers red\nboard map:\n    port at 1, 1\n    mill at 2, 1\nlinks road(length = 1) = port-mill\n'
+        "enum Card(cost, way) = fox(2, north), owl(3, east)\npattern onward from cells = road of cells\n"
+        "move go:\n    choose 2 some in board\n    require any(some) and fox.cost > 0 and port in some"
+    )
+    assert editor.definition("and por")[1].strip() == "port at 1, 1"
+    assert {"cost", "way", "length"} <= editor.offers("fox.") and "north" not in editor.offers("fox.")
+    assert {"some", "fox", "owl", "mill"} <= editor.offers("any(so") and "cost" not in editor.offers("any(so")
+    assert "cells" in editor.offers("road of ce")

@@ -23,8 +23,27 @@ def test_each_command_has_help(run, command):
 
 
 def test_list_names_every_game(run):
-    assert [line.split()[0] for line in run("list").out.splitlines()] == LIBRARY
+    assert sorted(line.split()[0] for line in run("list").out.splitlines()) == LIBRARY
     assert {game["name"]: game["title"] for game in run("list", "--json").json}["expansao"] == "Expansão"
+
+
+def test_list_keeps_each_group_together(run):
+    groups = {game["name"]: game["group"] for game in run("list", "--json").json}
+    listed = [groups[line.split()[0]] for line in run("list").out.splitlines()]
+    assert listed == sorted(listed) and all(listed)
+    assert groups["torus_go"] == groups["go"] != groups["chess"]
+
+
+@pytest.mark.parametrize(
+    ("words", "names"), [("tak", ["tak"]), ("EXPANSÃO hexagon", ["hex_expansao"]), ("marches", ["quoridor"])]
+)
+def test_list_searches_names_descriptions_and_credits(run, words, names):
+    assert [game["name"] for game in run("list", *words.split(), "--json").json] == names
+
+
+def test_list_says_when_it_finds_nothing(run):
+    status, _, error = run("list", "quorridor")
+    assert status == 1 and "did you mean `quoridor`" in error
 
 
 @pytest.mark.parametrize(
@@ -33,7 +52,7 @@ def test_list_names_every_game(run):
         ("", "usage"),
         ("chek hex", "did you mean `check`"),
         ("--bogus", "--bogus"),
-        ("list hex", "hex"),
+        ("list --hex", "--hex"),
         ("check", "GAME"),
         ("check hex --set size", "NAME=VALUE"),
         ("perft hex", "DEPTH"),

@@ -1,5 +1,4 @@
 import argparse
-from itertools import groupby
 
 from _rulespec.cli import common
 from _rulespec.render.columns import aligned
@@ -31,10 +30,9 @@ def run(arguments: argparse.Namespace) -> int:
         entries = [{"name": name, "title": s.title, "about": s.about, "group": s.group} for name, s in specs.items()]
         common.print_json(entries)
         return 0
-    names = sorted(specs, key=lambda name: specs[name].group)
-    rows = aligned((name, ": ".join(filter(None, (specs[name].title, specs[name].about)))) for name in names)
-    groups = groupby(zip(names, rows, strict=True), lambda pair: specs[pair[0]].group)
-    common.print_lines([line for group, pairs in groups for line in ("", f"{group}:", *(row for _, row in pairs))][1:])
+    # Each line begins with a name, for scripts to read.
+    in_groups = sorted(specs.items(), key=lambda pair: pair[1].group)
+    common.print_lines(aligned((name, s.group, ": ".join(filter(None, (s.title, s.about)))) for name, s in in_groups))
     return 0
 
 

@@ -19,10 +19,15 @@ def contrasted(position: Position, other: Position) -> Scene:
     """Shows a position with its secrets in the open. Cells that differ have a mark, and values are `<marked>`."""
     scene, cells, theirs = referee_scene(position), position.rules.topology.cells, _variables(other)
     marks: Marks = {cells[name]: Mark.DIFFERENT for name in differing_cells(position, other) if name in cells}
-    lines = [
-        variable_line(name, {who: _text(value, theirs.get(name, {}).get(who, value)) for who, value in values.items()})
-        for name, values in _variables(position).items()
-    ]
+
+    def line(name: str, values: dict[str, Written], usual: str) -> str:
+        pairs = {who: (value, theirs.get(name, {}).get(who, value)) for who, value in values.items()}
+        if position.rules.components.variables[name].keys:
+            # Of a var with many values, those that differ would be lost among the rest.
+            pairs = {who: pair for who, pair in pairs.items() if pair[0] != pair[1]}
+        return variable_line(name, {who: _text(*pair) for who, pair in pairs.items()}) if pairs else usual
+
+    lines = [line(*var, usual) for var, usual in zip(_variables(position).items(), scene.variables, strict=False)]
     lines += (marked(line, position.retired != other.retired) for line in scene.variables[len(lines) :])
     return attrs.evolve(scene, marks=marks, variables=tuple(lines))
 
