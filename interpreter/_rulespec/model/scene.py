@@ -86,6 +86,9 @@ class Scene:
     captions: Mapping[int, str] = attrs.Factory(dict)
     notes: Mapping[int, str] = attrs.Factory(dict)
     window: tuple[tuple[int, ...], tuple[int, ...]] | None = None
+    # Whether there may be stacks or notes, so that room can be kept for them before there are any.
+    is_stacking: bool = False
+    has_notes: bool = False
 
 
 def scene_of(observation: Observation, forgiving: bool = False) -> Scene:
@@ -117,6 +120,8 @@ def _scene(snapshot: Snapshot, figures: Figures, viewer: str | None) -> Scene:
         captions=scenery.captions(rules, viewer if viewer in rules.players else snapshot.player),
         notes=scenery.notes(snapshot),
         window=scenery.window(snapshot),
+        is_stacking=bool(rules.components.stacks),
+        has_notes=scenery.has_notes(rules),
     )
 
 

@@ -83,6 +83,13 @@ def _worded(snapshot: Snapshot, field: StateField, seat: int) -> str:
     return ", ".join(texts) or NONE
 
 
+def has_notes(rules: Rules) -> bool:
+    """Tells whether a var is shown on the cells of the grid."""
+    size, quiet = rules.topology.grid.size, rules.components.looks.quiet
+    shown = (field for field in rules.schema.variables if field.name not in quiet and _is_on_the_board(rules, field))
+    return any(field.keys and field.keys.members[0] < size for field in shown)
+
+
 def notes(snapshot: Snapshot) -> dict[int, str]:
     """Writes each place's vars, where they do not hold 0, `false`, `nothing` or no member."""
     rules, found = snapshot.rules, defaultdict[int, list[str]](list)

@@ -10,6 +10,9 @@ WRONG, RIGHT, ACCENT = "fg:#ff5f5f bold", "fg:#00af5f bold", "fg:#d78700 bold"
 SQUARES, UNSHADED = ("#262626", "#303030"), "#3a3a3a"
 RULED, FENCE = "fg:#6c6c6c", "fg:#bcbcbc"
 NOTE = "fg:#5f87d7 italic"
+WALL, NAME, VARS = "fg:#d7af5f", "fg:#d0d0d0", "fg:#87d7d7"
+# An empty place of a map.
+PLACE = FENCE, "◌"
 DIE = "fg:#000000 bg:#eeeeee"
 BACK = "fg:#5f8787 bg:#262626"
 OBSTACLE = "fg:#bcbcbc bg:#585858"
@@ -83,6 +86,9 @@ def look_of(mark: Mark | Destination) -> Look:
 def looks_in(scene: Scene) -> dict[int, Look]:
     """Gives the look of each marked cell. The cursor lets the centre of a mark beneath it show."""
     looks = {cell: look_of(mark) for cell, mark in scene.marks.items()}
+    for cell, slots in scene.covered.items():
+        if any(scene.marks.get(slot) is Mark.LIT for slot in slots):
+            looks[cell] = LOOKS[Mark.LIT]
     if scene.cursor is not None:
         looks[scene.cursor] = _CURSOR._replace(centre=looks.get(scene.cursor, _CURSOR).centre)
     return looks

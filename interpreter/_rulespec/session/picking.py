@@ -8,8 +8,10 @@ from typing import NamedTuple
 from _rulespec.model import Position, Step, manual
 from _rulespec.model.picks import Pick, Target, ways_to_pick
 from _rulespec.model.wording import called
+from rulespec.program.borders import CORNER, EDGE
 
 MOST_STEPS = 5000
+_SORTS = {EDGE: "an edge", CORNER: "a corner"}
 
 
 class Route(NamedTuple):
@@ -73,7 +75,7 @@ class Picker:
         routes = self._following(self.picked)
         if not with_shortcuts and not all(route.is_shortcut for route in routes):
             routes = [route for route in routes if not route.is_shortcut]
-        for route in (way for route in routes for way in route.orders(depth)):
+        for route in (way for each in routes for way in each.orders(depth)):
             target = route.picks[depth].target if depth < len(route.picks) else route.step.text
             found.setdefault(target, []).append(route)
         return found
@@ -84,21 +86,36 @@ class Picker:
         *earlier, last = picked
         if (key := tuple(earlier)) not in self._branches:
             self._branches[key] = defaultdict(list)
-            for route in (way for route in self._following(earlier) for way in route.orders(len(key))):
+            for route in (way for each in self._following(earlier) for way in each.orders(len(key))):
                 for pick in route.picks[len(key) : len(key) + 1]:
                     self._branches[key][pick.target].append(route)
         return self._branches[key][last]
 
     def completed_by(self, target: Target) -> Step | None:
-        """Gives the step that picking this would play."""
+        """Gives the step that picking this would play. Picking a set's last member again ends the set."""
         routes = self.options().get(target, [])
+        if not routes and self.picked[-1:] == [target]:
+            return self.finished()
         is_whole = all(len(route.picks) <= len(self.picked) + 1 for route in routes)
         return routes[0].step if is_whole and len({route.step for route in routes}) == 1 else None
+
+    def finished(self) -> Step | None:
+        """Gives the one step whose set is what has been picked, though a larger set could be picked too."""
+        whole = [route for route in self._following(self.picked) if len(route.picks) == len(self.picked)]
+        is_a_set = len({route.step for route in whole}) == 1 and whole[0].picks[-1].is_one_of_several
+        return whole[0].step if is_a_set else None
+
+    def _is_of_the_open_set(self, target: Target) -> bool:
+        """Tells whether that pick, and all those since, are members of one set."""
+        since = self._following(self.picked)[0].picks[self.picked.index(target) : len(self.picked)]
+        return all(pick.is_one_of_several and pick.subject == since[0].subject for pick in since)
 
     def pick(self, target: Target) -> bool:
         """Goes on with the step, or begins another. Returns whether the target could do either."""
         if target in self.options() or (not self.picked and target in self.options(with_shortcuts=True)):
             self.picked.append(target)
+        elif target in self.picked and self._is_of_the_open_set(target):
+            self.picked.remove(target)
         elif target in self.picked:
             del self.picked[self.picked.index(target) :]
         elif self._following([target]):
@@ -128,15 +145,21 @@ class Picker:
         cells = [cell for cell in options if isinstance(cell, int)]
         if any(route.is_shortcut for route in routes):
             return "Pick it again to play there."
+        names = " or ".join(dict.fromkeys(pick.subject for pick in asking))
+        if asking and all(pick.is_one_of_several for pick in asking):
+            return f"Pick in any order: {names.replace('_', ' ')}"
         if cells and not self.picked and self.position.is_in_turn:
             return f"Finish your {self.names[0].replace('_', ' ')}."
         if cells:
             are_pieces = all(self.position.filled >> cell & 1 for cell in cells)
             kinds = list(self.position.rules.components.kinds)
-            if are_pieces and len(kinds) == 1 and min(cells) >= self.position.rules.topology.grid.size:
+            if are_pieces and len(kinds) == 1 and min(cells) >= self.position.rules.components.first_slot:
                 return f"Pick {'an' if kinds[0][0] in 'aeiou' else 'a'} {called(self.position.rules, kinds[0])}."
+            borders = self.position.rules.topology.borders
+            if not are_pieces and borders.keys() >= {*cells}:
+                sorts = ("a link" if borders[cell].links else _SORTS[borders[cell].sort] for cell in cells)
+                return f"Pick {' or '.join(dict.fromkeys(sorts))}."
             return "Pick a piece." if are_pieces else "Pick where it goes." if self.picked else "Pick a cell."
-        names = " or ".join(dict.fromkeys(pick.subject for pick in asking))
         return f"Choose: {names}" if names else "Choose." if options else ""
 
     def _documentation(self, route: Route) -> str:

@@ -13,6 +13,7 @@ from _rulespec.model import Observation
 from _rulespec.model.observation import WATCHER
 from _rulespec.model.scene import Mark, Marks, scene_of
 from _rulespec.render import palette
+from _rulespec.render.layout import wrapping
 from _rulespec.render.styled.lines import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
 from _rulespec.render.styled.table import as_typed, draw_table
 from _rulespec.session import changes, computers
@@ -170,6 +171,8 @@ class LineRepl(Repl):
         scene = attrs.evolve(as_typed(scene_of(observation)), marks=marks, open_slots={*open_slots, *marks})
         if scene.figures or open_slots or not self.legal_steps():
             self._print([[], *draw_table(scene, room, wants_colour(sys.stdout)).lines()])
+            for line in filter(None, [status.stacks_line(scene), wrapping(scene)]):
+                self.say(line, palette.FAINT)
 
     def _print_menu(self) -> None:
         """Prints the choices that the board does not show: words, and whatever can come next within a turn."""

@@ -6,6 +6,7 @@ from _rulespec.model.scene import Legend, Scene
 from _rulespec.model.wording import called, told
 from _rulespec.render import palette
 from _rulespec.render.faces import letter_of, stone_face
+from _rulespec.render.stacks import spelled, stack_at
 from _rulespec.render.styled.lines import Line, safe
 from _rulespec.session import changes
 from _rulespec.session.saves import HUMAN
@@ -62,6 +63,13 @@ def panel_items(scene: Scene, player: str) -> list[Line]:
         style = "" if not colon else palette.STRONG if len(text) > PROSE else palette.FAINT
         items.append([(style, label + colon), ("", rest)])
     return items
+
+
+def stacks_line(scene: Scene) -> str:
+    """Spells out the stacks whose pieces are not all alike."""
+    mixed = [cell for cell in sorted(scene.covered) if len(set(stack_at(scene, cell))) > 1]
+    stacks = ", ".join(f"{scene.topology.name_of(cell, scene.viewer)} {spelled(scene, cell)}" for cell in mixed)
+    return f"From the top: {stacks}" if stacks else ""
 
 
 def step_line(session: Session, index: int) -> str:

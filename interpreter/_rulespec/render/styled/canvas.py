@@ -1,5 +1,6 @@
 """A sheet of character cells that grows as it is written on, and remembers where each thing was drawn."""
 
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -23,15 +24,17 @@ class Box(NamedTuple):
 
 
 class Canvas:
-    """Rows of styled characters. A wide one is followed by a cell with no text."""
+    """Rows of styled characters. A wide one is followed by a cell with no text.
+
+    Each target has one box in `places`, where the cursor finds it. It can also be clicked in its `reaches`.
+    """
 
     def __init__(self, lines: list[Line] | None = None) -> None:
         self.rows: list[Line] = [[] for _ in lines or ()]
         self.places: dict[Target, Box] = {}
+        self.reaches: list[tuple[Target, Box]] = []
         for y, line in enumerate(lines or ()):
-            x = 0
-            for style, text in line:
-                x = self.write(x, y, text, style)
+            self.write_line(0, y, line)
 
     @property
     def width(self) -> int:
@@ -54,6 +57,15 @@ class Canvas:
         self._put(x, y, cells)
         return x + len(cells)
 
+    def write_line(self, x: int, y: int, line: Line) -> None:
+        for style, text in line:
+            x = self.write(x, y, text, style)
+
+    def name(self, target: Target, box: Box) -> None:
+        """Remembers one more box in which the target is drawn."""
+        if self.places.setdefault(target, box) != box:
+            self.reaches.append((target, box))
+
     def _put(self, x: int, y: int, cells: Line) -> None:
         self.rows += [[] for _ in range(y + 1 - len(self.rows))]
         row = self.rows[y]
@@ -70,14 +82,19 @@ class Canvas:
             if cells and len(row) > left + width and not row[left + width][1]:
                 cells[-1] = _BLANK
             self._put(x, y + offset, cells)
-        for target, box in other.places.items():
-            west, north = max(box.x, left), max(box.y, top)
-            east, south = min(box.x + box.width, left + width), min(box.y + box.height, top + height)
-            if west < east and north < south:
-                self.places[target] = Box(x + west - left, y + north - top, east - west, south - north)
+
+        def showing(boxes: Iterable[tuple[Target, Box]]) -> Iterator[tuple[Target, Box]]:
+            for target, box in boxes:
+                west, north = max(box.x, left), max(box.y, top)
+                east, south = min(box.x + box.width, left + width), min(box.y + box.height, top + height)
+                if west < east and north < south:
+                    yield target, Box(x + west - left, y + north - top, east - west, south - north)
+
+        self.places.update(showing(other.places.items()))
+        self.reaches += showing(other.reaches)
 
     def target_at(self, x: int, y: int) -> Target | None:
-        return next((target for target, box in self.places.items() if box.holds(x, y)), None)
+        return next((target for target, box in (*self.places.items(), *self.reaches) if box.holds(x, y)), None)
 
     def lines(self) -> list[Line]:
         return [

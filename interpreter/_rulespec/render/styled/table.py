@@ -1,19 +1,30 @@
 """Draws a scene for a terminal: the board, and the zones beneath it."""
 
+from collections.abc import Callable
+
 import attrs
 
-from _rulespec.model.scene import Scene
-from _rulespec.render.faces import bare_face, face_of, outlined_face, turned_down
+from _rulespec.model.figures import Figure
+from _rulespec.model.scene import Legend, Scene
+from _rulespec.render.faces import Face, bare_face, face_of, outlined_face, turned_down
+from _rulespec.render.layout import Layout
 from _rulespec.render.palette import looks_in
-from _rulespec.render.styled.board import Board, scales
+from _rulespec.render.stacks import stack_at
+from _rulespec.render.styled.board import Board
 from _rulespec.render.styled.canvas import Canvas
+from _rulespec.render.styled.chart import draw_map
+from _rulespec.render.styled.lines import measure
+from _rulespec.render.styled.scales import scales
+from _rulespec.render.styled.tiles import Tile
 from _rulespec.render.styled.zones import draw_zones
+
+Dresser = Callable[[Legend, Figure, Face], Face]
 
 
 def as_typed(scene: Scene) -> Scene:
     """Strips a scene for scripts to read: names are as they are typed, zones as they lie, and the board is bare."""
     legend = scene.legend._replace(names={name: name for name in scene.legend.players})
-    return attrs.evolve(scene, legend=legend, shades={}, fences=(), is_lined=False, slots={})
+    return attrs.evolve(scene, legend=legend, shades={}, fences=(), is_lined=False, is_stacking=False, slots={})
 
 
 def draw_table(scene: Scene, room: tuple[int, int], colour: bool, is_unboxed: bool = False) -> Canvas:
@@ -21,23 +32,46 @@ def draw_table(scene: Scene, room: tuple[int, int], colour: bool, is_unboxed: bo
 
     If `is_unboxed`, which needs colour, pieces are drawn on the board's ground: stones as such, and cards in outline.
     """
-    (width, height), topology, looks = room, scene.topology, looks_in(scene)
+    (width, height), looks = room, looks_in(scene)
     zones = draw_zones(scene, looks, width)
-    if not topology.grid.size:
+    if not scene.topology.grid.size:
         return zones
-    legend, faces = scene.legend, {}
-    for cell, figure in scene.figures.items():
-        if cell < topology.grid.size:
-            face = face_of(legend, figure)
-            faces[cell] = turned_down(face) if figure.piece.kind and not figure.piece.face_up else face
-    # With these, the scale need not change when a new kind of piece comes to the board.
-    to_come = [face_of(legend, figure) for figure in legend.samples]
-    boards = [Board(scene, scale) for scale in scales(scene, [*faces.values(), *to_come], colour)]
-    fitting = (board for board in boards if board.width <= width and board.height + zones.height <= height)
-    board = next(fitting, boards[-1])
+    layout, tiles = Layout(scene), _tiles(scene)
+    # With the samples, the scale need not change when a new kind of piece comes to the board.
+    faces = [face_of(scene.legend, figure) for figure in scene.legend.samples]
+    faces += (tile.face for tile in tiles.values() if tile.face)
+    cells = [tiles[cell] for cell in layout.cells]
+    boards = [Board(layout, scale) for scale in scales(layout, cells, faces, colour)]
+    wide_enough = [board for board in boards if board.width <= width] or boards[-1:]
+    if not scene.legend.has_cards and (
+        layout.grid.names or scene.window or wide_enough[0].height + zones.height > height
+    ):
+        zones = draw_zones(scene, looks, width, as_chips=True)
+    board = next((board for board in wide_enough if board.height + zones.height <= height), boards[-1])
     if is_unboxed:
-        dressed = outlined_face if board.scale.has_cards else bare_face
-        faces = {cell: dressed(legend, scene.figures[cell], face) for cell, face in faces.items()}
-    canvas = board.draw(faces, looks, is_unboxed)
+        tiles = _tiles(scene, outlined_face if board.scale.has_cards and not layout.grid.names else bare_face)
+    if layout.grid.names:
+        chip = max([1, *(measure(face.short) for face in faces)])
+        canvas = draw_map(layout, tiles, looks, chip, (width, height - zones.height))
+    else:
+        canvas = board.draw(tiles, looks, is_unboxed)
     canvas.paste(zones, 0, canvas.height)
     return canvas
+
+
+def _tiles(scene: Scene, dressed: Dresser = lambda legend, figure, face: face) -> dict[int, Tile]:
+    """Gives what each cell, edge and corner shows."""
+
+    def face(figure: Figure) -> Face:
+        plain = face_of(scene.legend, figure)
+        return dressed(
+            scene.legend, figure, turned_down(plain) if figure.piece.kind and not figure.piece.face_up else plain
+        )
+
+    tiles = {}
+    for place in range(scene.topology.grid.size + len(scene.topology.borders)):
+        faces = tuple(map(face, stack_at(scene, place)))
+        tiles[place] = Tile(
+            next(iter(faces), None), faces[1:], scene.captions.get(place, ""), scene.notes.get(place, "")
+        )
+    return tiles

@@ -7,8 +7,8 @@ from _rulespec.render import palette
 from _rulespec.render.faces import BACK, face_of
 from _rulespec.render.palette import Look
 from _rulespec.render.styled.canvas import Box, Canvas
-from _rulespec.render.styled.lines import centred
-from _rulespec.render.styled.tiles import CARD_HEIGHT, card_width, draw_card
+from _rulespec.render.styled.lines import centred, measure
+from _rulespec.render.styled.tiles import CARD_HEIGHT, card_width, draw_card, draw_chip
 from rulespec.program.topology import ZonePart
 
 # A longer zone that is nobody's hand, or whose pieces are all alike, shows only its top.
@@ -17,8 +17,8 @@ NARROWEST_CARD = 4
 _GAP = 2
 
 
-def draw_zones(scene: Scene, looks: Mapping[int, Look], width: int) -> Canvas:
-    """Draws the other players' zones, then the shared ones, then the viewer's."""
+def draw_zones(scene: Scene, looks: Mapping[int, Look], width: int, as_chips: bool = False) -> Canvas:
+    """Draws the other players' zones, then the shared ones, then the viewer's. `as_chips`, each takes a row."""
     canvas, y, figures = Canvas(), 0, scene.figures
     for group in _groups(scene):
         x = 0
@@ -36,7 +36,7 @@ def draw_zones(scene: Scene, looks: Mapping[int, Look], width: int) -> Canvas:
             names = scene.legend.names
             label = f"{names[zone.holder]}'s {zone.zone}" if zone.holder and len(names) > 1 else zone.zone
             part = Canvas([[(palette.FAINT, label), ("", f" ×{count}" if is_pile or not count else "")]])
-            _spread(part, scene, zone, shown, looks, width)
+            (_line_up if as_chips else _spread)(part, scene, zone, shown, looks, width)
             if x and x + part.width > width:
                 x, y = 0, canvas.height
             canvas.paste(part, x, y)
@@ -49,6 +49,22 @@ def _groups(scene: Scene) -> list[list[ZonePart]]:
     others = [name for name in scene.legend.players if name != scene.viewer]
     holders = others, [None], [scene.viewer] if scene.viewer else []
     return [[part for holder in group for part in scene.topology.zones if part.holder == holder] for group in holders]
+
+
+def _line_up(
+    canvas: Canvas, scene: Scene, zone: ZonePart, slots: list[int], looks: Mapping[int, Look], width: int
+) -> None:
+    """Lays out chips after the zone's name."""
+    x, y = canvas.width + 1, 0
+    for slot in slots:
+        face = face_of(scene.legend, scene.figures[slot], zone.holder) if slot in scene.figures else None
+        inner = max(1, measure(face.short) if face else 0)
+        if x + inner + 2 > width:
+            x, y = 0, y + 1
+        canvas.write(x, y, " " * (inner + 2), f"bg:{palette.SQUARES[0]}")
+        draw_chip(canvas, x, y, inner, face, looks.get(slot), palette.SQUARES[0], (palette.RULED, "·"))
+        canvas.places[slot] = Box(x, y, inner + 2, 1)
+        x += inner + 2
 
 
 def _spread(

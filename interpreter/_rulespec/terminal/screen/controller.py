@@ -198,13 +198,17 @@ class Screen(Repl):
         elif self.cursor not in self._walkable() and (isinstance(self.cursor, str) or self.places):
             self.cursor = None
 
-    def _walkable(self) -> list[Target]:
-        """Lists the cells in reading order, then the menu. The slots of zones count only while they can be picked."""
-        picker, size = self.perspective.picker, self.session.rules.topology.grid.size
+    def _walkable(self, with_borders: bool = True) -> list[Target]:
+        """Lists the cells in reading order, then the menu.
+
+        The slots of zones count only while they can be picked; and so do edges and corners, unless `with_borders`.
+        """
+        picker, components = self.perspective.picker, self.session.rules.components
+        size = components.first_slot if with_borders else components.grid.size
         options, menu = picker.options(), picker.menu()
         if menu and len(menu) == len(options):
             return [*menu]
-        slots = {*options, *picker.picked}
+        slots = {*options, *picker.picked, *({self.cursor} & self.session.rules.topology.borders.keys())}
         cells = [cell for cell in self.places if isinstance(cell, int) and (cell < size or cell in slots)]
         return [*sorted(cells, key=lambda cell: self.places[cell][1::-1]), *menu]
 
@@ -212,7 +216,7 @@ class Screen(Repl):
         self.cursor = self.to_reveal = target
 
     def walk(self, distance: int) -> None:
-        if order := self._walkable():
+        if order := self._walkable(with_borders=False):
             start = order.index(self.cursor) if self.cursor in order else -1 if distance > 0 else 0
             self._move_cursor(order[(start + distance) % len(order)])
 
@@ -232,13 +236,14 @@ class Screen(Repl):
     def _neighbour(self, cell: int, east: int, south: int) -> Target:
         """Finds the nearest cell that way, across any holes. Below the last row is the menu."""
         here, order = self.places[cell], self._walkable()
-        width = self.session.rules.topology.grid.width or 1
+        grid, borders = self.session.rules.topology.grid, self.session.rules.topology.borders
         ranked = []
         for other in order:
             if isinstance(other, int):
                 across, down = self.places[other].x - here.x, self.places[other].y - here.y
                 ahead, aside = (across * east, abs(down)) if east else (down * south, abs(across))
-                is_in_line = not aside or (south and (other - cell) % width == 0)
+                is_in_column = (other - cell) % (grid.width or 1) == 0 and borders.keys().isdisjoint((cell, other))
+                is_in_line = ahead >= aside if grid.names else not aside or (south and is_in_column)
                 if ahead > 0:
                     ranked.append((not is_in_line, ahead + aside, other))
         beyond = (word for word in order if isinstance(word, str) and south > 0)

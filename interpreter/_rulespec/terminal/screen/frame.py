@@ -5,6 +5,7 @@ from itertools import chain
 from _rulespec.model.observation import WATCHER
 from _rulespec.model.wording import called
 from _rulespec.render import palette
+from _rulespec.render.styled.board import margin_of
 from _rulespec.render.styled.canvas import Box, Canvas
 from _rulespec.render.styled.lines import Line, centred, wrapped
 from _rulespec.render.styled.table import draw_table
@@ -51,7 +52,9 @@ def _hand_over(screen: Screen, width: int, height: int) -> Canvas:
 
 def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     has_panel = width >= NARROWEST_TABLE + GUTTER + NARROWEST_PANEL
-    room = width - GUTTER - NARROWEST_PANEL if has_panel else width, max(1, height - SHORTEST_STRIP)
+    # Cells that show their names cannot be drawn smaller, so the gutter gives way.
+    gutter = 1 if screen.perspective.scene.captions else GUTTER
+    room = width - gutter - NARROWEST_PANEL if has_panel else width, max(1, height - SHORTEST_STRIP)
     has_prose = has_panel and any(len(text) > status.PROSE for text in chain(*screen.perspective.scene.panels.values()))
     table = _table(screen, (width - GUTTER - PANEL_FOR_PROSE, room[1]) if has_prose else room, colour)
     table_rows = min(table.height, room[1])
@@ -59,7 +62,7 @@ def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     if not has_panel:
         headline = status.headline(screen.perspective.observation)
         strip.write(0, strip.height, headline + " · peeked" * screen.session.peeked, palette.STRONG)
-    left = min(table.width, room[0]) + GUTTER if table.width else 0
+    left = min(table.width + GUTTER, room[0] + gutter) if table.width else 0
     columns = min(width - left, WIDEST_PANEL) if table.width else width
     usual = PANEL_ROWS if table.width else LONE_PANEL_ROWS
     panel_rows = max(usual, panel.rows_wanted(screen, columns)) if has_panel else 0
@@ -84,8 +87,8 @@ def _table(screen: Screen, room: tuple[int, int], colour: bool) -> Canvas:
 def _paste_scrolled(frame: Canvas, table: Canvas, screen: Screen, width: int, height: int) -> None:
     """Pastes the part of the table that fits. The coordinates stay in sight and arrows show where there is more."""
     topology = screen.session.rules.topology
-    foot = int(not topology.zones and table.height > height > 1)
-    side = 0 if topology.zones or topology.grid.hex else min(width - 1, len(str(topology.grid.height)) + 1)
+    foot = int(not topology.zones and any(topology.column_labels) and table.height > height > 1)
+    side = 0 if topology.zones or topology.grid.hex else min(width - 1, margin_of(topology.row_labels))
     columns, rows = width - side, height - foot
     x, y = screen.table_x, screen.table_y
     if screen.to_reveal is not None and (box := table.places.get(screen.to_reveal)):
@@ -120,6 +123,8 @@ def _strip(screen: Screen, width: int, height: int, spare: int) -> Canvas:
     strip = Canvas([marking.guide(screen)])
     # Any other word is a step's text, which is shown as it is typed.
     labels = {word: called(screen.session.rules, word) if word.isidentifier() else word for word in menu}
+    if finished := screen.perspective.picker.finished():
+        labels[finished.text] = f"Done: {finished.text}"
     strip.paste(draw_menu(menu, labels, screen.cursor, width, max(1, spare - 2 - len(notices))), 0, 1)
     strip.paste(Canvas([marking.caption(screen), *notices]), 0, strip.height)
     return strip

@@ -5,10 +5,10 @@ from collections import defaultdict
 import attrs
 
 from _rulespec.model import Step
-from _rulespec.model.scene import Destination, Mark, Marks, Scene, figures_in, scene_of
+from _rulespec.model.scene import Destination, Mark, Marks, Scene, scene_of
 from _rulespec.model.wording import called
 from _rulespec.render import palette
-from _rulespec.render.faces import described
+from _rulespec.render.stacks import stack_at, told
 from _rulespec.render.styled.lines import Line
 from _rulespec.session import changes
 from _rulespec.session.perspective import Perspective
@@ -24,7 +24,7 @@ def marked_scene(screen: Screen) -> Scene:
     if screen.stages:
         stage = screen.stages[screen.stage]
         return attrs.evolve(scene_of(stage.observation), open_slots=scene.open_slots, marks=stage.marks)
-    figures, marks = scene.figures, {} if picked else dict(perspective.marks)
+    marks = {} if picked else dict(perspective.marks)
     offered = _offered(perspective).items()
     marks |= {cell: mark for cell, mark in offered if mark is not Mark.MOVABLE or cell not in marks}
     marks |= {cell: Mark.SELECTED for cell in picked if isinstance(cell, int)}
@@ -32,28 +32,43 @@ def marked_scene(screen: Screen) -> Scene:
         marks = dict.fromkeys(screen.lit, Mark.LIT)
     elif (step := screen.intended) and (after := perspective.preview(step)):
         # Zones stay as they are, or their cards would slide away from under the mouse.
-        size = scene.topology.grid.size
-        figures = {cell: figure for cell, figure in figures_in(after).items() if cell < size}
-        figures |= {cell: figure for cell, figure in scene.figures.items() if cell >= size}
-        marks |= dict.fromkeys(changes.changed_cells(scene.figures, figures).difference(picked), Mark.FORESEEN)
+        later, slots = scene_of(after), {slot for zone in scene.topology.zones for slot in zone.cells}
+        figures = {cell: figure for cell, figure in later.figures.items() if cell not in slots}
+        figures |= {cell: figure for cell, figure in scene.figures.items() if cell in slots}
+        marks |= dict.fromkeys(_changed(scene, later).difference(picked, slots), Mark.FORESEEN)
+        scene = attrs.evolve(scene, figures=figures, covered=later.covered, notes=later.notes)
     cursor = screen.cursor if screen.cursor not in picked or screen.intended else None
-    return attrs.evolve(scene, figures=figures, marks=marks, cursor=cursor if isinstance(cursor, int) else None)
+    return attrs.evolve(scene, marks=marks, cursor=cursor if isinstance(cursor, int) else None)
+
+
+def _changed(before: Scene, after: Scene) -> set[int]:
+    """Finds the cells whose stacks or vars differ."""
+    cells = {cell for it in (before, after) for cell in (*it.figures, *it.notes)}
+    cells -= {slot for it in (before, after) for slots in it.covered.values() for slot in slots}
+    return {
+        cell
+        for cell in cells
+        if stack_at(before, cell) != stack_at(after, cell) or before.notes.get(cell) != after.notes.get(cell)
+    }
 
 
 def _offered(perspective: Perspective) -> Marks:
     picker, scene = perspective.picker, perspective.scene
     options = {cell: routes for cell, routes in picker.options().items() if isinstance(cell, int)}
     empty = {cell for cell in members(scene.topology.grid.cells) if cell not in scene.figures}
-    # Where any empty cell will do, or any face-down one, marking them all would say nothing.
-    for plenty in (empty, set(members(perspective.observation.unseen))):
+    borders = scene.topology.borders.keys() - scene.figures.keys()
+    # Where any empty cell or border will do, or any face-down piece, marking them all would say nothing.
+    for plenty in (empty, borders, set(members(perspective.observation.unseen))):
         if not picker.picked and len(options) > max(1, len(plenty) * 0.8) and plenty >= options.keys():
             return {}
     own = {cell for cell, figure in scene.figures.items() if figure.piece.owner == scene.viewer}
     # Where there is only one move, a piece of one's own is something to pick, even if that is the whole step.
     pieces = own if len(picker.names) == 1 and not picker.position.is_in_turn else set()
+    # An empty cell has no piece to underline.
+    starts = {cell for cell in empty & options.keys() if options[cell][0].picks[0].is_one_of_several}
     return {
         cell: Destination(picker.names.index(routes[0].step.name))
-        if picker.picked or (picker.completed_by(cell) and cell not in pieces)
+        if picker.picked or cell in starts or (picker.completed_by(cell) and cell not in pieces)
         else Mark.MOVABLE
         for cell, routes in options.items()
     }
@@ -78,6 +93,8 @@ def guide(screen: Screen) -> Line:
     if perspective.observation.over:
         return [(palette.ACCENT, status.outcome(perspective.observation)), (palette.FAINT, "  `new` starts another")]
     line: Line = [(palette.STRONG, perspective.picker.question())]
+    if perspective.picker.finished():
+        line += [(palette.FAINT, "  Pick the last one again if that is all.")]
     if perspective.picker.left_out:
         line += [(palette.FAINT, f"  {perspective.picker.left_out:,} more can only be typed")]
     shown = {palette.look_of(mark) for mark in _offered(perspective).values()}
@@ -97,16 +114,17 @@ def caption(screen: Screen) -> Line:
     if not isinstance(screen.cursor, int):
         return []
     name = scene.topology.name_of(screen.cursor, scene.viewer)
-    return [(palette.FAINT, f"{name}: {described(scene.figures.get(screen.cursor))}")]
+    shown = dict.fromkeys([name, scene.captions.get(screen.cursor, name)])
+    return [(palette.FAINT, f"{', '.join(shown)}: {told(scene, screen.cursor)}")]
 
 
 def _outlook(perspective: Perspective, step: Step) -> str:
     after, scene = perspective.preview(step), perspective.scene
     if after is None:
         return "what it brings is not known until you play it"
-    figures, cells = figures_in(after), defaultdict(list)
-    for cell in sorted(changes.changed_cells(scene.figures, figures)):
-        cells[described(figures.get(cell))].append(scene.topology.name_of(cell, scene.viewer))
+    later, cells = scene_of(after), defaultdict(list)
+    for cell in sorted(_changed(scene, later)):
+        cells[told(later, cell)].append(scene.topology.name_of(cell, scene.viewer))
     parts = [f"{' '.join(names)} → {what}" for what, names in cells.items()]
     for player, terms in changes.public_scores(after).items():
         if terms and player in perspective.scores and (gain := terms[0] - perspective.scores[player][0]):

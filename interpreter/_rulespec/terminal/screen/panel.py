@@ -2,6 +2,7 @@
 
 from _rulespec.model.scene import Scene, scene_of
 from _rulespec.render import palette
+from _rulespec.render.layout import wrapping
 from _rulespec.render.styled.dice import dice_lines
 from _rulespec.render.styled.lines import Line, clipped, flowed, wrapped
 from _rulespec.terminal import status
@@ -42,6 +43,7 @@ def _head(screen: Screen, width: int, colour: bool, item_rows: int | None) -> li
         line = status.player_line(session, scene.legend, player, scores, with_stones=colour)
         lines += wrapped([pointer, *line, *_shade(scene, player)], width, 2)
         lines += flowed(status.panel_items(scene, player), width, 2, item_rows)
+    lines += wrapped([(palette.FAINT, wrapping(scene))], width)[: None if wrapping(scene) else 0]
     return [*lines, *flowed(status.panel_items(scene, ""), width, 0, item_rows), *dice_lines(scene.dice, colour)]
 
 
