@@ -81,7 +81,7 @@ def greeting_of(link):
 
 def steps_in(offer):
     """Lists the steps that an offer's picks lead to."""
-    picks = offer["picks"] if offer else []
+    picks = offer["picks"] + offer.get("sets", []) if offer else []
     return list(dict.fromkeys(step for pick in picks for step in steps_in(pick.get("next")) or [pick["step"]]))
 
 

@@ -43,8 +43,8 @@ def _heading(path: Path, stamp: int) -> Json:
     try:
         spec = read_spec(sources.read(path))
     except RulesError:
-        return {"title": printable(path.name), "about": "This file has a mistake. Open it to see where."}
-    return {"title": spec.title, "about": spec.about}
+        return {"title": printable(path.name), "about": "This file has a mistake. Open it to see where.", "group": ""}
+    return {"title": spec.title, "about": spec.about, "group": spec.group}
 
 
 def tables_json(hall: Hall) -> list[Json]:

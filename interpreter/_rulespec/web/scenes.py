@@ -16,7 +16,9 @@ from _rulespec.web.pictures import Pictures
 from _rulespec.web.rooms import Json
 from rulespec.errors import PlayError
 from rulespec.program import offsets
+from rulespec.program.borders import SIXTHS, Border
 from rulespec.program.masks import members
+from rulespec.program.topology import Topology
 
 
 def label_of(rules: Rules, name: str) -> str:
@@ -28,9 +30,13 @@ def layout_json(rules: Rules) -> Json:
     topology, grid = rules.topology, rules.topology.grid
     return {
         "isHex": grid.hex,
+        "isMap": bool(grid.names),
+        "isStacking": bool(rules.components.stacks),
+        "wraps": grid.wraps,
         "columns": topology.column_labels,
         "rows": topology.row_labels,
         "cells": [[cell, topology.names[cell], cell % grid.width, cell // grid.width] for cell in members(grid.cells)],
+        "borders": [_border_json(rules, cell, border) for cell, border in topology.borders.items()],
         "links": [[label_of(rules, name), pairs] for name, pairs in rules.components.links.items()],
         "zones": [
             {"name": part.name, "label": label_of(rules, part.zone), "holder": part.holder, "size": len(part.cells)}
@@ -43,10 +49,25 @@ def layout_json(rules: Rules) -> Json:
     }
 
 
+def _border_json(rules: Rules, cell: int, border: Border) -> Json:
+    sightings = [[at, [[east / SIXTHS, north / SIXTHS] for east, north in ends]] for at, ends in border.sightings]
+    links = list(rules.components.links).index(border.links) if border.links else None
+    return {"cell": cell, "name": border.names[0], "sort": border.sort, "sightings": sightings, "links": links}
+
+
+@functools.lru_cache(maxsize=64)
+def _own_names(topology: Topology, viewer: str | None) -> dict[int, tuple[str, str]]:
+    """Gives each place's name as the viewer types it and as they read it, unless both are the layout's."""
+    places = (*members(topology.grid.cells), *topology.borders)
+    names = {cell: (topology.name_of(cell, viewer), topology.shown(cell, viewer)) for cell in places}
+    return {cell: both for cell, both in names.items() if {*both} != {topology.names[cell]}}
+
+
 def scene_json(scene: Scene, marks: Marks, pictures: Pictures, open_slots: Collection[int] = ()) -> Json:
     """Each different figure is listed once, and `pieces` gives its number for each cell. Empty slots are left out."""
     numbers: dict[Figure, int] = {}
     pieces = {cell: numbers.setdefault(figure, len(numbers)) for cell, figure in sorted(scene.figures.items())}
+    stacks = {cell: [pieces.pop(slot) for slot in reversed(slots)] for cell, slots in scene.covered.items() if slots}
     slots = {}
     for part in scene.topology.zones:
         empty = sorted(slot for slot in open_slots if slot in part.cells and slot not in pieces)
@@ -55,7 +76,12 @@ def scene_json(scene: Scene, marks: Marks, pictures: Pictures, open_slots: Colle
     return {
         "figures": [_figure_json(figure, pictures) for figure in numbers],
         "pieces": pieces,
+        "stacks": stacks,
         "slots": slots,
+        "names": _own_names(scene.topology, scene.viewer),
+        "captions": dict(scene.captions),
+        "notes": dict(scene.notes),
+        "window": scene.window,
         "marks": {cell: mark.name.lower() for cell, mark in marks.items() if isinstance(mark, Mark)},
         "shades": dict(scene.shades),
         "fences": [sorted(region) for region in scene.fences],

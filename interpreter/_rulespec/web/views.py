@@ -1,15 +1,12 @@
 """What one page is sent of its table. All of the game in it comes from that page's own observations."""
 
-from collections import Counter
-
 from _rulespec.model import Observation, manual, wording
 from _rulespec.model.observation import WATCHER, observed_by
-from _rulespec.model.picks import Target
 from _rulespec.model.scene import scene_of
 from _rulespec.session import changes
-from _rulespec.session.picking import Picker, Route
 from _rulespec.session.session import Session
 from _rulespec.web import limits
+from _rulespec.web.offers import SetPicker, offer_json
 from _rulespec.web.pictures import Pictures
 from _rulespec.web.rooms import Json, Room, Visitor
 from _rulespec.web.scenes import far_players, label_of, layout_json, scene_json
@@ -39,7 +36,8 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
     observation = observed_by(position, viewer)
     can_play = is_live and position.player in visitor.ready_players and not table.is_over
     # A forced pass is about to be played for them.
-    picker = Picker(position, session.legal_steps() if can_play and (room.failure or not table.goes_on_alone) else [])
+    steps = session.legal_steps() if can_play and (room.failure or not table.goes_on_alone) else []
+    picker = SetPicker(position, steps)
     marks = session.last_turn_marks(viewer, index)
     return {
         "version": table.version,
@@ -56,7 +54,7 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
         "scene": scene_json(scene_of(observation, forgiving=True), marks, pictures, picker.every_cell()),
         "stages": _stages(table, index, viewer, pictures),
         "seats": _seats(room, observation),
-        "offer": _offer(picker) if picker.names else None,
+        "offer": offer_json(picker) if picker.names else None,
         "moves": [label_of(session.rules, name) for name in picker.names],
         "leftOut": picker.left_out,
         "log": _log(visitor, room, viewer),
@@ -112,41 +110,6 @@ def _stages(table: Table, index: int, viewer: str, pictures: Pictures) -> list[J
     stages = changes.stages_of(session.positions[index - 1], session.steps[index - 1], viewer)
     scenes = (scene_json(scene_of(stage.observation, forgiving=True), stage.marks, pictures) for stage in stages)
     return [{"scene": scene, "lines": stage.lines} for scene, stage in zip(scenes, stages, strict=True)]
-
-
-def _offer(picker: Picker) -> Json:
-    """Gives all that can be picked from here on, as a tree, so that the page needs to ask only to play a step."""
-    usual, options = picker.options(), picker.options(with_shortcuts=not picker.picked)
-    menu, picks = picker.menu(), []
-    for target, routes in (options | usual).items():
-        pick: Json = {"target": target, "move": picker.names.index(routes[0].step.name)}
-        if isinstance(target, str):
-            pick |= {"label": _label(picker, target, routes), "about": menu.get(target, "")}
-        if target not in usual:
-            pick["isShortcut"] = True
-        picks.append(pick | _sequel(picker, target))
-    return {"question": picker.question(), "picks": picks}
-
-
-def _label(picker: Picker, word: str, routes: list[Route]) -> str:
-    """Names a word of the menu. Where several moves are still open, it says which one it would be."""
-    rules, step, depth = picker.position.rules, routes[0].step, len(picker.picked)
-    open_moves = Counter(ways[0].step.name for ways in picker.options().values())
-    move = label_of(rules, step.name)
-    if word == step.text and (depth >= len(routes[0].picks) or not step.parts):
-        return move if open_moves[step.name] == 1 else f"{move}: {word}"
-    is_mixed = depth and len(open_moves) > 1 and len({route.step.name for route in routes}) == 1
-    return f"{move}: {wording.called(rules, word)}" if is_mixed else label_of(rules, word)
-
-
-def _sequel(picker: Picker, target: Target) -> Json:
-    if step := picker.completed_by(target):
-        return {"step": step.text}
-    picker.picked.append(target)
-    try:
-        return {"next": _offer(picker)}
-    finally:
-        picker.picked.pop()
 
 
 def _log(visitor: Visitor, room: Room, viewer: str) -> Json:

@@ -1,9 +1,11 @@
 // All that lies on the table: the board, the hands and piles, the dice. Each cell and slot is a `.spot`.
 
-/** @import { Figure, Layout, Scene, Zone } from "./messages.d.ts" */
+/** @import { Layout, Scene, Zone } from "./messages.d.ts" */
 import { Board } from "./board.js";
 import { button, changeDetector, el, fill, set } from "./dom.js";
-import { drawDie, drawFigure } from "./figure.js";
+import { drawDie, figureAt } from "./figure.js";
+import { cellsInSight } from "./plan.js";
+import { dress } from "./spot.js";
 
 // A shared zone that can hold more than this is a pile, of which only the top is in sight.
 const LONGEST_ROW = 12;
@@ -13,13 +15,13 @@ export class Felt {
   #far = el("div", { class: "zones far" });
   #middle = el("div", { class: "zones middle" });
   #near = el("div", { class: "zones near" });
-  #groundChanges = changeDetector();
+  #cropChanges = changeDetector();
+  /** @type {Board | undefined} */
+  board;
   /** @type {number[]} */
   #dice = [];
   /** @type {Set<string>} */
   #spread = new Set();
-  /** @type {WeakMap<Element, string>} */
-  #drawn = new WeakMap();
   /** @type {Map<number, HTMLElement>} */
   spots = new Map();
 
@@ -32,17 +34,7 @@ export class Felt {
     this.redraw = redraw;
     this.layout = layout;
     this.isTurned = isTurned;
-    this.board = layout.cells.length ? new Board(layout, isTurned) : null;
-    const key = layout.links.map(([label], number) => el("span", { "data-links": number % 4 }, label));
-    set(this.element, { "data-has-cloth": layout.zones.length > 0 || !this.board });
-    fill(
-      this.element,
-      this.#far,
-      this.board?.element,
-      key.length > 1 && el("p", { class: "key" }, ...key),
-      this.#middle,
-      this.#near,
-    );
+    set(this.element, { "data-has-cloth": layout.zones.length > 0 || !layout.cells.length });
   }
 
   /**
@@ -52,7 +44,12 @@ export class Felt {
    */
   draw(scene, viewer, wanted = new Set()) {
     this.spots = new Map();
-    if (this.#groundChanges([scene.shades, scene.fences, scene.isLined])) this.board?.drawGround(scene);
+    const cells = cellsInSight(this.layout, scene, wanted);
+    if (this.#cropChanges(cells)) {
+      this.board = cells.length ? new Board(this.layout, cells, this.isTurned, Boolean(scene.window)) : undefined;
+      fill(this.element, this.#far, this.board?.element, this.board?.key, this.#middle, this.#near);
+    }
+    this.board?.draw(scene);
     for (const spot of this.board?.spots ?? []) this.#dress(spot, scene, false);
     const zones = (/** @type {(zone: Zone) => boolean} */ isHere) =>
       this.layout.zones.filter(isHere).map((zone) => this.#zone(zone, scene, viewer, wanted));
@@ -87,15 +84,8 @@ export class Felt {
    * @param {boolean} isInZone
    */
   #dress(spot, scene, isInZone) {
-    const cell = Number(spot.dataset.cell);
-    const figure = figureAt(scene, cell);
-    this.spots.set(cell, spot);
-    set(spot, { "aria-label": `${spot.dataset.name}, ${figure?.name ?? "empty"}`, "data-mark": scene.marks[cell] });
-    spot.title = spot.getAttribute("aria-label") ?? "";
-    if (this.#drawn.get(spot) !== JSON.stringify(figure))
-      fill(spot, figure && drawFigure(figure, this.layout, isInZone));
-    this.#drawn.set(spot, JSON.stringify(figure));
-    return spot;
+    if (!spot.matches(".twin")) this.spots.set(Number(spot.dataset.cell), spot);
+    return dress(spot, scene, this.layout, isInZone);
   }
 
   /**
@@ -151,9 +141,4 @@ export class Felt {
       el("p", {}, `${label} `, count),
     );
   }
-}
-
-/** @returns {Figure | undefined} */
-export function figureAt(/** @type {Scene} */ scene, /** @type {number} */ cell) {
-  return scene.figures[scene.pieces[cell]];
 }

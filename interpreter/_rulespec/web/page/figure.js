@@ -1,10 +1,15 @@
 // Draws one piece: as a disc, a tile, a card, a die, or its picture alone.
 
-/** @import { Figure, Layout } from "./messages.d.ts" */
+/** @import { Figure, Layout, Scene } from "./messages.d.ts" */
 import { el, set } from "./dom.js";
 
 // The places of the pips, on a grid of three by three.
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
+
+/** @returns {Figure | undefined} */
+export function figureAt(/** @type {Scene} */ scene, /** @type {number} */ cell) {
+  return scene.figures[scene.pieces[cell]];
+}
 
 export function drawDie(/** @type {number} */ number) {
   const pips = PIPS[number]?.map((at) => el("i", { "--row": Math.floor(at / 3) + 1, "--column": (at % 3) + 1 }));

@@ -4,8 +4,8 @@ const DRAG_BEGINS = 8;
 /** @type {Record<string, [east: number, south: number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-const spotOf = (/** @type {EventTarget | null} */ target) =>
-  target instanceof Element ? /** @type {HTMLElement | null} */ (target.closest(".spot")) : null;
+const spotOf = (/** @type {EventTarget | null} */ target, selector = ".spot") =>
+  target instanceof Element ? /** @type {HTMLElement | null} */ (target.closest(selector)) : null;
 const cellOf = (/** @type {HTMLElement} */ spot) => Number(spot.dataset.cell);
 
 /**
@@ -15,12 +15,13 @@ const cellOf = (/** @type {HTMLElement} */ spot) => Number(spot.dataset.cell);
 export function listenForPointers(area, hand) {
   let isDragging = false;
   area.addEventListener("click", (event) => {
-    const spot = spotOf(event.target);
+    // The line of a link stands for its spot.
+    const spot = spotOf(event.target, "[data-cell]");
     if (spot && !isDragging) hand.tap(cellOf(spot));
   });
   area.addEventListener("pointerdown", (down) => {
     const spot = spotOf(down.target);
-    const piece = spot?.firstElementChild;
+    const piece = spot?.querySelector(":scope > .piece");
     if (!spot?.hasAttribute("data-draggable") || !(piece instanceof HTMLElement) || down.button) return;
     const ended = new AbortController();
     const follow = (/** @type {PointerEvent} */ { clientX, clientY }) => {

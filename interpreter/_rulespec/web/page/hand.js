@@ -2,6 +2,7 @@
 
 /** @import { Choice, Notice, Send, Target } from "./messages.d.ts" */
 /** @import { Playback } from "./playback.js" */
+import { figureAt } from "./figure.js";
 
 // A second tap on the same thing within so many milliseconds is part of the first.
 const DOUBLE_TAP = 350;
@@ -34,18 +35,31 @@ export class Hand {
     return this.#spot(target)?.dataset.name ?? String(target);
   }
 
+  /** Gives the word of the menu that a piece in reach stands for, where the rules ask for a kind and not a piece. */
+  #wordFor(/** @type {Target} */ target) {
+    const { now, picking } = this.playback;
+    const isInReach = this.#spot(target)?.matches(":is(.near, .middle) .spot:not([data-pick], [aria-pressed])");
+    const kind = now && isInReach && figureAt(now.view.scene, Number(target))?.kind?.replaceAll(" ", "_");
+    return [...picking.choices, ...(picking.root?.picks ?? [])].find((pick) => pick.target === kind)?.target;
+  }
+
   play(/** @type {string} */ step) {
     this.playback.picking.isSent = true;
     this.send("play", { version: this.playback.now?.view.version, step });
     this.page.refresh();
   }
 
-  tap(/** @type {Target} */ target) {
+  tap(/** @type {Target} */ tapped) {
+    const target = this.#wordFor(tapped) ?? tapped;
     const { picking, stageNumber } = this.playback;
     const isRepeat = target === this.#lastPlay.target && performance.now() - this.#lastPlay.time < DOUBLE_TAP;
     if (picking.isSent || (isRepeat && !this.usesKeys)) return;
     if (stageNumber !== null) return this.playback.goToStage(stageNumber + 1);
-    const typed = [...picking.picked.map((pick) => pick.target), target].map((each) => this.#nameOf(each));
+    const typed = [...picking.picked, { target, isMember: picking.picked.at(-1)?.isMember }]
+      .map((pick, at, all) => (pick.isMember && all[at - 1]?.isMember ? "," : " ") + this.#nameOf(pick.target))
+      .join("");
+    // A finger has no tooltip to read a stack by.
+    const isRead = !picking.picked.length && this.#spot(target)?.querySelector(".layer");
     const isRisky = this.usesFingers && (this.#spot(target)?.offsetWidth ?? FINGER) < FINGER && !picking.picked.length;
     const play = (/** @type {string} */ step) => {
       if (isRisky && picking.hinted[0] !== target) {
@@ -57,7 +71,7 @@ export class Hand {
     };
     this.page.tell();
     if (picking.pick(target, play)) this.page.refresh();
-    else if (picking.root) this.send("why", { step: typed.join(" ") });
+    else if (picking.root && !isRead) this.send("why", { step: typed.trim() });
     else this.page.tell({ text: `${this.#spot(target)?.title}.` });
   }
 

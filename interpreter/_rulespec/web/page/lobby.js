@@ -5,8 +5,15 @@ import { button, confirm, el, fill, lineForm, openDialog, prose } from "./dom.js
 import { Felt } from "./felt.js";
 import { chip, kindSelect } from "./seats.js";
 
+const section = (/** @type {string} */ title, /** @type {string} */ look, /** @type {Node[]} */ items) =>
+  items.length > 0 && el("section", {}, el("h2", {}, title), el("ul", { class: look }, ...items));
+
+const plain = (/** @type {string} */ text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
 export class LobbyPage {
   #lists = el("div");
+  #games = el("div");
+  #search = el("input", { type: "search", "aria-label": "Search the games", placeholder: "Search the games" });
   #problem = el("div", { class: "notice", role: "alert" });
   #form = el("form", { class: "new-table" });
   /** @type {HTMLDialogElement | undefined} */
@@ -16,6 +23,8 @@ export class LobbyPage {
   /** @type {string[]} */
   #seats = [];
   #game = "";
+  /** @type {[heading: string, games: Game[]][]} */
+  #groups = [];
 
   /** @param {Send} send */
   constructor(send) {
@@ -28,7 +37,8 @@ export class LobbyPage {
     const opener = lineForm(path, "Open", (game) => this.#choose(game));
     const heading = el("header", {}, el("h1", {}, "rulespec"), el("p", {}, "Pick a game, and who plays it."));
     this.opener = el("div", { class: "opener" }, opener, this.#problem);
-    this.element = el("main", { class: "lobby" }, heading, this.opener, this.#lists);
+    this.element = el("main", { class: "lobby" }, heading, this.opener, this.#lists, this.#search, this.#games);
+    this.#search.addEventListener("input", () => this.#showGames());
     this.#form.addEventListener("submit", (event) => {
       event.preventDefault();
       const seats = [...this.#form.querySelectorAll(".who select")].map(
@@ -58,12 +68,6 @@ export class LobbyPage {
   }
 
   #showLists(/** @type {Lobby} */ { library, files, tables }) {
-    const cards = (/** @type {Game[]} */ games) =>
-      games.map(({ game, title, about }) => {
-        const card = el("button", { type: "button" }, el("b", {}, title), " ", el("small", {}, about));
-        card.addEventListener("click", () => this.#choose(game));
-        return el("li", {}, card);
-      });
     const rows = tables.map(({ id, title, steps, standing }) => {
       const remove = () =>
         confirm(`Remove this table of ${title}? Its links stop working.`, "Remove", () =>
@@ -78,14 +82,25 @@ export class LobbyPage {
       );
       return el("li", {}, link, button("×", remove, { "aria-label": `Remove the table of ${title}` }));
     });
-    const section = (/** @type {string} */ title, /** @type {string} */ look, /** @type {Node[]} */ items) =>
-      items.length > 0 && el("section", {}, el("h2", {}, title), el("ul", { class: look }, ...items));
-    fill(
-      this.#lists,
-      section("Your tables", "tables", rows),
-      section("In this folder", "games", cards(files)),
-      section("The library", "games", cards(library)),
-    );
+    const names = [...new Set(library.map(({ group }) => group))].sort((a, b) => +!a - +!b || a.localeCompare(b));
+    this.#groups = [["In this folder", files]];
+    for (const name of names) this.#groups.push([name || "Other games", library.filter(({ group }) => group === name)]);
+    fill(this.#lists, section("Your tables", "tables", rows));
+    this.#showGames();
+  }
+
+  /** Shows the games that have every word which is searched for. */
+  #showGames() {
+    const words = plain(this.#search.value).split(/\s+/);
+    const card = (/** @type {Game} */ { game, title, about }) => {
+      const card = el("button", { type: "button" }, el("b", {}, title), " ", el("small", {}, about));
+      card.addEventListener("click", () => this.#choose(game));
+      return el("li", {}, card);
+    };
+    const isFound = (/** @type {Game} */ game) =>
+      words.every((word) => plain(Object.values(game).join(" ")).includes(word));
+    const sections = this.#groups.map(([heading, games]) => section(heading, "games", games.filter(isFound).map(card)));
+    fill(this.#games, ...sections, !sections.some(Boolean) && el("p", { role: "status" }, "No game has those words."));
   }
 
   #showForm(/** @type {Form} */ { game, title, about, options, layout, scene }) {

@@ -16,11 +16,24 @@ export interface Zone {
   size: number;
 }
 
+/** An edge or a corner. Each sighting has its ends from a cell's middle; that of a link has just the cell. */
+export interface Border {
+  cell: number;
+  name: string;
+  sort: "edge" | "corner";
+  sightings: [cell: number, ends: [east: number, north: number][]][];
+  links: number | null;
+}
+
 export interface Layout {
   isHex: boolean;
+  isMap: boolean;
+  isStacking: boolean;
+  wraps: [east: boolean, north: boolean];
   columns: string[];
   rows: string[];
   cells: [cell: number, name: string, column: number, row: number][];
+  borders: Border[];
   links: [label: string, pairs: [from: number, to: number][]][];
   zones: Zone[];
   players: Player[];
@@ -43,6 +56,12 @@ export interface Figure {
 export interface Scene {
   figures: Figure[];
   pieces: Record<number, number>;
+  /** The figures beneath each top piece, from the bottom up. */
+  stacks: Record<number, number[]>;
+  names: Record<number, [typed: string, shown: string]>;
+  captions: Record<number, string>;
+  notes: Record<number, string>;
+  window: [columns: number[], rows: number[]] | null;
   slots: Record<string, [slot: number, name: string][]>;
   marks: Record<number, string>;
   shades: Record<number, string>;
@@ -59,13 +78,22 @@ export interface Choice {
   label?: string;
   about?: string;
   isShortcut?: boolean;
+  /** These two are the page's own: a cell of a set, and the word that ends a set which could go on. */
+  isMember?: boolean;
+  isConfirmation?: boolean;
   step?: string;
   next?: Offer;
+}
+
+/** Cells that are picked in any order. */
+export interface CellSet extends Pick<Choice, "move" | "step" | "next"> {
+  cells: number[];
 }
 
 export interface Offer {
   question: string;
   picks: Choice[];
+  sets?: CellSet[];
 }
 
 export interface Seat {
@@ -167,6 +195,7 @@ export interface Game {
   game: string;
   title: string;
   about: string;
+  group: string;
 }
 
 export interface Lobby {

@@ -2,12 +2,13 @@
 
 /** @import { Figure, Scene } from "./messages.d.ts" */
 /** @import { Felt } from "./felt.js" */
-import { figureAt } from "./felt.js";
+import { stackAt } from "./spot.js";
 
 const SLIDE = 260;
 const FLIP = 320;
 
-/** @typedef {{cell: number, zone: string, figure: Figure, box: DOMRect, piece: Element | null}} Place */
+/** @typedef {{cell: number, level: number, zone: string, figure: Figure, box: DOMRect, piece: Element | null}} Place */
+/** @typedef {{board: Felt["board"], boxes: Map<number, DOMRect>}} Crop */
 
 export const wantsMotion = () => !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
@@ -21,14 +22,47 @@ export function placesOf(felt, scene) {
   const zones = new Map(Object.entries(scene.slots).flatMap(([zone, slots]) => slots.map(([slot]) => [slot, zone])));
   return Object.keys(scene.pieces).flatMap((key) => {
     const cell = Number(key);
-    const [zone, figure, spot] = [zones.get(cell) ?? "", figureAt(scene, cell), felt.spots.get(cell)];
-    const piece = spot?.firstElementChild ?? null;
-    const box = (
-      piece ?? felt.element.querySelector(`[data-zone="${CSS.escape(zone)}"] .slots`)
-    )?.getBoundingClientRect();
-    return figure && box ? [{ cell, zone, figure, box, piece }] : [];
+    const [zone, spot] = [zones.get(cell) ?? "", felt.spots.get(cell)];
+    const drawn = [...(spot?.querySelectorAll(".beneath > *") ?? []), spot?.querySelector(":scope > .piece")];
+    return stackAt(scene, cell).flatMap((figure, level) => {
+      const piece = drawn[level] ?? null;
+      const box = (
+        piece ?? felt.element.querySelector(`[data-zone="${CSS.escape(zone)}"] .slots`)
+      )?.getBoundingClientRect();
+      return box ? [{ cell, level, zone, figure, box, piece }] : [];
+    });
   });
 }
+
+/**
+ * Notes where the cells of an endless table are on the screen.
+ * @returns {Crop}
+ */
+export function cropOf(/** @type {Felt} */ { board }) {
+  const spots = board?.isEndless ? board.spots.filter((spot) => !spot.matches(".border")) : [];
+  return { board, boxes: new Map(spots.map((spot) => [Number(spot.dataset.cell), spot.getBoundingClientRect()])) };
+}
+
+/**
+ * Glides an endless table from its last crop to this one, and moves the old places to where they would be now.
+ * @param {Crop} old
+ * @param {Crop} crop
+ * @param {Place[]} places
+ */
+function glide(old, { board, boxes }, places) {
+  const cell = [...boxes.keys()].find((each) => old.boxes.has(each)) ?? -1;
+  const [from, to, cells] = [old.boxes.get(cell), boxes.get(cell), board?.element.firstElementChild];
+  if (board === old.board || !from?.width || !to?.width || !cells) return [];
+  const [scale, frame] = [from.width / to.width, cells.getBoundingClientRect()];
+  for (const place of places) {
+    const { x, y, width, height } = place.box;
+    place.box = new DOMRect(to.x + (x - from.x) / scale, to.y + (y - from.y) / scale, width / scale, height / scale);
+  }
+  const translate = `${from.x - frame.x - scale * (to.x - frame.x)}px ${from.y - frame.y - scale * (to.y - frame.y)}px`;
+  return [cells.animate({ translate: [translate, "0 0"], scale: [scale, 1] }, { duration: SLIDE, easing: "ease-out" })];
+}
+
+const isSamePlace = (/** @type {Place} */ a, /** @type {Place} */ b) => a.cell === b.cell && a.level === b.level;
 
 /**
  * Gives the places that the others do not account for. Within a zone, pieces may shift to other slots.
@@ -36,7 +70,7 @@ export function placesOf(felt, scene) {
  * @param {Place[]} others
  */
 function unmatched(places, others) {
-  const key = (/** @type {Place} */ place) => `${place.zone || place.cell} ${place.figure.name}`;
+  const key = (/** @type {Place} */ place) => `${place.zone || place.cell} ${place.level} ${place.figure.name}`;
   const spare = new Map();
   for (const other of others) spare.set(key(other), (spare.get(key(other)) ?? 0) + 1);
   return places.filter((place) => !(spare.get(key(place)) > 0 && spare.set(key(place), spare.get(key(place)) - 1)));
@@ -54,7 +88,7 @@ function journeys(gone, come, scene) {
   const isPlayed = (/** @type {Place} */ place) => scene.marks[place.cell] === "played";
   // A piece that only changes where it stands has not travelled, however like another it now looks.
   const travelled = (/** @type {Place[]} */ places, /** @type {Place[]} */ others) =>
-    places.filter((place) => place.zone || isPlayed(place) || !others.some(({ cell }) => cell === place.cell));
+    places.filter((place) => place.zone || isPlayed(place) || !others.some((other) => isSamePlace(other, place)));
   const ends = travelled(come, gone);
   const pairs = travelled(gone, come).flatMap((from) =>
     ends.flatMap((to) => {
@@ -84,7 +118,7 @@ function journeys(gone, come, scene) {
  */
 function linger(place, felt, frames, timing) {
   const spot = felt.spots.get(place.cell);
-  if (place.zone || !place.piece || !spot || place.piece.isConnected) return [];
+  if (place.zone || !place.piece || !spot || place.piece.isConnected || place.piece.closest(".beneath")) return [];
   const { piece } = place;
   spot.append(piece);
   piece.classList.add("leaving");
@@ -96,19 +130,20 @@ function linger(place, felt, frames, timing) {
 /**
  * Animates the change, and resolves when that is over.
  * @param {Felt} felt
- * @param {Place[]} before
+ * @param {{places: Place[], crop: Crop}} earlier
  * @param {Scene} scene
  * @param {boolean} hasRolled whether the scene's dice are new
  * @param {boolean} wasDragged whether the piece that moved has been carried there by hand already
  */
-export function animate(felt, before, scene, hasRolled, wasDragged) {
+export function animate(felt, { places: before, crop }, scene, hasRolled, wasDragged) {
   const after = placesOf(felt, scene);
+  const gliding = glide(crop, cropOf(felt), before);
   const [gone, come] = [unmatched(before, after), unmatched(after, before)];
   const origins = journeys(gone, come, scene);
   const moved = new Set(origins.values());
   const left = gone.filter((place) => !moved.has(place));
   const isReplaced = (/** @type {Place} */ place) =>
-    !origins.has(place) && !place.zone && left.some(({ cell }) => cell === place.cell);
+    !origins.has(place) && !place.zone && left.some((other) => isSamePlace(other, place));
   // What a step causes comes after the step itself.
   const delay = come.some((place) => !isReplaced(place)) ? SLIDE * 0.8 : 0;
   const flip = { duration: FLIP, delay, easing: "ease-in-out" };
@@ -124,8 +159,9 @@ export function animate(felt, before, scene, hasRolled, wasDragged) {
       return [place.piece.animate({ scale: ["0 1", "0 1", "1 1"] }, { ...flip, fill: "backwards" })];
     return [place.piece.animate({ scale: [0.2, 1], opacity: [0, 1] }, { duration: SLIDE, easing: "ease-out" })];
   });
+  animations.push(...gliding);
   for (const place of left) {
-    const turnsOver = come.some((other) => other.cell === place.cell && isReplaced(other));
+    const turnsOver = come.some((other) => isSamePlace(other, place) && isReplaced(other));
     const frames = turnsOver
       ? [{ scale: "1 1" }, { scale: "0 1" }, { scale: "0 1" }]
       : [{ opacity: 1 }, { opacity: 0, scale: 0.6 }];

@@ -3,7 +3,8 @@
 /** @import { Choice, Offer, Target, View } from "./messages.d.ts" */
 /** @import { Felt } from "./felt.js" */
 import { set } from "./dom.js";
-import { figureAt } from "./felt.js";
+import { figureAt } from "./figure.js";
+import { unfolded } from "./sets.js";
 
 const KINDS_OF_MARK = 5;
 
@@ -16,9 +17,10 @@ export class Picking {
   isSent = false;
   wasDragged = false;
 
-  /** @param {Offer | null} root */
-  constructor(root) {
-    this.root = root;
+  /** @param {Offer | null} sent */
+  constructor(sent) {
+    this.sent = sent;
+    this.root = sent && unfolded(sent);
   }
 
   get offer() {
@@ -41,18 +43,29 @@ export class Picking {
     const [next, anew] = [find(this.offer), find(this.root)];
     if (next?.step !== undefined) play(next.step);
     else if (next) this.picked.push(next);
-    else if (earlier >= 0) this.picked.length = earlier;
+    else if (earlier >= 0) this.#takeBack(earlier);
     else if (anew?.next && !anew.isShortcut) this.picked = [anew];
     else if (anew) this.picked = anew.next ? [anew] : [];
     else return false;
     return true;
   }
 
+  /** Takes back a pick, and those after it; but the other cells of a set stay. */
+  #takeBack(/** @type {number} */ index) {
+    const [first, ...later] = this.picked.splice(index);
+    for (const { target, isMember } of first.isMember ? later : []) {
+      const again = isMember && this.choices.find((pick) => pick.target === target && pick.next);
+      if (!again) break;
+      this.picked.push(again);
+    }
+  }
+
   /** Gives every cell that can be picked, now or later in the step. */
-  cells(offer = this.root, found = /** @type {Set<number>} */ (new Set())) {
-    for (const { target, next } of offer?.picks ?? []) {
-      if (typeof target === "number") found.add(target);
-      if (next) this.cells(next, found);
+  cells(offer = this.sent, found = /** @type {Set<number>} */ (new Set())) {
+    for (const pick of [...(offer?.picks ?? []), ...(offer?.sets ?? [])]) {
+      for (const target of "cells" in pick ? pick.cells : [pick.target])
+        if (typeof target === "number") found.add(target);
+      if (pick.next) this.cells(pick.next, found);
     }
     return found;
   }
@@ -62,10 +75,10 @@ export class Picking {
    * @param {string} step
    * @returns {Choice[] | undefined}
    */
-  routeTo(step, offer = this.root) {
-    for (const pick of offer?.picks.filter(({ isShortcut }) => !isShortcut) ?? []) {
+  routeTo(step, offer = this.sent) {
+    for (const pick of [...(offer?.picks.filter(({ isShortcut }) => !isShortcut) ?? []), ...(offer?.sets ?? [])]) {
       const rest = pick.step === step ? [] : pick.next && this.routeTo(step, pick.next);
-      if (rest) return [pick, ...rest];
+      if (rest) return [...("cells" in pick ? pick.cells.map((target) => ({ ...pick, target })) : [pick]), ...rest];
     }
   }
 
@@ -84,10 +97,11 @@ export class Picking {
       !this.picked.length &&
       !view.isInTurn &&
       alike.filter((cell) => choices.has(cell)).length > Math.max(3, 0.8 * alike.length);
+    const isUnderWay = this.picked.length > 0 || view.isInTurn;
     const moves = new Set();
     for (const [cell, spot] of felt.spots) {
       const pick = choices.get(cell);
-      const isTarget = pick && (this.picked.length > 0 || view.isInTurn || !figureAt(view.scene, cell));
+      const isTarget = pick && ((isUnderWay && !pick.isMember) || !figureAt(view.scene, cell));
       const isPicked = this.picked.some(({ target }) => target === cell);
       const state = !pick ? null : isPlenty ? "open" : isTarget ? "target" : "movable";
       const isDraggable =
@@ -98,6 +112,7 @@ export class Picking {
       set(spot, {
         "data-pick": state,
         "data-move": pick && pick.move % KINDS_OF_MARK,
+        "data-is-member": this.picked.some(({ target, isMember }) => isMember && target === cell),
         "data-hinted": this.hinted.includes(cell),
         "data-draggable": Boolean(isDraggable && figureAt(view.scene, cell)),
         "aria-pressed": isPicked && "true",

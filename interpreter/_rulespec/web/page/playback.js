@@ -3,7 +3,7 @@
 /** @import { Scene, Setting, View } from "./messages.d.ts" */
 import { el, fill } from "./dom.js";
 import { Felt } from "./felt.js";
-import { animate, placesOf, wantsMotion } from "./motion.js";
+import { animate, cropOf, placesOf, wantsMotion } from "./motion.js";
 import { Picking } from "./picking.js";
 
 const MOST_VIEWS_BEHIND = 4;
@@ -72,7 +72,7 @@ export class Playback {
     const last = old?.felt === now.felt && !isSame ? old.view : undefined;
     const isNext = last?.index === view.index - 1;
     const wasDragged = this.picking.wasDragged;
-    if (!isSame || JSON.stringify(view.offer) !== JSON.stringify(this.picking.root)) {
+    if (!isSame || JSON.stringify(view.offer) !== JSON.stringify(this.picking.sent)) {
       this.picking = new Picking(view.offer);
     }
     this.page.arrive(now, old);
@@ -123,12 +123,12 @@ export class Playback {
     const [now, scene] = [this.now, this.#scene];
     if (!now || !scene) return;
     const moves = before && wantsMotion() && !document.hidden && this.#inbox.length < MOST_VIEWS_BEHIND;
-    const places = moves && placesOf(now.felt, before);
+    const earlier = moves && { places: placesOf(now.felt, before), crop: cropOf(now.felt) };
     now.felt.draw(scene, now.view.viewer, this.picking.cells());
     this.page.refresh();
-    if (!places) return;
+    if (!earlier) return;
     this.#isAnimating = true;
-    animate(now.felt, places, scene, hasRolled, wasDragged).then(() => {
+    animate(now.felt, earlier, scene, hasRolled, wasDragged).then(() => {
       this.#isAnimating = false;
       this.#showNext();
     });

@@ -7,6 +7,7 @@
 import { button, changeDetector, confirm, el, fill, prose, set } from "./dom.js";
 import { ReplayControls } from "./replay.js";
 import { chip, nameOf } from "./seats.js";
+import { drawShape } from "./shapes.js";
 
 export class Prompt {
   status = el("p", { class: "status", role: "status" });
@@ -67,25 +68,31 @@ export class Prompt {
       fill(this.status, ...status);
     fill(
       this.menu,
-      ...(stage ? this.#stageButtons(view) : view.handOver ? [this.#handOver(layout, view)] : this.#choices(picking)),
+      ...(stage
+        ? this.#stageButtons(view)
+        : view.handOver
+          ? [this.#handOver(layout, view)]
+          : this.#choices(layout, view, picking)),
     );
     set(this.menu, { "data-is-wordy": picking.choices.some(({ about }) => about) });
     this.#recount.hidden = Boolean(stage);
     fill(this.#tools, ...(stage ? [] : this.#buttons(layout, view)));
   }
 
-  #choices(/** @type {Picking} */ picking) {
-    const words = picking.choices.flatMap(({ target, label, about }) => {
+  #choices(/** @type {Layout} */ layout, /** @type {View} */ view, /** @type {Picking} */ picking) {
+    const words = picking.choices.flatMap(({ target, label, about, move, next, isConfirmation }) => {
       if (typeof target === "number") return [];
       const marks = {
         "data-key": `choice ${target}`,
         "data-pick": "word",
+        "data-is-confirmation": isConfirmation,
         "data-hinted": picking.hinted.includes(target),
       };
       const choice = el(
         "button",
         { type: "button", class: "choice", ...marks },
-        el("b", {}, label),
+        drawShape(layout, next?.sets ?? []),
+        el("b", {}, isConfirmation ? `Confirm: ${view.moves[move]}` : label),
         " ",
         about ? el("small", {}, ...prose(about)) : null,
       );
