@@ -129,6 +129,20 @@ def _links(scene: Scene) -> Iterator[Link]:
             yield Link(start, end, edge, is_one_way, lane - (len(lanes) - 1) / 2)
 
 
+def typed_captions(scene: Scene) -> dict[int, str]:
+    """Gives the captions for a board that is read beside step text.
+
+    A map's places are named as they are typed. A cell that steps name by its column and row needs no caption.
+    """
+    topology, grid, captions = scene.topology, scene.topology.grid, dict(scene.captions)
+    for cell in (cell for cell in scene.captions if cell < grid.size):
+        if grid.names:
+            captions[cell] = topology.name_of(cell, scene.viewer)
+        elif any(topology.column_labels) and topology.names[cell] == grid.name_of(cell):
+            del captions[cell]
+    return captions
+
+
 def wrapping(scene: Scene) -> str:
     """Says which sides of the board are joined, if any are. An endless table has none to speak of."""
     grid = scene.topology.grid

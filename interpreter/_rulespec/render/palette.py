@@ -12,7 +12,7 @@ RULED, FENCE = "fg:#6c6c6c", "fg:#bcbcbc"
 NOTE = "fg:#5f87d7 italic"
 WALL, NAME, VARS = "fg:#d7af5f", "fg:#d0d0d0", "fg:#87d7d7"
 # An empty place of a map.
-PLACE = FENCE, "◌"
+PLACE = FENCE, "□"
 DIE = "fg:#000000 bg:#eeeeee"
 BACK = "fg:#5f8787 bg:#262626"
 OBSTACLE = "fg:#bcbcbc bg:#585858"

@@ -4,9 +4,11 @@ import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 
+import attrs
+
 from _rulespec.model.scene import Mark, Scene, marked
 from _rulespec.render.columns import aligned, padded
-from _rulespec.render.layout import Layout, Point, wrapping
+from _rulespec.render.layout import Layout, Point, typed_captions, wrapping
 from _rulespec.render.stacks import marked_with, spelled
 from _rulespec.render.styled.canvas import Canvas
 from _rulespec.render.styled.lines import centred
@@ -34,6 +36,7 @@ def board(scene: Scene) -> list[str]:
     """Draws the board alone. The cells that are lit are `#`, and those that differ are `<marked>`."""
     if not scene.topology.grid.size:
         return []
+    scene = attrs.evolve(scene, captions=typed_captions(scene))
     layout, lit, differing = Layout(scene), marked_with(scene, Mark.LIT), marked_with(scene, Mark.DIFFERENT)
     texts = {place: _contents(scene, place, place in lit) for place in (*layout.cells, *scene.topology.borders)}
     notes: dict[str, str] = {}

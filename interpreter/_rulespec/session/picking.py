@@ -145,13 +145,12 @@ class Picker:
         cells = [cell for cell in options if isinstance(cell, int)]
         if any(route.is_shortcut for route in routes):
             return "Pick it again to play there."
-        names = " or ".join(dict.fromkeys(pick.subject for pick in asking))
+        are_pieces = all(self.position.filled >> cell & 1 for cell in cells)
         if asking and all(pick.is_one_of_several for pick in asking):
-            return f"Pick in any order: {names.replace('_', ' ')}"
+            return f"Pick {'pieces' if are_pieces else 'cells'}, in any order."
         if cells and not self.picked and self.position.is_in_turn:
             return f"Finish your {self.names[0].replace('_', ' ')}."
         if cells:
-            are_pieces = all(self.position.filled >> cell & 1 for cell in cells)
             kinds = list(self.position.rules.components.kinds)
             if are_pieces and len(kinds) == 1 and min(cells) >= self.position.rules.components.first_slot:
                 return f"Pick {'an' if kinds[0][0] in 'aeiou' else 'a'} {called(self.position.rules, kinds[0])}."
@@ -160,6 +159,7 @@ class Picker:
                 sorts = ("a link" if borders[cell].links else _SORTS[borders[cell].sort] for cell in cells)
                 return f"Pick {' or '.join(dict.fromkeys(sorts))}."
             return "Pick a piece." if are_pieces else "Pick where it goes." if self.picked else "Pick a cell."
+        names = " or ".join(dict.fromkeys(pick.subject for pick in asking))
         return f"Choose: {names}" if names else "Choose." if options else ""
 
     def _documentation(self, route: Route) -> str:

@@ -18,7 +18,7 @@ from _rulespec.session import saves, secrecy
 from _rulespec.session.session import Session, new_seed
 from _rulespec.terminal.repl import Repl
 from rulespec.diagnostics import closest, counted, shortened
-from rulespec.errors import RecordError, RulespecError, UnreadableMoveError
+from rulespec.errors import PositionError, RecordError, RulespecError, UnreadableMoveError
 
 
 class CommandError(RulespecError):
@@ -83,7 +83,13 @@ def _rules(repl: Repl, _: str) -> None:
 
 
 def _moves(repl: Repl, start: str) -> None:
-    steps = [step for step in _asked(repl).position.legal_steps() if step.text.startswith(start) or step.name == start]
+    position = _asked(repl).position
+    steps = [step for step in position.legal_steps() if step.text.startswith(start) or step.name == start]
+    if not steps:
+        # A cell has names that no step is written with.
+        with suppress(PositionError):
+            cell = position.rules.topology.find(start, str(position.player))
+            steps = [step for step in position.legal_steps() if cell in step.cells]
     repl.say("\n".join(manual.steps_by_name(steps)) or f"No legal move begins with `{shortened(start)}`.")
 
 

@@ -96,7 +96,7 @@ class Roads:
             line: Line = [(ink, look.centre)] if look else []
             if tile.face:
                 line = [(f"{_GROUND} {tile.face.style}" + " underline" * bool(look), tile.face.short)]
-            line += tile.heading_line(_GROUND)
+            line += tile.heading_line(_GROUND, palette.FENCE)
             if look and (look.ground or tile.face):
                 line = [(ink, look.left.strip()), *line, (ink, look.right.strip())]
             canvas.write_line(max(0, box.x + (box.width - length(line) + 1) // 2), box.y, line)
@@ -121,7 +121,7 @@ def draw_map(
     canvas = Canvas([[(_GROUND, " " * size[0])]] * size[1])
     roads.draw_lines(canvas, looks)
     for cell, box in named.items():
-        canvas.write_line(box.x, box.y, names[cell].heading_line(_GROUND, palette.NAME))
+        canvas.write_line(box.x, box.y, names[cell].heading_line(_GROUND, f"{palette.NAME} bold"))
         canvas.reaches.insert(0, (cell, box))
     roads.draw_labels(canvas, looks)
     for cell, box in boxes.items():

@@ -13,7 +13,7 @@ Line = list[tuple[str, str]]
 _ATTRIBUTES = {"bold": "1", "italic": "3", "underline": "4", "reverse": "7"}
 _CUBE = (0, 95, 135, 175, 215, 255)
 _ASCII = str.maketrans("·─│┌┐└┘┄┆╱╲░▸★⬡↑↗→↘↓↙←↖×…", ".-|++++-:/\\#>*.^/>\\v/<\\x~")
-_ASCII |= str.maketrans("━┃▞▚█•∘◌", "=#/\\#+.o") | dict.fromkeys(range(0x2800, 0x2900), ord("."))
+_ASCII |= str.maketrans("━┃▞▚█•∘□", "=#/\\#+.o") | dict.fromkeys(range(0x2800, 0x2900), ord("."))
 # Terminals disagree on how wide these make the character before them.
 _JOINERS = re.compile("[\u200d\ufe0e\ufe0f]")
 

@@ -7,7 +7,7 @@ import attrs
 from _rulespec.model.figures import Figure
 from _rulespec.model.scene import Legend, Scene
 from _rulespec.render.faces import Face, bare_face, face_of, outlined_face, turned_down
-from _rulespec.render.layout import Layout
+from _rulespec.render.layout import Layout, typed_captions
 from _rulespec.render.palette import looks_in
 from _rulespec.render.stacks import stack_at
 from _rulespec.render.styled.board import Board
@@ -24,7 +24,16 @@ Dresser = Callable[[Legend, Figure, Face], Face]
 def as_typed(scene: Scene) -> Scene:
     """Strips a scene for scripts to read: names are as they are typed, zones as they lie, and the board is bare."""
     legend = scene.legend._replace(names={name: name for name in scene.legend.players})
-    return attrs.evolve(scene, legend=legend, shades={}, fences=(), is_lined=False, is_stacking=False, slots={})
+    return attrs.evolve(
+        scene,
+        legend=legend,
+        shades={},
+        fences=(),
+        is_lined=False,
+        is_stacking=False,
+        captions=typed_captions(scene),
+        slots={},
+    )
 
 
 def draw_table(scene: Scene, room: tuple[int, int], colour: bool, is_unboxed: bool = False) -> Canvas:
@@ -43,9 +52,7 @@ def draw_table(scene: Scene, room: tuple[int, int], colour: bool, is_unboxed: bo
     cells = [tiles[cell] for cell in layout.cells]
     boards = [Board(layout, scale) for scale in scales(layout, cells, faces, colour)]
     wide_enough = [board for board in boards if board.width <= width] or boards[-1:]
-    if not scene.legend.has_cards and (
-        layout.grid.names or scene.window or wide_enough[0].height + zones.height > height
-    ):
+    if _has_chips(scene, bool(layout.grid.names) or wide_enough[0].height + zones.height > height):
         zones = draw_zones(scene, looks, width, as_chips=True)
     board = next((board for board in wide_enough if board.height + zones.height <= height), boards[-1])
     if is_unboxed:
@@ -57,6 +64,13 @@ def draw_table(scene: Scene, room: tuple[int, int], colour: bool, is_unboxed: bo
         canvas = board.draw(tiles, looks, is_unboxed)
     canvas.paste(zones, 0, canvas.height)
     return canvas
+
+
+def _has_chips(scene: Scene, is_tight: bool) -> bool:
+    """Tells whether the zones give up their cards to the board. A map or an endless table can use all the room."""
+    is_greedy = bool(scene.topology.grid.names or scene.window)
+    # Scripts, whose scenes have no `slots`, need the numbers on cards.
+    return is_greedy and is_tight and bool(scene.slots) if scene.legend.has_cards else is_greedy or is_tight
 
 
 def _tiles(scene: Scene, dressed: Dresser = lambda legend, figure, face: face) -> dict[int, Tile]:

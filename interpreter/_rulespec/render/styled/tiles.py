@@ -91,7 +91,7 @@ def draw_tile(
 def draw_heading(canvas: Canvas, x: int, y: int, inner: int, tile: Tile, behind: str) -> None:
     line = _cut(tile.heading_line(behind), inner)
     canvas.write(x, y, " " * inner, behind)
-    canvas.write_line(x + (inner - length(line) + 1) // 2, y, line)
+    canvas.write_line(x + (inner - length(line)) // 2, y, line)
 
 
 def _cut(line: Line, width: int) -> Line:

@@ -61,7 +61,8 @@ def draw_walls(
                     *point, _SHADED, f"{palette.shade_of(scene.legend.players, scene.shades[place])[0]} {_GROUND}"
                 )
         style, text = _sign(scene, place, tile, look, is_bar)
-        text = clipped(text, box.width) if box.width > 1 else text[:1]
+        # A piece is known by its first letter, but the first digit of a number would mislead.
+        text = text[:1] if tile.face and box.width == 1 and not text[:1].isdigit() else clipped(text, box.width)
         x, y = x + (box.width - max(1, measure(text))) // 2, y + (box.height - 1) // 2
         canvas.write(x, y, text, style)
         if look and look.ground:
