@@ -10,7 +10,8 @@ import attrs
 
 from _rulespec.engines.dealing import Front
 from _rulespec.model import scenery
-from _rulespec.model.figures import BACK, Figure, figure_at, figure_of
+from _rulespec.model.figures import BACK, figure_at, figure_of
+from _rulespec.model.figures import Figure as Figure
 from _rulespec.model.observation import Observation
 from _rulespec.model.position import Position
 from _rulespec.model.reading import Reader

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from itertools import groupby
 
-from _rulespec.model.figures import Figure
-from _rulespec.model.scene import Mark, Scene
+from _rulespec.model.scene import Figure, Mark, Scene
 from _rulespec.render.faces import described
 
 

@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import attrs
 
-from _rulespec.model.figures import Figure
-from _rulespec.model.scene import Legend, Scene
+from _rulespec.model.scene import Figure, Legend, Scene
 from _rulespec.render.faces import Face, bare_face, face_of, outlined_face, turned_down
 from _rulespec.render.layout import Layout, typed_captions
 from _rulespec.render.palette import looks_in

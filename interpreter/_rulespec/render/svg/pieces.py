@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from _rulespec.model.figures import Figure
+from _rulespec.model.scene import Figure
 from _rulespec.render import faces
 from _rulespec.render.stacks import stack_at
 from _rulespec.render.svg.plan import Plan
