@@ -111,7 +111,7 @@ def test_a_set_is_picked_in_any_order_and_confirmed(server, visit):
     assert page.locator(".spot[aria-pressed]").count() == 3
     press(page, "Confirm: Take")
     cell(page, "c2").and_(page.get_by_label("empty")).wait_for()
-    page.locator('[data-key="choice none"]').tap()
+    press(page, "Take: none")
     page.locator(".log li:nth-child(3)").wait_for()
     assert played(link) == ["a1,b1,c2", "none"]
 

@@ -15,19 +15,32 @@ from tests.web.serving import Client
 
 SMALL = (
     OPTIONS
-    | {name: {"size": 3} for name in ("superko_go", "swap_hex")}
+    | {name: {"size": 3} for name in ("superko_go", "swap_hex", "tak", "torus_go")}
     | {name: {"size": 4} for name in ("ataxx", "hex_expansao", "jumpless_expansao", "knight_expansao")}
-    | {"exact_gomoku": {"size": 5}}
+    | {"exact_gomoku": {"size": 5}, "quoridor": {"size": 5, "walls_each": 2}, "yahtzee": {"table": 1}}
 )
 # Seeds whose random games are short, for the games whose usual ones would take seconds to click through.
 BRIEF = {
+    "amazons": 135,
+    "backgammon": 1,
+    "blokus_duo": 76,
     "brandubh": 785,
     "chess": 67,
     "chess960": 32,
     "crater_expansao": 278,
     "draughts": 223,
     "hex_expansao": 2832,
+    "lines_of_action": 27,
+    "minishogi": 140,
     "nine_mens_morris": 1888,
+    "santorini": 199,
+}
+# Games that random play takes too long to end.
+SCRIPTS = {
+    "abalone": "a1b2 g5g6 d4c3 g8g7 " * 2,
+    "shogi": "5i5h 5a5b 5h5i 5b5a " * 3,
+    "xiangqi": "b2e2 a9a8 e2e6 a8a9 h2h4 a9a8 h4e4",
+    "hive": "Sm13 Sn13 Ql13 Qo13" + " l13l14 o13o12 l14l13 o12o13" * 2,
 }
 # Each click goes to whatever is on top in the middle of its target, as a finger's would.
 CLICKER = """async (steps) => {
@@ -62,7 +75,12 @@ CLICKER = """async (steps) => {
 
 
 def short_game(rules):
-    """Gives the shortest of a few random games."""
+    """Gives the shortest of a few random games, or the scripted one."""
+    if rules.name in SCRIPTS:
+        session = Session(rules, [HUMAN] * len(rules.players), 0, autosaves=False)
+        for text in SCRIPTS[rules.name].split():
+            session.play(next(step for step in session.legal_steps() if step.text == text))
+        return session
     best = None
     for seed in [BRIEF[rules.name]] if rules.name in BRIEF else range(8):
         chance, session = random.Random(seed), Session(rules, [HUMAN] * len(rules.players), seed, autosaves=False)

@@ -10,6 +10,7 @@ from _rulespec.model.step import Step
 from _rulespec.session.picking import Picker, Route
 from _rulespec.web.rooms import Json
 from _rulespec.web.scenes import label_of
+from rulespec.program.notation import NONE
 
 
 class CellSet(str):
@@ -75,6 +76,8 @@ def _label(picker: Picker, word: str, routes: list[Route], open_moves: Counter[s
     """Names a word of the menu. Where several moves are still open, it says which one it would be."""
     rules, step, depth = picker.position.rules, routes[0].step, len(picker.picked)
     move = label_of(rules, step.name)
+    if word == NONE and not depth and not routes[0].picks[0].subject:
+        return f"{move}: {word}"
     if word == step.text and (depth >= len(routes[0].picks) or not step.parts):
         return move if open_moves[step.name] == 1 else f"{move}: {word}"
     is_mixed = depth and len(open_moves) > 1 and len({route.step.name for route in routes}) == 1

@@ -130,6 +130,10 @@ export class Board {
       edges.filter(({ cell }) => !(cell in scene.pieces)).flatMap(({ sightings }) => sightings.map(([cell]) => cell)),
     );
     const walls = edges.filter(({ cell }) => cell in scene.pieces);
+    this.element.classList.toggle(
+      "lettered",
+      new Set(walls.map(({ cell }) => figureAt(scene, cell)?.caption)).size > 1,
+    );
     const isJoint = (/** @type {{cell: number, from: Point}} */ { cell, from: at }) =>
       walls.some(
         (wall) =>
