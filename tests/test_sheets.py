@@ -17,7 +17,10 @@ move buy:
     say "{k}: {k.cost + 0} {k.is_action and true} {k.suit == red_hearts} {k.text}"
 end done when turns == 1
 """
-CLEAN = 'name,cost,is action,suit,text\nCopper,0,no,clubs,One coin.\nCafé Room,-4,yes,red_hearts,"Play it, twice; or not."\n'
+CLEAN = """name,cost,is action,suit,text
+Copper,0,no,clubs,One coin.
+Café Room,-4,yes,red_hearts,"Play it, twice; or not."
+"""
 EXPECTED = ["copper: 0 false false One coin.", "café_room: -4 true true Play it, twice; or not."]
 SAVED = {
     "clean": CLEAN.encode(),
@@ -89,7 +92,8 @@ def test_declared_columns_are_demanded_and_give_defaults(tmp_path):
 
 
 def test_an_entry_can_be_a_pattern_and_a_value_is_typed_as_the_sheet_has_it(tmp_path):
-    rules = 'game "G"\nplayers red\nboard 3 by 3\nenum Card from "cards.csv"\nmove go:\n    choose k in Card\n    say "{k.moves of b2}"'
+    rules = 'game "G"\nplayers red\nboard 3 by 3\nenum Card from "cards.csv"\n'
+    rules += 'move go:\n    choose k in Card\n    say "{k.moves of b2}"'
     game = load(tmp_path, "name;moves\nRed Fox;forward | left\nCrab;Backward\nLog;", rules)
     assert table(game) == ["{a2, b3}", "{b1}", "{}"]
     assert game.start().play("Red Fox").steps[-1] == "red_fox"

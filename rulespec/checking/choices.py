@@ -45,7 +45,7 @@ def choose(context: Context, statement: tree.Choose) -> list[Statement]:
         attrs.evolve(reader, choosing_from=statement.source.span if is_one else None), statement.source
     )
     if statement.amount:
-        source = _subsets(reader, source, statement.amount, statement.span)
+        source = _subsets(reader, source, statement.amount)
     block: list[Statement]
     if source.picks:
         type = source.type
@@ -65,7 +65,7 @@ def choose(context: Context, statement: tree.Choose) -> list[Statement]:
     return block
 
 
-def _subsets(context: Context, source: Value, amount: tree.Expression, span: Span) -> Value:
+def _subsets(context: Context, source: Value, amount: tree.Expression) -> Value:
     members_of_set(source, "choose")
     whole = values.as_mask(source)
     if whole.type == STEPS:
@@ -78,7 +78,7 @@ def _subsets(context: Context, source: Value, amount: tree.Expression, span: Spa
         sizes = expressions.check(context, amount)
     if sizes.type not in (NUMBER, RANGE):
         raise values.wrong_type(sizes, "`any`, a number or a range of numbers")
-    family = families.subsets(whole.code, lambda count: values.clipped(sizes, 0, count), span)
+    family = families.subsets(whole.code, lambda count: values.clipped(sizes, 0, count))
     return Value(whole.type, family.member, source.span, picks=family.picks)
 
 

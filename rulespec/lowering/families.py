@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rulespec import limits
-from rulespec.diagnostics import Span
 from rulespec.lowering import expressions as build
 from rulespec.lowering.cases import for_each_case
 from rulespec.program import offsets
@@ -12,9 +11,6 @@ from rulespec.program.code import Expr, Var
 from rulespec.program.grid import Grid
 from rulespec.program.operations import Op
 from rulespec.program.types import CELL, NUMBER, Type
-
-# A count of subsets stops here, where any engine refuses the step for its candidates.
-TOO_MANY = 2 * limits.CANDIDATES + 1
 
 
 class Pick(NamedTuple):
@@ -30,51 +26,14 @@ class Family(NamedTuple):
     member: Expr
 
 
-def _minus(left: build.Operand, right: build.Operand) -> Expr:
-    return build.apply(Op.SUBTRACT, left, right)
-
-
-def _scaled(number: Expr, times: Expr, over: Expr) -> Expr:
-    return build.apply(Op.DIVIDE, build.apply(Op.MULTIPLY, number, times), over)
-
-
-def _binomial(among: Expr, size: Expr, span: Span) -> Expr:
-    taken = Var("taken")
-
-    def step(ways: Expr) -> Expr:
-        return build.smaller(_scaled(ways, _minus(build.add(among, 1), taken), taken), TOO_MANY)
-
-    rounds = build.apply(Op.COUNTING, 1, build.smaller(size, _minus(among, size)))
-    return build.fold_over(taken, rounds, 1, step, span, lambda ways: build.equal(ways, TOO_MANY))
-
-
-def subsets(whole: Expr, sizes: Callable[[Expr], Expr], span: Span) -> Family:
+def subsets(whole: Expr, sizes: Callable[[Expr], Expr]) -> Family:
     """The subsets of a mask, the smallest first and then in a dictionary's order. `sizes` is told the whole's."""
-    size, rank, member = Var("size", certain=True), Var("rank", certain=True), Var("member")
-
-    def step(so_far: Expr) -> Expr:
-        taken, among, wanted, ways, place = (build.item(so_far, index) for index in range(5))
-
-        def go_on(with_it: Expr) -> Expr:
-            take = build.union(taken, build.bit(member)), _minus(among, 1), _minus(wanted, 1), with_it, place
-            leave = taken, _minus(among, 1), wanted, _minus(ways, with_it), _minus(place, with_it)
-            return build.select(build.less(place, with_it), build.pack(*take), build.pack(*leave))
-
-        return build.share(_scaled(ways, wanted, among), go_on)
-
-    def ranked(mask: Expr, among: Expr) -> Expr:
-        start = build.pack(0, among, size, _binomial(among, size, span), rank)
-        found = build.fold_over(
-            member, build.members(mask), start, step, span, lambda it: build.equal(build.item(it, 2), 0)
-        )
-        return build.select(build.less(0, size), build.item(found, 0), 0)
-
-    # The bounds change nothing. They tell an engine how few bits these numbers need.
+    size, rank = Var("size", certain=True), Var("rank", certain=True)
+    # The bound changes nothing. It tells an engine how few bits the size needs.
     count = build.smaller(build.count(whole), limits.CELLS_AND_SLOTS)
-    last = _minus(build.share(count, lambda among: _binomial(among, size, span)), 1)
-    ranks = build.apply(Op.COUNTING, 0, build.smaller(last, TOO_MANY))
+    ranks = build.apply(Op.COUNTING, 1, build.apply(Op.SUBSETS, whole, size))
     picks = [Pick(size, build.share(count, sizes), NUMBER), Pick(rank, ranks, NUMBER)]
-    return Family(picks, build.share(whole, lambda mask: build.share(build.count(mask), lambda n: ranked(mask, n))))
+    return Family(picks, build.apply(Op.SUBSET, whole, size, rank))
 
 
 def placements(grid: Grid, shapes: Expr, within: Expr, touching: Expr | None) -> Family | None:

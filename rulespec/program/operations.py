@@ -4,7 +4,7 @@ import enum
 import operator
 from collections.abc import Callable
 
-from rulespec.program import chance, masks, offsets
+from rulespec.program import chance, masks, offsets, subsets
 from rulespec.program.grid import Grid
 from rulespec.program.types import Datum
 
@@ -33,6 +33,8 @@ class Op(enum.Enum):
     COUNT = enum.member(int.bit_count)
     LOWEST = enum.member(masks.lowest)
     HIGHEST = enum.member(lambda mask: mask.bit_length() - 1)
+    SUBSETS = enum.member(subsets.count)
+    SUBSET = enum.member(subsets.nth)
     # Tuples, and the sequences that loops walk
     PACK = enum.member(lambda *items: items)
     ITEM = enum.member(operator.getitem)

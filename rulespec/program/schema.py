@@ -72,6 +72,13 @@ class Schema:
         self.piece_masks, self.piece_arrays = _masks_and_arrays(self.pieces)
         self.secret_masks, self.secret_arrays = _masks_and_arrays(f for f in self.pieces if f.seen != Seen.BY_ALL)
         self.idle = [slot for field in self.fields if Use.POSITION not in field.uses for slot in field.slots]
+        # Each var that has keys, or each player's part of it, by its name in position text.
+        self.tables = {
+            f"{owner}{field.name}": (field, field.keys, field.slots_of(seat))
+            for field in self.variables
+            if field.keys
+            for seat, owner in enumerate([f"{p.name}." for p in components.players] if field.per_player else [""])
+        }
         self.private = [slot for field in self.fields if field.seen == Seen.BY_NOBODY for slot in field.slots]
 
     def slots_for(self, use: Use) -> tuple[int, ...]:

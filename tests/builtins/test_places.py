@@ -71,7 +71,8 @@ def test_a_line_right_round_the_board_is_only_as_long_as_the_way_round():
 
 
 def test_two_steps_that_land_on_one_cell_are_one_move():
-    rules = "setup: place red stone at a1\nmove go:\n    choose a in stone\n    choose b in orthogonal of a\n    move a -> b"
+    rules = "setup: place red stone at a1\nmove go:\n    choose a in stone\n"
+    rules += "    choose b in orthogonal of a\n    move a -> b"
     game = game_on("2 by 2 wrapping", rules)
     assert [str(move) for move in game.start().moves()] == ["a1b1", "a1a2"]
     assert check_everything(game, steps=4)
@@ -170,9 +171,8 @@ def test_draughts_is_typed_in_numbers_and_written_as_it_always_was():
     state = load("international_draughts").start().play("32-28").play("19-23").play("28x19")
     assert list(state.steps) == ["d4e5", "g7f6", "e5g7"]
     assert list(load("draughts").start().play("11-15").steps) == ["c3d4"]
-    assert "from 32, white can play" in str(
-        pytest.raises(rulespec.IllegalMoveError, load("international_draughts").start().play, "32-23").value
-    )
+    with pytest.raises(rulespec.IllegalMoveError, match="from 32, white can play"):
+        load("international_draughts").start().play("32-23")
     assert "`to` cannot be 23" in explain(position_of(load("international_draughts").start()), "32-23")
 
 
@@ -190,9 +190,9 @@ def test_each_player_can_have_their_own_names():
 
 @pytest.mark.parametrize("board", ["4 by 3", "4 by 3 wrapping"])
 def test_a_group_moves_all_at_once(board):
-    rules = f"""piece pawn(number = 0)
+    rules = """piece pawn(number = 0)
 setup:
-    for c in board - {{b2, d3}}: place red pawn(number = index(c, board)) at c
+    for c in board - {b2, d3}: place red pawn(number = index(c, board)) at c
 move push:
     choose d in north | east | southwest
     choose 3..4 group in occupied & (rows(1) | columns(1))

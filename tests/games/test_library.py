@@ -10,7 +10,7 @@ every_game = pytest.mark.parametrize("name", NAMES)
 
 
 def test_the_library_holds_only_rule_files_and_pictures():
-    assert {path.suffix for path in GAMES.rglob("*") if path.is_file()} == {".game", ".svg"}
+    assert {path.suffix for path in GAMES.rglob("*") if path.is_file()} == {".game", ".svg", ".csv"}
 
 
 @every_game

@@ -294,3 +294,26 @@ def test_a_link_may_not_lead_out_of_the_folder(pictured):
     with pytest.raises(rulespec.RulesError, match="leads out"):
         load_with("art/0.png")
     assert played(load_with("art/{n}.png"), "a1")[0].figures[0].picture is None
+
+
+def test_kinds_that_begin_alike_are_marked_with_their_letters():
+    kinds = 'piece king letters "Kk"\npiece knight letters "Nn"\nsetup: place red king at a1\n'
+    rules = rules_from(BASE.replace("var at_stake", kinds + "var at_stake"))
+    legend = scene_of(Observation.of(Position.start(rules, 0))).legend
+    assert [figure.caption for figure in legend.samples] == ["X", "K", "N"]
+
+
+def test_a_value_is_drawn_without_its_underscores():
+    cards = (
+        'enum Name = net_mender, pilot\nneutral piece card(name = net_mender) shown "{name}"\nsetup: place card at a1\n'
+    )
+    rules = rules_from(BASE.replace("var at_stake", cards + "var at_stake"))
+    [figure] = scene_of(Observation.of(Position.start(rules, 0))).figures.values()
+    assert (figure.caption, figure.words) == ("net mender", ("net", "mender"))
+
+
+def test_a_choice_that_is_not_written_is_not_told():
+    choices = 'choose from in empty written ""\n    choose to in empty written "{from}/{to}"'
+    before = Position.start(rules_from(BASE.replace("choose to in empty", choices)), 0)
+    step = next(step for step in before.legal_steps() if step.text == "a1/b1")
+    assert told(observed_by(before, "red"), step, observed_by(before.after(step), "red")) == "Red plays a1/b1."

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from _rulespec.model.scene import Mark
 from tests.render.test_places import MAP
 from tests.terminal.driver import DOWN, ENTER, RIGHT, TAB, playing, session_of
 from tests.terminal.pseudo_terminal import click_at
@@ -72,3 +73,16 @@ def test_a_set_is_picked_in_any_order_and_ended_early():
 def test_the_line_repl_knows_an_edge_by_either_name_and_spells_out_stacks(run):
     assert "b1n" in run("play dots_and_boxes --players human --engine core", "moves b2s")
     assert "From the top: a1 F/f" in run("play tak --players human --engine core", "a1", "e5", "b1", "b2", "b1<")
+
+
+def test_why_names_an_edge_and_not_the_cell_that_its_name_begins_with(run):
+    assert "cannot be b3s" in run("play dots_and_boxes --players human --engine core", "b3s", "why b3s")
+
+
+def test_a_cell_is_marked_when_only_its_height_or_its_var_changes():
+    effects = "\n    place red stone at a1\n    set heat(b2) = 1"
+    board = "board 3 by 3 stacking 9 pieces\nvar heat per board = 0\nsetup: place red stone at a1"
+    played = session(board, "to in empty" + effects)
+    played.play(played.position.legal_steps()[-1])
+    changed = [cell for cell, mark in played.last_turn_marks().items() if mark is Mark.CHANGED]
+    assert sorted(played.rules.topology.names[cell] for cell in changed) == ["a1", "b2"]

@@ -132,7 +132,7 @@ def _caption(components: Components, front: Front, piece: Piece, has_picture: bo
     if found := _filled(components, front, "marked", functools.partial(write_value, spelled=True)):
         text = found[0]
     elif kind.shown:
-        text = piece.shown
+        text = _spaced(kind, piece)
         for name in (name for name, field in kind.attributes.items() if field.type.kind == "steps"):
             text = text.replace("|".join(piece.attributes[name]) or "{}", "")
     else:
@@ -140,8 +140,20 @@ def _caption(components: Components, front: Front, piece: Piece, has_picture: bo
         # Beside one other kind, as a man beside a king, the first needs no letter.
         is_plain = has_picture or len(components.kinds) == 1 or (owned[:1] == [kind] and len(owned) <= 2)
         details = [words for type, words in _details(components, front) if type.kind != "steps"]
-        text = " ".join(details if is_plain else [kind.spelling[0].upper(), *details])
+        text = " ".join(details if is_plain else [_initial(kind, owned), *details])
     return shortened(" ".join(text.split()), LONGEST_LABEL)
+
+
+def _initial(kind: Kind, owned: list[Kind]) -> str:
+    """Gives a kind's first letter; or its letter in position text, if kinds begin alike, as a king and a knight do."""
+    initials = [each.spelling[0] for each in owned if not each.shown]
+    return (kind.letters if kind.letters and len(set(initials)) < len(initials) else kind.spelling)[0].upper()
+
+
+def _spaced(kind: Kind, piece: Piece) -> str:
+    """Gives the text of `shown`, with spaces for the underscores in the names of its values."""
+    names = (value for value in piece.attributes.values() if isinstance(value, str) and kind.shown)
+    return functools.reduce(lambda text, name: text.replace(name, name.replace("_", " ")), names, piece.shown)
 
 
 def _label(components: Components, front: Front, piece: Piece) -> str:
@@ -158,7 +170,7 @@ def _label(components: Components, front: Front, piece: Piece) -> str:
 
 
 def _words(components: Components, kind: Kind, piece: Piece) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    words, arrows = piece.shown.split(), list[str]()
+    words, arrows = _spaced(kind, piece).split(), list[str]()
     for name, field in kind.attributes.items():
         value = piece.attributes[name]
         if field.type.kind == "steps":

@@ -227,6 +227,7 @@ class _Tracer:
             yield self._objection(walk, reason, choice.span)
         # A plain number reads only as itself, so of a long range there is no need to try the others.
         is_plain = choice.type == types.NUMBER and not choice.given and not self.program.labels
+        refused = []
         for value in dict.fromkeys([*([] if is_plain else allowed), *self._domain(choice, walk.rest)]):
             aliases = self.names(choice.type, value) if choice.type.kind in types.SINGLES else ()
             for word in dict.fromkeys([*self._spellings(choice, taking(value, "")), *aliases]):
@@ -234,10 +235,13 @@ class _Tracer:
                 if rest is not None and value in allowed:
                     yield taking(value, rest)
                 elif rest is not None and (rest or not choice.given):
-                    progress = len(self.text) - len(walk.rest), walk.passed + 0.5
-                    yield Objection(progress, self.move, f"`{name}` cannot be {word}", choice.span)
+                    refused.append(word)
             if choice.given and value in allowed:
                 yield taking(value, walk.rest)._replace(has_guessed=True)
+        if refused:
+            # The edge b3s begins as the cell b3 does.
+            progress = len(self.text) - len(walk.rest), walk.passed + 0.5
+            yield Objection(progress, self.move, f"`{name}` cannot be {max(refused, key=len)}", choice.span)
 
     def _spellings(self, choice: code.Choose, taken: Walk) -> list[str]:
         """Lists the words for the value that the walk has just taken, with the step's own first."""

@@ -131,6 +131,8 @@ def _plainly(before: Observation, step: Step) -> str:
             words.append(_pieces(before, slots) if are_cards else in_words(components, asked.type, value, me))
         elif isinstance(asked, code.Label) and words:
             words[-1 if asked.of_choice else 0 :] = [write_wording(components, asked.wording, value, me, spelled=True)]
+    # A choice that is `written ""` is told by the next.
+    words, cells = [word for word in words if word], cells * all(words)
     is_a_way = cells >= 2 and before.offers_moves and before.filled >> next(_choices(answered))[1] & 1
     what = ", ".join([f"from {words[0]} to {words[1]}", *words[2:]]) if is_a_way and words[1:] else listed(words)
     if not before.offers_moves:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from _rulespec.model import Observation, Position, Step
 from _rulespec.model.events import with_events
 from _rulespec.model.observation import observed_by
-from _rulespec.model.scene import Figures, Mark, Marks, figures_in
+from _rulespec.model.scene import Mark, Marks, figures_in
+from _rulespec.model.scenery import notes
 from rulespec.errors import RulespecError
 
+Contents = dict[int, tuple[object, ...]]
 Scores = dict[str, tuple[int, ...]]
 # A preview is shown only if it is the same in this many imagined positions.
 PREVIEW_SAMPLES = 8
@@ -27,7 +29,16 @@ class Stage(NamedTuple):
         return {cell: Mark.PLAYED if cell in self.named else Mark.CHANGED for cell in self.changed | self.named}
 
 
-def changed_cells(before: Figures, after: Figures) -> set[int]:
+def contents_of(observation: Observation) -> Contents:
+    """Gives what is seen on each place that shows something: its pieces from the top down, and its vars."""
+    figures = figures_in(observation, forgiving=True)
+    contents: Contents = {cell: (figure,) for cell, figure in figures.items()}
+    for cell, slots in observation.covered.items():
+        contents[cell] += tuple(contents.pop(slot) for slot in slots)
+    return contents | {cell: (contents.get(cell), note) for cell, note in notes(observation).items()}
+
+
+def changed_cells(before: Contents, after: Contents) -> set[int]:
     return {cell for cell in before.keys() | after.keys() if before.get(cell) != after.get(cell)}
 
 
@@ -44,11 +55,11 @@ def public_scores(observation: Observation) -> Scores:
 def stages_of(position: Position, step: Step, viewer: str) -> list[Stage]:
     """Splits a step that tells a story: several `say`s, with the pieces changing between them. Others have none."""
     stages, heard = list[Stage](), list[object]()
-    last = figures_in(observed_by(position, viewer), forgiving=True)
+    last = contents_of(observed_by(position, viewer))
     after, events = with_events(position, step)
     for event in (event for event in events if event.keyword == "say"):
         observation = observed_by(event.position, viewer)
-        before, last = last, figures_in(observation, forgiving=True)
+        before, last = last, contents_of(observation)
         is_next_round = event.statement in heard and event.statement is not heard[-1]
         if before != last or not stages or is_next_round or bool(event.cells) != bool(stages[-1].named):
             heard.clear()

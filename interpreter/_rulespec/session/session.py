@@ -347,7 +347,7 @@ class Session:
         turn = positions[start].player, positions[start].turns
         while start and (positions[start - 1].player, positions[start - 1].turns) == turn:
             start -= 1
-        before, after = (figures_in(observed_by(positions[at], viewer), forgiving=True) for at in (start, index))
+        before, after = (changes.contents_of(observed_by(positions[at], viewer)) for at in (start, index))
         changed = changes.changed_cells(before, after) if before else set()
         played = {cell: Mark.PLAYED for step in self.steps[start:index] for cell in step.cells}
         return {**dict.fromkeys(changed, Mark.CHANGED), **played}

@@ -21,7 +21,7 @@ import attrs
 from _rulespec.engines.native.code_analysis import parts_of
 from _rulespec.engines.native.llvm.integers import WORD_BITS, bits_for
 from rulespec import limits
-from rulespec.program import code, offsets
+from rulespec.program import code, offsets, subsets
 from rulespec.program.graph import Enter, Leave
 from rulespec.program.operations import Op
 from rulespec.program.types import NOWHERE
@@ -161,7 +161,9 @@ def _result(operation: code.Apply, arguments: list[Shape]) -> Shape:
             return mask_shape(max(map(mask_length, arguments)))
         case Op.INTERSECTION:
             return mask_shape(min(map(mask_length, arguments)))
-        case Op.DIFFERENCE:
+        case Op.SUBSETS:
+            return Whole(subsets.ways(mask_length(first), min(whole(arguments[1]).top, mask_length(first) // 2)))
+        case Op.DIFFERENCE | Op.SUBSET:
             return mask_shape(mask_length(first))
         case Op.SHIFT:
             # Nothing is shifted past the last cell. Saying so keeps a shift in a loop from widening for ever.

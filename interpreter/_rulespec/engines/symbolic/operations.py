@@ -43,6 +43,10 @@ class Operations(Values):
             return tuple(arguments)
         if len(arguments) == 1:
             return self._unary(op, *arguments)
+        if op is Op.SUBSET:
+            return from_bits(
+                {index: self.circuit.both(it, self.circuit.free()) for index, it in self.bits(arguments[0]).items()}
+            )
         one, other = arguments
         match op:
             case Op.EQUAL | Op.LESS:

@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from _rulespec.engines.dealing import Front, put_front
 from _rulespec.model.notation.pasting import as_typed
-from _rulespec.model.notation.position_writer import tables_of
 from _rulespec.model.rules import Rules
 from rulespec import limits
 from rulespec.diagnostics import counted, did_you_mean, listed, shortened
@@ -73,7 +72,7 @@ def _pick(text: str, choices: Mapping[str, T], what: str) -> T:
 class _Reader:
     def __init__(self, rules: Rules, state: Draft) -> None:
         self.components, self.schema, self.topology, self.state = rules.components, rules.schema, rules.topology, state
-        self.tables = tables_of(rules)
+        self.tables = rules.schema.tables
         # The pieces beneath the top of each stack, from the top down.
         self.covered: dict[int, list[str]] = {}
         self.seats = {name: seat for seat, name in enumerate(rules.players)}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from _rulespec.engines.dealing import front_at
 from _rulespec.model.pieces import letter_of
 from _rulespec.model.rules import Rules
-from rulespec.program.components import Components, Keys
+from rulespec.program.components import Components
 from rulespec.program.masks import mask_of
 from rulespec.program.notation import write_value, write_word
 from rulespec.program.schema import Data, StateField
@@ -41,18 +41,8 @@ def _value(components: Components, field: StateField, value: int) -> str:
     return (is_blank and field.declared and field.declared.blank) or write_word(components, field.type, value)
 
 
-def tables_of(rules: Rules) -> dict[str, tuple[StateField, Keys, range]]:
-    """Gives each var that has keys, or each player's part of it, by its name in position text."""
-    return {
-        f"{player}.{field.name}".lstrip("."): (field, field.keys, field.slots_of(seat))
-        for field in rules.schema.variables
-        if field.keys
-        for seat, player in enumerate(rules.players if field.per_player else [""])
-    }
-
-
 def _tables(rules: Rules, data: Data) -> Iterator[str]:
-    for name, (field, keys, slots) in tables_of(rules).items():
+    for name, (field, keys, slots) in rules.schema.tables.items():
         changed = (
             (key, data[at])
             for key, start, at in zip(keys.members, keys.starts, slots, strict=True)

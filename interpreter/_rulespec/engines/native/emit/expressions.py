@@ -23,6 +23,7 @@ from _rulespec.engines.native.emit import (
     sequences,
     setwise_moves,
     storage,
+    subsets,
 )
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Value, Variable, as_int
@@ -129,6 +130,8 @@ def _apply(frame: Frame, operation: code.Apply) -> Value:
         case Op.SHIFT, [mask, int() as distance]:
             bits = whole(shape).bits
             return resized(shifted(resized(mask, max(bits, whole(first).bits)), distance), bits)
+        case Op.SUBSETS | Op.SUBSET, [mask, *numbers]:
+            return (subsets.count if op is Op.SUBSETS else subsets.nth)(function, mask, mask_length(first), *numbers)
         case Op.SPAN, [low, high]:
             return masks.span(low, high, whole(shape).bits)
         case Op.OFFSETS, [pattern] if isinstance(shape, Queue):
