@@ -42,6 +42,8 @@ def operate(context: Context, operation: tree.Operation) -> Value:
         return Value(value.type, build.let(me, expressions.definite(context, player, types.PLAYER), value.code), span)
     if operator == "of":
         return Value(CELLS, _reach(context, *operation.operands), span)
+    if operator == ".." and any(isinstance(it, tree.Operation) and it.operator in "&|" for it in operation.operands):
+        raise mistake(span, "`&` and `|` are worked out before `..`", "put the range in brackets: `open & (7..9)`")
     operands = expressions.check_all(context, operation.operands)
     if operator == "unless":
         return Value(PATH, unless(calls.Use(context, span), operands[0], convert(operands[1], CELLS)), span)

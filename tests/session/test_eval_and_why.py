@@ -85,3 +85,13 @@ def test_why_says_the_same_whatever_lies_face_down():
     for move in ("a1 a5", "a1 b2", "c3"):
         assert {explain(position_of(other), move) for other in others} == {explain(position_of(state), move)}
     assert len({explain(position_of(other), "a1 b2", referee=True) for other in others}) > 1
+
+
+def test_why_finds_the_move_that_is_shut_before_its_first_choice():
+    answer = explain(position_of(rulespec.load("santorini").start().play("a1,a2").play("e4,e5")), "b1,c1")
+    assert "enter: this `require` fails" in answer
+
+
+def test_steps_with_commas_are_listed_in_quotes():
+    with pytest.raises(rulespec.IllegalMoveError, match="can play `a1,b1`, `a1,c1`"):
+        rulespec.load("santorini").start().play("a1")

@@ -127,12 +127,13 @@ class _Tracer:
                 except RulesError:
                     # A choice that the rules never offer may well make them fail.
                     continue
-                found += [each for each in onward if isinstance(each, Objection) and not self._awaits_label(walk)]
+                found += [each for each in onward if isinstance(each, Objection) and not self._is_a_guess(walk)]
                 waiting += [each for each in reversed(onward) if isinstance(each, Walk)]
         return max(found, key=lambda objection: objection.progress)
 
-    def _awaits_label(self, walk: Walk) -> bool:
-        return self.by_label and bool(walk.rest)
+    def _is_a_guess(self, walk: Walk) -> bool:
+        """Tells whether a walk counts only if the text turns out to be its step."""
+        return bool((self.by_label or walk.doubt) and walk.rest)
 
     def _objection(self, walk: Walk, reason: str, span: Span) -> Objection:
         return Objection((len(self.text) - len(walk.rest), walk.passed), self.move, reason, span)
@@ -178,16 +179,19 @@ class _Tracer:
             case Leave():
                 yield walk._replace(node=walk.data[slots[action.return_address]])
             case _:
-                yield self._perform(action, onward)
+                yield from self._perform(action, onward)
 
-    def _perform(self, statement: code.Statement, walk: Walk) -> Walk | Objection:
+    def _perform(self, statement: code.Statement, walk: Walk) -> Iterator[Walk | Objection]:
         try:
             self.engine.try_out(_procedure(statement), walk.data)
         except Refused as refusal:
-            return self._objection(_further(walk), "this `require` fails", refusal.args[0])
+            yield (objection := self._objection(_further(walk), "this `require` fails", refusal.args[0]))
+            if not walk.passed and walk.rest:
+                yield walk._replace(doubt=walk.doubt or objection)
         except Settled:
-            return self._whole(walk)
-        return walk._replace(has_acted=walk.has_acted or (closes_step(statement) and walk.passed > 0))
+            yield self._whole(walk)
+        else:
+            yield walk._replace(has_acted=walk.has_acted or (closes_step(statement) and walk.passed > 0))
 
     def _choose_a_set(self, part: code.Choose, walk: Walk) -> Iterator[Walk | Objection]:
         """Tries every number by which the engines pick a set. The label after them reads the text."""

@@ -21,7 +21,7 @@ def refusal(position: Position, typed: str, text: str) -> RulespecError:
     if position.over:
         return IllegalMoveError(f"{quoted} cannot be played: the game is over")
     steps = position.legal_steps()
-    legal = f"{position.player} can play {listed(map(str, steps), 'or')}"
+    legal = f"{position.player} can play {_alternatives(steps)}"
     words, unknown = _words(position, text)
     if unknown or not words:
         cell = CELL_NAME.match(unknown)
@@ -31,6 +31,12 @@ def refusal(position: Position, typed: str, text: str) -> RulespecError:
         problem = f"cannot read {quoted} as a move{reason}" if text else "no move was given"
         return UnreadableMoveError(f"{problem}; {legal}")
     return IllegalMoveError(f"{quoted} is not legal: {_reason(position, words, steps, legal)}")
+
+
+def _alternatives(steps: list[Step]) -> str:
+    """Lists steps; in quotes, if some have commas of their own."""
+    form = "`{}`" if any("," in step.text for step in steps) else "{}"
+    return listed((form.format(step.text) for step in steps), "or")
 
 
 def _words(position: Position, text: str) -> tuple[list[str], str]:
@@ -84,7 +90,7 @@ def _reason(position: Position, words: list[str], steps: list[Step], everything:
     if words[0] in declared:
         named = [step for step in steps if step.name.casefold() == words[0]]
         if named:
-            return f"with `{named[0].name}`, {position.player} can play {listed(map(str, named), 'or')}"
+            return f"with `{named[0].name}`, {position.player} can play {_alternatives(named)}"
         if declared[words[0]].priority == "fallback" and offered:
             return f"`{declared[words[0]].name}` is only allowed when no other move is; {everything}"
     if offered and offered.priority == "forced":
@@ -93,9 +99,10 @@ def _reason(position: Position, words: list[str], steps: list[Step], everything:
     if len(words) > 1 and any(str(step).casefold() == words[0] for step in steps):
         return f"`{words[0]}` is a whole step, and `{' '.join(words[1:])}` cannot follow it in this turn"
     if from_there:
-        return f"from {words[0]}, {position.player} can play {listed(map(str, from_there), 'or')}"
+        return f"from {words[0]}, {position.player} can play {_alternatives(from_there)}"
     if words[0] in position.rules.topology.known(position.asked):
-        return f"{_what_is_on(position, words[0])}, and no move starts there; {everything}"
+        verb = "starts" if any(step.parts[1:] for step in steps) else "is made"
+        return f"{_what_is_on(position, words[0])}, and no move {verb} there; {everything}"
     return everything
 
 
