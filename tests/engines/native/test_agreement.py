@@ -29,6 +29,23 @@ from tests.games.library import SWEPT, load
 from tests.strategies import seeds
 
 
+def test_a_table_costs_only_the_rounds_that_its_entries_took():
+    rules = """game "Far"
+players red, blue
+board 9 by 9
+piece stone
+move put:
+    choose from in board
+    choose to in board
+    place my stone at to
+    require none(mine & from & edge(line(forward, 2)))
+end done when turns == 2
+"""
+    game = rulespec.loads(rules, engine="native")
+    assert len(game.start().moves()) == 81 * 81 - 18
+    assert rules_of(game).engine.handed_back == 0
+
+
 @pytest.mark.parametrize("name", SWEPT)
 def test_playouts_of_the_library_replay_on_the_plain_engine(name):
     playouts = Playouts(rules_of(load(name)).program, 1, 400, traced=True)

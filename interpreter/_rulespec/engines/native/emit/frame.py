@@ -50,7 +50,7 @@ class Job:
         self.meter: int | None = None
         self.workspace_words = workspace.BUFFERS
         self.sizes: dict[object, int] = {}
-        self.tables: dict[Hashable, tuple[int, ...]] = {}
+        self.tables: dict[Hashable, tuple[tuple[int, ...], int]] = {}
 
     @cached_property
     def doubts(self) -> set[int]:

@@ -59,11 +59,10 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     key = expression, *known.items(), *domains
     if key not in job.tables:
         job.tables[key] = _entries(expression, known, domains)
-    table = job.tables[key]
+    table, rounds = job.tables[key]
     if not table:
         return None
-    # Its entries were worked out without failing, so a cost beyond that says nothing of its loops.
-    frame.owe(cost if (cost := job.hazards.cost(expression)) < MOST_WORK else size_of(job.sizes, expression))
+    frame.owe(rounds)
     index: Int = 0
     for var, domain in domains.items():
         index = index * len(domain) + storage.as_int(frame.local(var)) - domain.start
@@ -72,15 +71,17 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
 
 def _entries(
     expression: code.Expr, known: Mapping[code.Var, object], domains: dict[code.Var, range]
-) -> tuple[int, ...]:
-    """Works out the table, or gives an empty one if any entry fails.
+) -> tuple[tuple[int, ...], int]:
+    """Works out the table, and the most rounds that an entry takes. The table is empty if any entry fails.
 
     The expression may be guarded, so some of the indices may make no sense for it.
     """
-    evaluator, rows = Evaluator(rounds=MOST_WORK), product(*domains.values())
+    evaluator, entries, most = Evaluator(rounds=MOST_WORK), [], 0
     try:
-        return tuple(
-            int(evaluator.value(expression, {**known, **dict(zip(domains, row, strict=True))})) for row in rows
-        )
+        for row in product(*domains.values()):
+            before = evaluator.rounds
+            entries.append(int(evaluator.value(expression, {**known, **dict(zip(domains, row, strict=True))})))
+            most = max(most, before - evaluator.rounds)
     except (RulesError, IndexError, ValueError, NotImplementedError):
-        return ()
+        return (), 0
+    return tuple(entries), most
