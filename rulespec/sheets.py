@@ -104,6 +104,9 @@ def filled_in(enum: tree.Enum, sheet: Source) -> tree.Enum:
         where = f"row {line.number}, column `{columns[key].text}`"
         if not (name := name_in(own.value)):
             raise mistake(own.span, f"{where} has no name", "name the value, or clear the row")
+        if sum(map(bool, line.texts)) == 1 and sum(map(bool, texts)) > 2:
+            hint = "if it is a heading or a note, clear the row; if it is a value, fill in another of its cells"
+            raise mistake(own.span, f"row {line.number} has a name and nothing else", hint)
         if rows_of.setdefault(name, line.number) != line.number:
             raise mistake(own.span, f"{where}: `{name}` is in row {rows_of[name]} too", "give each value one row")
         entries = (

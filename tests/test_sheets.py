@@ -37,6 +37,8 @@ SAVED = {
     "blanks": CLEAN.replace("0,no", ",").encode(),
     "the header again": CLEAN.replace("Café", CLEAN.split("\n")[0] + "\nCafé").encode(),
     "a line break in a cell": CLEAN.replace("it, ", "it,\n").encode(),
+    "ticks in German": CLEAN.replace(",no,", ",FALSCH,").replace("yes", "WAHR").encode(),
+    "initials": CLEAN.replace(",no,", ",N,").replace("yes", "Y").encode(),
     "totals": (CLEAN + "Total,-4,,,\n").encode(),
     "an accountant's minus": CLEAN.replace("-4", "(4)").encode(),
     "headed as the enum": CLEAN.replace("name,", "Card,").encode(),
@@ -64,6 +66,9 @@ def test_it_reads_like_the_clean_one(tmp_path, how):
         ("-4", "four", "row 3, column `cost`: `four` is not a number"),
         ("-4", "1.000", "row 3, column `cost`: `1.000` is not plainly a whole number"),
         ("Copper,0", "Copper,0.5", "row 2, column `cost`: `0.5` is not plainly a whole number"),
+        ("-4", "3-4", "row 3, column `cost`: `3-4` is not a number"),
+        ("-4", "1/2", "row 3, column `cost`: `1/2` is not a number"),
+        ("Café Room", "Actions,,,,\nCafé Room", "row 3 has a name and nothing else"),
         ("yes", "3", "row 3, column `is_action`: this is a number, but a truth value"),
         ("Café Room", "COPPER", "row 3, column `name`: `copper` is in row 2 too"),
         ("Café Room", "", "row 3, column `name` has no name"),
@@ -89,6 +94,13 @@ def test_declared_columns_are_demanded_and_give_defaults(tmp_path):
     ]
     with pytest.raises(rulespec.RulesError, match="row 1 has no column headed `cost`"):
         load(tmp_path, CLEAN.replace("cost", "price"), rules)
+
+
+def test_a_second_sheet_that_lacks_a_column_is_named(tmp_path):
+    (tmp_path / "more.csv").write_text("name;suit\nCook;clubs", encoding="utf-8")
+    game = load(tmp_path, CLEAN, RULES + 'extend enum Card from "more.csv"')
+    with pytest.raises(rulespec.RulesError, match=r"cook has no `cost`: more\.csv has no such column"):
+        game.start().play("cook")
 
 
 def test_an_entry_can_be_a_pattern_and_a_value_is_typed_as_the_sheet_has_it(tmp_path):

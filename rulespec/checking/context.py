@@ -66,6 +66,8 @@ class Column:
     definition: Definition
     default: tree.Entry | None = None
     entries: dict[int, tree.Entry] = attrs.Factory(dict)
+    # The name of a sheet that adds rows to the table, and has no such column.
+    missing_from: str = ""
 
 
 class Checker:

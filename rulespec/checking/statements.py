@@ -14,12 +14,13 @@ from rulespec.diagnostics import Span
 from rulespec.errors import already_reported, each, mistake
 from rulespec.lowering import breaks, values
 from rulespec.lowering import expressions as build
+from rulespec.lowering.stacks import loop_guard
 from rulespec.lowering.statements import held, when
 from rulespec.lowering.values import Value
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Expr, Mark, Statement, Traits, Var
 from rulespec.program.probes import Probe
-from rulespec.program.types import EMPTY, KIND, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE
+from rulespec.program.types import CELL, EMPTY, KIND, NOTHING, NUMBER, PATH, PLAYER, RANGE, SINGLES, TRUTH, ZONE
 from rulespec.stack import deep
 from rulespec.syntax import tree
 
@@ -210,18 +211,23 @@ def _for(context: Context, statement: tree.For) -> Block:
     name = statement.name
     inner = context.inner()
     inner.locals[name.text] = Local(None, NOBODY, name.span)
-    var, sequence, opening = Var(name.text), build.pack(), list[Statement]()
+    var, sequence, before, opening = Var(name.text), build.pack(), list[Statement](), list[Statement]()
     with context.checker.report.collecting():
         inner, var, sequence = expressions.bind_member(context, name, statement.source)
         if statement.order:
             key = expressions.typed(inner, statement.order, NUMBER)
             sequence = code.Ranked(var, sequence, key, statement.span, sequence.free | (key.free - var.free))
-        bind(inner, name, expressions.check(inner, name), opening)
+        member = expressions.check(inner, name)
+        if context.components.stacks and member.type == CELL and var.certain and not isinstance(sequence, Const):
+            before, guard = loop_guard(context.components.stacks, var, statement.source.span)
+            opening += guard
+        bind(inner, name, member, opening)
     never = isinstance(sequence, Const) and not sequence.value
     body = context.checker.probe(Probe.ROUND, statement.span)
     is_left = Var("is left")
     body += check_block(attrs.evolve(inner.switched_off(never), is_left=is_left).inner(deeper=True), statement.body)
-    return () if never else breaks.breakable(code.Loop(var, sequence, (*opening, *body), statement.span), is_left)
+    loop = code.Loop(var, sequence, (*opening, *body), statement.span)
+    return () if never else (*before, *breaks.breakable(loop, is_left))
 
 
 def _as(context: Context, statement: tree.As) -> Block:

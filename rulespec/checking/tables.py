@@ -5,6 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from itertools import product
+from pathlib import Path
 
 import attrs
 
@@ -28,9 +30,13 @@ from rulespec.variants import Definition
 
 # The fields of all links are one table, whose rows are the edges.
 LINKS = ""
-TRUTHS = {"yes": True, "true": True, "x": True, "no": False, "false": False}
+# A spreadsheet saves a ticked box in its user's language.
+TRUTHS = dict.fromkeys(("yes", "y", "x", "true", "wahr", "waar", "vrai", "vero", "verdadero", "verdadeiro"), True)
+TRUTHS |= dict.fromkeys(("no", "n", "false", "falsch", "onwaar", "faux", "falso"), False)
 # A spreadsheet may write 3 as `3.0` or `3,00`. With three zeros, it may as well be a thousand.
 _WHOLE = re.compile(r"([-+−–]?) ?([0-9]{1,18})(?:[.,]0{1,2})?")
+# Nobody means `3-4` or `1/2` as a sum to be worked out.
+_RANGE_OR_FRACTION = re.compile(r"[0-9]+( ?[-/] ?[0-9]+)+")
 _NUMERIC = re.compile(r"[-+−–]?[0-9][0-9., '’]*")
 
 
@@ -79,6 +85,9 @@ def _add_rows(
             column(field).entries[key] = entry
 
     each(rows, add)
+    for field, (key, (name, row)) in product(fields.values(), rows.items()):
+        if key not in field.entries and row and any(entry.where for entry in row.entries):
+            field.missing_from = name.span.source.name
 
 
 def _header(header: tree.Row | None) -> dict[tree.Name, tree.Entry | None]:
@@ -150,7 +159,8 @@ def field_of(context: Context, subject: Value, name: tree.Name, span: Span) -> V
     def work_out() -> tuple[Type, code.Function]:
         inner = checker.context(context.place, NOBODY if context.me is NOBODY else me, context.dead)
         type, by_key = _column(inner, table, name.text)
-        lacks = build.fail(name.span, (subject.type, row), f" has no `{name.text}`")
+        why = column.missing_from and f": {Path(column.missing_from).name} has no such column"
+        lacks = build.fail(name.span, (subject.type, row), f" has no `{name.text}`{why}")
         body = _picked(
             by_key,
             row,
@@ -241,7 +251,7 @@ def _value(context: Context, entry: tree.Entry) -> Value | None:
         return Value(TRUTH, Const(TRUTHS[text.lower()]), span)
     name = text if text in context.checker.names else names.get(name_in(text), text.lower() * text.isidentifier())
     with suppress(RulesError):
-        if name or span.text.split() == text.split():
+        if name or (span.text.split() == text.split() and not _RANGE_OR_FRACTION.fullmatch(text)):
             return values.as_kind(expressions.check(context, tree.Name(span, name) if name else parse_expression(span)))
     return None
 
@@ -250,7 +260,7 @@ def _refuse(entry: tree.Entry, field: str) -> None:
     text = shortened(entry.value.value if isinstance(entry.value, tree.Text) else entry.span.text)
     if _NUMERIC.fullmatch(text):
         raise mistake(entry.span, f"{entry.where}: `{text}` is not plainly a whole number", "write it in digits alone")
-    hint = f'if the column holds text, declare it in the enum\'s brackets as `{field} = ""`'
+    hint = f'correct it; or if the column holds text, declare it in the enum\'s brackets as `{field} = ""`'
     raise mistake(entry.span, f"{entry.where}: `{text}` is not a number, `yes`, `no` or a name of this game", hint)
 
 

@@ -23,6 +23,15 @@ from rulespec.program.operations import Op
 from rulespec.program.slots import FILLED
 
 
+def loop_guard(stacks: Stacks, piece: Expr, span: Span) -> tuple[list[Statement], code.Block]:
+    """Gives what goes before a loop over cells, and what stops a round whose covered piece may have changed slots."""
+    before = list[Statement]()
+    tall, bottoms = (build.equal(held(load(slot), before), load(slot)) for slot in (stacks.tall, stacks.bottoms))
+    is_sound = build.either(build.negate(build.has(stacks.slots, piece)), build.both(tall, bottoms))
+    message = "this loop changes the stacks while it walks through them: move or remove all the pieces in one statement"
+    return before, ensure(is_sound, build.fail(span, message))
+
+
 def _tops(stacks: Stacks) -> Expr:
     """Gives the first slot of each stack's covered pieces, and the one after the last."""
     return build.union(build.shift(load(stacks.bottoms), 1), 1 << stacks.first)

@@ -1,5 +1,6 @@
 """Wrapping and endless boards, edges and corners, maps, and the names of cells."""
 
+import functools
 import itertools
 import random
 
@@ -210,3 +211,28 @@ move push:
         landed = {(x + east, y + north): number for (x, y), number in lifted.items()}
         landed = {(x % 4, y % 3): it for (x, y), it in landed.items() if "wrap" in board or (x, y) in points.values()}
         assert numbers(state.play(move)) == expected | landed
+
+
+@pytest.mark.parametrize(
+    ("game", "steps", "typed", "meant"),
+    [
+        ("quoridor", [], "e1-e2", ["e2"]),
+        ("amazons", [], "d1-d7/g7", ["d1d7", "g7"]),
+        ("amazons", [], "d1d7(g7)", ["d1d7", "g7"]),
+        ("chess", ["e2e4", "f7f6"], "d1h5+!", ["d1h5"]),
+        ("railways", [], "thorn - gull", ["gull-thorn"]),
+    ],
+)
+def test_a_step_is_read_as_its_players_write_it(game, steps, typed, meant):
+    assert list(functools.reduce(rulespec.State.play, [*steps, typed], load(game).start(1)).steps) == steps + meant
+
+
+@pytest.mark.parametrize("typed", ["c3>", "c3-", "c3+"])
+def test_a_sign_that_the_game_writes_is_not_passed_over(typed):
+    with pytest.raises(rulespec.IllegalMoveError):
+        load("tak").start().play("a1").play("e5").play(typed)
+
+
+def test_walls_stop_a_rook():
+    rook = "union(flood(d unless wall, empty | from) of from for d in orthogonal) - from"
+    assert said("4 by 1 with edges", rook, rules="let wall = c1e\nlet from = a1") == ["{b1, c1}"]

@@ -117,7 +117,7 @@ def test_a_full_board_can_still_move_between_stacks_but_cover_no_more():
         ("[xoxo]3 red", "3 covered pieces, and this board's stacks hold 2"),
         ("4 red 0 spare=[xo]", "pieces stack only on the board"),
         ("[x2]3 red", "no piece has the letter `2`"),
-        ("[xo3 red", r"no piece has the letter `\[`"),
+        ("[xo3 red", "is never closed"),
     ],
 )
 def test_a_stack_that_cannot_be_is_refused(text, message):
@@ -130,3 +130,12 @@ def test_a_covered_piece_keeps_its_secret():
     state = rulespec.loads(rules).start().play("put:a1").play("put:a1").play("put:a1")
     assert [piece.owner for piece in state.view("blue").stack_at("a1")] == [None, "blue", None]
     assert state.view("red").sample(1).view("red") == state.view("red")
+
+
+@pytest.mark.parametrize("engine", ["core", "native"])
+def test_a_loop_cannot_go_on_through_a_stack_that_it_has_changed(engine):
+    rules = RULES.format(most=64) + "move purge:\n    for piece in stack(a1) & theirs: remove piece\n"
+    game = rulespec.loads(rules, engine=engine)
+    assert game.position("[xox]3 red").play("purge").text().startswith("[xx]3 ")
+    with pytest.raises(rulespec.RulesError, match="changes the stacks while it walks through them"):
+        game.position("[xoxoxo]3 red").play("purge")

@@ -181,6 +181,8 @@ class _Reader:
         for kind in self.components.kinds.values():
             if letter in kind.letters:
                 return kind, NOWHERE if kind.neutral else kind.letters.index(letter), {}
+        if letter in "[(":
+            raise PositionError(f"a `{letter}` is never closed")
         letters = [f"`{letter}`" for kind in self.components.kinds.values() for letter in kind.letters]
         known = f"the letters are {listed(letters)}" if letters else "this game's pieces are written `(player.kind)`"
         raise PositionError(f"no piece has the letter `{letter}`; {known}, and a number counts empty cells")

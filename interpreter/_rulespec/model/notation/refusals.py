@@ -100,9 +100,11 @@ def _reason(position: Position, words: list[str], steps: list[Step], everything:
         return f"`{words[0]}` is a whole step, and `{' '.join(words[1:])}` cannot follow it in this turn"
     if from_there:
         return f"from {words[0]}, {position.player} can play {_alternatives(from_there)}"
-    if words[0] in position.rules.topology.known(position.asked):
-        verb = "starts" if any(step.parts[1:] for step in steps) else "is made"
-        return f"{_what_is_on(position, words[0])}, and no move {verb} there; {everything}"
+    known, grid = position.rules.topology.known(position.asked), position.rules.topology.grid
+    # Where steps begin with a card or a link, what lies on a cell is beside the point.
+    firsts = (known.get(word, grid.size) for step in steps[:MOST_GUESSES] for word in step.parts[:1])
+    if words[0] in known and (known[words[0]] >= grid.size or any(cell < grid.size for cell in firsts)):
+        return f"{_what_is_on(position, words[0])}, and no step begins with it; {everything}"
     return everything
 
 

@@ -12,6 +12,7 @@ from _rulespec.model.figures import figure_at
 from _rulespec.model.notation.pasting import as_typed
 from _rulespec.model.notation.refusals import refusal
 from _rulespec.model.position import Position
+from _rulespec.model.rules import Rules
 from _rulespec.model.step import Step
 from _rulespec.model.words import in_words
 from rulespec.diagnostics import listed, shortened
@@ -25,6 +26,8 @@ LONGEST_TEXT = 2000
 MOST_READINGS = 16
 # A dash before a digit is a minus sign, unless it joins two words. An `x` joins two cells of a capture.
 _SEPARATOR = re.compile(r"[\s,:>→]|-(?![0-9])|(?<=\w)-|(?<=[0-9])x(?=[a-z]?[0-9])")
+# What notations add after a step, for a hit, a check or a blunder, or put between the steps of a turn.
+REMARKS = "*+#!?/()"
 _WORDS = re.compile(r"[a-z][0-9]+|[^\s,:]+")
 # From the most literal reading to the loosest.
 OWN_TEXT, OTHER_SPELLING, NAME_ALONE, OTHER_NAMES = range(4)
@@ -96,14 +99,14 @@ def _by_other_names(position: Position, text: str) -> Iterator[tuple[Step, str]]
     for step in position.legal_steps():
         if groups := _groups(position, step, names):
             for end in (*_ends(text, 0, groups), *_ends(text, 0, [((tidied(step.name),),), *groups])):
-                yield step, text[max(_skips(text, end)) :]
+                yield step, _after_a_step(position.rules, text, end)
 
 
 def names_in(position: Position) -> Callable[[Type, int], tuple[str, ...]]:
     """Gives what lists all that the asked player may type for a value. A slot can be named by the piece in it."""
     components, by_cell = position.rules.components, defaultdict[int, list[str]](list)
     for name, cell in position.rules.topology.known(position.asked).items():
-        by_cell[cell].append(name)
+        by_cell[cell] += (name.replace("-", dash) for dash in ("-", " ", " - "))
 
     @functools.cache
     def names(type: Type, value: int) -> tuple[str, ...]:
@@ -149,7 +152,7 @@ def _beginnings(position: Position, text: str) -> Iterator[tuple[int, Step, str]
                 continue
             words: list[Group] = [((tidied(part),),) for part in parts]
             for end in (*_ends(text, 0, words), *_ends(text, 0, [((name,),), *words])):
-                yield looseness, step, text[max(_skips(text, end)) :]
+                yield looseness, step, _after_a_step(position.rules, text, end)
         if text == name:
             yield NAME_ALONE, step, ""
 
@@ -168,6 +171,23 @@ def _skips(text: str, at: int) -> list[int]:
     while _SEPARATOR.match(text, starts[-1]):
         starts.append(starts[-1] + 1)
     return starts
+
+
+def _after_a_step(rules: Rules, text: str, end: int) -> str:
+    """Gives the text that follows a step and its remarks. A sign that this game writes steps with is never skipped."""
+    spelled, written = _signs(rules)
+    while text[end : end + 1] not in spelled and (
+        _SEPARATOR.match(text, end) or (text[end] in REMARKS and text[end] not in written)
+    ):
+        end += 1
+    return text[end:]
+
+
+@functools.lru_cache(maxsize=64)
+def _signs(rules: Rules) -> tuple[set[str], str]:
+    """Gives the spellings of values, and all the fixed text of `written`."""
+    spellings = {"", *(word for words in rules.components.spellings.values() for word in words)}
+    return spellings, "".join(part for label in rules.program.labels for part in label.wording if isinstance(part, str))
 
 
 def after_group(text: str, group: Group) -> str | None:
