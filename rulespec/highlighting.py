@@ -40,7 +40,7 @@ _LOOK = _keywords("look called marked picture told sorted lined")
 _STATEMENT = _keywords(" ".join(["place_my", "new_step", *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where unless")
 _CLAUSE = _keywords(
-    "extends seating facing by holds per_player_sorted_by per_player_called per_player per letters "
+    "extends seating facing by holds per_player_sorted_by per_player_called per_player_per per_player per letters "
     "shown blank written when before after at_end at from to wins loses called marked picture told sorted_by quiet "
     "over"
 )

@@ -22,7 +22,7 @@ def test_messages(topic, shared, title, case):
     found = annotated(shared, case, topic == "warnings")
     assert found == case
     assert ("\n!" in found) != title.startswith("fine: ")
-    assert ("error after [" in found) == (topic == "play" and not title.startswith("fine: "))
+    assert ("error after [" in found) == (topic.startswith("play") and not title.startswith("fine: "))
 
 
 def test_a_diagnostic_is_drawn_with_its_place_line_and_fix():

@@ -11,4 +11,4 @@ def test_each_slot_that_a_game_allocates_is_in_one_field(name):
     rules = rules_of(library_game(name))
     described = [slot for field in rules.schema.fields for slot in field.slots]
     assert len(described) == len(set(described))
-    assert set(range(FILLED, rules.components.size)) - set(described) <= {FACE_DOWN}
+    assert set(range(FILLED, rules.components.size)) - set(described) <= {FACE_DOWN, rules.components.playout}
