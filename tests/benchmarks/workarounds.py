@@ -17,7 +17,7 @@ def measure(game):
     playouts = Playouts(rules_of(game).program, 0, MOST_TURNS, traced=True)
     steps = statistics.mean(len(playouts.trace(number).steps) for number in range(GAMES_TRACED))
     batches = playouts.batches(range(10**15), jobs=1)
-    return lambda: rate(lambda: (batch := next(batches)).games - len(batch.left)), steps
+    return lambda: rate(lambda: next(batches).games), steps
 
 
 def main():
