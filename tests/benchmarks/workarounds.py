@@ -9,25 +9,29 @@ from tests.benchmarks.timing import rate
 from tests.games import workarounds
 from tests.games.library import load
 
-MOST_TURNS, ROUNDS, GAMES_TRACED = 300, 4, 20
+MOST_TURNS, ROUNDS, SECONDS = 300, 15, 0.1
+TWELVE_TILES = """game "Twelve tiles" extends "roads"
+replace enum Sort(copies, ways) = cottage(4, n..w), straight(3, ns..ew), bend(4, ne..nw), fork(1, nes..new)
+"""
+# Where the library's game is longer than its workaround, one of the same size.
+ALIKE = {"roads": lambda: rulespec.loads(TWELVE_TILES), "torus_go": lambda: load("torus_go", size=5)}
 
 
 def measure(game):
-    """Gives what measures its games a second, and how many steps a game has."""
-    playouts = Playouts(rules_of(game).program, 0, MOST_TURNS, traced=True)
-    steps = statistics.mean(len(playouts.trace(number).steps) for number in range(GAMES_TRACED))
-    batches = playouts.batches(range(10**15), jobs=1)
-    return lambda: rate(lambda: next(batches).games), steps
+    """Gives what measures its games a second."""
+    batches = Playouts(rules_of(game).program, 0, MOST_TURNS).batches(range(10**15), jobs=1)
+    return lambda: rate(lambda: next(batches).games, SECONDS)
 
 
 def main():
     if not workarounds.FOLDER.is_dir():
         print(workarounds.ABSENT)
         return
-    print("| Game | Lines | Games a second | Steps a game |\n|---|--:|--:|--:|")
-    for name, (old, options) in sorted(workarounds.PAIRS.items()):
-        games = load(name, **options), rulespec.load(workarounds.FOLDER / f"{old}.game")
-        measures, steps = zip(*map(measure, games), strict=True)
-        rates = map(statistics.mean, zip(*([each() for each in measures] for _ in range(ROUNDS)), strict=True))
-        columns = ("{:,.0f} ({:,.0f})".format(*pair) for pair in (workarounds.lengths(name), rates, steps))
+    print("| Game | Lines | Games a second |\n|---|--:|--:|")
+    for name, old in sorted(workarounds.PAIRS.items()):
+        ours = ALIKE[name]() if name in ALIKE else load(name)
+        measures = measure(ours), measure(rulespec.load(workarounds.FOLDER / f"{old}.game"))
+        rates = map(statistics.median, zip(*([each() for each in measures] for _ in range(ROUNDS)), strict=True))
+        rounded = (float(f"{each:.2g}") for each in rates)
+        columns = ("{:,.0f} ({:,.0f})".format(*pair) for pair in (workarounds.lengths(name), rounded))
         print(f"| `{name}` | {' | '.join(columns)} |", flush=True)

@@ -6,12 +6,11 @@ from tests.games.library import GAMES, ROOT
 
 FOLDER = ROOT.parent / "shared" / "workarounds"
 ABSENT = "the older versions of these games are not in ../shared/workarounds"
-# Each library game with its workaround, and options that make them the same size.
+# Each library game with its workaround.
 PAIRS = {
-    **{name: (name, {}) for name in ("backgammon", "blokus_duo", "cant_stop", "deckbuilder", "dots_and_boxes", "hive")},
-    **{name: (name, {}) for name in ("minishogi", "onitama", "quoridor", "roads", "santorini", "tak", "yahtzee")},
-    "railways": ("little_risk", {}),
-    "torus_go": ("torus_go", {"size": 5}),
+    **{name: name for name in ("backgammon", "blokus_duo", "cant_stop", "deckbuilder", "dots_and_boxes", "hive")},
+    **{name: name for name in ("minishogi", "onitama", "quoridor", "roads", "santorini", "tak", "torus_go", "yahtzee")},
+    "railways": "little_risk",
 }
 _NO_RULE = re.compile(
     r"^(?:example|invariant|hint|about|group|shade|fence|panel|look|names)\b.*\n(?:(?:[ )].*)?\n)*|^ *#.*\n",
@@ -25,4 +24,4 @@ def lines_of_play(path):
 
 
 def lengths(name):
-    return lines_of_play(GAMES / f"{name}.game"), lines_of_play(FOLDER / f"{PAIRS[name][0]}.game")
+    return lines_of_play(GAMES / f"{name}.game"), lines_of_play(FOLDER / f"{PAIRS[name]}.game")
