@@ -4,7 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from rulespec import limits, sources
@@ -15,6 +15,8 @@ from rulespec.syntax import tree
 
 DELIMITERS = ",;\t"
 KEY = "name"
+# With room for titles and repeated headers.
+MOST_LINES = 4 * limits.ENUM_VALUES
 TOTALS = ("", "total", "totals", "grand_total", "sum")
 UNCLOSED = "end each quote that opens a cell"
 
@@ -67,7 +69,8 @@ def _lines(sheet: Source, delimiter: str) -> Iterator[Line]:
 
 def _table(enum: tree.Enum, sheet: Source) -> tuple[Line, list[Line]]:
     """Finds the header and the rows below it. The header is the first row that says where the names are."""
-    keys, readings = {KEY, name_in(enum.name.text)}, [list(_lines(sheet, delimiter)) for delimiter in DELIMITERS]
+    keys = {KEY, name_in(enum.name.text)}
+    readings = [list(islice(_lines(sheet, delimiter), MOST_LINES)) for delimiter in DELIMITERS]
     found = [(lines, at) for lines in readings for at, line in enumerate(lines) if keys & {*map(name_in, line.texts)}]
     if not found:
         message = f"no row of this sheet has a column headed `{KEY}`"
@@ -76,6 +79,8 @@ def _table(enum: tree.Enum, sheet: Source) -> tuple[Line, list[Line]]:
     widths = [sum(map(bool, lines[at].texts)) for lines, at in found]
     # A title may be that word too, but it stands alone in its row.
     lines, at = next(pair for pair, width in zip(found, widths, strict=True) if width > 1 or max(widths) == 1)
+    if len(lines) == MOST_LINES:
+        raise mistake(lines[-1].span, f"this sheet is too long: an enum has at most {limits.ENUM_VALUES} values")
     return lines[at], [line for line in lines[at + 1 :] if line.texts != lines[at].texts]
 
 

@@ -67,6 +67,7 @@ def test_it_reads_like_the_clean_one(tmp_path, how):
         ("-4", "1.000", "row 3, column `cost`: `1.000` is not plainly a whole number"),
         ("Copper,0", "Copper,0.5", "row 2, column `cost`: `0.5` is not plainly a whole number"),
         ("-4", "3-4", "row 3, column `cost`: `3-4` is not a number"),
+        ("-4", "3¹", "row 3, column `cost`: `3¹` is not a number"),
         ("-4", "1/2", "row 3, column `cost`: `1/2` is not a number"),
         ("Café Room", "Actions,,,,\nCafé Room", "row 3 has a name and nothing else"),
         ("yes", "3", "row 3, column `is_action`: this is a number, but a truth value"),

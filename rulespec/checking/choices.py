@@ -39,7 +39,9 @@ def choose(context: Context, statement: tree.Choose) -> list[Statement]:
     _refuse_unless_asking(context, statement.span, statement.keyword)
     context.open_givens -= {given for given in context.open_givens if given.depth < context.depth}
     var, is_given = Var(statement.name.text, certain=True), statement.keyword == "given"
-    reader = statements.reading_givens(context)[0]
+    # A set is picked by its number in a family, and so a `given` that changes the family counts as a choice.
+    is_family = statement.amount or statement.source.span.text.startswith("placements(")
+    reader = context if is_family else statements.reading_givens(context)[0]
     is_one = not (is_given or statement.amount)
     source = expressions.check(
         attrs.evolve(reader, choosing_from=statement.source.span if is_one else None), statement.source
@@ -78,7 +80,8 @@ def _subsets(context: Context, source: Value, amount: tree.Expression) -> Value:
         sizes = expressions.check(context, amount)
     if sizes.type not in (NUMBER, RANGE):
         raise values.wrong_type(sizes, "`any`, a number or a range of numbers")
-    family = families.subsets(whole.code, lambda count: values.clipped(sizes, 0, count))
+    ends = (build.item(sizes.code, end) if sizes.type == RANGE else sizes.code for end in (0, 1))
+    family = families.subsets(whole.code, *ends)
     return Value(whole.type, family.member, source.span, picks=family.picks)
 
 

@@ -47,7 +47,7 @@ def set_state(context: Context, target: tree.Expression, expression: tree.Expres
     name, arguments = (target.function, target.arguments) if isinstance(target, tree.Call) else (target, None)
     if not isinstance(name, tree.Name):
         raise mistake(target.span, "only a var, a local or an attribute of a piece can be set")
-    entry = names.declared(context.checker, name, len(arguments or ()))
+    entry = names.declared(context.checker, name)
     if entry is None and name.text not in BUILTINS:
         error = names.unknown(context, name, "var or local").diagnostics[0]
         raise mistake(name.span, error.message, error.hint or f"declare it first: `var {name.text} = ...`", error.notes)

@@ -8,9 +8,12 @@ from rulespec.checking.context import Checker, Context, Entry
 from rulespec.diagnostics import did_you_mean, shortened
 from rulespec.errors import RulesError, mistake
 from rulespec.program.grid import CELL_NAME
+from rulespec.sources import LIBRARY
 from rulespec.syntax import tree
 from rulespec.variants import Definition, members_of
 
+# Those that came after the first release, and that mean something on a board of that time.
+ADDED_BUILTINS = ("distance", "facing", "index", "placements", "shape")
 FROM_ELSEWHERE = {
     "center": "centre",
     "len": "count",
@@ -108,16 +111,16 @@ def slot_named(checker: Checker, name: tree.Name) -> tuple[Entry, int] | None:
     return None
 
 
-def declared(checker: Checker, name: tree.Name, arguments: int | None = None) -> Entry | None:
+def declared(checker: Checker, name: tree.Name) -> Entry | None:
     """Looks up a declared name, and marks it as used.
 
-    A variant's name does not hide a built-in from the rules that the variant inherits, unless the built-in would make
-    no sense there with so many `arguments`: a parent may leave a name to its variants, and be older than the built-in.
+    A variant's name does not hide a built-in from the rules that the variant inherits, unless those may be older than
+    the built-in: a parent may leave a name to its variants.
     """
     entry = checker.names.get(checker.spec.meant_by("name", name))
     if entry is None:
         return None
-    if entry.layer > checker.spec.layer_of(name.span) and _is_built_in(checker, name.text, arguments):
+    if entry.layer > checker.spec.layer_of(name.span) and _is_built_in(checker, name):
         checker.passed_over.setdefault(entry.definition, name.span)
         return None
     checker.used.add(entry.definition)
@@ -125,11 +128,10 @@ def declared(checker: Checker, name: tree.Name, arguments: int | None = None) ->
     return entry
 
 
-def _is_built_in(checker: Checker, name: str, arguments: int | None) -> bool:
-    if name in REDUCERS or name not in BUILTINS:
-        return name in REDUCERS
-    entry = BUILTINS[name]
-    return (arguments is None or entry.accepts(arguments)) and bool(entry.applies(checker.components))
+def _is_built_in(checker: Checker, name: tree.Name) -> bool:
+    if name.text in ADDED_BUILTINS:
+        return bool(name.span.source.path and name.span.source.path.parent == LIBRARY)
+    return name.text in REDUCERS or (name.text in BUILTINS and bool(BUILTINS[name.text].applies(checker.components)))
 
 
 def unknown(context: Context, name: tree.Name, noun: str = "") -> RulesError:

@@ -19,7 +19,7 @@ Out = list[Statement]
 
 
 def _kind(context: Context, name: tree.Name) -> Kind:
-    entry, kinds = names.declared(context.checker, name, 0), context.components.kinds
+    entry, kinds = names.declared(context.checker, name), context.components.kinds
     if entry and entry.keyword == "piece":
         return kinds[name.text]
     removal = context.checker.spec.dropped.get(("name", name.text))
@@ -52,7 +52,7 @@ def _attribute_values(context: Context, kind: Kind, settings: tree.Settings, out
 def _is_a_value(context: Context, kind: tree.Expression) -> bool:
     if not isinstance(kind, tree.Name):
         return True
-    entry, local = names.declared(context.checker, kind, 0), context.locals.get(kind.text)
+    entry, local = names.declared(context.checker, kind), context.locals.get(kind.text)
     is_local = local and (local.type in (KIND, None) or not (entry and entry.keyword == "piece"))
     return bool(is_local or (entry and entry.keyword in ("var", "let")))
 

@@ -28,7 +28,7 @@ def use(context: Context, name: tree.Name, arguments: Arguments, span: Span, nou
     if name.text in context.locals:
         _refuse_arguments(name, arguments, "a local here")
         return _local(context, context.locals[name.text], name, span)
-    if entry := names.declared(checker, name, len(arguments or ())):
+    if entry := names.declared(checker, name):
         return _declared(context, entry, name, arguments, span)
     if CELL_NAME.fullmatch(name.text):
         _refuse_arguments(name, arguments, "a cell")

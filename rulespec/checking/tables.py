@@ -244,7 +244,9 @@ def _value(context: Context, entry: tree.Entry) -> Value | None:
         return values.as_kind(expressions.check(context, entry.value))
     text, span = entry.value.value, entry.span
     # Accountants write a number below 0 in brackets.
-    if number := _WHOLE.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", unicodedata.normalize("NFKC", text))):
+    number = _WHOLE.fullmatch(re.sub(r"^\((.*)\)$", r"-\1", unicodedata.normalize("NFKC", text)))
+    # A raised digit is a footnote.
+    if number and "No" not in map(unicodedata.category, text):
         return Value(NUMBER, Const(int(number[2]) * (1 if number[1] in "+" else -1)), span)
     names = {name.lower(): name for name in context.checker.names} if re.fullmatch(r"[\w '’]+", text) else {}
     if text.lower() in TRUTHS and text.lower() not in names:

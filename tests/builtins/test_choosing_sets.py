@@ -30,9 +30,21 @@ def test_a_set_is_written_bare_and_read_in_any_order():
         state.play("hearts a1 a1")
 
 
-def test_too_many_subsets_are_refused_at_once():
+@pytest.mark.parametrize(("board", "amount"), [("26 by 26", "300"), ("26 by 26", "any"), ("5 by 5", "any")])
+def test_too_many_subsets_are_refused_at_once(board, amount):
     with pytest.raises(rulespec.PlayError, match="more than 1,000,000 candidate steps"):
-        game_on("26 by 26", "move go: choose 300 some in board").start().moves()
+        game_on(board, f"move go: choose {amount} some in board").start().moves()
+
+
+@pytest.mark.parametrize(("side", "drawing", "count"), [(3, "xxx", 6), (4, "x.x", 16), (3, "xxxx", 0)])
+def test_a_placement_round_the_back_is_offered_once(side, drawing, count):
+    rules = f'move lay: choose cells in placements(shape("{drawing}"), empty)\nmove wait'
+    assert len(game_on(f"{side} by {side} wrapping", rules).start().moves()) == count + 1
+
+
+def test_a_given_cannot_change_the_sets_that_are_offered():
+    with pytest.raises(rulespec.RulesError, match="`g` is a `given`"):
+        game_on("3 by 3", "move go:\n    given g in {a1, a3}\n    choose 1 some in orthogonal of g")
 
 
 def test_dice_are_typed_by_their_faces():

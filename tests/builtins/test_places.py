@@ -227,6 +227,15 @@ def test_a_step_is_read_as_its_players_write_it(game, steps, typed, meant):
     assert list(functools.reduce(rulespec.State.play, [*steps, typed], load(game).start(1)).steps) == steps + meant
 
 
+@pytest.mark.parametrize(
+    ("declared", "second", "typed"),
+    [('enum E = up as "+1", one as "1"', "E", "+1"), ('piece plus as "+"', "{plus}", " +"), ("", "rows(2)", "x2")],
+)
+def test_a_second_step_keeps_its_first_sign(declared, second, typed):
+    rules = f"{declared}\nmove go:\n    choose to in a1\n    place my stone at to\n    choose next in {second}"
+    assert game_on("25 by 2", rules).start().play("a1" + typed).steps == ("a1", typed.strip())
+
+
 @pytest.mark.parametrize("typed", ["c3>", "c3-", "c3+"])
 def test_a_sign_that_the_game_writes_is_not_passed_over(typed):
     with pytest.raises(rulespec.IllegalMoveError):

@@ -87,7 +87,7 @@ def test_an_illegal_step_says_what_is_legal(expansao, text):
         expansao.play(text)
 
 
-@pytest.mark.parametrize("text", ["", "  ", "z9", "b66", "hello", "b6!", "b", "\x1b[2J"])
+@pytest.mark.parametrize("text", ["", "  ", "z9", "b66", "hello", "b6$", "b", "\x1b[2J"])
 def test_text_that_is_no_step_is_unreadable(expansao, text):
     with pytest.raises(rulespec.UnreadableMoveError, match="red can play") as caught:
         expansao.play(text)

@@ -47,6 +47,13 @@ def test_a_variant_may_declare_an_added_name_or_change_it(tmp_path, lines, expec
     assert list(failed_examples(rules_of(rulespec.load(tmp_path / "mine.game")))) == []
 
 
+def test_a_parent_may_leave_to_its_variant_a_name_that_is_now_built_in(tmp_path):
+    (tmp_path / "count.game").write_text(PARENT.replace("do bump", "set n = index(2, {2, 3})"))
+    (tmp_path / "mine.game").write_text('game "Mine" extends "count"\nlet index(k, some) = 5')
+    assert rulespec.load(tmp_path / "mine.game").start().play("go").variables["n"] == 5
+    assert rulespec.loads('game "Mine" extends "quoridor"\nlet distance = 5').start().moves()
+
+
 @pytest.mark.parametrize(
     ("child", "grandchild", "checked"),
     [

@@ -70,7 +70,7 @@ def test_setwise_moves(monkeypatch):
 def test_lookup_tables():
     job = job_for(SLIDE + "orthogonal of from")
     perft.write(job)
-    assert [len(table) for table in job.tables.values()] == [9]
+    assert [len(table) for table, _ in job.tables.values()] == [9]
 
 
 def test_numbered_steps():

@@ -50,7 +50,9 @@ def read_steps(position: Position, text: str, exact_first: bool = True) -> list[
     """Finds the step that the text means, or else the fewest steps of one turn. Raises an error that says why not."""
     if exact_first and (exact := position.steps_by_text().get(text)):
         return [exact]
-    readings = _readings(position, tidied(text)) if len(text) <= LONGEST_TEXT else []
+    typed = tidied(text) if len(text) <= LONGEST_TEXT else ""
+    texts = filter(None, dict.fromkeys((typed, _without_remarks(position.rules, typed))))
+    readings = next(filter(None, (_readings(position, each) for each in texts)), None)
     if not readings:
         raise refusal(position, text, tidied(text[:LONGEST_TEXT]))
     closest = min(looseness for looseness, _ in readings)
@@ -174,20 +176,29 @@ def _skips(text: str, at: int) -> list[int]:
 
 
 def _after_a_step(rules: Rules, text: str, end: int) -> str:
-    """Gives the text that follows a step and its remarks. A sign that this game writes steps with is never skipped."""
-    spelled, written = _signs(rules)
-    while text[end : end + 1] not in spelled and (
-        _SEPARATOR.match(text, end) or (text[end] in REMARKS and text[end] not in written)
-    ):
+    """Gives the text that follows a step. It keeps an `x`, which may be a column, and a sign that is a spelling."""
+    while _SEPARATOR.match(text, end) and not re.match("x[0-9]", text[end:]) and text[end] not in _written_with(rules):
         end += 1
     return text[end:]
 
 
+def _without_remarks(rules: Rules, text: str) -> str:
+    own = "".join(_written_with(rules))
+    return "".join(" " if sign in REMARKS and sign not in own else sign for sign in text).strip()
+
+
 @functools.lru_cache(maxsize=64)
-def _signs(rules: Rules) -> tuple[set[str], str]:
-    """Gives the spellings of values, and all the fixed text of `written`."""
-    spellings = {"", *(word for words in rules.components.spellings.values() for word in words)}
-    return spellings, "".join(part for label in rules.program.labels for part in label.wording if isinstance(part, str))
+def _written_with(rules: Rules) -> set[str]:
+    """Gives the spellings of a game's values, and the remarks that its `written`s and its cells' names use."""
+    parts = rules.components
+    fixed = [part for label in rules.program.labels for part in label.wording if isinstance(part, str)]
+    fixed += (name for seat in range(len(parts.players)) for name in rules.topology.known(seat))
+    spellings = {word for words in parts.spellings.values() for word in words}
+    return {
+        *spellings,
+        *(it.spelling for it in (*parts.kinds.values(), *parts.players)),
+        *{*REMARKS} & {*"".join(fixed)},
+    }
 
 
 def after_group(text: str, group: Group) -> str | None:
