@@ -67,9 +67,14 @@ def saved_game(link):
     return rulespec.load(record.game).replay(record), record
 
 
-@pytest.mark.parametrize(("pick", "device"), [(by_touch, PHONE), (by_keyboard, {})], ids=["touch", "keyboard"])
 @pytest.mark.parametrize(
-    ("game", "options"), [("expansao", {"size": 4}), ("pocket_cats", {})], ids=["expansao", "cats"]
+    ("game", "options", "pick", "device"),
+    [
+        pytest.param("expansao", {"size": 4}, by_keyboard, {}, id="expansao-keyboard"),
+        pytest.param("pocket_cats", {}, by_touch, PHONE, id="cats-touch"),
+        pytest.param("expansao", {"size": 4}, by_touch, PHONE, id="expansao-touch", marks=pytest.mark.slow),
+        pytest.param("pocket_cats", {}, by_keyboard, {}, id="cats-keyboard", marks=pytest.mark.slow),
+    ],
 )
 def test_the_first_games_are_played_to_the_end(server, visit, game, options, pick, device):
     page = visit(link := server.seeded_table(game, ["human", "easy"], 1, **options), **device)

@@ -13,7 +13,8 @@ from _rulespec.api.game import position_of, rules_of
 from rulespec.program import code
 from rulespec.program.evaluator import Evaluator
 from tests.fuzz.programs import HEAD, Expressions
-from tests.strategies import LIBRARY, library_game, plays, random_play, seeds
+from tests.games.library import SWEPT
+from tests.strategies import library_game, plays, random_play, seeds
 
 
 def functions_in(program):
@@ -48,7 +49,7 @@ def compare(state, function):
     )
 
 
-@pytest.mark.parametrize("name", LIBRARY)
+@pytest.mark.parametrize("name", SWEPT)
 @settings(max_examples=3)
 @given(data=st.data())
 def test_the_definitions_of_a_library_game(name, data):

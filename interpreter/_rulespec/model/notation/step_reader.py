@@ -196,7 +196,7 @@ def _written_with(rules: Rules) -> set[str]:
     spellings = {word for words in parts.spellings.values() for word in words}
     return {
         *spellings,
-        *(it.spelling for it in (*parts.kinds.values(), *parts.players)),
+        *(kind.spelling for kind in parts.kinds.values()),
         *{*REMARKS} & {*"".join(fixed)},
     }
 
