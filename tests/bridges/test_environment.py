@@ -5,6 +5,7 @@ import random
 import pytest
 
 import rulespec
+from _rulespec.model.actions import SPARE
 from tests.games.library import SWEPT, load
 
 numpy = pytest.importorskip("numpy")
@@ -21,13 +22,15 @@ def test_pettingzoo_accepts_every_game(name):
 @pytest.mark.parametrize("name", SWEPT)
 def test_an_action_is_one_step_and_always_means_the_same(name):
     env, chance, meanings = rulespec.env(load(name), max_steps=150), random.Random(0), {}
+    # These choose several things from a set that changes.
+    first_spare = env.action_space(env.agents[0]).n - SPARE * (name in ("deckbuilder", "santorini"))
     for seed in range(3):
         env.reset(seed)
         while legal := env.legal_moves():
             assert env.observation_space(env.agent_selection).contains(seen := env.observe(env.agent_selection))
             assert list(legal.values()) == env.game_state.moves()
             assert list(seen["action_mask"].nonzero()[0]) == sorted(legal)
-            for action, move in legal.items():
+            for action, move in (pair for pair in legal.items() if pair[0] < first_spare):
                 assert meanings.setdefault((env.agent_selection, action), move.choices) == move.choices
             env.step(chance.choice(list(legal)))
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from _rulespec.engines.candidates import answers
+from _rulespec.engines.native.bit_widths import whole
+from _rulespec.engines.native.layout import Layout
 from _rulespec.model.step import Step
 from rulespec import limits
 from rulespec.errors import RulespecError
@@ -14,7 +16,7 @@ from rulespec.program.game import Program
 from rulespec.program.graph import PASSED_OVER, SKIPPED, TAKEN, Enter, Leave
 from rulespec.program.notation import names_of
 
-LARGEST_BLOCK, MOST_PLACES, MOST_CHOICES = 1 << 19, 100_000, 8
+LARGEST_BLOCK, MOST_PLACES, MOST_CHOICES, LARGEST_SET = 1 << 19, 100_000, 8, 7
 # For steps whose choices cannot be listed ahead of play. They take these in their order.
 SPARE = 4096
 # A choice is its name and its type. A `may` is "may" and its answer.
@@ -34,16 +36,21 @@ class Actions:
     def __init__(self, program: Program) -> None:
         self._program, self._needs_spares = program, False
         self._answers: dict[Choice, dict[int, int]] = {("may", answer): {answer: 0} for answer in (TAKEN, SKIPPED)}
-        for node in program.graph.nodes:
-            if isinstance(choice := node.action, code.Choose) and not choice.given:
-                known = self._answers.setdefault((choice.var.name, choice.type), {})
-                for answer in self._possible(choice):
-                    known.setdefault(answer, len(known))
+        choices = [node.action for node in program.graph.nodes if isinstance(node.action, code.Choose)]
+        self._chosen = {choice.var for choice in choices}
+        # Sets make steps so wide that every number's range counts. Other games keep the actions that they always had.
+        self._ranges = Layout(program).shapes if any(choice.is_silent for choice in choices) else None
+        for choice in (choice for choice in choices if not choice.given):
+            known = self._answers.setdefault(_named(choice), {})
+            for answer in self._possible(choice):
+                known.setdefault(answer, len(known))
         self._blocks, self._first_spare = dict[Shape, int](), 0
         for shape in sorted(set(self._shapes()), key=lambda shape: (shape.move, str(shape.choices))):
             size = math.prod(len(self._answers[choice]) for choice in shape.choices)
             if self._first_spare + size > LARGEST_BLOCK:
                 self._needs_spares = True
+                # Moves with the same choices are seldom legal with the same answers.
+                self._blocks |= {shape: at for other, at in self._blocks.items() if other.choices == shape.choices}
             else:
                 self._blocks[shape], self._first_spare = self._first_spare, self._first_spare + size
         self.count = max(1, self._first_spare + (SPARE if self._needs_spares else 0))
@@ -52,7 +59,7 @@ class Actions:
         found, spares = dict[int, Step](), iter(range(self._first_spare, self.count))
         for step in legal:
             number = self._number(step)
-            if number is None and (number := next(spares, None)) is None:
+            if (number is None or number in found) and (number := next(spares, None)) is None:
                 raise RulespecError(f"more than {SPARE:,} legal steps have choices too wide to number ahead of play")
             found[number] = step
         return found
@@ -65,7 +72,7 @@ class Actions:
             elif isinstance(action, code.May) and answer != PASSED_OVER:
                 choices.append(("may", answer))
             elif isinstance(action, code.Choose) and not action.given:
-                choices.append((action.var.name, action.type))
+                choices.append(_named(action))
                 if answer not in (known := self._answers[choices[-1]]):
                     return None
                 number = number * len(known) + known[answer]
@@ -74,13 +81,25 @@ class Actions:
 
     def _possible(self, choice: code.Choose) -> Sequence[int]:
         components, kind = self._program.components, choice.type.kind
+        top = whole(self._ranges[choice.var]).top if self._ranges else None
         if kind == "cell":
-            return range(components.cell_count)
+            return range(components.cell_count if top is None else min(top + 1, components.cell_count))
         if kind in ("player", "enum", "kind"):
             return range(len(names_of(components, choice.type)))
         if isinstance(choice.sequence, code.Const) and len(choice.sequence.value) <= SPARE:
             return list(choice.sequence.value)
         self._needs_spares = True
+        is_rank = choice.is_silent and choice.var.name == "rank"
+        # A subset's rank means the same each time only if the set that it is taken from does.
+        if (
+            kind == "number"
+            and top is not None
+            and top < SPARE
+            and (not is_rank or choice.sequence.free <= self._chosen)
+        ):
+            return range(top + 1)
+        if choice.is_silent:
+            return range(0 if is_rank else LARGEST_SET + 1)
         return range({"number": limits.NUMBERS_IN_A_SET, "offset": len(offsets.COMPASS)}.get(kind, 0))
 
     def _shapes(self) -> Iterator[Shape]:
@@ -99,7 +118,7 @@ class Actions:
             if isinstance(action, code.Turn):
                 pending += ((to, returns, Shape(move)) for move, to in zip(action.moves, targets, strict=True))
             elif isinstance(action, code.Choose) and not action.given:
-                pending.append((targets[0], returns, _with(shape, (action.var.name, action.type))))
+                pending.append((targets[0], returns, _with(shape, _named(action))))
             elif isinstance(action, code.May):
                 taken, skipped = (_with(shape, ("may", answer)) for answer in (TAKEN, SKIPPED))
                 pending += [(targets[0], returns, taken), (targets[1], returns, skipped), (targets[1], returns, shape)]
@@ -112,6 +131,10 @@ class Actions:
                 if is_closed and shape != Shape():
                     yield shape
                 pending += ((to, returns, Shape() if is_closed else shape) for to in targets)
+
+
+def _named(choice: code.Choose) -> Choice:
+    return choice.var.name + f" at {choice.span.start}" * choice.is_silent, choice.type
 
 
 def _with(shape: Shape, choice: Choice) -> Shape:

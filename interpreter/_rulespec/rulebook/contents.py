@@ -168,9 +168,9 @@ def _pattern_diagram(rules: Rules, pattern: tree.Formula) -> Iterator[Diagram]:
     row, column = grid.height // 2, (grid.width - 1) // 2
     nearest = sorted(members(grid.cells), key=lambda c: abs(c // grid.width - row) + abs(c % grid.width - column))
     tries = [(with_one_piece(start, nearest[0]), nearest[0]), *((start, cell) for cell in nearest[:30])]
-    samples = (rules.players[0], "1", "north", "board") if pattern.parameters else ("",)
     for position, cell in tries:
-        for sample in samples:
+        samples = rules.players[0], "1", "north", "board", f"east of {grid.name_of(cell)}"
+        for sample in samples if pattern.parameters else ("",):
             name = pattern.name.text + (f"({', '.join([sample] * len(pattern.parameters))})" if sample else "")
             with suppress(RulesError):
                 text = f"{name} of {grid.name_of(cell)}"
