@@ -44,7 +44,7 @@ class GraphBuilder:
         flow.mark_paths(self.nodes)
         locals_ = self.plan_forgetting(live)
         slots = {var: self.components.size + index for index, var in enumerate(locals_)}
-        return Graph(self.nodes, start, resume, entries, slots)
+        return Graph(self.nodes, start, begin, resume, entries, slots)
 
     def add(self, action: Statement | Branch | Enter | Leave, *targets: int) -> int:
         self.nodes.append(Node(action, list(targets), self.routine))

@@ -52,11 +52,13 @@ class Example:
 class Graph:
     """The nodes of a game's course.
 
-    `start` sets the game up, and `resume` goes on from a position. `move_entries` are the moves' first nodes.
+    `start` sets the game up and leads to `begin`. `resume` goes on from a position.
+    `move_entries` are the moves' first nodes.
     """
 
     nodes: list[Node]
     start: int
+    begin: int
     resume: int
     move_entries: list[int]
     slots: dict[Var, int]

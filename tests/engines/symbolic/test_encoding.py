@@ -98,3 +98,9 @@ def test_the_solver_finds_no_turn_that_the_plain_engine_lacks(name):
     is_other = build.negate(build.some(build.union(*map(witnesses.is_at, ends))))
     strays = build.both(witnesses.began_at(began), is_other)
     assert obstacles(rules, [witnesses.never("strays", strays, began, range(len(rules.program.moves)))]) == [""]
+
+
+def test_before_turn_runs_before_the_first_turn_too():
+    text = 'game "G"\nplayers red\nvar n = 0\nbefore turn: set n = n + 1\nmove go\nend done when turns == 6\n'
+    rules = rules_of(rulespec.loads(text + "invariant ahead: n > 0\ninvariant far_ahead: n > 1"))
+    assert obstacles(rules, rules.program.invariants) == ["", NOT_INDUCTIVE]

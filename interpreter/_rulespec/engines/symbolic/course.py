@@ -28,11 +28,12 @@ class Course:
 def course_of(graph: Graph) -> Course:
     reader, resume = _Reader(graph), graph.nodes[graph.resume]
     assert isinstance(resume.action, code.Do)
-    play = reader.block(graph.nodes[resume.targets[0]].targets[1], 0)
+    opening, course = (graph.nodes[graph.nodes[at].targets[0]].targets[1] for at in (graph.begin, graph.resume))
+    play = reader.block(opening, course) + reader.block(course, 0)
     turn = next((node for node in graph.nodes if isinstance(node.action, code.Turn)), None)
     finish_turn = graph.nodes[graph.nodes[turn.targets[0]].targets[1]].action if turn else Mark.SEAM
     assert isinstance(finish_turn, code.Do | Mark)
-    return Course(reader.block(graph.start, graph.resume), resume.action, play, finish_turn)
+    return Course(reader.block(graph.start, graph.begin), resume.action, play, finish_turn)
 
 
 class _Reader:
