@@ -50,7 +50,8 @@ class Actions:
             if self._first_spare + size > LARGEST_BLOCK:
                 self._needs_spares = True
                 # Moves with the same choices are seldom legal with the same answers.
-                self._blocks |= {shape: at for other, at in self._blocks.items() if other.choices == shape.choices}
+                if alike := [at for other, at in self._blocks.items() if other.choices == shape.choices]:
+                    self._blocks[shape] = alike[0]
             else:
                 self._blocks[shape], self._first_spare = self._first_spare, self._first_spare + size
         self.count = max(1, self._first_spare + (SPARE if self._needs_spares else 0))
