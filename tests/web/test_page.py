@@ -86,6 +86,7 @@ def test_the_first_games_are_played_to_the_end(server, visit, game, options, pic
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
+@pytest.mark.slow
 def test_two_at_crazy_eights_and_a_watcher_are_sent_no_secret(server, visit):
     link = server.seeded_table("crazy_eights", ["human", "human"], 8_264_197_530_864_219)
     with Client(link) as host:
@@ -124,6 +125,7 @@ def test_two_at_crazy_eights_and_a_watcher_are_sent_no_secret(server, visit):
     assert {json.loads(text)["type"] for text in bob.received} <= {"joined", "setting", "view", "pong"}
 
 
+@pytest.mark.slow
 def test_a_game_goes_on_through_a_restart_and_a_reload(serve, visit):
     with serve("expansao", "--seed", "1") as server:
         page = visit(server.url)
