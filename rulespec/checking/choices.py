@@ -39,15 +39,11 @@ def choose(context: Context, statement: tree.Choose) -> list[Statement]:
     _refuse_unless_asking(context, statement.span, statement.keyword)
     context.open_givens -= {given for given in context.open_givens if given.depth < context.depth}
     var, is_given = Var(statement.name.text, certain=True), statement.keyword == "given"
-    # A set is picked by its number in a family, and so a `given` that changes the family counts as a choice.
-    is_family = statement.amount or statement.source.span.text.startswith("placements(")
-    reader = context if is_family else statements.reading_givens(context)[0]
-    is_one = not (is_given or statement.amount)
-    source = expressions.check(
-        attrs.evolve(reader, choosing_from=statement.source.span if is_one else None), statement.source
-    )
-    if statement.amount:
-        source = _subsets(reader, source, statement.amount)
+    reader, reads = statements.reading_givens(context)
+    source = _source(reader, statement)
+    if source.picks and reads:
+        # A set is picked by its number in a family, so the family must do without the leave to read a `given`.
+        source = _source(context, statement)
     block: list[Statement]
     if source.picks:
         type = source.type
@@ -65,6 +61,13 @@ def choose(context: Context, statement: tree.Choose) -> list[Statement]:
     if statement.written:
         block.append(code.Label(*expressions.template(context, statement.written), of_choice=True))
     return block
+
+
+def _source(context: Context, statement: tree.Choose) -> Value:
+    is_one = not (statement.keyword == "given" or statement.amount)
+    inner = attrs.evolve(context, choosing_from=statement.source.span if is_one else None)
+    source = expressions.check(inner, statement.source)
+    return _subsets(context, source, statement.amount) if statement.amount else source
 
 
 def _subsets(context: Context, source: Value, amount: tree.Expression) -> Value:

@@ -47,6 +47,13 @@ def test_a_given_cannot_change_the_sets_that_are_offered():
         game_on("3 by 3", "move go:\n    given g in {a1, a3}\n    choose 1 some in orthogonal of g")
 
 
+def test_a_given_is_kept_from_the_built_in_placements_but_not_from_a_let_of_that_name():
+    move = "move go:\n    given g in {a1, a3}\n    choose to in "
+    assert len(game_on("3 by 3", f"let placements(c) = orthogonal of c\n{move}placements(g)").start().moves()) == 3
+    with pytest.raises(rulespec.RulesError, match="`g` is a `given`"):
+        game_on("3 by 3", move + 'placements(shape("x"), orthogonal of g)')
+
+
 def test_dice_are_typed_by_their_faces():
     rules = """neutral piece die(face = 1) shown "{face}"
 zone cup holds 4
