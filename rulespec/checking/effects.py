@@ -113,7 +113,7 @@ def roll(context: Context, statement: tree.Roll) -> Out:
 
 def seldom(context: Context, statement: tree.Seldom) -> code.Block:
     """Notes that the condition holds, but only while the computer plays at random. Otherwise it is not worked out."""
-    if context.place not in (Place.MOVE, Place.PLAY, Place.UNUSED):
+    if context.place not in choices.ASKING_PLACES:
         raise context.misplaced(statement.span, "seldom", "it is advice about a step; put it in a move")
     condition, slot = expressions.typed(context, statement.condition, TRUTH), context.components.playout
     assert slot is not None

@@ -49,9 +49,7 @@ def _attribute_values(context: Context, kind: Kind, settings: tree.Settings, out
     return {name: Const(field.default) for name, field in kind.attributes.items()} | given
 
 
-def _is_a_value(context: Context, kind: tree.Expression) -> bool:
-    if not isinstance(kind, tree.Name):
-        return True
+def _is_a_value(context: Context, kind: tree.Name) -> bool:
     entry, local = names.declared(context.checker, kind), context.locals.get(kind.text)
     is_local = local and (local.type in (KIND, None) or not (entry and entry.keyword == "piece"))
     return bool(is_local or (entry and entry.keyword in ("var", "let")))

@@ -19,10 +19,10 @@ from rulespec.errors import RulesError, each, mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
 from rulespec.lowering.values import Value
-from rulespec.program import code, types
+from rulespec.program import code
 from rulespec.program.code import ORIGIN, Const, Expr, Var
 from rulespec.program.notation import write_value
-from rulespec.program.types import CELL, NOWHERE, NUMBER, TRUTH, Type
+from rulespec.program.types import CELL, NUMBER, TRUTH, Type
 from rulespec.sheets import name_in
 from rulespec.syntax import tree
 from rulespec.syntax.parser import parse_expression
@@ -138,7 +138,7 @@ def captions(checker: Checker) -> dict[int, str]:
     for name in checker.tables.get(LINKS, ()):
         type, by_edge = _column(checker.context(Place.UNUSED), LINKS, name)
         for edge, entry in by_edge.items():
-            if isinstance(entry, Const) and entry.value != (NOWHERE if type.kind in types.SINGLES else 0):
+            if isinstance(entry, Const) and entry.value != type.blank:
                 found[edge].append(name if type == TRUTH else write_value(checker.components, type, entry.value))
     return {edge: " ".join(texts) for edge, texts in found.items()}
 
@@ -209,8 +209,7 @@ def _column(context: Context, table: str, name: str) -> tuple[Type, dict[int, Ex
         return _as_text(context, f"{table}.{name}", entries)
     each((entry for key, entry in filled.items() if key not in found), lambda entry: _refuse(entry, name))
     type = _type_of(context, [(filled[key], value) for key, value in found.items()], column.default)
-    blank = build.NONE if type.kind in types.SINGLES else build.ZERO
-    grid = context.checker.grid
+    blank, grid = Const(type.blank), context.checker.grid
     return type, {key: values.convert(found[key], type, grid) if key in found else blank for key in entries}
 
 

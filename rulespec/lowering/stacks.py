@@ -51,12 +51,14 @@ def _down_from(stacks: Stacks, slot: Expr) -> Expr:
     return build.apply(Op.SPAN, slot, bottom)
 
 
+def _cell_over(stacks: Stacks, slot: Expr) -> Expr:
+    return build.item(build.members(load(stacks.tall)), _before(load(stacks.bottoms), slot))
+
+
 def base_of(stacks: Stacks, piece: Expr) -> Expr:
     """Finds the cell in whose stack a piece lies. One that is not covered lies on its own cell."""
     is_covered = build.has(build.intersection(load(FILLED), stacks.slots), piece)
-    return build.select(
-        is_covered, build.item(build.members(load(stacks.tall)), _before(load(stacks.bottoms), piece)), piece
-    )
+    return build.select(is_covered, _cell_over(stacks, piece), piece)
 
 
 def pile_of(stacks: Stacks, piece: Expr) -> Expr:
@@ -120,8 +122,7 @@ class Stacking:
     @cached_property
     def _close(self) -> code.Procedure:
         slot, stacks = Var("slot"), self.stacks
-        cell = build.item(build.members(load(stacks.tall)), _before(load(stacks.bottoms), slot))
-        was_alone = [exclude(stacks.tall, build.bit(cell))]
+        was_alone = [exclude(stacks.tall, build.bit(_cell_over(stacks, slot)))]
         leaves_one_above = [include(stacks.bottoms, build.shift(build.bit(slot), -1))]
         block: list[Statement] = []
         is_bottom = held(build.has(load(stacks.bottoms), slot), block)

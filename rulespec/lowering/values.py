@@ -232,7 +232,7 @@ def has_number(numbers: Value, number: Expr) -> Expr:
     return build.share(number, lambda it: build.guarded(build.within(it, 0, most), lambda: build.has(mask, it), 0))
 
 
-def clipped(numbers: Value, low: int, high: build.Operand) -> Expr:
+def clipped(numbers: Value, low: int, high: int) -> Expr:
     """Gives the sequence of those of a number, or of a set of numbers, that lie in low..high."""
     if numbers.type == NUMBER:
         numbers = Value(RANGE, build.share(numbers.code, lambda it: build.pack(it, it)), numbers.span)

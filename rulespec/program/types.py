@@ -30,6 +30,11 @@ class Type:
         return _DESCRIPTIONS.get(self.kind, f"a {self.kind}")
 
     @property
+    def blank(self) -> int:
+        """How `nothing` is held; or 0, `false` or no member, in a type that has no `nothing`."""
+        return NOWHERE if self.kind in SINGLES else 0
+
+    @property
     def plural(self) -> str:
         if self.kind == "enum":
             return f"`{self.name}` values"

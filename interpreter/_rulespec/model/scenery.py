@@ -16,7 +16,7 @@ from rulespec.program.looks import Hole, Look
 from rulespec.program.masks import members
 from rulespec.program.notation import NONE, write_word
 from rulespec.program.schema import StateField
-from rulespec.program.types import CELL, NOWHERE, SINGLES, TRUTH
+from rulespec.program.types import CELL, TRUTH
 
 
 def _values(reader: Reader, looks: list[Look]) -> Iterator[list[Any]]:
@@ -73,11 +73,10 @@ def _worded(snapshot: Snapshot, field: StateField, seat: int) -> str:
     components, values = snapshot.rules.components, [snapshot.data[slot] for slot in field.slots_of(seat)]
     if not (keys := field.keys):
         return in_words(components, field.type, *values)
-    blank = NOWHERE if field.type.kind in SINGLES else 0
     entries = [
         (in_words(components, keys.type, key, seat), it)
         for key, it in zip(keys.members, values, strict=True)
-        if it != blank
+        if it != field.type.blank
     ]
     texts = (key if field.type == TRUTH else f"{key} ({in_words(components, field.type, it)})" for key, it in entries)
     return ", ".join(texts) or NONE
@@ -97,7 +96,7 @@ def notes(snapshot: Snapshot) -> dict[int, str]:
     for field in rules.schema.variables:
         if field.keys and _is_on_the_board(rules, field) and field.name not in looks.quiet:
             for cell, value in zip(field.keys.members, snapshot.data[field.run], strict=True):
-                if value != (NOWHERE if field.type.kind in SINGLES else 0):
+                if value != field.type.blank:
                     is_flag = field.type == TRUTH
                     found[cell].append(
                         looks.called(field.name) if is_flag else write_word(rules.components, field.type, value)

@@ -1,7 +1,10 @@
 """What of a board is drawn, and what lies next to what. Every renderer turns this into its own measures."""
 
+import functools
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 from typing import NamedTuple
 
 from _rulespec.model.scene import Mark, Scene
@@ -50,6 +53,13 @@ class Layout:
             if ends and cell in self.spots
         ]
         self.links = [link for link in _links(scene) if link.start in self.spots and link.end in self.spots]
+
+    @functools.cached_property
+    def nearest(self) -> float:
+        """How far apart the nearest two cells are."""
+        return min(
+            (math.dist(self.spots[one], self.spots[other]) for one, other in combinations(self.cells, 2)), default=1
+        )
 
     def beside(self, cell: int, east: int, north: int) -> int | None:
         """Gives the cell that is drawn that way from this one."""

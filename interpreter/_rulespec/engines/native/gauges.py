@@ -33,9 +33,9 @@ UPWARD, EITHER_WAY, NO_STEPS = range(1 << 30, (1 << 30) + 3)
 ME = Var("me", certain=True)
 # Every gauge is read at every step.
 MOST_OF_A_SORT, MOST_PARTS, DEEPEST, LARGEST = 48, 1000, 12, 4000
-# A value that can be larger than this, and never less than 0, is taken for a set.
 # A var for each cell would crowd out all else.
 MOST_OF_ONE_VAR = 24
+# A value that can be larger than this, and never less than 0, is taken for a set.
 LARGEST_INDEX = 255
 Wrap = Callable[[Expr], Expr]
 

@@ -18,7 +18,7 @@ from rulespec.program.masks import mask_of, members
 from rulespec.program.notation import names_of, runs_together, write_wording
 from rulespec.program.schema import Data, Draft, StateField, clear
 from rulespec.program.slots import FACE_DOWN, KINDS, MOVER, RETIRED
-from rulespec.program.types import NOWHERE, NUMBER, PLAYERS, SINGLES, STEPS, Type
+from rulespec.program.types import NOWHERE, NUMBER, PLAYERS, STEPS, Type
 
 T = TypeVar("T")
 # A text with this word in it is not shown to the `position` block.
@@ -228,7 +228,7 @@ class _Reader:
 
     def field(self, field: Field, text: str) -> int:
         if text == field.blank != "":
-            return NOWHERE if field.type.kind in SINGLES else 0
+            return field.type.blank
         try:
             value = self.value(field.type, text)
         except PositionError as error:

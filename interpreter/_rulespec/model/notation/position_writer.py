@@ -11,7 +11,7 @@ from rulespec.program.masks import mask_of
 from rulespec.program.notation import write_value, write_word
 from rulespec.program.schema import Data, StateField
 from rulespec.program.slots import FACE_DOWN, FILLED, MOVER, RETIRED
-from rulespec.program.types import NOWHERE, PLAYERS, SINGLES
+from rulespec.program.types import NOWHERE, PLAYERS
 
 
 def write_position(rules: Rules, data: Data, unseen: int = 0) -> str:
@@ -37,7 +37,7 @@ def write_position(rules: Rules, data: Data, unseen: int = 0) -> str:
 
 
 def _value(components: Components, field: StateField, value: int) -> str:
-    is_blank = value == (NOWHERE if field.type.kind in SINGLES else 0)
+    is_blank = value == field.type.blank
     return (is_blank and field.declared and field.declared.blank) or write_word(components, field.type, value)
 
 

@@ -1,6 +1,5 @@
 """A map: named places wherever they lie, and links at any angle, with what they carry."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping
 
 from _rulespec.render import palette
@@ -138,11 +137,10 @@ def _spread(
 ) -> tuple[dict[int, Point], Point]:
     """Gives where each place lies, and the size of the whole."""
     spots = [layout.spots[cell] for cell in layout.cells]
-    nearest = min((math.dist(one, other) for i, one in enumerate(spots) for other in spots[:i]), default=1)
     margins, lines, size = (max(inner // 2 + 2, max(names) // 3), 1), [], []
     for axis, values in enumerate(([x for x, _ in spots], [-y for _, y in spots])):
         low, span = min(values), max(values) - min(values)
-        extent = zoom * min(span * FARTHEST[axis] / nearest, max(room[axis] - 2 * margins[axis] - 1, span))
+        extent = zoom * min(span * FARTHEST[axis] / layout.nearest, max(room[axis] - 2 * margins[axis] - 1, span))
         lines.append([margins[axis] + round((value - low) * extent / (span or 1)) for value in values])
         size.append(max(lines[-1]) + margins[axis] + 1)
     return dict(zip(layout.cells, zip(*lines, strict=True), strict=True)), (max(size[0], *names), size[1])

@@ -36,8 +36,7 @@ class Plan:
 
     def _fit_map(self) -> None:
         spots = [self.layout.spots[cell] for cell in self.layout.cells]
-        nearest = min((math.dist(one, other) for i, one in enumerate(spots) for other in spots[:i]), default=1)
-        self.step = min(MAP_STEP / nearest, WIDEST_MAP / max(self.layout.width, self.layout.height))
+        self.step = min(MAP_STEP / self.layout.nearest, WIDEST_MAP / max(self.layout.width, self.layout.height))
         west, north = min(x for x, _ in spots), self.layout.height - 1 - max(y for _, y in spots)
         self.origin = 3 * MARGIN - west * self.step, 2 * MARGIN - north * self.step
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 
 import attrs
 
-from _rulespec.model import Step
+from _rulespec.model import Observation, Step
 from _rulespec.model.scene import Destination, Mark, Marks, Scene, scene_of
 from _rulespec.model.wording import called
 from _rulespec.render import palette
-from _rulespec.render.stacks import stack_at, told
+from _rulespec.render.stacks import told
 from _rulespec.render.styled.lines import Line
 from _rulespec.session import changes
 from _rulespec.session.perspective import Perspective
@@ -35,21 +35,14 @@ def marked_scene(screen: Screen) -> Scene:
         later, slots = scene_of(after), {slot for zone in scene.topology.zones for slot in zone.cells}
         figures = {cell: figure for cell, figure in later.figures.items() if cell not in slots}
         figures |= {cell: figure for cell, figure in scene.figures.items() if cell in slots}
-        marks |= dict.fromkeys(_changed(scene, later).difference(picked, slots), Mark.FORESEEN)
+        marks |= dict.fromkeys(_changed(perspective, after).difference(picked, slots), Mark.FORESEEN)
         scene = attrs.evolve(scene, figures=figures, covered=later.covered, notes=later.notes)
     cursor = screen.cursor if screen.cursor not in picked or screen.intended else None
     return attrs.evolve(scene, marks=marks, cursor=cursor if isinstance(cursor, int) else None)
 
 
-def _changed(before: Scene, after: Scene) -> set[int]:
-    """Finds the cells whose stacks or vars differ."""
-    cells = {cell for it in (before, after) for cell in (*it.figures, *it.notes)}
-    cells -= {slot for it in (before, after) for slots in it.covered.values() for slot in slots}
-    return {
-        cell
-        for cell in cells
-        if stack_at(before, cell) != stack_at(after, cell) or before.notes.get(cell) != after.notes.get(cell)
-    }
+def _changed(perspective: Perspective, after: Observation) -> set[int]:
+    return changes.changed_cells(changes.contents_of(perspective.observation), changes.contents_of(after))
 
 
 def _offered(perspective: Perspective) -> Marks:
@@ -123,7 +116,7 @@ def _outlook(perspective: Perspective, step: Step) -> str:
     if after is None:
         return "what it brings is not known until you play it"
     later, cells = scene_of(after), defaultdict(list)
-    for cell in sorted(_changed(scene, later)):
+    for cell in sorted(_changed(perspective, after)):
         cells[told(later, cell)].append(scene.topology.name_of(cell, scene.viewer))
     parts = [f"{' '.join(names)} → {what}" for what, names in cells.items()]
     for player, terms in changes.public_scores(after).items():
