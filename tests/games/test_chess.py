@@ -48,6 +48,7 @@ def play_in_lockstep(fen, chance, name="chess"):
     yield ours.ending
 
 
+@pytest.mark.slow
 def test_lockstep():
     seen = {name for fen in STARTS for seed in range(5) for name in play_in_lockstep(fen, random.Random(seed))}
     moves = {"step", "push", "en passant", "promote", "castle"}

@@ -110,6 +110,7 @@ def page(server, browser):
 
 
 @pytest.mark.parametrize("name", SWEPT)
+@pytest.mark.slow
 def test_it_is_played_to_the_end_by_clicks(server, page, name):
     rules = load_rules(name, SMALL.get(name))
     session = short_game(rules)

@@ -71,7 +71,7 @@ def saved_game(link):
     ("game", "options", "pick", "device"),
     [
         pytest.param("expansao", {"size": 4}, by_keyboard, {}, id="expansao-keyboard"),
-        pytest.param("pocket_cats", {}, by_touch, PHONE, id="cats-touch"),
+        pytest.param("pocket_cats", {}, by_touch, PHONE, id="cats-touch", marks=pytest.mark.slow),
         pytest.param("expansao", {"size": 4}, by_touch, PHONE, id="expansao-touch", marks=pytest.mark.slow),
         pytest.param("pocket_cats", {}, by_keyboard, {}, id="cats-keyboard", marks=pytest.mark.slow),
     ],
@@ -190,6 +190,7 @@ def test_a_finger_must_tap_twice_where_cells_are_tiny(server, visit):
     page.get_by_role("button", name="j10, white stone").wait_for()
 
 
+@pytest.mark.slow
 def test_the_start_page_makes_a_table_with_options_and_seats(server, visit):
     page = visit(server.link_to(""), **PHONE)
     page.get_by_role("button", name=re.compile("^Party Expansão")).tap()
