@@ -211,11 +211,17 @@ def playout(state, seed, limit=400):
 
 def shortest_game(game):
     games = [playout(game.start(seed), seed) for seed in range(1, 21)]
+    if not any(states[-1].over for states in games):
+        games = [playout(game.start(seed), seed, 10_000) for seed in range(1, 4)]
     return min((states for states in games if states[-1].over and len(states) > 2), key=len)
 
 
 def saved(state):
     return {"saved": json.loads(state.record().to_json()), "outcome": outcome(state)}
+
+
+def blocks(name):
+    return re.findall(r"(?m)^(\w+):", (Path(rulespec.__file__).parents[1] / "games" / f"{name}.game").read_text("utf-8"))
 
 
 def record_saved_games(library):
@@ -231,7 +237,7 @@ def record_saved_games(library):
             cases[f"{name} unfinished"] = saved(states[min(4, len(states) - 2)])
         if name in OPTIONS:
             cases[f"{name} with options"] = saved(playout(rulespec.load(name, OPTIONS[name]).start(2**63), 0, 12)[-1])
-        if not name.startswith("pocket_cats"):
+        if not name.startswith("pocket_cats") and "play" not in blocks(name):
             text = next(state for state in states if state.turns == min(3, states[-1].turns - 1)).text()
             cases[f"{name} from a position"] = saved(playout(game.position(text, seed=5), 0, 3)[-1])
     return cases
