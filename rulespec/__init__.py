@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from _rulespec.api.playing import play
     from _rulespec.api.simulating import simulate
     from _rulespec.api.strategies import playthroughs, positions, states
+    from _rulespec.bridges.openspiel import openspiel
     from _rulespec.bridges.pettingzoo import env
     from _rulespec.model.pieces import Piece
     from _rulespec.model.records import Record
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
         RecordError,
         RulesError,
         RulespecError,
+        SampleError,
         UnreadableMoveError,
     )
 
@@ -42,6 +44,7 @@ __all__ = [
     "RecordError",
     "RulesError",
     "RulespecError",
+    "SampleError",
     "State",
     "UnreadableMoveError",
     "View",
@@ -49,6 +52,7 @@ __all__ = [
     "env",
     "load",
     "loads",
+    "openspiel",
     "play",
     "playthroughs",
     "positions",
@@ -65,6 +69,7 @@ _HOMES = {
     "Piece": "_rulespec.model.pieces",
     "Record": "_rulespec.model.records",
     "env": "_rulespec.bridges.pettingzoo",
+    "openspiel": "_rulespec.bridges.openspiel",
     "play": "_rulespec.api.playing",
     "simulate": "_rulespec.api.simulating",
 }

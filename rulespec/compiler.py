@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from rulespec import limits
 from rulespec.builtins.registry import Place
-from rulespec.checking import calls, endings, examples, expressions, routines
+from rulespec.checking import calls, endings, examples, expressions, routines, secrets
 from rulespec.checking.components import check_components
 from rulespec.checking.context import Checker, TooLarge
 from rulespec.checking.looks import check_looks
@@ -106,7 +106,10 @@ def _program(checker: Checker) -> Program:
     opening, course = _endless_turns(checker) if play is None else ((), play)
     position = routines.position(checker)
     score, hint = endings.terms_of(checker, "score"), endings.terms_of(checker, "hint")
-    by_score = outcomes.by_score(score, components)
+    teams, fixed_teams = list[code.Expr](), tuple[int, ...]()
+    with report.collecting():
+        teams, fixed_teams = calls.teams(checker), endings.fixed_teams(checker)
+    by_score = outcomes.by_score(score, teams, components)
     ends = endings.ends(checker, by_score)
     invariants, checked_examples = [], []
     for definition in spec.declared("invariant"):
@@ -127,8 +130,8 @@ def _program(checker: Checker) -> Program:
         raise RulesError([])
 
     judge = endings.judge(checker, *ends)
-    finish_turn = outcomes.finish_turn(judge, components, checker.prefers, spec.header)
-    graph = GraphBuilder(components, moves, finish_turn).build(
+    finish = outcomes.finish(judge, components, checker.prefers, spec.header)
+    graph = GraphBuilder(components, moves, finish).build(
         setup=(*_starting_values(checker), *setup),
         first_ends=code.Do(judge, (outcomes.next_in_play(components, build.load(MOVER), -1),)),
         opening=opening,
@@ -155,6 +158,10 @@ def _program(checker: Checker) -> Program:
         prefers=checker.prefers,
         reads_turns=checker.reads_turns,
         chance_in_play=checker.chance_in_play,
+        has_private_facts=secrets.has_private_facts(checker),
+        meant=secrets.meant(checker),
+        has_payoff=any(getattr(each.declaration, "is_payoff", False) for each in spec.declared("score")),
+        teams=fixed_teams,
         warnings=tuple(report.of("warning")),
     )
 

@@ -70,6 +70,10 @@ class RecordError(RulespecError):
     """A record is damaged, or does not fit the game."""
 
 
+class SampleError(RulespecError):
+    """No state that fits a view was found within the work allowed."""
+
+
 def message_of(error: RulespecError) -> str:
     """Words an error for a user. One about the rules has its own `error:` in front already."""
     return str(error) if isinstance(error, RulesError) else f"error: {error}"

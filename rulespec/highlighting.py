@@ -11,6 +11,7 @@ from pygments.lexer import RegexLexer, bygroups
 from pygments.token import Comment, Error, Keyword, Name, Number, Operator, Punctuation, String, Whitespace, _TokenType
 
 from rulespec.builtins import BUILTINS, REDUCERS
+from rulespec.syntax.builder import MANNERS
 from rulespec.syntax.errors import STATEMENT_FORMS
 
 # A pattern that Python and Oniguruma read alike, then a token for each of its groups.
@@ -30,19 +31,20 @@ def _keywords(phrases: str) -> str:
     return _any_of(phrase.replace("_", f"{_GAP}+") for phrase in phrases.split())
 
 
-_MODIFIERS = f"(?:{_keywords('replace extend drop added forced fallback planned neutral clock quiet')}{_GAP}*)"
+_MODIFIERS = f"(?:{_keywords('replace extend drop added forced fallback planned neutral clock quiet secret')}{_GAP}*)"
 _NAMED = _keywords("option enum links zone piece var let pattern rule move before end invariant")
 _UNNAMED = _keywords(
-    "language game about group include example players board_hex board score hint setup play position "
+    "language game about group include example players board_hex board score payoff teams hint setup play position "
     "shade fence panel names"
 )
 _LOOK = _keywords("look called marked picture told sorted lined")
-_STATEMENT = _keywords(" ".join(["place_my", "new_step", *STATEMENT_FORMS, "draw"]))
+_MANNERED = [f"{manner}_{keyword}" for manner, keywords in MANNERS.items() for keyword in keywords]
+_STATEMENT = _keywords(" ".join(["place_my", "new_step", *_MANNERED, *STATEMENT_FORMS, "draw"]))
 _OPERATOR = _keywords("and or not_in in is_not is of as if else for where unless")
 _CLAUSE = _keywords(
     "extends seating facing by holds per_player_sorted_by per_player_called per_player_per per_player per letters "
     "shown blank written when before after at_end at from to wins loses called marked picture told sorted_by quiet "
-    "over"
+    "over together face_down unseen"
 )
 # These of a board can follow each other with no value between.
 _TRAIT = _keywords("wrapping endless stacking pieces lined with without along")

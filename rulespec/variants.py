@@ -14,7 +14,7 @@ from rulespec.syntax.parser import parse_file
 
 SHARED = ("option", "enum", "links", "zone", "piece", "var", "let", "pattern")
 SEPARATE = ("move", "rule", "end", "invariant", "before")
-SINGLE = ("players", "board", "setup", "play", "position", "score", "hint")
+SINGLE = ("players", "board", "setup", "play", "position", "score", "hint", "teams")
 EXTENDABLE = ("move", "rule", "setup", "before", "position", "enum")
 # These are no names, and change no play. The first four stand alone, and the rest are said of something.
 SCENERY = ("shade", "fence", "panel", "names")

@@ -1,6 +1,6 @@
 """The statements that change the state and are only keywords and values. Each is a grammar line and an entry here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import attrs
 
@@ -12,10 +12,10 @@ from rulespec.lowering import values
 from rulespec.lowering.expressions import load
 from rulespec.lowering.outcomes import next_in_play
 from rulespec.lowering.pieces import Pieces, first_empty, parts_of, pooled
-from rulespec.lowering.statements import ensure, exclude, for_each, held, include, store
+from rulespec.lowering.statements import ensure, exclude, for_each, handling, held, include, store
 from rulespec.lowering.values import Value
 from rulespec.program import code
-from rulespec.program.code import Expr, Statement, Var
+from rulespec.program.code import Expr, Handled, Statement, Var
 from rulespec.program.components import Components
 from rulespec.program.operations import Op
 from rulespec.program.slots import FACE_DOWN, FILLED, MOVER, NEXT_MOVER, RETIRED
@@ -27,7 +27,7 @@ Lower = Callable[..., None]
 
 @attrs.frozen(eq=False, repr=False)
 class Site:
-    """Where an effect is used. `spans` are those of its operands."""
+    """Where an effect is used. `spans` are those of its operands, and `aspect` what a `show` is limited to."""
 
     components: Components
     pieces: Pieces
@@ -35,6 +35,7 @@ class Site:
     me: Expr
     span: Span
     spans: tuple[Span, ...]
+    aspect: str = ""
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -160,22 +161,36 @@ def convert(site: Site, out: Out, cells: Expr, owner: Expr | None = None) -> Non
 def hide(site: Site, out: Out, cells: Expr) -> None:
     """Turns the pieces there face down."""
     out.append(include(FACE_DOWN, build.intersection(cells, load(FILLED))))
+    out += handling(site.components, Handled.HIDDEN, cells, span=site.span)
 
 
 @effect("reveal CELLS", [CELLS])
 def reveal(site: Site, out: Out, cells: Expr) -> None:
     """Turns the pieces there face up."""
     if (pools := site.components.pools) is not None:
-        out += (exclude(slot, cells) for slot in (FACE_DOWN, *site.pieces.unseen))
+        secrets = FACE_DOWN, *site.pieces.unseen, *site.pieces.glimpses, site.components.concealed
+        out += (exclude(slot, cells) for slot in secrets if slot is not None)
         out += for_each(cells, lambda cell: [store(pools, 0, cell)])
 
 
-@effect("show CELLS to PLAYER", [CELLS, PLAYER])
-def show(site: Site, out: Out, cells: Expr, player: Expr) -> None:
-    """Lets one player look at the pieces there."""
-    player = held(build.something(player, site.spans[1], "a player"), out)
-    if site.pieces.unseen:
-        out.append(exclude(site.pieces.unseen[0], cells, player))
+@effect("show CELLS to PLAYERS", [CELLS, ANYTHING])
+def show(site: Site, out: Out, cells: Expr, viewers: Value) -> None:
+    """Lets a player, or each of a set, look at the pieces there. `show CELLS.colour to p` shows only that attribute, or
+    the `kind` or the `owner`.
+    """
+
+    def to_one(player: Expr) -> Iterator[Statement]:
+        if not site.aspect:
+            yield from site.pieces.show(cells, player)
+        elif site.pieces.unseen:
+            unseen = build.intersection(cells, load(site.pieces.unseen[0], player))
+            yield include(site.components.glimpses[site.aspect], unseen, player)
+            yield from handling(site.components, Handled.SHOWN, cells, player)
+
+    if viewers.type in (PLAYER, NOTHING):
+        out += to_one(held(build.something(viewers.code, viewers.span, "a player"), out))
+    else:
+        out += for_each(held(values.as_players(viewers), out), to_one)
 
 
 @effect("shuffle CELLS", [CELLS], is_chance=True)
@@ -186,13 +201,13 @@ def shuffle(site: Site, out: Out, cells: Expr) -> None:
     done, index, other = Var("done"), Var("index"), Var("other")
     one_round = (
         code.Assign(index, build.apply(Op.SUBTRACT, size, done)),
-        code.Draw(other, build.add(index, 1)),
+        code.Draw(other, build.add(index, 1), order, site.span),
         site.pieces.swap(build.item(order, index), build.item(order, other)),
     )
     out.append(code.Loop(done, build.apply(Op.COUNTING, 1, build.add(size, -1)), one_round))
     if (pools := site.components.pools) is not None:
         hidden = held(build.intersection(filled, load(FACE_DOWN)), out)
-        out += (include(slot, hidden) for slot in site.pieces.unseen)
+        out += site.pieces.unknown(hidden)
         out += pooled(hidden, pools, site.components.cell_count, site.span)
 
 
@@ -203,7 +218,7 @@ def forget(site: Site, out: Out, cells: Expr) -> None:
     if (pools := components.pools) is None:
         return
     hidden = held(build.intersection(cells, load(FACE_DOWN)), out)
-    out += (include(slot, hidden) for slot in site.pieces.unseen)
+    out += site.pieces.unknown(hidden)
     # A piece that has been face up has left its pool. In a new one by itself it would be imagined as just what it is,
     # so it joins the unseen pieces round it: those of the board, or of its zone.
     zones = components.zones.values()
@@ -218,6 +233,7 @@ def forget(site: Site, out: Out, cells: Expr) -> None:
     unseen = build.union(*map(load, site.pieces.unseen))
     mixed = held(build.union(hidden, build.intersection(around, unseen)), out)
     out += pooled(mixed, pools, components.cell_count, site.span)
+    out += handling(components, Handled.FORGOTTEN, hidden, span=site.span)
 
 
 @effect("next PLAYER", [PLAYER], reads_once=True)

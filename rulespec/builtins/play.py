@@ -46,6 +46,13 @@ def playing(site: Site) -> Expr:
     return outcomes.still_playing(site.components)
 
 
+@builtin("team[(p)]", [PLAYER], PLAYERS, applies=lambda components: components.has_teams)
+def team(site: Site, player: Expr | None = None) -> Expr:
+    """The [team](#teams-and-payoffs) of `me`, or of `p`, that player included."""
+    member = build.something(player, site.span, "a player") if player else site.me
+    return outcomes.with_teammates(build.bit(member), site.teams())
+
+
 @builtin("repetitions", [], NUMBER)
 def repetitions(site: Site) -> Expr:
     """How often the position after the last turn has stood, that time included: the same pieces, player to move and

@@ -7,7 +7,7 @@ import attrs
 from rulespec.builtins import BUILTINS, REDUCERS
 from rulespec.builtins.registry import ANYTHING, LINKS, LOOKING, MOVE, TEXT, Builtin, Comprehension, Loop, Place
 from rulespec.checking import expressions, links, names, operators
-from rulespec.checking.context import NOBODY, Context, Local
+from rulespec.checking.context import NOBODY, Checker, Context, Local
 from rulespec.diagnostics import Span, counted
 from rulespec.errors import already_reported, each, mistake
 from rulespec.lowering import expressions as build
@@ -17,7 +17,7 @@ from rulespec.program import code, schema
 from rulespec.program.code import ORIGIN, Const, Expr, Var
 from rulespec.program.components import Components
 from rulespec.program.grid import Grid
-from rulespec.program.types import CELLS, EMPTY, NUMBER, PATH, STEPS, TRUTH, Type
+from rulespec.program.types import CELLS, EMPTY, NUMBER, PATH, PLAYERS, STEPS, TRUTH, Type
 from rulespec.syntax import tree
 from rulespec.variants import Definition
 
@@ -54,6 +54,11 @@ class Use:
             raise mistake(self.span, "this game declares no `score`")
         return formula(self.context.checker.context(Place.END, player), score, 0, [], self.span).code
 
+    def teams(self) -> list[Expr]:
+        if not self.components.has_teams:
+            raise mistake(self.span, "this game declares no `teams`", "add a line like `teams {ann, cy}, {bob, di}`")
+        return teams(self.context.checker, self.span)
+
     def is_within_a_move(self) -> bool:
         return self.context.place is Place.MOVE
 
@@ -70,6 +75,18 @@ class Use:
             raise self.context.misplaced(self.span, self.span.text, "players are not shown the game's past")
         if not self.context.dead and self.context.place is not Place.UNUSED:
             self.context.checker.kept_positions.add(use)
+
+
+def teams(checker: Checker, use: Span | None = None) -> list[Expr]:
+    """Gives the mask of each team."""
+    definition = checker.spec.single("teams")
+    if definition is None or not isinstance(declaration := definition.declaration, tree.Formula):
+        return []
+    context, terms = checker.context(Place.END), range(len(declaration.terms))
+    masks = [formula(context, definition, term, [], use or declaration.span).code for term in terms]
+    if any(NOBODY in mask.free for mask in masks):
+        raise mistake(declaration.span, "the teams are the same for everybody, so they cannot depend on `me`")
+    return masks
 
 
 def priority_of(move: Definition) -> str:
@@ -267,4 +284,6 @@ def formula_body(context: Context, definition: Definition, term: int, parameters
         return Value(STEPS, value.code, value.span)
     if declaration.keyword in ("score", "hint"):
         return Value(NUMBER, values.convert(value, NUMBER), value.span)
+    if declaration.keyword == "teams":
+        return Value(PLAYERS, values.as_players(value), value.span)
     return value

@@ -45,14 +45,15 @@ def choose(context: Context, statement: tree.Choose) -> list[Statement]:
         # A set is picked by its number in a family, so the family must do without the leave to read a `given`.
         source = _source(context, statement)
     block: list[Statement]
+    is_secret = statement.manner == "secretly"
     if source.picks:
         type = source.type
-        block = [code.Choose(*pick, context.me, False, statement.span, is_silent=True) for pick in source.picks]
+        block = [code.Choose(*pick, context.me, False, statement.span, True, is_secret) for pick in source.picks]
         choice = code.Choose(var, build.pack(), type, context.me, False, statement.span)
         block += [code.Assign(var, source.code), code.Label((type,), (var,), of_choice=True, choice=choice)]
     else:
         sequence, type = members_of_set(source, statement.keyword)
-        block = [code.Choose(var, sequence, type, context.me, is_given, statement.span)]
+        block = [code.Choose(var, sequence, type, context.me, is_given, statement.span, is_secret=is_secret)]
     context.checker.choices.setdefault(statement.span, type)
     local = statements.bind(context, statement.name, values.member_value(type, var, statement.name.span), block)
     if is_given:
@@ -92,8 +93,9 @@ def may(context: Context, statement: tree.May) -> Block:
     with context.checker.report.collecting():
         _refuse_unless_asking(context, statement.span, "may")
     body = context.checker.probe(Probe.YES, statement.span) + statements.check_block(context, statement.body)
+    is_secret = statement.manner == "secretly"
     if not statement.otherwise:
-        return (code.May(body, context.me, statement.span),)
+        return (code.May(body, context.me, statement.span, is_secret),)
     is_taken, otherwise = Var("is taken"), statements.check_block(context, statement.otherwise)
-    offer = code.May((*body, code.Assign(is_taken, build.ONE)), context.me, statement.span)
+    offer = code.May((*body, code.Assign(is_taken, build.ONE)), context.me, statement.span, is_secret)
     return code.Assign(is_taken, build.ZERO), offer, *when(is_taken, (), otherwise)

@@ -64,6 +64,7 @@ def _players(checker: Checker) -> None:
     components.players, components.owners = tuple(players), components.allocate(len(players))
     if any(isinstance(statement, tree.Seldom) for statement in checker.spec.statements()):
         components.playout = components.allocate(1)
+    components.has_teams = checker.spec.single("teams") is not None
     components.can_retire = any(EFFECTS[keyword].retires for keyword in checker.spec.effects())
 
 

@@ -17,7 +17,7 @@ from rulespec.diagnostics import Span
 from rulespec.errors import RulesError, already_reported, mistake
 from rulespec.lowering.pieces import Pieces
 from rulespec.lowering.values import Arc, Value
-from rulespec.program.code import Block, Emit, Expr, Function, Var
+from rulespec.program.code import Block, Emit, Expr, Function, Procedure, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
 from rulespec.program.probes import Probe
@@ -90,6 +90,8 @@ class Checker:
         self.broken_attributes: set[str] = set()
         self.has_zones = self.has_kinds = self.reads_turns = self.chance_in_play = False
         self.prefers = False
+        # For each move that is played together, by its number: what carries out a player's sealed choice.
+        self.sequels: dict[int, Procedure] = {}
         self.kept_positions: set[Use] = set()
         self.used: set[Definition | Span] = set()
         # The variant's names that an inherited rule does not see, since it means the built-in; and where it does.

@@ -3,7 +3,7 @@
 from rulespec.builtins import BUILTINS, MEMBERS
 from rulespec.builtins.effects import EFFECTS, Site
 from rulespec.builtins.registry import ANYTHING, Place
-from rulespec.checking import choices, expressions, fields, names, references, statements
+from rulespec.checking import choices, expressions, fields, names, references, secrets, statements
 from rulespec.checking.context import Context
 from rulespec.diagnostics import Span
 from rulespec.errors import each, mistake
@@ -32,10 +32,11 @@ def check(context: Context, statement: tree.Effect) -> Out:
             return expressions.check(context, expression)
         return (expressions.definite if wanted == CELL else expressions.typed)(context, expression, wanted)
 
-    checked = each(zip(statement.operands, entry.parameters, strict=False), operand)
+    given, aspect = secrets.without_aspect(context.checker, statement)
+    checked = each(zip(given, entry.parameters, strict=False), operand)
     operands = [one if entry.reads_once or isinstance(one, Value) else held(one, out) for one in checked]
     spans = tuple(expression.span for expression in statement.operands)
-    site = Site(context.components, context.checker.pieces, context.place, context.me, statement.span, spans)
+    site = Site(context.components, context.checker.pieces, context.place, context.me, statement.span, spans, aspect)
     entry.lower(site, out, *operands)
     return out
 
@@ -103,9 +104,9 @@ def roll(context: Context, statement: tree.Roll) -> Out:
     faces = held(sequence, out)
     out += ensure(build.some(faces), build.fail(statement.span, "there is nothing to `roll`: the set is empty"))
     index = Var("index")
-    out.append(code.Draw(index, build.apply(Op.LENGTH, faces)))
+    out.append(code.Draw(index, build.apply(Op.LENGTH, faces), faces, statement.span, type))
     rolled = held(build.item(faces, index), out, statement.name.text)
-    if type == NUMBER:
+    if type == NUMBER and not statement.manner:
         context.checker.dice[rolled] = len(context.checker.dice)
     statements.bind(context, statement.name, values.member_value(type, rolled, statement.name.span), out)
     return out

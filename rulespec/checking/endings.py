@@ -3,13 +3,14 @@
 from rulespec.builtins.registry import Place
 from rulespec.checking import calls, expressions
 from rulespec.checking.context import Checker, Context
+from rulespec.errors import mistake
 from rulespec.lowering import expressions as build
 from rulespec.lowering import outcomes, values
 from rulespec.lowering.statements import ensure, procedure
 from rulespec.program import code
 from rulespec.program.code import Block, Expr, Var
 from rulespec.program.probes import Probe
-from rulespec.program.types import NOTHING, PLAYER, PLAYERS, TRUTH
+from rulespec.program.types import PLAYER, TRUTH
 from rulespec.syntax import tree
 
 
@@ -25,6 +26,16 @@ def terms_of(checker: Checker, keyword: str) -> tuple[code.Function, ...]:
             value = calls.formula(checker.context(Place.END, me), definition, index, [], term.span)
             terms.append(code.Function((me,), value.code, term.span))
     return tuple(terms)
+
+
+def fixed_teams(checker: Checker) -> tuple[int, ...]:
+    """Gives each seat's team, or the seat alone if the teams depend on the play."""
+    known = [team.value for team in calls.teams(checker) if isinstance(team, code.Const)]
+    seats = range(len(checker.components.players))
+    for seat in (seat for seat in seats if sum(team >> seat & 1 for team in known) > 1):
+        where = checker.spec.namespaces["teams"]["teams"].declaration.span
+        raise mistake(where, f"{checker.components.players[seat].name} is in two teams")
+    return tuple(next((team for team in known if team >> seat & 1), 1 << seat) for seat in seats)
 
 
 def ends(checker: Checker, by_score: code.Procedure) -> tuple[Var, list[tuple[Expr, Block]]]:
@@ -61,11 +72,6 @@ def judge(checker: Checker, me: Var, checked: list[tuple[Expr, Block]]) -> code.
 def _outcome(context: Context, end: tree.End) -> Block:
     players: Expr = build.ZERO
     if end.players:
-        value = expressions.check(context, end.players, "player")
-        if value.type in (PLAYER, NOTHING):
-            players = build.bit(build.something(value.code, value.span, "a player"))
-        elif values.fits(value.type, PLAYERS):
-            players = value.code
-        else:
-            raise values.wrong_type(value, "a player or a set of players")
+        named = values.as_players(expressions.check(context, end.players, "player"))
+        players = outcomes.with_teammates(named, calls.teams(context.checker))
     return outcomes.declare(end.outcome, players, context.components)

@@ -47,7 +47,8 @@ def described(checker: Checker, declaration: tree.Quantity, start: Value) -> Fie
     if type == STEPS:
         domain = offsets.ALL_DIRECTIONS & (domain if isinstance(domain, int) else offsets.ALL_DIRECTIONS)
     field = Field(declaration.name.text, type, domain, declaration.span, per_player=declaration.per_player)
-    return attrs.evolve(field, is_clock=declaration.is_clock, blank=_blank(checker, declaration, type))
+    blank = _blank(checker, declaration, type)
+    return attrs.evolve(field, is_clock=declaration.is_clock, blank=blank, is_secret=declaration.is_secret)
 
 
 def _blank(checker: Checker, declaration: tree.Quantity, type: Type) -> str:

@@ -13,7 +13,7 @@ from rulespec.variants import Spec
 # The arguments of a call. None is anything but a number that is plainly constant.
 Numbers = tuple[int | None, ...]
 SIGNS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.floordiv, "%": operator.mod}
-ALWAYS_CHECKED = ("move", "setup", "play", "before", "position", "score", "hint", "end", "invariant")
+ALWAYS_CHECKED = ("move", "setup", "play", "before", "position", "score", "hint", "teams", "end", "invariant")
 DEEPEST_ARGUMENT = 8
 
 

@@ -3,9 +3,8 @@
 import attrs
 
 from rulespec import limits
-from rulespec.builtins.effects import EFFECTS
 from rulespec.builtins.registry import Place
-from rulespec.checking import expressions, fields, names
+from rulespec.checking import expressions, fields, names, secrets
 from rulespec.checking.context import Checker, Local
 from rulespec.diagnostics import counted
 from rulespec.errors import already_reported, mistake
@@ -36,9 +35,7 @@ def check_kinds(checker: Checker) -> None:
         with checker.report.collecting():
             kind = attrs.evolve(kind, shown=_shown(checker, piece, attributes))
         components.kinds[kind.name] = kind
-    if any(EFFECTS[keyword].hides for keyword in checker.spec.effects()):
-        components.unseen = components.allocate(len(components.players))
-        components.pools = components.allocate(components.cell_count)
+    secrets.make_room(checker)
     checker.has_kinds = True
 
 

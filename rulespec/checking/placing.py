@@ -2,7 +2,7 @@
 
 import attrs
 
-from rulespec.checking import expressions, fields, names
+from rulespec.checking import expressions, fields, names, secrets
 from rulespec.checking.context import Context
 from rulespec.diagnostics import did_you_mean, listed
 from rulespec.errors import already_reported, each, mistake
@@ -94,4 +94,5 @@ def place(context: Context, statement: tree.Place) -> Out:
     for applies, kind, attributes in cases:
         whose = build.NONE if kind.neutral else found["owner"]
         out += when(applies, context.checker.pieces.place(kind, whose, attributes, found["cells"], statement.span))
+        out += when(applies, secrets.laid_down(context, statement, found["cells"], whose))
     return out

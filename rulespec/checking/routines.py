@@ -1,9 +1,9 @@
 """Rules, moves, `setup` and `play`, with their replacements and extensions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rulespec.builtins.registry import Place
-from rulespec.checking import calls, expressions, names, statements
+from rulespec.checking import calls, expressions, names, statements, together
 from rulespec.checking.context import Checker, Context, Local
 from rulespec.diagnostics import Span
 from rulespec.errors import already_reported, mistake
@@ -62,10 +62,12 @@ def run(context: Context, definition: Definition, arguments: list[Value], span: 
     return () if all(map(is_probe, found.body)) else (code.Do(found, tuple(passed.values())),)
 
 
-def body(context: Context, definition: Definition, arguments: list[Local]) -> Iterator[Block]:
+def body(
+    context: Context, definition: Definition, arguments: list[Local], ahead: Callable[[tree.Statement], object] = id
+) -> Iterator[Block]:
     """Lowers a routine and its extensions, a top-level statement at a time.
 
-    Between them, the context holds the locals so far.
+    Between them, the context holds the locals so far. `ahead` is told of each before it is lowered.
     """
     parts = [(part, part.declaration) for part in definition.parts() if isinstance(part.declaration, tree.Routine)]
     for _, routine in parts:
@@ -83,6 +85,7 @@ def body(context: Context, definition: Definition, arguments: list[Local]) -> It
             yield _conditionally(context, part, routine, routine.condition)
         else:
             for statement in routine.body:
+                ahead(statement)
                 yield statements.check_statement(context, statement)
                 if isinstance(statement, tree.Choose):
                     choices[statement.name.text] = context.locals[statement.name.text]
@@ -156,17 +159,27 @@ def move(checker: Checker, definition: Definition) -> code.Procedure:
     parts = [part.declaration for part in definition.parts() if isinstance(part.declaration, tree.Routine)]
     context.is_planned = any(part.is_planned for part in parts)
     written = next((part.written for part in reversed(parts) if part.written), None)
-    block: list[Statement] = []
-    first_step: dict[str, Local] = {}
-    for piece in body(context, definition, []):
-        if written and code.traits_of(*piece) & Traits.CLOSES_STEP:
-            block += _label(context, written, first_step)
-            written = None
+    name, block, first_step = definition.declaration.name, list[Statement](), dict[str, Local]()
+    seal = together.Seal(context, name) if together.plays(checker, name.text) else None
+
+    def close_first_step() -> None:
+        nonlocal written
+        block.extend(_label(context, written, first_step) if written else ())
+        written = None
+
+    def ahead(statement: tree.Statement) -> None:
+        if seal and seal.comes_before(statement):
+            close_first_step()
+            seal.close(block, first_step)
+
+    for piece in body(context, definition, [], ahead):
+        if code.traits_of(*piece) & Traits.CLOSES_STEP:
+            close_first_step()
         block += piece
         first_step |= context.locals
-    if written:
-        block += _label(context, written, first_step)
-    return procedure(definition.declaration.name.text, [me], [*block, Mark.TURN_END], None, context.is_planned)
+    close_first_step()
+    whole = seal.around(block) if seal else block
+    return procedure(name.text, [me], [*whole, Mark.TURN_END], None, context.is_planned)
 
 
 def _label(context: Context, written: tree.Text, visible: dict[str, Local]) -> Block:

@@ -7,7 +7,7 @@ from typing import assert_never
 import attrs
 
 from rulespec.builtins.registry import Place
-from rulespec.checking import choices, effects, examples, expressions, names, placing, routines, tracing
+from rulespec.checking import choices, effects, examples, expressions, names, placing, routines, together, tracing
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.checking.operators import decided
 from rulespec.diagnostics import Span
@@ -74,6 +74,10 @@ def _lowered(context: Context, statement: tree.Statement) -> Iterable[Statement]
             return routines.do(context, statement.rule)
         case tree.Say():
             return [_say(context, statement)]
+        case tree.Tell():
+            listeners = values.as_players(expressions.check(context, statement.listeners, "player"))
+            line = _say(context, statement)
+            return [attrs.evolve(line, values=(*line.values, listeners), is_private=True)]
         case tree.Refuse():
             if context.place not in (Place.POSITION, Place.UNUSED):
                 raise context.misplaced(statement.span, "refuse", "it belongs in `position`; a move says `require`")
@@ -142,7 +146,7 @@ def _let(context: Context, statement: tree.Let) -> list[Statement]:
     return block
 
 
-def _say(context: Context, statement: tree.Say) -> code.Emit:
+def _say(context: Context, statement: tree.Say | tree.Tell) -> code.Emit:
     (wording, said), rolls = expressions.template(context, statement.text), context.checker.dice
     dice = {rolls[value]: index for index, value in enumerate(said) if value in rolls}
     return code.Emit("say", statement.span, wording, said, tuple(dice.items()))
@@ -242,10 +246,13 @@ def _turn(context: Context, statement: tree.Turn) -> Block:
     if context.place not in (Place.PLAY, Place.UNUSED) or context.inside_as:
         where = "inside `as`" if context.place is Place.PLAY else ""
         raise context.misplaced(statement.span, "turn", "it belongs in `play`; `next` says who is to move", where)
+    statement = together.as_meant(checker, statement)
     moves = each(statement.moves, lambda name: names.move_number(checker, name))
     if not moves:
         checker.used |= set(checker.spec.namespaces["move"].values())
     if not checker.move_names:
         raise mistake(statement.span, "a turn plays a move, and this game declares none", "add `move name:`")
     turn = code.Turn(tuple(sorted(set(moves)) or range(len(checker.move_names))), statement.span)
+    if statement.is_together:
+        return together.turn(checker, turn, routines.before_turn(context))
     return *routines.before_turn(context), turn

@@ -71,7 +71,7 @@ class StepChecker:
     def block(self, block: code.Block) -> Shape:
         shape = Shape()
         for statement in block:
-            if not isinstance(statement, code.Assign | code.Store | code.Emit | code.Label | code.Draw):
+            if not isinstance(statement, code.Assign | code.Store | code.Report | code.Label | code.Draw):
                 shape = self.then(shape, self.statement(statement))
         return shape
 

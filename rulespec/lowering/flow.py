@@ -107,16 +107,16 @@ def _reads(action: object) -> Free:
         case code.Store():
             return free_in(action.target, action.value)
         case code.If():
-            return action.condition.free | _block_reads(action.then) | _block_reads(action.otherwise)
+            return action.condition.free | block_reads(action.then) | block_reads(action.otherwise)
         case code.Loop():
-            return action.subject.free | (_block_reads(action.body) - {action.var})
+            return action.subject.free | (block_reads(action.body) - {action.var})
         case code.Do():
             return free_in(*action.arguments)
         case code.Require() | Branch():
             return action.condition.free
         case code.Draw():
-            return action.count.free
-        case code.Emit() | code.Label():
+            return free_in(action.count, action.among)
+        case code.Emit() | code.Label() | code.Handling():
             return free_in(*action.values)
         case code.Choose():
             return free_in(action.sequence, action.chooser)
@@ -130,7 +130,7 @@ def _reads(action: object) -> Free:
 
 
 @deep
-def _block_reads(block: Iterable[code.Statement]) -> Free:
+def block_reads(block: Iterable[code.Statement]) -> Free:
     reads: set[Var] = set()
     for statement in reversed(tuple(block)):
         if isinstance(statement, code.Assign | code.Draw):

@@ -21,10 +21,10 @@ GAME_OVER = 0
 class GraphBuilder:
     """Builds backward: each method takes the node to go on to, and returns the node to start at."""
 
-    def __init__(self, components: Components, moves: Sequence[MoveRule], finish_turn: code.Procedure) -> None:
+    def __init__(self, components: Components, moves: Sequence[MoveRule], finish: outcomes.Finish) -> None:
         self.components = components
         self.moves = moves
-        self.finish_turn = finish_turn
+        self.finish = finish
         self.routine: code.Procedure | None = None
         self.nodes = [Node(None, [], self.routine)]
         # For each procedure, its first node, its Leave and its return address.
@@ -57,6 +57,8 @@ class GraphBuilder:
         return after
 
     def statement(self, statement: Statement, after: int) -> int:
+        if statement is Mark.TOGETHER_END:
+            return self.add(Mark.SEAM, self.add(code.Do(self.finish.together, ()), self.unless_over(after)))
         if not code.traits_of(statement) & Traits.ASKS:
             return self.add(statement, after)
         match statement:
@@ -71,7 +73,10 @@ class GraphBuilder:
                 end = self.add(Mark.SEAM, after)
                 return self.add(statement, self.block(statement.body, end), end)
             case code.Turn():
-                end = self.add(code.Do(self.finish_turn, (build.load(MOVER),)), self.unless_over(after))
+                if statement.is_sealed:
+                    end = self.add(code.Do(self.finish.sealed, ()), after)
+                else:
+                    end = self.add(code.Do(self.finish.turn, (build.load(MOVER),)), self.unless_over(after))
                 calls = [self.call(self.moves[move].procedure, (build.load(MOVER),), end) for move in statement.moves]
                 return self.add(Mark.SEAM, self.add(statement, *calls))
         return self.add(statement, after)

@@ -1,6 +1,8 @@
 """Finishing a turn, and finishing the game."""
 
+import functools
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rulespec.diagnostics import Span
 from rulespec.lowering import expressions as build
@@ -47,6 +49,18 @@ def is_over() -> Expr:
     return build.negate(build.less(load(slots.ENDING), 0))
 
 
+def with_teammates(players: Expr, teams: Sequence[Expr]) -> Expr:
+    """Adds to those players the rest of their teams."""
+
+    def joined(known: Expr) -> Expr:
+        def if_theirs(team: Expr) -> Expr:
+            return build.select(build.some(build.intersection(team, known)), team, 0)
+
+        return build.union(known, *(build.share(team, if_theirs) for team in teams))
+
+    return build.share(players, joined) if teams else players
+
+
 def declare(outcome: str, players: Expr, components: Components) -> Block:
     if outcome == "draw":
         return (store(slots.DRAWN, still_playing(components)),)
@@ -54,12 +68,17 @@ def declare(outcome: str, players: Expr, components: Components) -> Block:
     return (store(slots.WINNERS, winners),)
 
 
-def by_score(terms: Sequence[code.Function], components: Components) -> code.Procedure:
+def by_score(terms: Sequence[code.Function], teams: Sequence[Expr], components: Components) -> code.Procedure:
     block: list[Statement] = []
     seats = range(len(components.players))
     leaders = still_playing(components)
+    sides = [held(with_teammates(Const(1 << seat), teams), block) for seat in seats]
     for term in terms:
         scores = [held(build.call(term, Const(seat)), block) for seat in seats]
+        if teams:
+            add = functools.partial(build.apply, Op.ADD, span=term.span)
+            shares = ([build.select(build.has(side, seat), scores[seat], 0) for seat in seats] for side in sides)
+            scores = [held(functools.reduce(add, each), block) for each in shares]
 
         def beaten(seat: int, scores: list[Expr] = scores, leaders: Expr = leaders) -> Expr:
             rivals = (build.select(build.less(scores[seat], scores[other]), 1 << other, 0) for other in seats)
@@ -67,6 +86,7 @@ def by_score(terms: Sequence[code.Function], components: Components) -> code.Pro
 
         behind = build.union(*(build.select(beaten(seat), 1 << seat, 0) for seat in seats))
         leaders = held(build.difference(leaders, behind), block)
+    leaders = held(with_teammates(leaders, teams), block) if teams else leaders
     tied = build.equal(leaders, everybody(components))
     block += when(tied, [store(slots.DRAWN, leaders)], [store(slots.WINNERS, leaders)])
     return procedure("scores", [], block)
@@ -102,7 +122,39 @@ def remember_position(components: Components, kept: set[Use]) -> Block:
     return tuple(code.Remember(Schema(components).slots_for(use)) for use in ways)
 
 
-def finish_turn(judge: code.Procedure, components: Components, prefers: bool, span: Span) -> code.Procedure:
+class Finish(NamedTuple):
+    """What follows a player's turn, their sealed choice, and the carrying out of all the choices made together."""
+
+    turn: code.Procedure
+    sealed: code.Procedure
+    together: code.Procedure
+
+
+def finish(judge: code.Procedure, components: Components, prefers: bool, span: Span) -> Finish:
+    counted = store(slots.CURRENT_MOVE, NOWHERE), store(slots.TURNS, build.add(load(slots.TURNS), 1))
+    sealed = procedure("sealed", [], counted)
+    return Finish(_finish_turn(judge, components, prefers, span), sealed, _finish_together(judge, components, span))
+
+
+def _finish_together(judge: code.Procedure, components: Components, span: Span) -> code.Procedure:
+    """The mover is again the one who chose first, and stays so unless a `next` has named another."""
+    block: list[Statement] = []
+    picks = components.slots_of(components.sealed[0]) if components.sealed else ()
+    moves = [held(build.add(load(slot), -1), block) for slot in picks]
+    last, named = held(next_in_play(components, load(slots.MOVER), -1), block), load(slots.NEXT_MOVER)
+    block += [
+        store(slots.MOVER, next_in_play(components, build.select(build.less(named, 0), load(slots.MOVER), named), 0)),
+        store(slots.NEXT_MOVER, NOWHERE),
+        store(slots.CURRENT_MOVE, NOWHERE),
+        *(store(slot, 0) for field in components.sealed for slot in components.slots_of(field)),
+        code.Do(judge, (last,)),
+    ]
+    for seat, move in enumerate(moves):
+        block += when(build.less(move, 0), (), [code.Emit("turn", span, (NUMBER, PLAYER), (move, Const(seat)))])
+    return procedure("together", [], block)
+
+
+def _finish_turn(judge: code.Procedure, components: Components, prefers: bool, span: Span) -> code.Procedure:
     block: list[Statement] = []
     me, move = Var("me", certain=True), held(load(slots.CURRENT_MOVE), block)
     named = load(slots.NEXT_MOVER)

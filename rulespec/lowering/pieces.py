@@ -7,10 +7,10 @@ from rulespec.diagnostics import Span
 from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
 from rulespec.lowering.stacks import Stacking
-from rulespec.lowering.statements import ensure, exclude, for_each, held, include, procedure, store, when
+from rulespec.lowering.statements import ensure, exclude, for_each, handling, held, include, procedure, store, when
 from rulespec.lowering.values import Value, convert
 from rulespec.program import code
-from rulespec.program.code import Expr, Statement, Var
+from rulespec.program.code import Expr, Handled, Statement, Var
 from rulespec.program.components import Components, Kind, Zone
 from rulespec.program.operations import Op
 from rulespec.program.schema import Schema
@@ -60,6 +60,7 @@ class Pieces:
         self.components = components
         self.owners = components.per_player(components.owners)
         self.unseen = components.per_player(components.unseen)
+        self.glimpses = [slot for first in components.glimpses.values() for slot in components.per_player(first)]
 
     def remove(self, cells: Expr) -> Iterator[Statement]:
         clear = [code.Do(self._clear, (cells,)), *self.settle()]
@@ -133,6 +134,17 @@ class Pieces:
         yield include(kind.slot, cells)
         yield from self.give(cells, owner)
         yield from for_each(cells, lambda c: [store(kind.attributes[name].slot, v, c) for name, v in values.items()])
+        yield from handling(self.components, Handled.PLACED, cells)
+
+    def unknown(self, cells: Expr) -> Iterator[Statement]:
+        """Leaves nobody knowing anything of the pieces there."""
+        yield from (include(slot, cells) for slot in self.unseen)
+        yield from (exclude(slot, cells) for slot in self.glimpses)
+
+    def show(self, cells: Expr, player: Expr) -> Iterator[Statement]:
+        if self.unseen:
+            yield from (exclude(first, cells, player) for first in (self.unseen[0], *self.components.glimpses.values()))
+            yield from handling(self.components, Handled.SHOWN, cells, player)
 
     def swap(self, one: Expr, other: Expr) -> Statement:
         return code.Do(self._swap, (one, other))
@@ -151,20 +163,21 @@ class Pieces:
 
     @cached_property
     def _stacking(self) -> Stacking | None:
-        stacks = self.components.stacks
-        return Stacking(stacks, self._masks, self._schema.piece_arrays, self.swap) if stacks else None
+        components = self.components
+        return Stacking(components, self._masks, self._schema.piece_arrays, self.swap) if components.stacks else None
 
     @cached_property
     def _clear(self) -> code.Procedure:
         cells = Var("cells")
         arrays = self._schema.piece_arrays
         zeroed = for_each(build.intersection(cells, load(FILLED)), lambda cell: [store(a, 0, cell) for a in arrays])
-        return procedure("clear", [cells], [*zeroed, *(exclude(slot, cells) for slot in self._masks)])
+        told = handling(self.components, Handled.REMOVED, cells)
+        return procedure("clear", [cells], [*told, *zeroed, *(exclude(slot, cells) for slot in self._masks)])
 
     @cached_property
     def _swap(self) -> code.Procedure:
         one, other = Var("one"), Var("other")
-        block: list[Statement] = []
+        block = [*handling(self.components, Handled.SWAPPED, one, other)]
         pair = held(build.union(build.bit(one), build.bit(other)), block)
         for slot in self._masks:
             present = held(build.intersection(load(slot), pair), block)

@@ -15,10 +15,10 @@ from functools import cached_property
 from rulespec.diagnostics import Span
 from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import load
-from rulespec.lowering.statements import ensure, exclude, for_each, held, include, procedure, store, when
+from rulespec.lowering.statements import ensure, exclude, for_each, handling, held, include, procedure, store, when
 from rulespec.program import code
 from rulespec.program.code import Expr, Statement, Var
-from rulespec.program.components import Stacks
+from rulespec.program.components import Components, Stacks
 from rulespec.program.operations import Op
 from rulespec.program.slots import FILLED
 
@@ -74,8 +74,10 @@ class Stacking:
     """Builds the procedures that change stacks. `masks` and `arrays` are all that travels with a piece."""
 
     def __init__(
-        self, stacks: Stacks, masks: list[int], arrays: list[int], swap: Callable[[Expr, Expr], Statement]
+        self, components: Components, masks: list[int], arrays: list[int], swap: Callable[[Expr, Expr], Statement]
     ) -> None:
+        self._components, stacks = components, components.stacks
+        assert stacks
         self.stacks, self._masks, self._arrays, self._swap = stacks, [*masks, stacks.bottoms], arrays, swap
 
     def cover(self, cell: Expr) -> code.Block:
@@ -95,7 +97,7 @@ class Stacking:
 
     def _moved(self, slot: Expr, distance: int) -> list[Statement]:
         """Moves all the pieces from that slot on, up or down by one."""
-        block: list[Statement] = []
+        block = [*handling(self._components, code.Handled.SHIFTED, slot, distance)]
         kept = held(build.below(slot), block)
         last = held(build.apply(Op.HIGHEST, load(self.stacks.bottoms)), block) if self._arrays else build.ZERO
         for array in self._arrays:

@@ -7,6 +7,7 @@ from rulespec.lowering import expressions as build
 from rulespec.lowering.expressions import Operand
 from rulespec.program import code
 from rulespec.program.code import Block, Const, Expr, Statement, Var
+from rulespec.program.components import Components
 
 Code = Iterable[Statement]
 
@@ -38,6 +39,10 @@ def when(condition: Expr, then: Code, otherwise: Code = (), span: Span | None = 
 
 def ensure(condition: Expr, failure: Expr) -> Block:
     return when(condition, (), [code.Assign(Var("failure"), failure)])
+
+
+def handling(components: Components, what: code.Handled, *values: Operand, span: Span | None = None) -> Block:
+    return () if components.unseen is None else (code.Handling(what, tuple(map(build.lift, values)), span),)
 
 
 def for_each(cells: Expr, body: Callable[[Var], Code]) -> Block:

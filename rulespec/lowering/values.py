@@ -113,6 +113,15 @@ def convert(value: Value, wanted: Type, grid: Grid | None = None) -> Expr:
     return build.bit(value.code) if wanted == CELLS else value.code
 
 
+def as_players(value: Value) -> Expr:
+    """Gives the mask of a player, or of a set of them."""
+    if value.type in (types.PLAYER, types.NOTHING):
+        return build.bit(build.something(value.code, value.span, "a player"))
+    if not fits(value.type, types.PLAYERS):
+        raise wrong_type(value, "a player or a set of players")
+    return value.code
+
+
 def _range_as_mask(low: Expr, high: Expr, span: Span) -> Expr:
     small = build.both(build.within(low, 0, LARGEST_MEMBER), build.within(high, 0, LARGEST_MEMBER))
     message = f"a set of numbers holds only 0 to {LARGEST_MEMBER}, so this cannot hold "

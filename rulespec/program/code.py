@@ -156,6 +156,8 @@ class Mark(enum.Enum):
     # No step answers for a `require` behind either of these.
     CHANCE = enum.auto()
     TURN_END = enum.auto()
+    # The moves that were chosen together have all been carried out, and the ends are to be tried.
+    TOGETHER_END = enum.auto()
     # Only in the graph, around a loop that holds a choice.
     LOOP_START = enum.auto()
     ROUND_END = enum.auto()
@@ -230,10 +232,37 @@ class Require:
 
 @attrs.frozen(eq=False, repr=False)
 class Draw:
-    """Sets `var` to a random number from 0 to one less than `count`."""
+    """Sets `var` to a random number from 0 to one less than `count`.
+
+    That is an index `among` the faces of a `roll`, which have a `type`; or with none, among the cells of a `shuffle`.
+    """
 
     var: Var
     count: Expr
+    among: Expr
+    span: Span
+    type: Type | None = None
+
+
+class Handled(enum.Enum):
+    """What can happen to pieces. Each comment gives the values that go with it."""
+
+    SWAPPED = enum.auto()  # two cells
+    SHIFTED = enum.auto()  # the first of the covered pieces' slots that move, and by how many
+    REMOVED = enum.auto()  # this and the rest: the cells
+    PLACED = enum.auto()
+    HIDDEN = enum.auto()
+    FORGOTTEN = enum.auto()
+    SHOWN = enum.auto()  # and to whom
+
+
+@attrs.frozen(eq=False, repr=False)
+class Handling:
+    """Tells a watcher what happens to pieces, in a game that can hide some. Ordinary play passes over it."""
+
+    what: Handled
+    values: tuple[Expr, ...]
+    span: Span | None = None
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -245,7 +274,8 @@ class Remember:
 
 @attrs.frozen(eq=False, repr=False)
 class Emit:
-    """Tells whoever runs the game of a `say`, of the end of a `turn`, or of one of an example's own statements.
+    """Tells whoever runs the game of a `say`, of the end of a `turn`, that choices made together are `opened`, or of
+    one of an example's own statements. A `say` that `is_private` has its listeners as a further, last value.
 
     `dice` are for scenes alone: for each value that is a rolled number, which `roll` it is from, and its index.
     """
@@ -255,6 +285,7 @@ class Emit:
     wording: Wording = ()
     values: tuple[Expr, ...] = ()
     dice: tuple[tuple[int, int], ...] = ()
+    is_private: bool = False
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -268,6 +299,7 @@ class Choose:
     given: bool
     span: Span
     is_silent: bool = False
+    is_secret: bool = False
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -275,6 +307,7 @@ class May:
     body: Block
     chooser: Expr
     span: Span
+    is_secret: bool = False
     traits: Traits = attrs.field(init=False)
 
     @traits.default
@@ -284,8 +317,11 @@ class May:
 
 @attrs.frozen(eq=False, repr=False)
 class Turn:
+    """One that `is_sealed` is one player's part of a turn taken together: its move only notes what was chosen."""
+
     moves: tuple[int, ...]
     span: Span
+    is_sealed: bool = False
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -301,7 +337,8 @@ class Label:
     choice: Choose | None = None
 
 
-Statement = Mark | Assign | Store | If | Loop | Do | Require | Draw | Remember | Emit | Choose | May | Turn | Label
+Report = Emit | Handling
+Statement = Mark | Assign | Store | If | Loop | Do | Require | Draw | Remember | Report | Choose | May | Turn | Label
 Block = tuple[Statement, ...]
 
 

@@ -1,6 +1,7 @@
 """What is in the box: players, board, zones, kinds of piece and vars, and where a state keeps each."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import attrs
@@ -84,6 +85,7 @@ class Field:
     is_clock: bool = False
     blank: str = ""
     keys: Keys | None = None
+    is_secret: bool = False
 
     @property
     def each(self) -> int:
@@ -120,6 +122,10 @@ class Components:
 
     The cells are the grid's, then the `borders`, the zones' slots, and those of the `stacks`. `cell_names` are what
     each player writes in place of the grid's. Only a game with a `seldom` has the slot `playout`.
+
+    `concealed` is the mask of the pieces that were placed unseen. `glimpses` are, by an attribute, "kind" or "owner",
+    the first of one mask for each player: the pieces that they have not seen, but of which they were shown that much.
+    `together` holds the players who are choosing at once, and `sealed` what each has chosen, the move from 1 first.
     """
 
     players: tuple[Player, ...] = ()
@@ -139,9 +145,14 @@ class Components:
     variables: dict[str, Field] = attrs.Factory(dict)
     looks: Looks = attrs.Factory(Looks)
     can_retire: bool = False
+    has_teams: bool = False
     owners: int = 0
     unseen: int | None = None
     pools: int | None = None
+    concealed: int | None = None
+    glimpses: dict[str, int] = attrs.Factory(dict)
+    together: int | None = None
+    sealed: list[Field] = attrs.Factory(list)
     playout: int | None = None
     size: int = KINDS
 
@@ -154,6 +165,10 @@ class Components:
 
     def slots_of(self, variable: Field) -> range:
         return range(variable.slot, variable.slot + variable.each * (len(self.players) if variable.per_player else 1))
+
+    @cached_property
+    def kinds_in_order(self) -> tuple[Kind, ...]:
+        return tuple(self.kinds.values())
 
     @property
     def first_slot(self) -> int:

@@ -70,6 +70,9 @@ class Program:
 
     A state is `components.size` slots, then `graph.slots`. Score terms and the hint take a player. `position` tidies
     or refuses what is read from text.
+
+    It `has_private_facts` if a player can know what others do not, besides the pieces that they have seen. `meant`
+    are the statements that are done `openly`. `teams` has each seat's team if that is fixed, or the seat alone.
     """
 
     name: str
@@ -91,6 +94,10 @@ class Program:
     prefers: bool
     reads_turns: bool
     chance_in_play: bool
+    has_private_facts: bool
+    meant: frozenset[Span]
+    has_payoff: bool
+    teams: tuple[int, ...]
     warnings: tuple[Diagnostic, ...]
 
     @property
@@ -99,9 +106,19 @@ class Program:
         return self.hint is not None and not isinstance(self.hint.body, Const)
 
     @property
+    def keeps_secrets(self) -> bool:
+        """Whether anything can be hidden, other than what is being chosen together."""
+        return self.has_private_facts or self.components.unseen is not None
+
+    @property
     def has_secrets(self) -> bool:
-        """Whether it can hide a piece."""
-        return self.components.unseen is not None
+        """Whether a player can ever lack something of the state."""
+        return self.keeps_secrets or self.components.together is not None
+
+    @property
+    def is_cooperative(self) -> bool:
+        """Whether all the players, or the only one, are one team."""
+        return self.teams[0].bit_count() == len(self.teams)
 
     @property
     def labels(self) -> list[Label]:

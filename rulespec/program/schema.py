@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 from rulespec.program import slots
 from rulespec.program.components import Components, Field, Keys
 from rulespec.program.masks import members
-from rulespec.program.types import CELLS, NUMBER, PLAYER, PLAYERS, Type
+from rulespec.program.types import CELLS, NOWHERE, NUMBER, PLAYER, PLAYERS, Type
 
 # A state: the fields below, and then the locals that live from one step to the next. A draft is one being changed.
 Data = tuple[Any, ...]
 Draft = list[Any]
 # A field is one value, a mask with a bit for each cell, or an array with a value for each cell.
 Shape = enum.Enum("Shape", "VALUE MASK ARRAY")
-Seen = enum.Enum("Seen", "BY_ALL WITH_THE_PIECE BY_NOBODY")
+Seen = enum.Enum("Seen", "BY_ALL WITH_THE_PIECE BY_ITS_PLAYER BY_NOBODY")
 
 
 class Use(enum.Flag):
@@ -60,6 +60,11 @@ class StateField(NamedTuple):
         each = self.declared.each if self.declared else 1
         return self.slots[seat * each : (seat + 1) * each] if self.per_player else self.slots
 
+    def hidden_from(self, seat: int) -> list[int]:
+        """Lists the slots that the player never sees. A watcher's seat is below 0."""
+        own = self.slots_of(seat) if self.seen == Seen.BY_ITS_PLAYER and seat >= 0 else ()
+        return [slot for slot in self.slots if slot not in own and self.seen in (Seen.BY_ITS_PLAYER, Seen.BY_NOBODY)]
+
 
 class Schema:
     """The fields of one game's states. A counter that no rule reads tells no two positions apart."""
@@ -68,6 +73,7 @@ class Schema:
         self.pieces, self.variables = tuple(_of_pieces(components)), tuple(_of_variables(components))
         self.stacks = tuple(_of_stacks(components))
         self.fields = (*_of_the_course(reads_turns, has_chance), *self.pieces, *self.stacks, *self.variables)
+        self.fields += tuple(_of_choosing_together(components))
         # What travels with a piece, and of that, what it hides when it lies face down.
         self.piece_masks, self.piece_arrays = _masks_and_arrays(self.pieces)
         self.secret_masks, self.secret_arrays = _masks_and_arrays(f for f in self.pieces if f.seen != Seen.BY_ALL)
@@ -79,10 +85,25 @@ class Schema:
             if field.keys
             for seat, owner in enumerate([f"{p.name}." for p in components.players] if field.per_player else [""])
         }
-        self.private = [slot for field in self.fields if field.seen == Seen.BY_NOBODY for slot in field.slots]
+        self._slots: dict[Use, tuple[int, ...]] = {}
+        self.set_slots = {
+            slot for it in self.fields if it.type.kind == "set" and it.shape != Shape.ARRAY for slot in it.slots
+        }
+        # For each seat, and last for a watcher: the slots that they never see.
+        self.private = [
+            [slot for field in self.fields for slot in field.hidden_from(seat)]
+            for seat in (*range(len(components.players)), NOWHERE)
+        ]
+        # What a front is made of, by the name under which it can be shown alone.
+        self.aspects: dict[str, tuple[list[int], list[int]]] = {
+            "kind": ([kind.slot for kind in components.kinds.values()], []),
+            "owner": ([*components.per_player(components.owners)], []),
+        } | {f".{name}": ([], [field.slot]) for name, field in components.attributes.items()}
 
     def slots_for(self, use: Use) -> tuple[int, ...]:
-        return tuple(slot for field in self.fields if use in field.uses for slot in field.slots)
+        if use not in self._slots:
+            self._slots[use] = tuple(slot for field in self.fields if use in field.uses for slot in field.slots)
+        return self._slots[use]
 
     def key(self, data: Sequence[Any]) -> Data:
         """Gives what is equal for two states when the same steps would take them through the same game."""
@@ -93,24 +114,14 @@ class Schema:
             key[slots.GENERATOR] = 0
         return tuple(key)
 
-    def censored(self, data: Data, unseen: int) -> Draft:
-        """Blanks what nobody sees, and what the pieces on those cells hide."""
-        draft = list(data)
-        for slot in self.private:
-            draft[slot] = 0
-        if unseen:
-            clear(draft, unseen, self.secret_masks, self.secret_arrays)
-            # These digests were made of the true pieces, so a guess at them could be checked.
-            draft[slots.POSITIONS] = 0
-        return draft
-
 
 def clear(draft: Draft, cells: int, masks: Iterable[int], arrays: Iterable[int]) -> None:
     """Zeroes those cells, in those masks and arrays."""
     for slot in masks:
         draft[slot] &= ~cells
+    emptied = members(cells)
     for first in arrays:
-        for cell in members(cells):
+        for cell in emptied:
             draft[first + cell] = 0
 
 
@@ -155,6 +166,11 @@ def _of_pieces(parts: Components) -> Iterator[StateField]:
         yield StateField("unseen by", CELLS, unseen, uses, Shape.MASK, per_player=True)
         keys = Use.POSITION | Use.OBSERVATION | Use.REPETITION
         yield StateField("pool", NUMBER, _run(parts.pools, parts.cell_count), keys, Shape.ARRAY)
+        if parts.concealed is not None:
+            yield StateField("placed unseen", CELLS, _run(parts.concealed), uses, Shape.MASK)
+        for aspect, first in parts.glimpses.items():
+            name = f"{aspect.lstrip('.')} shown to"
+            yield StateField(name, CELLS, parts.per_player(first), uses, Shape.MASK, per_player=True)
 
 
 def _of_stacks(parts: Components) -> Iterator[StateField]:
@@ -167,4 +183,13 @@ def _of_stacks(parts: Components) -> Iterator[StateField]:
 def _of_variables(parts: Components) -> Iterator[StateField]:
     for var in parts.variables.values():
         uses = ~(Use.LAYOUT | Use.REPETITION) if var.is_clock else ~Use.LAYOUT
-        yield StateField(var.name, var.type, parts.slots_of(var), uses, per_player=var.per_player, declared=var)
+        seen = Seen.BY_ALL if not var.is_secret else Seen.BY_ITS_PLAYER if var.per_player else Seen.BY_NOBODY
+        yield StateField(var.name, var.type, parts.slots_of(var), uses, Shape.VALUE, seen, var.per_player, var)
+
+
+def _of_choosing_together(parts: Components) -> Iterator[StateField]:
+    told = Use.POSITION | Use.OBSERVATION
+    if parts.together is not None:
+        yield StateField("choosing together", PLAYERS, _run(parts.together), told)
+    for held in parts.sealed:
+        yield StateField(held.name, held.type, parts.slots_of(held), told, Shape.VALUE, Seen.BY_ITS_PLAYER, True)

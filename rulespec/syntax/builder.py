@@ -1,5 +1,6 @@
 """Builds a syntax node as the parser finishes each rule of the grammar. Methods are named for those rules."""
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -7,7 +8,7 @@ from typing import Any, TypeVar
 import attrs
 
 from rulespec import limits
-from rulespec.diagnostics import Span, printable
+from rulespec.diagnostics import Span, listed, printable
 from rulespec.errors import mistake
 from rulespec.syntax import tree
 from rulespec.syntax.indenter import Word
@@ -17,14 +18,17 @@ T = TypeVar("T")
 D = TypeVar("D", bound=tree.Declaration)
 Parts = list[Any]
 HEADINGS = ("language", "game", "about", "group", "include")
-UNNAMED = (*HEADINGS, "players", "board", "score", "hint", "setup", "play", "position")
+UNNAMED = (*HEADINGS, "players", "board", "teams", "score", "hint", "setup", "play", "position")
 PLAIN_STATEMENTS: dict[str, Callable[..., Statement]] = {
     keyword: getattr(tree, keyword.title())
     for keyword in (
         *("let", "roll", "set", "require", "prefer", "seldom", "break", "new"),
-        *("seed", "expect", "do", "say", "refuse"),
+        *("seed", "expect", "do", "say", "tell", "refuse"),
     )
 }
+
+
+MANNERS = {"secretly": ("choose", "may", "roll"), "openly": ("choose", "given", "may", "require", "hide")}
 
 
 def _span(parts: Parts) -> Span:
@@ -156,7 +160,18 @@ class Builder:
         return tree.Choose(span, parts[0].text, name, _after(parts, "in"), _after(parts, "written"), amount, *told)
 
     def turn(self, parts: Parts) -> tree.Turn:
-        return tree.Turn(_span(parts), _all(parts, Name))
+        names, is_together = _all(parts, Name), len(parts) > 2 and isinstance(parts[-2], Name)
+        if is_together and names[-1].text != "together":
+            hint = "put commas between moves: the form is `turn [move, ...] [together]`"
+            raise mistake(names[-1].span, f"expected `,` or `together` here, not `{names[-1].text}`", hint)
+        return tree.Turn(_span(parts), names[: len(names) - is_together], is_together)
+
+    def manner(self, parts: Parts) -> tree.Mannered:
+        manner, statement = parts[0].text, parts[1]
+        if not (isinstance(statement, tree.Mannered) and re.split(r"\W", statement.span.text)[0] in MANNERS[manner]):
+            allowed = listed([f"`{keyword}`" for keyword in MANNERS[manner]], "or")
+            raise mistake(parts[0].span, f"`{manner}` can stand before {allowed} only")
+        return tree.changed(statement, manner=manner)
 
     def script(self, parts: Parts) -> tree.Script:
         return tree.Script(_span(parts), parts[0].text, parts[1])
@@ -165,10 +180,12 @@ class Builder:
         return tree.Effect(_span(parts), parts[0].text, _expressions(parts))
 
     def place(self, parts: Parts) -> tree.Place:
+        span, manner = _span(parts), " ".join(_words(parts[parts.index(_expressions(parts)[-1]) :]))
+        parts = parts[: len(parts) - len(manner.split())]
         *_, kind = _expressions(parts[:-1])
         owner = tree.Operation(parts[1].span, "my", ()) if "my" in _words(parts) else parts[1]
         settings, everywhere = _all(parts, tuple), parts[-2].text == "at"
-        return tree.Place(_span(parts), None if owner is kind else owner, kind, settings, everywhere, parts[-1])
+        return tree.Place(span, None if owner is kind else owner, kind, settings, everywhere, parts[-1], manner=manner)
 
     def game(self, parts: Parts) -> tree.Heading:
         # `added` matters only to how a game is found by its name.
@@ -200,7 +217,8 @@ class Builder:
             raise mistake(pers[-1].span, "a var can be `per player`, and `per` one other thing", hint)
         head = _head(parts, "var" if "var" in words else None)
         traits = "per" in words or len(pers) > len(keys), "clock" in words, _after(parts, "blank")
-        return _with_clauses(tree.Quantity(*head, value, _after(parts, "in"), *traits, *keys), parts)
+        quantity = tree.Quantity(*head, value, _after(parts, "in"), *traits, *keys, is_secret="secret" in words)
+        return _with_clauses(quantity, parts)
 
     def per(self, parts: Parts) -> tuple[Word | Expression]:
         return (parts[1],)
@@ -273,6 +291,8 @@ class Builder:
         terms = _expressions(parts)
         if parts[0].text == "hint" and len(terms) > 1:
             raise mistake(terms[1].span, "a `hint` is one number", "weigh the terms and add them up")
+        if parts[0].text == "payoff":
+            return tree.Formula(_span(parts), "score", Name(parts[0].span, "score"), (), terms, None, None, True)
         return tree.Formula(*_head(parts), (), terms, None)
 
     def routine(self, parts: Parts) -> tree.Routine:

@@ -23,7 +23,7 @@ from rulespec.syntax.indenter import FINISH, NEWLINE, Line, Word
 from rulespec.version import LANGUAGE_VERSION
 
 WORDS_BETWEEN_CHECKS = 4096
-NAMELESS = ("setup", "play", "position", "score", "hint")
+NAMELESS = ("setup", "play", "position", "score", "hint", "teams")
 # When one of these cannot be parsed, the rest of the game can still be checked without false alarms.
 SELF_CONTAINED = ("let", "pattern", "rule", "move", "before", "end", "invariant", "example", *NAMELESS)
 _LANGUAGE_LINE = re.compile(r"(?:\s++|#.*+)*+language[^\S\n]+0*([0-9]+)")

@@ -85,7 +85,13 @@ class Let(Node):
     value: Expression
 
 
-class Choose(Node):
+class Mannered(Node):
+    """A statement that can be done `secretly` or `openly`; or a `place`, "face down" or "unseen"."""
+
+    manner: str = attrs.field(default="", kw_only=True)
+
+
+class Choose(Mannered):
     """`choose` or `given`. With an `amount`, it picks a set of so many members."""
 
     keyword: str
@@ -96,7 +102,7 @@ class Choose(Node):
     told: Look | None = None
 
 
-class Roll(Node):
+class Roll(Mannered):
     name: Name
     source: Expression
 
@@ -106,7 +112,7 @@ class Set(Node):
     value: Expression
 
 
-class Require(Node):
+class Require(Mannered):
     condition: Expression
 
 
@@ -134,15 +140,21 @@ class Say(Node):
     text: Text
 
 
+class Tell(Node):
+    listeners: Expression
+    text: Text
+
+
 class Refuse(Node):
     text: Text
 
 
 class Turn(Node):
     moves: tuple[Name, ...]
+    is_together: bool = False
 
 
-class Place(Node):
+class Place(Mannered):
     """Puts a piece on every cell of the target (`at`), or on the first empty one (`in`)."""
 
     owner: Expression | None
@@ -152,7 +164,7 @@ class Place(Node):
     target: Expression
 
 
-class Effect(Node):
+class Effect(Mannered):
     """A statement that is only keywords and values. Its entry in `rulespec.builtins.effects` says what it does."""
 
     keyword: str
@@ -199,14 +211,14 @@ class As(Node):
     body: Block
 
 
-class May(Node):
+class May(Mannered):
     body: Block
     otherwise: Block
 
 
 # A binding's name lasts to the end of the block that it stands in. The span of a compound is its first line.
 Binding = Let | Choose | Roll
-Command = Set | Require | Prefer | Seldom | Break | New | Do | Say | Refuse | Turn | Place | Effect
+Command = Set | Require | Prefer | Seldom | Break | New | Do | Say | Tell | Refuse | Turn | Place | Effect
 Claim = Seed | Expect | Script
 Compound = If | While | For | As | May
 Statement = Binding | Command | Claim | Compound
@@ -282,6 +294,7 @@ class Quantity(Declaration):
     blank: Text | None = None
     # What else a var is `per`.
     keys: Expression | None = None
+    is_secret: bool = attrs.field(default=False, kw_only=True)
 
 
 class Entry(Node):
@@ -355,13 +368,14 @@ class Piece(Declaration):
 
 
 class Formula(Declaration):
-    """`let`, `pattern`, `hint` or `score`. Only a score has several terms."""
+    """`let`, `pattern`, `hint`, `score` or `teams`. Only the last two have several terms. A `payoff` is a score."""
 
     parameters: tuple[Name, ...]
     terms: tuple[Expression, ...]
     condition: Expression | None
     # The name of the cells that a pattern starts from.
     origin: Name | None = None
+    is_payoff: bool = False
 
 
 class Routine(Declaration):

@@ -221,7 +221,9 @@ def saved(state):
 
 
 def blocks(name):
-    return re.findall(r"(?m)^(\w+):", (Path(rulespec.__file__).parents[1] / "games" / f"{name}.game").read_text("utf-8"))
+    return re.findall(
+        r"(?m)^(\w+):", (Path(rulespec.__file__).parents[1] / "games" / f"{name}.game").read_text("utf-8")
+    )
 
 
 def record_saved_games(library):

@@ -26,14 +26,14 @@ class Computer:
 
     def __call__(self, view: View) -> Move:
         step = self._opponent_for(view).step(view._inner, self._chance(view))
-        return Move(step, view._inner.arranged())
+        return Move(step, view._inner)
 
     def advice(self, view: View, count: int = 3) -> list[tuple[Move, float]]:
         """Lists the best few steps, each with the points that it expects: 1 for a win, a half for a draw."""
         count = whole(count, "count", 1)
         opponent, seed = self._opponent_for(view), self._chance(view).getrandbits(64)
         analysis = opponent.searcher.analyse(view._inner, opponent.budget, seed, count)
-        return [(Move(each.step, view._inner.arranged()), each.chance) for each in analysis.steps]
+        return [(Move(each.step, view._inner), each.chance) for each in analysis.steps]
 
     def _chance(self, view: View) -> random.Random:
         return random.Random(f"{self._seed} {view.turns} {view.text()}")

@@ -131,7 +131,7 @@ class Move:
 
     __slots__ = ("_given", "_step")
 
-    def __init__(self, step: Step, given: Position | dict[str, tuple[Any, ...]]) -> None:
+    def __init__(self, step: Step, given: Position | Observation | dict[str, tuple[Any, ...]]) -> None:
         self._step, self._given = step, given
 
     @property
@@ -147,6 +147,8 @@ class Move:
     @property
     def given(self) -> dict[str, tuple[Any, ...]]:
         """For each `given`, every member that allows this step."""
+        if isinstance(self._given, Observation):
+            self._given = self._given.arranged() if self._step.has_given else {}
         return dict(self._given) if isinstance(self._given, dict) else self._given.givens.members(self._step)
 
     def __str__(self) -> str:
@@ -165,7 +167,7 @@ class Move:
         return Move, (self._step, self.given)
 
 
-def _wrapped(step: Step, position: Position) -> Move:
+def _wrapped(step: Step, position: Position | Observation) -> Move:
     """Wraps a step. One with a `given` is wrapped for each position, since the members depend on that."""
     if step.has_given:
         return Move(step, position)
@@ -280,6 +282,11 @@ class State(_Moment[Position]):
         """The terms of each player's score, as things stand."""
         return self._inner.scores
 
+    @property
+    def payoffs(self) -> dict[str, int]:
+        """Each player's `payoff`, or else 1 for a win, 0 for a draw and -1 for a loss; empty until the game is over."""
+        return self._inner.payoffs
+
     def piece_at(self, cell: str) -> Piece | None:
         """Gives the piece on the cell of that name, or raises PositionError if there is no such cell."""
         return self._inner.piece_at(self._inner.rules.topology.find(cell, self.player or self._inner.mover))
@@ -320,8 +327,7 @@ class View(_Moment[Observation]):
 
     def moves(self) -> list[Move]:
         """Lists the viewer's legal steps; none when somebody else is asked."""
-        position = self._inner.arranged()
-        return [step.wrapper or _wrapped(step, position) for step in self._inner.legal_steps()]
+        return [step.wrapper or _wrapped(step, self._inner) for step in self._inner.legal_steps()]
 
     def piece_at(self, cell: str) -> Piece | None:
         """Gives the piece on the cell of that name, as far as the viewer knows it."""
@@ -332,7 +338,7 @@ class View(_Moment[Observation]):
         return self._inner.stack_at(self._inner.rules.topology.find(cell, self.viewer))
 
     def sample(self, seed: int = 0) -> State:
-        """Makes up a whole state that fits this view."""
+        """Makes up a game that fits all that the viewer has seen. Raises SampleError if none is found."""
         # Whatever can seed Python's own generator will do.
         seed = seed if isinstance(seed, float | str | bytes | bytearray | None) else whole(seed, "seed")
         return State(self._game, self._inner.sample(random.Random(seed)))

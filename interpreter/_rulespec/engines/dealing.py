@@ -19,7 +19,7 @@ class Front(NamedTuple):
     attributes: tuple[int, ...]
 
     def kind_in(self, components: Components) -> Kind:
-        return list(components.kinds.values())[self.kind]
+        return components.kinds_in_order[self.kind]
 
 
 class Pool(NamedTuple):
@@ -32,7 +32,7 @@ class Pool(NamedTuple):
 Shuffle = Callable[[list[Front]], object]
 
 
-def front_at(components: Components, data: Data, cell: int) -> Front:
+def front_at(components: Components, data: Data | Draft, cell: int) -> Front:
     """Reads the piece on a cell that holds one."""
     kind = next(kind for kind in components.kinds.values() if data[kind.slot] >> cell & 1)
     owners = (seat for seat, slot in enumerate(components.per_player(components.owners)) if data[slot] >> cell & 1)
@@ -51,9 +51,18 @@ def put_front(components: Components, draft: Draft, cell: int, front: Front) -> 
         draft[field.slot + cell] = value
 
 
-def unseen_by(components: Components, data: Data, seat: int) -> int:
-    """Gives the mask of the cells whose pieces that player has not seen."""
-    return 0 if components.unseen is None else int(data[components.unseen + seat])
+def replace_front(components: Components, draft: Draft, cell: int, old: Front, new: Front) -> None:
+    """Makes the piece on a cell another one."""
+    kind, bit = old.kind_in(components), 1 << cell
+    if old.kind == new.kind and old.owner == new.owner:
+        for field, value in zip(kind.attributes.values(), new.attributes, strict=True):
+            draft[field.slot + cell] = value
+        return
+    for slot in (kind.slot, *components.per_player(components.owners)):
+        draft[slot] &= ~bit
+    for field in kind.attributes.values():
+        draft[field.slot + cell] = 0
+    put_front(components, draft, cell, new)
 
 
 def pools_of(components: Components, data: Data, unseen: int) -> list[Pool]:
@@ -74,8 +83,8 @@ def dealt(components: Components, draft: Draft, pools: list[Pool], shuffle: Shuf
     return tuple(draft)
 
 
-def redealt(components: Components, schema: Schema, data: Data, seat: int, shuffle: Shuffle, seed: int) -> Data:
-    """Gives a state that looks to that player like this one."""
-    unseen, draft = unseen_by(components, data, seat), list(data)
+def redealt(components: Components, schema: Schema, data: Data, unseen: int, shuffle: Shuffle, seed: int) -> Data:
+    """Deals the pieces on those cells anew, each within its pool."""
+    draft = list(data)
     clear(draft, unseen, schema.secret_masks, schema.secret_arrays)
     return dealt(components, draft, pools_of(components, data, unseen), shuffle, seed)

@@ -99,7 +99,7 @@ class Simulator(Protocol):
         """Gives 63 bits that stand for the earlier positions, in a game that counts repetitions."""
 
     def imagine(self, slot: int, seat: int) -> int:
-        """Deals anew what that player has not seen, and the chance to come."""
+        """Draws the chance to come anew; and unless the seat is below 0, deals anew the pieces that it has not seen."""
 
     def below(self, count: int) -> int: ...
 

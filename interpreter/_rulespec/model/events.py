@@ -46,7 +46,7 @@ class Event(NamedTuple):
     def cells(self) -> set[int]:
         """The cells that its text names."""
         types = [part for part in self.statement.wording if not isinstance(part, str)]
-        return {value for type_, value in zip(types, self.values, strict=True) if type_ == CELL} - {NOWHERE}
+        return {value for type_, value in zip(types, self.values, strict=False) if type_ == CELL} - {NOWHERE}
 
     @property
     def position(self) -> Position:

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from _rulespec.engines.dealing import Front
-from _rulespec.model.pieces import UNSEEN, Piece, piece_of
+from _rulespec.model.pieces import UNSEEN, Piece, piece_of, type_of
 from _rulespec.model.snapshot import Snapshot
 from _rulespec.model.words import in_words
 from rulespec.attachments import PICTURE
-from rulespec.diagnostics import printable, shortened
+from rulespec.diagnostics import listed, printable, shortened
 from rulespec.errors import RulesError
 from rulespec.program.components import Components, Kind
 from rulespec.program.evaluator import Evaluator
 from rulespec.program.looks import Hole, Look
-from rulespec.program.notation import write_value
+from rulespec.program.notation import write_value, write_word
 from rulespec.program.types import NUMBER, PLAYER, SINGLES, Type
 
 LONGEST_LABEL = 80
@@ -54,7 +54,7 @@ def figure_at(snapshot: Snapshot, cell: int, forgiving: bool = False) -> Figure:
     """Words the piece on a filled cell. If `forgiving`, a piece whose `shown` goes wrong is its kind."""
     components, front = snapshot.rules.components, snapshot.front_at(cell)
     if front is None:
-        return BACK
+        return _back(components, snapshot.glimpse_at(cell))
     try:
         return figure_of(components, front, snapshot.is_face_up(cell))
     except RulesError:
@@ -62,6 +62,14 @@ def figure_at(snapshot: Snapshot, cell: int, forgiving: bool = False) -> Figure:
             raise
         kind = front.kind_in(components).name
         return Figure(Piece(kind, None, {}, True, kind), f"{kind}?", name=kind, caption="?")
+
+
+def _back(components: Components, glimpse: dict[str, int]) -> Figure:
+    """Words an unseen piece. What has been shown of it is in its words alone, so that it is still drawn as a back."""
+    typed = [(type_of(components, aspect), value) for aspect, value in glimpse.items()]
+    words = tuple(write_word(components, *pair) for pair in typed)
+    name = f"face down, {listed(in_words(components, *pair) for pair in typed)}"
+    return Figure(UNSEEN, f"[?{','.join(words)}]", words, name=name, caption=" ".join(words)) if words else BACK
 
 
 @functools.lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from _rulespec.engines.candidates import Candidate
 from rulespec.program import code
@@ -10,13 +10,19 @@ from rulespec.program.components import Components
 from rulespec.program.notation import write_wording
 from rulespec.program.schema import Data, Draft
 
+if TYPE_CHECKING:
+    from _rulespec.model.step import Step
+
+EVERYBODY = -1
+
 
 class Line(NamedTuple):
-    """What a `say` said."""
+    """What a `say` or a `tell` said, and the mask of those who heard it."""
 
     wording: code.Wording
     values: Data
     dice: tuple[tuple[int, int], ...]
+    listeners: int = EVERYBODY
 
 
 class Origin(NamedTuple):
@@ -27,23 +33,41 @@ class Origin(NamedTuple):
 
 
 class Chapter:
-    """What one step made public, with a link to the chapter before. The first is the set-up, and has no step."""
+    """One step and what it said, with a link to the chapter before. The first is the start, and has no step.
 
-    __slots__ = ("candidate", "previous", "said", "step")
+    Only in a game with secrets does it keep the states `before` and after the step, and the steps that were `offered`.
+    It `opens` the choices of a turn taken together. The first `is_set_up` unless the game began from a position.
+    """
 
-    def __init__(self, previous: Chapter | None = None, step: str | None = None, candidate: Candidate = ()) -> None:
+    STORED: ClassVar[tuple[str, ...]] = ("step", "candidate", "said", "before", "data", "opens", "is_set_up")
+    before: Data = ()
+    data: Data = ()
+    offered: list[Step] | None = None
+    opens = is_set_up = False
+    # What each seat has been found to know, up to here.
+    sights: dict[int, Any] | None = None
+
+    def __init__(self, previous: Self | None = None, step: str | None = None, candidate: Candidate = ()) -> None:
         self.previous, self.step, self.candidate = previous, step, candidate
         self.said: list[Line] = []
+
+    @property
+    def is_hidden(self) -> bool:
+        """Whether a step was made, and no more is known of it."""
+        return self.step is not None and not self.candidate
 
     def hear(self, event: code.Emit, draft: Draft, values: Data) -> None:
         """Keeps what the rules say. It is the engine's log while the step is played."""
         if event.keyword == "say":
-            self.said.append(Line(event.wording, values, event.dice))
+            own, listeners = (values[:-1], values[-1]) if event.is_private else (values, EVERYBODY)
+            self.said.append(Line(event.wording, own, event.dice, listeners))
+        elif event.keyword == "opened":
+            self.opens = True
 
     def lines(self, components: Components) -> list[str]:
-        return [write_wording(components, wording, values) for wording, values, _ in self.said]
+        return [write_wording(components, line.wording, line.values) for line in self.said]
 
-    def from_the_start(self) -> list[Chapter]:
+    def from_the_start(self) -> list[Self]:
         chapters = [self]
         while previous := chapters[-1].previous:
             chapters.append(previous)
@@ -51,12 +75,12 @@ class Chapter:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickles the chain as a list, since a long game is deeper than pickle can recurse."""
-        return _relink, ([(chapter.step, chapter.candidate, chapter.said) for chapter in self.from_the_start()],)
+        rows = [{name: it for name, it in vars(each).items() if name in self.STORED} for each in self.from_the_start()]
+        return _relink, (type(self), rows)
 
 
-def _relink(chapters: list[tuple[str | None, Candidate, list[Line]]]) -> Chapter | None:
+def _relink(kind: type[Chapter], rows: list[dict[str, object]]) -> Chapter | None:
     last = None
-    for step, candidate, said in chapters:
-        last = Chapter(last, step, candidate)
-        last.said = said
+    for row in rows:
+        vars(last := kind(last)).update(row)
     return last

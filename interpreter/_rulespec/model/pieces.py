@@ -8,12 +8,13 @@ from _rulespec.engines.dealing import Front
 from rulespec.program.components import Components, Kind
 from rulespec.program.evaluator import Evaluator
 from rulespec.program.notation import plain_value, write_wording
-from rulespec.program.types import NOWHERE
+from rulespec.program.types import KIND, NOWHERE, PLAYER, Type
 
 
 @attrs.frozen
 class Piece:
-    """What stands on a cell. In a view, a piece that the player has not seen has no `kind`, `owner` or `attributes`.
+    """What stands on a cell. In a view, a piece that the player has not seen has no `kind`, `owner` or `attributes`,
+    but for those that they were shown alone.
 
     `shown` is how the rule file says to draw it, else its letter, else its kind; for an unseen piece, `?`.
     """
@@ -26,6 +27,16 @@ class Piece:
 
 
 UNSEEN = Piece(None, None, {}, False, "?")
+
+
+def type_of(components: Components, aspect: str) -> Type:
+    return {"kind": KIND, "owner": PLAYER}.get(aspect) or components.attributes[aspect[1:]].type
+
+
+def unseen_piece(components: Components, glimpse: dict[str, int]) -> Piece:
+    known = {aspect: plain_value(components, type_of(components, aspect), it) for aspect, it in glimpse.items()}
+    attributes = {aspect[1:]: value for aspect, value in known.items() if aspect[0] == "."}
+    return Piece(known.get("kind"), known.get("owner"), attributes, False, "?") if known else UNSEEN
 
 
 def letter_of(kind: Kind, owner: int) -> str:

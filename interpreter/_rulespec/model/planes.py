@@ -14,7 +14,7 @@ from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
 from rulespec.program import code, offsets, types
 from rulespec.program.components import Keys
-from rulespec.program.masks import mask_of
+from rulespec.program.masks import mask_of, members
 from rulespec.program.notation import names_of, write_value
 from rulespec.program.schema import Data, Shape, StateField, Use
 from rulespec.program.slots import REPETITIONS, RESTING_AT, RETIRED
@@ -102,7 +102,12 @@ class Planes:
         data, kinds = observation.data, self._components.kinds.values()
         for field in (field for field in fields if Use.PLANES in field.uses):
             if field.shape == Shape.ARRAY:
-                holders = self._bits(sum(data[kind.slot] for kind in kinds if field.name in kind.attributes))
+                shown = (
+                    cell for cell in members(observation.unseen) if f".{field.name}" in observation.glimpse_at(cell)
+                )
+                holders = self._bits(
+                    mask_of(shown) | sum(data[kind.slot] for kind in kinds if field.name in kind.attributes)
+                )
                 values = numpy.zeros(self._cells, object)
                 values[: len(field.slots)] = data[field.run]
                 for name, held, least, most in self._encoded(field, values, seats):
@@ -115,6 +120,9 @@ class Planes:
                 planes = (
                     self._of_keys(field, field.keys, own, seats) if field.keys else self._encoded(field, own[0], seats)
                 )
+                if field.declared and field.declared.is_secret:
+                    is_known = field.slots_of(seat).start not in observation.unknown
+                    planes = (Plane(it.name, it.values * is_known, min(0, it.least), max(0, it.most)) for it in planes)
                 yield from (plane._replace(name=plane.name + whose) for plane in planes)
 
     def _encoded(self, field: StateField, value: Any, seats: list[int]) -> Iterator[Plane]:

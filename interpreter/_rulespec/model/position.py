@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 
 from _rulespec.engines.candidates import Candidate
-from _rulespec.engines.dealing import Shuffle, redealt, unseen_by
+from _rulespec.engines.dealing import Shuffle, redealt
 from _rulespec.engines.protocol import Log
 from _rulespec.model.history import Chapter, Origin
 from _rulespec.model.notation.position_reader import is_tidy, read_position
@@ -42,7 +42,7 @@ class Position(Snapshot):
             reason = "position text does not say how far the play has come"
             raise PositionError(f"{rules.title} has a `play:`, and {reason}; start it with a seed, or replay a record")
         try:
-            data = rules.engine.start(origin.seed, chapter.hear)
+            data, chapter.is_set_up = rules.engine.start(origin.seed, chapter.hear), True
             if text is not None:
                 origin = Origin(origin.seed, " ".join(text.split()))
                 draft = read_position(rules, text, data)
@@ -53,6 +53,7 @@ class Position(Snapshot):
                 data = rules.engine.resume(draft)
         except RulesError as error:
             raise PlayError(error.diagnostics[0], (), describe_start(rules, origin)) from None
+        chapter.data = data if rules.has_secrets else ()
         return cls(rules, data, chapter, origin)
 
     def legal_steps(self) -> list[Step]:
@@ -84,6 +85,8 @@ class Position(Snapshot):
             data = self.rules.engine.play(self.data, step.candidate, chapter.hear)
         except RulesError as error:
             raise self.failure(error.diagnostics[0], step.text) from None
+        if self.rules.has_secrets:
+            chapter.before, chapter.data, chapter.offered = self.data, data, self._legal
         return Position(self.rules, data, chapter, self.origin)
 
     @property
@@ -100,7 +103,22 @@ class Position(Snapshot):
 
     def unseen_by(self, seat: int) -> int:
         """Gives the mask of the cells whose pieces that player has not seen."""
-        return unseen_by(self.rules.components, self.data, seat)
+        return self.rules.censor.unseen(self.data, seat)
+
+    def hidden_from(self, seat: int) -> int:
+        """Gives a mask of what that player may lack: the unseen cells, then a bit for each other player's secrets."""
+        rules = self.rules
+        keepers = (
+            (2 << len(rules.players)) - 1 if rules.program.has_private_facts else rules.censor.sealed_by(self.data)
+        )
+        return self.unseen_by(seat) | (keepers & ~(1 << seat if seat >= 0 else 0)) << rules.components.cell_count
+
+    @property
+    def payoffs(self) -> dict[str, int]:
+        """What each player gets once the game is over: their `payoff`, or else 1 for a win and -1 for a loss."""
+        if self.over and self.rules.program.has_payoff:
+            return {name: terms[0] for name, terms in self.scores.items()}
+        return {name: (result == "win") - (result == "loss") for name, result in self.results.items()}
 
     @property
     def chance(self) -> int:
@@ -160,8 +178,8 @@ class Position(Snapshot):
         return int(self.rules.engine.evaluate(hint, self.data, seat)) if hint else 0
 
     def redealt(self, seat: int, shuffle: Shuffle) -> Position:
-        """Gives a position that looks to that player like this one, with the same chance to come."""
-        data = redealt(self.rules.components, self.rules.schema, self.data, seat, shuffle, self.chance)
+        """Deals anew within each pool the pieces that the player has not seen. The chance to come is the same."""
+        data = redealt(self.rules.components, self.rules.schema, self.data, self.unseen_by(seat), shuffle, self.chance)
         return Position(self.rules, data)
 
 

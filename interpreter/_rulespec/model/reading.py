@@ -8,11 +8,12 @@ from _rulespec.model.snapshot import Snapshot
 from rulespec.errors import RulesError
 from rulespec.program.code import Const
 from rulespec.program.looks import Hole, Look
+from rulespec.program.masks import mask_of, members
 from rulespec.program.schema import Data
 
 
 class Unknown(Exception):
-    """A value hangs on a piece that the player has not seen."""
+    """A value hangs on a piece that the player has not seen, or on a secret var."""
 
 
 class Reader:
@@ -30,7 +31,7 @@ class Reader:
         if isinstance(hole.function.body, Const):
             return hole.function.body.value
         evaluate = self.rules.plain_engine.evaluate
-        if not any(snapshot.unseen for snapshot in self.snapshots):
+        if not any(snapshot.is_partial for snapshot in self.snapshots):
             return evaluate(hole.function, self.data, *arguments)
         values = set()
         for guess in self._guesses():
@@ -78,7 +79,14 @@ class _Guess:
         schema, unseen, value = self._snapshot.rules.schema, self._snapshot.unseen, self._snapshot.data[slot]
         if slot in schema.secret_masks:
             self._is_read = True
+            aspect = "kind" if slot in schema.aspects["kind"][0] else "owner"
+            if aspect in self._snapshot.rules.components.glimpses:
+                unseen = mask_of(cell for cell in members(unseen) if aspect not in self._snapshot.glimpse_at(cell))
             return value | unseen if slot in self._masks else value
-        if any(slot >= first and unseen >> (slot - first) & 1 for first in schema.secret_arrays):
+        if slot in self._snapshot.unknown:
             raise Unknown
+        for name, field in self._snapshot.rules.components.attributes.items():
+            cell = slot - field.slot
+            if cell >= 0 and unseen >> cell & 1 and f".{name}" not in self._snapshot.glimpse_at(cell):
+                raise Unknown
         return value

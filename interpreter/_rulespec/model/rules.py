@@ -6,8 +6,10 @@ import os
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
+from _rulespec.engines.censoring import Censor
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.plain.engine import PlainEngine
+from _rulespec.engines.plain.watching import WatchedEngine
 from _rulespec.engines.protocol import Engine
 from _rulespec.model.step import Namer
 from rulespec import sources
@@ -37,13 +39,23 @@ class Rules:
         }
         self.chosen = {name: value for name, value in self.options.items() if name in options}
         self.engine = self.engine_type(program)
-        self.namer = Namer(self.engine)
+        self.namer, self.censor, self.has_secrets = Namer(self.engine), Censor(program), program.has_secrets
         self._identity = program.fingerprint, tuple(self.options.items())
 
     @cached_property
     def plain_engine(self) -> PlainEngine:
         """The engine for work that takes many single steps in Python, where machine code would only be slower."""
         return self.engine if type(self.engine) is PlainEngine else PlainEngine(self.program)
+
+    @cached_property
+    def watched_engine(self) -> WatchedEngine:
+        return WatchedEngine(self.program)
+
+    @cached_property
+    def secret_variables(self) -> list[frozenset[int]]:
+        """For each seat, and last for a watcher: the slots of the vars that they do not see."""
+        of_variables = frozenset(slot for field in self.schema.variables for slot in field.slots)
+        return [of_variables.intersection(slots) for slots in self.schema.private]
 
     def with_options(self, options: Options) -> Rules:
         """Gives the same rules with those options, and the others at their defaults."""
@@ -53,6 +65,7 @@ class Rules:
         """Gives the same rules on that engine, without compiling them again."""
         twin = object.__new__(Rules)
         vars(twin).update(vars(self), engine=engine, plain_engine=engine, namer=Namer(engine))
+        vars(twin).pop("watched_engine", None)
         return twin
 
     def seat_of(self, player: str) -> int:

@@ -135,6 +135,7 @@ def figures_in(snapshot: Snapshot, forgiving: bool = False) -> Figures:
             if alike := list(members(mask := rest & data[kind.slot] & data[owner] & ~data[FACE_DOWN])):
                 figures.update(dict.fromkeys(alike, figure_at(snapshot, alike[0], forgiving)))
                 rest &= ~mask
+    rest |= snapshot.unseen if components.glimpses else 0
     figures.update({cell: figure_at(snapshot, cell, forgiving) for cell in members(rest)})
     return figures
 
@@ -143,8 +144,11 @@ def _variable_lines(snapshot: Snapshot) -> Iterator[str]:
     rules = snapshot.rules
     for field in rules.schema.variables:
         starts = field.keys.starts * len(rules.players) if field.keys else [None] * len(field.slots)
-        entries = zip(labels_of(rules.components, field), snapshot.data[field.run], starts, strict=False)
-        values = {label: write_value(rules.components, field.type, it) for label, it, start in entries if it != start}
+        values = {
+            label: "?" if slot in snapshot.unknown else write_value(rules.components, field.type, snapshot.data[slot])
+            for label, slot, start in zip(labels_of(rules.components, field), field.slots, starts, strict=False)
+            if snapshot.data[slot] != start or slot in snapshot.unknown
+        }
         yield variable_line(field.name, values or {"": "as at the start"})
     if snapshot.retired:
         yield f"retired: {listed(snapshot.retired)}"

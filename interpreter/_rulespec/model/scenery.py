@@ -71,6 +71,8 @@ def _is_on_the_board(rules: Rules, field: StateField) -> bool:
 def _worded(snapshot: Snapshot, field: StateField, seat: int) -> str:
     """Words a var. Of one with keys, it leaves out those that hold 0, `false`, `nothing` or no member."""
     components, values = snapshot.rules.components, [snapshot.data[slot] for slot in field.slots_of(seat)]
+    if field.slots_of(seat).start in snapshot.unknown:
+        return "?"
     if not (keys := field.keys):
         return in_words(components, field.type, *values)
     entries = [
@@ -94,7 +96,8 @@ def notes(snapshot: Snapshot) -> dict[int, str]:
     rules, found = snapshot.rules, defaultdict[int, list[str]](list)
     looks = rules.components.looks
     for field in rules.schema.variables:
-        if field.keys and _is_on_the_board(rules, field) and field.name not in looks.quiet:
+        is_known = field.slots.start not in snapshot.unknown
+        if field.keys and _is_on_the_board(rules, field) and field.name not in looks.quiet and is_known:
             for cell, value in zip(field.keys.members, snapshot.data[field.run], strict=True):
                 if value != field.type.blank:
                     is_flag = field.type == TRUTH

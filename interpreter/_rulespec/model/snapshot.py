@@ -1,11 +1,12 @@
 """What a position and an observation both tell."""
 
+from collections.abc import Collection
 from typing import Any
 
 from _rulespec.engines.dealing import Front, front_at
 from _rulespec.model.history import Chapter
 from _rulespec.model.notation.position_writer import write_position
-from _rulespec.model.pieces import UNSEEN, Piece, piece_of
+from _rulespec.model.pieces import Piece, piece_of, unseen_piece
 from _rulespec.model.rules import Rules
 from rulespec.diagnostics import Span, listed
 from rulespec.program import code, slots
@@ -27,6 +28,20 @@ class Snapshot:
     def unseen(self) -> int:
         """The mask of the cells whose pieces it does not know."""
         return 0
+
+    @property
+    def unknown(self) -> Collection[int]:
+        """The slots of the secret vars that it does not know."""
+        return ()
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether it may lack a piece or a var."""
+        return False
+
+    def glimpse_at(self, cell: int) -> dict[str, int]:
+        """Gives what has been shown of an unseen piece, by its name in `Schema.aspects`."""
+        return {}
 
     @property
     def asked(self) -> int:
@@ -102,11 +117,16 @@ class Snapshot:
 
     @property
     def variables(self) -> dict[str, Any]:
-        """The vars, as plain values. One that is `per` something is a dict by that, by player first."""
+        """The vars, as plain values. One that is `per` something is a dict by that, by player first.
+
+        A secret one that it does not know is None.
+        """
         components, players = self.rules.components, list(enumerate(self.rules.players))
 
         def of(field: StateField, seat: int) -> Any:
             values = [plain_value(components, field.type, self.data[slot]) for slot in field.slots_of(seat)]
+            if field.slots_of(seat).start in self.unknown:
+                return None
             if not (keys := field.keys):
                 return values[0]
             return {plain_value(components, keys.type, key): it for key, it in zip(keys.members, values, strict=True)}
@@ -152,12 +172,13 @@ class Snapshot:
     def piece_at(self, cell: int) -> Piece | None:
         if front := self.front_at(cell):
             return piece_of(self.rules.components, front, self.is_face_up(cell))
-        return UNSEEN if self.unseen >> cell & 1 else None
+        return unseen_piece(self.rules.components, self.glimpse_at(cell)) if self.unseen >> cell & 1 else None
 
     def stack_at(self, cell: int) -> list[Piece]:
         """Lists the pieces on a cell, from the bottom up."""
         return [piece for each in (*reversed(self.covered.get(cell, ())), cell) if (piece := self.piece_at(each))]
 
     def text(self) -> str:
-        """Writes the position text, with `(?)` for each unseen piece."""
-        return write_position(self.rules, self.data, self.unseen)
+        """Writes the position text, with `(?)` for each unseen piece and `?` for each unknown value."""
+        unseen = {cell: self.glimpse_at(cell) for cell in members(self.unseen)}
+        return write_position(self.rules, self.data, unseen, self.unknown)

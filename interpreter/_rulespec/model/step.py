@@ -7,7 +7,7 @@ from typing import Any
 
 import attrs
 
-from _rulespec.engines.candidates import Candidate, answers, chosen, last_node, move_of, without_givens
+from _rulespec.engines.candidates import Answer, Candidate, answers, chosen, last_node, move_of, without_givens
 from _rulespec.engines.protocol import Engine
 from _rulespec.engines.step_text import name_of, parts_of, read_alike, text_of
 from rulespec.program import code
@@ -92,6 +92,14 @@ class _Known:
     texts: set[str] = attrs.Factory(set)
 
 
+def _cells_in(answered: list[Answer]) -> frozenset[int]:
+    cells = set[int]()
+    for _, question, value in answered:
+        if isinstance(question, code.Choose) and not question.given and question.type in (CELL, CELLS):
+            cells.update([value] if question.type == CELL else members(value))
+    return frozenset(cells) if cells else _NO_CELLS
+
+
 class Namer:
     """Turns an engine's candidates into steps, and remembers them."""
 
@@ -105,7 +113,11 @@ class Namer:
             for action in (node.action for node in self.program.graph.nodes)
         )
         self._known = defaultdict[tuple[int, int], _Known](_Known)
+        self.cells_of = functools.lru_cache(1 << 16)(self._cells_of)
         self.split = functools.lru_cache(1 << 16)(self._split)
+
+    def _cells_of(self, candidate: Candidate) -> frozenset[int]:
+        return _cells_in(chosen(self.program, candidate))
 
     def _split(self, way: Candidate, me: int) -> tuple[Candidate, list[tuple[str, object]]]:
         """Parts what a step chooses from its `given`s. It drops the nodes, which may differ from member to member."""
@@ -156,15 +168,13 @@ class Namer:
     def named(self, candidate: Candidate, data: Data) -> Step:
         """Makes a step of one candidate, with no regard to how the others read."""
         program, me, answered = self.program, data[ASKED], chosen(self.program, candidate)
-        choices, cells, has_given = {}, set[int](), False
+        choices, has_given = {}, False
         for node, question, value in answered:
             is_given = isinstance(question, code.Choose) and question.given
             has_given = has_given or is_given or node in self._shortcuts
             if isinstance(question, code.Choose) and not is_given:
                 choices[question.var.name] = plain_value(program.components, question.type, value, me)
-                if question.type in (CELL, CELLS):
-                    cells.update([value] if question.type == CELL else members(value))
         parts = parts_of(program, answered, me, as_written=False)
         text = text_of(program, candidate, me, None if self._respells else parts)
         plain, name = tuple([part.text for part in parts]), name_of(program, candidate, data[CURRENT_MOVE])
-        return Step(text, name, plain, choices, frozenset(cells) if cells else _NO_CELLS, candidate, has_given)
+        return Step(text, name, plain, choices, _cells_in(answered), candidate, has_given)

@@ -43,11 +43,11 @@ def changed_cells(before: Contents, after: Contents) -> set[int]:
 
 
 def public_scores(observation: Observation) -> Scores:
-    """Gives the scores; none while the player has a piece unseen, since a score might tell what it is."""
-    if observation.scores is not None or observation.unseen:
+    """Gives the scores; none while the player lacks a piece or a var, since a score might tell what it is."""
+    if observation.scores is not None or observation.is_partial:
         return observation.scores or {}
     try:
-        return observation.arranged().scores
+        return Position(observation.rules, observation.data).scores
     except RulespecError:
         return {}
 

@@ -1,11 +1,9 @@
 """Works out an expression in a game that is being played, telling the player nothing that they may not know."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from _rulespec.model import Position
+from _rulespec.model import Observation, Position
 from _rulespec.model.expression import Expression
-from _rulespec.model.imagining import imagined
 from rulespec.errors import RulesError, RulespecError
 
 # An answer is given only if it is the same in this many positions imagined from what the player knows.
@@ -21,9 +19,7 @@ class Answer(NamedTuple):
     cells: set[int]
 
 
-def evaluate(
-    position: Position, player: str, text: str, referee: bool = False, earlier: Sequence[Position] = ()
-) -> Answer:
+def evaluate(position: Position, player: str, text: str, referee: bool = False) -> Answer:
     """Works out an expression with the player as `me`. Only a referee's answer comes from the true position."""
     expression, seat = Expression(position.rules, text), position.rules.seat_of(player)
 
@@ -33,10 +29,11 @@ def evaluate(
         except RulesError as error:
             return str(error)
 
-    others = imagined([*earlier, position], seat, IMAGINED_POSITIONS)
+    observation = Observation(position, seat)
+    others = observation.samples(0 if referee else 1 if observation.is_whole else IMAGINED_POSITIONS)
     known = position if referee else next(others)
     first = outcome(known)
-    for other in others if position.unseen_by(seat) and not referee else ():
+    for other in others:
         if outcome(other) != first:
             raise SecretError(f"that depends on pieces that {player} has not seen; play with --referee to look")
     return Answer(expression.text(known, seat), expression.cells(known, seat))

@@ -16,7 +16,7 @@ class Perspective:
         self.scores = changes.public_scores(self.observation)
         self.marks = session.last_turn_marks()
         self.picker = Picker(session.position, steps)
-        self._can_foresee = bool(steps) and not session.view_tells_too_much
+        self._can_foresee = bool(steps)
         self._previews: dict[Step, Observation | None] = {}
 
     def preview(self, step: Step) -> Observation | None:

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from functools import partial
 
 from _rulespec.model import Observation, Position, Rules
-from _rulespec.model.imagining import imagined
 from _rulespec.model.notation.step_reader import played
 from rulespec.diagnostics import Diagnostic
 from rulespec.errors import PlayError, PositionError, RulesError, RulespecError
@@ -50,7 +49,7 @@ def _tells(line: Sequence[Position], at: int, seat: int) -> bool:
     if still_hidden.bit_count() < hidden.bit_count() and after.filled.bit_count() >= before.filled.bit_count():
         return True
     try:
-        look, others = seen(after, [seat]), imagined(line[:at], seat, IMAGINED)
+        look, others = seen(after, [seat]), Observation(before, seat).samples(IMAGINED)
         return any(seen(played(other, str(after.chapter.step)), [seat]) != look for other in others)
     except RulespecError:
         return True
@@ -99,8 +98,8 @@ def censored(error: PlayError, line: Sequence[Position], viewers: Sequence[int])
         return other.legal_steps(), other.scores
 
     try:
-        others = [other for seat in viewers for other in imagined(line, seat, IMAGINED)]
-    except RulesError:
+        others = [other for seat in viewers for other in Observation(line[-1], seat).samples(IMAGINED)]
+    except RulespecError:
         others = []
     return _censored(error, [partial(trial, other) for other in others])
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import attrs
 
 from _rulespec.model import Observation, Position, Rules, Step
-from _rulespec.model.imagining import spare_fronts
 from _rulespec.model.notation import step_reader
 from _rulespec.model.observation import observed_by
 from _rulespec.model.records import migrated, record_of
@@ -164,11 +163,6 @@ class Session:
     @property
     def has_secrets(self) -> bool:
         return secrecy.has_secrets(self.position, self.viewers)
-
-    @property
-    def view_tells_too_much(self) -> bool:
-        """Whether the viewer's observation holds a secret: which pieces the unseen ones are."""
-        return bool(spare_fronts(self.line, self.rules.seat_of(self.viewer)))
 
     def peek(self) -> None:
         """Marks the game as peeked at, unless it is only being watched."""

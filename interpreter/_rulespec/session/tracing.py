@@ -9,8 +9,7 @@ import itertools
 from collections.abc import Iterator, Sequence
 
 from _rulespec.engines.plain.tracer import CUT, ERROR, Reading
-from _rulespec.model import Position, Step
-from _rulespec.model.imagining import imagined
+from _rulespec.model import Observation, Position, Step
 from _rulespec.model.notation.step_reader import played
 from _rulespec.model.trace_text import trace_text
 from _rulespec.model.tracing import keeps_locals, readings_of
@@ -32,7 +31,7 @@ def trace(line: Sequence[Position], step: Step, player: str, referee: bool, afte
     if referee or not any(secrecy.has_secrets(position, [seat]) for position in known):
         return "\n".join(trace_text(before.rules, step.text, readings_of(before, step), MOST_LINES))
     tries = MOST_STEPS // len(known)
-    starts = _other_starts(line[0], tries) if start is None else imagined(line[: start + 1], seat, tries)
+    starts = _other_starts(line[0], tries) if start is None else Observation(line[start], seat).samples(tries)
     traces = [readings_of(*each) for each in _imagined_steps(starts, known, len(known) - bool(after), step, seat)]
     excuse = f"depends on chance, or on what {player} has not seen; play with --referee to look"
     agreed = list(_agreed(traces))

@@ -110,8 +110,6 @@ def _asked(repl: Repl) -> Session:
 def _hint(repl: Repl, _: str) -> None:
     position = _asked(repl).position
     position.legal_steps()
-    if repl.session.view_tells_too_much and not _as_referee(repl.session):
-        raise CommandError("a hint would use which pieces are hidden, and here that is a secret; play with --referee")
 
     def tell(analysis: Analysis) -> None:
         if repl.session.position is position:
@@ -284,7 +282,7 @@ def _eval(repl: Repl, argument: str) -> None:
     if not argument:
         raise CommandError("write `eval EXPR`, as in `eval count(mine)`")
     session = repl.session
-    answer = evaluate(session.position, session.viewer, argument, _as_referee(session), session.line[:-1])
+    answer = evaluate(session.position, session.viewer, argument, _as_referee(session))
     if answer.cells:
         repl.light(answer.cells)
     repl.say(answer.text, palette.STRONG)

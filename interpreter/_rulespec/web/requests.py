@@ -124,8 +124,6 @@ def _why(hall: Hall, visitor: Visitor, step: str) -> None:
 def _hint(hall: Hall, visitor: Visitor) -> None:
     room = _asked(visitor)
     version, position = room.table.version, room.table.session.position
-    if room.table.session.view_tells_too_much:
-        raise RefusedError("a hint would use which pieces are hidden, and here that is a secret")
 
     if not room.advised or room.advised[0] != version:
         room.advised = version, hall.spawn(hall.thinkers.advice(position))

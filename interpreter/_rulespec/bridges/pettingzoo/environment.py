@@ -17,7 +17,6 @@ from _rulespec.render import plain_text, svg
 from rulespec.diagnostics import listed
 from rulespec.errors import IllegalMoveError
 
-REWARDS = {"win": 1.0, "draw": 0.0, "loss": -1.0}
 RENDER_MODES = ["ansi", "human", "svg"]
 
 
@@ -80,7 +79,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.game_state = state
         self._legal = {} if is_cut_off else self._actions.numbered(position_of(state).legal_steps())
         self.agent_selection: str = state.player or self.agents[0]
-        self.rewards = {agent: REWARDS[state.results.get(agent, "draw")] for agent in self.agents}
+        self.rewards = dict.fromkeys(self.agents, 0.0) | {agent: float(it) for agent, it in state.payoffs.items()}
         self.terminations = dict.fromkeys(self.agents, state.over)
         self.truncations = dict.fromkeys(self.agents, is_cut_off)
         self._accumulate_rewards()
@@ -89,7 +88,8 @@ class Environment(AECEnv):  # type: ignore[misc]
         mask = numpy.zeros(self._actions.count, numpy.int8)
         mask[list(self._legal)] = agent == self.game_state.player
         observation = Observation(position_of(self.game_state), rules_of(self.game).seat_of(agent))
-        return {"observation": self._planes.of(observation, self._last_chosen), "action_mask": mask}
+        chosen = () if observation.chapter.is_hidden else self._last_chosen
+        return {"observation": self._planes.of(observation, chosen), "action_mask": mask}
 
     def legal_moves(self) -> dict[int, Move]:
         """Gives the legal actions of the agent who is asked, each with its step."""

@@ -18,13 +18,13 @@ from typing import Generic, TypeVar
 
 import attrs
 
-from _rulespec.engines.native.code_analysis import parts_of
 from _rulespec.engines.native.llvm.integers import WORD_BITS, bits_for
 from rulespec import limits
 from rulespec.program import code, offsets, subsets
 from rulespec.program.graph import Enter, Leave
 from rulespec.program.operations import Op
 from rulespec.program.types import NOWHERE
+from rulespec.program.walking import parts_of
 from rulespec.stack import deep
 
 Part = TypeVar("Part", covariant=True)

@@ -10,12 +10,12 @@ FAILS if it might fail in any other way.
 """
 
 from _rulespec.engines.native.bit_widths import Counting, Shape, Shapes, as_queue, whole
-from _rulespec.engines.native.code_analysis import parts_of
 from rulespec import limits
 from rulespec.lowering.flow import LOOP_MARKS, successors
 from rulespec.program import code
 from rulespec.program.graph import Node
 from rulespec.program.operations import Op
+from rulespec.program.walking import parts_of
 from rulespec.stack import deep
 
 FAILS = limits.ROUNDS + 1
@@ -60,7 +60,7 @@ class Hazards:
                 return FAILS
             case code.Apply() if (piece.span and not self._is_small(piece)) or piece.op is Op.LENGTH:
                 return FAILS
-            case code.Emit():
+            case code.Emit() | code.Handling():
                 return 0
             case code.Loop(subject=sequence) | code.Fold(sequence=sequence) | code.Ranked(sequence=sequence):
                 each_round = bool(piece.span) + sum(self.cost(part) for part in parts_of(piece) if part is not sequence)

@@ -82,6 +82,8 @@ class _RunWriter(Writer):
                 if node.shortcut:
                     return node.shortcut
                 statements.assign(self, action.var, "answers.pop()", scope)
+            case code.Label() if self.module.is_watched:
+                self.line(f"log.label(({expressions.values(self, action.values, scope)}), answers.pop())")
             case code.Label():
                 self.line("answers.pop()")
             case _:

@@ -28,7 +28,7 @@ class Module:
 
     def __init__(self, program: Program, covered: set[tuple[Span, bool]] | None = None) -> None:
         self.program = program
-        self.covered = covered
+        self.covered, self.is_watched = covered, False
         self.size = program.components.size + len(program.graph.slots)
         self.globals: dict[str, Any] = vars(runtime) | {op.name: meaning for op, meaning in MEANINGS.items()}
         self.look_ahead = LookAhead(program)

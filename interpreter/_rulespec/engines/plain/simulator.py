@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 
 from _rulespec.engines import dealing, simulator
 from _rulespec.engines.candidates import Candidate, without_givens
+from _rulespec.engines.censoring import Censor
 from _rulespec.engines.plain.engine import PlainEngine
 from _rulespec.engines.simulator import DREW, FAILED, LARGEST_WORTH, LOST, MOST_STEPS, WON, Simulator, Stop, T
 from rulespec import limits
@@ -27,7 +28,7 @@ class PlainSimulator(Simulator):
     def __init__(self, program: Program) -> None:
         self.program, self.steps = program, simulator.whole_numbers(MOST_STEPS)
         self._engine = engine = PlainEngine(program)
-        self._schema = program.schema()
+        self._schema, self._censor = program.schema(), Censor(program)
         self._slots: list[Data] = [()] * simulator.SLOT_COUNT
         self._chance = random.Random(0)
         self._stop: Stop | None = None
@@ -146,8 +147,10 @@ class PlainSimulator(Simulator):
 
     def key(self, slot: int) -> int:
         data = self._slots[slot]
-        seen = self._schema.censored(data, dealing.unseen_by(self.program.components, data, max(0, data[ASKED])))
+        seen = self._censor.blanked(data, max(0, data[ASKED]))
         seen[POSITIONS] = 0
+        if self.program.has_private_facts:
+            del seen[self.program.components.size :]
         return _digest(list(self._schema.key(seen)))
 
     def history(self, slot: int) -> int:
@@ -155,7 +158,8 @@ class PlainSimulator(Simulator):
 
     def imagine(self, slot: int, seat: int) -> int:
         data, shuffle, seed = self._slots[slot], self._chance.shuffle, self._chance.getrandbits(64)
-        self._slots[slot] = dealing.redealt(self.program.components, self._schema, data, seat, shuffle, seed)
+        unseen = self._censor.unseen(data, seat) if seat >= 0 else 0
+        self._slots[slot] = dealing.redealt(self.program.components, self._schema, data, unseen, shuffle, seed)
         return 0
 
     def below(self, count: int) -> int:

@@ -26,6 +26,12 @@ def write(writer: Writer, statement: code.Statement, scope: Scope) -> None:
             writer.line("if log is False: raise Settled")
         case code.Assign():
             assign(writer, statement.var, value(statement.value), scope)
+        case code.Draw() if module.is_watched:
+            drawn = f"log.draw({module.constant(statement)}, s, {value(statement.among)}, {value(statement.count)})"
+            assign(writer, statement.var, drawn, scope)
+        case code.Handling() if module.is_watched:
+            told = expressions.values(writer, statement.values, scope)
+            writer.line(f"if log: log.handle({module.constant(statement)}, s, ({told}))")
         case code.Draw():
             assign(writer, statement.var, f"draw(s, {value(statement.count)})", scope)
         case code.Remember():

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import attrs
 
-from _rulespec.engines.symbolic.circuit import FALSE, TRUE, Sum
+from _rulespec.engines.symbolic.circuit import FALSE, TRUE, Sum, TooHard
 from _rulespec.engines.symbolic.course import course_of
 from _rulespec.engines.symbolic.expressions import Encoding, Expressions
 from _rulespec.engines.symbolic.reading import parts_of, reads_turns
@@ -53,6 +53,8 @@ class Run(Statements):
 
     def __init__(self, encoding: Encoding) -> None:
         super().__init__(encoding)
+        if self.program.components.together is not None:
+            raise TooHard("turns that are taken together have no encoding")
         self.course = course_of(self.program.graph)
         is_read = self.program.reads_turns or any(map(reads_turns, self.program.invariants))
         self.counts_steps = is_read and any(isinstance(p, code.Choose | code.May) for p in parts_of(self.course.play))

@@ -166,7 +166,7 @@ class _Reader:
         components = self.components
         if components.grid.holes >> cell & 1:
             raise PositionError(f"{components.grid.name_of(cell)} is a hole, and cannot hold `{shortened(token)}`")
-        if token == "(?)":
+        if token.startswith(("(?)", "(?;")):
             raise PositionError("`(?)` is an unknown piece: this is one player's view, not a whole position")
         kind, owner, details = self.by_letter(token) if len(token) == 1 else self.in_full(token[1:-1])
         values = {name: field.default for name, field in kind.attributes.items()}
@@ -200,14 +200,21 @@ class _Reader:
         components, state = self.components, self.state
         if not details:
             return
+        glimpses = {f"~seen.{aspect.lstrip('.')}": first for aspect, first in components.glimpses.items()}
+        known = ["~down", "~seen", "~pool", *["~unseen"][: components.concealed is not None], *glimpses]
         for name in details:
-            _pick(name, dict.fromkeys(["~down", "~seen", "~pool"]), "a detail of a piece")
+            _pick(name, dict.fromkeys(known), "a detail of a piece")
         if components.pools is None:
             raise PositionError("this game never hides a piece, so none can be `~down`")
         state[FACE_DOWN] |= 1 << cell
         seen = self.value(PLAYERS, details.get("~seen", "{}"))
         for seat, slot in enumerate(components.per_player(components.unseen)):
             state[slot] |= (~seen >> seat & 1) << cell
+        for name in glimpses.keys() & details.keys():
+            for seat in members(self.value(PLAYERS, details[name]) & ~seen):
+                state[glimpses[name] + seat] |= 1 << cell
+        if components.concealed is not None and "~unseen" in details:
+            state[components.concealed] |= 1 << cell
         state[components.pools + cell] = pool = self.value(NUMBER, details.get("~pool", "0"))
         if not 0 <= pool <= components.cell_count:
             raise PositionError(f"a pool is numbered 1 to {components.cell_count}, not {pool}")

@@ -16,7 +16,6 @@ from typing import NamedTuple
 import attrs
 
 from _rulespec.engines.choice import EngineChoice, NativeUnavailableError
-from _rulespec.engines.native.code_analysis import within
 from _rulespec.engines.native.probe import ProbedRules
 from _rulespec.engines.protocol import DisagreementError
 from _rulespec.model import Options, Position, Rules
@@ -26,6 +25,7 @@ from _rulespec.testing.search.hunter import Hunter, fault_number
 from _rulespec.testing.search.kernel import walker
 from _rulespec.testing.search.tree import Fault, Side, TreeNode
 from rulespec.diagnostics import Diagnostic
+from rulespec.program.walking import within
 
 AGREEMENT = "engines"
 # So many games are worth all of the usual work.

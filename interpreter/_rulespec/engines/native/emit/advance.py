@@ -58,7 +58,7 @@ class _AdvanceWriter(GraphWriter):
                 frame[UNCOUNTED_STEP] = less(frame[CURRENT_MOVE], 0)
         else:
             frame[ASKED] = frame[MOVER] if action else -1
-        self.forget(node.forget if action else self.job.program.graph.slots)
+        self.frame.forget(node.forget if action else self.job.program.graph.slots)
         if node.is_planned and frame.trial:
             self.look_ahead(index)
         self.function.give(0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -158,6 +158,14 @@ class Frame:
             if is_meant != 0:
                 new = value if isinstance(is_meant, int) else select(is_meant, value, self.read(base, other))
                 storage.store(self.place_of(home), home.shape, new)
+
+    def forget(self, variables: Iterable[code.Var]) -> None:
+        for home in map(self.home_of, variables if self.job.is_exact else ()):
+            place = self.place_of(home)
+            if home.is_flagged:
+                (place + -1).clear(1)
+            else:
+                place.clear(words_of(home.shape))
 
     def local(self, var: code.Var) -> Value:
         if (held := self.locals.get(var)) is not None:

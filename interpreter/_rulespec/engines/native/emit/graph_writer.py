@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from _rulespec.engines.native.bit_widths import words_of
 from _rulespec.engines.native.emit import statements
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame
@@ -54,11 +53,11 @@ class GraphWriter(ABC):
                 for parameter, argument in action.arguments:
                     statements.assign(frame, parameter, value(frame, argument))
                 statements.assign(frame, action.return_address, node.targets[1])
-                self.forget(node.forget)
+                self.frame.forget(node.forget)
                 self.go(node.targets[0])
             case Leave():
                 address = integer(frame, action.return_address)
-                self.forget(node.forget)
+                self.frame.forget(node.forget)
                 if node.targets:
                     self.go_by(address, {target: target for target in node.targets})
                 self.function.give(FAILED)
@@ -72,14 +71,6 @@ class GraphWriter(ABC):
                     frame.spend()
                 statements.write(frame, action)
                 self.go(node.targets[0])
-
-    def forget(self, variables: Iterable[code.Var]) -> None:
-        for home in map(self.frame.home_of, variables if self.job.is_exact else ()):
-            place = self.frame.place_of(home)
-            if home.is_flagged:
-                (place + -1).clear(1)
-            else:
-                place.clear(words_of(home.shape))
 
     def count_step(self) -> None:
         frame = self.frame

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from _rulespec.engines.native.bit_widths import Queue
-from _rulespec.engines.native.code_analysis import calls_several, parts_of, size_of
+from _rulespec.engines.native.code_analysis import calls_several, size_of
 from _rulespec.engines.native.emit import arithmetic, expressions, repetitions, sequences, storage
 from _rulespec.engines.native.emit.expressions import index_of, integer, value
 from _rulespec.engines.native.emit.frame import Frame
@@ -18,6 +18,7 @@ from rulespec.diagnostics import Span
 from rulespec.program import code
 from rulespec.program.code import Mark
 from rulespec.program.slots import GENERATOR
+from rulespec.program.walking import parts_of
 from rulespec.stack import deep
 
 

@@ -19,7 +19,6 @@ from typing import TypeVar
 
 import attrs
 
-from _rulespec.engines.native.code_analysis import within
 from _rulespec.engines.native.emit import advance, bulk_counting, statements, texts
 from _rulespec.engines.native.emit.bulk_counting import Chain
 from _rulespec.engines.native.emit.frame import Frame, Job
@@ -29,6 +28,7 @@ from _rulespec.engines.native.llvm.integers import WORD_BITS, Int
 from rulespec.program import code
 from rulespec.program.graph import Enter
 from rulespec.program.slots import CURRENT_MOVE, DRAWN, ENDING, MOVER, NEXT_MOVER, RESTING_AT, WINNERS
+from rulespec.program.walking import within
 
 Case = TypeVar("Case", bound=int | None)
 # The code is written once for each player to move, so that whatever depends on `me` is a constant.

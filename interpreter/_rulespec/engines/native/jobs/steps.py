@@ -9,13 +9,13 @@ Each event on the way is told to the workspace's listener.
 
 from _rulespec.engines.native import workspace
 from _rulespec.engines.native.bit_widths import words_of
-from _rulespec.engines.native.code_analysis import within
 from _rulespec.engines.native.emit import move_generation, storage
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value
 from _rulespec.engines.native.llvm.integers import Register
 from rulespec.program import code
 from rulespec.program.game import Program
+from rulespec.program.walking import within
 
 
 def events_of(program: Program) -> list[code.Emit]:

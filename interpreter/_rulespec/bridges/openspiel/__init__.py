@@ -1,0 +1,2 @@
+def openspiel():
+    pass
