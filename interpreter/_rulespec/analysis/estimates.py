@@ -23,6 +23,9 @@ class Estimate(NamedTuple):
     def as_share(self) -> str:
         return f"{self.value:.1%} ({self.low:.1%} to {self.high:.1%})"
 
+    def as_payoff(self) -> str:
+        return f"{self.value:+z.2f} ({self.low:+z.2f} to {self.high:+z.2f})"
+
     def as_number(self) -> str:
         return f"{self.value:.1f} ({self.low:.1f} to {self.high:.1f})"
 
@@ -42,6 +45,13 @@ def share(count: int, games: int, halves: int = 0) -> Estimate:
 
 def mean(total: int, squares: int, games: int) -> Estimate:
     return ratio(Pairs(games, total, games, squares, total, games))
+
+
+def signed_mean(total: int, squares: int, games: int) -> Estimate:
+    """Estimates a mean that may be below zero."""
+    value = total / games if games else 0.0
+    margin = Z * math.sqrt(max(0, squares - total * value) / (games - 1) / games) if games > 1 else abs(value)
+    return Estimate(value, value - margin, value + margin)
 
 
 class Pairs(NamedTuple):

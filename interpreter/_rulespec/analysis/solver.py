@@ -48,8 +48,7 @@ def solve(
     """
     program = position.rules.program
     if not is_open(program):
-        why = "hidden pieces" if program.has_secrets else "chance"
-        raise RulespecError(f"only an open game with no chance can be solved, and {program.title} has {why}")
+        raise RulespecError(f"only an open game with no chance can be solved, and {program.title} has chance")
     if not position.legal_steps():
         raise RulespecError("the game is over already in that position")
 

@@ -17,7 +17,10 @@ REASONS_KEPT = 5
 
 @attrs.define
 class Tally:
-    """Totals, in which a shared win counts for each winner. `by_seat` counts a seat with a result, or "forfeit"."""
+    """Totals, in which a shared win counts for each winner. `by_seat` counts a seat with a result, or "forfeit".
+
+    `payoffs` are sums of them and of their squares, by a player's name or a seat's number, and then the power.
+    """
 
     wins: Counter[str]
     games: int = 0
@@ -26,6 +29,7 @@ class Tally:
     turns: int = 0
     squared_turns: int = 0
     by_seat: Counter[tuple[int, str]] = attrs.Factory(Counter)
+    payoffs: Counter[tuple[str | int, int]] = attrs.Factory(Counter)
     forfeits: list[str] = attrs.Factory(list)
     seconds: float = 0.0
     engine: str = "core"
@@ -45,6 +49,8 @@ class Tally:
         self.games += 1
         self.wins.update(name for name, result in results.items() if result == "win")
         self.by_seat.update((seat_of[name], result) for name, result in results.items())
+        for name, payoff in position.payoffs.items() if position.rules.program.has_payoff else ():
+            self.payoffs.update({(whose, power): payoff**power for whose in (name, seat_of[name]) for power in (1, 2)})
         self.draws += "draw" in results.values()
         self.unfinished += not results
         self.turns += position.turns
@@ -52,11 +58,14 @@ class Tally:
 
     def add_batch(self, batch: "Batch") -> None:
         self.wins.update(dict(zip(self.wins, batch.wins, strict=True)))
+        for power, sums in enumerate((batch.payoffs, batch.squared_payoffs), 1):
+            self.payoffs.update({(name, power): total for name, total in zip(self.wins, sums, strict=True)})
         self._add_totals(batch)
 
     def add_tally(self, other: "Tally") -> None:
         self.wins.update(other.wins)
         self.by_seat.update(other.by_seat)
+        self.payoffs.update(other.payoffs)
         self.forfeits = [*self.forfeits, *other.forfeits][:REASONS_KEPT]
         self.engine = other.engine
         self._add_totals(other)
@@ -71,6 +80,10 @@ class Tally:
     def points(self, seat: int) -> estimates.Estimate:
         """Estimates a seat's share of the points. An unfinished game counts as a draw."""
         return estimates.share(self.by_seat[seat, "win"], self.games, self.by_seat[seat, "draw"] + self.unfinished)
+
+    def payoff(self, whose: str | int) -> estimates.Estimate:
+        """Estimates the mean payoff of a player or a seat. An unfinished game pays nothing."""
+        return estimates.signed_mean(self.payoffs[whose, 1], self.payoffs[whose, 2], self.games)
 
     @property
     def length(self) -> estimates.Estimate:

@@ -21,12 +21,17 @@ class Computer:
         engine: str = "auto",
     ) -> None:
         self._strength, self._choice = checked_thinking(level, seconds, effort, engine)
-        self._seed = plain(seed)
+        self._seed, self._calls = plain(seed), 0
         self._game: Game | None = None
 
     def __call__(self, view: View) -> Move:
         step = self._opponent_for(view).step(view._inner, self._chance(view))
         return Move(step, view._inner)
+
+    def policy(self, view: View) -> dict[Move, float]:
+        """Gives each legal step with the probability that the computer plays it."""
+        policy = self._opponent_for(view).policy(view._inner, self._chance(view))
+        return {Move(step, view._inner): probability for step, probability in policy.items()}
 
     def advice(self, view: View, count: int = 3) -> list[tuple[Move, float]]:
         """Lists the best few steps, each with the points that it expects: 1 for a win, a half for a draw."""
@@ -36,7 +41,9 @@ class Computer:
         return [(Move(each.step, view._inner), each.chance) for each in analysis.steps]
 
     def _chance(self, view: View) -> random.Random:
-        return random.Random(f"{self._seed} {view.turns} {view.text()}")
+        """On the clock it need not repeat itself, and among secrets it must not, or its mixed play could be learned."""
+        self._calls += view._inner.rules.has_secrets and not self._strength.budget.effort
+        return random.Random(f"{self._seed} {view.turns} {view.text()}" + f" {self._calls}" * bool(self._calls))
 
     def _opponent_for(self, view: View) -> Opponent:
         expect(view, View, "a player takes a view, as from state.view(state.player)")

@@ -67,11 +67,18 @@ def _lines(simulation: Simulation, kinds: list[str], tally: Tally) -> list[str]:
     for label, count in rows.items():
         value, interval = estimates.share(count, tally.games).as_share().split(" ", 1)
         table.append(("", label, f"{count:>{len(str(tally.games))}}  {value:>6} {interval}"))
+    has_payoff = simulation.rules.program.has_payoff
+    table += (
+        ("", f"{it} gets", tally.payoff(name).as_payoff())
+        for name, it in zip(tally.wins, players, strict=True)
+        if has_payoff
+    )
     lines += aligned([*table, ("", "mean turns", tally.length.as_number())])
     for seat, kind in enumerate([] if simulation.is_random else kinds):
         results = {"won": "win", "drew": "draw", "lost": "loss", "forfeited": "forfeit"}
         told = [f"{word} {count}" for word, result in results.items() if (count := tally.by_seat[seat, result])]
         who = kind if kinds.count(kind) == 1 else f"seat {seat + 1} ({kind})"
         took = f"{who} took {tally.points(seat).as_share()} of the possible points"
+        took = f"{who} got {tally.payoff(seat).as_payoff()} a game" if has_payoff else took
         lines.append(f"{took}: {', '.join(told)}" if told else took)
     return lines

@@ -3,11 +3,14 @@ import time
 
 import attrs
 
-from _rulespec.analysis import solver
+from _rulespec.analysis import equilibria, solver
 from _rulespec.cli import INTERRUPTED, common
-from _rulespec.model import Position
+from _rulespec.model import Position, Rules
 from _rulespec.render import plain_text
-from rulespec.diagnostics import counted
+from _rulespec.render.columns import aligned
+from rulespec.diagnostics import counted, listed
+
+MOST_DECISIONS = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     rules, started = common.load_game(arguments.game, arguments.set), time.monotonic()
+    if rules.has_secrets:
+        return _with_secrets(rules, arguments)
     position = Position.start(rules, arguments.seed, arguments.position)
     found = solver.solve(position, common.engine_choice(arguments), arguments.memory, arguments.time)
     seconds = time.monotonic() - started
@@ -33,6 +38,37 @@ def run(arguments: argparse.Namespace) -> int:
         spent = f"{counted(found.positions, 'position')} in {seconds:.1f} s, within {arguments.memory:,} MB."
         common.print_lines([f"{rules.title}: {_verdict(position, found)}.", *_line(found), spent])
     return INTERRUPTED if found.reason == solver.INTERRUPTED else 0
+
+
+def _with_secrets(rules: Rules, arguments: argparse.Namespace) -> int:
+    if arguments.position:
+        raise common.UsageError(
+            "a game with secrets is solved from its start, since what players know depends on the past"
+        )
+    started = time.monotonic()
+    found = equilibria.strategy(rules, common.engine_choice(arguments), arguments.memory, arguments.time)
+    seconds, fields = time.monotonic() - started, found._asdict()
+    if arguments.json:
+        strategy = [decision._asdict() for decision in fields.pop("decisions")]
+        common.print_json(
+            {"game": rules.name, "options": rules.options, **fields, "strategy": strategy, "seconds": seconds}
+        )
+        return 0
+    values = listed([f"{value:+z.3f} for {player}" for player, value in found.value.items()])
+    lines = [f"{rules.title}: the value is {values}, with an exploitability of {found.exploitability:.4f}."]
+    for player in rules.players:
+        own = [(it.knows, _mix(it.steps)) for it in found.decisions if it.player == player]
+        lines += [f"{player}, in {counted(len(own), 'information state')}:"] if own else []
+        lines += aligned(("", *row) for row in own[:MOST_DECISIONS])
+        lines += [f"  and {len(own) - MOST_DECISIONS:,} more, which --json lists"] if own[MOST_DECISIONS:] else []
+    spent = f"{counted(found.rounds, 'round')} over {counted(found.positions, 'position')} in {seconds:.1f} s."
+    common.print_lines([*lines, spent])
+    return 0
+
+
+def _mix(steps: dict[str, float]) -> str:
+    likely = sorted(((probability, text) for text, probability in steps.items() if probability >= 0.005), reverse=True)
+    return ", ".join(f"{text} {probability:.0%}" for probability, text in likely)
 
 
 def _winner(position: Position, found: solver.Solution) -> str | None:

@@ -47,7 +47,10 @@ class Censor:
         if not (unseen := self.unseen(data, seat)):
             return draft
         if parts.concealed is not None:
-            clear(draft, unseen & data[parts.concealed], schema.piece_masks, schema.piece_arrays)
+            absent = unseen & data[parts.concealed]
+            for first in parts.glimpses.values() if seat != NO_SEAT else ():
+                absent &= ~data[first + seat]
+            clear(draft, absent, schema.piece_masks, schema.piece_arrays)
         if not parts.glimpses or seat == NO_SEAT:
             clear(draft, unseen, schema.secret_masks, schema.secret_arrays)
             return draft

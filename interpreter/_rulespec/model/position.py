@@ -15,6 +15,7 @@ from _rulespec.model.snapshot import Snapshot
 from _rulespec.model.step import Givens, Step
 from rulespec.diagnostics import Diagnostic, listed
 from rulespec.errors import PlayError, PositionError, RulesError
+from rulespec.program.masks import members
 from rulespec.program.schema import Data
 from rulespec.program.slots import ASKED, ENDING, GENERATOR
 
@@ -114,6 +115,31 @@ class Position(Snapshot):
         return self.unseen_by(seat) | (keepers & ~(1 << seat if seat >= 0 else 0)) << rules.components.cell_count
 
     @property
+    def have_chosen(self) -> list[str]:
+        """The players who have chosen in a turn taken together, while others have yet to."""
+        return [self.rules.players[seat] for seat in members(self.rules.censor.sealed_by(self.data))]
+
+    @property
+    def awaited(self) -> list[str]:
+        """The player who is asked; and in a turn taken together, those who will be, in that order."""
+        players, slot = self.rules.players, self.rules.components.together
+        if slot is None or not self.is_together:
+            return [self.player] if self.player else []
+        seats = members(self.data[slot] & ~self.rules.censor.sealed_by(self.data))
+        return [players[seat] for seat in sorted(seats, key=lambda seat: (seat - self.asked) % len(players))]
+
+    def as_put_to(self, player: str) -> Position:
+        """Gives a position that asks one of the awaited players. Those before them have made any step, unseen."""
+        position = self
+        for _ in range(self.awaited.index(player)):
+            position = position.after(position.legal_steps()[0])
+        return position
+
+    def is_secret(self, step: Step) -> bool:
+        """Tells whether the others would not be told one of its legal steps, or not before all have chosen."""
+        return self.is_together or not self.rules.censor.secret_nodes.isdisjoint(step.candidate[::2])
+
+    @property
     def payoffs(self) -> dict[str, int]:
         """What each player gets once the game is over: their `payoff`, or else 1 for a win and -1 for a loss."""
         if self.over and self.rules.program.has_payoff:
@@ -176,6 +202,14 @@ class Position(Snapshot):
         """Works out the file's `hint` for that player; 0 if it has none."""
         hint = self.rules.program.hint
         return int(self.rules.engine.evaluate(hint, self.data, seat)) if hint else 0
+
+    @property
+    def is_dealt_by_pools(self) -> bool:
+        """Whether all that is hidden was shuffled, so that dealing its pools anew gives the states that look alike."""
+        program, pools = self.rules.program, self.rules.components.pools
+        if program.has_private_facts or program.components.together is not None or pools is None:
+            return False
+        return all(self.data[pools + cell] for cell in members(self.unseen_by(self.asked)))
 
     def redealt(self, seat: int, shuffle: Shuffle) -> Position:
         """Deals anew within each pool the pieces that the player has not seen. The chance to come is the same."""

@@ -69,6 +69,12 @@ class Snapshot:
         return isinstance(self.rules.program.graph.nodes[self.data[slots.RESTING_AT]].action, code.Turn)
 
     @property
+    def is_together(self) -> bool:
+        """Whether the next step is a choice in a turn taken together."""
+        slot = self.rules.components.together
+        return slot is not None and bool(self.data[slot])
+
+    @property
     def asking_at(self) -> Span:
         """Where the rules ask for the next step."""
         return self.rules.program.span_of(self.data[slots.RESTING_AT])

@@ -63,7 +63,9 @@ class StateDiff:
         """Finds the weightiest difference that is of one of those kinds."""
         for kind, find in ((PLAY, _in_play), (SCORES, _in_scores), (BOOKKEEPING, _in_bookkeeping)):
             runs = self._runs.get(kind)
-            may_differ = kind in kinds and (runs is None or any(old.data[a] != new.data[b] for a, b in runs))
+            may_differ = kind in kinds and (
+                runs is None or old.over or any(old.data[a] != new.data[b] for a, b in runs)
+            )
             if may_differ and (found := next(find(old, new), None)):
                 return found
         return None
@@ -131,8 +133,15 @@ def _in_play(old: Position, new: Position) -> Iterator[Difference]:
         yield Difference(PLAY, f"another position, at {listed(cells, most=CELLS_NAMED)}", facts)
     if old.results != new.results:
         yield Difference(PLAY, f"another result: {new.standing}, instead of {old.standing}")
+    elif old.over and (old.rules.program.has_payoff or new.rules.program.has_payoff) and _paid(old) != _paid(new):
+        yield Difference(PLAY, f"another payoff: {_paid(new)}, instead of {_paid(old)}")
     if (old.player, old.retired) != (new.player, new.retired):
         yield Difference(PLAY, "another order of play")
+
+
+def _paid(position: Position) -> str:
+    payoffs = first_terms(position) if position.rules.program.has_payoff else position.payoffs
+    return listed(f"{payoff} for {player}" for player, payoff in (payoffs or {}).items()) or "an error"
 
 
 def _in_scores(old: Position, new: Position) -> Iterator[Difference]:

@@ -3,15 +3,13 @@
 import functools
 
 from _rulespec.engines.plain.tracer import Reading, Tracer
+from _rulespec.model.history import Chapter
 from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
 from _rulespec.model.step import Step
 from _rulespec.model.trace_text import trace_text
-from rulespec.lowering import flow
-from rulespec.program.code import STATE, Free
 from rulespec.program.game import Program
-from rulespec.program.graph import Leave
-from rulespec.program.slots import RESTING_AT
+from rulespec.program.slots import GENERATOR
 
 LINES_IN_A_REPORT = 15
 
@@ -31,19 +29,13 @@ def _tracer(rules: Rules, program: Program) -> Tracer:
     return Tracer(rules.spec, dict(rules.chosen), program)
 
 
-def keeps_locals(position: Position) -> bool:
-    """Tells whether the rules may yet read a local that an earlier step set, other than `me`."""
-    graph, at = position.rules.program.graph, position.data[RESTING_AT]
-    returns = {node.routine: node.action.return_address for node in graph.nodes if isinstance(node.action, Leave)}
-    while True:
-        address = returns.get(graph.nodes[at].routine)
-        if any(var not in (address, STATE) and var.name != "me" for var in _live(position.rules.program)[at]):
-            return True
-        if address is None:
-            return False
-        at = position.data[graph.slots[address]]
+def before_last_step(sample: Position) -> Position:
+    """Goes back one step, in a game with secrets."""
+    return Position(sample.rules, sample.chapter.before, sample.chapter.previous)
 
 
-@functools.lru_cache(4)
-def _live(program: Program) -> list[Free]:
-    return flow.live_locals(program.graph.nodes)
+def reseeded(position: Position, seed: int) -> Position:
+    """Gives the same state with other chance to come. Its history ends in that state, so a view keeps its past."""
+    data, chapter = (*position.data[:GENERATOR], seed, *position.data[GENERATOR + 1 :]), Chapter()
+    vars(chapter).update(vars(position.chapter), data=data)
+    return Position(position.rules, data, chapter)

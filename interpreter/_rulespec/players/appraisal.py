@@ -19,17 +19,25 @@ class Budget:
 
 @attrs.frozen
 class Appraisal:
-    """A step, with the points that it can expect as `chance`: 1 for a win, a half for a draw, 0 for a loss."""
+    """A step, with the points that it can expect as `chance`: 1 for a win, a half for a draw, 0 for a loss.
+
+    In a game with a `payoff`, that is what it expects, and `chance` places it between the least and the most. In an
+    equilibrium, it is played with that `probability`.
+    """
 
     step: Step
     chance: float
     proven: bool = False
+    payoff: float | None = None
+    probability: float | None = None
 
     @property
     def prospect(self) -> str:
         if self.proven:
             return ("a forced loss", "a draw with best play", "a forced win")[round(2 * self.chance)]
-        return f"about {min(max(self.chance, 0.01), 0.99):.0%} to win"
+        odds = f"about {min(max(self.chance, 0.01), 0.99):.0%} to win"
+        worth = odds if self.payoff is None else f"worth about {self.payoff:z.1f}"
+        return worth if self.probability is None else f"{worth}; play it {self.probability:.0%} of the time"
 
 
 @attrs.frozen

@@ -53,9 +53,13 @@ class Strength:
         effort = min(filter(None, [self.effort, LEVEL_EFFORT.get(self.level)]), default=None)
         return Budget(self.seconds or (None if effort else USUAL_SECONDS), effort)
 
+    @property
+    def slipping(self) -> float:
+        """The share of its steps that it plays without a thought."""
+        return EASY_SLIPS if self.level == "easy" else 0.0
+
     def slips(self, chance: random.Random) -> bool:
-        """Decides whether to play this step without a thought."""
-        return self.level == "easy" and chance.random() < EASY_SLIPS
+        return bool(self.slipping) and chance.random() < self.slipping
 
 
 class Opponent:
@@ -72,7 +76,13 @@ class Opponent:
         legal = observation.legal_steps()
         if len(legal) == 1 or self._strength.slips(chance):
             return chance.choice(legal)
-        return self.searcher.analyse(observation, self.budget, chance.getrandbits(64)).steps[0].step
+        return self.searcher.step(observation, self.budget, chance)
+
+    def policy(self, observation: Observation, chance: random.Random) -> dict[Step, float]:
+        """Gives the probability of each legal step."""
+        legal, slips = observation.legal_steps(), self._strength.slipping
+        thought = self.searcher.policy(observation, self.budget, chance.getrandbits(64)) if legal[1:] else {legal[0]: 1}
+        return {step: slips / len(legal) + (1 - slips) * thought.get(step, 0) for step in legal}
 
 
 def computer_seat(kind: str, rules: Rules, strength: Strength, choice: EngineChoice) -> Seat:

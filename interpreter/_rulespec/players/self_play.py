@@ -11,8 +11,9 @@ from _rulespec.engines.choice import PLAIN, EngineChoice
 from _rulespec.engines.plain.runtime import endless_turn
 from _rulespec.engines.protocol import DisagreementError
 from _rulespec.engines.simulator import OVER
-from _rulespec.model import Position, Rules
+from _rulespec.model import Observation, Position, Rules
 from _rulespec.players.appraisal import Budget
+from _rulespec.players.methods import DEALING, OPEN
 from _rulespec.players.searcher import Searcher, follow
 from rulespec import limits
 
@@ -45,12 +46,16 @@ class Played:
     course: list[int] | None
 
 
+def _about(effort: int, chance: random.Random) -> Budget:
+    return Budget(effort=1 + effort // 2 + chance.randrange(effort))
+
+
 class SelfPlay:
     """Plays games against itself. Making it may compile the rules. It serves one thread."""
 
     def __init__(self, rules: Rules, choice: EngineChoice) -> None:
         self._rules, self._searcher = rules, Searcher(rules, choice)
-        self._simulator = self._searcher.simulator
+        self._simulator, self.method = self._searcher.simulator, self._searcher.method.name
 
     def play(
         self, chance: random.Random, efforts: Sequence[int], max_turns: int = limits.TURNS, explore: bool = False
@@ -60,6 +65,8 @@ class SelfPlay:
         Each step's effort varies, or a search by depth would repeat itself.
         With `explore`, steps outside a turn are random. Raises PlayError if the rules fail, or a turn has no end.
         """
+        if self.method not in (OPEN, DEALING):
+            return self._play_by_views(chance, efforts, max_turns, explore)
         simulator, luck = self._simulator, chance.getstate()
         start = Position.start(self._rules, chance.getrandbits(32))
         simulator.begin(start.data, chance.getrandbits(64))
@@ -78,7 +85,7 @@ class SelfPlay:
             if offered > 1 and not is_explored and not seems_endless:
                 simulator.copy(0, REAL)
                 simulator.imagine(0, seat)
-                budget = Budget(effort=1 + efforts[seat] // 2 + chance.randrange(efforts[seat]))
+                budget = _about(efforts[seat], chance)
                 step = next((found.step for found in self._searcher.search(budget)), step)
             move = simulator.move_begun(REAL, step)
             following = simulator.play(REAL, REAL, step)
@@ -102,6 +109,25 @@ class SelfPlay:
         # Nothing did, so machine code ran out of room.
         chance.setstate(luck)
         return self._plain.play(chance, efforts, max_turns, explore)
+
+    def _play_by_views(self, chance: random.Random, efforts: Sequence[int], max_turns: int, explore: bool) -> Played:
+        """Plays a game in which it matters what each player has seen, so that its history must be kept."""
+        position, decisions = Position.start(self._rules, chance.getrandbits(32)), list[Decision]()
+        moves, steps_in_turn = [move.name for move in self._rules.program.moves], 0
+        while not position.over and position.turns < max_turns:
+            if steps_in_turn == limits.STEPS_IN_A_TURN:
+                raise position.failure(endless_turn(position.asking_at).diagnostics[0])
+            step = chance.choice(legal := position.legal_steps())
+            is_explored = explore and not position.offers_moves and not position.is_in_turn
+            if legal[1:] and not is_explored and steps_in_turn < LONG_TURN * len(efforts):
+                step = self._searcher.step(Observation.of(position), _about(efforts[position.asked], chance), chance)
+            move, turns = moves.index(step.name) if position.offers_moves else None, position.turns
+            position = position.after(step)
+            self._simulator.begin(position.data, 0)
+            self._simulator.copy(REAL, 0)
+            decisions.append(Decision(move, len(legal), self._leader()))
+            steps_in_turn = steps_in_turn + 1 if position.turns == turns else 0
+        return Played(position, decisions, None)
 
     @cached_property
     def _plain(self) -> "SelfPlay":

@@ -55,7 +55,8 @@ class Computers:
             with self._one_at_a_time:
                 mind = self._mind_for(position.rules)
                 if seat not in self._guests:
-                    return legal[str(mind.analyse(position, strength.budget, chance, 1, stop).steps[0].step)]
+                    searcher, observation, budget = mind.ready_for(position, strength.budget)
+                    return legal[str(searcher.step(observation, budget, chance, stop))]
                 try:
                     return legal[str(self._guests[seat](mind.own(position), chance, stop))]
                 except ForfeitError as error:
@@ -79,7 +80,8 @@ class Computers:
 
         def think(stop: Stop) -> Analysis:
             with self._one_at_a_time, only_imagined():
-                return self._mind_for(position.rules).analyse(position, budget, chance, STEPS_ADVISED, stop)
+                searcher, observation, left = self._mind_for(position.rules).ready_for(position, budget)
+                return searcher.analyse(observation, left, chance.getrandbits(64), STEPS_ADVISED, stop)
 
         return think
 
@@ -105,15 +107,15 @@ class _Mind:
     def own(self, position: Position) -> Position:
         return Position(self.rules, position.data, position.chapter, position.origin)
 
-    def analyse(self, position: Position, budget: Budget, chance: random.Random, best: int, stop: Stop) -> Analysis:
+    def ready_for(self, position: Position, budget: Budget) -> tuple[Searcher, Observation, Budget]:
+        """Gives a searcher, what it may know, and what is left of the budget once it is made."""
         started, choice = time.monotonic(), self._choice_for(budget)
         if choice not in self._searchers:
-            self._searchers[choice] = Searcher(self.rules, choice)
+            self._searchers[choice] = Searcher(self.rules, choice, self._choice)
         if budget.seconds:
             left = max(budget.seconds / 10, budget.seconds - (time.monotonic() - started))
             budget = attrs.evolve(budget, seconds=left)
-        observation = Observation.of(self.own(position))
-        return self._searchers[choice].analyse(observation, budget, chance.getrandbits(64), best, stop)
+        return self._searchers[choice], Observation.of(self.own(position)), budget
 
     def _choice_for(self, budget: Budget) -> EngineChoice:
         """Picks the engine. `auto` thinks in Python until the compiler is done, unless a seed must repeat the game."""

@@ -14,7 +14,7 @@ from rulespec.errors import RulesError
 from rulespec.program.game import Invariant
 
 # The checks that are too slow for every step, and the share of all the work that each may take.
-SHARES = {"leaks": 0.15, "traps": 0.05, "round trips": 0.05}
+SHARES = {"leaks": 0.15, "giveaways": 0.15, "traps": 0.05, "round trips": 0.05}
 HEAD_START = SECOND // 2
 
 
@@ -24,7 +24,7 @@ class Oracle(Arena):
     def __init__(self, rules: Rules) -> None:
         super().__init__(OptionSpace(rules), Meter())
         self.editions = Editions(rules, self.meter)
-        self._traps = endings.Traps()
+        self._traps, self._giveaways = endings.Traps(), secrets.Giveaways()
         self._reviews = 0
         self._spent = dict.fromkeys(SHARES, 0)
 
@@ -69,6 +69,8 @@ class Oracle(Arena):
             yield endings.REPETITION
         elif self.wanted and self.wanted.kind == "law" and (fault := self._broken_law(str(self.wanted.name), node)):
             yield fault
+        elif self.wanted and self.wanted.kind == "leak" and self.wanted.name:
+            yield from (found[1] for found in [self._giveaways.on_the_way(node, self.wanted)] if found)
 
     def check(self, index: int, me: int, now: Position, began: Position) -> Fault | None:
         invariant, seen = now.rules.program.invariants[index], self.editions.footprints.cases
@@ -116,11 +118,20 @@ class Oracle(Arena):
     def review(self, last: TreeNode) -> None:
         if last.reached and not last.faults:
             self._look_for_leak(last, last.steps(), range(secrets.SHUFFLES))
-        for check, look in (("traps", self._look_for_trap), ("round trips", self._try_round_trips)):
+        looks = {
+            "giveaways": self._look_for_giveaway,
+            "traps": self._look_for_trap,
+            "round trips": self._try_round_trips,
+        }
+        for check, look in looks.items():
             if last.reached and not last.faults and self._can_afford(check):
                 before = self.meter.spent
                 look(last)
                 self._spent[check] += self.meter.spent - before
+
+    def _look_for_giveaway(self, last: TreeNode) -> None:
+        if found := last.rules.has_secrets and self._giveaways.on_the_way(last):
+            found[0].faults += (found[1],)
 
     def _look_for_trap(self, last: TreeNode) -> None:
         if not last.over:

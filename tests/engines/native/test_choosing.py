@@ -8,7 +8,7 @@ import pytest
 import _rulespec
 import rulespec
 from _rulespec.api.game import rules_of
-from _rulespec.engines.native import cache
+from _rulespec.engines import cache
 from _rulespec.engines.native.llvm import machine
 
 TOTALS = ("games", "wins", "draws", "unfinished", "mean_turns")

@@ -26,6 +26,8 @@ class Figure(NamedTuple):
     is_share: bool = True
 
     def __str__(self) -> str:
+        if self.key[0].startswith("payoff"):
+            return self.estimate.as_payoff()
         return self.estimate.as_share() if self.is_share else self.estimate.as_number()
 
 
@@ -45,7 +47,7 @@ class Run:
         return {key[1]: count for key, count in self.counts.items() if key[0] == name and len(key) == 2}
 
     def figures(self) -> dict[tuple[str, ...], Figure]:
-        every = (*self._of_results(), *self._of_play(), *self._of_groups())
+        every = (*self._of_payoffs(), *self._of_results(), *self._of_play(), *self._of_groups())
         return {figure.key: figure for figure in every if figure.games}
 
     def is_within(self, margin: float) -> bool:
@@ -60,6 +62,18 @@ class Run:
     def _points(self, key: tuple[str, ...], label: str, *counted: object) -> Figure:
         wins, draws, losses = (self.counts[*counted, result] for result in RESULTS)
         return Figure(key, label, estimates.share(wins, wins + draws + losses, draws), wins + draws + losses)
+
+    def _of_payoffs(self) -> Iterator[Figure]:
+        named: dict[object, tuple[tuple[str, ...], str]] = {
+            seat: (("payoffs", player), f"{player}'s payoff") for seat, player in enumerate(self.study.rules.players)
+        }
+        named["longer"] = ("payoff_thinking_longer",), f"payoff when thinking {LONGER} times longer"
+        named |= {
+            ("group", it): (("payoffs_by_group", it), f"payoff with {self.study.by} {it}") for it in self.groups()
+        }
+        for name, (key, label) in named.items():
+            games, total, squares = (self.counts["payoff", name, power] for power in range(3))
+            yield Figure(key, label, estimates.signed_mean(total, squares, games), games, False)
 
     def _of_results(self) -> Iterator[Figure]:
         players = self.study.rules.players

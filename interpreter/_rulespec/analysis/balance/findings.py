@@ -1,10 +1,12 @@
 """What the figures say, in plain words. A difference is claimed only where the interval shows it."""
 
 import math
+import statistics
 from collections.abc import Iterator, Mapping, Sequence
 
 from _rulespec.analysis.balance.figures import UNFINISHED, Figure, Run
 from _rulespec.analysis.balance.study import LONGER
+from _rulespec.players.methods import EQUILIBRIUM
 from rulespec.diagnostics import counted, listed
 
 Figures = Mapping[tuple[str, ...], Figure]
@@ -25,7 +27,8 @@ def compared(runs: Sequence[Run]) -> list[str]:
     if len(figures) < 2:
         return []
     found, players = [], runs[0].study.rules.players
-    seats = [("points", player) for player in (players if len(players) > 2 else players[:1])]
+    topic = "payoffs" if runs[0].study.rules.program.has_payoff else "points"
+    seats = [(topic, player) for player in (players if len(players) > 2 else players[:1])]
     for key in (*seats, ("draws",), ("turns",), ("thinking_longer",)):
         ranked = sorted((each[key].estimate, setting, each[key]) for setting, each in figures.items() if key in each)
         (least, low_setting, low), (most, high_setting, high) = ranked[0], ranked[-1]
@@ -43,7 +46,7 @@ def _under(figures: Figures, topic: str) -> dict[str, Figure]:
 
 
 def _spread(figures: Figures) -> float:
-    points = [figure.estimate.value for figure in _under(figures, "points").values()]
+    points = [figure.estimate.value for figure in (_under(figures, "payoffs") or _under(figures, "points")).values()]
     return max(points) - min(points)
 
 
@@ -52,10 +55,23 @@ def _even_share(figures: Figures) -> float:
     return sum(points) / len(points)
 
 
+def _by_payoff(payoffs: Mapping[str, Figure], is_cooperative: bool) -> str:
+    first, best = next(iter(payoffs)), max(payoffs, key=lambda player: payoffs[player].estimate.value)
+    even = sum(figure.estimate.value for figure in payoffs.values()) / len(payoffs)
+    if is_cooperative:
+        return f"The computer gets {payoffs[first]} a game."
+    if payoffs[best].estimate.low > even:
+        return f"{best} has an advantage, and gets {payoffs[best]} a game; the seats' mean is {even:+z.2f}."
+    return f"No seat is clearly ahead. The first player, {first}, gets {payoffs[first]} a game."
+
+
 def _fairness(run: Run, figures: Figures) -> Iterator[str]:
     points, even = _under(figures, "points"), _even_share(figures)
     first, best = next(iter(points)), max(points, key=lambda player: points[player].estimate.value)
-    if len(points) == 1:
+    if payoffs := _under(figures, "payoffs"):
+        yield _by_payoff(payoffs, run.study.rules.program.is_cooperative)
+        return
+    if run.study.rules.program.is_cooperative:
         yield f"The computer wins {figures['wins', first]} of its games."
     elif points[best].estimate.low > even:
         size = "a large" if points[best].estimate.low > even + LARGE_EDGE else "an"
@@ -91,11 +107,18 @@ def _leads(run: Run, figures: Figures) -> Iterator[str]:
 
 
 def _skill(run: Run, figures: Figures) -> Iterator[str]:
+    if run.counts["method", EQUILIBRIUM]:
+        return
+    if paid := figures.get(("payoff_thinking_longer",)):
+        usual = statistics.fmean(figure.estimate.value for figure in _under(figures, "payoffs").values())
+        verdict = "pays" if paid.estimate.low > usual else "does not clearly pay"
+        yield f"Thinking longer {verdict}: with {LONGER} times the effort a player gets {paid}, against {usual:+z.2f}."
+        return
     longer, points = figures["thinking_longer",], list(_under(figures, "points").values())
-    even = points[0].estimate.high if len(points) == 1 else _even_share(figures)
-    usual = f" of the possible points, against {_even_share(figures):.0%} as a rule"
+    even = points[0].estimate.high if run.study.rules.program.is_cooperative else _even_share(figures)
+    rule = f" of the possible points, against {_even_share(figures):.0%} as a rule"
     verdict = "wins more" if longer.estimate.low > even else "does not clearly win more"
-    yield f"Thinking longer {verdict}: with {LONGER} times the effort a player takes {longer}{usual}."
+    yield f"Thinking longer {verdict}: with {LONGER} times the effort a player takes {longer}{rule}."
 
 
 def _endings(run: Run, figures: Figures) -> Iterator[str]:

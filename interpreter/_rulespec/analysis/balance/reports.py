@@ -9,10 +9,16 @@ from typing import Any
 
 from _rulespec.analysis.balance.figures import MOST_GROUPS_TO_CROSS, Figure, Run
 from _rulespec.analysis.balance.findings import compared, findings
+from _rulespec.players.methods import DEALING, EQUILIBRIUM, INFERENCE
 from _rulespec.render.columns import aligned
-from rulespec.diagnostics import counted, printable
+from rulespec.diagnostics import counted, listed, printable
 
 WIDTH = 100
+METHODS = {
+    EQUILIBRIUM: "It played an equilibrium, found by counterfactual regret minimisation",
+    INFERENCE: "It searched over samples that fit all that the player had seen",
+    DEALING: "It searched over samples of the unseen pieces, of which play tells nothing",
+}
 Rows = list[list[str]]
 
 
@@ -20,7 +26,16 @@ def method(runs: Sequence[Run]) -> str:
     study, games = runs[0].study, counted(sum(run.games for run in runs), "game")
     explored = " Steps outside a turn were random." if study.explore else ""
     looking = f"the computer against itself, looking at about {counted(study.effort, 'position')} a step"
-    return f"{games} of {looking}.{explored} Intervals are 95%. A win is one point, and a draw a half."
+    ways = {way: [run.setting for run in runs if run.counts["method", way]] for way in METHODS}
+    if len(ways[EQUILIBRIUM]) == len(runs):
+        looking = "the computer against itself"
+    secrets = "".join(
+        f" {METHODS[way]}{'' if len(settings) == len(runs) else f', with {listed(settings)}'}."
+        for way, settings in ways.items()
+        if settings
+    )
+    points = "A payoff is the game's own; otherwise a" if study.rules.program.has_payoff else "A"
+    return f"{games} of {looking}.{secrets}{explored} Intervals are 95%. {points} win is one point, and a draw a half."
 
 
 def sections(runs: Sequence[Run]) -> dict[str, list[str]]:
@@ -85,6 +100,7 @@ def as_json(runs: Sequence[Run]) -> dict[str, Any]:
 
 def _run_as_json(run: Run) -> dict[str, Any]:
     found: dict[str, Any] = {"options": run.study.rules.options, "games": run.games, "findings": findings(run)}
+    found["method"] = next(iter(run.values_of("method")), None)
     for (*path, name), figure in run.figures().items():
         place = found
         for part in path:

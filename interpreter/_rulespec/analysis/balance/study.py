@@ -48,7 +48,7 @@ class Study:
         return functools.partial(self._count, SelfPlay(self.rules, self.choice))
 
     def _count(self, players: SelfPlay, numbers: range) -> Counts:
-        counts, seats = Counts(), len(self.rules.players)
+        counts, seats = Counts({("method", players.method): 1}), len(self.rules.players)
         for number in numbers:
             chance, efforts = random.Random(f"{self.seed} {number}"), [self.effort] * seats
             played = players.play(chance, efforts, self.max_turns, self.explore)
@@ -60,11 +60,14 @@ class Study:
                 efforts[number % seats] *= LONGER
                 twin = players.play(chance, efforts, self.max_turns, self.explore)
                 counts["longer", _results(twin)[number % seats]] += 1
+                _add_payoff(counts, "longer", twin, number % seats)
         return counts
 
     def _count_game(self, counts: Counts, played: Played) -> None:
         last, decisions, results = played.last, played.decisions, _results(played)
         counts.update([("games",), ("length", last.turns), *(("result", *pair) for pair in enumerate(results))])
+        for seat in range(len(results)):
+            _add_payoff(counts, seat, played, seat)
         counts["draws",] += "draw" in last.results.values()
         counts["ending", last.ending if last.over else ""] += 1
         _add_pair(counts, "branching", sum(each.offered for each in decisions), len(decisions))
@@ -82,12 +85,20 @@ class Study:
                 # Where rivals share a value, each game is still one trial of it.
                 rivals = set(values) - {value}
                 counts["group", value, result] += bool(rivals or len(values) == 1) and values.index(value) == seat
+                _add_payoff(counts, ("group", value), played, seat)
                 counts.update(("meeting", value, rival, result) for rival in rivals if values.index(value) == seat)
 
 
 def _results(played: Played) -> list[str]:
     """Lists each seat's result. An unfinished game counts as a draw."""
     return list(played.last.results.values()) or ["draw"] * len(played.last.rules.players)
+
+
+def _add_payoff(counts: Counts, name: object, played: Played, seat: int) -> None:
+    """Adds up a seat's payoffs and their squares, and counts them. An unfinished game pays nothing."""
+    rules = played.last.rules
+    for power in range(3 if rules.program.has_payoff else 0):
+        counts["payoff", name, power] += played.last.payoffs.get(rules.players[seat], 0) ** power
 
 
 def _add_pair(counts: Counts, name: object, x: int, y: int) -> None:

@@ -83,6 +83,7 @@ class Layout:
             sizes[in_arrays] += words_of(shape)
         self.scalar_words, self.array_words = sizes
         self.words = sum(sizes)
+        self._is_one_word = [not home.is_flagged and words_of(home.shape) == 1 for home in self.homes]
 
     def family_size(self, base: int) -> int:
         """Counts how many slots an index can choose among, from that one on."""
@@ -96,6 +97,9 @@ class Layout:
         blocks: tuple[list[int], list[int]] = [], []
         for slot, (home, value) in enumerate(zip(self.homes, data, strict=True)):
             value = len(value or ()) if slot == POSITIONS else value
+            if self._is_one_word[slot]:
+                blocks[home.in_arrays].append(value & WORD)
+                continue
             flag = [int(value != 0)] if home.is_flagged else []
             blocks[home.in_arrays].extend(flag + to_words(value, home.shape))
         return blocks[0] + blocks[1]

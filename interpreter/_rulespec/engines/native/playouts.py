@@ -31,6 +31,8 @@ class Batch:
     turns: int
     squared_turns: int
     left: list[int]
+    payoffs: list[int]
+    squared_payoffs: list[int]
 
 
 @attrs.frozen
@@ -66,7 +68,7 @@ class Playouts:
 
     def _batch(self, space: Workspace, numbers: range) -> Batch:
         seats, left = len(self._program.components.players), list[int]()
-        space.write(GAMES, [0] * (WINS + seats - GAMES))
+        space.write(GAMES, [0] * (workspace.TOTALS_END - GAMES))
         following = numbers.start
         while self._play(space.address, following, numbers.stop - following, *self._settings) < 0:
             left.append(numbers.start + space.words[GAMES] + len(left))
@@ -75,7 +77,8 @@ class Playouts:
             space.words[total]
             for total in (GAMES, workspace.DRAWS, workspace.UNFINISHED, workspace.ALL_TURNS, workspace.SQUARED_TURNS)
         )
-        return Batch(games, space.read(WINS, seats), draws, unfinished, turns, squared, left)
+        payoffs = [list(space.view(first, seats)) for first in (workspace.PAYOFFS, workspace.SQUARED_PAYOFFS)]
+        return Batch(games, space.read(WINS, seats), draws, unfinished, turns, squared, left, *payoffs)
 
     @cached_property
     def _tracer(self) -> tuple[Compiled, Workspace, Layout]:

@@ -5,6 +5,7 @@ import mmap
 from collections.abc import Sequence
 
 from _rulespec.engines.simulator import MOST_STEPS
+from rulespec import limits
 
 (
     FUEL,  # rounds of loops left
@@ -24,6 +25,8 @@ from _rulespec.engines.simulator import MOST_STEPS
     SQUARED_TURNS,
     WINS,  # the first of one for each player
 ) = range(16)
+# Each also the first of one for each player.
+PAYOFFS, SQUARED_PAYOFFS, TOTALS_END = (WINS + limits.PLAYERS * count for count in (1, 2, 3))
 
 # The digests of the positions so far.
 POSITIONS, MOST_POSITIONS = 64, 1 << 16

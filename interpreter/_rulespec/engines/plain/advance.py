@@ -62,7 +62,7 @@ class _RunWriter(Writer):
                 self.finish(index)
                 return None
             case Branch():
-                with self.block(f"if {expressions.test(self, action.condition, scope)}"):
+                with self.block(f"if {self.forked(index, expressions.test(self, action.condition, scope))}"):
                     self.cover(action.span, True)
                     self.go(node.targets[0])
                 self.cover(action.span, False)
@@ -94,6 +94,12 @@ class _RunWriter(Writer):
                     self.count_round(test.span if isinstance(test, Branch) else None)
                 statements.write(self, action, scope)
         return node.targets[0]
+
+    def forked(self, index: int, condition: str) -> str:
+        if self.module.is_watched:
+            condition = self.named(condition)
+            self.line(f"if log: log.fork({index}, {condition}, s)")
+        return condition
 
     def count_step(self) -> None:
         if self.module.program.has_play:
@@ -149,7 +155,7 @@ class _RunWriter(Writer):
             self.count_step()
             lister = move_generation.continuation(self.module, node.targets[0])
             offers = f"has_step({index}, {lister}, s) if log is False else any(True for _ in follow({lister}, s, ()))"
-            with self.block(f"if {offers}"):
+            with self.block(f"if {self.forked(index, offers)}"):
                 self.rest(index, node, may.chooser)
         with self.block(f"if (answers.pop() if answers else {PASSED_OVER}) == {TAKEN}"):
             self.cover(may.span, True)

@@ -10,13 +10,13 @@ from _rulespec.model.inference.dealing import Card, Cards, Dealer, Pins, Token
 from _rulespec.model.inference.fitting import LEGALITY, MANY_WAYS, OUTCOME, Change, Fitter, World
 from _rulespec.model.inference.replaying import Decisions, Link, Replayer
 from _rulespec.model.rules import Rules
-from _rulespec.model.sights import Sight
+from _rulespec.model.sights import Sight, digest_of
 from rulespec.program import code
 from rulespec.program.slots import FILLED
 
 # In the work of `Replayer`: for one step that does not fit.
 EFFORT_FOR_A_STEP = 40_000
-PROBES, WAYS_COMPARED, TOKENS_TRIED = 4, 24, 4
+PROBES, WAYS_COMPARED, TOKENS_TRIED, DEALS_TRIED = 4, 24, 4, 20
 
 
 class Progress(NamedTuple):
@@ -29,6 +29,11 @@ class Progress(NamedTuple):
     pins: Pins
     watched: dict[int, int]
     is_probed: bool
+
+
+# For sights that come without their results, as from another process or a replay.
+_LATEST: dict[tuple[Rules, int, bytes], Progress] = {}
+MOST_KEPT = 32
 
 
 def sights_since_a_table(sight: Sight) -> list[Sight]:
@@ -44,12 +49,21 @@ def followed(rules: Rules, seat: int, sights: list[Sight], probes: bool = True) 
     while done and probes not in (sights[done - 1].inferred or ()):
         done -= 1
     progress = sights[done - 1].inferred[probes] if done else Progress(World((), {}), {}, {}, probes)
+    is_kept = probes and sights[0].is_set_up
+    for count in range(len(sights), 0, -1) if is_kept and not done else ():
+        if found := _LATEST.get((rules, seat, digest_of(rules, sights[count - 1]))):
+            done, progress = count, found
+            break
     replayer = Replayer(rules, seat, sights, random.Random())
     for index in range(done, len(sights)):
         replayer.chance.seed(index)
         replayer.forget()
         progress = _Follower(replayer, progress).onward(index)
         sights[index].inferred = (sights[index].inferred or {}) | {probes: progress}
+    if is_kept:
+        _LATEST[rules, seat, digest_of(rules, sights[-1])] = progress
+        for key in list(_LATEST)[:-MOST_KEPT]:
+            _LATEST.pop(key, None)
     return progress
 
 
@@ -62,11 +76,14 @@ class _Follower(Fitter):
         """Comes as far as that sight. If an earlier step was given up on, it gets a little more search first."""
         effort = EFFORT_FOR_A_STEP // (20 if self.world.cost else 1)
         while self.world.cost or len(self.world.links) <= last:
+            earlier = self.world.cards
             if not self.world.cost:
                 self._add_step()
             if not self.repair(effort):
                 break
             self._learn(len(self.world.links) - 1)
+            if self.watched and self.world.cards is not earlier:
+                self.rejudge()
             if not self.repair(effort):
                 break
         return Progress(self.world, self.pins, self.watched, self._probes)
@@ -112,13 +129,18 @@ class _Follower(Fitter):
                 token: front for token, front in self._seen_fronts(index, best) if best.cards[token].front == front
             }
             self.pins = {**self.pins, **{it: right[it] for it in right if self.dealer.is_free(it) and not best.picks}}
-        if best.misfit or (self.watched and best.cards is not world.cards):
             self.rejudge()
 
     def _other_tries(self, link: Link) -> Iterator[tuple[Cards, Decisions]]:
         yield from ((link.cards, decisions) for decisions in self.other_ways(link))
-        dealer = Dealer([*self.dealer.deals, *link.deals], self.pins)
-        for token in list(dict.fromkeys([*link.shown.values(), *link.touched]))[:TOKENS_TRIED]:
+        dealer, index = Dealer([*self.dealer.deals, *link.deals], self.pins), len(self.world.links)
+        own = range(len(self.dealer.deals), len(dealer.deals))
+        right = {token for token, front in self._seen_fronts(index, link) if link.cards[token].front == front}
+        for _ in range(DEALS_TRIED if own and len(right) == len(link.shown) else 0):
+            yield dealer.redealt(link.cards, own, self.chance), link.decisions
+        for token in [it for it in dict.fromkeys([*link.shown.values(), *link.touched]) if it not in right][
+            :TOKENS_TRIED
+        ]:
             yield from ((cards, link.decisions) for cards in dealer.others(link.cards, token))
 
     def _learn(self, index: int) -> None:

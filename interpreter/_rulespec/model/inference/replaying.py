@@ -12,7 +12,7 @@ import attrs
 
 from _rulespec.engines.candidates import Candidate
 from _rulespec.engines.dealing import Front, front_at, put_front, replace_front
-from _rulespec.engines.plain.watching import Watcher
+from _rulespec.engines.plain.watching import Dealing
 from _rulespec.model.history import Chapter
 from _rulespec.model.inference.dealing import Card, Cards, Deal, Pins, Token, arranged, token_of
 from _rulespec.model.rules import Rules
@@ -164,7 +164,7 @@ def _is_stock_secret(rules: Rules) -> bool:
     return any(stock != stocks[0] for stock in stocks)
 
 
-class _Director(Watcher):
+class _Director(Dealing):
     """Makes chance fall as a world says, and keeps each token with its piece."""
 
     def __init__(self, replayer: Replayer, index: int, link: Link, pins: Pins) -> None:

@@ -90,13 +90,15 @@ class Sampler:
         return _last_state(fitter)
 
     def states(self, chance: random.Random, effort: int) -> Iterator[Data]:
-        """Yields states for a search, each stirred from the last with at most about so much work.
+        """Yields states for a search, each stirred from the last with at most about so much work, which `work` counts.
 
         They are not played through, so now and then one fits only nearly.
         """
         fitter = self._fitter(followed(self._rules, self._seat, self._sights), chance)
         while True:
+            before = fitter.replayer.work
             _stir(fitter, effort)
+            self.work += fitter.replayer.work - before
             yield _last_state(fitter)
 
     def is_dealt_blind(self) -> bool:
@@ -107,7 +109,7 @@ class Sampler:
             return False
         fitter, last = self._fitter(progress, random.Random(0)), links[-1]
         deals = fitter.dealer.live(cards, list(last.tags.values()))
-        return len(deals) <= 1 and {token for it in deals for token in fitter.dealer.free[it]} <= {*last.tags.values()}
+        return {token for it in deals for token in fitter.dealer.free[it]} <= {*last.tags.values()}
 
 
 def _last_state(fitter: Fitter) -> Data:

@@ -1,29 +1,29 @@
 """Searches by Monte Carlo tree search. A node is what the asked player sees, so one search serves chance and secrets
 too.
 
-Each descent deals the secrets anew, and takes at each node the edge with the highest bound: its mean reward, plus
-something for doubt. On a node's tenth visit:
+Each descent deals the secrets anew, or starts from one of the states that it was given. It takes at each node the edge
+with the highest bound: its mean reward, plus something for doubt. On a node's tenth visit:
 
     edge   visits   mean   bound
     A      8        0.6    0.6 + 0.83 / sqrt(8) = 0.89
     B      1        0.2    0.2 + 0.83 / sqrt(1) = 1.03   taken: one bad playout is too little to judge by
 
-Where the tree ends, the game is played out at random. Its reward, 1 for a win and 0 for a loss, goes into the mean of
-each edge on the way. In an open game, ends are also passed up as proofs: a node is proven once one of its edges wins,
-or all of them are proven.
+Where the tree ends, the game is played out at random. Its reward, the payoff or else 1 for a win and 0 for a loss, goes
+into the mean of each edge on the way. In an open game, ends are also passed up as proofs: a node is proven once one of
+its edges wins, or all of them are proven.
 """
 
 from math import sqrt
 
-from _rulespec.engines.simulator import DREW, OVER, WON, Simulator, fractions, whole_numbers
+from _rulespec.engines.simulator import DREW, LARGEST_WORTH, OVER, WON, Simulator, fractions, whole_numbers
 from rulespec import limits
 
-ROOT, CURRENT, TRIAL = 0, 1, 2
+ROOT, CURRENT, TRIAL, FIRST_WORLD = range(4)
 MOST_NODES, MOST_EDGES = 1 << 19, 1 << 22
 DEEPEST = 200
 LONGEST_PLAYOUT = 400
 EXPLORATION = 0.5
-UNTRIED = 1000.0
+UNTRIED = 1e15
 # A node costs about as much as a playout for each few of its steps, so it must earn its place first.
 STEPS_FOR_A_VISIT = 8
 HINT_SCALE = 6.0
@@ -34,11 +34,16 @@ ONE_STEP = 1 << 2 * limits.PLAYERS
 class TreeSearch:
     """The tree, in arrays. Node 1 is the root, and an edge's `mean` is for the player who takes it.
 
-    It `proves` only in open games.
+    It `proves` only in open games. `worlds` is how many states there are to start from, from the slot FIRST_WORLD on.
+    Rewards have been between `low` and `high`. `sure` is how often each edge of the root wins on the spot.
     """
 
     def __init__(self, game: Simulator, seats: int, proves: bool) -> None:
-        self.game, self.seats, self.proves = game, seats, proves
+        self.game, self.seats, self.proves, self.has_payoff = game, seats, proves, game.program.has_payoff
+        self.is_cooperative, self.teams = game.program.is_cooperative, whole_numbers(seats)
+        for seat, team in enumerate(game.program.teams):
+            self.teams[seat] = team
+        self.worlds, self.low, self.high, self.sure = 0, 0.0, 1.0, fractions(MOST_EDGES)
         self.buckets, self.keys, self.chained = (whole_numbers(MOST_NODES) for _ in range(3))
         self.first_edge, self.edge_count, self.node_visits = (whole_numbers(MOST_NODES) for _ in range(3))
         self.node_proof = whole_numbers(MOST_NODES)
@@ -57,14 +62,33 @@ class TreeSearch:
         self.effort = 0
         self.depth = 0
         self.last_win = 0
+        self.low = UNTRIED if self.has_payoff else 0.0
+        self.high = -UNTRIED if self.has_payoff else 1.0
         if not self.node_at(ROOT, True):
             return -1
+        if self.worlds and not self.has_payoff:
+            self.try_wins(most_effort // 4)
         while self.effort < most_effort and not self.node_proof[1] and not self.game.is_stopped():
             self.descend()
         best = self.best_edge()
         while self.proves and not self.proof[best] and self.is_refuted(best):
             best = self.best_edge()
         return best
+
+    def try_wins(self, most_effort: int) -> None:
+        """Plays each step in some of the worlds. Among many steps, playouts would not find the few that may win."""
+        worlds = max(1, min(self.worlds, most_effort // self.edge_count[1]))
+        seat = self.game.asked(ROOT)
+        for edge in range(self.edge_count[1]):
+            self.sure[edge] = 0.0
+        for world in range(FIRST_WORLD, FIRST_WORLD + worlds):
+            for edge in range(self.edge_count[1] if world == FIRST_WORLD or not self.game.is_stopped() else 0):
+                self.effort += 1
+                if self.game.play(TRIAL, world, self.step[edge]) == OVER:
+                    self.sure[edge] += (self.game.outcome(TRIAL) >> 2 * seat & 3 == WON) / worlds
+
+    def span(self) -> float:
+        return max(1.0, self.high - self.low)
 
     def best_edge(self) -> int:
         best = 0
@@ -74,10 +98,12 @@ class TreeSearch:
         return best
 
     def merit(self, edge: int) -> float:
-        """Rates an edge of the root by its mean, less its doubt."""
+        """Rates an edge of the root from 0 to 1 by its mean, less its doubt."""
         if self.proof[edge]:
             return self.proven_merit(self.proof[edge], self.game.asked(ROOT))
-        return max(0.0, self.mean[edge] - self.doubt[edge]) + self.visits[edge] * 1e-12 + self.mean[edge] * 1e-14
+        least = self.sure[edge] if self.worlds else 0.0
+        share = max(least, (self.mean[edge] - self.low) / self.span() - self.doubt[edge])
+        return share + self.visits[edge] * 1e-12 + self.mean[edge] * 1e-14
 
     def proven_merit(self, proof: int, seat: int) -> float:
         """Rates a proven outcome. The sooner a win the better, and the later a loss."""
@@ -94,8 +120,8 @@ class TreeSearch:
 
     def descend(self) -> None:
         asked = self.game.asked(ROOT)
-        self.game.copy(CURRENT, ROOT)
-        self.game.imagine(CURRENT, asked)
+        self.game.copy(CURRENT, FIRST_WORLD + self.game.below(self.worlds) if self.worlds else ROOT)
+        self.game.imagine(CURRENT, -1 if self.worlds else asked)
         node = 1
         length = 0
         proof = 0
@@ -126,7 +152,7 @@ class TreeSearch:
         It counts the visit at once, so that a descent that comes round again may go another way.
         """
         self.node_visits[node] += 1
-        width = EXPLORATION * sqrt(0.693 * self.node_visits[node].bit_length())
+        width = EXPLORATION * self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
         best = 0
         highest = -UNTRIED
         for edge in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
@@ -219,22 +245,33 @@ class TreeSearch:
         if steps < 0:
             # The real game reports the error if it ever gets there.
             for seat in range(self.seats):
-                self.rewards[seat] = 0.5
-        elif self.game.asked(CURRENT) == OVER and (self.seats > 1 or self.game.outcome(CURRENT)):
+                self.rewards[seat] = (self.low + self.high) / 2
+        elif self.has_payoff:
+            self.reward_payoffs()
+        elif self.game.asked(CURRENT) == OVER and (not self.is_cooperative or self.game.outcome(CURRENT)):
             self.reward_outcome(self.game.outcome(CURRENT))
         else:
             self.reward_leads()
+
+    def reward_payoffs(self) -> None:
+        """Rewards each player with their payoff; or if the game was cut off, with their hint."""
+        is_over = self.game.asked(CURRENT) == OVER
+        for seat in range(self.seats):
+            self.rewards[seat] = 1.0 * (self.game.score(CURRENT, seat) if is_over else self.game.hint(CURRENT, seat))
+            self.low = min(self.low, self.rewards[seat])
+            self.high = max(self.high, self.rewards[seat])
 
     def reward_outcome(self, outcome: int) -> None:
         for seat in range(self.seats):
             self.rewards[seat] = (outcome >> 2 * seat & 3) / 2
 
     def reward_leads(self) -> None:
-        """Rewards each player between a loss and a win, by their lead on the hint over the best of the others."""
+        """Rewards each player between a loss and a win, by their lead on the hint over the best of their rivals."""
         for seat in range(self.seats):
-            rival = 0 if self.seats == 1 else self.game.hint(CURRENT, (seat + 1) % self.seats)
-            for other in range(2, self.seats):
-                rival = max(rival, self.game.hint(CURRENT, (seat + other) % self.seats))
+            rival = 0 if self.is_cooperative else -LARGEST_WORTH
+            for other in range(self.seats):
+                if not self.teams[seat] >> other & 1:
+                    rival = max(rival, self.game.hint(CURRENT, other))
             lead = self.game.hint(CURRENT, seat) - rival
             self.rewards[seat] = 0.5 + 0.49 * lead / (abs(lead) + HINT_SCALE)
 

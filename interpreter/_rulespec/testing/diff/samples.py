@@ -1,15 +1,13 @@
 """Measures random play under one set of rules: who wins, with what score, and after how long."""
 
 import contextlib
-import math
 import random
-import statistics
 import time
 from collections.abc import Iterable, Iterator
 
 import attrs
 
-from _rulespec.analysis.estimates import Estimate, Z, share
+from _rulespec.analysis.estimates import Estimate, share, signed_mean
 from _rulespec.analysis.tallies import Tally
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.playouts import Batch, Playouts
@@ -59,10 +57,7 @@ def _measured(tally: Tally, scores: Iterable[dict[str, int] | None]) -> Sample:
 
 
 def _mean(values: list[int]) -> Estimate:
-    """Estimates a mean that may be below zero."""
-    mean = statistics.fmean(values)
-    margin = Z * statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else abs(mean)
-    return Estimate(mean, mean - margin, mean + margin)
+    return signed_mean(sum(values), sum(value * value for value in values), len(values))
 
 
 def _native_sample(rules: Rules, games: int | None, seed: int, choice: EngineChoice) -> Sample | None:

@@ -8,12 +8,25 @@ game that it cannot finish.
 """
 
 from _rulespec.engines.native.emit import advance, arithmetic
+from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Plan
 from _rulespec.engines.native.jobs.random_play import RandomPlay
-from _rulespec.engines.native.llvm.integers import Register, equal, less, negation, select, truth
-from _rulespec.engines.native.workspace import ALL_TURNS, DRAWS, GAMES, SQUARED_TURNS, TRACE_USED, UNFINISHED, WINS
+from _rulespec.engines.native.llvm.integers import Register, equal, is_index, less, negation, select, truth
+from _rulespec.engines.native.workspace import (
+    ALL_TURNS,
+    DRAWS,
+    GAMES,
+    PAYOFFS,
+    SQUARED_PAYOFFS,
+    SQUARED_TURNS,
+    TRACE_USED,
+    UNFINISHED,
+    WINS,
+)
 from rulespec.program.slots import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR, NEXT_MOVER, TURNS, WINNERS
+
+LARGEST_PAYOFF = 1 << 20
 
 
 def write(job: Job, traced: bool = False) -> None:
@@ -52,5 +65,13 @@ def _tally(frame: Frame) -> None:
     seats = range(len(program.components.players))
     additions = {GAMES: 1, DRAWS: truth(frame[DRAWN]), UNFINISHED: negation(is_over), ALL_TURNS: frame[TURNS]}
     additions[SQUARED_TURNS] = frame[TURNS] * frame[TURNS]
+    for seat in seats if program.has_payoff else ():
+        payoff = frame.function.mutable()
+        with frame.function.when(is_over):
+            frame.refuel()
+            payoff.set(integer(frame.binding({program.score[0].parameters[0]: seat}), program.score[0].body))
+            # The plain engine takes over a game whose payoff could overflow the totals.
+            frame.function.stop_unless(is_index(payoff.value + LARGEST_PAYOFF, 2 * LARGEST_PAYOFF))
+        additions |= {PAYOFFS + seat: payoff.value, SQUARED_PAYOFFS + seat: payoff.value * payoff.value}
     for total, amount in (additions | {WINS + seat: frame[WINNERS] >> seat & 1 for seat in seats}).items():
         frame.space[total] = frame.space[total] + amount

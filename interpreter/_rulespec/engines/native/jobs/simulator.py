@@ -186,7 +186,10 @@ class _Primitives(Basics):
     def _blank_pieces(self, state: Frame, unseen: Int) -> None:
         parts, schema = self._parts, self._schema
         if parts.concealed is not None:
-            self._blank(state, unseen & state.read(parts.concealed), schema.piece_masks, schema.piece_arrays)
+            glimpsed = union(state.read(first, state[ASKED]) for first in parts.glimpses.values())
+            self._blank(
+                state, without(unseen & state.read(parts.concealed), glimpsed), schema.piece_masks, schema.piece_arrays
+            )
         for aspect, first in parts.glimpses.items():
             self._blank(state, without(unseen, state.read(first, state[ASKED])), *schema.aspects[aspect])
         rest = [pair for aspect, pair in schema.aspects.items() if aspect not in parts.glimpses]
