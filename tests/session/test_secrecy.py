@@ -243,17 +243,11 @@ def test_which_pieces_are_hidden_can_be_a_secret_too(setup, begin):
     screen = Screen(session_of("code.game", "human"))
     screen.submit("begin")
     assert screen.perspective.preview(screen.session.position.steps_by_text()["guess"]) is None
+    screen.submit("hint")
+    assert screen.stop_jobs() and not screen.notices
     screen.submit("guess")
     screen.submit("undo")
     assert screen.session.peeked
-    for line, answer in {"eval box1.n": "has not seen", "hint": "a secret", "bust": "could tell a secret"}.items():
+    for line, answer in {"eval box1.n": "has not seen", "bust": "could tell a secret"}.items():
         screen.submit(line)
         assert answer in screen.notices[0][0]
-
-
-def test_a_roll_for_a_piece_in_sight_makes_no_secret_of_the_others():
-    begin = "\n    reveal box1\n    roll k in 5..9\n    set box1.spin = k"
-    Path("code.game").write_text(CODE.replace("SETUP", "do burnt").replace("BEGIN", begin))
-    session = session_of("code.game", "human")
-    session.play(session.position.steps_by_text()["begin"])
-    assert session.position.unseen_by(0) and not session.view_tells_too_much

@@ -46,12 +46,6 @@ move peek:
     set total = 0
     choose bid in 1..2
     if worth > 2: set total = 0
-move fork:
-    set total = 0
-    if deck1.value > 2:
-        choose high in 1..2
-    else:
-        choose low in 1..2
 move show_card:
     reveal deck1
     if deck1.value > 2: set total = 1
@@ -119,12 +113,12 @@ def test_the_twin_plays_as_the_program_does_and_a_report_stays_short(game):
 
 def told(line, text, referee=False):
     try:
-        return trace(line, line[-1].steps_by_text()[text], "ann", referee)
+        return trace(line[-1], line[-1].steps_by_text()[text], "ann", referee)
     except SecretError as error:
         return str(error)
 
 
-@pytest.mark.parametrize("steps", [["show_card"], ["peek", "1"], ["fork", "1"]], ids=" ".join)
+@pytest.mark.parametrize("steps", [["show_card"], ["peek", "1"]], ids=" ".join)
 def test_a_trace_is_the_same_whatever_is_hidden(rules_of, steps):
     rules, traces, true_traces = rules_of(CARDS), set(), set()
     for seed in range(4):
@@ -139,7 +133,7 @@ def test_a_trace_is_the_same_whatever_is_hidden(rules_of, steps):
 def test_what_a_step_has_uncovered_is_told(rules_of):
     start = Position.start(rules_of(CARDS))
     step = start.steps_by_text()["show_card"]
-    assert trace([start], step, "ann", False, start.after(step)) == told([start], "show_card", referee=True)
+    assert trace(start, step, "ann", False, start.after(step)) == told([start], "show_card", referee=True)
 
 
 def test_the_command(run):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from _rulespec.engines.plain.runtime import Refused, Settled
 from _rulespec.model.notation import step_reader
-from _rulespec.model.observation import Observation
+from _rulespec.model.observation import observed_by
 from _rulespec.model.position import Position
 from rulespec.diagnostics import Span, listed, quote, shortened
 from rulespec.errors import RulesError
@@ -58,7 +58,7 @@ def explain(position: Position, typed: str, referee: bool = False) -> str:
     if position.player is None:
         end = rules.program.ends.get(position.ending or "")
         return "\n".join([f"{quoted} cannot be played: the game is over.", *(quote(end) if end else ())])
-    observation = Observation.of(position)
+    observation = observed_by(position, position.player)
     beginnings = step_reader.first_steps(position, typed)
     if any(not rest for _, rest in beginnings):
         return f"{quoted} is legal."
@@ -66,7 +66,7 @@ def explain(position: Position, typed: str, referee: bool = False) -> str:
     for step, rest in beginnings:
         after = step_reader.played(known, step.text)
         if after.is_in_turn and after.player == position.player:
-            if not referee and (observation.unseen or rules.program.chance_in_play):
+            if not referee and (not observation.is_whole or position.is_together or rules.program.chance_in_play):
                 return f"`{step}` is legal. What may follow it is known only once it is played."
             return f"After `{step}`: {explain(after, rest, referee)}"
     grid = rules.program.components.grid

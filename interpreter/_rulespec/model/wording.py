@@ -1,11 +1,12 @@
 """Names, steps and what the rules say, as people write them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from _rulespec.engines.candidates import Answer, chosen, move_of
 from _rulespec.model import manual
 from _rulespec.model.figures import figure_at
+from _rulespec.model.history import EVERYBODY, Line
 from _rulespec.model.observation import Observation
 from _rulespec.model.reading import Reader, Unknown
 from _rulespec.model.rules import Rules
@@ -19,9 +20,10 @@ from rulespec.program.graph import SKIPPED
 from rulespec.program.looks import Aspect, Hole, Look, Telling
 from rulespec.program.masks import members
 from rulespec.program.notation import NONE, write_wording
+from rulespec.program.slots import MOVER
 from rulespec.program.types import CELL, CELLS, PLAYER, Type
 
-__all__ = ["called", "said", "sentence_case", "text_of", "told"]
+__all__ = ["called", "said", "sentence_case", "tally", "text_of", "told", "verdict"]
 
 Chosen = dict[str, tuple[Type, int]]
 
@@ -32,15 +34,59 @@ def called(rules: Rules, name: str) -> str:
     return looks.called(name, next((space for space in ("name", "move", "end") if (space, name) in looks.names), ""))
 
 
-def said(snapshot: Snapshot) -> list[str]:
-    """Gives what the rules said during the last step, as sentences."""
-    return [sentence_of(snapshot.rules.components, line.wording, line.values) for line in snapshot.chapter.said]
+def said(snapshot: Snapshot, for_scripts: bool = False) -> list[str]:
+    """Gives what the rules said during the last step: as sentences, or `for_scripts` as it is written."""
+    rules, lines = snapshot.rules, snapshot.chapter.said
+    write = write_wording if for_scripts else sentence_of
+    return [_address(rules, it, for_scripts) + write(rules.components, it.wording, it.values) for it in lines]
 
 
-def told(before: Observation, step: Step, after: Observation) -> str:
-    """Tells a step in a sentence, from what one viewer knew before it and after it."""
-    text = _as_the_file_tells(before, step, after) or _plainly(before, step)
+def _address(rules: Rules, line: Line, for_scripts: bool) -> str:
+    if line.listeners == EVERYBODY:
+        return ""
+    names = (rules.players[seat] for seat in members(line.listeners))
+    return f"To {listed(name if for_scripts else called(rules, name) for name in names) or 'nobody'}, in private: "
+
+
+def told(before: Observation, step: Step | None, after: Observation | None) -> str:
+    """Tells a step in a sentence, from what one viewer knew before it and after it.
+
+    There is no `step` if they were not told it, and no `after` while it waits for the others' choices.
+    """
+    if step is None:
+        text = f"{in_words(before.rules.components, PLAYER, before.asked)} chooses in secret"
+    else:
+        text = (after and _as_the_file_tells(before, step, after)) or _plainly(before, step)
     return sentence_case(text) + "." * (text[-1].isalnum() or text[-1] in ")]'’%")
+
+
+def verdict(snapshot: Snapshot, name: Callable[[str], str]) -> str:
+    """Says who has won a finished game, or else who has lost; nothing, if all played only for their score."""
+    results = snapshot.results
+    for result, verb in (("win", "win"), ("loss", "lose")):
+        if players := [name(player) for player, its in results.items() if its == result]:
+            is_everybody = len(players) == len(results) > 1 and snapshot.rules.program.is_cooperative
+            return f"everybody {verb}s" if is_everybody else f"{listed(players)} {verb}{'s' * (len(players) == 1)}"
+    return "" if len(results) > 1 and snapshot.rules.program.is_cooperative else "a draw"
+
+
+def tally(observation: Observation, name: Callable[[str], str]) -> str:
+    """Lists the final scores or payoffs. A team has one: its members' scores added up, or the payoff that each gets."""
+    program, players = observation.rules.program, observation.rules.players
+    points = {player: terms[0] for player, terms in (observation.scores or {}).items() if terms}
+    sign = "+" if program.has_payoff and min(points.values(), default=0) < 0 else ""
+    parts = []
+    for team in dict.fromkeys(program.teams) if points else ():
+        own = {players[seat]: points[players[seat]] for seat in members(team)}
+        whose = "the team" if len(own) == len(players) > 1 else listed(map(name, own))
+        if not program.has_payoff:
+            own = {whose: sum(own.values())}
+        elif len(set(own.values())) == 1:
+            own = {whose: max(own.values())}
+        else:
+            own = {name(player): number for player, number in own.items()}
+        parts += [f"{who} {number:{sign if number else ''}}" for who, number in own.items()]
+    return ("Payoffs: " if program.has_payoff and parts else "") + ", ".join(parts)
 
 
 def text_of(reader: Reader, look: Look, arguments: tuple[int, ...], me: int | None = None) -> str:
@@ -107,11 +153,13 @@ def _is_about(telling: Telling, before: Observation, step: Step, made: list[code
 
 def _earlier_in_the_turn(before: Observation) -> Chosen:
     program, chapter, known = before.rules.program, before.chapter, Chosen()
-    while before.is_in_turn and chapter.previous and chapter.candidate:
-        made = _choices(chosen(program, chapter.candidate))
-        known = {asked.var.name: (asked.type, value) for asked, value in made} | known
-        if move_of(program, chapter.candidate) is not None:
-            break
+    while before.is_in_turn and chapter.previous:
+        # In a turn taken together, the steps of the others' moves lie between.
+        if not (earlier := chapter.previous.data) or earlier[MOVER] == before.data[MOVER]:
+            made = _choices(chosen(program, chapter.candidate))
+            known = {asked.var.name: (asked.type, value) for asked, value in made} | known
+            if not chapter.candidate or move_of(program, chapter.candidate) is not None:
+                break
         chapter = chapter.previous
     return known
 

@@ -35,16 +35,17 @@ class Face(NamedTuple):
     is_turned_down: bool = False
     is_bare: bool = False
     tag: str = ""
+    is_back: bool = False
 
 
-BACK = Face("?", ("", "?", ""), palette.BACK, palette.BACK)
+BACK = Face("?", ("", "?", ""), palette.BACK, palette.BACK, is_back=True)
 
 
 def face_of(legend: Legend, figure: Figure, holder: str | None = None) -> Face:
     """Dresses a piece. `holder` is the player whose zone it lies in: there it needs no owner's name."""
     piece, _, words, arrows, is_worded = figure[:5]
     if piece.kind is None:
-        return BACK
+        return _back(words)
     owner = piece.owner if piece.owner != holder and len(legend.players) > 1 else None
     has_letter = not is_worded and piece.shown != piece.kind
     tag = initials(owner, legend.players) if owner and not has_letter else ""
@@ -60,6 +61,16 @@ def face_of(legend: Legend, figure: Figure, holder: str | None = None) -> Face:
     plain = palette.UNOWNED[legend.kinds.index(piece.kind) % len(palette.UNOWNED)]
     style = palette.player_style(legend.players, piece.owner) if piece.owner else plain
     return Face(short, rows, style, style if piece.kind == legend.main_kind else plain, arrows, tag=tag)
+
+
+def _back(words: tuple[str, ...]) -> Face:
+    """Dresses a face-down piece, with what has been shown of it."""
+    if not words:
+        return BACK
+    known = " ".join(words)
+    return BACK._replace(
+        short=f"?{known}", rows=("", f"?{known}", ""), style=palette.MARKED_BACK, paper=palette.MARKED_BACK
+    )
 
 
 def stone_face(legend: Legend, player: str) -> Face | None:
@@ -117,5 +128,5 @@ def initials(name: str, names: Iterable[str]) -> str:
 def described(figure: Figure | None) -> str:
     """Tells what lies on a cell, in words."""
     if figure is None or figure.piece.kind is None:
-        return "empty" if figure is None else "face down"
+        return "empty" if figure is None else figure.name
     return figure.name if figure.piece.face_up else f"{figure.name} (face down)"

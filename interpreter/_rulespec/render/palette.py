@@ -15,6 +15,7 @@ WALL, NAME, VARS = "fg:#d7af5f", "fg:#d0d0d0", "fg:#87d7d7"
 PLACE = FENCE, "□"
 DIE = "fg:#000000 bg:#eeeeee"
 BACK = "fg:#5f8787 bg:#262626"
+MARKED_BACK = "fg:#afd7d7 bg:#262626"
 OBSTACLE = "fg:#bcbcbc bg:#585858"
 TURNED_DOWN = "fg:#9e9e9e bg:#444444 italic"
 UNOWNED = ("fg:#000000 bg:#bcbcbc", "fg:#000000 bg:#d7d7af", "fg:#ffffff bg:#875f00", "fg:#000000 bg:#afd7d7")

@@ -1,6 +1,7 @@
 """What a step did, stage by stage, and what one would do. All of it as one player may know it."""
 
 import random
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from _rulespec.model import Observation, Position, Step
@@ -53,7 +54,12 @@ def public_scores(observation: Observation) -> Scores:
 
 
 def stages_of(position: Position, step: Step, viewer: str) -> list[Stage]:
-    """Splits a step that tells a story: several `say`s, with the pieces changing between them. Others have none."""
+    """Splits a step that tells a story: several `say`s, with the pieces changing between them. Others have none.
+
+    Nor has any in a game with private facts, where the state in the middle of a step could show one.
+    """
+    if position.rules.program.has_private_facts:
+        return []
     stages, heard = list[Stage](), list[object]()
     last = contents_of(observed_by(position, viewer))
     after, events = with_events(position, step)
@@ -71,19 +77,34 @@ def stages_of(position: Position, step: Step, viewer: str) -> list[Stage]:
     return stages if acts >= (1 if after.over else 2) else []
 
 
-def foresee(observation: Observation, step: Step) -> Observation | None:
-    """Gives what the player would see after a step, unless that hangs on chance or on a secret."""
-    outcomes = []
-    try:
-        for seed in range(PREVIEW_SAMPLES if observation.unseen else 1):
-            imagined = observation.sample(random.Random(seed))
-            after = imagined.after(step)
-            if after.chance != imagined.chance:
-                return None
-            stages = stages_of(imagined, step, observation.viewer) if after.log else []
-            outcomes.append(stages[0].observation if stages else Observation(after, observation.seat))
-            if (outcomes[-1].text(), outcomes[-1].results) != (outcomes[0].text(), outcomes[0].results):
-                return None
-    except RulespecError:
-        return None
-    return outcomes[0]
+class Foresight:
+    """What a player would see after each of their steps. All the steps are tried in the same imagined games."""
+
+    def __init__(self, observation: Observation) -> None:
+        self._observation, self._imagined = observation, list[Position]()
+        rules = observation.rules
+        # A few samples would often agree on a wrong guess at a secret choice. Those of a card game can take a second.
+        is_in_reach = not rules.program.has_private_facts and bool(rules.topology.grid.size or not observation.unseen)
+        self.is_possible = is_in_reach and not observation.is_together
+
+    def _samples(self) -> Iterator[Position]:
+        for seed in range(PREVIEW_SAMPLES if self._observation.unseen else 1):
+            if seed == len(self._imagined):
+                self._imagined.append(self._observation.sample(random.Random(seed)))
+            yield self._imagined[seed]
+
+    def after(self, step: Step) -> Observation | None:
+        """Gives None if the outcome hangs on chance or on a secret."""
+        observation, outcomes = self._observation, list[Observation]()
+        try:
+            for imagined in self._samples() if self.is_possible else ():
+                after = imagined.after(step)
+                if after.chance != imagined.chance:
+                    return None
+                stages = stages_of(imagined, step, observation.viewer) if after.said else []
+                outcomes.append(stages[0].observation if stages else Observation(after, observation.seat))
+                if (outcomes[-1].text(), outcomes[-1].results) != (outcomes[0].text(), outcomes[0].results):
+                    return None
+        except RulespecError:
+            return None
+        return next(iter(outcomes), None)

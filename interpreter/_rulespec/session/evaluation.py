@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from _rulespec.model import Observation, Position
+from _rulespec.model import Position
 from _rulespec.model.expression import Expression
+from _rulespec.model.observation import observed_by
 from rulespec.errors import RulesError, RulespecError
 
 # An answer is given only if it is the same in this many positions imagined from what the player knows.
@@ -11,7 +12,7 @@ IMAGINED_POSITIONS = 300
 
 
 class SecretError(RulespecError):
-    """The answer depends on pieces that the player has not seen."""
+    """The answer depends on something that the player has not seen."""
 
 
 class Answer(NamedTuple):
@@ -29,11 +30,11 @@ def evaluate(position: Position, player: str, text: str, referee: bool = False) 
         except RulesError as error:
             return str(error)
 
-    observation = Observation(position, seat)
+    observation = observed_by(position, player)
     others = observation.samples(0 if referee else 1 if observation.is_whole else IMAGINED_POSITIONS)
     known = position if referee else next(others)
     first = outcome(known)
     for other in others:
         if outcome(other) != first:
-            raise SecretError(f"that depends on pieces that {player} has not seen; play with --referee to look")
+            raise SecretError(f"that depends on what {player} has not seen; play with --referee to look")
     return Answer(expression.text(known, seat), expression.cells(known, seat))

@@ -20,7 +20,7 @@ def write_example(session: Session, title: str) -> str:
         body.append(f"seed {session.seed}")
     if session.start_text is not None:
         body.append(f"position {_quoted(session.start_text)}")
-    steps = " ".join(":".join(step.split()) for step in observation.history)
+    steps = " ".join(":".join(step.split()) for step in session.position.history)
     lines = textwrap.wrap(steps, STEPS_WIDTH, break_long_words=False, break_on_hyphens=False)
     body += [f"moves {_quoted(line)}" for line in lines]
     if observation.over:
@@ -30,7 +30,7 @@ def write_example(session: Session, title: str) -> str:
     scores = changes.public_scores(observation)
     body += [f"expect score({name}) == {terms[0]}" for name, terms in scores.items() if terms]
     figures = figures_in(observation)
-    for name in rules.players if size and not observation.unseen else ():
+    for name in rules.players if size and not observation.is_partial else ():
         cells = [cell for cell, figure in figures.items() if figure.piece.owner == name]
         if 0 < len(cells) <= MOST_CELLS_LISTED and max(cells) < size:
             body.append(f"expect pieces({name}) == {{{', '.join(names[cell] for cell in cells)}}}")

@@ -16,10 +16,11 @@ class Perspective:
         self.scores = changes.public_scores(self.observation)
         self.marks = session.last_turn_marks()
         self.picker = Picker(session.position, steps)
-        self._can_foresee = bool(steps)
+        self._foresight = changes.Foresight(self.observation)
+        self.has_previews = bool(steps) and self._foresight.is_possible
         self._previews: dict[Step, Observation | None] = {}
 
     def preview(self, step: Step) -> Observation | None:
         if step not in self._previews:
-            self._previews[step] = changes.foresee(self.observation, step) if self._can_foresee else None
+            self._previews[step] = self._foresight.after(step) if self.has_previews else None
         return self._previews[step]

@@ -6,6 +6,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from _rulespec.model import Position, Step, manual
+from _rulespec.model.observation import observed_by
 from _rulespec.model.picks import Pick, Target, ways_to_pick
 from _rulespec.model.wording import called
 from rulespec.program.borders import CORNER, EDGE
@@ -145,7 +146,8 @@ class Picker:
         cells = [cell for cell in options if isinstance(cell, int)]
         if any(route.is_shortcut for route in routes):
             return "Pick it again to play there."
-        are_pieces = all(self.position.filled >> cell & 1 for cell in cells)
+        filled = observed_by(self.position, str(self.position.player)).filled if cells else 0
+        are_pieces = all(filled >> cell & 1 for cell in cells)
         if asking and all(pick.is_one_of_several for pick in asking):
             return f"Pick {'pieces' if are_pieces else 'cells'}, in any order."
         if cells and not self.picked and self.position.is_in_turn:

@@ -9,11 +9,11 @@ import attrs
 
 from _rulespec.model import Observation, Position, Rules, Step
 from _rulespec.model.notation import step_reader
-from _rulespec.model.observation import observed_by
+from _rulespec.model.observation import REFEREE, observed_by
 from _rulespec.model.records import migrated, record_of
 from _rulespec.model.rules import EngineType
 from _rulespec.model.scene import Mark, Marks, figures_in
-from _rulespec.session import changes, secrecy
+from _rulespec.session import accounts, changes, secrecy
 from _rulespec.session.autosave import Autosave
 from _rulespec.session.saves import HUMAN, SEATS, Pin, SavedGame, outside_file, read_saved
 from _rulespec.session.watching import Watcher
@@ -189,7 +189,7 @@ class Session:
             return error
         shared = takewhile(lambda pair: pair[0].text == pair[1], zip(self.steps, error.steps, strict=False))
         line = self.positions[: len(list(shared)) + 1]
-        if not secrecy.has_secrets(line[-1], self.viewers):
+        if not (secrecy.has_secrets(line[-1], self.viewers) or line[-1].is_together):
             return error
         told = error if self.referee else secrecy.censored(error, line, self.viewers)
         if not isinstance(told, secrecy.CensoredError) or told.is_withheld:
@@ -197,12 +197,28 @@ class Session:
         return told
 
     def observation(self) -> Observation:
-        return Observation.of(self.position, self.viewer)
+        return observed_by(self.position, self.viewer)
+
+    @property
+    def listener(self) -> str:
+        """The viewer to whom the steps are told. A replay in which no view is kept back tells them all."""
+        is_open = self._is_watched and not self.onlooker and (self.referee or set(self.seats) == {HUMAN})
+        return REFEREE if is_open else self.viewer
+
+    def account(self, number: int, viewer: str, index: int | None = None) -> accounts.Account:
+        """Gives a step, counted from 1, as the viewer knows it now or in that position."""
+        line = self.positions[: (self.index if index is None else index) + 1]
+        return accounts.account_of(line, self.steps, number, viewer)
 
     def needs_hand_over(self, last_viewer: str | None) -> bool:
         """Tells whether the person who is asked may see something that another at the keyboard may not."""
         is_open = self._is_watched and not self.onlooker
-        return not is_open and len(set(map(self.position.unseen_by, self.viewers))) > 1 and self.viewer != last_viewer
+        return not is_open and len(set(map(self.position.hidden_from, self.viewers))) > 1 and self.viewer != last_viewer
+
+    @property
+    def has_rivals_at_one_keyboard(self) -> bool:
+        """Whether what one person types may be a secret from another."""
+        return self.rules.has_secrets and len(self.viewers) > 1
 
     @property
     def goes_on_alone(self) -> bool:
@@ -223,10 +239,15 @@ class Session:
             return None
         if position in self.positions[max(0, index - len(self.seats)) : index]:
             return None
-        if any(rule.name == steps[0].name and rule.priority == "fallback" for rule in self.rules.program.moves):
+        program = self.rules.program
+        is_last_resort = any(rule.name == steps[0].name and rule.priority == "fallback" for rule in program.moves)
+        # To play it unasked tells everybody that there was no other step. Only an open last resort does that anyway.
+        if program.keeps_secrets and (position.is_together or not is_last_resort):
+            return None
+        if is_last_resort:
             return steps[0]
         observation = Observation.of(position)
-        after = changes.foresee(observation, steps[0])
+        after = changes.Foresight(observation).after(steps[0])
         return steps[0] if after and figures_in(after) == figures_in(observation) else None
 
     def legal_steps(self) -> list[Step]:
@@ -333,17 +354,21 @@ class Session:
         return len(self.steps) if direction > 0 else start
 
     def last_turn_marks(self, viewer: str | None = None, index: int | None = None) -> Marks:
-        """Marks the cells that the last player chose in their turn, and the others that changed."""
+        """Marks the cells that the viewer knows to have been chosen in the last turn, and the others that changed."""
         viewer, index = self.viewer if viewer is None else viewer, self.index if index is None else index
+        # Those who choose later in a turn taken together are shown what the first was.
+        index -= len(self.positions[index].have_chosen)
         positions, start = self.positions, index - 1
         if start < 0:
             return {}
         turn = positions[start].player, positions[start].turns
         while start and (positions[start - 1].player, positions[start - 1].turns) == turn:
             start -= 1
+        start = accounts.told_with(positions, start + 1).start - 1
         before, after = (changes.contents_of(observed_by(positions[at], viewer)) for at in (start, index))
         changed = changes.changed_cells(before, after) if before else set()
-        played = {cell: Mark.PLAYED for step in self.steps[start:index] for cell in step.cells}
+        steps = (self.account(number, viewer, index).step for number in range(start + 1, index + 1))
+        played = {cell: Mark.PLAYED for step in steps if step for cell in step.cells}
         return {**dict.fromkeys(changed, Mark.CHANGED), **played}
 
     def saved(self, index: int | None = None) -> SavedGame:
@@ -392,14 +417,16 @@ class Session:
     def _tell_of_cut(self, saved: SavedGame, error: RulespecError) -> None:
         steps, last = saved.record.steps, self.positions[-1]
         number = min(len(self.steps), len(steps) - 1)
+        is_untold = not self.referee and secrecy.may_choose_unseen(last, self.viewers)
         if isinstance(error, RulesError):
             reason = f"makes the rules fail:\n{self.discreet(error)}"
         else:
             # The refusal lists the steps of the player who is asked, and those tell what they hold.
-            is_secret = secrecy.sees_more(last, last.asked, self.viewers)
+            is_secret = is_untold or secrecy.sees_more(last, last.asked, self.viewers)
             reason = "cannot be played." if is_secret else f"cannot be played: {error}"
         replayed = f"Replayed {number} of {counted(len(steps), 'step')}."
-        self._why_cut = f"{replayed} Step {number + 1}, `{shortened(steps[number])}`, {reason}"
+        text = "" if is_untold else f", `{shortened(steps[number])}`,"
+        self._why_cut = f"{replayed} Step {number + 1}{text} {reason}"
         self.notes.append(self._why_cut)
 
     def _extend(self, steps: Iterable[str]) -> RulespecError | None:

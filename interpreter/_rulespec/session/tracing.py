@@ -1,85 +1,70 @@
 """Traces a step of a game that is being played, telling the player nothing that they may not know.
 
-Where there are secrets, the true position is never traced. The step is played in positions imagined from what the
+Where there are secrets, the true position is never traced. The step is played in games imagined from what the
 player knows, and only what they all agree on is told. Say that a step draws a card and scores if it is red: every
 imagined trace runs the `if`, but not all go the same way there, so the trace stops at that line.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Iterator
 
 from _rulespec.engines.plain.tracer import CUT, ERROR, Reading
 from _rulespec.model import Observation, Position, Step
-from _rulespec.model.notation.step_reader import played
+from _rulespec.model.observation import observed_by
 from _rulespec.model.trace_text import trace_text
-from _rulespec.model.tracing import keeps_locals, readings_of
+from _rulespec.model.tracing import before_last_step, readings_of, reseeded
 from _rulespec.session import secrecy
 from _rulespec.session.evaluation import SecretError
 from rulespec.errors import RulespecError
 from rulespec.program.probes import Probe
 
 MOST_LINES = 200
-# How many imagined games are wanted, how few will do, and how many steps may be played to find them.
-WANTED, FEWEST, MOST_STEPS = 100, 12, 3000
+# How many imagined games are wanted, how few will do, and how many times the step may be played to find them.
+WANTED, FEWEST, MOST_TRIES = 100, 12, 1500
 
 
-def trace(line: Sequence[Position], step: Step, player: str, referee: bool, after: Position | None = None) -> str:
-    """Traces a step from the last position of the line. If it was played, `after` is where it led."""
-    before, seat = line[-1], line[-1].rules.seat_of(player)
-    start = next((at for at in reversed(range(len(line))) if not _may_hold_a_secret(line[at], seat)), None)
-    known = [*line[start or 0 :], *filter(None, [after])]
-    if referee or not any(secrecy.has_secrets(position, [seat]) for position in known):
-        return "\n".join(trace_text(before.rules, step.text, readings_of(before, step), MOST_LINES))
-    tries = MOST_STEPS // len(known)
-    starts = _other_starts(line[0], tries) if start is None else Observation(line[start], seat).samples(tries)
-    traces = [readings_of(*each) for each in _imagined_steps(starts, known, len(known) - bool(after), step, seat)]
+def trace(before: Position, step: Step, player: str, referee: bool, after: Position | None = None) -> str:
+    """Traces a step from a position. If it was played, `after` is where it led."""
+    rules = before.rules
+    if referee or not (rules.has_secrets or rules.program.chance_in_play):
+        return "\n".join(trace_text(rules, step.text, readings_of(before, step), MOST_LINES))
+    if after and observed_by(after, player).chapter.is_hidden:
+        raise SecretError(f"{before.player} chose the last step in secret; play with --referee to look")
+    traces = [readings_of(*each) for each in _imagined_steps(before, step, after, player)]
     excuse = f"depends on chance, or on what {player} has not seen; play with --referee to look"
     agreed = list(_agreed(traces))
-    if len(traces) < FEWEST or (any(traces) and not agreed):
+    if not traces or (any(traces) and not agreed):
         raise SecretError(f"what `{step}` runs {excuse}")
     if len(agreed) < max(map(len, traces)):
-        agreed.append(Reading(CUT, before.rules.program.header, f"The rest {excuse}."))
-    return "\n".join(trace_text(before.rules, step.text, agreed, MOST_LINES))
+        agreed.append(Reading(CUT, rules.program.header, f"The rest {excuse}."))
+    return "\n".join(trace_text(rules, step.text, agreed, MOST_LINES))
 
 
-def _may_hold_a_secret(position: Position, seat: int) -> bool:
-    """Tells whether imagining must start earlier. It would keep the locals, and the line that the rules wait at."""
-    return keeps_locals(position) or bool(position.unseen_by(seat) and not position.offers_moves)
+def _imagined_steps(before: Position, step: Step, after: Position | None, player: str) -> list[tuple[Position, Step]]:
+    """Lists positions from which the step could have been made, for all that the player knows, each with that step.
 
-
-def _other_starts(start: Position, count: int) -> Iterator[Position]:
-    for seed in range(count if start.origin and start.origin.position is None else 0):
-        try:
-            yield Position.start(start.rules, seed)
-        except RulespecError:
-            continue
-
-
-def _imagined_steps(
-    starts: Iterator[Position], known: list[Position], length: int, step: Step, seat: int
-) -> list[tuple[Position, Step]]:
-    """Plays on from imagined positions to the step, which follows the first `length` of the known ones.
-
-    Games that looked to the player like the true one tell the most. If too few did, any in which the steps were legal
-    will do: what holds in all of those is true as well.
+    Of a step that was played, those tell the most in which chance falls as it seemed to. If too few do, any will do:
+    what holds in all of them is true as well.
     """
-    looks = [secrecy.seen(position, [seat]) for position in known]
-    alike, legal = [], []
-    for start in starts:
-        line = [start]
-        try:
-            for position in known[1:length]:
-                line.append(played(line[-1], str(position.chapter.step)))
-            if same := line[-1].steps_by_text().get(step.text):
-                legal.append((line[-1], same))
-                line += [line[-1].after(same)] if known[length:] else []
-                if all(secrecy.seen(each, [seat]) == look for each, look in zip(line[1:], looks[1:], strict=True)):
-                    alike.append(legal[-1])
-        except RulespecError:
-            continue
-        if len(alike) == WANTED:
-            break
-    return alike if len(alike) >= FEWEST else legal[:WANTED]
+    known = observed_by(after or before, player)
+    if known.is_whole:
+        starts = [before]
+    else:
+        starts = [before_last_step(sample) if after else sample for sample in known.samples(WANTED)]
+    legal = [(start, same) for start in starts if (same := start.steps_by_text().get(step.text))]
+    chance = random.Random(0)
+    tries = ((reseeded(start, chance.getrandbits(64)), same) for start, same in itertools.cycle(legal))
+    fitting = (each for each in itertools.islice(tries, MOST_TRIES if after else 0) if _leads_to(*each, known))
+    alike = list(itertools.islice(fitting, WANTED))
+    return alike if len(alike) >= FEWEST else list(itertools.islice(tries, WANTED))
+
+
+def _leads_to(start: Position, step: Step, known: Observation) -> bool:
+    try:
+        return secrecy.shown(Observation(start.after(step), known.seat)) == secrecy.shown(known)
+    except RulespecError:
+        return False
 
 
 def _agreed(traces: list[list[Reading]]) -> Iterator[Reading]:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from _rulespec import shell
 from _rulespec.folders import unused_path
-from _rulespec.model import manual
+from _rulespec.model import Observation, manual
 from _rulespec.model.notation.step_reader import first_steps, read_steps
+from _rulespec.model.sights import HIDDEN
 from _rulespec.players.appraisal import Analysis
 from _rulespec.render import palette
 from _rulespec.session import saves, secrecy
@@ -19,6 +20,8 @@ from _rulespec.session.session import Session, new_seed
 from _rulespec.terminal.repl import Repl
 from rulespec.diagnostics import closest, counted, shortened
 from rulespec.errors import PositionError, RecordError, RulespecError, UnreadableMoveError
+
+TO_WRITE_ONE = "`save`, and open the game with --referee to write one"
 
 
 class CommandError(RulespecError):
@@ -102,7 +105,7 @@ def _asked(repl: Repl) -> Session:
     session = repl.session
     if session.position.over:
         raise CommandError("the game is over")
-    if session.position.player != session.viewer and session.observation().unseen:
+    if session.position.player != session.viewer and not session.observation().is_whole:
         raise CommandError(f"it is {session.position.player}'s turn")
     return session
 
@@ -309,23 +312,26 @@ def _trace(repl: Repl, argument: str) -> None:
         # Reading on past a step would play it, and what is refused then could tell what it uncovered.
         if (firsts := first_steps(position, argument)) and all(rest for _, rest in firsts):
             raise CommandError(f"`trace` takes one step, such as `{firsts[0][0]}`")
-        line, step, after = session.line, read_steps(position, argument)[0], None
+        before, step, after = position, read_steps(position, argument)[0], None
     elif session.index:
-        line, step, after = session.line[:-1], session.steps[session.index - 1], session.position
+        before, step, after = session.line[-2], session.steps[session.index - 1], session.position
     else:
         raise CommandError("no step has been played; `trace STEP` tries one out")
     with secrecy.only_imagined():
-        repl.say(trace(line, step, session.viewer, referee, after))
+        repl.say(trace(before, step, session.viewer, referee, after))
 
 
 def _example(repl: Repl, argument: str) -> None:
     from _rulespec.session.example_writer import write_example
 
     session = repl.session
+    is_untold = any(HIDDEN in Observation(session.position, seat).history for seat in session.viewers)
+    if is_untold and not _as_referee(session):
+        raise CommandError(f"an example holds every step, and some were secret; {TO_WRITE_ONE}")
     if session.positions[0].uses_chance or session.start_text is not None:
         if session.has_secrets and not _as_referee(session):
             problem = "an example holds the start of the game, which tells every hidden piece and roll"
-            raise CommandError(f"{problem}; `save`, and open the game with --referee to write one")
+            raise CommandError(f"{problem}; {TO_WRITE_ONE}")
         session.is_seed_shown = True
     repl.say_to_copy(write_example(session, argument.strip('"') or "the game so far"))
 

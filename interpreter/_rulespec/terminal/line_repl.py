@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, TypeVar
 import attrs
 
 from _rulespec.model import Observation
-from _rulespec.model.observation import WATCHER
+from _rulespec.model.observation import WATCHER, observed_by
 from _rulespec.model.scene import Mark, Marks, scene_of
+from _rulespec.model.wording import said, tally
 from _rulespec.render import palette
 from _rulespec.render.layout import wrapping
 from _rulespec.render.styled.lines import Line, flowed, for_stream, is_capable_terminal, safe, wants_colour
 from _rulespec.render.styled.table import as_typed, draw_table
-from _rulespec.session import changes, computers
+from _rulespec.session import accounts, changes, computers
 from _rulespec.session.picking import Picker
 from _rulespec.session.saves import HUMAN
 from _rulespec.session.watching import SECONDS_BETWEEN_LOOKS
@@ -88,21 +89,24 @@ class LineRepl(Repl):
         self._print(message_lines(text, "", None))
 
     def stepped(self) -> None:
-        session, program = self.session, self.session.rules.program
-        self.say(status.step_line(session, session.index - 1))
-        # In an open game, the board tells all that the sentence would.
-        if program.has_secrets and program.components.looks.tellings:
-            viewer = WATCHER if session.needs_hand_over(self._last_viewer) else session.viewer
-            self.say(status.step_sentence(session, session.index - 1, viewer))
+        for number in accounts.told_with(self.session.line, self.session.index):
+            self._tell_step(number)
         self._is_step_news = True
         super().stepped()
+
+    def _tell_step(self, number: int) -> None:
+        account, program = self.session.account(number, self.listener), self.session.rules.program
+        self.say(status.step_line(account))
+        # In an open game, the board tells all that the sentence would.
+        if program.has_secrets and program.components.looks.tellings and account.step and account.after:
+            self.say(account.sentence)
 
     def show(self, stages: list[changes.Stage]) -> None:
         self._is_stale = True
         # A stage has sentences, but scripts read what the rules say as it is written.
-        said = iter(self.session.position.said)
+        said = iter(self._said(self.session.index, self.listener))
         for stage in stages:
-            if stage.changed and not self.session.needs_hand_over(self._last_viewer):
+            if stage.changed and not self.is_handing_over:
                 self._print_scene(stage.observation, stage.marks)
             self.say("\n".join(islice(said, len(stage.lines))))
         if self._is_step_news and not stages:
@@ -115,8 +119,11 @@ class LineRepl(Repl):
             self.say(note, palette.NOTE)
 
     def _tell_what_was_said(self) -> None:
-        for line in self.session.position.said:
+        for line in self._said(self.session.index, self.listener):
             self.say(line)
+
+    def _said(self, index: int, viewer: str) -> list[str]:
+        return said(observed_by(self.session.positions[index], viewer), for_scripts=True)
 
     def light(self, cells: set[int]) -> None:
         session, self._is_stale = self.session, False
@@ -131,6 +138,8 @@ class LineRepl(Repl):
         self._print(flowed(status.panel_items(scene, ""), width))
         if session.peeked:
             self.say(status.PEEKED, palette.WRONG)
+        if observation.over and session.rules.program.has_payoff:
+            self.say(tally(observation, str))
         place = f"Step {session.index} of {len(session.steps)}. " if self.replaying else ""
         self.say(place + status.headline(observation, for_scripts=True), palette.STRONG)
 
@@ -156,13 +165,29 @@ class LineRepl(Repl):
         self.reload_if_saved()
 
     def _hand_over(self) -> None:
-        if sys.stdin.isatty() and self.session.needs_hand_over(self._last_viewer):
-            if self._last_viewer:
-                print(CLEAR_SCREEN_AND_SCROLLBACK if is_capable_terminal() else "\n" * 100, end="")
-                if self.session.index:
-                    self.say(status.step_line(self.session, self.session.index - 1))
-            input(f"Hand the keyboard to {self.session.viewer}, then press Enter. ")
-        self._last_viewer = self.session.viewer
+        session, is_due = self.session, self.is_handing_over
+        is_wiped = is_due and sys.stdin.isatty() and bool(self._last_viewer)
+        if is_wiped:
+            print(CLEAR_SCREEN_AND_SCROLLBACK if is_capable_terminal() else "\n" * 100, end="")
+            for number in accounts.told_with(session.line, session.index) if session.index else ():
+                self.say(status.step_line(session.account(number, WATCHER)))
+        if is_due and sys.stdin.isatty():
+            input(f"Hand the keyboard to {session.viewer}, then press Enter. ")
+        self._last_viewer = session.viewer
+        if is_due:
+            self._tell_what_was_missed(is_wiped)
+
+    def _tell_what_was_missed(self, is_wiped: bool) -> None:
+        """Tells the person who takes the keyboard what has happened since their last step, unless it is in sight."""
+        session, viewer = self.session, self.session.viewer
+        own = (at + 1 for at in reversed(range(session.index)) if session.positions[at].player == viewer)
+        for number in range(next(own, 0), session.index + 1):
+            if number and is_wiped:
+                self._tell_step(number)
+            public = [] if is_wiped else self._said(number, WATCHER)
+            for line in self._said(number, viewer):
+                if line not in public:
+                    self.say(line)
 
     def _print_scene(self, observation: Observation, marks: Marks) -> None:
         columns, rows = shutil.get_terminal_size() if sys.stdout.isatty() else (80, 24)
@@ -213,7 +238,7 @@ class LineRepl(Repl):
         from _rulespec.terminal.prompting import Colours, History, Words
 
         return PromptSession(
-            completer=Words(self), history=History(), lexer=Colours(), complete_style=CompleteStyle.READLINE_LIKE
+            completer=Words(self), history=History(self), lexer=Colours(), complete_style=CompleteStyle.READLINE_LIKE
         )
 
     def _watch_while_prompting(self) -> None:

@@ -65,11 +65,18 @@ class Colours(Lexer):
 
 
 class History(FileHistory):
-    """The lines typed, kept in the state folder. Where that cannot be written, they last for this sitting."""
+    """The lines typed, kept in the state folder. Where that cannot be written, they last for this sitting.
 
-    def __init__(self) -> None:
-        self._path = state_folder() / "history"
+    None is kept that the next person at the keyboard must not read.
+    """
+
+    def __init__(self, repl: Repl) -> None:
+        self._repl, self._path = repl, state_folder() / "history"
         super().__init__(self._path)
+
+    def append_string(self, string: str) -> None:
+        if not self._repl.session.has_rivals_at_one_keyboard:
+            super().append_string(string)
 
     def load_history_strings(self) -> Iterator[str]:
         with suppress(OSError):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from _rulespec.model import Step
+from _rulespec.model.observation import WATCHER
 from _rulespec.players.seats import ForfeitError
 from _rulespec.render import palette
 from _rulespec.render.styled.lines import safe
@@ -64,6 +65,15 @@ class Repl(ABC):
         while self.session.notes:
             self.say(self.session.notes.pop(0))
 
+    @property
+    def is_handing_over(self) -> bool:
+        return self.session.needs_hand_over(self._last_viewer)
+
+    @property
+    def listener(self) -> str:
+        """The viewer whose knowledge may be on the screen: nobody's own, until the keyboard has changed hands."""
+        return WATCHER if self.is_handing_over else self.session.listener
+
     def prompt(self) -> str:
         return safe(f"{'' if self.replaying else self.session.position.player or ''}> ")
 
@@ -82,7 +92,7 @@ class Repl(ABC):
     def stepped(self) -> None:
         """Shows the step that led to the present position."""
         session, last = self.session, self.session.index - 1
-        has_story = len(session.position.said) > 1
+        has_story = len(session.observation().said) > 1
         self.moved(changes.stages_of(session.positions[last], session.steps[last], session.viewer) if has_story else [])
 
     def moved(self, stages: list[changes.Stage] | None = None) -> None:

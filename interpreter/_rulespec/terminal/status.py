@@ -1,17 +1,18 @@
 """The game in words: who is to move, the scores, the panels, the steps and the players' notes."""
 
+from functools import partial
+
 from _rulespec.model import Observation
-from _rulespec.model.observation import observed_by
 from _rulespec.model.scene import Legend, Scene
-from _rulespec.model.wording import called, told
+from _rulespec.model.wording import called, tally, verdict
 from _rulespec.render import palette
 from _rulespec.render.faces import letter_of, stone_face
 from _rulespec.render.stacks import spelled, stack_at
 from _rulespec.render.styled.lines import Line, safe
 from _rulespec.session import changes
+from _rulespec.session.accounts import Account
 from _rulespec.session.saves import HUMAN
 from _rulespec.session.session import Session
-from rulespec.diagnostics import listed
 
 # A line of a panel that is longer than this is prose.
 PROSE = 60
@@ -26,20 +27,14 @@ def headline(observation: Observation, for_scripts: bool = False) -> str:
 
     if observation.player:
         return f"{named(observation.player)} to move"
-    winners = [named(name) for name, result in observation.results.items() if result == "win"]
-    losers = [named(name) for name, result in observation.results.items() if result == "loss"]
-    if winners:
-        result = f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'}"
-    else:
-        result = f"{listed(losers)} {'loses' if len(losers) == 1 else 'lose'}" if losers else "a draw"
-    return f"Game over: {result}" + (f" ({named(observation.ending).replace('_', ' ')})" if observation.ending else "")
+    result = ": ".join(filter(None, ["Game over", verdict(observation, named)]))
+    return result + (f" ({named(observation.ending).replace('_', ' ')})" if observation.ending else "")
 
 
 def outcome(observation: Observation) -> str:
     """Gives the headline of a finished game, with its scores."""
-    rules = observation.rules
-    scores = [f"{called(rules, name)} {terms[0]}" for name, terms in (observation.scores or {}).items() if terms]
-    return f"{headline(observation)} · {', '.join(scores)}" if scores else headline(observation)
+    scores = tally(observation, partial(called, observation.rules))
+    return f"{headline(observation)} · {scores}" if scores else headline(observation)
 
 
 def player_line(
@@ -72,18 +67,14 @@ def stacks_line(scene: Scene) -> str:
     return f"From the top: {stacks}" if stacks else ""
 
 
-def step_line(session: Session, index: int) -> str:
-    """Tells of the step that leads on from that position."""
-    step, player = session.steps[index], session.positions[index].player
-    names = {rule.name for rule in session.rules.program.moves if rule.priority != "fallback"}
+def step_line(account: Account) -> str:
+    """Tells of a step as it is typed."""
+    before, step, _ = account
+    if step is None:
+        return f"{before.player} chooses in secret"
+    names = {rule.name for rule in before.rules.program.moves if rule.priority != "fallback"}
     is_telling = step.name not in str(step) and (len(names) > 1 or not step.parts)
-    return f"{player} plays {step}" + (f" ({step.name})" if is_telling else "")
-
-
-def step_sentence(session: Session, index: int, viewer: str) -> str:
-    """Tells of that step as people would, from what the viewer knew before it and after it."""
-    before, after = (observed_by(position, viewer) for position in session.positions[index : index + 2])
-    return told(before, session.steps[index], after)
+    return f"{before.player} plays {step}" + (f" ({step.name})" if is_telling else "")
 
 
 def notes_on(session: Session, index: int) -> list[str]:

@@ -19,6 +19,7 @@ from _rulespec.web.store import Store, StoreError
 from _rulespec.web.table import RefusedError, Table
 from _rulespec.web.thinkers import Thinkers
 from _rulespec.web.workshop import TestRun, Workshop
+from rulespec.diagnostics import listed
 from rulespec.errors import PlayError, RulesError, RulespecError, message_of
 
 T = TypeVar("T")
@@ -212,7 +213,7 @@ class Hall:
     def show(self, visitor: Visitor, room: Room) -> None:
         table = room.table
         # Whoever had the screen has let go of it, and must ask again even if an undo makes it their turn.
-        visitor.holder = None if visitor.must_hand_over else visitor.holder
+        visitor.holder = None if visitor.must_hand_over else visitor.player
         try:
             if visitor.drawn is not table.session.rules:
                 visitor.send("setting", **views.setting_json(visitor))
@@ -286,10 +287,11 @@ class Hall:
 
 def _summary(table: Table) -> Json:
     session, outcome = table.session, views.outcome_of(table)
+    awaited = listed(label_of(session.rules, player) for player in table.awaited)
     return {
         "title": session.rules.title,
         "steps": session.index,
-        "standing": outcome["text"] if outcome else f"{label_of(session.rules, str(session.position.player))} to play",
+        "standing": outcome["text"] if outcome else f"{awaited} to play",
         "isOver": table.is_over,
         "openedAs": table.opened_as,
         "keys": [*(seat.key for seat in table.seats[: len(table.players)]), table.watch_key],

@@ -90,7 +90,9 @@ def _look(hall: Hall, visitor: Visitor, step: int) -> None:
 
 @request(PLAYER)
 def _play(hall: Hall, visitor: Visitor, version: int, step: str) -> None:
-    with hall.changing(_room(visitor, version)) as table:
+    # Another player's choice in a turn taken together changes nothing for this one.
+    is_on_offer = visitor.table.since <= version <= visitor.table.version
+    with hall.changing(_room(visitor, None if is_on_offer else version)) as table:
         table.play(visitor.ready_players, step)
 
 
@@ -100,14 +102,9 @@ def _take_screen(hall: Hall, visitor: Visitor, player: str) -> None:
     hall.show(visitor, _room(visitor))
 
 
-def _asked(visitor: Visitor) -> Room:
-    visitor.table.check_turn(visitor.ready_players)
-    return _room(visitor)
-
-
 @request(PLAYER, cost=10)
 def _why(hall: Hall, visitor: Visitor, step: str) -> None:
-    position = _asked(visitor).table.session.position
+    position = visitor.table.position_for(visitor.ready_players)
     with secrecy.only_imagined():
         text, _, detail = explain(position, step).partition("\n")
     # A player is better served by what the nearest moves are for than by the line that forbids this one.
@@ -122,16 +119,19 @@ def _why(hall: Hall, visitor: Visitor, step: str) -> None:
 
 @request(PLAYER, cost=10)
 def _hint(hall: Hall, visitor: Visitor) -> None:
-    room = _asked(visitor)
-    version, position = room.table.version, room.table.session.position
-
-    if not room.advised or room.advised[0] != version:
-        room.advised = version, hall.spawn(hall.thinkers.advice(position))
-    advice = room.advised[1]
+    room, position = _room(visitor), visitor.table.position_for(visitor.ready_players)
+    since, player = room.table.since, visitor.player
+    room.advised = {key: advice for key, advice in room.advised.items() if key[0] == since}
+    if (since, player) not in room.advised:
+        room.advised[since, player] = hall.spawn(hall.thinkers.advice(position))
+    advice = room.advised[since, player]
 
     async def answer_when_known() -> None:
         try:
-            visitor.send("hint", version=version, steps=await advice)
+            steps = await advice
+            # A shared screen may have changed hands meanwhile.
+            if visitor.room and visitor.ready_players == [player]:
+                visitor.send("hint", since=since, steps=steps)
         except RulespecError:
             visitor.send("notice", text="No hint could be worked out.", detail="")
 
@@ -141,7 +141,11 @@ def _hint(hall: Hall, visitor: Visitor) -> None:
 @request(PLAYER, cost=10)
 def _undo(hall: Hall, visitor: Visitor, version: int) -> None:
     with hall.changing(_room(visitor, version)) as table:
-        table.ask_to_undo(visitor.players)
+        # Nobody has seen a choice that is only held, so nobody need agree.
+        if own := [player for player in table.held if player in visitor.players]:
+            del table.held[own[-1]]
+        else:
+            table.ask_to_undo(visitor.players)
 
 
 @request(PLAYER)

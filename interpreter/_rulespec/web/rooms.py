@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from itertools import chain
 from typing import Any
 
 import attrs
@@ -23,7 +24,7 @@ TO_SEE = "to read it, press See every hidden piece, under More"
 class Room:
     """A table that has been opened. `stored` and `game` are its fields and its game as the store has them.
 
-    `advised` is the last hint with its version, and `entries` are the log as each viewer has been told it. For
+    `advised` are the hints for the steps on offer, and `entries` are the log as each viewer has been told it. For
     the host, `failure` is an error in the rules that stops the game, and `news` tells of the last edit.
     """
 
@@ -37,7 +38,7 @@ class Room:
     news: str = ""
     is_behind: bool = False
     thinking: asyncio.Task[None] | None = None
-    advised: tuple[int, asyncio.Task[list[tuple[str, str]]]] | None = None
+    advised: dict[tuple[int, str], asyncio.Task[list[tuple[str, str]]]] = attrs.Factory(dict)
     entries: dict[tuple[str, int], tuple[Position, Json]] = attrs.Factory(dict)
 
     def fail(self, error: RulespecError) -> None:
@@ -103,22 +104,24 @@ class Visitor:
 
     @property
     def player(self) -> str:
-        """The one of its players who is asked, or was asked last; WATCHER if it has none."""
-        players = self.players
-        asked = (position.player for position in reversed(self.table.session.line) if position.player in players)
-        return next(asked, players[0]) or WATCHER if players else WATCHER
+        """The one of its players who has a step to choose, or else chose last; WATCHER if it has none."""
+        players, table = self.players, self.table
+        asked = (position.player for position in reversed(table.session.line))
+        latest = (player for player in chain(table.awaited, reversed(table.held), asked) if player in players)
+        return next(latest, players[0]) or WATCHER if players else WATCHER
 
     @property
     def must_hand_over(self) -> bool:
         """Whether another person at the same screen may still be looking, and must not see what comes next."""
-        position = self.table.session.position
-        unseen = {position.unseen_by(position.rules.seat_of(player)) for player in self.players}
-        return len(unseen) > 1 and self.holder != self.player and not (self.is_referee or self.table.is_over)
+        table, position = self.table, self.table.session.position
+        hidden = {position.hidden_from(position.rules.seat_of(player)) for player in self.players}
+        has_secrets = len(hidden) > 1 or any(player in table.held for player in self.players if player != self.player)
+        return has_secrets and self.holder != self.player and not (self.is_referee or table.is_over)
 
     @property
     def ready_players(self) -> list[str]:
-        """The players that it may act for now: none until the screen has been handed over."""
-        return [] if self.must_hand_over else self.players
+        """The player that it may act for now: none until the screen has been handed over."""
+        return [] if self.must_hand_over or not self.players else [self.player]
 
     @property
     def viewer(self) -> str:

@@ -7,10 +7,12 @@ from typing import Any
 
 import attrs
 
-from _rulespec.model import Rules, Step
-from _rulespec.model.observation import WATCHER, observed_by
+from _rulespec.engines.censoring import NO_SEAT
+from _rulespec.model import Position, Rules, Step
+from _rulespec.model.notation import step_reader
 from _rulespec.model.rules import Options
 from _rulespec.players.seats import COMPUTER_SEATS
+from _rulespec.session import accounts, secrecy
 from _rulespec.session.saves import HUMAN, Pin, SavedGame, saved_in
 from _rulespec.session.session import Session, new_seed
 from _rulespec.web import limits
@@ -43,8 +45,9 @@ class Seat:
 
 @attrs.define(eq=False)
 class Table:
-    """`version` goes up whenever the game changes, and a step counts only with the version that it was picked in.
+    """`version` goes up whenever the game changes, and a step counts only if it was picked `since` it was on offer.
 
+    In a turn taken together, a step that is picked before the game has come to its player is `held` until then.
     `undo` holds the player who asks to take a step back, then those who have agreed. `opened_as` says how the table
     came about, so that the same command finds it again. `file` names the finished game among the past ones.
     `options` are those that were asked for, which one save of the rules may lack and the next have again.
@@ -57,6 +60,8 @@ class Table:
     watch_key: str = attrs.Factory(new_key)
     options: Options = attrs.Factory(lambda table: table.session.rules.chosen, takes_self=True)
     version: int = 0
+    since: int = attrs.Factory(lambda table: table.version, takes_self=True)
+    held: dict[str, str] = attrs.Factory(dict)
     games: int = 1
     was_laid_open: bool = False
     undo: list[str] = attrs.Factory(list)
@@ -134,8 +139,21 @@ class Table:
         """A game that an edit has cut short waits: the next save may bring its steps back."""
         return not (self.is_over or self.undo or self.session.cut) and self.session.goes_on_alone
 
-    def _changed(self) -> None:
+    @property
+    def awaited(self) -> list[str]:
+        """The players who have a step to choose now."""
+        return [] if self.is_over else [player for player in self.session.position.awaited if player not in self.held]
+
+    def choice_of(self, player: str) -> str:
+        """Gives the step that a player has chosen in a turn taken together, while others have yet to."""
+        session = self.session
+        sealed = range(session.index - len(session.position.have_chosen), session.index)
+        own = (session.steps[at].text for at in sealed if session.positions[at].player == player)
+        return next(own, self.held.get(player, ""))
+
+    def _changed(self, keeps_offers: bool = False) -> None:
         self.version += 1
+        self.since = self.since if keeps_offers else self.version
         self.undo = []
         self._settle()
 
@@ -155,29 +173,44 @@ class Table:
         self.session.accept_cut()
         self._changed()
 
-    def check_turn(self, players: Collection[str]) -> None:
-        """Refuses unless one of those players is asked."""
+    def position_for(self, players: Collection[str]) -> Position:
+        """Gives the position in which the first of those players chooses. Refuses unless one has a step to choose."""
+        position = self.session.position
         if self.is_over:
             raise RefusedError("the game is over")
-        if self.session.position.player not in players:
-            raise RefusedError(f"it is {self.session.position.player}'s turn")
+        for player in self.awaited:
+            if player in players:
+                return position.as_put_to(player)
+        if position.is_together:
+            raise RefusedError(f"the game is waiting for {listed(self.awaited)}")
+        raise RefusedError(f"it is {position.player}'s turn")
 
     def play(self, players: Collection[str], text: str) -> None:
         """Plays a step of one of those players, or several that were typed together."""
-        self.check_turn(players)
-        session, player = self.session, self.session.position.player
-        picked = session.position.steps_by_text().get(text)
+        session, position = self.session, self.position_for(players)
+        player, picked = str(position.player), position.steps_by_text().get(text)
+        if position.is_together:
+            self.held[player] = (picked or _only_step(position, text)).text
+            self._play_held()
+            return
         for step in [picked] if picked else session.typed_steps(text):
             if session.position.player == player:
                 self.advance(step, by_hand=True)
 
     def advance(self, step: Step, by_hand: bool = False) -> None:
         self.session.play(step, by_hand)
-        self._changed()
+        self._changed(keeps_offers=bool(self.session.position.have_chosen))
+        self._play_held()
+
+    def _play_held(self) -> None:
+        position = self.session.position
+        if position.player in self.held:
+            self.advance(position.steps_by_text()[self.held.pop(position.player)], by_hand=True)
 
     def can_undo(self, players: Collection[str]) -> bool:
         earlier = self.session.positions[: self.session.index]
-        return not self.session.resigned and any(position.player in players for position in earlier)
+        has_played = not self.session.resigned and any(position.player in players for position in earlier)
+        return has_played or any(player in self.held for player in players)
 
     def ask_to_undo(self, players: Collection[str]) -> None:
         index = self.session.last_decision(players)
@@ -195,14 +228,25 @@ class Table:
             raise RefusedError("nobody is asking to undo")
         self.undo += [player for player in players if player not in self.undo]
         if not self.undo_waits_for:
-            self.session.take_back(self.session.last_decision(self.undo[:1]) or 0)
+            self.session.take_back(self._for_all_who_chose(self.session.last_decision(self.undo[:1]) or 0))
+            self.held = {}
             self._changed()
+
+    def _for_all_who_chose(self, index: int) -> int:
+        """Goes further back in a turn taken together that has been opened, so that no choice stands which was seen."""
+        line = self.session.line
+        opened = accounts.settled_at(line, index + 1)
+        earlier = range(accounts.told_with(line, opened).start - 1, index) if opened else ()
+        return next(
+            (at for at in earlier if line[at].player in self.people and not self.session.forced_pass(at)), index
+        )
 
     def resign(self, player: str) -> None:
         """Gives up. If others play on, the computer takes the seat."""
         if self.is_over or player not in self.still_playing:
             raise RefusedError("there is nothing left to resign")
         self.session.resigned.append(player)
+        self.held.pop(player, None)
         if not self.is_given_up:
             self.session.seats[self.players.index(player)] = "ai"
         self._changed()
@@ -223,11 +267,13 @@ class Table:
         if not 0 <= seat < len(self.players):
             raise RefusedError("there is no such seat")
         was, position = self.kind_of(seat), self.session.position
-        unseen = [observed_by(position, viewer).unseen for viewer in self.hosted or [WATCHER]]
+        hosts = [self.players.index(player) for player in self.hosted] or [NO_SEAT]
         self._seat(seat, kind)
+        if kind != was:
+            self.held.pop(self.players[seat], None)
         if was in (HERE, FRIEND) and kind not in (was, FRIEND):
             self.seats[seat] = Seat(is_hosted=kind == HERE)
-        if kind == HERE and was != HERE and any(cells & ~position.unseen_by(seat) for cells in unseen):
+        if kind == HERE and was != HERE and secrecy.sees_more(position, seat, hosts):
             self.session.peek()
         self._changed()
 
@@ -254,6 +300,7 @@ class Table:
             rules, seats, new_seed(SEED_BYTES), old.start_text, is_start_secret=True, autosaves=False
         )
         self.caption, self.is_counterexample, self.was_laid_open, self.games = "", False, False, self.games + 1
+        self.held = {}
         self._changed()
 
     def change_rules(self, rules: Rules) -> None:
@@ -270,12 +317,21 @@ class Table:
                 stays = "This table is shared, so it stays on its old rules until the next game."
                 raise RefusedError(f"{stays} {problem}")
         session.change_rules(rules)
+        self.held = {}
         session.seats = [
             HUMAN if seat.is_hosted and player not in session.resigned else kind
             for player, seat, kind in zip(self.players, self.seats, session.seats, strict=False)
         ]
         self.caption = "This was a counterexample, and the rules have changed since." if self.is_counterexample else ""
         self._changed()
+
+
+def _only_step(position: Position, text: str) -> Step:
+    """Reads a typed step. To read on would carry it out, and a refusal could then tell what the others chose."""
+    firsts = step_reader.first_steps(position, text)
+    if firsts and all(rest for _, rest in firsts):
+        raise RefusedError(f"all choose at once here, so type one step, such as `{firsts[0][0]}`")
+    return step_reader.read_steps(position, text)[0]
 
 
 def _users_text(text: str, what: str, most: int) -> str:

@@ -1,9 +1,12 @@
 """What one page is sent of its table. All of the game in it comes from that page's own observations."""
 
+from contextlib import suppress
+from functools import partial
+
 from _rulespec.model import Observation, manual, wording
 from _rulespec.model.observation import WATCHER, observed_by
 from _rulespec.model.scene import scene_of
-from _rulespec.session import changes
+from _rulespec.session import accounts, changes
 from _rulespec.session.session import Session
 from _rulespec.web import limits
 from _rulespec.web.offers import SetPicker, offer_json
@@ -12,6 +15,7 @@ from _rulespec.web.rooms import Json, Room, Visitor
 from _rulespec.web.scenes import far_players, label_of, layout_json, scene_json
 from _rulespec.web.table import FRIEND, Table
 from rulespec.diagnostics import listed
+from rulespec.errors import RulesError
 
 
 def setting_json(visitor: Visitor) -> Json:
@@ -34,13 +38,12 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
     index = session.index if visitor.looking is None else min(visitor.looking, session.index)
     position, is_live = session.positions[index], visitor.looking is None
     observation = observed_by(position, viewer)
-    can_play = is_live and position.player in visitor.ready_players and not table.is_over
-    # A forced pass is about to be played for them.
-    steps = session.legal_steps() if can_play and (room.failure or not table.goes_on_alone) else []
-    picker = SetPicker(position, steps)
+    picker = _picker(visitor, room) if is_live else SetPicker(position, [])
+    awaited = table.awaited if is_live else position.awaited
     marks = session.last_turn_marks(viewer, index)
     return {
         "version": table.version,
+        "since": table.since,
         "game": table.games,
         "index": index,
         "steps": session.index,
@@ -50,6 +53,9 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
         "viewer": viewer,
         "handOver": visitor.must_hand_over and visitor.player,
         "asked": None if is_live and table.is_over else observation.player,
+        "awaited": awaited,
+        "haveChosen": [*position.have_chosen, *(table.held if is_live else ())],
+        "choice": table.choice_of(viewer) if is_live else "",
         "outcome": outcome_of(table) if index == session.index else None,
         "scene": scene_json(scene_of(observation, forgiving=True), marks, pictures, picker.every_cell()),
         "stages": _stages(table, index, viewer, pictures),
@@ -68,23 +74,36 @@ def view_json(visitor: Visitor, room: Room, pictures: Pictures) -> Json:
     }
 
 
+def _picker(visitor: Visitor, room: Room) -> SetPicker:
+    """Offers the steps of the page's player, if they have one to choose."""
+    table, session = room.table, room.table.session
+    if any(player in table.awaited for player in visitor.ready_players):
+        # An error in the rules is told when the game comes to it.
+        with suppress(RulesError):
+            position = table.position_for(visitor.ready_players)
+            # A forced pass is about to be played for them.
+            if position is not session.position or room.failure or not table.goes_on_alone:
+                return SetPicker(position, position.legal_steps())
+    return SetPicker(session.position, [])
+
+
 def outcome_of(table: Table) -> Json | None:
     """Says how the game has ended, if it has."""
-    position, rules = table.session.position, table.session.rules
-
-    def those(players: list[str], verb: str) -> str:
-        return f"{listed(label_of(rules, player) for player in players)} {verb}{'s' if len(players) == 1 else ''}"
-
+    position, label = table.session.position, partial(label_of, table.session.rules)
     if table.is_given_up:
         winners = table.still_playing if len(table.still_playing) == 1 else []
-        reason = f"{listed(label_of(rules, player) for player in table.session.resigned)} resigned."
-        return {"text": those(winners, "win") if winners else "Game over", "reason": reason, "winners": winners}
+        text = f"{label(winners[0])} wins" if winners else "Game over"
+        reason = f"{listed(map(label, table.session.resigned))} resigned."
+        return {"text": text, "reason": reason, "winners": winners, "tally": ""}
     if not position.over:
         return None
-    winners, losers = ([name for name, its in position.results.items() if its == result] for result in ("win", "loss"))
-    text = those(winners, "win") if winners else those(losers, "lose") if losers else "A draw"
-    reason = f"{label_of(rules, position.ending)}." if position.ending else ""
-    return {"text": text, "reason": reason, "winners": winners}
+    observation = observed_by(position, WATCHER)
+    return {
+        "text": wording.sentence_case(wording.verdict(observation, label) or "game over"),
+        "reason": f"{label(position.ending)}." if position.ending else "",
+        "winners": [player for player, result in observation.results.items() if result == "win"],
+        "tally": wording.sentence_case(wording.tally(observation, label)),
+    }
 
 
 def _seats(room: Room, observation: Observation) -> list[Json]:
@@ -105,7 +124,7 @@ def _seats(room: Room, observation: Observation) -> list[Json]:
 
 def _stages(table: Table, index: int, viewer: str, pictures: Pictures) -> list[Json]:
     session = table.session
-    if not index or len(session.positions[index].said) < 2:
+    if not index or len(observed_by(session.positions[index], viewer).said) < 2:
         return []
     stages = changes.stages_of(session.positions[index - 1], session.steps[index - 1], viewer)
     scenes = (scene_json(scene_of(stage.observation, forgiving=True), stage.marks, pictures) for stage in stages)
@@ -116,20 +135,28 @@ def _log(visitor: Visitor, room: Room, viewer: str) -> Json:
     """Gives the entries that the page lacks. They take the place of its own from the step `from` on."""
     session, (last_viewer, sent) = room.table.session, visitor.logged
     viewer = viewer if session.rules.program.has_secrets else WATCHER
-    line, first = session.line, min(len(sent), session.index + 1) if viewer == last_viewer else 0
-    while first and sent[first - 1] is not line[first - 1]:
+    line = session.line
+    # An entry is told anew once its step has been opened, so it goes by the position in which that is so.
+    sources = [line[accounts.settled_at(line, index) or index] for index in range(len(line))]
+    first = min(len(sent), len(line)) if viewer == last_viewer else 0
+    while first and sent[first - 1] is not sources[first - 1]:
         first -= 1
-    visitor.logged, steps = (viewer, line), range(max(first, len(line) - limits.LOG_STEPS), len(line))
+    visitor.logged, steps = (viewer, sources), range(max(first, len(line) - limits.LOG_STEPS), len(line))
     for index in steps:
-        if room.entries.get((viewer, index), [None])[0] is not line[index]:
-            room.entries[viewer, index] = line[index], _entry(session, index, viewer)
+        if room.entries.get((viewer, index), [None])[0] is not sources[index]:
+            room.entries[viewer, index] = sources[index], _entry(session, index, viewer)
     return {"from": first, "entries": [room.entries[viewer, index][1] for index in steps]}
 
 
 def _entry(session: Session, index: int, viewer: str) -> Json:
-    entry = {"step": index, "said": wording.said(session.positions[index]), "by": None, "told": "", "typed": ""}
+    said = wording.said(observed_by(session.positions[index], viewer))
+    entry = {"step": index, "said": said, "by": None, "told": "", "typed": "", "isWithLast": False}
     if not index:
         return entry
-    before, after = (observed_by(position, viewer) for position in session.positions[index - 1 : index + 1])
-    step = session.steps[index - 1]
-    return entry | {"by": before.player, "told": wording.told(before, step, after), "typed": step.text}
+    account = session.account(index, viewer)
+    return entry | {
+        "by": account.before.player,
+        "told": account.sentence,
+        "typed": account.step.text if account.step else "",
+        "isWithLast": bool(session.positions[index - 1].have_chosen),
+    }

@@ -167,7 +167,7 @@ def draw_card(
     left, right = (look.left.strip() or side, look.right.strip() or side) if look else (side, side)
     rows = face.rows if face else ("", (look and look.centre) or sign, "")
     for row, ends in enumerate(((top_left, top_right), (left, right), (bottom_left, bottom_right))):
-        filler = bar if row != 1 else "░" if face is BACK else " "
+        filler = bar if row != 1 else "░" if face and face.is_back else " "
         canvas.write(x, y + row, ends[0], edge)
         if face and face.arrows:
             west, middle, east = (ARROWS[name] if name in face.arrows else " " for name in _ROSE[row])

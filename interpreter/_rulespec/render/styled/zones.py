@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from _rulespec.model.scene import Scene
 from _rulespec.render import palette
-from _rulespec.render.faces import BACK, face_of
+from _rulespec.render.faces import face_of
 from _rulespec.render.palette import Look
 from _rulespec.render.styled.canvas import Box, Canvas
 from _rulespec.render.styled.lines import centred, measure
@@ -83,10 +83,10 @@ def _spread(
         if x and x + inner + 2 > width:
             x, y = 0, canvas.height
         is_free = not face or not (face.rows[2] or face.arrows)
-        if face and face is not BACK and is_free:
+        if face and not face.is_back and is_free:
             face = face._replace(rows=(*face.rows[:2], number))
         draw_card(canvas, x, y, inner, face, looks.get(slot), palette.SQUARES[0])
-        if number and (not is_free or (len(slots) > 1 and face in (None, BACK))):
+        if number and (not is_free or (len(slots) > 1 and (not face or face.is_back))):
             canvas.write(x, y + CARD_HEIGHT, centred(number, inner + 2), palette.FAINT)
         canvas.places[slot] = Box(x, y, inner + 2, CARD_HEIGHT)
         x += inner + 3

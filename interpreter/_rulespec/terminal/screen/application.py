@@ -31,7 +31,8 @@ class BoardApplication:
         self.screen, self._colour, self._shortest_thought = screen, colour, shortest_thought
         self._running: set[threading.Event] = set()
         self._is_lent = False
-        self.buffer = Buffer(completer=Words(screen), history=History(), multiline=False, accept_handler=self._accept)
+        history = History(screen)
+        self.buffer = Buffer(completer=Words(screen), history=history, multiline=False, accept_handler=self._accept)
         self._is_idle = Condition(lambda: not self.buffer.text)
         self.sheet = Sheet(self._draw, lambda event, target: screen.attempt(lambda: self._on_mouse(event, target)))
         tip = AfterInput(lambda: marking.tip(screen), palette.FAINT)

@@ -71,10 +71,6 @@ class Screen(Repl):
     def log(self) -> Log:
         return Log(self.session)
 
-    @property
-    def is_handing_over(self) -> bool:
-        return self.session.needs_hand_over(self._last_viewer)
-
     def legal_steps(self) -> list[Step]:
         return [] if self.is_handing_over else super().legal_steps()
 
@@ -144,7 +140,8 @@ class Screen(Repl):
 
     def confirm(self) -> None:
         if self.is_handing_over:
-            self._last_viewer = self.session.viewer
+            # Where the cursor rests, and how far the table is scrolled, would tell what the last person picked.
+            self._last_viewer, self.cursor, self.table_x, self.table_y = self.session.viewer, None, 0, 0
             self.show(self.stages)
         elif self.stages:
             self.stage += 1

@@ -9,6 +9,7 @@ from _rulespec.render.styled.board import margin_of
 from _rulespec.render.styled.canvas import Box, Canvas
 from _rulespec.render.styled.lines import Line, centred, wrapped
 from _rulespec.render.styled.table import draw_table
+from _rulespec.session import accounts
 from _rulespec.terminal import status
 from _rulespec.terminal.messages import message_lines
 from _rulespec.terminal.screen import marking, panel
@@ -25,6 +26,7 @@ PANEL_ROWS = 14
 # With no table, the panel has this many, so that the menu stays in place while dice come and go.
 LONE_PANEL_ROWS = 18
 ROWS_ABOVE_A_MENU = 4
+ROWS_FOR_A_PANEL_BENEATH = 8
 
 
 def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
@@ -40,14 +42,15 @@ def draw_frame(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
 
 def _hand_over(screen: Screen, width: int, height: int) -> Canvas:
     session = screen.session
-    last_step = status.step_sentence(session, session.index - 1, WATCHER) if session.index else session.rules.title
+    numbers = accounts.told_with(session.line, session.index) if session.index else ()
+    news = [session.account(number, WATCHER).sentence for number in numbers] or [session.rules.title]
     lines = [
-        (palette.FAINT, last_step),
+        *((palette.FAINT, sentence) for sentence in news),
         ("", ""),
         (palette.ACCENT, f"Hand the keyboard to {called(session.rules, session.viewer)}."),
         ("", "Press Enter or click when nobody else can see."),
     ]
-    return Canvas([[]] * (height // 2 - 2) + [[(style, centred(text, width))] for style, text in lines])
+    return Canvas([[]] * ((height - len(lines)) // 2) + [[(style, centred(text, width))] for style, text in lines])
 
 
 def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
@@ -57,6 +60,8 @@ def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     room = width - gutter - NARROWEST_PANEL if has_panel else width, max(1, height - SHORTEST_STRIP)
     has_prose = has_panel and any(len(text) > status.PROSE for text in chain(*screen.perspective.scene.panels.values()))
     table = _table(screen, (width - GUTTER - PANEL_FOR_PROSE, room[1]) if has_prose else room, colour)
+    if has_panel and room[0] < table.width <= width and room[1] - table.height >= ROWS_FOR_A_PANEL_BENEATH:
+        return _stacked(screen, table, width, height, colour)
     table_rows = min(table.height, room[1])
     strip = _strip(screen, width, height, height - max(table_rows, ROWS_ABOVE_A_MENU))
     if not has_panel:
@@ -72,6 +77,17 @@ def _game(screen: Screen, width: int, height: int, colour: bool) -> Canvas:
     if has_panel:
         lines = panel.draw_panel(screen, columns, top - (not table.width), colour)
         frame.paste(Canvas(lines), left, 0, Box(0, 0, columns, top))
+    frame.paste(strip, 0, top)
+    return frame
+
+
+def _stacked(screen: Screen, table: Canvas, width: int, height: int, colour: bool) -> Canvas:
+    """Puts the panel beneath a wide, low table, which would have to scroll beside it."""
+    strip, frame = _strip(screen, width, height, height - table.height), Canvas()
+    top = max(0, min(table.height + PANEL_ROWS, height - max(strip.height, SHORTEST_STRIP)))
+    _paste_scrolled(frame, table, screen, width, min(top, table.height))
+    if (rows := top - table.height) > 0:
+        frame.paste(Canvas(panel.draw_panel(screen, width, rows, colour)), 0, table.height, Box(0, 0, width, rows))
     frame.paste(strip, 0, top)
     return frame
 

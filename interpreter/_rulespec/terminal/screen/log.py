@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from _rulespec.model.observation import observed_by
 from _rulespec.model.wording import said
 from _rulespec.render import palette
 from _rulespec.render.styled.lines import Line
@@ -14,7 +15,7 @@ class Log:
     """A session's steps as its present viewer saw them. Each is worded when it first comes into sight."""
 
     def __init__(self, session: Session) -> None:
-        self._session, self._viewer = session, session.viewer
+        self._session, self._viewer = session, session.listener
         self._sentences: dict[int, Line] = {}
 
     def backward(self, index: int) -> Iterator[Line]:
@@ -23,15 +24,17 @@ class Log:
         margin = "", " " * (digits + 1)
         for number in range(index, -1, -1):
             yield from ([margin, (palette.NOTE, note)] for note in reversed(status.notes_on(session, number)))
-            yield from ([margin, ("italic", line)] for line in reversed(said(session.positions[number])) if line)
+            heard = said(observed_by(session.positions[number], self._viewer))
+            yield from ([margin, ("italic", line)] for line in reversed(heard) if line)
             if number:
-                yield [(palette.FAINT, f"{number:>{digits}} "), *self._sentence(number - 1)]
+                yield [(palette.FAINT, f"{number:>{digits}} "), *self._sentence(number)]
 
-    def _sentence(self, index: int) -> Line:
-        if index not in self._sentences:
-            sentence = status.step_sentence(self._session, index, self._viewer)
-            self._sentences[index] = _with_text(sentence, str(self._session.steps[index]))
-        return self._sentences[index]
+    def _sentence(self, number: int) -> Line:
+        if number not in self._sentences:
+            account = self._session.account(number, self._viewer)
+            sentence = account.sentence
+            self._sentences[number] = _with_text(sentence, account.step.text) if account.step else [("", sentence)]
+        return self._sentences[number]
 
 
 def _with_text(sentence: str, text: str) -> Line:

@@ -102,7 +102,7 @@ def caption(screen: Screen) -> Line:
     """Says what the step under the cursor would change, or else what lies there."""
     perspective, scene = screen.perspective, screen.perspective.scene
     if step := screen.intended:
-        outlook = _outlook(perspective, step)
+        outlook = _outlook(perspective, step) if perspective.has_previews else ""
         return [(palette.ACCENT, f"{step}: "), ("", outlook)] if outlook else []
     if not isinstance(screen.cursor, int):
         return []

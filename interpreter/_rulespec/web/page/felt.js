@@ -97,7 +97,7 @@ export class Felt {
   #zone(zone, scene, viewer, wanted) {
     const slots = scene.slots[zone.name];
     const figures = slots.flatMap(([slot]) => figureAt(scene, slot) ?? []);
-    const isUnknown = figures.every((figure) => figure.isBack);
+    const isUnknown = figures.every((figure) => figure.isBack && !figure.caption);
     const canPile = zone.holder ? isUnknown && figures.length > 2 * LONGEST_ROW : zone.size > LONGEST_ROW || isUnknown;
     const isPile = canPile && !this.#spread.has(zone.name);
     const shown = slots.filter(([slot], index) => !isPile || index === slots.length - 1 || wanted.has(slot));

@@ -46,6 +46,7 @@ export function drawFigure(figure, layout, isInZone) {
   set(piece, colours(layout, figure.owner));
   piece.classList.toggle("back", figure.isBack);
   piece.classList.toggle("turned-down", figure.isTurnedDown);
+  if (figure.isBack && figure.caption) piece.append(caption(figure.caption));
   if (figure.pips || figure.isBack) return piece;
   const words =
     shape === "card" && !figure.isTile && !figure.picture && figure.caption.length < 2 ? figure.kind : figure.caption;

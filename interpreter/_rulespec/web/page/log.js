@@ -53,11 +53,13 @@ export class Log {
     this.form.hidden = !view.you.length;
   }
 
-  /** Tells of that step in a line or two, with the one before it if the same player made both. */
+  /** Tells of that step in a line or two: with those chosen together with it, or the one before by the same player. */
   lastTurn(/** @type {number} */ step) {
     const [earlier, last] = [this.#entries[step - 1], this.#entries[step]];
-    const isOneTurn = earlier?.by && earlier.by === last?.by;
-    return [isOneTurn ? earlier.told : "", last?.told, last?.said.length === 1 ? last.said[0] : ""].join(" ").trim();
+    let first = earlier?.by && earlier.by === last?.by && !earlier.isWithLast ? step - 1 : step;
+    while (this.#entries[first]?.isWithLast) first -= 1;
+    const told = this.#entries.slice(first, step + 1).map((entry) => entry.told);
+    return [...told, last?.said.length === 1 ? last.said[0] : ""].join(" ").trim();
   }
 
   /**

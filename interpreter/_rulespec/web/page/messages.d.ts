@@ -111,6 +111,8 @@ export interface Entry {
   told: string;
   typed: string;
   said: string[];
+  /** Whether it was chosen together with the step before. */
+  isWithLast: boolean;
 }
 
 export interface Stage {
@@ -153,6 +155,8 @@ export interface Setting {
 export interface View {
   type: "view";
   version: number;
+  /** The version since which the same steps have been on offer. */
+  since: number;
   game: number;
   index: number;
   steps: number;
@@ -162,7 +166,11 @@ export interface View {
   viewer: string;
   handOver: string | false;
   asked: string | null;
-  outcome: { text: string; reason: string; winners: string[] } | null;
+  /** Those who have a step to choose. In a turn taken together, others `haveChosen`, and the viewer their `choice`. */
+  awaited: string[];
+  haveChosen: string[];
+  choice: string;
+  outcome: { text: string; reason: string; winners: string[]; tally: string } | null;
   scene: Scene;
   stages: Stage[];
   seats: Seat[];
@@ -230,7 +238,7 @@ export type Message =
   | Notice
   | Lobby
   | Form
-  | { type: "hint"; version: number; steps: [step: string, prospect: string][] }
+  | { type: "hint"; since: number; steps: [step: string, prospect: string][] }
   | { type: "go"; table: string; replays: boolean }
   | { type: "file"; name: string; text: string }
   | { type: "qr_code"; link: string; rows: string[] }

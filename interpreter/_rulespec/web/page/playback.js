@@ -12,6 +12,12 @@ const READING = { stage: 1500, letter: 45 };
 
 /** @typedef {{setting: Setting, felt: Felt, view: View}} Shown */
 
+/** Tells whether the same person is asked the same as before, though others may have chosen meanwhile. */
+export function isSameQuestion(/** @type {View} */ old, /** @type {View} */ view) {
+  const isSameMoment = view.isLive && old.isLive ? old.since === view.since : old.index === view.index;
+  return isSameMoment && old.viewer === view.viewer && old.choice === view.choice;
+}
+
 export class Playback {
   element = el("div", { class: "cloth" });
   /** @type {Shown | undefined} */
@@ -70,9 +76,10 @@ export class Playback {
     const now = this.#layOut(setting, view);
     const isSame = old?.view.index === view.index && (old.view.version === view.version || !view.isLive);
     const last = old?.felt === now.felt && !isSame ? old.view : undefined;
-    const isNext = last?.index === view.index - 1;
+    // The choices of a turn taken together may all be played at once.
+    const isNext = last?.index === view.index - 1 || Boolean(last?.isLive && view.isLive && last.index < view.index);
     const wasDragged = this.picking.wasDragged;
-    if (!isSame || JSON.stringify(view.offer) !== JSON.stringify(this.picking.sent)) {
+    if (!old || !isSameQuestion(old.view, view) || JSON.stringify(view.offer) !== JSON.stringify(this.picking.sent)) {
       this.picking = new Picking(view.offer);
     }
     this.page.arrive(now, old);

@@ -125,7 +125,7 @@ export class Prompt {
   #buttons(/** @type {Layout} */ layout, /** @type {View} */ view) {
     const { version, outcome, isLive } = view;
     const plays = view.you.length > 0 && isLive;
-    const player = view.you.find((name) => name === view.asked) ?? view.you[0];
+    const player = view.you.find((name) => view.awaited.includes(name)) ?? view.you[0];
     const resign = () =>
       confirm(`Resign this game as ${nameOf(layout, view, player)}?`, "Yes, resign", () =>
         this.send("resign", { game: view.game, player }),
@@ -150,16 +150,24 @@ export class Prompt {
   }
 }
 
+/** Says who has yet to choose, in a turn taken together. */
+function together(/** @type {Layout} */ layout, /** @type {View} */ view) {
+  if (view.offer) {
+    const whose = view.you.length === 1 ? "Your turn" : `${nameOf(layout, view, view.viewer)} to play`;
+    return [chip(layout, view.viewer), el("b", {}, `${whose}, in secret.`)];
+  }
+  const names = new Intl.ListFormat("en-GB").format(view.awaited.map((player) => nameOf(layout, view, player)));
+  return [el("b", {}, `Waiting for ${names}.`), ...(view.choice ? prose(` You have chosen \`${view.choice}\`.`) : [])];
+}
+
 /** Says who is to play, or how the game has ended. */
 function headline(/** @type {Layout} */ layout, /** @type {View} */ view) {
   const seat = view.seats[layout.players.findIndex(({ name }) => name === view.asked)];
   const name = nameOf(layout, view, view.asked);
-  const scores = view.seats.flatMap(({ score }, at) =>
-    score.length ? [`${layout.players[at].label} ${score[0]}`] : [],
-  );
   if (view.outcome)
-    return [el("b", { class: "outcome" }, view.outcome.text), ` ${view.outcome.reason} ${scores.join(", ")}`];
+    return [el("b", { class: "outcome" }, view.outcome.text), ` ${view.outcome.reason} ${view.outcome.tally}`];
   if (!seat) return [];
+  if (view.isLive && view.awaited.length + view.haveChosen.length > 1) return together(layout, view);
   const isThinking =
     view.isLive && !view.isStopped && !view.host?.workshop.cut && !["here", "friend"].includes(seat.kind);
   const isYours = view.isLive && view.you.length === 1 && view.you[0] === view.asked;

@@ -42,15 +42,18 @@ export function drawSeats(layout, view, stage) {
     const seat = view.seats[index];
     const isPerson = seat.kind === "here" || seat.kind === "friend";
     const role = view.you.length === 1 && view.you[0] === name ? "you" : isPerson ? "" : "AI";
-    const remarks = [seat.hasResigned && "resigned", seat.name, role, seat.isOut ? "out" : seat.isAway && "away"]
-      .filter(Boolean)
-      .join(", ");
+    const state = [seat.isOut ? "out" : seat.isAway && "away", view.haveChosen.includes(name) && "has chosen"];
+    const remarks = [seat.hasResigned && "resigned", seat.name, role, ...state].filter(Boolean).join(", ");
     const [score, ...tieBreaks] = stage ? [] : seat.score;
     const title = tieBreaks.length > 0 && `On a tie: ${tieBreaks.join(", ")}`;
     const hasWon = !stage && view.outcome?.winners.includes(name);
     return el(
       "li",
-      { "aria-current": !stage && view.asked === name && "true", "data-has-won": hasWon, ...colours(layout, name) },
+      {
+        "aria-current": !stage && view.awaited.includes(name) && "true",
+        "data-has-won": hasWon,
+        ...colours(layout, name),
+      },
       el(
         "p",
         { class: "who" },

@@ -8,7 +8,7 @@ import { listenForArrows, listenForPointers } from "./gestures.js";
 import { Hand } from "./hand.js";
 import { Invitations } from "./invite.js";
 import { Picking } from "./picking.js";
-import { Playback } from "./playback.js";
+import { isSameQuestion, Playback } from "./playback.js";
 import { Prompt } from "./prompt.js";
 import { drawSeats } from "./seats.js";
 import { Sidebar } from "./sidebar.js";
@@ -72,7 +72,7 @@ export class TablePage {
       this.element.hidden = false;
       this.refresh();
       this.tell(message);
-    } else if (message.type === "hint" && message.version === now?.view.version) {
+    } else if (message.type === "hint" && message.since === now?.view.since) {
       this.hand.showHint(message.steps);
     } else if (message.type === "qr_code") {
       this.invitations.showCode(message.link, message.rows);
@@ -96,7 +96,7 @@ export class TablePage {
     this.element.hidden = false;
     this.#isNewView = true;
     if (setting !== old?.setting) this.sidebar.showRules(setting);
-    if (view.version !== earlier?.version || view.index !== earlier.index) this.tell();
+    if (!earlier || !isSameQuestion(earlier, view)) this.tell();
     if (earlier && setting !== old?.setting && view.version !== earlier.version && !workshop?.isBehind) {
       this.tell({ text: workshop ? workshop.news : "The host has changed the rules." });
     }
