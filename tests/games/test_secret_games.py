@@ -1,4 +1,4 @@
-"""Games with secrets against OpenSpiel: the same steps, the same returns, and as many states that a player tells apart."""
+"""Games with secrets against OpenSpiel: the same steps, the same returns, and as many information states."""
 
 import random
 import re
