@@ -12,6 +12,7 @@ This uses only what the manual lists, so that it runs on any release. The tests 
 functions, so a key that one of them gives must keep its meaning.
 """
 
+import csv
 import functools
 import inspect
 import itertools
@@ -46,6 +47,8 @@ OPTIONS = {
 WALKS = {"expansao": 3, "pig": 3, "kuhn_poker": 3, "pocket_cats": 4}
 # The others' constructors take private types.
 CONSTRUCTED = ["Computer", "Piece", "Record"]
+# The columns of a sheet that say how a value is written.
+WORDING = ["as", "called"]
 COMMANDS = [
     "list --json",
     "check tic_tac_toe loose.game --seed 1 --json",
@@ -274,6 +277,27 @@ def declarations(library, name, found):
     return found
 
 
+def enum_names(library, text):
+    """Gives the name of an enum and of each of its values, and a use of each of its columns."""
+    if sheet := re.match(r'(\w+) from "(.*)"', text):
+        lines = (library / sheet[2]).read_text("utf-8").lower().replace(" ", "_").splitlines()
+        columns, *rows = csv.reader(lines)
+        names, columns = [sheet[1], *(row[0] for row in rows)], [each for each in columns[1:] if each not in WORDING]
+    else:
+        text = re.sub(r'(?:as |or |called )?".*?"|#.*', "", text)
+        head = re.match(r"\w+\((.*?)\)", text)
+        columns = re.findall(r"(?:^|, )(\w+)", head[1]) if head else []
+        while (shorter := re.sub(r"(?<=\w)\((?:[^()]|(?<!\w)\([^()]*\))*\)", "", text)) != text:
+            text = shorter
+        names = re.findall(r"\w+", text)
+    return [*names, *(f"{names[1]}.{column} == {names[1]}.{column}" for column in columns)]
+
+
+def one_of(keys):
+    """Gives a key of a var that has a value for each cell, each number from this one up, or each value of this enum."""
+    return "a1" if keys == "cell" else keys if keys.isdigit() else f"first({keys})"
+
+
 def variant(library, name):
     """Writes a variant that overrides or uses every name of a library game, and plays just as that game does."""
     lines, used = [f'game "Mine" extends "{name}"'], []
@@ -281,7 +305,7 @@ def variant(library, name):
         head = re.match(r"\w+(?:\((.*?)\))?", text)
         if keyword in ("let", "pattern"):
             lines.append(f"replace {keyword} {head[0]} = inherited")
-        elif keyword in ("move", "rule"):
+        elif keyword in ("move", "rule", "before"):
             seen = re.findall(r"\w+", head[1] or "") + re.findall(r"(?m)^    choose (\w+)", text)
             body = " and ".join(f"{each} == {each}" for each in seen) or "true"
             lines.append(f"extend {keyword} {declared}: let kept = {body}")
@@ -290,13 +314,15 @@ def variant(library, name):
         elif keyword == "invariant":
             lines.append(f"drop invariant {declared}")
         elif keyword == "enum":
-            used += re.findall(r"\w+", re.sub(r'(?:as|or|called) ".*?"|#.*', "", text))
+            used += enum_names(library, text)
         elif keyword == "piece":
             used += [declared, *(f"last({declared}).{each}" for each in re.findall(r"(\w+) =", head[1] or ""))]
         elif keyword == "links":
             used.append(f"({declared} of a1)")
         elif keyword == "players":
             used += re.findall(r"(?:^|, )(\w+)", text)
+        elif keyword == "var" and (keys := re.findall(r" per (?!player)(?:\w+ in )?(\w+)", text.split("=")[0])):
+            used.append(f"{declared}({', '.join(map(one_of, keys))})")
         elif keyword in ("option", "var", "zone"):
             used.append(declared)
     lines.append('example "names": say "' + "".join(f"{{{each}}}" for each in used) + '"')
