@@ -89,7 +89,7 @@ def test_it_tells_the_line_in_which_the_rules_fail(run, write):
     assert (status, "division by zero" in err, "after the steps: go go go\n" in err) == (1, True, True)
 
 
-@pytest.mark.parametrize(("name", "why"), [("pig", "has chance"), ("pocket_cats", "has hidden pieces")])
-def test_chance_and_secrets_are_refused(run, name, why):
+@pytest.mark.parametrize(("name", "why"), [("pig", "has chance"), ("pocket_cats", "that fit in 1,024 MB")])
+def test_open_games_of_chance_and_large_games_with_secrets_are_refused(run, name, why):
     status, _, err = run("solve", name)
     assert (status, why in err) == (1, True)

@@ -65,7 +65,7 @@ def test_a_piece_that_has_been_face_up_joins_the_unseen_pieces_round_it():
 def test_in_memory_a_missed_pair_may_be_any_cards():
     game = memory()
     missed = [state for seed in range(12) if (state := game.start(seed).play("a1").play("b1")).piece_at("a1")]
-    assert len({state.view("ann") for state in missed}) == 1 < len(missed)
+    assert len({state.view("ann").text() for state in missed}) == 1 < len(missed)
     samples = [missed[0].view("ann").sample(seed) for seed in range(50)]
     assert {sample.piece_at("a1").attributes["face"] for sample in samples} == {1, 2, 3}
 

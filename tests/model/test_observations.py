@@ -1,5 +1,9 @@
 """An observation holds no secret, and so a scene made from it holds none."""
 
+import copy
+import operator
+import random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -9,7 +13,6 @@ from _rulespec.api.game import position_of
 from _rulespec.model import Observation, Position, Rules
 from _rulespec.model.history import Chapter, Origin
 from _rulespec.model.scene import referee_scene, scene_of
-from rulespec.program.slots import GENERATOR
 from tests.strategies import library_game, plays
 
 WITH_SECRETS = ["pocket_cats", "kuhn_poker", "crazy_eights"]
@@ -21,15 +24,19 @@ def contents(value):
         return value
     if isinstance(value, list | tuple):
         return [contents(item) for item in value]
+    if isinstance(value, Chapter):
+        return {name: contents(each) for name, each in vars(value).items()}
     slots = [slot for kind in type(value).__mro__ for slot in getattr(kind, "__slots__", ())]
     assert not hasattr(value, "__dict__")
     return {slot: contents(getattr(value, slot)) for slot in slots}
 
 
 def with_other_secrets(position, seat):
-    draft = list(position.redealt(seat, list.reverse).data)
-    draft[GENERATOR] ^= 12345
-    return Position(position.rules, tuple(draft), position.chapter, Origin(position.origin.seed + 1))
+    """Gives another game that looks the same to that player, with none of what was worked out for the first."""
+    view = Observation(position, seat)
+    samples = [view.sample(random.Random(seed)) for seed in range(4)]
+    other = max(samples, key=lambda sample: sum(map(operator.ne, sample.data, position.data)))
+    return Position(position.rules, other.data, copy.deepcopy(other.chapter), Origin(position.origin.seed + 1))
 
 
 @pytest.mark.parametrize("name", WITH_SECRETS)
@@ -38,9 +45,10 @@ def with_other_secrets(position, seat):
 def test_positions_that_differ_in_secrets_give_the_same_observation_and_scene(name, data):
     position = position_of(next(state for state in reversed(data.draw(plays(name, 30))) if not state.over))
     for seat in range(len(position.rules.players)):
+        seen = contents(Observation(position, seat))
         other = with_other_secrets(position, seat)
-        assert contents(other) != contents(position)
-        assert contents(Observation(other, seat)) == contents(Observation(position, seat))
+        assert other.data != position.data
+        assert contents(Observation(other, seat)) == seen
         assert scene_of(Observation(other, seat)) == scene_of(Observation(position, seat))
 
 

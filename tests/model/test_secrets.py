@@ -74,9 +74,10 @@ def test_samples_keep_what_was_seen():
     assert imagined(state.view("red"), ROW) == {(seen, *order) for order in itertools.permutations(others)}
 
 
-def test_a_shuffle_joins_the_pools_of_its_pieces():
+def test_a_shuffle_mixes_only_the_pieces_that_it_takes_from_two_pools():
     view = table(MIX + "hide rows(2)\nshuffle rows(2)\nshuffle {a1, a2}").view("red")
-    assert imagined(view, ("c1",)) == {(k,) for k in range(1, 7)}
+    assert imagined(view, ("a1",)) == {(k,) for k in range(1, 7)}
+    assert imagined(view, ("c1",)) == {(1,), (2,), (3,)}
 
 
 def test_a_piece_takes_its_pool_along():

@@ -83,14 +83,14 @@ def test_the_cache_notices_a_changed_or_new_source(source, compilations, monkeyp
         copy = shutil.copytree(*package.__path__, tmp_path / package.__name__, ignore=shutil.ignore_patterns("*.pyc"))
         monkeypatch.setattr(package, "__path__", [str(copy)])
     monkeypatch.setattr(cache, "compiler_stamp", cache.compiler_stamp.__wrapped__)
-    assert cache.cached("key", lambda: b"old") == cache.cached("key", lambda: b"again") == b"old"
+    assert cache.cached("native", "key", lambda: b"old") == cache.cached("native", "key", lambda: b"again") == b"old"
 
     path = tmp_path / source
     path.parent.mkdir(exist_ok=True)
     assert path.exists() != ("new" in source)
     # The size stays the same, so only the content tells.
     path.write_bytes(path.read_bytes().swapcase() if path.exists() else b"")
-    assert cache.cached("key", lambda: b"new") == b"new"
+    assert cache.cached("native", "key", lambda: b"new") == b"new"
 
 
 @pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:-1] + b"?"])
