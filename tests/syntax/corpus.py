@@ -11,7 +11,7 @@ from rulespec.syntax.drafts import settle
 from rulespec.syntax.parser import declarations_in, parse_file
 
 ROOT = Path(__file__).resolve().parents[2]
-RARE = 'example "with another deal":\n    seed 3\n'
+RARE = 'rule tidy: openly hide board\nexample "with another deal":\n    seed 3\n'
 LIBRARY_FILES = sorted((ROOT / "games").rglob("*.game"))
 
 

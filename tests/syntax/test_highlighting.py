@@ -36,7 +36,9 @@ def test_exactly_the_parsers_keywords_are_coloured_as_keywords():
         keywords = {word.span.start: word.text for word in settled_words(text) if is_keyword(word)}
         # The parser takes the kind of declaration after `drop` as a name.
         dropped = {match.end() for match in re.finditer(r"(?m)^drop +", text)}
-        wrong = (keywords.keys() | dropped) ^ keywords_by_pygments(text)
+        # So it does the `together` of a turn, which may also be the name of a move.
+        together = {match.start(1) for match in re.finditer(r"(?m)(?:^|:) *turn [\w, ]*\w +(together)\b", text)}
+        wrong = (keywords.keys() | dropped | together) ^ keywords_by_pygments(text)
         assert not [text[max(0, at - 30) : at + 15] for at in wrong]
         assert not [word for _, token, word in tokens_of(text) if token is Error]
         met |= set(keywords.values())
