@@ -19,7 +19,7 @@ from _rulespec.players.kernels.hint_trial import HintTrial
 from _rulespec.players.kernels.tree_search import FIRST_WORLD, TreeSearch
 from _rulespec.players.methods import DEALING, OPEN, method_for
 from rulespec import limits
-from rulespec.errors import PlayError, SampleError
+from rulespec.errors import PlayError
 from rulespec.program.game import Program
 
 TRIAL_GAMES, TRIAL_EFFORT = 60, {"native": 1_000_000, "core": 3_000}
@@ -150,10 +150,7 @@ class Searcher:
         if not legal:
             raise ValueError(f"{observation.viewer} is not asked for a step")
         stop = _with_deadline(stop, started, budget.seconds)
-        try:
-            self._imagine(observation, budget, seed, stop)
-        except SampleError:
-            return [(step, Found(0, 0.5, False)) for step in random.Random(seed).sample(legal, min(best, len(legal)))]
+        self._imagine(observation, budget, seed, stop)
         found, by_candidate = self.search(budget, best, stop), {step.candidate: step for step in legal}
         found = [each for at, each in enumerate(found) if not (at and as_good) or each.is_as_good]
         return [(self.simulator.find(each.step, by_candidate), each) for each in found] or [

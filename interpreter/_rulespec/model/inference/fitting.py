@@ -21,7 +21,7 @@ OUTCOME, LEGALITY = 1, 2
 # A step that does not fit costs so much, and more for how far it is off.
 FAULT = 4
 TEMPERATURE, SHARE_TO_DEAL_ANEW = 1.3, 0.15
-HEAT, CHANGES_BETWEEN_SHAKES = 4, 300
+HEAT, CHANGES_IN_A_WAVE = 2.5, 400
 # How many other ways of a step are tried to make it fit: in passing, and when it is the one in question.
 FEW_WAYS, MANY_WAYS = 12, 3000
 MOST_FACES, MOST_REDRAWS = 64, 200
@@ -74,7 +74,7 @@ class Fitter:
 
     def other_ways(self, link: Link) -> Iterator[Decisions]:
         """Yields decisions that differ from the link's in one thing, in any order; and then some with all new rolls."""
-        chance, (pick, rolls) = self.chance, link.decisions
+        chance, (pick, rolls, _) = self.chance, link.decisions
         faces = [(at, face) for at, count in enumerate(link.faces) for face in range(min(count, MOST_FACES))]
         for number in chance.sample(range(count := len(link.picks) + len(faces)), count):
             if number < len(link.picks):
@@ -100,13 +100,12 @@ class Fitter:
             new = self.solved(index, before, tags, change._replace(cards=cards), decisions, ways)
             new.is_loose, new.variety = link.is_loose, link.variety
             if new.misfit:
-                cost += FAULT + min(new.misfit, 3 * FAULT)
+                cost += FAULT + min(new.misfit, 2 * FAULT + new.misfit.bit_length())
                 if cost > limit:
                     return None
                 blame += new.touched
                 self.watch(index, OUTCOME)
-                if index and index < len(old) - 1:
-                    new = self._carried(before, tags, old[index - 1], link, cards, new)
+                replayer.force(index, new, link if link.data else None, before)
             links[index], cards = new, new.cards
             if not is_exact and index < len(old) - 1:
                 is_apart = new.tags != link.tags or new.data != replayer.laid(link, cards)
@@ -127,25 +126,13 @@ class Fitter:
         replayer = self.replayer
         sight = replayer.sights[index] if index < len(replayer.sights) else None
         offered = sight.offered if sight else self.offered
-        if not (earlier.data and (offered or (sight and not sight.is_hidden))):
+        if not (offered or (sight and not sight.is_hidden)):
             return None
         legal = replayer.legal(before := replayer.laid(earlier, cards))
         if legal == offered if offered else sight and replayer.step_like(sight, before):
             return None
         tokens = (earlier.tags.get(cell) for step in legal for cell in step.cells)
         return [token for token in tokens if token is not None and token not in self.pins]
-
-    def _carried(self, before: Data, tags: Tags, earlier: Link, later: Link, cards: Cards, failed: Link) -> Link:
-        """Goes on past a step that does not fit, by doing to the state what the step did in the old world."""
-        was, became = (self.replayer.laid(link, cards) for link in (earlier, later))
-        masks = self.replayer.rules.schema.set_slots
-        data = tuple(
-            own if old == new else (own | new & ~old) & ~(old & ~new) if slot in masks else new
-            for slot, (own, old, new) in enumerate(zip(before, was, became, strict=True))
-        )
-        tags = tags if earlier.tags == later.tags else later.tags
-        failed.data, failed.tags, failed.cards, failed.deals = data, tags, later.cards | cards, later.deals
-        return failed
 
     def small_change(self, deals: list[int]) -> Change:
         """Trades two cards, deals anew, or decides one step otherwise. What is to blame goes first."""
@@ -177,14 +164,17 @@ class Fitter:
         self.world = self.judged(self.small_change(deals), limit) or self.world
 
     def repair(self, effort: int) -> bool:
-        """Searches for a world that fits, for at most so much work."""
+        """Searches for a world that fits, for at most so much work, and keeps the nearest."""
         deals, end = [number for number, free in enumerate(self.dealer.free) if free[1:]], self.replayer.work + effort
+        best = self.world
         for changes in itertools.count():
             if not (self.world.cost and self.replayer.work < end and (deals or self.loose())):
                 break
-            # Now and then it is shaken out of a corner.
-            self.wander(deals, HEAT if changes % CHANGES_BETWEEN_SHAKES >= CHANGES_BETWEEN_SHAKES * 0.9 else 1)
-        return not self.world.cost
+            # The longer it takes, the warmer it gets, and so out of a corner; and then it cools again.
+            self.wander(deals, 1 + (HEAT - 1) * abs((changes / CHANGES_IN_A_WAVE + 0.5) % 1 * 2 - 1))
+            best = self.world if self.world.cost <= best.cost else best
+        self.world = best
+        return not best.cost
 
     def rejudge(self, is_exact: bool = False) -> None:
         self.world = self.judged(Change(self.world.cards, {}), math.inf, is_exact) or self.world

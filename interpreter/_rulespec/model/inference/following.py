@@ -1,28 +1,31 @@
 """Keeps a world fitting as the game goes on. Each sight holds the result, so a step is followed only once."""
 
+import math
 import random
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from _rulespec.engines.candidates import Candidate
 from _rulespec.engines.dealing import Front, front_at
 from _rulespec.model.inference.dealing import Card, Cards, Dealer, Pins, Token
 from _rulespec.model.inference.fitting import LEGALITY, MANY_WAYS, OUTCOME, Change, Fitter, World
-from _rulespec.model.inference.replaying import Decisions, Link, Replayer
+from _rulespec.model.inference.replaying import BROKEN, Decisions, Link, Replayer
 from _rulespec.model.rules import Rules
 from _rulespec.model.sights import Sight, digest_of
 from rulespec.program import code
 from rulespec.program.slots import FILLED
 
-# In the work of `Replayer`: for one step that does not fit.
-EFFORT_FOR_A_STEP = 40_000
+# In the work of `Replayer`: for a step that does not fit, and how many times less while an earlier one does not.
+EFFORT_FOR_A_STEP, LATER_TRIES = 3000, 4
 PROBES, WAYS_COMPARED, TOKENS_TRIED, DEALS_TRIED = 4, 24, 4, 20
+READINGS, SHOWINGS_DOUBTED = 6, 6
 
 
 class Progress(NamedTuple):
     """A world, and what is known of all that fit. The world has a cost if the search for it gave up.
 
-    It stops at that step then. Unless it `is_probed`, steps have not been looked at to see which need watching.
+    Unless it `is_probed`, steps have not been looked at to see which need watching.
     """
 
     world: World
@@ -72,20 +75,20 @@ class _Follower(Fitter):
         super().__init__(replayer, progress.world, progress.pins, progress.watched)
         self._probes = progress.is_probed
 
-    def onward(self, last: int) -> Progress:
-        """Comes as far as that sight. If an earlier step was given up on, it gets a little more search first."""
-        effort = EFFORT_FOR_A_STEP // (20 if self.world.cost else 1)
-        while self.world.cost or len(self.world.links) <= last:
-            earlier = self.world.cards
-            if not self.world.cost:
-                self._add_step()
-            if not self.repair(effort):
-                break
-            self._learn(len(self.world.links) - 1)
-            if self.watched and self.world.cards is not earlier:
-                self.rejudge()
-            if not self.repair(effort):
-                break
+    def onward(self, index: int) -> Progress:
+        """Takes in the next sight. If it finds no world that fits, it goes on with the nearest and tries later."""
+        earlier = self.world
+        self._add_step()
+        effort = EFFORT_FOR_A_STEP // (LATER_TRIES if earlier.cost else 1)
+        if self.world.links[index].misfit:
+            self._mend(index, effort)
+        if not self.world.links[index].misfit:
+            self._learn(index)
+        self._look_into(index)
+        if self.world.cost or (self.watched and self.world.cards is not earlier.cards):
+            self.rejudge()
+            if self.world.cost and not self._mend(index, effort) and not earlier.cost:
+                self._doubt_pins(effort)
         return Progress(self.world, self.pins, self.watched, self._probes)
 
     def _play(self, index: int, cards: Cards, decisions: Decisions, ways: int = 0) -> Link:
@@ -98,13 +101,90 @@ class _Follower(Fitter):
         link = self._play(index, cards, decisions)
         if not (link.misfit and link.shown):
             return link
-        dealer, cards = Dealer([*self.dealer.deals, *link.deals], pins := dict(self.pins)), link.cards
-        for token, front in self._seen_fronts(index, link):
+        cards = self._traded(index, link, dict(self.pins))
+        return link if cards is link.cards else self._play(index, cards, link.decisions)
+
+    def _traded(self, index: int, link: Link, pins: dict[Token, Front]) -> Cards:
+        """Trades cards so that each token that the step showed has the front that was seen, and adds those pins."""
+        cards, seen = link.cards, list(self._seen_fronts(index, link))
+        dealer = Dealer([*(deal for it in self.world.links[:index] for deal in it.deals), *link.deals], pins)
+        pins.update((token, front) for token, front in seen if cards[token].front == front)
+        for token, front in seen:
             if cards[token].front != front:
                 cards = next(dealer.others(cards, token, front), cards)
             if cards[token].front == front:
                 pins[token] = front
-        return link if cards is link.cards else self._play(index, cards, link.decisions)
+        return cards
+
+    def _mend(self, index: int, effort: int) -> bool:
+        """Searches for a world that fits, first by what the last step shows: which cards those are may hang on others."""
+        world, pins, secret = self.world, self.pins, self._secret_steps(index)
+        for _ in range(READINGS if world.links[index].shown or secret else 0):
+            if not (link := self.world.links[index]).misfit:
+                break
+            others = {token: front for token, front in pins.items() if token not in link.shown.values()}
+            cards, self.pins = self._traded(index, link, others), others
+            self.world = self.judged(Change(self.world.cards | cards, {}), math.inf) or self.world
+            for at in secret if self.world.links[index].misfit else ():
+                self._pick_again(at, index)
+            if self.world.links[index].shown == link.shown and self.world.links[index].misfit >= link.misfit:
+                break
+        if self.world.cost >= world.cost:
+            self.world, self.pins = world, pins
+        if not self.repair(effort):
+            self.pins = pins
+        return not self.world.cost
+
+    def _secret_steps(self, index: int) -> list[int]:
+        """Lists the secret steps that a step carries out: itself, or all of a turn taken together."""
+        links, first = self.world.links, index
+        while (
+            links[index].chapter.opens and self.replayer.sights[first - 1].opens and not links[first - 1].chapter.opens
+        ):
+            first -= 1
+        return [at for at in range(first, index + 1) if links[at].picks[1:]]
+
+    def _with_other_picks(self, at: int, index: int) -> Iterator[tuple[Candidate, Link]]:
+        """Yields each way to decide a secret step, its own first, with the later step as it would then go."""
+        links, cards, replayer = self.world.links, self.world.cards, self.replayer
+        start = replayer.laid(links[at - 1], cards)
+        for pick in (
+            links[at].decisions.pick,
+            *self.chance.sample(links[at].picks, min(len(links[at].picks), MANY_WAYS)),
+        ):
+            data, tags = start, links[at - 1].tags
+            for step, own in enumerate(links[at : index + 1], at):
+                decisions = Decisions(pick if step == at else own.decisions.pick, own.decisions.rolls, bool(own.picks))
+                link = replayer.play(step, data, tags, cards, self.pins, decisions)
+                data, tags = link.data, link.tags
+            yield pick, link
+
+    def _pick_again(self, at: int, index: int) -> None:
+        """Decides a secret step in the way that brings a later step nearest to its sight."""
+        own = self.world.links[at].decisions.pick
+        best, least = own, BROKEN
+        for pick, link in self._with_other_picks(at, index):
+            if link.data and (misfit := self.replayer.misfit_but_for_cards(index, link)) < least:
+                best, least = pick, misfit
+            if not least:
+                break
+        if best != own:
+            self.world = self.judged(Change(self.world.cards, {at: Decisions(best)}), math.inf) or self.world
+
+    def _doubt_pins(self, effort: int) -> None:
+        """Searches with the cards last shown set free: one may have come from another place, as a card kept or drawn."""
+        world, pins, watched = self.world, self.pins, dict(self.watched)
+        showings = [at for at, link in enumerate(world.links) if at and link.shown][-SHOWINGS_DOUBTED:]
+        freed = {token for at in showings for token in world.links[at].shown.values()}
+        self.pins = {token: front for token, front in pins.items() if token not in freed}
+        for at in showings:
+            self.watch(at, OUTCOME)
+        self.rejudge()
+        if freed and self.repair(effort):
+            shown = (token for at in showings for token in self.world.links[at].shown.values())
+            self.pins = {**self.pins, **{token: self.world.cards[token].front for token in shown}}
+        else:
+            self.world, self.pins, self.watched = world, pins, watched
 
     def _seen_fronts(self, index: int, link: Link) -> Iterator[tuple[Token, Front]]:
         """Yields each token that a step has shown, with the front that the player saw on its cell."""
@@ -122,13 +202,16 @@ class _Follower(Fitter):
                 break
             if (link := self._as_seen(index, *other)).misfit < best.misfit:
                 best, others = link, self._other_tries(link)
-        self.world = World((*world.links, best), best.cards)
+        self.world = World((*world.links, best), best.cards, world.cost)
         if best.misfit:
             self.watch(index, OUTCOME)
+            # A card that was shown from another cell than the true one is not the card that the player saw.
+            is_sure = best.data and best.data[FILLED] == self.replayer.sights[index].data[FILLED]
+            is_sure = is_sure and not self._secret_steps(index)
             right = {
                 token: front for token, front in self._seen_fronts(index, best) if best.cards[token].front == front
             }
-            self.pins = {**self.pins, **{it: right[it] for it in right if self.dealer.is_free(it) and not best.picks}}
+            self.pins = {**self.pins, **{it: right[it] for it in right if self.dealer.is_free(it) and is_sure}}
             self.rejudge()
 
     def _other_tries(self, link: Link) -> Iterator[tuple[Cards, Decisions]]:
@@ -144,7 +227,7 @@ class _Follower(Fitter):
             yield from ((cards, link.decisions) for cards in dealer.others(link.cards, token))
 
     def _learn(self, index: int) -> None:
-        """Pins the cards that a step has made known, and finds out whether it needs watching."""
+        """Pins the cards that a step has made known."""
         link, cards, dealer = self.world.links[index], self.world.cards, self.dealer
         known = [token for token in link.shown.values() if token in dealer.numbers]
         if len(known) < len(link.shown):
@@ -156,8 +239,16 @@ class _Follower(Fitter):
             known += [it for it in dict.fromkeys(link.touched) if it not in known and self._is_named(it, index)]
         if known:
             self.pins = {**self.pins, **{token: cards[token].front for token in known}}
-        if link.picks[1:] or link.faces:
+
+    def _look_into(self, index: int) -> None:
+        """Finds whether a step leaves anything open, and whether it needs watching."""
+        if (link := self.world.links[index]).picks[1:] or link.faces:
             self._compare_ways(index)
+        for at in self._secret_steps(index) if link.tags and not link.misfit else ():
+            fitting = islice((it for _, it in self._with_other_picks(at, index) if not it.misfit), WAYS_COMPARED)
+            is_unhinted = all(step >= at for step in self.watched)
+            if is_unhinted and all(self._is_a_redeal(link, other) for other in fitting):
+                self.world.links[at].is_loose = False
         if self._probes:
             self._probe(index)
         # A shuffle is slow to play again, so now and then it looks whether new pins have settled one.
@@ -165,6 +256,15 @@ class _Follower(Fitter):
         for earlier in [it for it in self.watched if it < index and self.world.links[it].deals] if is_due else ():
             del self.watched[earlier]
             self._probe(earlier)
+
+    def _is_a_redeal(self, one: Link, other: Link) -> bool:
+        """Tells whether two results differ only in where unknown cards lie, so that dealing anew covers both."""
+        rules, dealer = self.replayer.rules, self.dealer
+        moved = {token for _, token in one.tags.items() ^ other.tags.items()}
+        kept = (*rules.secret_variables[self.replayer.seat], *range(rules.components.size, len(one.data)))
+        is_one_deal = all(map(dealer.is_free, moved)) and len({dealer.numbers[token] for token in moved}) <= 1
+        is_alike = all(one.data[slot] == other.data[slot] for slot in kept)
+        return is_one_deal and is_alike and (one.chapter.opens or not self.replayer.rules.censor.sealed_by(one.data))
 
     def _has_words(self, index: int) -> bool:
         sight, nodes = self.replayer.sights[index], self.replayer.rules.program.graph.nodes
@@ -193,11 +293,17 @@ class _Follower(Fitter):
             others = (other for other in fitting if replayer.secrets_of(other.data) != own)
         for other in islice(others, WAYS_COMPARED):
             link.is_loose = True
-            fronts += (other.cards[token].front for token in other.tags.values() if other.data)
+            placed = (token for token in other.tags.values() if token not in self.dealer.numbers)
+            fronts += (other.cards[token].front for token in placed if other.data)
         link.variety = list(dict.fromkeys(fronts))
 
+    def _goes_otherwise(self, index: int, cards: Cards) -> bool:
+        own = self.world.links[index]
+        link = self._play(index, cards, own.decisions)
+        return bool(link.misfit) or link.tags != own.tags or link.data != self.replayer.laid(own, link.cards)
+
     def _probe(self, index: int) -> None:
-        """Watches a step if it fails with other cards."""
+        """Watches a step if it fails with other cards, or leaves other secrets behind."""
         links, cards, dealer = self.world.links, self.world.cards, self.dealer
         lying = [*links[index - 1].tags.values()] if index else []
         deals = dealer.live(cards, [*lying, *(token for deal in links[index].deals for token in deal)])
@@ -205,12 +311,12 @@ class _Follower(Fitter):
         for _ in range(PROBES if deals or variety else 0):
             other = dealer.redealt(cards, deals, self.chance)
             for token in lying if variety else ():
-                if token not in self.pins:
+                if token not in self.pins and token not in dealer.numbers:
                     other[token] = Card(token, self.chance.choice(variety))
             what = self.watched.get(index, 0)
             if index and not what & LEGALITY and self.objection(index, links[index - 1], other) is not None:
                 self.watch(index, LEGALITY)
-            if not what & OUTCOME and self._play(index, other, links[index].decisions).misfit:
+            if not what & OUTCOME and self._goes_otherwise(index, other):
                 self.watch(index, OUTCOME)
         if self.watched.get(index, 0) & LEGALITY and self.objection(index, links[index - 1], cards) is not None:
             self.rejudge()

@@ -22,7 +22,7 @@ from rulespec.errors import RulesError
 from rulespec.program import code, slots
 from rulespec.program.code import Handled
 from rulespec.program.masks import members
-from rulespec.program.schema import Data, Draft
+from rulespec.program.schema import Data, Draft, clear
 
 # A step is played before it is known to be legal, and in a state that may itself be wrong. So anything can go wrong.
 BREAKDOWNS = (RulesError, LookupError, TypeError, ValueError, StopIteration)
@@ -38,6 +38,8 @@ class Decisions(NamedTuple):
 
     pick: Candidate = ()
     rolls: tuple[int, ...] = ()
+    # Takes the pick to be legal, since listing the steps is the slow part of trying one.
+    is_trusted: bool = False
 
 
 @attrs.define(eq=False)
@@ -111,10 +113,32 @@ class Replayer:
             director.finish()
             link.misfit += self._misfit(sight, link)
         except BREAKDOWNS:
-            link.data, link.misfit = (), BROKEN
+            link.data, link.tags, link.misfit = (), dict(tags), BROKEN
+        if link.misfit and index:
+            gone = self.sights[index - 1].data[slots.FACE_DOWN] & ~sight.data[slots.FACE_DOWN]
+            link.touched[:0] = (tags[cell] for cell in members(gone) if cell in tags)
         return link
 
+    def force(self, index: int, link: Link, old: Link | None, before: Data) -> None:
+        """Makes the state after a step that does not fit look as it should, so that the game can go on from there."""
+        wanted, schema, size = self.sights[index].data, self.rules.schema, self.rules.components.size
+        own = link.data or before or wanted
+        seen = zip(own[:size], self.rules.censor.seen(own, self.seat), wanted, strict=False)
+        draft = [
+            it if was == due else (it | due & ~was) & ~(was & ~due) if slot in schema.set_slots else due
+            for slot, (it, was, due) in enumerate(seen)
+        ]
+        is_astray = old and (not link.data or own[slots.RESTING_AT] != old.data[slots.RESTING_AT])
+        draft += (old.data if old and is_astray else own)[size:]
+        clear(draft, own[slots.FILLED] & ~draft[slots.FILLED], schema.piece_masks, schema.piece_arrays)
+        unseen = self.rules.censor.unseen(draft, self.seat)
+        link.data, link.tags = tuple(draft), {cell: it for cell, it in link.tags.items() if unseen >> cell & 1}
+        if old and link.misfit == BROKEN:
+            link.deals, link.cards = old.deals, old.cards | link.cards
+
     def _candidate(self, sight: Sight, before: Data, link: Link) -> Candidate:
+        if link.decisions.is_trusted:
+            return link.decisions.pick
         if sight.is_hidden:
             together, secret = self.rules.components.together, self.rules.censor.secret_nodes
             link.picks = [step.candidate for step in self.legal(before)]
@@ -129,10 +153,22 @@ class Replayer:
             raise LookupError
         return step.candidate
 
+    def misfit_but_for_cards(self, index: int, link: Link) -> int:
+        """Measures a step as if each card that it showed had been the one that the player saw."""
+        sight, draft, components = self.sights[index], list(link.data), self.rules.components
+        for cell in (cell for cell in link.shown if sight.data[slots.FILLED] >> cell & 1):
+            fronts = (front_at(components, data, cell) for data in (link.data, sight.data))
+            replace_front(components, draft, cell, *fronts)
+        return self._misfit(sight, attrs.evolve(link, data=tuple(draft)))
+
     def _misfit(self, sight: Sight, link: Link) -> int:
         seen, misfit = self.rules.censor.seen(link.data, self.seat), 0
         if seen != sight.data:
-            misfit += sum(map(operator.ne, seen, sight.data))
+            sets = self.rules.schema.set_slots
+            unlike = (
+                (slot, it, due) for slot, (it, due) in enumerate(zip(seen, sight.data, strict=False)) if it != due
+            )
+            misfit += sum((it ^ due).bit_count() if slot in sets else 1 for slot, it, due in unlike) or 1
         # What was said before a table is not said again.
         if (link.chapter.said or sight.said) and not sight.table:
             for line, wanted in zip_longest(heard(link.chapter.said, self.seat), sight.said):

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from _rulespec.model.history import Chapter
 from _rulespec.model.inference.fitting import Change, Fitter, World, ways_of
-from _rulespec.model.inference.following import EFFORT_FOR_A_STEP, Progress, followed, sights_since_a_table
+from _rulespec.model.inference.following import Progress, followed, sights_since_a_table
 from _rulespec.model.inference.replaying import Decisions, Replayer
 from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
@@ -24,7 +24,8 @@ from rulespec.program.slots import GENERATOR
 # All in the work of `Replayer`. Decisions with few enough ways get three draws for each, whatever that takes.
 EFFORT_TO_REDRAW, EFFORT_TO_WANDER, COUNTABLE = 150, 1500, 5000
 CHANGES_FOR_A_CARD, CHANGES_FOR_A_STEP, LONGEST_DETOUR = 5, 40, 20
-MOST_CHECKS = 6
+EFFORT_TO_REPAIR, MOST_CHECKS = 40_000, 6
+NO_FIT = "no game was found that fits all that this player has seen, in the work allowed"
 
 
 class Sampler:
@@ -35,9 +36,6 @@ class Sampler:
         self.work = 0
 
     def _fitter(self, progress: Progress, chance: random.Random) -> Fitter:
-        if progress.world.cost:
-            step = len(self._sights[0].from_the_start()) + len(progress.world.links) - 2
-            raise SampleError(f"no game was found that fits what this player saw at step {step}, in the work allowed")
         fitter = Fitter(Replayer(self._rules, self._seat, self._sights, chance), *progress[:3])
         fitter.offered = self._offered
         return fitter
@@ -47,6 +45,7 @@ class Sampler:
         """A world that has been played through, with the steps that a few samples have shown to need watching."""
         try:
             fitter = self._fitter(progress := followed(self._rules, self._seat, self._sights), random.Random(0))
+            _repair(fitter)
             for _ in range(MOST_CHECKS):
                 watched = dict(fitter.watched)
                 _stir_and_check(fitter)
@@ -92,12 +91,13 @@ class Sampler:
     def states(self, chance: random.Random, effort: int) -> Iterator[Data]:
         """Yields states for a search, each stirred from the last with at most about so much work, which `work` counts.
 
-        They are not played through, so now and then one fits only nearly.
+        They are not played through, and the search for a fit is short, so some fit only nearly.
         """
         fitter = self._fitter(followed(self._rules, self._seat, self._sights), chance)
         while True:
             before = fitter.replayer.work
-            _stir(fitter, effort)
+            if not fitter.world.cost or fitter.repair(effort):
+                _stir(fitter, effort)
             self.work += fitter.replayer.work - before
             yield _last_state(fitter)
 
@@ -124,9 +124,13 @@ def _stir_and_check(fitter: Fitter) -> None:
         fitter.rejudge(is_exact=True)
         if not fitter.world.cost:
             return
-        if not fitter.repair(EFFORT_FOR_A_STEP):
-            break
-    raise SampleError("no game was found that fits all that this player has seen, in the work allowed")
+        _repair(fitter)
+    raise SampleError(NO_FIT)
+
+
+def _repair(fitter: Fitter) -> None:
+    if not fitter.repair(EFFORT_TO_REPAIR):
+        raise SampleError(NO_FIT)
 
 
 def _stir(fitter: Fitter, effort: float) -> None:
