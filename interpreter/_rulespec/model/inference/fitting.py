@@ -89,9 +89,9 @@ class Fitter:
     def judged(self, change: Change, limit: float, is_exact: bool = False) -> World | None:
         """Gives the world after a change, unless it costs more than the limit. If exact, every step is played."""
         replayer, old, cards = self.replayer, self.world.links, change.cards
-        links, cost, blame, is_apart = list(old), 0, list[Token](), is_exact
+        links, cost, blame, is_apart = list(old), 0, list[Token](), False
         for index, link in enumerate(old):
-            is_due = is_apart or index in change.decisions or self.watched.get(index, 0) & OUTCOME
+            is_due = is_exact or is_apart or index in change.decisions or self.watched.get(index, 0) & OUTCOME
             if not (is_due or (link.mixed and _has_other_cards(link, cards))):
                 continue
             before, tags = (replayer.laid(links[index - 1], cards), links[index - 1].tags) if index else ((), {})
@@ -107,8 +107,10 @@ class Fitter:
                 self.watch(index, OUTCOME)
                 replayer.force(index, new, link if link.data else None, before)
             links[index], cards = new, new.cards
-            if not is_exact and index < len(old) - 1:
-                is_apart = new.tags != link.tags or new.data != replayer.laid(link, cards)
+            if index < len(old) - 1:
+                was_apart, is_apart = is_apart, new.tags != link.tags or new.data != replayer.laid(link, cards)
+                if is_exact and is_apart and not was_apart:
+                    self.watch(index, OUTCOME)
         doubts = range(1, len(old) + 1) if is_exact else [at for at, what in self.watched.items() if what & LEGALITY]
         for index in sorted(doubts, key=self._last_to_fail.__ne__):
             if (guilty := self.objection(index, links[index - 1], cards)) is not None:

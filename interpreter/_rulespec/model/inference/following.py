@@ -117,7 +117,9 @@ class _Follower(Fitter):
         return cards
 
     def _mend(self, index: int, effort: int) -> bool:
-        """Searches for a world that fits, first by what the last step shows: which cards those are may hang on others."""
+        """Searches for a world that fits. First it goes by the cards that the step shows, which may hang on others."""
+        if self.world.links[index].misfit == BROKEN:
+            self.rejudge(is_exact=True)
         world, pins, secret = self.world, self.pins, self._secret_steps(index)
         for _ in range(READINGS if world.links[index].shown or secret else 0):
             if not (link := self.world.links[index]).misfit:
@@ -172,7 +174,7 @@ class _Follower(Fitter):
             self.world = self.judged(Change(self.world.cards, {at: Decisions(best)}), math.inf) or self.world
 
     def _doubt_pins(self, effort: int) -> None:
-        """Searches with the cards last shown set free: one may have come from another place, as a card kept or drawn."""
+        """Searches with the cards last shown set free: one that was taken to be drawn may have been kept."""
         world, pins, watched = self.world, self.pins, dict(self.watched)
         showings = [at for at, link in enumerate(world.links) if at and link.shown][-SHOWINGS_DOUBTED:]
         freed = {token for at in showings for token in world.links[at].shown.values()}
