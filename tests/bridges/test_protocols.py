@@ -74,7 +74,7 @@ def test_the_clock_is_shared_out(words, budget):
     assert (found.seconds, found.depth) == (pytest.approx(budget.seconds), budget.depth)
 
 
-@pytest.mark.parametrize(("name", "why"), [("pocket_cats", "hides pieces"), ("peg_solitaire", "has 1 player")])
+@pytest.mark.parametrize(("name", "why"), [("pocket_cats", "has secrets"), ("peg_solitaire", "has 1 player")])
 def test_games_that_the_protocol_cannot_carry_are_refused(run, name, why):
     status, _, err = run("ugi", name)
     assert (status, why in err) == (1, True)

@@ -42,7 +42,7 @@ class Solution:
 def solve(
     position: Position, choice: EngineChoice, megabytes: int = USUAL_MEGABYTES, seconds: float | None = None
 ) -> Solution:
-    """Solves a position for whoever is asked, against all the others together. Ctrl-C gives "unknown".
+    """Solves a position for whoever is asked and their team, against all the rest. Ctrl-C gives "unknown".
 
     Raises PlayError if the rules fail in a line that it tries.
     """
@@ -109,7 +109,8 @@ class _Solver:
         """Sets the prover one of the two questions."""
         prover = self._prover
         prover.result = result
-        prover.attackers = 1 << prover.seat if result == WON else (1 << self._seats) - 1 - (1 << prover.seat)
+        team = self._position.rules.program.teams[prover.seat]
+        prover.attackers = team if result == WON else (1 << self._seats) - 1 - team
 
     def _proof(self) -> Solution:
         prover, open_questions, steps = self._prover, [WON, LOST], 0

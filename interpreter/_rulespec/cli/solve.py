@@ -77,7 +77,7 @@ def _winner(position: Position, found: solver.Solution) -> str | None:
 
 
 def _verdict(position: Position, found: solver.Solution) -> str:
-    together = ", if the others play together" if len(position.rules.players) > 2 else ""
+    together = ", if the others play together" if len(set(position.rules.program.teams)) > 2 else ""
     length = f"in {'' if found.shortest else 'the line below, of '}{counted(len(found.line), 'step')}"
     if winner := _winner(position, found):
         return f"a win for {winner}{together.replace('if', 'even if')}, {length}"

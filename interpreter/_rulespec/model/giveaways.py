@@ -26,7 +26,7 @@ from rulespec.program.schema import Data, Draft
 from rulespec.program.types import CELL, CELLS
 
 SORTS = STEPS, ASKED, NAMED, CHOSEN, HIDDEN_LATE = "steps", "asked", "named", "chosen", "hidden late"
-TWINS = 6
+TWINS, EFFORT_FOR_A_TWIN = 6, 100
 
 
 class Giveaway(NamedTuple):
@@ -106,11 +106,14 @@ class Inquiry:
         """Yields positions that fit all that the player has seen, but for the steps that they are offered now."""
         if not position.hidden_from(seat):
             return
-        sampler = Sampler(self._rules, sight_of(self._rules, position.chapter, position.data, seat), seat, [])
+        sight = sight_of(self._rules, position.chapter, position.data, seat)
+        sampler = Sampler(self._rules, sight, seat, [], EFFORT_FOR_A_TWIN)
         for seed in range(TWINS):
             work = sampler.work
-            yield sampler.sample(random.Random(seed), position.chance)
-            self.work += sampler.work - work + len(position.history)
+            try:
+                yield sampler.sample(random.Random(seed), position.chance)
+            finally:
+                self.work += sampler.work - work + len(position.history)
 
     def _watched(self, data: Data, step: Step | None) -> _Spectator:
         self.work += 1 if step else 1 + self._after.filled.bit_count() // 4
@@ -209,23 +212,18 @@ class Inquiry:
         before, after, step = self._before, self._after, self._step
         assert before and step
         changes = [seat for seat in self._listeners() if self._secrets(before, seat) != self._secrets(after, seat)]
-        for other in self._others() if changes and self._is_due((CHOSEN, step.sort)) else ():
+        for other in self._others() if changes and not after.over and self._is_due((CHOSEN, step.sort)) else ():
             twin, self.work = before.after(other), self.work + 1
             for seat in changes:
                 looks = [(self._table(it.data, seat), heard(it.chapter.said, seat)) for it in (after, twin)]
                 is_told = looks[0] == looks[1] and self._secrets(after, seat) != self._secrets(twin, seat)
-                if is_told and not self._depends_on_a_secret(before, step, after, seat):
+                if is_told and not self._depends_on_a_secret(before, after, seat):
                     yield Giveaway(CHOSEN, self._choice(), seat, after, twin)
 
-    def _depends_on_a_secret(self, before: Position, step: Step, after: Position, seat: int) -> bool:
+    def _depends_on_a_secret(self, before: Position, after: Position, seat: int) -> bool:
         """Tells whether what the step makes secret is still in doubt, as when it pays from a hidden purse."""
-        old, new = self._secrets(before, seat), self._secrets(after, seat)
-        for twin in self._twins(before, seat):
-            if same := twin.steps_by_text().get(step.text):
-                later = self._secrets(twin.after(same), seat)
-                if (new - old) - later:
-                    return True
-        return False
+        made = self._secrets(after, seat) - self._secrets(before, seat)
+        return any(made - self._secrets(twin, seat) for twin in self._twins(after, seat))
 
     def _secrets(self, position: Position, seat: int) -> Counter[object]:
         """Gives the vars that the player does not see, and which pieces they have not seen, wherever those lie."""

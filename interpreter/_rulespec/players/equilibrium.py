@@ -1,5 +1,6 @@
 """A way to play that nobody can gain against, for a game with secrets that is small enough to go through whole."""
 
+import random
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from _rulespec.players.kernels.regrets import Regrets
 
 # It stops when nobody could gain more than this share of the payoffs' range, or after so many visits of a node.
 CLOSE_ENOUGH, MOST_VISITS = 1e-4, {True: 1_000_000_000, False: 6_000_000}
-FIRST_ROUNDS, NODES_WORTH_COMPILING_FOR = 16, 300
+FIRST_ROUNDS, NODES_WORTH_COMPILING_FOR, FIRST_LEANING = 16, 300, 1e-6
 
 
 class Equilibrium(NamedTuple):
@@ -72,4 +73,9 @@ def _filled(tree: GameTree, seats: int) -> Regrets:
         kernel.firsts[state + 1] = first + len(texts)
         for option in range(first, first + len(texts)):
             kernel.seat_of[option] = seat
+    if seats > 2 or len({sum(each) for each in tree.payoffs.values()}) > 1:
+        # From an even start, partners never come to mean anything by their steps.
+        chance = random.Random(0)
+        for option in range(tree.option_count):
+            kernel.regret[option] = FIRST_LEANING * chance.random()
     return kernel

@@ -25,7 +25,7 @@ class Ugi:
             has = counted(len(rules.players), "player")
             raise RulespecError(f"{self.name.upper()} is for games of two players, and {rules.title} has {has}")
         if rules.program.has_secrets:
-            raise RulespecError(f"{self.name.upper()} is for open games, and {rules.title} hides pieces")
+            raise RulespecError(f"{self.name.upper()} is for open games, and {rules.title} has secrets")
 
     def options(self, rules: Rules, seed: int) -> dict[str, str]:
         """Gives what both sides must agree on, for the same steps to lead to the same position."""

@@ -266,6 +266,7 @@ class _Follower(Fitter):
         kept = (*rules.secret_variables[self.replayer.seat], *range(rules.components.size, len(one.data)))
         is_one_deal = all(map(dealer.is_free, moved)) and len({dealer.numbers[token] for token in moved}) <= 1
         is_alike = all(one.data[slot] == other.data[slot] for slot in kept)
+        is_alike = is_alike and all(one.cards[token] == other.cards.get(token) for token in one.tags.values())
         return is_one_deal and is_alike and (one.chapter.opens or not self.replayer.rules.censor.sealed_by(one.data))
 
     def _has_words(self, index: int) -> bool:

@@ -29,11 +29,14 @@ NO_FIT = "no game was found that fits all that this player has seen, in the work
 
 
 class Sampler:
-    """Samples for one observation. A sample depends only on that and on the chance that it is given."""
+    """Samples for one observation. A sample depends only on that and on the chance that it is given.
 
-    def __init__(self, rules: Rules, sight: Sight, seat: int, offered: list[Step]) -> None:
+    With less `effort` for each stir, samples come sooner and are more alike.
+    """
+
+    def __init__(self, rules: Rules, sight: Sight, seat: int, offered: list[Step], effort: float = math.inf) -> None:
         self._rules, self._seat, self._offered, self._sights = rules, seat, offered, sights_since_a_table(sight)
-        self.work = 0
+        self.work, self._effort = 0, effort
 
     def _fitter(self, progress: Progress, chance: random.Random) -> Fitter:
         fitter = Fitter(Replayer(self._rules, self._seat, self._sights, chance), *progress[:3])
@@ -43,16 +46,18 @@ class Sampler:
     @cached_property
     def _settled(self) -> Progress | SampleError:
         """A world that has been played through, with the steps that a few samples have shown to need watching."""
+        fitter = self._fitter(progress := followed(self._rules, self._seat, self._sights), random.Random(0))
         try:
-            fitter = self._fitter(progress := followed(self._rules, self._seat, self._sights), random.Random(0))
-            _repair(fitter)
+            _repair(fitter, self._effort)
             for _ in range(MOST_CHECKS):
                 watched = dict(fitter.watched)
-                _stir_and_check(fitter)
+                _stir_and_check(fitter, self._effort)
                 if fitter.watched == watched:
                     break
         except SampleError as error:
             return error
+        finally:
+            self.work += fitter.replayer.work
         return progress._replace(world=fitter.world, watched=fitter.watched)
 
     def sample(self, chance: random.Random, seed: int) -> Position:
@@ -61,7 +66,7 @@ class Sampler:
             raise SampleError(*self._settled.args)
         fitter = self._fitter(self._settled, chance)
         try:
-            _stir_and_check(fitter)
+            _stir_and_check(fitter, self._effort)
         except SampleError:
             fitter.world = self._settled.world
         self.work += fitter.replayer.work
@@ -116,20 +121,20 @@ def _last_state(fitter: Fitter) -> Data:
     return fitter.replayer.laid(fitter.world.links[-1], fitter.world.cards)
 
 
-def _stir_and_check(fitter: Fitter) -> None:
+def _stir_and_check(fitter: Fitter, effort: float) -> None:
     """Stirs the world and plays it through, until it fits."""
     for attempt in range(MOST_CHECKS):
         if attempt < MOST_CHECKS // 2:
-            _stir(fitter, math.inf)
+            _stir(fitter, effort)
         fitter.rejudge(is_exact=True)
         if not fitter.world.cost:
             return
-        _repair(fitter)
+        _repair(fitter, effort)
     raise SampleError(NO_FIT)
 
 
-def _repair(fitter: Fitter) -> None:
-    if not fitter.repair(EFFORT_TO_REPAIR):
+def _repair(fitter: Fitter, effort: float) -> None:
+    if not fitter.repair(int(min(EFFORT_TO_REPAIR, MOST_CHECKS * effort))):
         raise SampleError(NO_FIT)
 
 

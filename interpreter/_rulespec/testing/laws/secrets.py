@@ -18,6 +18,8 @@ STEPS_NAMED = 8
 HINT = "this depends on a piece that the player has not seen"
 # How often one line is looked into for one sort of leak, and the work of a step there.
 LOOKS_AT_A_LINE, WORK_OF_A_STEP = 10, 100
+# After so much work on one game, only lines that are new are looked into; and after thrice as much, none.
+WORK_FOR_A_GAME = 2500
 WORDS = {
     giveaways.STEPS: ("the legal steps give away a secret to {}", "offer the step anyway, and let it fail in the open"),
     giveaways.ASKED: ("whether this is asked gives away a secret to {}", "ask every time"),
@@ -53,15 +55,17 @@ class Giveaways:
     """Looks for the leaks that only a game's history can show, a few times for each line."""
 
     def __init__(self) -> None:
-        self._looks = Counter[Hashable]()
+        self._looks, self._work = Counter[Hashable](), 0
 
     def _is_due(self, key: Hashable) -> bool:
+        if self._work > WORK_FOR_A_GAME * (1 if self._looks[key] else 3):
+            return False
         self._looks[key] += 1
         return self._looks[key] <= LOOKS_AT_A_LINE or self._looks[key].bit_count() == 1
 
     def on_the_way(self, last: TreeNode, wanted: Fault | None = None) -> tuple[TreeNode, Fault] | None:
         """Finds the first on the way to a node; or if one is wanted, looks for that at the node alone."""
-        before, after = None, Position.start(last.rules, last.start.seed)
+        before, after, self._work = None, Position.start(last.rules, last.start.seed), 0
         for node in last.path():
             step = after.steps_by_text()[node.step] if node.parent else None
             before, after = (after, after.after(step)) if step else (before, after)
@@ -70,6 +74,7 @@ class Giveaways:
             inquiry = giveaways.Inquiry(before, step, after, (lambda _: True) if wanted else self._is_due)
             found = next((it for it in inquiry.giveaways() if not wanted or it.sort == wanted.name), None)
             node.arena.meter.spent += WORK_OF_A_STEP * inquiry.work
+            self._work += inquiry.work
             if found:
                 return node, _fault(found)
         return None
