@@ -17,6 +17,7 @@ from _rulespec.testing.examples import illustrated_examples
 from rulespec.errors import RulesError
 from rulespec.program import types
 from rulespec.program.masks import members
+from rulespec.program.masks import members
 from rulespec.syntax import tree
 from rulespec.variants import SINGLE, Definition, namespace_of
 
@@ -137,6 +138,10 @@ def _set_up(rules: Rules) -> Iterator[Block]:
     spec, start = rules.spec, _first_turn(rules, 0)
     dealt = ", with seed 0" if start.text() != _first_turn(rules, 1).text() else ""
     yield Paragraph(f"The players, in order: {', '.join(called(rules, name) for name in rules.players)}.")
+    teams = [[called(rules, rules.players[seat]) for seat in members(it)] for it in dict.fromkeys(rules.program.teams)]
+    yield from (Paragraph(f"These win and lose as a team: {', '.join(team)}.") for team in teams if team[1:])
+    if secrets := [f"`{field.name}`" for field in rules.components.variables.values() if field.is_secret]:
+        yield Paragraph(f"Kept secret: {', '.join(secrets)}.")
     yield Diagram(f"The start{dealt}" + (f", after {' '.join(start.history)}" if start.history else ""), start)
     for name, value in rules.options.items():
         yield Paragraph(f"The option `{name}` is {written(value)}. {rules.program.options[name].span.documentation}")

@@ -45,11 +45,11 @@ class Sampler:
 
     @cached_property
     def _settled(self) -> Progress | SampleError:
-        """A world that has been played through, with the steps that a few samples have shown to need watching."""
+        """A world that fits, with the steps that a few samples have shown to need watching."""
         fitter = self._fitter(progress := followed(self._rules, self._seat, self._sights), random.Random(0))
         try:
             _repair(fitter, self._effort)
-            for _ in range(MOST_CHECKS):
+            for _ in range(MOST_CHECKS if fitter.watched or fitter.loose() else 0):
                 watched = dict(fitter.watched)
                 _stir_and_check(fitter, self._effort)
                 if fitter.watched == watched:
@@ -69,6 +69,9 @@ class Sampler:
             _stir_and_check(fitter, self._effort)
         except SampleError:
             fitter.world = self._settled.world
+            fitter.rejudge(is_exact=True)
+            if fitter.world.cost:
+                raise
         self.work += fitter.replayer.work
         return self._position(fitter, seed)
 
