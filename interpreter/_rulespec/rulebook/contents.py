@@ -17,7 +17,6 @@ from _rulespec.testing.examples import illustrated_examples
 from rulespec.errors import RulesError
 from rulespec.program import types
 from rulespec.program.masks import members
-from rulespec.program.masks import members
 from rulespec.syntax import tree
 from rulespec.variants import SINGLE, Definition, namespace_of
 
