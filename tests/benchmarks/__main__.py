@@ -7,7 +7,7 @@ from tests.benchmarks.timing import machine
 
 QUICK, LONG = (
     ("plain", "native", "screen", "web", "testing"),
-    ("proofs", "reference", "strategies", "strength", "workarounds"),
+    ("inference", "proofs", "reference", "strategies", "strength", "workarounds"),
 )
 
 print(machine())

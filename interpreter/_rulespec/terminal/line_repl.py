@@ -38,6 +38,7 @@ LONGEST_MENU, MOST_WORDS = 12, 60
 class LineRepl(Repl):
     _is_stale = True
     _is_step_news = False
+    _lines_told = frozenset[tuple[int, str]]()
     _draft = ""
 
     def run(self) -> None:
@@ -90,13 +91,16 @@ class LineRepl(Repl):
 
     def stepped(self) -> None:
         for number in accounts.told_with(self.session.line, self.session.index):
-            self._tell_step(number)
+            self._tell_step(number, is_again=number < self.session.index)
         self._is_step_news = True
         super().stepped()
 
-    def _tell_step(self, number: int) -> None:
+    def _tell_step(self, number: int, is_again: bool = False) -> None:
         account, program = self.session.account(number, self.listener), self.session.rules.program
-        self.say(status.step_line(account))
+        told = number, status.step_line(account)
+        if not (is_again and told in self._lines_told):
+            self.say(told[1])
+        self._lines_told |= {told}
         # In an open game, the board tells all that the sentence would.
         if program.has_secrets and program.components.looks.tellings and account.step and account.after:
             self.say(account.sentence)

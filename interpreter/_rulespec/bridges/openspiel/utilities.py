@@ -44,6 +44,6 @@ def _random_ends(rules: Rules) -> list[list[int]]:
     for seed in range(MOST_GAMES):
         last, steps = played_out(Position.start(rules, seed), chance, LONGEST_GAME)
         ends += [list(last.payoffs.values())] if last.over else []
-        if (work := work + steps) > MOST_STEPS:
+        if (work := work + steps) > (MOST_STEPS if rules.program.has_payoff else MOST_STEPS // 10):
             break
     return ends

@@ -253,9 +253,10 @@ class _Follower(Fitter):
                 self.world.links[at].is_loose = False
         if self._probes:
             self._probe(index)
-        # A shuffle is slow to play again, so now and then it looks whether new pins have settled one.
+        # A shuffle or a secret step is slow to play again, so now and then it looks whether new pins have settled one.
         is_due = self._probes and index.bit_count() == 1 and not self.loose()
-        for earlier in [it for it in self.watched if it < index and self.world.links[it].deals] if is_due else ():
+        links = self.world.links
+        for earlier in [it for it in self.watched if is_due and it < index and (links[it].deals or links[it].picks)]:
             del self.watched[earlier]
             self._probe(earlier)
 
