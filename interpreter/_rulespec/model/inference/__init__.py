@@ -6,6 +6,7 @@ fits if the game, played again in it, gives the same sights.
     replaying   plays one step in a world, and measures how far the outcome is from the sight
     dealing     keeps which card each shuffle put where, and trades two of them
     fitting     keeps a whole world, and changes it until it fits
+    extending   adds the next step to a world
     following   keeps a world fitting, step by step
     sampling    stirs a world that fits into another
 """

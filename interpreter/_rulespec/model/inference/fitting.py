@@ -25,6 +25,8 @@ HEAT, CHANGES_IN_A_WAVE = 2.5, 400
 # How many other ways of a step are tried to make it fit: in passing, and when it is the one in question.
 FEW_WAYS, MANY_WAYS = 12, 3000
 MOST_FACES, MOST_REDRAWS = 64, 200
+# Secret steps with no more ways than this, all told, can be tried until one fits.
+COUNTABLE = 5000
 
 
 class World(NamedTuple):
@@ -177,6 +179,19 @@ class Fitter:
             best = self.world if self.world.cost <= best.cost else best
         self.world = best
         return not best.cost
+
+    def countable_ways(self) -> int:
+        """Counts the ways to decide all the loose steps. Gives 0 if there is no choice, or too many."""
+        ways = math.prod(ways_of(self.world.links[index]) for index in self.loose())
+        return ways if 1 < ways <= COUNTABLE else 0
+
+    def redraw(self, deals: list[int]) -> bool:
+        """Decides every loose step and those deals anew, and takes that world if it fits."""
+        change = Change(
+            self.dealer.redealt(self.world.cards, deals, self.chance), dict.fromkeys(self.loose(), Decisions())
+        )
+        self.world = (world := self.judged(change, 0)) or self.world
+        return bool(world)
 
     def rejudge(self, is_exact: bool = False) -> None:
         self.world = self.judged(Change(self.world.cards, {}), math.inf, is_exact) or self.world

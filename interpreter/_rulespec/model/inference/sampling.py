@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from _rulespec.model.history import Chapter
-from _rulespec.model.inference.fitting import Change, Fitter, World, ways_of
+from _rulespec.model.inference.fitting import Fitter, World
 from _rulespec.model.inference.following import Progress, followed, sights_since_a_table
-from _rulespec.model.inference.replaying import Decisions, Replayer
+from _rulespec.model.inference.replaying import Replayer
 from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
 from _rulespec.model.sights import Sight
@@ -22,7 +22,7 @@ from rulespec.program.schema import Data
 from rulespec.program.slots import GENERATOR
 
 # All in the work of `Replayer`. Decisions with few enough ways get three draws for each, whatever that takes.
-EFFORT_TO_REDRAW, EFFORT_TO_WANDER, COUNTABLE = 150, 1500, 5000
+EFFORT_TO_REDRAW, EFFORT_TO_WANDER = 150, 1500
 CHANGES_FOR_A_CARD, CHANGES_FOR_A_STEP, LONGEST_DETOUR = 5, 40, 20
 EFFORT_TO_REPAIR, MOST_CHECKS = 40_000, 6
 NO_FIT = "no game was found that fits all that this player has seen, in the work allowed"
@@ -145,12 +145,9 @@ def _stir(fitter: Fitter, effort: float) -> None:
     replayer, dealer, loose = fitter.replayer, fitter.dealer, fitter.loose()
     links, start = fitter.world.links, replayer.work
     deals = dealer.live(fitter.world.cards, list(links[-1].tags.values()))
-    ways = math.prod(ways_of(links[index]) for index in loose)
-    draws = 3 * ways if 1 < ways <= COUNTABLE else 0
+    draws = 3 * fitter.countable_ways()
     while replayer.work - start < min(effort / 2, math.inf if draws > 0 else EFFORT_TO_REDRAW):
-        change = Change(dealer.redealt(fitter.world.cards, deals, fitter.chance), dict.fromkeys(loose, Decisions()))
-        if world := fitter.judged(change, 0):
-            fitter.world = world
+        if fitter.redraw(deals):
             return
         draws, replayer.work = draws - 1, replayer.work + (not loose)
     changes = CHANGES_FOR_A_CARD * sum(len(dealer.free[number]) for number in deals) + CHANGES_FOR_A_STEP * len(loose)
