@@ -96,6 +96,12 @@ class Extender(Fitter):
                 self._pick_again(at, index)
             if self.world.links[index].shown == link.shown and self.world.links[index].misfit >= link.misfit:
                 break
+        # What is still amiss may hang on the other cards, and a search would spend itself on the secret steps.
+        deals = [number for number, free in enumerate(self.dealer.free) if free[1:]]
+        for _ in range(2 * DEALS_TRIED if secret and deals else 0):
+            if self.world.cost:
+                cards = self.dealer.redealt(self.world.cards, deals, self.chance)
+                self.world = self.judged(Change(cards, {}), 0) or self.world
         if self.world.cost >= world.cost:
             self.world, self.pins = world, pins
         draws = 0 if self.dealer.deals else DRAWS_FOR_A_WAY * self.countable_ways()
