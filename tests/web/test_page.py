@@ -136,6 +136,7 @@ def test_a_game_goes_on_through_a_restart_and_a_reload(serve, visit):
         page.wait_for_selector("#offline")
         server.start()
         page.wait_for_selector("#offline", state="hidden")
+        page.wait_for_selector(".board [aria-label]")
         assert "host" not in page.url and page.locator(".board").aria_snapshot() == board
         cell(page, "b6").click(), cell(page, "a6").click()
         page.wait_for_selector(".log li:nth-child(5)")
