@@ -60,6 +60,10 @@ class Dealer:
     def is_free(self, token: Token) -> bool:
         return token in self.numbers and token not in self.pins
 
+    def unsettled(self) -> list[int]:
+        """Numbers the deals that have two free tokens or more."""
+        return [number for number, free in enumerate(self.free) if free[1:]]
+
     def trade(self, cards: Cards, one: Token, other: Token) -> bool:
         """Exchanges the cards of two tokens of a deal, and so in later deals too, unless that would move a pin."""
         first, second = cards[one], cards[other]

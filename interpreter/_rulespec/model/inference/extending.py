@@ -32,9 +32,7 @@ class Extender(Fitter):
             # A card that was shown from another cell than the true one is not the card that the player saw.
             is_sure = best.data and best.data[FILLED] == self.replayer.sights[index].data[FILLED]
             is_sure = is_sure and not self._secret_steps(index)
-            right = {
-                token: front for token, front in self._seen_fronts(index, best) if best.cards[token].front == front
-            }
+            right = self._shown_rightly(index, best)
             self.pins = {**self.pins, **{it: right[it] for it in right if self.dealer.is_free(it) and is_sure}}
             self.rejudge()
 
@@ -42,7 +40,7 @@ class Extender(Fitter):
         yield from ((link.cards, decisions) for decisions in self.other_ways(link))
         dealer, index = Dealer([*self.dealer.deals, *link.deals], self.pins), len(self.world.links)
         own = range(len(self.dealer.deals), len(dealer.deals))
-        right = {token for token, front in self._seen_fronts(index, link) if link.cards[token].front == front}
+        right = self._shown_rightly(index, link)
         for _ in range(DEALS_TRIED if own and len(right) == len(link.shown) else 0):
             yield dealer.redealt(link.cards, own, self.chance), link.decisions
         for token in [it for it in dict.fromkeys([*link.shown.values(), *link.touched]) if it not in right][
@@ -69,11 +67,15 @@ class Extender(Fitter):
         visible = seen[FILLED] & ~rules.censor.unseen(seen, self.replayer.seat)
         return ((it, front_at(rules.components, seen, cell)) for cell, it in link.shown.items() if visible >> cell & 1)
 
+    def _shown_rightly(self, index: int, link: Link) -> dict[Token, Front]:
+        """Gives the tokens that a step has shown with the very front that the player saw."""
+        return {token: front for token, front in self._seen_fronts(index, link) if link.cards[token].front == front}
+
     def _traded(self, index: int, link: Link, pins: dict[Token, Front]) -> Cards:
         """Trades cards so that each token that the step showed has the front that was seen, and adds those pins."""
         cards, seen = link.cards, list(self._seen_fronts(index, link))
         dealer = Dealer([*(deal for it in self.world.links[:index] for deal in it.deals), *link.deals], pins)
-        pins.update((token, front) for token, front in seen if cards[token].front == front)
+        pins.update(self._shown_rightly(index, link))
         for token, front in seen:
             if cards[token].front != front:
                 cards = next(dealer.others(cards, token, front), cards)
@@ -97,7 +99,7 @@ class Extender(Fitter):
             if self.world.links[index].shown == link.shown and self.world.links[index].misfit >= link.misfit:
                 break
         # What is still amiss may hang on the other cards, and a search would spend itself on the secret steps.
-        deals = [number for number, free in enumerate(self.dealer.free) if free[1:]]
+        deals = self.dealer.unsettled()
         for _ in range(2 * DEALS_TRIED if secret and deals else 0):
             if self.world.cost:
                 cards = self.dealer.redealt(self.world.cards, deals, self.chance)

@@ -169,7 +169,7 @@ class Fitter:
 
     def repair(self, effort: int) -> bool:
         """Searches for a world that fits, for at most so much work, and keeps the nearest."""
-        deals, end = [number for number, free in enumerate(self.dealer.free) if free[1:]], self.replayer.work + effort
+        deals, end = self.dealer.unsettled(), self.replayer.work + effort
         best = self.world
         for changes in itertools.count():
             if not (self.world.cost and self.replayer.work < end and (deals or self.loose())):
