@@ -44,6 +44,8 @@ class Job:
         # The choices of chains that may have so many steps that they must be counted toward the limit.
         self.wide_choices: set[code.Choose] = set()
         self.hear: Callable[[Frame, code.Emit, tuple[Value, ...]], None] | None = None
+        # What the job does when play gives one of these locals a value.
+        self.watchers: dict[code.Var, Callable[[Frame, Value], None]] = {}
         self.turn_start: int | None = None
         # The words that count how often things happen, such as a branch going one way; and the rounds of loops.
         self.counters: dict[Hashable, int] = {}

@@ -68,6 +68,8 @@ def write(frame: Frame, statement: code.Statement, changing: Iterable[code.Var] 
 
 
 def assign(frame: Frame, var: code.Var, new: Value, changes: bool = False) -> None:
+    if var in frame.job.watchers and not frame.trial:
+        frame.job.watchers[var](frame, new)
     if isinstance(held := frame.locals.get(var), Variable):
         held.set(new)
     elif var in frame.job.program.graph.slots:
