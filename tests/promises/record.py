@@ -12,6 +12,7 @@ This uses only what the manual lists, so that it runs on any release. The tests 
 functions, so a key that one of them gives must keep its meaning.
 """
 
+import contextlib
 import csv
 import functools
 import inspect
@@ -60,6 +61,7 @@ COMMANDS = [
     "simulate tic_tac_toe --games 4 --max-turns 20 --seed 1 --engine auto --jobs 1 --json",
     "simulate hex --set size=3 --games 2 --players ai,easy --alternate --effort 20 --engine core --jobs 1 --json",
     "solve hex --set size=2 --memory 1 --time 60 --engine core --json",
+    "solve kuhn_poker --engine core --json",
     "balance hex --sweep size=2..3 --games 8 --effort 10 --engine core --jobs 1 --json",
     "balance forget_var.game --by forget --explore --games 20 --effort 10 --engine core --jobs 1 --json",
     "test loose.game faulty.game --games 3 --engine core --jobs 1 --json",
@@ -239,7 +241,9 @@ def record_saved_games(library):
         if within:
             cases[f"{name} in mid-move"] = saved(within[min(2, len(within) - 1)])
         else:
-            cases[f"{name} unfinished"] = saved(states[min(4, len(states) - 2)])
+            # A release whose score fails in mid-game promises nothing there.
+            with contextlib.suppress(rulespec.PlayError):
+                cases[f"{name} unfinished"] = saved(states[min(4, len(states) - 2)])
         if name in OPTIONS:
             cases[f"{name} with options"] = saved(playout(rulespec.load(name, OPTIONS[name]).start(2**63), 0, 12)[-1])
         if not name.startswith("pocket_cats") and "play" not in blocks(name):
