@@ -1,12 +1,13 @@
 """Counts the ways that a number of whole turns can be played."""
 
+import functools
 import itertools
+import time
 from collections.abc import Generator
 from contextlib import closing, suppress
-from functools import partial
 from typing import NamedTuple
 
-from _rulespec.engines.choice import PLAIN, STEPS_WORTH_COMPILING_FOR, EngineChoice, all_cores
+from _rulespec.engines.choice import PLAIN, EngineChoice, all_cores
 from _rulespec.engines.plain.perft import PlainCounter, StuckError, TooLongError
 from _rulespec.model import Position
 from _rulespec.model.playouts import failure_after
@@ -14,6 +15,9 @@ from rulespec.errors import PlayError, RulesError
 
 # With fewer pieces of work than this for each core, one of them would be left waiting.
 PIECES_A_CORE = 16
+# On `auto`: how long it counts in Python at least, and how long the rest must look, to compile or to use cached code.
+SECONDS_TO_JUDGE_BY, SECONDS_WORTH_COMPILING_FOR = 0.1, 1.0
+SECONDS_BEFORE_LOADING, SECONDS_WORTH_LOADING_FOR = 0.005, 0.05
 
 
 class _Start(NamedTuple):
@@ -32,19 +36,25 @@ def divide(position: Position, depth: int, choice: EngineChoice = PLAIN) -> Gene
     if not depth:
         return
     texts, starts = [step.text for step in position.legal_steps()], _Start(position).following()
-    counter = _Counter(
-        position.rules.plain_engine,
-        position.turns + depth,
-        {"auto": STEPS_WORTH_COMPILING_FOR, "native": 0}.get(choice.engine, -1),
-    )
-    done = 0
+    counter, started, done = _Counter(position.rules.plain_engine, position.turns + depth), time.thread_time(), 0
+    is_compiled = functools.cache(counter.is_compiled)
+
+    def is_too_long() -> bool:
+        """Judges by the clock, since both engines count alike."""
+        spent = time.thread_time() - started
+        left = spent * (len(starts) - done) / (done + 1)
+        if spent > SECONDS_TO_JUDGE_BY and left > SECONDS_WORTH_COMPILING_FOR:
+            return True
+        return spent > SECONDS_BEFORE_LOADING and left > SECONDS_WORTH_LOADING_FOR and is_compiled()
+
+    counter.is_too_long = {"auto": is_too_long, "native": lambda: True}.get(choice.engine)
     while done < len(starts):
         try:
             yield texts[done], counter.below(starts[done])
             done += 1
         except TooLongError:
-            counter.steps_left = -1
-            if natively := choice.compiled(partial(counter.natively, starts[done:], choice.jobs)):
+            counter.is_too_long = None
+            if natively := choice.compiled(functools.partial(counter.natively, starts[done:], choice.jobs)):
                 with closing(natively):
                     yield from zip(texts[done:], natively, strict=True)
                 return
@@ -62,6 +72,11 @@ class _Counter(PlainCounter):
             if self.is_open(start) and start.position.turns + 1 < self.last_turn:
                 return start.following()
         return [start]
+
+    def is_compiled(self) -> bool:
+        from _rulespec.engines.native.compiled import is_cached
+
+        return is_cached(self.engine.program, "perft")
 
     def natively(self, starts: list[_Start], jobs: int) -> Generator[int, None, None]:
         from _rulespec.engines.native.perft import NativeCounter

@@ -85,10 +85,13 @@ class Simulation:
         return self._is_long(games) if self.choice.engine == "auto" else self.choice.engine == "native"
 
     def _is_long(self, games: int) -> bool:
-        steps = 0
+        wanted = STEPS_WORTH_COMPILING_FOR * GAMES_TO_JUDGE_BY // max(1, games) + 1
         for number in range(min(games, GAMES_TO_JUDGE_BY)):
-            steps += max(1, played_out(*self._begun(number), self.max_turns)[1])
-            if steps * games > STEPS_WORTH_COMPILING_FOR * GAMES_TO_JUDGE_BY:
+            # A turn is as a rule a step at least, so the start of a game may settle it.
+            last, steps = played_out(*self._begun(number), min(wanted, self.max_turns))
+            if steps < wanted < self.max_turns and not last.over:
+                steps = played_out(*self._begun(number), self.max_turns)[1]
+            if (wanted := wanted - max(1, steps)) <= 0:
                 return True
         return False
 

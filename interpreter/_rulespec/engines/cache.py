@@ -28,10 +28,17 @@ def compiler_stamp() -> bytes:
     return stamp.digest()
 
 
+def _path(folder: str, key: object) -> Path:
+    return cache_folder() / folder / hashlib.sha256(repr((key, compiler_stamp())).encode()).hexdigest()[:32]
+
+
+def is_kept(folder: str, key: object) -> bool:
+    return _read(_path(folder, key)) is not None
+
+
 def cached(folder: str, key: object, make: Callable[[], bytes]) -> bytes:
     """Gives the bytes kept under that key, making and keeping them if there are none."""
-    whole_key = repr((key, compiler_stamp()))
-    path = cache_folder() / folder / hashlib.sha256(whole_key.encode()).hexdigest()[:32]
+    path = _path(folder, key)
     if (body := _read(path)) is None:
         with _MAKING:
             if (body := _read(path)) is None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from _rulespec.engines.cache import cached
 from _rulespec.engines.choice import EngineChoice
+from _rulespec.engines.digest import digest_of
 from _rulespec.model import Observation, Position, Rules
 from _rulespec.model.unfolding import can_forget
 from _rulespec.players.equilibrium import Equilibrium, equilibrium
@@ -34,7 +35,7 @@ def method_for(rules: Rules, choice: EngineChoice) -> Method:
     def find() -> bytes:
         return json.dumps(_found(rules, choice)).encode()
 
-    key = rules.program.fingerprint, dict(rules.options), choice.engine == "core"
+    key = digest_of(rules.program), choice.engine == "core"
     name, fields = json.loads(cached("methods", key, find))
     return Method(name, fields and Equilibrium(*fields))
 

@@ -38,13 +38,20 @@ LEAST_WORK_FOR_A_WORLD, SLOTS_FOR_WORK = 40, 100
 AS_GOOD, LEAST_MERIT = 0.97, 1e-3
 
 
-def simulator_for(program: Program, choice: EngineChoice) -> Simulator:
+def simulator_for(program: Program, choice: EngineChoice, is_awaited: bool = False) -> Simulator:
     def compile() -> Simulator:
         from _rulespec.engines.native.simulator import NativeSimulator
 
-        return NativeSimulator(program)
+        return NativeSimulator(program, is_awaited)
 
     return choice.compiled(compile) or PlainSimulator(program)
+
+
+def is_compiled(program: Program) -> bool:
+    """Tells whether a searcher would find its machine code in the cache."""
+    from _rulespec.engines.native.improving import is_ready
+
+    return is_ready(program, "simulator")
 
 
 def is_open(program: Program) -> bool:
@@ -71,12 +78,14 @@ class Found(NamedTuple):
 class Searcher:
     """Searches one game. Making it may compile the rules. It serves one thread at a time.
 
-    `solving` is the engine for an equilibrium, if that is another.
+    `solving` is the engine for an equilibrium, if that is another. One that `is_awaited` may begin with rough code.
     """
 
-    def __init__(self, rules: Rules, choice: EngineChoice, solving: EngineChoice | None = None) -> None:
+    def __init__(
+        self, rules: Rules, choice: EngineChoice, solving: EngineChoice | None = None, is_awaited: bool = False
+    ) -> None:
         program = rules.program
-        self.rules, self.simulator = rules, simulator_for(program, choice)
+        self.rules, self.simulator = rules, simulator_for(program, choice, is_awaited)
         self.engine, self._seats = self.simulator.engine, len(rules.players)
         self.method = method_for(rules, solving or choice)
         self._swing = self._swing_of_a_useful_hint()

@@ -66,7 +66,7 @@ class Opponent:
     """A seat that searches. Making it may compile the rules."""
 
     def __init__(self, rules: Rules, strength: Strength, choice: EngineChoice) -> None:
-        self.searcher, self.budget, self._strength = Searcher(rules, choice), strength.budget, strength
+        self.searcher, self.budget, self._strength = Searcher(rules, choice, is_awaited=True), strength.budget, strength
         self.engine = self.searcher.engine
 
     def __call__(self, position: Position, chance: random.Random) -> Step:

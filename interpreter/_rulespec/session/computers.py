@@ -1,5 +1,6 @@
 """The steps that nobody types: a computer's, and a forced pass."""
 
+import functools
 import random
 import threading
 import time
@@ -8,12 +9,12 @@ from typing import Protocol
 
 import attrs
 
+from _rulespec.engines.background import Background
 from _rulespec.engines.choice import PLAIN, EngineChoice
 from _rulespec.engines.plain.engine import PlainEngine
 from _rulespec.model import Observation, Position, Rules, Step
 from _rulespec.players.appraisal import Analysis, Budget
-from _rulespec.players.precompile import Precompiler
-from _rulespec.players.searcher import BRIEF_EFFORT, Searcher
+from _rulespec.players.searcher import BRIEF_EFFORT, Searcher, is_compiled
 from _rulespec.players.seats import ForfeitError, Strength
 from _rulespec.session.secrecy import only_imagined
 from _rulespec.session.session import Session
@@ -102,7 +103,7 @@ class _Mind:
     def __init__(self, rules: Rules, engine: str) -> None:
         self.rules, self._choice = rules.on(PlainEngine(rules.program)), EngineChoice(engine)
         self._searchers: dict[EngineChoice, Searcher] = {}
-        self._precompiler: Precompiler | None = None
+        self._compiler: Background | None = None
 
     def own(self, position: Position) -> Position:
         return Position(self.rules, position.data, position.chapter, position.origin)
@@ -111,7 +112,7 @@ class _Mind:
         """Gives a searcher, what it may know, and what is left of the budget once it is made."""
         started, choice = time.monotonic(), self._choice_for(budget)
         if choice not in self._searchers:
-            self._searchers[choice] = Searcher(self.rules, choice, self._choice)
+            self._searchers[choice] = Searcher(self.rules, choice, self._choice, is_awaited=True)
         if budget.seconds:
             left = max(budget.seconds / 10, budget.seconds - (time.monotonic() - started))
             budget = attrs.evolve(budget, seconds=left)
@@ -123,6 +124,10 @@ class _Mind:
             return self._choice
         if budget.effort:
             return PLAIN if budget.effort <= BRIEF_EFFORT else self._choice
-        self._precompiler = self._precompiler or Precompiler(self.rules)
+        if not self._compiler and (self._choice in self._searchers or is_compiled(self.rules.program)):
+            return self._choice
+        self._compiler = self._compiler or Background(
+            functools.partial(Searcher, self.rules, EngineChoice("native"), is_awaited=True)
+        )
         patience = (budget.seconds or 0) * SHARE_OF_A_STEP_TO_WAIT_FOR_THE_COMPILER
-        return self._choice if self._precompiler.is_done_within(patience) else PLAIN
+        return self._choice if self._compiler.is_done_within(patience) else PLAIN

@@ -23,3 +23,11 @@ def this_machine() -> ModuleType:
 
 def cached(key: object, make: Callable[[], bytes]) -> bytes:
     return cache.cached("native", (key, this_machine().identity()), make)
+
+
+def is_kept(key: object) -> bool:
+    """Tells whether `cached` would find it. Where machine code cannot run, nothing is kept."""
+    try:
+        return cache.is_kept("native", (key, this_machine().identity()))
+    except NativeUnavailableError:
+        return False

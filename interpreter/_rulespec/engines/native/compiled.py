@@ -5,14 +5,15 @@ from collections.abc import Callable
 from importlib import import_module
 
 from _rulespec.engines.choice import NativeUnavailableError
-from _rulespec.engines.native.cache import cached, this_machine
+from _rulespec.engines.digest import digest_of
+from _rulespec.engines.native.cache import cached, is_kept, this_machine
 from _rulespec.engines.native.workspace import Workspace
 from rulespec.program.game import Program
 from rulespec.stack import deep
 
 # LLVM would take minutes over more instructions than this, counted in 64-bit words.
 LARGEST_JOB = 600_000
-_HEADER = struct.Struct("<QQ")
+HEADER = struct.Struct("<QQ")
 
 
 @deep
@@ -31,6 +32,15 @@ def write_job(program: Program, job: str, flags: dict[str, object], has_bit_depo
     return writing.module.text(), writing.workspace_words, LARGEST_JOB - writing.module.room
 
 
+def key_of(program: Program, job: str, is_hasty: bool = False, **flags: object) -> object:
+    return digest_of(program), job, is_hasty, sorted(flags.items())
+
+
+def is_cached(program: Program, job: str, is_hasty: bool = False, **flags: object) -> bool:
+    """Tells whether `Compiled` would have nothing to compile."""
+    return is_kept(key_of(program, job, is_hasty, **flags))
+
+
 class Compiled:
     """One job of one program, ready to call.
 
@@ -42,14 +52,13 @@ class Compiled:
 
         def make() -> bytes:
             text, words, size = write_job(program, job, flags, machine.has_bit_deposit())
-            return _HEADER.pack(words, size) + bytes(machine.compile_object(text, is_hasty))
+            return HEADER.pack(words, size) + bytes(machine.compile_object(text, is_hasty))
 
-        options = [(name, field.default) for name, field in program.options.items()]
-        # `prove` and `find` change the invariants of a file, and its fingerprint stays.
-        claims = [invariant.span.text for invariant in program.invariants]
-        body = cached((program.fingerprint, options, claims, job, is_hasty, sorted(flags.items())), make)
-        self._workspace_words, self.size = _HEADER.unpack_from(body)
-        self._loaded = machine.Loaded(body[_HEADER.size :])
+        self._load(cached(key_of(program, job, is_hasty, **flags), make))
+
+    def _load(self, body: bytes) -> None:
+        self._workspace_words, self.size = HEADER.unpack_from(body)
+        self._loaded = this_machine().Loaded(body[HEADER.size :])
 
     def function(self, name: str, numbers: int) -> Callable[..., int]:
         """Finds an entry point, which takes a workspace's address and that many numbers while this object lives."""

@@ -24,7 +24,11 @@ class CompiledGame:
     def __init__(self, compiled: Compiled, methods: Iterable[Callable[..., int]]) -> None:
         """Each of the methods gives the name of a primitive, and how many numbers it takes."""
         self.compiled, self.space = compiled, compiled.workspace()
-        self.primitives = {m.__name__: compiled.function(m.__name__, m.__code__.co_argcount - 1) for m in methods}
+        self._numbers_taken = {method.__name__: method.__code__.co_argcount - 1 for method in methods}
+        self.find_primitives()
+
+    def find_primitives(self) -> None:
+        self.primitives = {name: self.compiled.function(name, count) for name, count in self._numbers_taken.items()}
 
     def call(self, primitive: str, *numbers: int) -> int:
         return self.primitives[primitive](self.space.address, *numbers)
@@ -46,6 +50,17 @@ def _compiled(kind: type, fields: Fields) -> tuple[object, dict[str, Callable[..
     return loaded, entries
 
 
+def _links(kernel: object) -> dict[str, int]:
+    """Gives the first words of a kernel's block: the addresses of each game's workspace and primitives."""
+    links = {"out_of_bounds": 0}
+    for name, game in vars(kernel).items():
+        if isinstance(game, CompiledGame):
+            links[name] = game.space.address
+            for own, primitive in game.primitives.items():
+                links[f"{name}.{own}"] = ctypes.cast(primitive, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
+    return links
+
+
 class Linked:
     """A kernel joined to its games' primitives.
 
@@ -53,13 +68,10 @@ class Linked:
     """
 
     def __init__(self, kernel: object) -> None:
-        held, links = dict(vars(kernel)), {"out_of_bounds": 0}
+        held, links = dict(vars(kernel)), _links(kernel)
         for name, game in vars(kernel).items():
             if isinstance(game, CompiledGame):
                 held |= {f"{name}.{own}": array for own, array in vars(game).items() if isinstance(array, memoryview)}
-                links[name] = game.space.address
-                for own, primitive in game.primitives.items():
-                    links[f"{name}.{own}"] = ctypes.cast(primitive, ctypes.c_void_p).value or 0  # type: ignore[arg-type]
         numbers = {name: "d" if isinstance(n, float) else "q" for name, n in held.items() if isinstance(n, int | float)}
         arrays = {name: array for name, array in held.items() if isinstance(array, memoryview)}
         letters = dict.fromkeys(links, "q") | {name: "qq" + array.format for name, array in arrays.items()} | numbers
@@ -70,6 +82,12 @@ class Linked:
         for array in arrays.values():
             words += [ctypes.addressof(ctypes.c_char.from_buffer(array)), len(array)]
         self._block, self._start = (ctypes.c_int64 * (len(words) + len(numbers)))(*words), 8 * len(words)
+
+    def link_again(self) -> None:
+        """Takes up its games' primitives as they are now. It may be running, so each word is written whole."""
+        words = memoryview(self._block).cast("B").cast("q")
+        for index, address in [*enumerate(_links(self._kernel).values())][1:]:
+            words[index] = address
 
     def call(self, method: str, *arguments: int) -> int:
         attributes = vars(self._kernel)

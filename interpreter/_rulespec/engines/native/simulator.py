@@ -1,12 +1,14 @@
 """The simulator in machine code. It compiles the kernels that it runs, too."""
 
 import ctypes
+import time
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from _rulespec.engines.candidates import Candidate, without_givens, without_labels
 from _rulespec.engines.native import exchange, kernels, workspace
 from _rulespec.engines.native.compiled import Compiled
+from _rulespec.engines.native.improving import Improving
 from _rulespec.engines.native.layout import Layout
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORDS
 from _rulespec.engines.protocol import DisagreementError
@@ -66,10 +68,12 @@ class NumberedGame(kernels.CompiledGame):
 
 
 class NativeSimulator(NumberedGame, Simulator):
+    """One that `is_awaited` begins with rough code, unless better is in the cache."""
+
     engine = "native"
 
-    def __init__(self, program: Program) -> None:
-        compiled = Compiled(program, "simulator")
+    def __init__(self, program: Program, is_awaited: bool = False) -> None:
+        compiled = (Improving if is_awaited else Compiled)(program, "simulator")
         super().__init__(Layout(program), compiled, (getattr(Simulator, name) for name in PRIMITIVES))
         self._linked: dict[object, kernels.Linked] = {}
 
@@ -81,16 +85,26 @@ class NativeSimulator(NumberedGame, Simulator):
     def run(self, kernel: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
         linked = self.prepare(kernel.__self__)  # type: ignore[attr-defined]
         self.space.words[workspace.STOP] = bool(stop and stop())
+        self._noted_at = time.monotonic()
         if stop is None:
-            return linked.call(kernel.__name__, *arguments)
+            found = linked.call(kernel.__name__, *arguments)
+            self._note_use()
+            return found
         with ThreadPoolExecutor(1) as worker:
             try:
                 result = worker.submit(linked.call, kernel.__name__, *arguments)
                 while not wait([result], SECONDS_BETWEEN_LOOKS).done and not stop():
-                    pass
+                    self._note_use()
             finally:
                 self.space.words[workspace.STOP] = 1
         return result.result()
+
+    def _note_use(self) -> None:
+        since, self._noted_at = self._noted_at, time.monotonic()
+        if isinstance(self.compiled, Improving) and self.compiled.improves_after(self._noted_at - since):
+            self.find_primitives()
+            for linked in self._linked.values():
+                linked.link_again()
 
     def begin(self, data: Data, seed: int) -> None:
         self.space.words[workspace.CHANCE] = mixed(seed & WORD)

@@ -1,6 +1,6 @@
 """Counts turns on the plain engine."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from _rulespec.engines.candidates import Candidate, move_of
 from _rulespec.engines.plain.runtime import endless_turn
@@ -19,17 +19,18 @@ class StuckError(Exception):
 
 
 class TooLongError(Exception):
-    """The count has used up its steps."""
+    """The count has had its time."""
 
 
 class PlainCounter:
-    """Counts the ways to reach `last_turn`. With `steps_left` below 0, it goes on for as long as that takes.
+    """Counts the ways to reach `last_turn`. It gives up once `is_too_long`, if it has that.
 
     After an error, `line` holds the steps that led to it.
     """
 
-    def __init__(self, engine: Engine, last_turn: int, steps_left: int) -> None:
-        self.engine, self.last_turn, self.steps_left = engine, last_turn, steps_left
+    def __init__(self, engine: Engine, last_turn: int) -> None:
+        self.engine, self.last_turn = engine, last_turn
+        self.is_too_long: Callable[[], bool] | None = None
         self.line: list[Candidate] = []
         self._whole_turns = {index for index, move in enumerate(engine.program.moves) if is_one_step(move.procedure)}
 
@@ -41,9 +42,8 @@ class PlainCounter:
         engine, leaves, above = self.engine, 0, list[tuple[Data, int, Iterator[Candidate]]]()
         line = self.line = []
         while True:
-            if self.steps_left == 0:
+            if self.is_too_long and self.is_too_long():
                 raise TooLongError
-            self.steps_left -= 1
             if data[TURNS] >= self.last_turn:
                 leaves += 1
             elif data[ASKED] >= 0:

@@ -71,6 +71,11 @@ def compile_object(text: str, is_hasty: bool = False) -> bytes:
         return emit(optimised(text, _HASTY_PASSES), 1) if is_hasty else emit(optimised(text))
 
 
+def compile_roughly(text: str) -> bytes:
+    """Compiles a module as it stands. That takes about a twentieth of the time, and the code is slower."""
+    return emit(optimised(text, ()), 0)
+
+
 class Loaded:
     """Machine code in memory. It stays there while this object lives."""
 

@@ -1,4 +1,7 @@
-"""Fills the cache of machine code from another process, so that a screen does not wait for the compiler."""
+"""Fills the cache from another process, so that nobody waits for the compiler.
+
+A thread would not do: it would hold LLVM's lock, and Python could not exit until it was done.
+"""
 
 import os
 import pickle
@@ -6,30 +9,28 @@ import subprocess
 import sys
 import threading
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 
-from _rulespec.engines.choice import EngineChoice
-from _rulespec.model import Rules
-from _rulespec.players.searcher import Searcher
 
-
-class Precompiler:
+class Background:
     """Starts the process, which ends when this is dropped, or when its input closes because this process has died.
 
-    If it fails, whoever compiles next learns why.
+    The work must pickle. If it fails, whoever compiles next learns why.
     """
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, work: Callable[[], object]) -> None:
         self._child = None
         with suppress(OSError):
-            command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
+            command, nowhere = [sys.executable or "python", "-P", "-m", __name__], subprocess.DEVNULL
             # A group of its own keeps Ctrl-C from it. In a session of its own, Linux would ignore a low priority.
             child = self._child = subprocess.Popen(
                 command, bufsize=0, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0
             )
-            # The rules may not fit the pipe, and the child takes a while to start reading.
-            threading.Thread(target=_send, args=(child, pickle.dumps(rules)), daemon=True).start()
             weakref.finalize(self, _end, child)
+            # The work may not fit the pipe, and the child takes a while to start reading. No thread starts at exit.
+            with suppress(RuntimeError):
+                threading.Thread(target=_send, args=(child, pickle.dumps(work)), daemon=True).start()
 
     def is_done_within(self, seconds: float) -> bool:
         try:
@@ -59,4 +60,4 @@ def _exit_with_parent() -> None:
 if __name__ == "__main__":
     received = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    Searcher(received, EngineChoice("native"))
+    received()
