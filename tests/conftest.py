@@ -38,6 +38,7 @@ def pytest_configure(config):
         from tests.engines.native.lockstep import Lockstep
 
         rules.PlainEngine = Lockstep
+        rules.AutoEngine = Lockstep
 
 
 def pytest_collection_finish():

@@ -167,10 +167,12 @@ class Move:
         return Move, (self._step, self.given)
 
 
-def _wrapped(step: Step, position: Position | Observation) -> Move:
-    """Wraps a step. One with a `given` is wrapped for each position, since the members depend on that."""
-    if step.has_given:
-        return Move(step, position)
+def _wrapped(position: Position | Observation) -> list[Move]:
+    """Wraps its legal steps. One with a `given` is wrapped for each position, since the members depend on that."""
+    return [it.wrapper or (Move(it, position) if it.has_given else _wrapped_once(it)) for it in position.legal_steps()]
+
+
+def _wrapped_once(step: Step) -> Move:
     move = step.wrapper = Move(step, {})
     return move
 
@@ -252,8 +254,7 @@ class State(_Moment[Position]):
 
     def moves(self) -> list[Move]:
         """Lists the legal steps; none when the game is over. Raises PlayError if the rules go wrong."""
-        position = self._inner
-        return [step.wrapper or _wrapped(step, position) for step in position.legal_steps()]
+        return _wrapped(self._inner)
 
     def play(self, move: Move | str) -> State:
         """Gives the state after a step. Text may hold several steps of one turn.
@@ -327,7 +328,7 @@ class View(_Moment[Observation]):
 
     def moves(self) -> list[Move]:
         """Lists the viewer's legal steps; none when somebody else is asked."""
-        return [step.wrapper or _wrapped(step, self._inner) for step in self._inner.legal_steps()]
+        return _wrapped(self._inner)
 
     def piece_at(self, cell: str) -> Piece | None:
         """Gives the piece on the cell of that name, as far as the viewer knows it."""

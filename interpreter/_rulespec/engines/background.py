@@ -21,8 +21,11 @@ class Background:
 
     def __init__(self, work: Callable[[], object]) -> None:
         self._child = None
+        # In a program that was frozen, the executable is that program and not Python.
+        if not sys.executable or hasattr(sys, "frozen"):
+            return
         with suppress(OSError):
-            command, nowhere = [sys.executable or "python", "-P", "-m", __name__], subprocess.DEVNULL
+            command, nowhere = [sys.executable, "-P", "-m", __name__], subprocess.DEVNULL
             # A group of its own keeps Ctrl-C from it. In a session of its own, Linux would ignore a low priority.
             child = self._child = subprocess.Popen(
                 command, bufsize=0, stdin=subprocess.PIPE, stdout=nowhere, stderr=nowhere, process_group=0

@@ -1,7 +1,7 @@
 """What every engine can do. It runs a program on bare tuples of integers, and knows no names and no text."""
 
 from collections.abc import Callable
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, TypeVar
 
 from _rulespec.engines.candidates import Candidate
 from rulespec.errors import RulespecError
@@ -12,6 +12,13 @@ from rulespec.program.schema import Data, Draft
 Listener = Callable[[code.Emit, Draft, Data], None]
 # None plays quietly. False is a trial, to see whether a `require` refuses the step.
 Log = Listener | Literal[False] | None
+L = TypeVar("L", bound=Callable[..., None])
+
+
+def by_ear(listener: L) -> L:
+    """Marks a listener that reads no state, and need not be told where turns end. Machine code can play to such."""
+    listener.is_by_ear = True  # type: ignore[attr-defined]
+    return listener
 
 
 class DisagreementError(RulespecError):
@@ -34,6 +41,10 @@ class Engine(Protocol):
 
     def candidates(self, data: Data) -> list[Candidate]:
         """Lists the legal steps, in order. Where a `given` is still read, each has the first member that allows it."""
+
+    def numbers(self, data: Data) -> list[int] | None:
+        """Gives a number for each of the candidates, if that is quicker. A number always stands for the same one."""
+        return None
 
     def every_way(self, data: Data) -> list[Candidate]:
         """Lists each legal step once for each value of its `given`s."""

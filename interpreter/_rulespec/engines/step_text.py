@@ -43,14 +43,14 @@ def parts_of(
     return [*parts, Part("yes")] if says_yes else parts
 
 
-def text_of(program: Program, candidate: Candidate, me: int, parts: list[Part] | None = None) -> str:
-    """Writes a step, with no regard to how the others read. `parts` are its own, if they are at hand."""
+def text_of(program: Program, candidate: Candidate, me: int) -> str:
+    """Writes a step, with no regard to how the others read."""
     for node, values in zip(candidate[-2::-2], candidate[::-2], strict=True):
         if isinstance(label := program.graph.nodes[node].action, code.Label) and not label.of_choice:
             text = write_wording(program.components, label.wording, values, me, spelled=True).strip()
             break
     else:
-        text = _joined(parts or parts_of(program, chosen(program, candidate), me))
+        text = _joined(parts_of(program, chosen(program, candidate), me))
     return text or ("yes" if (begun := move_of(program, candidate)) is None else program.moves[begun].name)
 
 

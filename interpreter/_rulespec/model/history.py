@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from _rulespec.engines.candidates import Candidate
+from _rulespec.engines.protocol import by_ear
 from rulespec.program import code
 from rulespec.program.components import Components
 from rulespec.program.notation import write_wording
@@ -56,6 +57,7 @@ class Chapter:
         """Whether a step was made, and no more is known of it."""
         return self.step is not None and not self.candidate
 
+    @by_ear
     def hear(self, event: code.Emit, draft: Draft, values: Data) -> None:
         """Keeps what the rules say. It is the engine's log while the step is played."""
         if event.keyword == "say":

@@ -30,7 +30,7 @@ def failure_after(position: Position, line: Iterable[Candidate], error: RulesErr
 
 def played_out(start: Position, chance: random.Random, max_turns: int) -> tuple[Position, int]:
     """Plays at random. Gives the last position, which has no history, and the work that it took, counted in steps."""
-    engine, data, line, listed, steps_in_turn = start.rules.engine, start.data, list[Candidate](), 0, 0
+    engine, data, line, listed, steps_in_turn = start.rules.plain_engine, start.data, list[Candidate](), 0, 0
     try:
         while data[ASKED] >= 0 and data[TURNS] < max_turns and steps_in_turn < limits.STEPS_IN_A_TURN:
             if not (candidates := engine.candidates(data)):

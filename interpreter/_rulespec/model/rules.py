@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
+from _rulespec.engines.auto import AutoEngine
 from _rulespec.engines.censoring import Censor
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.plain.engine import PlainEngine
@@ -39,12 +40,14 @@ class Rules:
         }
         self.chosen = {name: value for name, value in self.options.items() if name in options}
         self.engine = self.engine_type(program)
+        if isinstance(self.engine, AutoEngine):
+            self.engine.fill_cache = partial(_compile_steps, spec, self.chosen)
         self.namer, self.censor, self.has_secrets = Namer(self.engine), Censor(program), program.has_secrets
         self._identity = program.fingerprint, tuple(self.options.items())
 
     @cached_property
     def plain_engine(self) -> PlainEngine:
-        """The engine for work that takes many single steps in Python, where machine code would only be slower."""
+        """The engine for work that must be done in Python, or that only the plain engine can do."""
         return self.engine if type(self.engine) is PlainEngine else PlainEngine(self.program)
 
     @cached_property
@@ -88,18 +91,22 @@ class Rules:
         return self
 
 
-def load_rules(game: str | os.PathLike[str], options: Options | None = None, engine: str = "auto") -> Rules:
+def load_rules(game: str | os.PathLike[str], options: Options | None = None, engine: str = "core") -> Rules:
     """Loads a game of the library by its name, or a rule file by its path."""
     return Rules(read_spec(sources.find_game(game)), options or {}, engine_named(engine))
 
 
 def engine_named(engine: str) -> EngineType:
-    """Picks the engine for single steps. Those are never worth compiling for, so here `auto` is the plain one."""
+    """Picks the engine for single steps."""
     if EngineChoice(engine).engine == "native":
         from _rulespec.engines.native.engine import NativeEngine
 
         return NativeEngine
-    return PlainEngine
+    return AutoEngine if engine == "auto" else PlainEngine
+
+
+def _compile_steps(spec: Spec, options: Options) -> None:
+    Rules(spec, options, engine_named("native"))
 
 
 def settings(options: Options) -> list[str]:

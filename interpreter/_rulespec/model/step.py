@@ -7,10 +7,11 @@ from typing import Any
 
 import attrs
 
-from _rulespec.engines.candidates import Answer, Candidate, answers, chosen, last_node, move_of, without_givens
+from _rulespec.engines.candidates import Answer, Candidate, answers, chosen, last_node, without_givens
 from _rulespec.engines.protocol import Engine
 from _rulespec.engines.step_text import name_of, parts_of, read_alike, text_of
 from rulespec.program import code
+from rulespec.program.game import Program
 from rulespec.program.masks import members
 from rulespec.program.notation import plain_value
 from rulespec.program.schema import Data
@@ -21,22 +22,26 @@ MOST_REMEMBERED = 100_000
 _NO_CELLS = frozenset[int]()
 
 
-@attrs.define(unsafe_hash=True)
 class Step:
     """The choices that a player makes in one go. Two are equal when they read alike and belong to the same move.
 
     `parts` are the plain names of the choices, whatever `written` and `as` say. `cells` are the ones that it chooses.
     """
 
-    text: str
-    name: str
-    parts: tuple[str, ...] = attrs.field(eq=False)
-    choices: dict[str, object] = attrs.field(eq=False)
-    cells: frozenset[int] = attrs.field(eq=False)
-    candidate: Candidate = attrs.field(eq=False)
-    has_given: bool = attrs.field(eq=False)
-    # The same steps come up in position after position, so the public API makes its object once and leaves it here.
-    wrapper: Any = attrs.field(default=None, init=False, eq=False)
+    def __init__(
+        self,
+        text: str,
+        name: str,
+        parts: tuple[str, ...],
+        choices: dict[str, object],
+        cells: frozenset[int],
+        candidate: Candidate,
+        has_given: bool,
+    ) -> None:
+        # The same steps come up in position after position, so the public API makes its object once and leaves it here.
+        self.wrapper: Any = None
+        self.name, self.candidate, self.has_given = name, candidate, has_given
+        self.text, self.parts, self.choices, self.cells = text, parts, choices, cells
 
     @property
     def sort(self) -> tuple[str, int]:
@@ -46,8 +51,46 @@ class Step:
     def __str__(self) -> str:
         return self.text
 
+    def __repr__(self) -> str:
+        return f"<Step {self.text} of {self.name}>"
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Step) and self.name == other.name and self.text == other.text)
+
+    def __hash__(self) -> int:
+        return hash((self.text, self.name))
+
     def __reduce__(self) -> tuple[object, ...]:
         return Step, (self.text, self.name, self.parts, self.choices, self.cells, self.candidate, self.has_given)
+
+
+class _LazyStep(Step):
+    """Works out how it reads and what it chooses when somebody asks, as few ever do."""
+
+    def __init__(self, program: Program, me: int, name: str, candidate: Candidate, has_given: bool) -> None:
+        self.wrapper = None
+        self.name, self.candidate, self.has_given, self._program, self._me = name, candidate, has_given, program, me
+
+    @functools.cached_property
+    def text(self) -> str:  # type: ignore[override]
+        return text_of(self._program, self.candidate, self._me)
+
+    @functools.cached_property
+    def parts(self) -> tuple[str, ...]:  # type: ignore[override]
+        answered = chosen(self._program, self.candidate)
+        return tuple([part.text for part in parts_of(self._program, answered, self._me, as_written=False)])
+
+    @functools.cached_property
+    def choices(self) -> dict[str, object]:  # type: ignore[override]
+        return {
+            question.var.name: plain_value(self._program.components, question.type, value, self._me)
+            for _, question, value in chosen(self._program, self.candidate)
+            if isinstance(question, code.Choose) and not question.given
+        }
+
+    @functools.cached_property
+    def cells(self) -> frozenset[int]:  # type: ignore[override]
+        return _cells_in(chosen(self._program, self.candidate))
 
 
 class Givens:
@@ -86,10 +129,12 @@ class Givens:
 
 @attrs.define
 class _Known:
-    """The steps that have been named for one player within one move, and their texts."""
+    """The steps that have been met for one player within one move, and the texts of all but the `unread` ones."""
 
     steps: dict[Candidate, Step] = attrs.Factory(dict)
+    numbered: dict[int, Step] = attrs.Factory(dict)
     texts: set[str] = attrs.Factory(set)
+    unread: list[Step] = attrs.Factory(list)
 
 
 def _cells_in(answered: list[Answer]) -> frozenset[int]:
@@ -105,13 +150,15 @@ class Namer:
 
     def __init__(self, engine: Engine) -> None:
         self.engine, self.program = engine, engine.program
-        self._shortcuts = {node.shortcut for node in self.program.graph.nodes}
-        # Whether a choice can read otherwise than by its plain name.
-        self._respells = any(
-            isinstance(action, code.Label)
-            or (isinstance(action, code.Choose) and action.type.kind not in ("number", "cell", "offset"))
-            for action in (node.action for node in self.program.graph.nodes)
-        )
+        nodes = self.program.graph.nodes
+        shortcuts = {node.shortcut for node in nodes}
+        questions = enumerate(getattr(node.action, "choice", None) or node.action for node in nodes)
+        self._of_givens = {
+            index
+            for index, question in questions
+            if (getattr(question, "given", False) or index in shortcuts) and not getattr(question, "is_silent", False)
+        }
+        self._turns = {index for index, node in enumerate(nodes) if isinstance(node.action, code.Turn)}
         self._known = defaultdict[tuple[int, int], _Known](_Known)
         self.cells_of = functools.lru_cache(1 << 16)(self._cells_of)
         self.split = functools.lru_cache(1 << 16)(self._split)
@@ -130,30 +177,46 @@ class Namer:
 
     def legal(self, data: Data) -> list[Step]:
         """Lists the legal steps, each with a text of its own."""
-        candidates, known = self.engine.candidates(data), self._known[data[ASKED], data[CURRENT_MOVE]]
-        try:
-            steps = list(map(known.steps.__getitem__, candidates))
-        except KeyError:
-            self._learn(known, candidates, data)
-            steps = list(map(known.steps.__getitem__, candidates))
-        if len(known.texts) < len(known.steps) and len({step.text for step in steps}) < len(steps):
-            return self._told_apart(steps)
+        numbers, known = self.engine.numbers(data), self._known[data[ASKED], data[CURRENT_MOVE]]
+        if numbers is None:
+            steps = self._steps(known, data)
+        else:
+            try:
+                steps = list(map(known.numbered.__getitem__, numbers))
+            except KeyError:
+                steps = self._steps(known, data)
+                known.numbered.update(zip(numbers, steps, strict=True))
+        if len(known.texts) < len(known.steps) and steps and self._differ(steps[0].candidate, steps[-1].candidate):
+            if known.unread:
+                unread, known.unread = known.unread, []
+                known.texts.update([step.text for step in unread])
+            if len(known.texts) < len(known.steps) and len({step.text for step in steps}) < len(steps):
+                return self._told_apart(steps)
         return steps
+
+    def _differ(self, first: Candidate, last: Candidate) -> bool:
+        """Tells whether two steps begin different moves. The engine sees to it that those of one never read alike."""
+        return first[0] in self._turns and first[1] != last[1]
 
     def among(self, candidate: Candidate, legal: list[Candidate], data: Data) -> Step:
         """Makes one legal step. It names the others only if they are of several moves, and so might read like it."""
-        if move_of(self.program, legal[0]) == move_of(self.program, legal[-1]):
+        if not self._differ(legal[0], legal[-1]):
             return self.named(candidate, data)
         return self.legal(data)[legal.index(candidate)]
 
-    def _learn(self, known: _Known, candidates: list[Candidate], data: Data) -> None:
-        if len(known.steps) > MOST_REMEMBERED:
-            known.steps.clear()
-            known.texts.clear()
+    def _steps(self, known: _Known, data: Data) -> list[Step]:
+        candidates = self.engine.candidates(data)
+        try:
+            return list(map(known.steps.__getitem__, candidates))
+        except KeyError:
+            if len(known.steps) > MOST_REMEMBERED:
+                for part in (known.steps, known.numbered, known.texts, known.unread):
+                    part.clear()
         for candidate in candidates:
             if candidate not in known.steps:
                 known.steps[candidate] = step = self.named(candidate, data)
-                known.texts.add(step.text)
+                known.unread.append(step)
+        return list(map(known.steps.__getitem__, candidates))
 
     def _told_apart(self, steps: list[Step]) -> list[Step]:
         """Puts the move's name in front of each step that reads like another."""
@@ -162,19 +225,17 @@ class Namer:
             text = f"{step.name}:{step.text}" if alike[step.text] > 1 else step.text
             if text in distinct:
                 raise read_alike(self.program, step.candidate, step.name, step.text)
-            distinct[text] = step if text == step.text else attrs.evolve(step, text=text)
+            distinct[text] = step
+            if text != step.text:
+                distinct[text] = Step(
+                    text, step.name, step.parts, step.choices, step.cells, step.candidate, step.has_given
+                )
         return list(distinct.values())
 
     def named(self, candidate: Candidate, data: Data) -> Step:
         """Makes a step of one candidate, with no regard to how the others read."""
-        program, me, answered = self.program, data[ASKED], chosen(self.program, candidate)
-        choices, has_given = {}, False
-        for node, question, value in answered:
-            is_given = isinstance(question, code.Choose) and question.given
-            has_given = has_given or is_given or node in self._shortcuts
-            if isinstance(question, code.Choose) and not is_given:
-                choices[question.var.name] = plain_value(program.components, question.type, value, me)
-        parts = parts_of(program, answered, me, as_written=False)
-        text = text_of(program, candidate, me, None if self._respells else parts)
-        plain, name = tuple([part.text for part in parts]), name_of(program, candidate, data[CURRENT_MOVE])
-        return Step(text, name, plain, choices, _cells_in(answered), candidate, has_given)
+        name, has_given = (
+            name_of(self.program, candidate, data[CURRENT_MOVE]),
+            not self._of_givens.isdisjoint(candidate[::2]),
+        )
+        return _LazyStep(self.program, data[ASKED], name, candidate, has_given)

@@ -1,7 +1,6 @@
 """An engine that does everything twice, and a check of the long jobs against the plain engine."""
 
 import random
-import uuid
 from contextlib import suppress
 
 import attrs
@@ -12,6 +11,7 @@ from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.engine import NativeEngine
 from _rulespec.engines.native.playouts import Playouts
 from _rulespec.engines.plain.engine import PlainEngine
+from _rulespec.engines.protocol import by_ear
 from _rulespec.model.playouts import retraced
 from _rulespec.model.rules import Rules
 from rulespec.program import code
@@ -26,7 +26,7 @@ class Lockstep(NativeEngine):
 
     def __init__(self, program):
         super().__init__(program)
-        self.plain = PlainEngine(program)
+        self.plain, self.meanings = PlainEngine(program), {}
 
     def _twice(self, native, plain, log=None):
         heard, expected, before = [], [], self.handed_back
@@ -35,16 +35,24 @@ class Lockstep(NativeEngine):
         except rulespec.RulesError as error:
             wanted = str(error)
         try:
-            found = native(lambda event, state, values: heard.append((event, tuple(state), values)))
+            found = native(by_ear(lambda event, state, values: heard.append((event, values))))
         except rulespec.RulesError as error:
             assert str(error) == wanted
             raise
         finally:
-            for event, state, values in heard if log else ():
+            for event, state, values in expected if log else ():
                 log(event, list(state), values)
-        assert (found, heard) == (wanted, expected)
+        told = [(event, values) for event, _, values in expected if event.keyword != "turn"]
+        assert (found, [each for each in heard if each[0].keyword != "turn"]) == (wanted, told)
         assert self.may_hand_back or self.handed_back == before
         return found
+
+    def numbers(self, data):
+        """Each number must stand for one candidate, and they must come in the candidates' order."""
+        candidates, numbers = self.candidates(data), super().numbers(data)
+        if numbers is not None:
+            assert [self.meanings.setdefault(*pair) for pair in zip(numbers, candidates, strict=True)] == candidates
+        return numbers
 
     def candidates(self, data):
         return self._twice(lambda _: NativeEngine.candidates(self, data), lambda _: self.plain.candidates(data))
@@ -73,10 +81,10 @@ class Lockstep(NativeEngine):
                 self._compare(code.Do(procedure, ()), before, list(state))
 
     def _compare(self, statement, *states):
-        graph, mark = self.program.graph, uuid.uuid4().hex
+        graph = self.program.graph
         nodes = [*graph.nodes, Node(statement, [0], None)]
         graph = attrs.evolve(graph, nodes=nodes, resume=len(nodes) - 1)
-        both = Lockstep(attrs.evolve(self.program, graph=graph, fingerprint=mark))
+        both = Lockstep(attrs.evolve(self.program, graph=graph))
         for state in states:
             with suppress(rulespec.RulesError):
                 both.run_from(graph.resume, state, None)

@@ -2,80 +2,145 @@
 
 import ctypes
 import threading
+import time
+from array import array
 from collections.abc import Callable
-from typing import Any
 
 from _rulespec.engines.candidates import Candidate
 from _rulespec.engines.native import exchange, workspace
-from _rulespec.engines.native.bit_widths import words_of
-from _rulespec.engines.native.compiled import Compiled
-from _rulespec.engines.native.jobs.steps import events_of
-from _rulespec.engines.native.layout import Layout, from_words
+from _rulespec.engines.native.improving import Improving
+from _rulespec.engines.native.layout import Layout
+from _rulespec.engines.native.workspace import FRAMES, RECORD_HEAD, RECORDS, STEPS, TRACE
 from _rulespec.engines.plain.engine import PlainEngine
 from _rulespec.engines.protocol import Log
 from rulespec.program.game import Program
 from rulespec.program.schema import Data, Draft
-from rulespec.program.slots import ASKED
+from rulespec.program.slots import ASKED, POSITIONS
 
-_LISTENER = ctypes.CFUNCTYPE(None, *[ctypes.c_int64] * 5)
+MOST_REMEMBERED = 200_000
 
 
 class NativeEngine(PlainEngine):
-    """Does what it can in machine code. `handed_back` counts the calls that the plain engine had to do again."""
+    """Does what it can in machine code. `handed_back` counts the calls that the plain engine had to do again.
+
+    Each step is read from the workspace once, and is known by its number from then on. The last state stays there.
+    """
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
-        self._compiled = Compiled(program, "steps")
-        self._layout = Layout(program)
-        self._space, self._lock, self._events = self._compiled.workspace(), threading.Lock(), events_of(program)
-        self._native_run = self._compiled.function("run", 1)
-        self._native_play, self._native_list = (self._compiled.function(name, 0) for name in ("play", "list"))
-        self._heard: list[tuple[int, Draft, list[int]]] = []
-        self._listener = _LISTENER(self._hear)
-        self._space.words[workspace.LISTENER] = ctypes.cast(self._listener, ctypes.c_void_p).value or 0
+        self._compiled, self._layout = Improving(program, "steps"), Layout(program)
+        self._space, self._lock = self._compiled.workspace(), threading.Lock()
+        self._words, self._address = self._space.unsigned, self._space.address
+        self._read, self._events = self._layout.packing.read, exchange.events_of(program)
+        self._held: Data | None = None
+        # How many steps of the state that is held have been listed.
+        self._count: int | None = None
+        self._ranks: dict[int, list[tuple[float, ...]]] = {}
+        self._numbered: dict[int, Candidate] = {}
+        self._records: dict[Candidate, array[int]] = {}
         self.handed_back = 0
+        self._find_entry_points()
 
-    def play(self, data: Data, candidate: Candidate, log: Log = None) -> Data:
-        words = exchange.step_words(self._layout, candidate)
+    def _find_entry_points(self) -> None:
+        self._native_run = self._entry_point("run", 1)
+        self._native_play, self._native_list = self._entry_point("play", 0), self._entry_point("list", 0)
 
-        def call(address: int) -> int:
-            if len(words) > workspace.LONGEST_STEP:
-                return -1
-            self._space.write(workspace.RECORDS, [len(words), *[0] * (workspace.RECORD_HEAD - 1), *words])
-            return self._native_play(address)
+    def _entry_point(self, name: str, numbers: int) -> Callable[..., int]:
+        # The calls are short, and letting other threads run would mean waiting for their turn to end.
+        kind = ctypes.PYFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * (1 + numbers))
+        function: Callable[..., int] = ctypes.cast(self._compiled.function(name, numbers), kind)  # type: ignore[arg-type]
 
-        return self._natively(data, call, log) or super().play(data, candidate, log)
+        def timed(*arguments: int) -> int:
+            started, result = time.perf_counter(), function(*arguments)
+            if self._compiled.improves_after(time.perf_counter() - started):
+                self._find_entry_points()
+            return result
 
-    def run_from(self, index: int, state: Draft, log: Log) -> Data:
-        found = self._natively(state, lambda address: self._native_run(address, index), log)
-        return found or super().run_from(index, state, log)
+        return timed if self._compiled.is_rough else function
+
+    def numbers(self, data: Data) -> list[int] | None:
+        with self._lock:
+            numbers = self._list(data)
+            if not (numbers and self._repeats_steps):
+                return numbers
+            try:
+                return sorted(numbers, key=self._ranks.__getitem__)
+            except KeyError:
+                self._ranks.update(zip(numbers, map(self._rank, self._read_steps(numbers)), strict=True))
+                return sorted(numbers, key=self._ranks.__getitem__)
 
     def candidates(self, data: Data) -> list[Candidate]:
-        if data[ASKED] < 0:
-            return []
         with self._lock:
-            if exchange.put_state(self._layout, self._space, data) and self._native_list(self._space.address) >= 0:
-                words = self._space.read(workspace.RECORDS, self._space.words[workspace.RECORDS_USED])
-                found = list(exchange.steps_in(self._layout, words, workspace.RECORD_HEAD))
+            if (numbers := self._list(data)) is not None:
+                found = self._read_steps(numbers)
                 return sorted(found, key=self._rank) if self._repeats_steps else found
         self.handed_back += 1
         return super().candidates(data)
 
-    def _natively(self, data: Data | Draft, call: Callable[[int], int], log: Log) -> Data | None:
-        with self._lock:
-            heard = self._heard = []
-            if not exchange.put_state(self._layout, self._space, data) or call(self._space.address) < 0:
-                self.handed_back += 1
-                return None
-            result = tuple(exchange.get_state(self._layout, self._space))
-        for number, state, words in heard:
-            if log:
-                log(self._events[number], state, from_words(iter(words), self._shape_of(number)))
-        return result
+    def _list(self, data: Data) -> list[int] | None:
+        """Leaves the state's steps in the workspace, and gives their numbers; or None if that cannot be done."""
+        if data[ASKED] < 0:
+            return []
+        if data is not self._held and not self._hold(data):
+            return None
+        if self._count is None:
+            self._count = self._native_list(self._address)
+        return self._words[STEPS : STEPS + self._count].tolist() if self._count >= 0 else None
 
-    def _shape_of(self, event: int) -> Any:
-        return tuple(self._layout.shapes[value] for value in self._events[event].values)
+    def _read_steps(self, numbers: list[int]) -> list[Candidate]:
+        numbered, words, start = self._numbered, self._words, RECORDS
+        try:
+            return list(map(numbered.__getitem__, numbers))
+        except KeyError:
+            if len(numbered) > MOST_REMEMBERED:
+                numbered.clear()
+                self._ranks.clear()
+        for number in numbers:
+            end = start + RECORD_HEAD + words[start]
+            if number not in numbered:
+                numbered[number] = exchange.step_from(self._layout, words[start + RECORD_HEAD : end].tolist())
+            start = end
+        return list(map(numbered.__getitem__, numbers))
 
-    def _hear(self, event: int, values: int, *_: int) -> None:
-        words = self._space.read((values - self._space.address) // 8, words_of(self._shape_of(event)))
-        self._heard.append((event, exchange.get_state(self._layout, self._space), words))
+    def play(self, data: Data, candidate: Candidate, log: Log = None) -> Data:
+        if log is None or hasattr(log, "is_by_ear"):
+            with self._lock:
+                record = self._records.get(candidate) or self._record_of(candidate)
+                if record and (data is self._held or self._hold(data)):
+                    self._held = self._count = None
+                    self._words[RECORDS : RECORDS + len(record)] = record
+                    if (told := self._native_play(self._address)) >= 0:
+                        return self._result(data, told, log)
+            self.handed_back += 1
+        return super().play(data, candidate, log)
+
+    def _record_of(self, candidate: Candidate) -> "array[int] | None":
+        words = exchange.step_words(self._layout, candidate)
+        if len(words) > workspace.LONGEST_STEP:
+            return None
+        if len(self._records) > MOST_REMEMBERED:
+            self._records.clear()
+        return self._records.setdefault(candidate, array("Q", [len(words), *[0] * (RECORD_HEAD - 1), *words]))
+
+    def run_from(self, index: int, state: Draft, log: Log) -> Data:
+        if log is None or hasattr(log, "is_by_ear"):
+            with self._lock:
+                self._held = self._count = None
+                fits = exchange.put_state(self._layout, self._space, state)
+                if fits and (told := self._native_run(self._address, index)) >= 0:
+                    return self._result(state, told, log)
+            self.handed_back += 1
+        return super().run_from(index, state, log)
+
+    def _hold(self, data: Data) -> bool:
+        self._held = self._count = None
+        if fits := exchange.put_state(self._layout, self._space, data):
+            self._held = data
+        return fits
+
+    def _result(self, before: Data | Draft, told: int, log: Log) -> Data:
+        after = self._held = self._read(self._words, FRAMES, before[POSITIONS] or ())
+        if told and log:
+            for event, values in exchange.events_in(self._layout, self._events, self._words[TRACE : TRACE + told]):
+                log(event, [], values)
+        return after

@@ -4,12 +4,17 @@ A state is two blocks of words. The scalars are only ever reached at fixed place
 The arrays are the rest.
 """
 
-from collections.abc import Iterator, Sequence
+import struct
+from array import array
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 import attrs
 
-from _rulespec.engines.native import bit_widths
+from _rulespec.engines.native import bit_widths, workspace
 from _rulespec.engines.native.bit_widths import NUMBER, TRUTH, Shape, Shapes, Whole, mask_shape, whole, words_of
 from _rulespec.engines.native.llvm.integers import WORD_BITS
 from rulespec import limits
@@ -83,7 +88,6 @@ class Layout:
             sizes[in_arrays] += words_of(shape)
         self.scalar_words, self.array_words = sizes
         self.words = sum(sizes)
-        self._is_one_word = [not home.is_flagged and words_of(home.shape) == 1 for home in self.homes]
 
     def family_size(self, base: int) -> int:
         """Counts how many slots an index can choose among, from that one on."""
@@ -92,24 +96,71 @@ class Layout:
             return self._tables.get(base, parts.cell_count)
         return len(parts.kinds) if base == KINDS and parts.kinds else len(parts.players)
 
-    def pack(self, data: Data | Draft) -> list[int]:
-        """Writes the scalars, then the arrays. Of the earlier positions it holds only how many there are."""
-        blocks: tuple[list[int], list[int]] = [], []
-        for slot, (home, value) in enumerate(zip(self.homes, data, strict=True)):
-            value = len(value or ()) if slot == POSITIONS else value
-            if self._is_one_word[slot]:
-                blocks[home.in_arrays].append(value & WORD)
-                continue
-            flag = [int(value != 0)] if home.is_flagged else []
-            blocks[home.in_arrays].extend(flag + to_words(value, home.shape))
-        return blocks[0] + blocks[1]
+    @cached_property
+    def packing(self) -> "Packing":
+        return Packing(self)
 
-    def unpack(self, words: Sequence[int]) -> Draft:
-        data = []
-        for home in self.homes:
-            start = home.offset + (self.scalar_words if home.in_arrays else 0)
-            own = iter(words[start : start + words_of(home.shape)])
-            data.append(0 if home.is_flagged and not words[start - 1] else from_words(own, home.shape))
+
+class Packing:
+    """Writes and reads whole states, with one call of `struct`. A home that is flagged is one word to that: its flag.
+
+    Values go by the order of their homes. Of the earlier positions, a state in memory holds only how many there are.
+    """
+
+    def __init__(self, layout: Layout) -> None:
+        starts = [home.offset + home.in_arrays * layout.scalar_words - home.is_flagged for home in layout.homes]
+        slots = sorted(range(len(starts)), key=starts.__getitem__)
+        self._by_home, self._by_slot = itemgetter(*slots), itemgetter(*sorted(range(len(slots)), key=slots.__getitem__))
+        self._positions, letters = slots.index(POSITIONS), []
+        self._wide: list[tuple[int, int]] = []
+        self._flagged: list[tuple[int, int, Shape]] = []
+        for index, slot in enumerate(slots):
+            shape = layout.homes[slot].shape
+            size = 8 * words_of(shape)
+            if not isinstance(shape, Whole):
+                self._flagged.append((index, starts[slot] + 1, shape))
+                letters.append(f"Q{size}x")
+            elif size != 8:
+                self._wide.append((index, size))
+                letters.append(f"{size}s")
+            else:
+                letters.append("Q" if shape.top > limits.LARGEST_NUMBER else "q")
+        self._struct = struct.Struct("".join(letters))
+        self._unsigned = struct.Struct("".join(letters).replace("q", "Q"))
+
+    def write(self, words: memoryview, place: int, data: Data | Draft) -> None:
+        values, locals_ = list(self._by_home(data)), []
+        values[self._positions] = len(data[POSITIONS] or ())
+        for index, size in self._wide:
+            values[index] = (values[index] & (1 << 8 * size) - 1).to_bytes(size, "little")
+        for index, start, shape in self._flagged:
+            if values[index] != 0:
+                locals_.append((place + start, array("Q", to_words(values[index], shape))))
+                values[index] = 1
+        try:
+            self._struct.pack_into(words, 8 * place, *values)
+        except struct.error:
+            self._unsigned.pack_into(words, 8 * place, *[it & WORD if isinstance(it, int) else it for it in values])
+        for start, own in locals_:
+            words[start : start + len(own)] = own
+
+    def read(self, words: memoryview, place: int, earlier: tuple[int, ...] = ()) -> Data:
+        """Reads a state. `earlier` are those of its positions that are known already, in order."""
+        values = list(self._struct.unpack_from(words, 8 * place))
+        for index, _ in self._wide:
+            values[index] = int.from_bytes(values[index], "little")
+        for index, start, shape in self._flagged:
+            if values[index]:
+                values[index] = from_words(iter(words[place + start :]), shape)
+        if count := values[self._positions]:
+            if count == len(earlier) + 1:
+                latest = words[workspace.POSITIONS + count - 1]
+                at = bisect(earlier, latest)
+                earlier = earlier[:at] + (latest,) + earlier[at:]  # noqa: RUF005
+            elif count != len(earlier):
+                earlier = tuple(sorted([*earlier, *words[workspace.POSITIONS :][len(earlier) : count]]))
+            values[self._positions] = earlier
+        data: Data = self._by_slot(values)
         return data
 
 

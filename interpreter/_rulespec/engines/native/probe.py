@@ -63,7 +63,7 @@ class Probe(NumberedGame):
 
     def put(self, slot: int, data: Data) -> None:
         """Puts a state in a slot, to be measured against and not to be played from."""
-        self.space.write(self._place(slot), self._layout.pack(data))
+        self._layout.packing.write(self.space.unsigned, self._place(slot), data)
 
     def holds(self, slot: int, data: Data) -> bool:
         size = self.program.components.size

@@ -42,7 +42,7 @@ class NumberedGame(kernels.CompiledGame):
         return workspace.SLOTS + slot * self._layout.words
 
     def data(self, slot: int) -> Data:
-        return tuple(exchange.get_state(self._layout, self.space, self._place(slot)))
+        return exchange.get_state(self._layout, self.space, self._place(slot))
 
     def candidate(self, slot: int, step: int) -> Candidate:
         if self._describe(self.space.address, slot, step) < 0:

@@ -15,7 +15,6 @@ from rulespec import limits
     RECORDS_USED,
     TRACE_USED,
     BEST_WORTH,  # among the steps just listed
-    LISTENER,  # the address of a function that hears events
     STOP,  # Python sets it to end a long job early
     CHANCE,  # a simulator's own generator
     GAMES,  # this and the rest are totals over the games played
@@ -24,7 +23,7 @@ from rulespec import limits
     ALL_TURNS,
     SQUARED_TURNS,
     WINS,  # the first of one for each player
-) = range(16)
+) = range(15)
 # Each also the first of one for each player.
 PAYOFFS, SQUARED_PAYOFFS, TOTALS_END = (WINS + limits.PLAYERS * count for count in (1, 2, 3))
 
@@ -60,6 +59,7 @@ class Workspace:
     def __init__(self, words: int) -> None:
         self._memory = mmap.mmap(-1, 8 * words, access=mmap.ACCESS_COPY)
         self.words = (ctypes.c_uint64 * words).from_buffer(self._memory)
+        self.unsigned = memoryview(self._memory).cast("Q")
         self.address = ctypes.addressof(self.words)
 
     def write(self, place: int, words: Sequence[int]) -> None:
