@@ -1,4 +1,4 @@
-"""The plain engine against the `ataxx` package, how soon `check` answers, and how both grow with the job."""
+"""Single steps against python-chess and the `ataxx` package, how soon `check` answers, and how both grow with the job."""
 
 import random
 import tempfile
@@ -7,11 +7,14 @@ import tracemalloc
 from functools import partial
 
 import ataxx
+import chess
 
 import rulespec
 from _rulespec.api.game import rules_of
 from rulespec.sources import find_game
 from tests.benchmarks.timing import mean_rates, median_time, rate
+
+SECONDS_TO_SETTLE = 3
 
 
 def our_game(game, chance):
@@ -21,11 +24,30 @@ def our_game(game, chance):
     return 1
 
 
-def their_game(chance):
+def their_ataxx(chance):
     board = ataxx.Board()
     while not board.gameover():
         board.makemove(chance.choice(board.legal_moves()))
     return 1
+
+
+def their_chess(chance):
+    board = chess.Board()
+    while not board.is_game_over():
+        board.push(chance.choice(list(board.legal_moves)))
+    return 1
+
+
+def single_steps():
+    print("Random games a second, through moves() and play():")
+    chance = random.Random(0)
+    for name, peer, their_game in (("chess", "python-chess", their_chess), ("ataxx", "ataxx package", their_ataxx)):
+        default, plain = (partial(our_game, rulespec.load(name, engine=it), chance) for it in ("auto", "core"))
+        # The default engine changes to machine code in this time, which is given by itself.
+        at_first = rate(default, SECONDS_TO_SETTLE)
+        ours, core, theirs = mean_rates(*(partial(rate, it) for it in (default, plain, partial(their_game, chance))))
+        print(f"  {name}: default {ours:.1f}, {peer} {theirs:.1f}; {ours / theirs:.2f} times")
+        print(f"    in its first {SECONDS_TO_SETTLE} s {at_first:.1f}; on the plain engine {core:.1f}")
 
 
 def many_rules(size):
@@ -59,24 +81,19 @@ def growth(label, load):
 
 
 def main():
-    chance = random.Random(0)
-    games = partial(our_game, rulespec.load("ataxx", engine="core"), chance), partial(their_game, chance)
-    ours, theirs = mean_rates(*(partial(rate, game) for game in games))
-    print(
-        f"Random Ataxx games a second: plain engine {ours:.1f}, ataxx package {theirs:.1f}; {ours / theirs:.1f} times"
-    )
+    single_steps()
     with tempfile.TemporaryDirectory() as cache:
         for name in ("expansao", "pocket_cats"):
             print(f"rulespec check {name}: median {median_time('check', name, cache=cache):.2f} s")
     print("Growth:")
     wide = find_game("expansao").text.replace("4..19", "4..26")
     for size in (7, 13, 26):
-        growth(f"Expansão, {size} by {size}", partial(rulespec.loads, wide, {"size": size}))
+        growth(f"Expansão, {size} by {size}", partial(rulespec.loads, wide, {"size": size}, "core"))
     size = sum(len(source.text) for source in rules_of(rulespec.load("pocket_cats")).spec.layers)
     for times in (1, 3, 10):
         growth(
             f"Pocket Cats' size times {times} ({size * times // 1000} kB)",
-            partial(rulespec.loads, many_rules(size * (times - 1))),
+            partial(rulespec.loads, many_rules(size * (times - 1)), engine="core"),
         )
 
 

@@ -28,6 +28,8 @@ class Step:
     `parts` are the plain names of the choices, whatever `written` and `as` say. `cells` are the ones that it chooses.
     """
 
+    __slots__ = ("__dict__", "candidate", "has_given", "name", "wrapper")
+
     def __init__(
         self,
         text: str,
@@ -66,6 +68,8 @@ class Step:
 
 class _LazyStep(Step):
     """Works out how it reads and what it chooses when somebody asks, as few ever do."""
+
+    __slots__ = ("_me", "_program")
 
     def __init__(self, program: Program, me: int, name: str, candidate: Candidate, has_given: bool) -> None:
         self.wrapper = None
