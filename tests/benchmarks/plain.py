@@ -1,4 +1,4 @@
-"""Single steps against python-chess and the `ataxx` package, how soon `check` answers, and how both grow with the job."""
+"""Single steps against python-chess and the `ataxx` package, how soon `check` answers, and how both grow."""
 
 import random
 import tempfile

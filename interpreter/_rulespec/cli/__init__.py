@@ -1,6 +1,7 @@
 """The `rulespec` command. Each subcommand is the module of its name, imported only when it is used."""
 
 import argparse
+import atexit
 import gc
 import os
 import re
@@ -45,6 +46,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         import_module(f"{__name__}.completion").answer_the_shell()
     # Loading makes many objects that all stay, and collecting after every 700 would only slow it.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    if arguments is None:
+        # Nor is it worth collecting them one by one at the exit, which is a tenth of a short command.
+        atexit.register(gc.freeze)
     streams.prepare()
     try:
         try:

@@ -22,9 +22,10 @@ def compiler_stamp() -> bytes:
     """Digests every source of both packages, so that no move or new file can leave out one that shapes the code."""
     stamp = hashlib.sha256()
     for folder in (*import_module("rulespec").__path__, *import_module("_rulespec").__path__):
-        for path in sorted(Path(folder).rglob("[!.]*.*")):
-            if path.suffix in (".py", ".lark"):
-                stamp.update(path.name.encode() + path.read_bytes())
+        for inner, _, names in sorted(os.walk(folder)):
+            for name in sorted(name for name in names if name.endswith((".py", ".lark")) and name[0] != "."):
+                with open(os.path.join(inner, name), "rb", buffering=0) as file:
+                    stamp.update(name.encode() + file.read())
     return stamp.digest()
 
 

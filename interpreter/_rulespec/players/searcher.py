@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from _rulespec.engines.cache import cached
 from _rulespec.engines.choice import EngineChoice
+from _rulespec.engines.digest import digest_of
 from _rulespec.engines.plain.simulator import PlainSimulator
 from _rulespec.engines.simulator import Simulator, Stop
 from _rulespec.model import Observation, Position, Rules, Step
@@ -103,6 +105,11 @@ class Searcher:
             return 0
         if program.has_payoff or program.components.has_teams:
             return 0
+        if self.engine == "core":
+            return self._swing_in_a_trial()
+        return float(cached("methods", ("swing", digest_of(program)), lambda: b"%a" % self._swing_in_a_trial()))
+
+    def _swing_in_a_trial(self) -> float:
         trial = HintTrial(self.simulator, self._seats)
         try:
             self.simulator.begin(Position.start(self.rules).data, 0)
