@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from _rulespec.api.playing import play
     from _rulespec.api.simulating import simulate
     from _rulespec.api.strategies import playthroughs, positions, states
+    from _rulespec.bridges.numpy import batch
     from _rulespec.bridges.openspiel import openspiel
     from _rulespec.bridges.pettingzoo import env
     from _rulespec.model.pieces import Piece
@@ -49,6 +50,7 @@ __all__ = [
     "UnreadableMoveError",
     "View",
     "__version__",
+    "batch",
     "env",
     "load",
     "loads",
@@ -68,6 +70,7 @@ _HOMES = {
     "GameMachine": "_rulespec.api.machine",
     "Piece": "_rulespec.model.pieces",
     "Record": "_rulespec.model.records",
+    "batch": "_rulespec.bridges.numpy",
     "env": "_rulespec.bridges.pettingzoo",
     "openspiel": "_rulespec.bridges.openspiel",
     "play": "_rulespec.api.playing",

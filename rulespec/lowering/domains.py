@@ -1,5 +1,6 @@
 """The sets that options, vars and attributes must stay in."""
 
+from rulespec import limits
 from rulespec.diagnostics import shortened
 from rulespec.lowering import expressions as build
 from rulespec.lowering import values
@@ -29,6 +30,14 @@ def allows(field: Field, value: Expr) -> Expr:
 
 def is_allowed(field: Field, value: int) -> bool:
     return not build.is_const(allows(field, Const(value)), False)
+
+
+def bounds_of(field: Field) -> tuple[int, int]:
+    """Gives the least and the most that a number may be."""
+    if field.domain is None:
+        return limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER
+    numbers = field.domain if isinstance(field.domain, range) else list(masks.members(field.domain))
+    return numbers[0], numbers[-1]
 
 
 def domain_text(components: Components, field: Field) -> str:

@@ -1,11 +1,14 @@
 """`rulespec.env`, against PettingZoo's own tests."""
 
+import copy
+import importlib
+import pickle
 import random
 
 import pytest
 
 import rulespec
-from _rulespec.model.actions import SPARE
+from _rulespec.engines.actions import SPARE
 from tests.games.library import SWEPT, load
 
 numpy = pytest.importorskip("numpy")
@@ -15,13 +18,23 @@ checks = pytest.importorskip("pettingzoo.test")
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("name", SWEPT)
 def test_pettingzoo_accepts_every_game(name):
-    checks.api_test(rulespec.env(load(name)), num_cycles=100)
-    checks.seed_test(lambda: rulespec.env(load(name)), num_cycles=50)
+    checks.api_test(rulespec.env(load(name), engine="core"), num_cycles=100)
+    checks.seed_test(lambda: rulespec.env(load(name), engine="core"), num_cycles=50)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_pettingzoo_accepts_machine_code_and_the_state():
+    checks.api_test(rulespec.env(load("kuhn_poker")), num_cycles=100)
+    checks.seed_test(lambda: rulespec.env(load("kuhn_poker")), num_cycles=50)
+    # These heed no mask, so they need a game whose actions are always legal.
+    env, state_checks = rulespec.env(load("rock_paper_scissors")), importlib.import_module("pettingzoo.test.state_test")
+    state_checks.test_state_space(env)
+    state_checks.test_state(env, 10)
 
 
 @pytest.mark.parametrize("name", SWEPT)
 def test_an_action_is_one_step_and_always_means_the_same(name):
-    env, chance, meanings = rulespec.env(load(name), max_steps=150), random.Random(0), {}
+    env, chance, meanings = rulespec.env(load(name), max_steps=150, engine="core"), random.Random(0), {}
     # These choose several things from a set that changes.
     first_spare = env.action_space(env.agents[0]).n - SPARE * (name in ("deckbuilder", "santorini"))
     for seed in range(3):
@@ -37,7 +50,7 @@ def test_an_action_is_one_step_and_always_means_the_same(name):
 
 @pytest.mark.parametrize(("name", "actions"), [("tic_tac_toe", 9), ("pig", 2 + 2), ("expansao", 49 + 49 * 49 + 1)])
 def test_the_action_space_is_no_larger_than_its_choices(name, actions):
-    env = rulespec.env(name)
+    env = rulespec.env(name, engine="core")
     assert env.action_space(env.agents[0]).n == actions
 
 
@@ -50,7 +63,7 @@ def test_choices_too_wide_to_list_take_spare_actions():
 
 @pytest.mark.parametrize("name", ["pocket_cats", "kuhn_poker", "crazy_eights"])
 def test_an_observation_shows_nothing_that_the_view_does_not(name):
-    env = rulespec.env(load(name))
+    env = rulespec.env(load(name), engine="auto" if name == "kuhn_poker" else "core")
     env.reset(3)
     for _ in range(4 * (name == "pocket_cats")):
         env.step(min(env.legal_moves()))
@@ -154,3 +167,75 @@ def test_a_step_after_every_agent_has_left_asks_for_a_reset():
         env.step(action)
     with pytest.raises(rulespec.IllegalMoveError, match="reset"):
         env.step(None)
+
+
+@pytest.mark.parametrize("name", ["kuhn_poker", "goofspiel", "phantom_tic_tac_toe"])
+def test_both_engines_show_every_agent_the_same(name):
+    envs, chance = [rulespec.env(load(name), engine=engine) for engine in ("core", "auto")], random.Random(0)
+    for seed in range(3):
+        for env in envs:
+            env.reset(seed)
+        while True:
+            plain, native = ([*(it.observe(agent)["observation"] for agent in it.agents), it.state()] for it in envs)
+            assert numpy.array_equal(plain, native)
+            if not (legal := envs[0].legal_moves()):
+                break
+            action = chance.choice(list(legal))
+            for env in envs:
+                env.step(action)
+        assert envs[0].game_state.record() == envs[1].game_state.record()
+
+
+def test_the_state_hides_nothing():
+    env = rulespec.env(load("kuhn_poker"))
+    env.reset(0)
+    card = env.plane_names.index("card")
+    assert env.state_space.contains(env.state())
+    assert env.state()[:, :, card].sum() == 3
+    assert env.observe(env.agents[0])["observation"][:, :, card].sum() == 1
+
+
+def test_it_starts_from_a_position_always_or_once():
+    game = load("tic_tac_toe")
+    usual, other = (game.start().play(cell).text() for cell in ("a1", "b2"))
+    env = rulespec.env(game, position=usual)
+    env.reset(1, options={"position": other})
+    assert (env.game_state, env.agent_selection) == (game.position(other, 1), "nought")
+    with pytest.raises(rulespec.PositionError):
+        env.reset(options={"position": "nonsense"})
+    assert env.game_state.text() == other
+    env.reset(options={"position": None})
+    assert env.game_state == game.start()
+    env.reset()
+    assert env.game_state.text() == usual
+
+
+@pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))], ids=["copy", "pickle"])
+def test_a_copy_goes_its_own_way(copied):
+    env = rulespec.env(load("tic_tac_toe"), max_steps=3)
+    env.step(4)
+    twin = copied(env)
+    assert numpy.array_equal(twin.last()[0]["observation"], env.last()[0]["observation"])
+    twin.step(0)
+    twin.step(1)
+    assert (env.game_state.steps, twin.game_state.steps) == (("b2",), ("b2", "a1", "b1"))
+    assert all(twin.truncations.values())
+
+
+@pytest.mark.parametrize("name", ["tic_tac_toe", "crazy_eights"])
+def test_frames_keep_their_size_and_show_each_step(name):
+    pytest.importorskip("resvg_py")
+    env, frames = rulespec.env(load(name), "rgb_array", engine="core"), []
+    env.reset(0)
+    for _ in range(4):
+        frames.append(env.render())
+        env.step(min(env.legal_moves()))
+    assert {(frame.shape, frame.dtype.name) for frame in frames} == {((*frames[0].shape[:2], 3), "uint8")}
+    assert len({frame.tobytes() for frame in frames}) == 4
+
+
+def test_pettingzoo_accepts_every_way_to_render(capsys):
+    pytest.importorskip("resvg_py")
+    svg = {"svg": lambda picture: picture.startswith("<svg")}
+    checks.render_test(lambda render_mode: rulespec.env(load("tic_tac_toe"), render_mode), svg)
+    assert "to play" in capsys.readouterr().out

@@ -1,17 +1,9 @@
 """What an option, a var or an attribute may hold."""
 
-from rulespec import limits
-from rulespec.lowering.domains import is_allowed
+from rulespec.lowering.domains import bounds_of, is_allowed
 from rulespec.program.components import Components, Field
-from rulespec.program.masks import members
 
-
-def bounds_of(field: Field) -> tuple[int, int]:
-    """Gives the least and the most that a number may be."""
-    if field.domain is None:
-        return limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER
-    numbers = field.domain if isinstance(field.domain, range) else list(members(field.domain))
-    return numbers[0], numbers[-1]
+__all__ = ["bounds_of", "names_allowed"]
 
 
 def names_allowed(components: Components, field: Field) -> list[str]:

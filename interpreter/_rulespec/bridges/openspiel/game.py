@@ -12,8 +12,8 @@ import pyspiel
 from _rulespec.api.game import Game, State, rules_of
 from _rulespec.bridges.openspiel.observers import Observer
 from _rulespec.bridges.openspiel.utilities import utilities_of
+from _rulespec.engines.actions import Actions
 from _rulespec.model import Position, Step
-from _rulespec.model.actions import Actions
 from _rulespec.model.planes import Planes
 from _rulespec.model.unfolding import Chance, begun, most_ways, stepped
 from rulespec.errors import IllegalMoveError
@@ -59,7 +59,7 @@ class Setting:
 
     @cached_property
     def planes(self) -> Planes:
-        return Planes(self.rules)
+        return Planes(self.rules.program)
 
 
 @attrs.frozen(eq=False, slots=False)

@@ -19,7 +19,7 @@ class Observer:
 
     def set_from(self, state: Any, player: int) -> None:
         position = _last_position(state)
-        self.tensor[:] = self._planes.of(Observation(position, player), ()).flat if position and self.dict else 0
+        self.tensor[:] = self._planes.of(position, player).flat if position and self.dict else 0
 
     def string_from(self, state: Any, player: int) -> str:
         position = _last_position(state)

@@ -12,10 +12,15 @@ if TYPE_CHECKING:
 
 
 def env(
-    game: Game | str | os.PathLike[str], render_mode: str | None = None, *, max_steps: int = limits.TURNS
+    game: Game | str | os.PathLike[str],
+    render_mode: str | None = None,
+    *,
+    max_steps: int = limits.TURNS,
+    position: str | None = None,
+    engine: str = "auto",
 ) -> "Environment":
     """Makes a PettingZoo AEC environment, from a game, a library name or a path."""
     require_extra("pettingzoo", "rl", "rulespec.env")
     from _rulespec.bridges.pettingzoo.environment import Environment
 
-    return Environment(as_game(game), render_mode, max_steps)
+    return Environment(as_game(game), render_mode, max_steps, position, engine)

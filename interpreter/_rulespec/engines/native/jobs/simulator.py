@@ -15,7 +15,7 @@ from collections.abc import Callable
 import attrs
 
 from _rulespec.engines.native import workspace
-from _rulespec.engines.native.emit import arithmetic, masks
+from _rulespec.engines.native.emit import arithmetic, censoring, masks
 from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
@@ -40,7 +40,6 @@ from _rulespec.engines.native.workspace import CHANCE, SLOTS
 from _rulespec.engines.simulator import DREW, LARGEST_WORTH, OVER, SLOT_COUNT, WON
 from rulespec import limits
 from rulespec.program import chance, code
-from rulespec.program.schema import Seen, StateField
 from rulespec.program.slots import ASKED, DRAWN, GENERATOR, POSITIONS, TURNS, WINNERS
 
 
@@ -160,49 +159,13 @@ class _Primitives(Basics):
         return select(less(at_most, -LARGEST_WORTH), -LARGEST_WORTH, at_most)
 
     def key(self, frame: Frame, slot: Register) -> Int:
-        parts, schema = self._parts, self._schema
         with in_slot(frame, slot).copied() as seen:
-            for counter in dict.fromkeys([GENERATOR, POSITIONS, *schema.idle]):
+            for counter in dict.fromkeys([GENERATOR, POSITIONS, *self._schema.idle]):
                 seen[counter] = 0
-            for field in (field for field in schema.fields if field.seen == Seen.BY_ITS_PLAYER):
-                for seat in range(len(parts.players)):
-                    with frame.function.when(negation(equal(seen[ASKED], seat))):
-                        self._zero(seen, field, field.slots_of(seat))
-            for field in (field for field in schema.variables if field.seen == Seen.BY_NOBODY):
-                self._zero(seen, field, field.slots)
             seen.forget(self._job.program.graph.slots if self._job.program.has_private_facts else ())
-            if parts.unseen is not None:
-                self._blank_pieces(seen, seen.read(parts.unseen, seen[ASKED]))
+            censoring.blank(seen, seen[ASKED])
             total = digest(seen)
         return arithmetic.mixed(total) >> 1
-
-    def _zero(self, state: Frame, field: StateField, own: range) -> None:
-        if not field.keys:
-            state.write(own.start, 0, 0)
-            return
-        with state.function.counting(own.start - field.slots.start, own.stop - field.slots.start) as index:
-            state.write(field.slots.start, index, 0)
-
-    def _blank_pieces(self, state: Frame, unseen: Int) -> None:
-        parts, schema = self._parts, self._schema
-        if parts.concealed is not None:
-            glimpsed = union(state.read(first, state[ASKED]) for first in parts.glimpses.values())
-            self._blank(
-                state, without(unseen & state.read(parts.concealed), glimpsed), schema.piece_masks, schema.piece_arrays
-            )
-        for aspect, first in parts.glimpses.items():
-            self._blank(state, without(unseen, state.read(first, state[ASKED])), *schema.aspects[aspect])
-        rest = [pair for aspect, pair in schema.aspects.items() if aspect not in parts.glimpses]
-        self._blank(state, unseen, *([slot for pair in rest for slot in pair[side]] for side in (0, 1)))
-
-    def _blank(self, state: Frame, cells: Int, in_masks: list[int], arrays: list[int]) -> None:
-        def blank_attributes(cell: Int) -> None:
-            for array in arrays:
-                state.write(array, cell, 0)
-
-        for mask in in_masks:
-            state.write(mask, 0, without(state.read(mask), cells))
-        masks.each(state.function, cells, blank_attributes)
 
     def history(self, frame: Frame, slot: Register) -> Int:
         return history(in_slot(frame, slot))

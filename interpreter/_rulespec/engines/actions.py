@@ -1,13 +1,13 @@
 """One number for each step that a game could ever offer, worked out from its graph of choices."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
-from _rulespec.engines.candidates import answers
+from _rulespec.engines.candidates import Candidate, answers
 from _rulespec.engines.native.bit_widths import whole
 from _rulespec.engines.native.layout import Layout
-from _rulespec.model.step import Step
 from rulespec import limits
 from rulespec.errors import RulespecError
 from rulespec.lowering.flow import closes_step
@@ -23,6 +23,14 @@ SPARE = 4096
 Choice = tuple[str, object]
 
 
+class HasCandidate(Protocol):
+    @property
+    def candidate(self) -> Candidate: ...
+
+
+Step = TypeVar("Step", bound=HasCandidate)
+
+
 class Shape(NamedTuple):
     """What a step chooses, whatever its answers. `move` is -1 unless it begins a turn."""
 
@@ -31,53 +39,57 @@ class Shape(NamedTuple):
 
 
 class Actions:
-    """Numbers steps. Each shape has a block, with one for each combination of answers, the last varying fastest."""
+    """Numbers steps. Each shape has a block, with one for each combination of answers, the last varying fastest.
+
+    `answers` has each answer's index, and `blocks` each block's first number. Machine code goes by them too.
+    """
 
     def __init__(self, program: Program) -> None:
         self._program, self._needs_spares = program, False
-        self._answers: dict[Choice, dict[int, int]] = {("may", answer): {answer: 0} for answer in (TAKEN, SKIPPED)}
+        self.answers: dict[Choice, dict[int, int]] = {("may", answer): {answer: 0} for answer in (TAKEN, SKIPPED)}
         choices = [node.action for node in program.graph.nodes if isinstance(node.action, code.Choose)]
         self._chosen = {choice.var for choice in choices}
         # Sets make steps so wide that every number's range counts. Other games keep the actions that they always had.
         self._ranges = Layout(program).shapes if any(choice.is_silent for choice in choices) else None
         for choice in (choice for choice in choices if not choice.given):
-            known = self._answers.setdefault(_named(choice), {})
+            known = self.answers.setdefault(choice_of(choice), {})
             for answer in self._possible(choice):
                 known.setdefault(answer, len(known))
-        self._blocks, self._first_spare = dict[Shape, int](), 0
+        self.blocks, self.first_spare = dict[Shape, int](), 0
         for shape in sorted(set(self._shapes()), key=lambda shape: (shape.move, str(shape.choices))):
-            size = math.prod(len(self._answers[choice]) for choice in shape.choices)
-            if self._first_spare + size > LARGEST_BLOCK:
+            size = math.prod(len(self.answers[choice]) for choice in shape.choices)
+            if self.first_spare + size > LARGEST_BLOCK:
                 self._needs_spares = True
                 # Moves with the same choices are seldom legal with the same answers.
-                if alike := [at for other, at in self._blocks.items() if other.choices == shape.choices]:
-                    self._blocks[shape] = alike[0]
+                if alike := [at for other, at in self.blocks.items() if other.choices == shape.choices]:
+                    self.blocks[shape] = alike[0]
             else:
-                self._blocks[shape], self._first_spare = self._first_spare, self._first_spare + size
-        self.count = max(1, self._first_spare + (SPARE if self._needs_spares else 0))
+                self.blocks[shape], self.first_spare = self.first_spare, self.first_spare + size
+        self.count = max(1, self.first_spare + (SPARE if self._needs_spares else 0))
+        self._number = functools.lru_cache(1 << 16)(self._number_of)
 
     def numbered(self, legal: Sequence[Step]) -> dict[int, Step]:
-        found, spares = dict[int, Step](), iter(range(self._first_spare, self.count))
+        found, spares = dict[int, Step](), iter(range(self.first_spare, self.count))
         for step in legal:
-            number = self._number(step)
+            number = self._number(step.candidate)
             if (number is None or number in found) and (number := next(spares, None)) is None:
                 raise RulespecError(f"more than {SPARE:,} legal steps have choices too wide to number ahead of play")
             found[number] = step
         return found
 
-    def _number(self, step: Step) -> int | None:
+    def _number_of(self, candidate: Candidate) -> int | None:
         first, choices, number = -1, list[Choice](), 0
-        for _, action, answer in answers(self._program, step.candidate):
+        for _, action, answer in answers(self._program, candidate):
             if isinstance(action, code.Turn):
                 first = answer
             elif isinstance(action, code.May) and answer != PASSED_OVER:
                 choices.append(("may", answer))
             elif isinstance(action, code.Choose) and not action.given:
-                choices.append(_named(action))
-                if answer not in (known := self._answers[choices[-1]]):
+                choices.append(choice_of(action))
+                if answer not in (known := self.answers[choices[-1]]):
                     return None
                 number = number * len(known) + known[answer]
-        block = self._blocks.get(Shape(first, tuple(choices)))
+        block = self.blocks.get(Shape(first, tuple(choices)))
         return None if block is None else block + number
 
     def _possible(self, choice: code.Choose) -> Sequence[int]:
@@ -119,7 +131,7 @@ class Actions:
             if isinstance(action, code.Turn):
                 pending += ((to, returns, Shape(move)) for move, to in zip(action.moves, targets, strict=True))
             elif isinstance(action, code.Choose) and not action.given:
-                pending.append((targets[0], returns, _with(shape, _named(action))))
+                pending.append((targets[0], returns, _with(shape, choice_of(action))))
             elif isinstance(action, code.May):
                 taken, skipped = (_with(shape, ("may", answer)) for answer in (TAKEN, SKIPPED))
                 pending += [(targets[0], returns, taken), (targets[1], returns, skipped), (targets[1], returns, shape)]
@@ -134,7 +146,7 @@ class Actions:
                 pending += ((to, returns, Shape() if is_closed else shape) for to in targets)
 
 
-def _named(choice: code.Choose) -> Choice:
+def choice_of(choice: code.Choose) -> Choice:
     return choice.var.name + f" at {choice.span.start}" * choice.is_silent, choice.type
 
 
