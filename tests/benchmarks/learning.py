@@ -42,7 +42,7 @@ def timed(step, *arguments):
 
 def our_stepper(name):
     """Gives a function that steps all the games once, and gives the seconds that it took."""
-    batch, chance = rulespec.batch(name, SIZE, engine="native"), numpy.random.default_rng(0)
+    batch, chance = rulespec.batch(rulespec.load(name, engine="native"), SIZE), numpy.random.default_rng(0)
     return lambda: timed(batch.step, random_actions(batch.action_masks, chance))
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import rulespec
 from _rulespec.engines.choice import NativeUnavailableError
-from tests.games.library import NAMES, load
+from tests.games.library import NAMES
 
 numpy = pytest.importorskip("numpy")
 pytest.importorskip("pettingzoo")
@@ -16,7 +16,12 @@ pytest.importorskip("pettingzoo")
 ENGINES = ["core", "auto"]
 FEW = ("tic_tac_toe", "pig", "kuhn_poker", "goofspiel", "phantom_tic_tac_toe")
 ARRAYS = ("observations", "action_masks", "players", "rewards", "done", "truncated")
-loads = cache(rulespec.loads)
+
+
+@cache
+def load(rules, engine="auto"):
+    """Takes a name or the text of a rule file."""
+    return (rulespec.load if rules in NAMES else rulespec.loads)(rules, engine=engine)
 
 
 def arrays(batch):
@@ -27,10 +32,11 @@ def first_actions(batch):
     return batch.action_masks.argmax(axis=1)
 
 
-def follow(game, size=3, steps=60, seed=5, engine="auto", **settings):
+def follow(rules, size=3, steps=60, seed=5, engine="auto", **settings):
     """Plays a batch at random beside an environment for each of its games. Gives how many games were done."""
-    batch, chance, finished = rulespec.batch(game, size, seed, engine=engine, **settings), random.Random(0), 0
-    envs, seeds = [rulespec.env(game, engine="core", **settings) for _ in range(size)], [*range(seed, seed + size)]
+    game, plain = load(rules, engine), load(rules, "core")
+    batch, chance, finished = rulespec.batch(game, size, seed, **settings), random.Random(0), 0
+    envs, seeds = [rulespec.env(plain, **settings) for _ in range(size)], [*range(seed, seed + size)]
     for env, own in zip(envs, seeds, strict=True):
         env.reset(own)
     assert batch.plane_names == envs[0].plane_names
@@ -55,11 +61,11 @@ def follow(game, size=3, steps=60, seed=5, engine="auto", **settings):
 
 @pytest.mark.parametrize("name", [pytest.param(it, marks=() if it in FEW else pytest.mark.slow) for it in NAMES])
 def test_a_batch_plays_as_environments_do(name):
-    assert follow(load(name), steps=90, max_steps=80) >= 3
+    assert follow(name, steps=90, max_steps=80) >= 3
 
 
 def test_the_plain_engine_plays_the_same_games():
-    assert follow(load("kuhn_poker"), engine="core") > 3
+    assert follow("kuhn_poker", engine="core") > 3
 
 
 WIDE = """game "G"
@@ -105,14 +111,14 @@ end again when repetitions >= 4: draw
 
 @pytest.mark.parametrize("text", [WIDE, STACKED, REPEATING], ids=["spares and sets", "stacks and keys", "repetition"])
 def test_what_few_games_have(text):
-    assert follow(loads(text)) >= 3
+    assert follow(text) >= 3
 
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "pig"])
 def test_every_game_starts_from_the_position(name):
     state = load(name).start(3)
     text = state.play(state.moves()[0]).text()
-    assert follow(load(name), position=text, max_steps=20) > 3
+    assert follow(name, position=text, max_steps=20) > 3
 
 
 DEALT = """game "G"
@@ -129,8 +135,8 @@ end e when n >= 4: a wins
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_seed_whose_game_is_over_at_once_is_passed_over(engine):
-    game = loads(DEALT)
-    batch, dealt = rulespec.batch(game, 1, engine=engine), []
+    game = load(DEALT, engine)
+    batch, dealt = rulespec.batch(game, 1), []
     for _ in range(20):
         dealt.append(batch.observations[0, 0, 0, batch.plane_names.index("n")])
         batch.reset()
@@ -138,14 +144,14 @@ def test_a_seed_whose_game_is_over_at_once_is_passed_over(engine):
 
 
 def test_a_position_is_read_with_each_seed_where_the_set_up_has_chance():
-    game = loads(DEALT.replace("var n = 0", "var n = 0\nvar m = 0").replace("set n = die", "set m = die"))
-    assert follow(game, position="a 1") > 3
+    rules = DEALT.replace("var n = 0", "var n = 0\nvar m = 0").replace("set n = die", "set m = die")
+    assert follow(rules, position="a 1") > 3
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_game_that_is_always_over_is_refused(engine):
     with pytest.raises(rulespec.RulespecError, match="already over in that position"):
-        rulespec.batch(loads(DEALT), 2, position="a 5", engine=engine)
+        rulespec.batch(load(DEALT, engine), 2, position="a 5")
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -164,7 +170,7 @@ def test_a_game_that_is_always_over_is_refused(engine):
     ],
 )
 def test_bad_actions_change_nothing(engine, actions, error, message):
-    batch, twin = (rulespec.batch(load("tic_tac_toe"), 3, engine=engine) for _ in range(2))
+    batch, twin = (rulespec.batch(load("tic_tac_toe", engine), 3) for _ in range(2))
     batch.step([4, 4, 4])
     twin.step([4, 4, 4])
     with pytest.raises(error, match=message):
@@ -177,7 +183,7 @@ def test_bad_actions_change_nothing(engine, actions, error, message):
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_the_arrays_stay_in_place_and_writing_to_them_does_no_harm(engine):
-    batch, twin = (rulespec.batch(load("tic_tac_toe"), 2, engine=engine) for _ in range(2))
+    batch, twin = (rulespec.batch(load("tic_tac_toe", engine), 2) for _ in range(2))
     held = [getattr(batch, name) for name in ARRAYS]
     for _ in range(9):
         for array in held:
@@ -208,7 +214,6 @@ def test_a_reset_with_a_seed_gives_the_same_games():
         ({"seed": None}, TypeError, "seed is a whole number"),
         ({"position": 3}, TypeError, "position is position text"),
         ({"position": "nonsense"}, rulespec.PositionError, "cannot read"),
-        ({"engine": "fast"}, ValueError, "engine is"),
     ],
 )
 def test_bad_settings_are_refused(settings, error, message):
@@ -230,7 +235,7 @@ end e when n < 0
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(("action", "steps", "is_stuck"), [(2, 26, False), (1, 33, True)])
 def test_an_error_in_the_rules_tells_its_steps_and_needs_a_reset(engine, action, steps, is_stuck):
-    batch = rulespec.batch(loads(FAULTY), 2, seed=7, engine=engine)
+    batch = rulespec.batch(load(FAULTY, engine), 2, seed=7)
     with pytest.raises(rulespec.PlayError, match="seed 8") as caught:
         for _ in range(40):
             batch.step([0, action])
@@ -244,7 +249,7 @@ def test_an_error_in_the_rules_tells_its_steps_and_needs_a_reset(engine, action,
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_an_environment_goes_on_after_a_step_that_fails(engine):
-    env = rulespec.env(loads(FAULTY), engine=engine)
+    env = rulespec.env(load(FAULTY, engine))
     with pytest.raises(rulespec.PlayError):
         for _ in range(40):
             env.step(2)
@@ -265,10 +270,12 @@ def test_two_batches_on_two_threads():
 
 
 def test_without_machine_code_only_auto_goes_on(monkeypatch):
+    pytest.importorskip("llvmlite")
+
     def refuse(*_):
         raise NativeUnavailableError("no machine code")
 
     monkeypatch.setattr("_rulespec.model.native_batch._compiled", refuse)
-    assert follow(load("tic_tac_toe"), steps=10) >= 3
+    assert follow("tic_tac_toe", steps=10) >= 3
     with pytest.raises(rulespec.RulespecError, match="no machine code"):
-        rulespec.batch("tic_tac_toe", 1, engine="native")
+        rulespec.batch(load("tic_tac_toe", "native"), 1)

@@ -4,6 +4,7 @@ import copy
 import importlib
 import pickle
 import random
+from functools import cache
 
 import pytest
 
@@ -15,11 +16,17 @@ numpy = pytest.importorskip("numpy")
 checks = pytest.importorskip("pettingzoo.test")
 
 
+@cache
+def plain(name):
+    """Spares a test the compiling. `test_batch.py` holds machine code to the plain engine in every game."""
+    return rulespec.load(name, engine="core")
+
+
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("name", SWEPT)
 def test_pettingzoo_accepts_every_game(name):
-    checks.api_test(rulespec.env(load(name), engine="core"), num_cycles=100)
-    checks.seed_test(lambda: rulespec.env(load(name), engine="core"), num_cycles=50)
+    checks.api_test(rulespec.env(plain(name)), num_cycles=100)
+    checks.seed_test(lambda: rulespec.env(plain(name)), num_cycles=50)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -34,7 +41,7 @@ def test_pettingzoo_accepts_machine_code_and_the_state():
 
 @pytest.mark.parametrize("name", SWEPT)
 def test_an_action_is_one_step_and_always_means_the_same(name):
-    env, chance, meanings = rulespec.env(load(name), max_steps=150, engine="core"), random.Random(0), {}
+    env, chance, meanings = rulespec.env(plain(name), max_steps=150), random.Random(0), {}
     # These choose several things from a set that changes.
     first_spare = env.action_space(env.agents[0]).n - SPARE * (name in ("deckbuilder", "santorini"))
     for seed in range(3):
@@ -50,7 +57,7 @@ def test_an_action_is_one_step_and_always_means_the_same(name):
 
 @pytest.mark.parametrize(("name", "actions"), [("tic_tac_toe", 9), ("pig", 2 + 2), ("expansao", 49 + 49 * 49 + 1)])
 def test_the_action_space_is_no_larger_than_its_choices(name, actions):
-    env = rulespec.env(name, engine="core")
+    env = rulespec.env(plain(name))
     assert env.action_space(env.agents[0]).n == actions
 
 
@@ -63,7 +70,7 @@ def test_choices_too_wide_to_list_take_spare_actions():
 
 @pytest.mark.parametrize("name", ["pocket_cats", "kuhn_poker", "crazy_eights"])
 def test_an_observation_shows_nothing_that_the_view_does_not(name):
-    env = rulespec.env(load(name), engine="auto" if name == "kuhn_poker" else "core")
+    env = rulespec.env(load(name) if name == "kuhn_poker" else plain(name))
     env.reset(3)
     for _ in range(4 * (name == "pocket_cats")):
         env.step(min(env.legal_moves()))
@@ -171,13 +178,13 @@ def test_a_step_after_every_agent_has_left_asks_for_a_reset():
 
 @pytest.mark.parametrize("name", ["kuhn_poker", "goofspiel", "phantom_tic_tac_toe"])
 def test_both_engines_show_every_agent_the_same(name):
-    envs, chance = [rulespec.env(load(name), engine=engine) for engine in ("core", "auto")], random.Random(0)
+    envs, chance = [rulespec.env(plain(name)), rulespec.env(load(name))], random.Random(0)
     for seed in range(3):
         for env in envs:
             env.reset(seed)
         while True:
-            plain, native = ([*(it.observe(agent)["observation"] for agent in it.agents), it.state()] for it in envs)
-            assert numpy.array_equal(plain, native)
+            ours, native = ([*(it.observe(agent)["observation"] for agent in it.agents), it.state()] for it in envs)
+            assert numpy.array_equal(ours, native)
             if not (legal := envs[0].legal_moves()):
                 break
             action = chance.choice(list(legal))
@@ -225,7 +232,7 @@ def test_a_copy_goes_its_own_way(copied):
 @pytest.mark.parametrize("name", ["tic_tac_toe", "crazy_eights"])
 def test_frames_keep_their_size_and_show_each_step(name):
     pytest.importorskip("resvg_py")
-    env, frames = rulespec.env(load(name), "rgb_array", engine="core"), []
+    env, frames = rulespec.env(plain(name), "rgb_array"), []
     env.reset(0)
     for _ in range(4):
         frames.append(env.render())

@@ -7,15 +7,15 @@ import numpy
 from numpy.typing import NDArray
 
 from _rulespec.engines.batch import FINISHED, START
-from _rulespec.engines.choice import EngineChoice
-from _rulespec.engines.native import workspace
+from _rulespec.engines.choice import ENGINES, EngineChoice
+from _rulespec.engines.native import exchange, workspace
 from _rulespec.engines.native.compiled import Compiled
 from _rulespec.engines.native.jobs import batch as job
 from _rulespec.engines.native.layout import Layout
 from _rulespec.model.batch import Episode, PlainBatch
 from _rulespec.model.planes import Floats
 from _rulespec.model.position import Position
-from _rulespec.model.rules import Rules
+from _rulespec.model.rules import Rules, engine_named
 from rulespec import limits
 from rulespec.errors import PlayError
 from rulespec.program.game import Program
@@ -25,9 +25,10 @@ from rulespec.program.slots import POSITIONS
 FIRST_ROOM = 24
 
 
-def new_batch(rules: Rules, size: int, max_steps: int, restarts: bool, text: str | None, engine: str) -> PlainBatch:
-    """Makes a batch on that engine, whose games start from that position text, or else from the set-up."""
+def new_batch(rules: Rules, size: int, max_steps: int, restarts: bool, text: str | None) -> PlainBatch:
+    """Makes a batch on the engine that the rules were loaded for. With no position text, games are set up."""
     arguments = rules, size, max_steps, restarts
+    engine = next(name for name in ENGINES if name == "native" or engine_named(name) is rules.engine_type)
     batch = EngineChoice(engine).compiled(lambda: NativeBatch(*arguments)) or PlainBatch(*arguments)
     batch.start_from(text)
     return batch
@@ -132,23 +133,28 @@ class NativeBatch(PlainBatch):
 
     def _pack(self, index: int, episode: Episode) -> bool:
         """Writes a game into its rows, and returns whether it fitted."""
-        words, digests = self._layout.pack(episode.position.data), episode.position.data[POSITIONS] or ()
-        if len(words) != self._layout.words or len(digests) > workspace.MOST_POSITIONS:
+        data, words = episode.position.data, self._layout.words
+        if not exchange.put_state(self._layout, self._space, data):
             return False
+        digests = data[POSITIONS] or ()
         self._widen(len(digests), "digests")
-        row, self.digests[index, : len(digests)] = self.states[index], numpy.array(digests, numpy.uint64)
-        row[: len(words)] = numpy.array(words, numpy.uint64)
-        row[len(words) :] = numpy.frombuffer(episode.chosen.to_bytes(8 * (len(row) - len(words)), "little"), "<u8")
+        row, self.digests[index, : len(digests)] = self.states[index], self._words(workspace.POSITIONS, len(digests))
+        row[:words] = self._words(workspace.FRAMES, words)
+        row[words:] = numpy.frombuffer(episode.chosen.to_bytes(8 * (len(row) - words), "little"), "<u8")
         return True
+
+    def _words(self, place: int, count: int) -> NDArray[numpy.uint64]:
+        return numpy.frombuffer(self._space.unsigned, numpy.uint64, count, 8 * place)
 
     def episode(self, index: int) -> Episode:
         if self.is_held[index]:
             return self._episodes[index]
-        row = self.states[index]
-        data = self._layout.unpack(row.tolist())
-        data[POSITIONS] = tuple(sorted(self.digests[index, : data[POSITIONS]].tolist())) or 0
-        chosen = int.from_bytes(row[self._layout.words :].astype("<u8").tobytes(), "little")
-        return Episode(Position(self.rules, tuple(data)), chosen)
+        row, words = self.states[index], self._layout.words
+        count = int(row[self._layout.homes[POSITIONS].offset])
+        self._words(workspace.FRAMES, words)[:] = row[:words]
+        self._words(workspace.POSITIONS, count)[:] = self.digests[index, :count]
+        chosen = int.from_bytes(row[words:].astype("<u8").tobytes(), "little")
+        return Episode(Position(self.rules, exchange.get_state(self._layout, self._space)), chosen)
 
     def retraced(self, index: int) -> Episode:
         seed, length = int(self.seeds[index]), int(self.lengths[index])

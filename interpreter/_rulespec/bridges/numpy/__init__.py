@@ -18,10 +18,9 @@ def batch(
     *,
     position: str | None = None,
     max_steps: int = limits.TURNS,
-    engine: str = "auto",
 ) -> "Batch":
     """Makes that many games for a learner to step together, from a game, a library name or a path."""
     require_extra("numpy", "rl", "rulespec.batch")
     from _rulespec.bridges.numpy.games import Batch
 
-    return Batch(as_game(game), size, seed, position, max_steps, engine)
+    return Batch(as_game(game), size, seed, position, max_steps)

@@ -5,7 +5,7 @@ import threading
 import numpy
 from numpy.typing import ArrayLike, NDArray
 
-from _rulespec.api.game import ENGINE_WANTED, Game, rules_of
+from _rulespec.api.game import Game, rules_of
 from _rulespec.arguments import WrongTypeError, expect, whole
 from _rulespec.engines.plain.engine import PlainEngine
 from _rulespec.model.native_batch import new_batch
@@ -15,13 +15,12 @@ from rulespec.errors import IllegalMoveError, RulespecError
 class Batch:
     """Games that are stepped together. Each array has a row for each game, and is filled in place."""
 
-    def __init__(self, game: Game, size: int, seed: int, position: str | None, max_steps: int, engine: str) -> None:
+    def __init__(self, game: Game, size: int, seed: int, position: str | None, max_steps: int) -> None:
         size, seed, max_steps = whole(size, "size", 1), whole(seed, "seed"), whole(max_steps, "max_steps", 1)
         expect(position, str | None, "position is position text or None")
-        expect(engine, str, ENGINE_WANTED)
         # An engine serves one thread, and another batch of the same game may be on another.
         rules = rules_of(game).on(PlainEngine(rules_of(game).program))
-        self._games, self._lock = new_batch(rules, size, max_steps, True, position, engine), threading.Lock()
+        self._games, self._lock = new_batch(rules, size, max_steps, True, position), threading.Lock()
         self.game, self.plane_names = game, list(self._games.planes.names)
         self.reset(seed)
 

@@ -17,10 +17,9 @@ def env(
     *,
     max_steps: int = limits.TURNS,
     position: str | None = None,
-    engine: str = "auto",
 ) -> "Environment":
     """Makes a PettingZoo AEC environment, from a game, a library name or a path."""
     require_extra("pettingzoo", "rl", "rulespec.env")
     from _rulespec.bridges.pettingzoo.environment import Environment
 
-    return Environment(as_game(game), render_mode, max_steps, position, engine)
+    return Environment(as_game(game), render_mode, max_steps, position)

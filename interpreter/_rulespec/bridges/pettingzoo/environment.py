@@ -9,7 +9,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from _rulespec.api.game import ENGINE_WANTED, Game, Move, State, position_of, rules_of
+from _rulespec.api.game import Game, Move, State, position_of, rules_of
 from _rulespec.arguments import expect, whole
 from _rulespec.bridges.pettingzoo.frames import Camera
 from _rulespec.model import Position
@@ -27,17 +27,16 @@ POSITION_WANTED = "position is position text or None"
 class Environment(AECEnv):  # type: ignore[misc]
     """A game to learn. The agents are the players, and an action is one step. It is a batch of one game."""
 
-    def __init__(self, game: Game, render_mode: str | None, max_steps: int, position: str | None, engine: str) -> None:
+    def __init__(self, game: Game, render_mode: str | None, max_steps: int, position: str | None) -> None:
         expect(render_mode, str | None, "render_mode is a str or None")
         if render_mode not in (None, *RENDER_MODES):
             raise ValueError(f"render_mode is None, {listed(RENDER_MODES, 'or')}; not {render_mode!r}")
         expect(position, str | None, POSITION_WANTED)
-        expect(engine, str, ENGINE_WANTED)
         super().__init__()
         self.metadata = {"name": game.name, "render_modes": RENDER_MODES, "is_parallelizable": False, "render_fps": 2}
         self.game, self.render_mode, self.possible_agents = game, render_mode, list(game.players)
-        self._position, self._engine = position, engine
-        self._games = new_batch(rules_of(game), 1, whole(max_steps, "max_steps", 1), False, position, engine)
+        self._position = position
+        self._games = new_batch(rules_of(game), 1, whole(max_steps, "max_steps", 1), False, position)
         self.plane_names = list(self._games.planes.names)
         self.action_spaces = {agent: spaces.Discrete(self._games.numbering.count) for agent in game.players}
         self.observation_spaces = {agent: self._new_observation_space() for agent in game.players}
@@ -171,5 +170,5 @@ class Environment(AECEnv):  # type: ignore[misc]
     def __setstate__(self, kept: dict[str, Any]) -> None:
         self.__dict__.update(kept)
         chosen, length, witness, max_steps = kept["_games"]
-        self._games = new_batch(rules_of(self.game), 1, max_steps, False, self._position, self._engine)
+        self._games = new_batch(rules_of(self.game), 1, max_steps, False, self._position)
         self._games.put(0, Episode(position_of(kept["_state"]), chosen), length, witness)
