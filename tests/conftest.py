@@ -52,6 +52,12 @@ def private_state_folder(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
 
 
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """For a test that alters the compiler: any file with the same rules would share its machine code."""
+    monkeypatch.setattr("_rulespec.engines.cache.cache_folder", lambda: tmp_path / "cache")
+
+
 class Result(NamedTuple):
     status: int
     out: str

@@ -66,7 +66,7 @@ def test_a_short_run_does_not_wait_for_the_compiler(run):
     assert (summary["played"], summary["played_natively"]) == (20, 0)
 
 
-def test_a_fault_of_the_compiler_breaks_a_law(run, write, monkeypatch):
+def test_a_fault_of_the_compiler_breaks_a_law(run, write, monkeypatch, own_cache):
     monkeypatch.setitem(expressions.DIRECT, Op.DIFFERENCE, lambda mask, other: mask)
     name = write("mine", 'game "Miscompiled" extends "tic_tac_toe"')
     [failure] = run("test", name, "--games", 5, "--engine", "native", "--json").json["failures"]

@@ -139,13 +139,13 @@ def test_mutated_games_of_the_library(seed):
 
 
 @pytest.mark.parametrize("has_bit_deposit", [True, False])
-def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch):
+def test_every_legal_step_is_equally_likely(has_bit_deposit, monkeypatch, own_cache):
     """Clones are one mask, jumps are setwise, hops are tried first, and the `may` is not counted in bulk."""
     if has_bit_deposit and not machine.has_bit_deposit():
         pytest.skip("this processor has no quick instruction for it")
     monkeypatch.setattr(machine, "has_bit_deposit", lambda: has_bit_deposit)
     game = rulespec.loads(
-        f'game "Mixed {has_bit_deposit}" extends "expansao"\n'
+        'game "Mixed" extends "expansao"\n'
         "move hop:\n    choose n in 1..6\n    remove d4\n    require n % 2 == 0\n"
         "move dither:\n    may: choose k in 10..11\n",
         {"size": 9},
