@@ -128,13 +128,23 @@ def in_a_row(site: Site, length: Expr, cells: Expr, pattern: Expr | None = None)
     if isinstance(steps, Const):
         # A line is found from either end, so one of two opposite steps is enough.
         steps = Const(offsets.pattern_of(max((x, y), (-x, -y)) for x, y in offsets.vectors(steps.value)))
+    is_near = isinstance(steps, Const) and steps.value <= offsets.ALL_DIRECTIONS
 
     def line_ends(n: Expr, stones: Expr, step: Expr) -> Expr:
         def extend(ends: Expr) -> Expr:
             return build.intersection(spread(site, step, ends), stones)
 
+        def ends_of(known: int) -> Expr:
+            """Joins two lines of half the length, which overlap if it is odd."""
+            if known <= 1:
+                return stones
+            leap = build.apply(Op.SCALE, step, known // 2)
+            return build.share(ends_of(known - known // 2), lambda it: build.intersection(spread(site, leap, it), it))
+
         rounds = build.apply(Op.COUNTING, 2, n)
         ends = build.fold_over(Var("length"), rounds, stones, extend, site.span, lambda e: build.equal(e, 0))
+        if isinstance(n, Const) and is_near and n.value <= offsets.REACH:
+            ends = ends_of(n.value)
         if not any(site.grid.wraps):
             return ends
         # A line that goes right round the board is no longer than the way round.

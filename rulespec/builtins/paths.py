@@ -60,7 +60,9 @@ def flank(site: Site, pattern: Expr, run: Expr, cap: Expr, length: Value | None 
     def capped(step: Expr, origins: Expr, passed: Expr, caps: Expr) -> Expr:
         def back_from_caps(runs: Expr) -> Expr:
             ends = build.intersection(build.difference(spread(site, step, runs), passed), caps)
-            return build.select(build.some(runs), _run(site, reverse(step), ends, runs), 0)
+            of_one, of_many = build.select(build.some(ends), runs, 0), _run(site, reverse(step), ends, runs)
+            is_one = build.less(build.count(origins), 2)
+            return build.select(build.some(runs), of_one if length else build.select(is_one, of_one, of_many), 0)
 
         return build.share(_run(site, step, origins, passed), back_from_caps)
 

@@ -18,7 +18,7 @@ import rulespec
 from tests.benchmarks.timing import rate
 
 SIZE, ROUNDS, SECONDS_A_ROUND = 1024, 5, 0.3
-# By our name: Pgx's, and how many steps to play before timing, so that games are past their openings.
+# By our name: Pgx's, and about how many steps a random game takes.
 GAMES = {
     "connect_four": ("connect_four", 20),
     "othello": ("othello", 60),
@@ -64,7 +64,7 @@ def pgx_stepper(name):
 
 
 def steps_a_second(steppers, length):
-    """Plays into the games first, and then has the steppers take turns, for at least as many steps again."""
+    """Plays into the games first, and then has the steppers take turns, for a whole game's length at least."""
     seconds, counts = [0.0] * len(steppers), [0] * len(steppers)
     for stepper in steppers:
         for _ in range(length):

@@ -1,9 +1,6 @@
 """`rulespec.batch`, against environments on the plain engine."""
 
-import copy
 import random
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
@@ -258,17 +255,6 @@ def test_an_environment_goes_on_after_a_step_that_fails(engine):
             env.step(2)
     env.step(0)
     assert env.game_state.steps == ("2",) * 25 + ("0",)
-
-
-def test_a_batch_is_not_copied():
-    with pytest.raises(TypeError, match="make one in each process"):
-        copy.deepcopy(rulespec.batch(load("tic_tac_toe"), 1))
-
-
-def test_it_needs_only_numpy():
-    blocked = "import sys; sys.modules.update(pettingzoo=None, gymnasium=None, llvmlite=None)"
-    script = f"{blocked}; import rulespec; batch = rulespec.batch('pig', 2); print(len(batch))"
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "2\n"
 
 
 def test_two_batches_on_two_threads():

@@ -72,12 +72,13 @@ class Simulation:
                 yield piece.games
 
     def results(self, games: int, workers: batches.Workers | None) -> Generator[Tally, None, None]:
-        playouts = self._playouts() if workers is None else None
-        return self._natively(playouts, games) if playouts else batches.results(self, games, workers)
+        if playouts := self._playouts() if workers is None else None:
+            return self._natively(playouts, playouts.batches(range(games), self.choice.jobs))
+        return batches.results(self, games, workers)
 
     def prepared(self) -> Callable[[range], Tally]:
         if playouts := self._playouts():
-            return lambda numbers: self._completed(playouts, playouts.batch(numbers))
+            return functools.partial(self._in_a_worker, playouts)
         made = functools.cache(lambda kind: computer_seat(kind, self.rules, self.strength, self.choice))
         return functools.partial(self._plainly, [made(seat) if isinstance(seat, str) else seat for seat in self.seats])
 
@@ -123,8 +124,13 @@ class Simulation:
         tally.seconds = time.perf_counter() - started
         return tally
 
-    def _natively(self, playouts: "Playouts", games: int) -> Generator[Tally, None, None]:
-        with closing(playouts.batches(range(games), self.choice.jobs)) as pieces:
+    def _in_a_worker(self, playouts: "Playouts", numbers: range) -> Tally:
+        # It is not told how long the run is, so it expects as many games again as have been handed out.
+        playouts.expect(numbers.start)
+        return self._completed(playouts, playouts.batch(numbers))
+
+    def _natively(self, playouts: "Playouts", pieces: Generator["Batch", None, None]) -> Generator[Tally, None, None]:
+        with closing(pieces):
             for batch in pieces:
                 yield self._completed(playouts, batch)
 

@@ -1,7 +1,6 @@
 """The batch of games that users step."""
 
 import threading
-from typing import NoReturn
 
 import numpy
 from numpy.typing import ArrayLike, NDArray
@@ -87,9 +86,6 @@ class Batch:
         if given.dtype.kind not in "iu":
             raise WrongTypeError(f"{wanted}, not of dtype {given.dtype}")
         return given
-
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a batch cannot be copied or pickled; make one in each process, from the game and a seed")
 
     def __len__(self) -> int:
         return self._games.size

@@ -1,11 +1,13 @@
 """Answers the questions about a program's code that decide how it is best written."""
 
 from rulespec.program import code
+from rulespec.program.operations import Op
 from rulespec.program.walking import parts_of, within
 from rulespec.stack import deep
 
 # A loop is taken to be written out this many times.
 USUAL_ROUNDS = 4
+_PATHS = Op.SPREAD, Op.FLOOD
 
 
 @deep
@@ -17,6 +19,32 @@ def size_of(sizes: dict[object, int], piece: object) -> int:
         inner = sum(size_of(sizes, part) for part in parts_of(piece))
         sizes[piece] = 1 + inner * (USUAL_ROUNDS if isinstance(piece, code.Fold | code.Loop) else 1)
     return sizes[piece]
+
+
+@deep
+def is_empty_with(mask: code.Expr, var: code.Expr) -> bool:
+    """Tells whether a mask must be empty whenever that local is."""
+    match mask:
+        case code.Apply(op=Op.INTERSECTION | Op.UNION as op, arguments=sides):
+            return (any if op is Op.INTERSECTION else all)(is_empty_with(side, var) for side in sides)
+        case code.Apply(op=Op.SPREAD | Op.FLOOD, arguments=[_, *masks]):
+            return any(is_empty_with(each, var) for each in masks)
+        case code.Apply(op=Op.DIFFERENCE | Op.SHIFT, arguments=[inner, _]):
+            return is_empty_with(inner, var)
+        case code.Select(then=then, otherwise=otherwise):
+            return is_empty_with(then, var) and is_empty_with(otherwise, var)
+    return mask is var or (isinstance(mask, code.Const) and mask.value == 0)
+
+
+def steers(piece: object) -> bool:
+    """Tells whether it follows a pattern that is made from a local, which is quick only where that local is known.
+
+    `me` is left out, since a turn is written for each player already.
+    """
+    patterns = (
+        it.arguments[0] for it in within([piece], lambda _: True) if isinstance(it, code.Apply) and it.op in _PATHS
+    )
+    return any(var.name != "me" for pattern in patterns for var in pattern.free - {code.STATE})
 
 
 def calls_several(piece: object) -> bool:

@@ -13,13 +13,15 @@ from _rulespec.engines.native.bit_widths import Counting, Shape, Shapes, as_queu
 from rulespec import limits
 from rulespec.lowering.flow import LOOP_MARKS, successors
 from rulespec.program import code
-from rulespec.program.graph import Node
+from rulespec.program.game import Graph
 from rulespec.program.operations import Op
 from rulespec.program.walking import parts_of
 from rulespec.stack import deep
 
 FAILS = limits.ROUNDS + 1
 SMALL = 1 << 31
+# Code of no more cost may be skipped where its result is known, without hiding an error.
+HARMLESS = 200
 
 
 def longest(sequence: Shape) -> int:
@@ -29,8 +31,8 @@ def longest(sequence: Shape) -> int:
 
 
 class Hazards:
-    def __init__(self, nodes: list[Node], shapes: Shapes) -> None:
-        self._nodes, self._shapes = nodes, shapes
+    def __init__(self, graph: Graph, shapes: Shapes) -> None:
+        self._nodes, self._entries, self._shapes = graph.nodes, graph.move_entries, shapes
         self._costs: dict[object, int] = {}
 
     def cost_of_trial(self, start: int) -> int:
@@ -41,6 +43,17 @@ class Hazards:
                 tried.add(index)
                 pending += successors(self._nodes[index])
         return sum(self.cost(self._nodes[index].action) for index in tried)
+
+    def cost_of_moves(self, moves: tuple[int, ...]) -> int:
+        """Gives the cost of making each choice of those moves once, and trying the step."""
+        tried, pending, total = set[int](), [self._entries[move] for move in moves], 0
+        while pending:
+            node = self._nodes[index := pending.pop()]
+            if index not in tried and (node.continues or node.refusable):
+                tried.add(index)
+                pending += successors(node)
+                total += self.cost(node.action.sequence if isinstance(node.action, code.Choose) else node.action)
+        return total
 
     @deep
     def cost(self, piece: object) -> int:

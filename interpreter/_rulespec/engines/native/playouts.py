@@ -1,16 +1,18 @@
 """Random games in machine code. A game's course depends only on the seed and its own number."""
 
 import operator
+import time
 from collections.abc import Generator
-from functools import cached_property, partial
+from functools import cached_property
 
 import attrs
 
 from _rulespec.engines.candidates import Candidate, without_labels
 from _rulespec.engines.native import exchange, threads, workspace
 from _rulespec.engines.native.compiled import Compiled
+from _rulespec.engines.native.lanes import Lanes, is_measured, quickest_lanes
 from _rulespec.engines.native.layout import Layout
-from _rulespec.engines.native.workspace import GAMES, TRACE_HEAD, WINS, Workspace
+from _rulespec.engines.native.workspace import GAMES, TOTALS_END, TRACE_HEAD, WINS, Workspace
 from _rulespec.engines.pacing import Pace, timed
 from rulespec import limits
 from rulespec.program.chance import INCREMENT, WORD, mixed
@@ -18,6 +20,9 @@ from rulespec.program.game import Program
 from rulespec.program.schema import Data
 
 SECONDS_A_BATCH = 0.05
+FEWEST_IN_LANES, SECONDS_FOR_A_RATE, TRIES_FOR_A_RATE = 2000, 0.003, 3
+# About how long it takes to compile and measure lanes: so long, and a second more for so much code.
+SECONDS_FOR_LANES, SIZE_IN_A_SECOND = 0.3, 8000
 
 
 @attrs.frozen
@@ -50,35 +55,59 @@ class Playouts:
         self, program: Program, seed: int, most_turns: int, traced: bool = False, is_hasty: bool = False
     ) -> None:
         self._program, self._is_traced = program, traced
-        self._settings = operator.index(seed) & WORD, min(most_turns, limits.LARGEST_NUMBER)
+        self._seed, self._most_turns = operator.index(seed) & WORD, min(most_turns, limits.LARGEST_NUMBER)
         self._compiled = Compiled(program, "playouts", is_hasty, traced=traced)
         self.code_size: int = self._compiled.size
-        self._play = self._compiled.function("playouts", 4)
+        self._play = self._compiled.function("playouts", 5)
+        self.lanes: Lanes | None = None
+        self._has_tried_lanes = False
+
+    def expect(self, games: int) -> None:
+        """Takes to lanes, if they pay and are in the cache, or so many games are to come that compiling pays too."""
+        if self._has_tried_lanes or games < FEWEST_IN_LANES:
+            return
+        seconds_to_compile = SECONDS_FOR_LANES + self.code_size / SIZE_IN_A_SECOND
+        if is_measured(self._program) or games > 2 * seconds_to_compile * self._rate_with(None):
+            self._has_tried_lanes, self.lanes = True, quickest_lanes(self._program, self._rate_with)
+
+    def _rate_with(self, lanes: Lanes | None) -> float:
+        """Measures games a second, at the best of a few tries."""
+        space, games, seconds = self._compiled.workspace(), 2 * lanes.width if lanes else 1, list[float]()
+        while len(seconds) < TRIES_FOR_A_RATE:
+            started = time.perf_counter()
+            self._batch(space, lanes, range(games), min(self._most_turns, limits.TURNS))
+            seconds.append(time.perf_counter() - started)
+            if seconds[0] < SECONDS_FOR_A_RATE:
+                games, seconds = 2 * games, []
+        return games / min(seconds)
 
     def batches(self, numbers: range, jobs: int) -> Generator[Batch, None, None]:
+        self.expect(numbers.stop - numbers.start)
         pace = Pace(numbers, SECONDS_A_BATCH)
 
         def play(space: Workspace, batch: range) -> Batch:
-            return pace.noted(*timed(partial(self._batch, space), batch))
+            return pace.noted(*timed(lambda them: self._batch(space, self.lanes, them, self._most_turns), batch))
 
         return threads.in_order(self._compiled, play, pace, jobs)
 
     def batch(self, numbers: range) -> Batch:
-        return self._batch(self._compiled.workspace(), numbers)
+        return self._batch(self._compiled.workspace(), self.lanes, numbers, self._most_turns)
 
-    def _batch(self, space: Workspace, numbers: range) -> Batch:
-        seats, left = len(self._program.components.players), list[int]()
-        space.write(GAMES, [0] * (workspace.TOTALS_END - GAMES))
-        following = numbers.start
-        while self._play(space.address, following, numbers.stop - following, *self._settings) < 0:
-            left.append(numbers.start + space.words[GAMES] + len(left))
-            following = left[-1] + 1
-        games, draws, unfinished, turns, squared = (
+    def _batch(self, space: Workspace, lanes: Lanes | None, numbers: range, most_turns: int) -> Batch:
+        seats, left, totals = len(self._program.components.players), list[int](), [0] * (TOTALS_END - GAMES)
+        totals, unplayed = lanes.play(numbers, self._seed, most_turns) if lanes else (totals, [numbers])
+        space.write(GAMES, totals)
+        while unplayed:
+            games, before = unplayed.pop(), space.words[GAMES]
+            if self._play(space.address, games.start, games.stop, games.step, self._seed, most_turns) < 0:
+                left.append(games[space.words[GAMES] - before])
+                unplayed.append(range(left[-1] + games.step, games.stop, games.step))
+        played, draws, unfinished, turns, squared = (
             space.words[total]
             for total in (GAMES, workspace.DRAWS, workspace.UNFINISHED, workspace.ALL_TURNS, workspace.SQUARED_TURNS)
         )
         payoffs = [list(space.view(first, seats)) for first in (workspace.PAYOFFS, workspace.SQUARED_PAYOFFS)]
-        return Batch(games, space.read(WINS, seats), draws, unfinished, turns, squared, left, *payoffs)
+        return Batch(played, space.read(WINS, seats), draws, unfinished, turns, squared, sorted(left), *payoffs)
 
     @cached_property
     def _tracer(self) -> tuple[Compiled, Workspace, Layout]:
@@ -89,12 +118,13 @@ class Playouts:
 
     def seed_of(self, number: int) -> int:
         """Gives the seed of that game: the first draw from the generator that goes on to pick its steps."""
-        return mixed(mixed(mixed(self._settings[0]) + number & WORD) + INCREMENT & WORD) >> 32
+        return mixed(mixed(mixed(self._seed) + number & WORD) + INCREMENT & WORD) >> 32
 
     def trace(self, number: int) -> Trace:
         """Plays that game again, writing down its steps for as far as machine code goes."""
         compiled, space, layout = self._tracer
-        is_whole = compiled.function("playouts", 4)(space.address, number, 1, *self._settings) >= 0
+        play = compiled.function("playouts", 5)
+        is_whole = play(space.address, number, number + 1, 1, self._seed, self._most_turns) >= 0
         words, steps, start = space.read(workspace.TRACE, space.words[workspace.TRACE_USED]), [], 0
         while start < len(words):
             length, offered = words[start : start + TRACE_HEAD]

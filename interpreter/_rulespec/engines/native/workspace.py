@@ -17,13 +17,14 @@ from rulespec import limits
     BEST_WORTH,  # among the steps just listed
     STOP,  # Python sets it to end a long job early
     CHANCE,  # a simulator's own generator
+    NEXT_GAME,  # the number of the one that a lane is at
     GAMES,  # this and the rest are totals over the games played
     DRAWS,
     UNFINISHED,
     ALL_TURNS,
     SQUARED_TURNS,
     WINS,  # the first of one for each player
-) = range(15)
+) = range(16)
 # Each also the first of one for each player.
 PAYOFFS, SQUARED_PAYOFFS, TOTALS_END = (WINS + limits.PLAYERS * count for count in (1, 2, 3))
 

@@ -1,7 +1,18 @@
 """Writes arithmetic, with its checks for overflow and division by zero, and SplitMix64 as in `program.chance`."""
 
 from _rulespec.engines.native.llvm.builder import Function, Pointer
-from _rulespec.engines.native.llvm.integers import WORD_BITS, Int, equal, less, operand, resized, select, truth
+from _rulespec.engines.native.llvm.integers import (
+    WORD_BITS,
+    Int,
+    Register,
+    equal,
+    is_index,
+    less,
+    operand,
+    resized,
+    select,
+    truth,
+)
 from rulespec import limits
 from rulespec.program import chance
 from rulespec.program.operations import Op
@@ -20,6 +31,11 @@ def calculate(function: Function, op: Op, left: Int, right: Int, checked: bool) 
         return _divide(function, op, left, right)
     if not checked:
         return left + right if op is Op.ADD else left - right if op is Op.SUBTRACT else left * right
+    if function.module.is_for_lanes:
+        # Vectors have no flag for overflow, so a lane gives up on any number that could cause one.
+        bound = 1 << (31 if op is Op.MULTIPLY else 61)
+        function.stop_unless(is_index(left + bound, 2 * bound) & is_index(right + bound, 2 * bound))
+        return calculate(function, op, left, right, checked=False)
     name = f"@llvm.{_WITH_OVERFLOW[op]}.with.overflow.i64"
     function.module.declare(f"{{i64, i1}} {name}(i64, i64)")
     pair = function.compute(f"call {{i64, i1}} {name}(i64 {operand(left, 64)}, i64 {operand(right, 64)})", 0)
@@ -54,4 +70,8 @@ def draw(generator: Pointer) -> Int:
 
 def below(drawn: Int, count: Int) -> Int:
     """Scales 64 random bits to a number from 0 to one less than `count`."""
+    if isinstance(drawn, Register) and drawn.function.module.is_for_lanes:
+        # Vectors multiply only half words at full speed.
+        drawn.function.stop_unless(is_index(count - 1, 1 << 32))
+        return (drawn >> 32) * count + ((drawn & (1 << 32) - 1) * count >> 32) >> 32
     return resized(resized(drawn, 2 * WORD_BITS) * count >> WORD_BITS, WORD_BITS)

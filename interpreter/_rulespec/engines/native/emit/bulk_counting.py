@@ -12,27 +12,28 @@ With `require a + b != 3` after the choices, the chain is not *exact*: 5 is an u
 before it is played. With an `if` between the choices there is no chain, and `move_generation` lists the steps.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import prod
 
 import attrs
 
 from _rulespec.engines.native import workspace
-from _rulespec.engines.native.bit_widths import NUMBER, Members
-from _rulespec.engines.native.emit import masks, move_generation, sequences, texts
+from _rulespec.engines.native.bit_widths import NUMBER, Members, Shape
+from _rulespec.engines.native.emit import masks, memos, move_generation, sequences, texts
 from _rulespec.engines.native.emit.apply_step import entry_of_move
 from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame, Job
-from _rulespec.engines.native.emit.storage import AnyOf, Targets, Value, as_int
-from _rulespec.engines.native.hazards import longest
+from _rulespec.engines.native.emit.storage import AnyOf, Targets, Value, as_int, is_known
+from _rulespec.engines.native.hazards import HARMLESS, longest
 from _rulespec.engines.native.llvm.builder import Abandoned
-from _rulespec.engines.native.llvm.integers import Int, Register, less, truth, union
+from _rulespec.engines.native.llvm.integers import Int, Register, bits_of, less, resized, select, shifted, truth, union
 from _rulespec.engines.step_text import is_legible
 from rulespec import limits
+from rulespec.lowering import expressions as build
 from rulespec.program import code
-from rulespec.program.graph import Enter
+from rulespec.program.graph import Enter, Node
 from rulespec.program.operations import Op
-from rulespec.program.slots import LOOKING_AHEAD
+from rulespec.program.slots import LOOKING_AHEAD, MOVER
 from rulespec.program.types import CELL
 from rulespec.stack import deep
 
@@ -45,6 +46,7 @@ class Chain:
     """Choices in a straight line, and the node of each.
 
     `items` lead to the node `whole_at`. If the chain is not `exact`, what follows may still refuse a step.
+    `trial` is all that can, or None if that is more than a straight line of locals and `require`s that cannot fail.
     `in_full` has the labels too, and goes on to the last of them. The rest say what counting the steps would overlook.
     """
 
@@ -52,6 +54,7 @@ class Chain:
     choices: dict[code.Choose, int]
     whole_at: int
     exact: bool
+    trial: tuple[Item, ...] | None
     in_full: Labelled
     trial_may_fail: bool
     label_may_fail: bool
@@ -102,7 +105,57 @@ def _chain(
     costs = job.hazards.cost_of_trial(whole_at), sum(map(job.hazards.cost, unseen))
     trial_may_fail, label_may_fail = (cost * most_steps > limits.ROUNDS for cost in costs)
     exact = not job.nodes[whole_at].refusable
-    return Chain(items, choices, whole_at, exact, in_full, trial_may_fail, label_may_fail, start in job.doubts)
+    trial, after = _straight_from(job, whole_at)
+    if (
+        not (exact or after.refusable)
+        and items
+        and in_full[-1:] == items[-1:]
+        and (fused := _fused(job, items[-1], trial))
+    ):
+        if items[-1] in job.wide_choices:
+            job.wide_choices.add(fused)
+        choices = {fused if choose is items[-1] else choose: node for choose, node in choices.items()}
+        items, in_full, trial, exact, trial_may_fail = (*items[:-1], fused), (*in_full[:-1], fused), (), True, False
+    is_plain = exact or not (after.refusable or trial_may_fail or costs[0] > HARMLESS)
+    return Chain(
+        items,
+        choices,
+        whole_at,
+        exact,
+        trial if is_plain else None,
+        in_full,
+        trial_may_fail,
+        label_may_fail,
+        start in job.doubts,
+    )
+
+
+def _fused(job: Job, last: Item, trial: tuple[Item, ...]) -> code.Choose | None:
+    """Makes a choice of only those members that the `require`s behind it let through, if they can be found at once."""
+    condition: code.Expr = build.ONE
+    for item in reversed(trial):
+        if isinstance(item, code.Assign):
+            condition = code.Let(item.var, item.value, condition, item.value.free | condition.free - {item.var})
+        elif isinstance(item, code.Require):
+            condition = item.condition if condition is build.ONE else build.both(item.condition, condition)
+    job.shapes.cover([condition])
+    match last:
+        case code.Choose(var, code.Apply(op=Op.MEMBERS, arguments=[among])):
+            if legal := job.conditions.members_where(var, among, condition):
+                job.shapes.cover([fused := attrs.evolve(last, sequence=build.members(legal))])
+                return fused
+    return None
+
+
+def _straight_from(job: Job, index: int) -> tuple[tuple[Item, ...], Node]:
+    """Gives the choices, locals and `require`s that a step meets in a straight line from there, and the next node."""
+    items, node = list[Item](), job.nodes[index]
+    while isinstance(node.action, Item) and (node.continues or node.refusable):
+        if node.is_planned or node.action in items:
+            break
+        items += [] if node.shortcut else [node.action]
+        node = job.nodes[node.shortcut or node.targets[0]]
+    return tuple(items), node
 
 
 def chain_of_move(job: Job, move: int) -> Chain | None:
@@ -132,7 +185,7 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
         holds = truth(integer(frame, item.condition))
         frame.function.either(holds, lambda: _bunches(frame, later, use, one_by_one), lambda: None)
         return
-    sequence, element = value(frame, item.sequence), frame.job.shapes[item.var]
+    sequence, element = _sequence_of(frame, item), frame.job.shapes[item.var]
     if not isinstance(sequence, Members) or item in frame.job.wide_choices:
         frame.function.stop_if(less(sequences.length(sequence), 0))
         frame.spend(workspace.TRIES, sequences.length(sequence))
@@ -147,6 +200,7 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
             frame.spend(workspace.TRIES, bunch.size)
         use(bunch)
     else:
+        sequence = frame.function.attempt(lambda: _with_targets(frame, item, sequence, later)) or sequence
 
         def one(member: Value) -> None:
             if sum(isinstance(other, code.Choose) for other in later) > 1:
@@ -156,26 +210,47 @@ def _bunches(frame: Frame, items: tuple[Item, ...], use: Callable[[Bunch], None]
         sequences.each(frame, sequence, element, one)
 
 
-def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item, ...]) -> Bunch:
-    """Makes one bunch of two choices, as `setwise_moves` explains. Raises Abandoned if they are not of that kind."""
-    *between, second = later
-    assignments = [item for item in between if isinstance(item, code.Assign)]
-    is_simple = first.type == CELL and len(assignments) == len(between)
-    match origins, second:
-        case Members(cells), code.Choose(sequence=code.Apply(op=Op.MEMBERS, arguments=[mask])) if is_simple:
-            pass
-        case _:
+def _sequence_of(frame: Frame, choose: code.Choose) -> Value:
+    match choose.sequence:
+        case code.Apply(op=Op.MEMBERS, arguments=[mask]) if choose in frame.job.foreseen:
+            return Members(memos.kept(frame, mask, lambda: integer(frame, mask)))
+    return value(frame, choose.sequence)
+
+
+def _after(frame: Frame, first: code.Choose, origin: Value, between: Sequence[Item]) -> Frame:
+    frame = frame.binding({first.var: origin})
+    for item in between:
+        if not isinstance(item, code.Assign):
             raise Abandoned
+        frame = frame.binding({item.var: value(frame, item.value)})
+    return frame
 
-    def after_assignments(origin: Value) -> Frame:
-        inner = frame.binding({first.var: origin})
-        for assignment in assignments:
-            inner = inner.binding({assignment.var: value(inner, assignment.value)})
-        return inner
 
-    targets = value(after_assignments(AnyOf(cells)), mask)
-    if not isinstance(targets, Targets) or not targets.by_offset:
+def _targets(frame: Frame, first: code.Choose, origins: Value, later: Sequence[Item]) -> Targets:
+    """Works out the last choice for all members of the first, as `setwise_moves` explains, or raises Abandoned."""
+    match origins, later:
+        case Members(cells), [*between, code.Choose(sequence=code.Apply(op=Op.MEMBERS, arguments=[mask]))]:
+            targets = value(_after(frame, first, AnyOf(cells), between), mask) if first.type == CELL else None
+            if isinstance(targets, Targets) and targets.by_offset:
+                return targets
+    raise Abandoned
+
+
+def _with_targets(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item, ...]) -> Value:
+    """Keeps the members of a choice that leave something for the next, if that can be found for all at once."""
+    second = next((at for at, item in enumerate(later) if isinstance(item, code.Choose)), 0)
+    by_offset = _targets(frame, first, origins, later[: second + 1]).by_offset
+    if not isinstance(origins, Members) or len(by_offset) > sequences.LONGEST_UNROLLED or frame.job.module.is_for_lanes:
         raise Abandoned
+    bits = max(map(bits_of, (origins.mask, *by_offset.values())))
+    return Members(origins.mask & union(shifted(resized(it, bits), -offset) for offset, it in by_offset.items()))
+
+
+def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item, ...]) -> Bunch:
+    """Makes one bunch of two choices. Raises Abandoned if they are not of that kind."""
+    targets, (*between, second) = _targets(frame, first, origins, later), later
+    assert isinstance(second, code.Choose) and isinstance(second.sequence, code.Apply)
+    [mask] = second.sequence.arguments
     sets = tuple(targets.by_offset.values())
     distances = tuple(targets.by_offset)
     totals: list[Int] = [0]
@@ -183,12 +258,20 @@ def _setwise(frame: Frame, first: code.Choose, origins: Value, later: tuple[Item
         totals.append(totals[-1] + masks.count(reached))
 
     def nth(index: Int) -> Frame:
-        which: Int = sum(less(total, index + 1) for total in totals[1:-1])
-        reached = as_int(sequences.item(frame, sets, which, frame.job.shapes[mask]))
-        before = as_int(sequences.item(frame, tuple(totals[:-1]), which, NUMBER))
-        target = masks.nth(frame.function, reached, index - before)
-        origin = target - as_int(sequences.item(frame, distances, which, NUMBER))
-        return after_assignments(origin).binding({second.var: target})
+        are_earlier = [less(index, total) for total in totals[1:-1]]
+
+        def picked(items: tuple[Int, ...], shape: Shape) -> Int:
+            if items[sequences.LONGEST_SELECTED :] and (is_known(items) or not frame.job.module.is_for_lanes):
+                return as_int(sequences.item(frame, items, len(are_earlier) - sum(are_earlier), shape))
+            found = items[0]
+            for is_earlier, item in zip(are_earlier, items[1:], strict=True):
+                found = select(is_earlier, found, item)
+            return found
+
+        within = index - picked(tuple(totals[:-1]), NUMBER)
+        target = masks.nth(frame.function, picked(sets, frame.job.shapes[mask]), within)
+        origin = target - picked(distances, NUMBER)
+        return _after(frame, first, origin, between).binding({second.var: target})
 
     return Bunch(totals[-1], lambda: truth(union(sets)), nth)
 
@@ -231,6 +314,13 @@ def each(frame: Frame, chain: Chain, take: Callable[[Frame], None]) -> None:
     _bunches(frame, chain.items, lambda bunch: take(bunch.nth(0)), one_by_one=True)
 
 
+def jump_if_refused(chosen: Frame, trial: tuple[Item, ...], refused: str) -> None:
+    passed = chosen.function.fresh()
+    _bunches(chosen, trial, lambda _: chosen.function.jump(passed))
+    chosen.function.jump(refused)
+    chosen.function.begin(passed)
+
+
 def each_as_written(
     frame: Frame, chain: Chain, take: Callable[[Frame, Callable[[], Int]], None], counted: Steps | None = None
 ) -> None:
@@ -270,6 +360,25 @@ def each_as_written(
         go_on(frame, items)
 
 
+def may_have_steps(frame: Frame, move: int, player: Int) -> Int:
+    """Tells whether anything gets through the straight line that a move begins with. If not, it need not be listed."""
+    function, (items, _) = frame.function, _straight_from(frame.job, frame.job.program.graph.move_entries[move])
+    found, done = function.mutable(True), function.fresh()
+    _bunches(as_player(frame, move, player), items, lambda it: function.jump_if(it.is_inhabited(), done))
+    found.set(False)
+    function.begin(done)
+    return found.value
+
+
+def list_unchained(frame: Frame, moves: Sequence[int]) -> Int:
+    """Adds a record of each step of moves that have no chain, and gives how many."""
+    found = frame.function.mutable()
+    for move in moves:
+        with frame.function.when(may_have_steps(frame, move, frame[MOVER] if frame.mover is None else frame.mover)):
+            found.add(move_generation.list_records(frame, [move]))
+    return found.value
+
+
 def as_player(frame: Frame, move: int, player: Int) -> Frame:
     return attrs.evolve(frame, locals={frame.job.program.moves[move].procedure.parameters[0]: player})
 
@@ -286,8 +395,9 @@ def can_move(frame: Frame, test: code.CanMove, player: Int) -> Int:
                 function.give_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who, LOOKING_AHEAD), 1)
             elif (chain := chain_of_move(job, move)) and chain.exact and chain.label_may_fail:
                 each_as_written(as_player(inner, move, who), chain, lambda *_: function.give(1))
-            elif chain and chain.exact:
-                _bunches(as_player(inner, move, who), chain.items, lambda it: function.give_if(it.is_inhabited(), 1))
+            elif chain and chain.trial is not None and not chain.label_may_fail:
+                items = *chain.items, *chain.trial
+                _bunches(as_player(inner, move, who), items, lambda it: function.give_if(it.is_inhabited(), 1))
             else:
                 function.give_if(move_generation.how_many(inner, entry_of_move(job, move), 1, who), 1)
 

@@ -9,16 +9,19 @@ Where the condition is not known and both sides are cheap, both are worked out a
 """
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 import attrs
 
 from _rulespec.engines.native.bit_widths import Counting, Members, Queue, mask_length, whole, words_of
-from _rulespec.engines.native.code_analysis import calls_several, size_of
+from _rulespec.engines.native.code_analysis import calls_several, is_empty_with, size_of, steers
 from _rulespec.engines.native.emit import (
     arithmetic,
     geometry,
     lookup_tables,
     masks,
+    memos,
+    rays,
     repetitions,
     sequences,
     setwise_moves,
@@ -26,7 +29,8 @@ from _rulespec.engines.native.emit import (
     subsets,
 )
 from _rulespec.engines.native.emit.frame import Frame
-from _rulespec.engines.native.emit.storage import Value, Variable, as_int
+from _rulespec.engines.native.emit.storage import Value, Variable, as_int, is_known
+from _rulespec.engines.native.hazards import HARMLESS, longest
 from _rulespec.engines.native.llvm.builder import POINTER, Abandoned, Pointer
 from _rulespec.engines.native.llvm.integers import (
     Int,
@@ -48,7 +52,7 @@ from rulespec.stack import deep
 CHEAPER_THAN_A_BRANCH = 48
 # Counted in expressions.
 LARGEST_WRITTEN_OUT = 150
-LARGEST_UNROLLED = 400
+LONGEST_UNGUARDED = 12
 
 
 @deep
@@ -69,12 +73,25 @@ def value(frame: Frame, expression: code.Expr) -> Value:
         ) if whole(frame.job.shapes[bit]).bits > masks.WIDEST_INLINE:
             index = integer(frame, bit.arguments[0])
             return masks.has(integer(frame, mask), index)
+        case code.Apply(op=Op.ANY, arguments=[code.Apply(op=Op.INTERSECTION, arguments=sides)]) if (
+            found := rays.meet(frame, sides, single)
+        ) is not None:
+            return truth(found)
+        case code.Apply(
+            op=Op.LESS, arguments=[code.Apply(op=Op.COUNT, arguments=[code.Var() as var]), code.Const(2)]
+        ) if _is_one_cell(frame.locals.get(var)):
+            return True
         case code.Apply():
-            return _apply(frame, expression)
+            found = rays.from_one_cell(frame, expression, value)
+            return _apply(frame, expression) if found is None else found
         case code.Select():
             return _select(frame, expression)
         case code.Let():
-            return value(frame.binding({expression.var: value(frame, expression.value)}), expression.body)
+            return _let(frame, expression)
+        case code.Fold() if setwise := frame.job.without_its_loop(expression):
+            with frame.repeated(longest(frame.job.shapes[expression.sequence])):
+                frame.owe(1)
+                return value(frame, setwise)
         case code.Fold():
             return _fold(frame, expression)
         case code.Ranked():
@@ -105,6 +122,23 @@ def integer(frame: Frame, expression: code.Expr) -> Int:
 
 def index_of(frame: Frame, load: code.Load) -> Int:
     return integer(frame, load.index) if load.index else 0
+
+
+def _is_one_cell(value: object) -> bool:
+    return isinstance(value, Register) and value.cell is not None
+
+
+def _let(frame: Frame, let: code.Let) -> Value:
+    held = value(frame, let.value)
+    inner = frame.binding({let.var: held})
+    is_long = size_of(frame.job.sizes, let.body) > LONGEST_UNGUARDED and frame.job.hazards.cost(let.body) <= HARMLESS
+    if not (_is_one_cell(held) and is_long and is_empty_with(let.body, let.var)):
+        return value(inner, let.body)
+    # As with a piece that moves this way only if it is of some kind.
+    result = Variable(frame.function, frame.job.shapes[let])
+    with frame.function.when(as_int(held)):
+        result.set(single(inner, let.body))
+    return result.get()
 
 
 def _apply(frame: Frame, operation: code.Apply) -> Value:
@@ -141,9 +175,13 @@ def _apply(frame: Frame, operation: code.Apply) -> Value:
         case Op.SCALE, [pattern, factor]:
             return geometry.scaled(function, pattern, factor, whole(shape).bits)
         case Op.SPREAD, [pattern, cells] if grid:
-            return geometry.spread(function, grid, pattern, cells, mask_length(first))
+            found = rays.spread_from_one_cell(frame, pattern, cells)
+            return geometry.spread(function, grid, pattern, cells, mask_length(first)) if found is None else found
         case Op.FLOOD, [pattern, start, through] if grid:
-            return geometry.flood_fill(function, grid, pattern, start, through, mask_length(first))
+            flood = partial(geometry.flood_fill, function, grid, pattern, through=through, length=mask_length(first))
+            if isinstance(pattern, int) and isinstance(start, int) and pattern.bit_count() > 1 and start:
+                return memos.resumed(frame, pattern, start, through, whole(shape).bits, flood)
+            return flood(start)
         case Op.BETWEEN, [one, other] if grid:
             return geometry.between(function, grid, one, other)
         case Op.OCCURRENCES, [count, *values]:
@@ -186,6 +224,9 @@ def _select(frame: Frame, select: code.Select) -> Value:
     if isinstance(condition, int):
         return value(frame, select.then if condition else select.otherwise)
     sides = function.attempt(lambda: (value(frame, select.then), value(frame, select.otherwise)), CHEAPER_THAN_A_BRANCH)
+    match select.condition, sides:
+        case code.Apply(op=Op.ANY, arguments=[tested]), (then, 0) if is_empty_with(select.then, tested):
+            return then
     if sides and any(map(setwise_moves.is_setwise, sides)):
         return setwise_moves.selected(condition, *sides)
     if sides:
@@ -200,7 +241,12 @@ def _select(frame: Frame, select: code.Select) -> Value:
 def _fold(frame: Frame, fold: code.Fold) -> Value:
     function, shape = frame.function, frame.job.shapes[fold]
     sequence, total = single(frame, fold.sequence), single(frame, fold.start)
-    items = sequences.known_items(sequence) if size_of(frame.job.sizes, fold.step) <= LARGEST_UNROLLED else None
+    items = sequences.unrolled(frame, sequence, fold.step)
+
+    match fold.step:
+        case code.CanMove(fold.var, moves) if fold.done is fold.total and total == 0 and items and is_known(items):
+            if frame.job.hazards.cost_of_moves(moves) <= HARMLESS:
+                return _anybody_can_move(frame, fold.step, [*map(as_int, items)])
 
     def step(member: Value, so_far: Value) -> tuple[Value, Int]:
         new = single(frame.binding({fold.var: member, fold.total: so_far}), fold.step)
@@ -216,7 +262,9 @@ def _fold(frame: Frame, fold: code.Fold) -> Value:
 
     frame.owe(len(items or ()))
     if items is not None and fold.done is None:
-        return without_branches()[0]
+        for member in items:
+            total = value(frame.binding({fold.var: member, fold.total: total}), fold.step)
+        return total
     if items is not None and (found := function.attempt(without_branches, CHEAPER_THAN_A_BRANCH)):
         return found[0]
     result, finished = Variable(function, shape, total), function.fresh()
@@ -234,6 +282,19 @@ def _fold(frame: Frame, fold: code.Fold) -> Value:
     return result.get()
 
 
+def _anybody_can_move(frame: Frame, test: code.CanMove, seats: list[Int]) -> Int:
+    """Asks first of the player who is to move, whose turn can use what is worked out for that."""
+    function = frame.function
+    can, done = function.mutable(True), function.fresh()
+    for is_to_move in (True, False):
+        for seat in seats:
+            with function.when(equal(equal(frame[MOVER], seat), is_to_move)):
+                function.jump_if(frame.job.can_move(frame, test, seat), done)
+    can.set(False)
+    function.begin(done)
+    return can.value
+
+
 def _ranked(frame: Frame, ranked: code.Ranked) -> Value:
     shape = frame.job.shapes[ranked]
     assert isinstance(shape, Queue)
@@ -246,10 +307,12 @@ def call_shared(
 ) -> None:
     """Calls the function with that key. If it is new, `write` gets a frame with its parameters, and the `results`.
 
-    The players that are known are not passed: they get a function to themselves.
+    The players that are known are not passed, nor is what steers a pattern: they get a function to themselves.
     """
     shapes = frame.job.shapes
-    known = {var: argument for var, argument in arguments.items() if var.certain and isinstance(argument, int)}
+    known = {var: argument for var, argument in arguments.items() if isinstance(argument, int)}
+    if not (any(not var.certain for var in known) and frame.job.module.is_small and steers(key)):
+        known = {var: argument for var, argument in known.items() if var.certain}
     passed = [var for var in arguments if var not in known]
 
     def write_function(inner: Frame, *parameters: Register) -> None:
@@ -265,10 +328,11 @@ def call_shared(
 def _call(frame: Frame, call: code.Call) -> Value:
     job, callee = frame.job, call.function
     arguments = {var: value(frame, argument) for var, argument in zip(callee.parameters, call.arguments, strict=True)}
-    if size_of(job.sizes, callee.body) <= LARGEST_WRITTEN_OUT:
+    is_setwise = any(map(setwise_moves.is_setwise, arguments.values()))
+    if size_of(job.sizes, callee.body) <= (sequences.LARGEST_UNROLLED if is_setwise else LARGEST_WRITTEN_OUT):
         frame.owe(calls_several(callee.body))
         return value(attrs.evolve(frame, locals={}).binding(arguments), callee.body)
-    if any(map(setwise_moves.is_setwise, arguments.values())):
+    if is_setwise:
         raise Abandoned
     shape = job.shapes[callee.body]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property
 
 import attrs
 
@@ -14,12 +14,14 @@ from _rulespec.engines.native.emit import storage
 from _rulespec.engines.native.emit.storage import Buffer, Value, Variable, as_int
 from _rulespec.engines.native.hazards import Hazards
 from _rulespec.engines.native.layout import Home, Layout
-from _rulespec.engines.native.llvm.builder import POINTER, Function, Module, Pointer
+from _rulespec.engines.native.llvm.builder import FAILED, POINTER, Function, Module, Pointer
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, is_index, less, select
+from _rulespec.engines.native.setwise_conditions import Conditions
 from _rulespec.engines.step_text import may_read_alike
 from rulespec import limits
 from rulespec.program import code
 from rulespec.program.graph import Node
+from rulespec.program.walking import within
 
 # Machine code counts rounds roughly, and so gives up at half the limit: the plain engine then counts them exactly.
 FUEL = limits.ROUNDS // 2
@@ -40,7 +42,9 @@ class Job:
         self.nodes: list[Node] = self.program.graph.nodes
         choices = [node.action for node in self.nodes if isinstance(node.action, code.Choose) and not node.shortcut]
         self.has_witnesses = any(choose.given for choose in choices)
-        self.hazards = Hazards(self.nodes, self.shapes)
+        self.hazards = Hazards(self.program.graph, self.shapes)
+        self.conditions = Conditions(self.shapes, self.hazards, self.program.header)
+        self.without_its_loop = cache(self.conditions.without_its_loop)
         # The choices of chains that may have so many steps that they must be counted toward the limit.
         self.wide_choices: set[code.Choose] = set()
         self.hear: Callable[[Frame, code.Emit, tuple[Value, ...]], None] | None = None
@@ -51,6 +55,7 @@ class Job:
         self.counters: dict[Hashable, int] = {}
         self.meter: int | None = None
         self.workspace_words = workspace.BUFFERS
+        self.memos: dict[Hashable, int] = {}
         self.sizes: dict[object, int] = {}
         self.tables: dict[Hashable, tuple[tuple[int, ...], int]] = {}
 
@@ -61,6 +66,15 @@ class Job:
         asking = (index for index, node in enumerate(self.nodes) if isinstance(node.action, code.Choose | code.May))
         starts = [index for index in asking if index not in in_a_step or self.nodes[index].is_join]
         return {index for index in (*starts, *self.program.graph.move_entries) if may_read_alike(self.program, index)}
+
+    @cached_property
+    def foreseen(self) -> set[code.Choose]:
+        """The first choices of the moves that a `can_move` asks about."""
+        pieces = within((node.action for node in self.nodes), lambda _: True)
+        moves = {move for piece in pieces if isinstance(piece, code.CanMove) for move in piece.moves}
+        firsts = (self.nodes[self.program.graph.move_entries[move]] for move in moves)
+        actions = (self.nodes[node.shortcut].action if node.shortcut else node.action for node in firsts)
+        return {action for action in actions if isinstance(action, code.Choose)}
 
     def buffer(self, words: int) -> int:
         """Sets aside that many words of the workspace, and gives their place."""
@@ -74,7 +88,11 @@ class Job:
 
         def framed(function: Function, scalars: Pointer, arrays: Pointer, space: Pointer, *rest: Pointer | Int) -> None:
             function.meter = space + self.meter if self.meter else None
-            write(Frame(self, function, scalars, arrays, space), *rest)
+            if inline is False and self.module.is_for_lanes:
+                # Such a function works in memory, and a lane has none. Its game is left to the code for one game.
+                function.give(FAILED)
+            else:
+                write(Frame(self, function, scalars, arrays, space), *rest)
 
         return self.module.function(key, [POINTER] * 3 + list(signature), framed, inline)
 
@@ -93,6 +111,11 @@ class Job:
             function.give(write(Frame(self, function, scalars, scalars + self.layout.scalar_words, space), *rest) or 0)
 
         self.module.function(name, [POINTER] + [64] * numbers, framed, export=name)
+
+    def private_frame(self, function: Function) -> Frame:
+        """Gives a lane its frame and workspace, of which LLVM must turn all that is used into registers."""
+        scalars, space = function.reserve(self.layout.words), function.reserve(1 << 28)
+        return Frame(self, function, scalars, scalars + self.layout.scalar_words, space)
 
 
 @attrs.frozen

@@ -12,8 +12,9 @@ from collections.abc import Callable
 from _rulespec.engines.native.emit import masks
 from _rulespec.engines.native.emit.masks import WIDEST_INLINE, helped
 from _rulespec.engines.native.emit.storage import lookup, lookup_row
-from _rulespec.engines.native.llvm.builder import Function
+from _rulespec.engines.native.llvm.builder import MOST_WORDS_INLINED_FREELY, Function
 from _rulespec.engines.native.llvm.integers import (
+    WORD_BITS,
     Int,
     Register,
     bits_for,
@@ -28,6 +29,7 @@ from _rulespec.engines.native.llvm.integers import (
 )
 from rulespec.program import offsets
 from rulespec.program.grid import Grid
+from rulespec.program.masks import members
 from rulespec.program.offsets import REACH
 
 MOST_SHIFTS = 64
@@ -55,6 +57,8 @@ def spread(function: Function, grid: Grid, pattern: Int, cells: Int, length: int
         grid, pattern = grid.flat, grid.unrolled(pattern)
     if isinstance(pattern, int) and pattern.bit_count() <= MOST_SHIFTS:
         assert isinstance(cells, Register)
+        if pattern.bit_count() == 1 and bits <= MOST_WORDS_INLINED_FREELY * WORD_BITS and function.module.is_small:
+            return _by_shifts(grid, pattern, cells)
         return masks.inline_if_narrow((grid, pattern), bits, bits, lambda _, it: _by_shifts(grid, pattern, it), cells)
     if length <= len(offsets.COMPASS) and bits <= WIDEST_INLINE:
         return union(select(pattern & 1 << way, spread(function, grid, 1 << way, cells), 0) for way in range(length))
@@ -100,8 +104,8 @@ def flood_fill(function: Function, grid: Grid, pattern: Int, start: Int, through
     start = resized(start & allowed, bits)
     if start == 0:
         return 0
-    if isinstance(pattern, int) and pattern.bit_count() == 1 and bits <= WIDEST_INLINE and not any(grid.wraps):
-        return _along_one_line(grid, pattern, start, allowed)
+    if isinstance(pattern, int) and _is_one_line(pattern) and bits <= WIDEST_INLINE and not any(grid.wraps):
+        return union(_along_one_line(grid, 1 << step, start, allowed) for step in members(pattern))
     unreached, frontier = function.mutable(allowed, bits), function.mutable(start, bits)
     with function.loop() as loop:
         fresh = frontier.value
@@ -110,6 +114,11 @@ def flood_fill(function: Function, grid: Grid, pattern: Int, start: Int, through
         unreached.set(left)
         frontier.set(spread(function, grid, pattern, fresh, length) & left)
     return without(allowed, unreached.value)
+
+
+def _is_one_line(pattern: int) -> bool:
+    """Tells whether it is one step, or a step and its opposite."""
+    return pattern.bit_count() == 1 or (pattern.bit_count() == 2 and pattern == offsets.turned(pattern, 2))
 
 
 def _along_one_line(grid: Grid, step: int, reached: Int, allowed: Int) -> Int:

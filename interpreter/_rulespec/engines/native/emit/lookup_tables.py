@@ -7,7 +7,7 @@
 the evaluator works out nine masks now, and the code makes one load in place of four shifts.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import product
 from math import prod
 
@@ -21,6 +21,7 @@ from rulespec.errors import RulesError
 from rulespec.program import code
 from rulespec.program.evaluator import Evaluator
 from rulespec.program.operations import Op
+from rulespec.stack import deep
 
 SMALLEST_WORTHWHILE = 8
 LONGEST_TABLE, MOST_INDICES = limits.BOARD_SIDE**2 + 1, 2
@@ -28,17 +29,26 @@ LONGEST_TABLE, MOST_INDICES = limits.BOARD_SIDE**2 + 1, 2
 MOST_WORK = 20_000
 
 
-def _is_worthwhile(frame: Frame, expression: code.Expr) -> bool:
+@deep
+def _work_left(frame: Frame, expression: object, unknown: Iterable[code.Var]) -> int:
+    """Measures an expression without the operands that are known."""
+    if not isinstance(expression, code.Apply):
+        return size_of(frame.job.sizes, expression)
+    own = SMALLEST_WORTHWHILE if expression.grid else 1
+    return own + sum(_work_left(frame, it, unknown) for it in expression.arguments if not it.free.isdisjoint(unknown))
+
+
+def _is_worthwhile(frame: Frame, expression: code.Expr, unknown: Iterable[code.Var]) -> bool:
     if isinstance(expression, code.Apply) and expression.op is Op.SPREAD:
         pattern = expression.arguments[0]
         return not isinstance(pattern, code.Const) or pattern.value.bit_count() > 2
-    return size_of(frame.job.sizes, expression) >= SMALLEST_WORTHWHILE
+    return _work_left(frame, expression, unknown) >= SMALLEST_WORTHWHILE
 
 
 def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     """Writes the expression as a load from a table, or gives None if that is not possible or not worthwhile."""
     job = frame.job
-    if code.STATE in expression.free or not isinstance(job.shapes[expression], Whole):
+    if job.module.is_for_lanes or code.STATE in expression.free or not isinstance(job.shapes[expression], Whole):
         return None
     known = {var: held for var in expression.free if storage.is_known(held := frame.locals.get(var))}
     if not 0 < len(expression.free) - len(known) <= MOST_INDICES:
@@ -52,7 +62,7 @@ def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     length = prod(map(len, domains.values()))
     if (
         length > LONGEST_TABLE
-        or not _is_worthwhile(frame, expression)
+        or not _is_worthwhile(frame, expression, domains)
         or size_of(job.sizes, expression) * (length - 1) > MOST_WORK
     ):
         return None

@@ -4,18 +4,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from _rulespec.engines.native.bit_widths import Whole
-from _rulespec.engines.native.llvm.builder import POINTER, Function, Pointer
+from _rulespec.engines.native.llvm.builder import MOST_WORDS_INLINED_FREELY, POINTER, Function, Pointer
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
     Int,
     Register,
     bits_of,
+    equal,
     is_index,
     less,
     operand,
     resized,
     select,
     truth,
+    union,
 )
 from rulespec.program import masks
 
@@ -73,11 +75,21 @@ def bit(index: Int, bits: int, known: Whole | None = None) -> Int:
         return 1 << index if 0 <= index < bits else 0
 
     def compute(function: Function, place: Register) -> Int:
+        if bits > WIDEST_INLINE:
+            # LLVM would shift it in memory, and then wait to read it back.
+            low, word = bit(place & WORD_BITS - 1, WORD_BITS, Whole(WORD_BITS - 1)), place >> 6
+            return union(
+                resized(select(equal(word, at), low, 0), bits) << at * WORD_BITS for at in range(bits // WORD_BITS)
+            )
         single = function.compute(f"shl i{bits} 1, {operand(place, bits)}", bits)
         return single if is_inside else select(is_index(place, bits), single, 0)
 
     is_inside = known is not None and known.least == 0 and known.top < bits
-    return inline_if_narrow(("bit", is_inside), bits, bits, compute, index)
+    width = bits if bits > MOST_WORDS_INLINED_FREELY * WORD_BITS else 0
+    mask = inline_if_narrow(("bit", is_inside), width, bits, compute, index)
+    if isinstance(mask, Register):
+        mask.cell = index
+    return mask
 
 
 def _word_at(mask: Int, shift: int) -> Int:
@@ -138,10 +150,9 @@ def _nth_in_word(function: Function, word: Int, index: Int) -> Int:
     if function.module.has_bit_deposit:
         single = bit(index & WORD_BITS - 1, WORD_BITS, Whole(WORD_BITS - 1))
         return first(function.intrinsic("x86.bmi.pdep.64", WORD_BITS, single, word))
-    place: Int = 0
+    # The bits to shift out, so that only `index` members are left: those below the one that is wanted.
+    word = function.mutable(word).value if isinstance(word, int) else word
+    beyond: Int = WORD_BITS
     for half in (32, 16, 8, 4, 2, 1):
-        low = count(word & (1 << half) - 1)
-        is_low = less(index, low)
-        word, index = select(is_low, word, word >> half), select(is_low, index, index - low)
-        place = select(is_low, place, place + half)
-    return place
+        beyond = select(less(index, count(word << beyond - half)), beyond, beyond - half)
+    return WORD_BITS - beyond

@@ -42,6 +42,7 @@ def spilled(frame: Frame) -> Iterator[Frame]:
 
     Handing it the scalars themselves would keep them out of registers.
     """
+    frame.function.stop_if(frame.job.module.is_for_lanes)
     with frame.borrowed(frame.job.layout.scalar_words) as scalars:
         scalars.copy_from(frame.scalars, frame.job.layout.scalar_words)
         yield Frame(frame.job, frame.function, scalars, frame.arrays, frame.space)

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Sequence
 
 from _rulespec.engines.native.bit_widths import Counting, Members, Queue, Shape, words_of
+from _rulespec.engines.native.code_analysis import size_of, steers
 from _rulespec.engines.native.emit import masks, storage
 from _rulespec.engines.native.emit.frame import Frame
 from _rulespec.engines.native.emit.storage import Buffer, Value, as_int
-from _rulespec.engines.native.llvm.integers import Int, bits_of, equal, is_index, less, select, truth
+from _rulespec.engines.native.llvm.integers import Int, Register, bits_of, equal, is_index, less, select, truth
 from rulespec import limits
 from rulespec.program import offsets
 from rulespec.program.masks import members
 
-LONGEST_UNROLLED = 8
+LONGEST_UNROLLED, LONGEST_SELECTED, LONGEST_STEERED = 8, 4, 24
+# Counted in expressions: in one round of a loop, and in all rounds of one that steers patterns.
+LARGEST_UNROLLED, LARGEST_STEERED = 400, 8000
 
 
-def known_items(sequence: Value) -> tuple[Value, ...] | None:
+def known_items(sequence: Value, most: int = LONGEST_UNROLLED) -> tuple[Value, ...] | None:
     """Gives the items of a sequence that is short and whose length is known now, or else None."""
     match sequence:
         case Members(mask=int() as mask):
@@ -25,7 +28,16 @@ def known_items(sequence: Value) -> tuple[Value, ...] | None:
             items = sequence
         case _:
             return () if isinstance(sequence, Int) else None
-    return None if items[LONGEST_UNROLLED:] else tuple(items)
+    return None if items[most:] else tuple(items)
+
+
+def unrolled(frame: Frame, sequence: Value, body: object) -> tuple[Value, ...] | None:
+    """Gives the items of a loop that is best written out round by round, or else None."""
+    job, size = frame.job, size_of(frame.job.sizes, body)
+    if size <= LARGEST_UNROLLED and (items := known_items(sequence)) is not None:
+        return items
+    items = known_items(sequence, LONGEST_STEERED) if job.module.is_small else None
+    return items if items and size * len(items) <= LARGEST_STEERED and steers(body) else None
 
 
 def length(sequence: Value) -> Int:
@@ -60,7 +72,7 @@ def item(frame: Frame, sequence: Value, index: Int, element: Shape) -> Value:
             return storage.load(sequence.place_of(inside), sequence.element)
         case tuple() if sequence and isinstance(index, int):
             return sequence[index if 0 <= index < len(sequence) else 0]
-        case tuple() if 0 < len(sequence) <= 4:
+        case tuple() if 0 < len(sequence) <= LONGEST_SELECTED:
             found = sequence[0]
             for place, other in enumerate(sequence[1:], 1):
                 found = storage.selected(equal(index, place), other, found, element)
@@ -90,7 +102,11 @@ def each(frame: Frame, sequence: Value, element: Shape, body: Callable[[Value], 
             with frame.repeated(bits_of(sequence.mask)):
                 body(member)
 
-        masks.each(function, sequence.mask, one_round)
+        if isinstance(sequence.mask, Register) and sequence.mask.cell is not None:
+            with function.when(sequence.mask):
+                body(sequence.mask.cell)
+        else:
+            masks.each(function, sequence.mask, one_round)
     else:
         items = storage.as_buffer(function, sequence, element) if isinstance(sequence, tuple) else sequence
         size, following = length(items), function.mutable()

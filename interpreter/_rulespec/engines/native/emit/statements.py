@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 import attrs
 
 from _rulespec.engines.native.bit_widths import Queue
-from _rulespec.engines.native.code_analysis import calls_several, size_of
+from _rulespec.engines.native.code_analysis import calls_several
 from _rulespec.engines.native.emit import arithmetic, expressions, repetitions, sequences, storage
 from _rulespec.engines.native.emit.expressions import index_of, integer, value
 from _rulespec.engines.native.emit.frame import Frame
@@ -142,7 +142,7 @@ def _loop(frame: Frame, loop: code.Loop) -> None:
         frame.count((loop.span, True))
         write_block(frame.binding({var: member}), loop.body)
 
-    items = sequences.known_items(sequence) if size_of(frame.job.sizes, loop) <= expressions.LARGEST_UNROLLED else None
+    items = sequences.unrolled(frame, sequence, loop)
     frame.owe(len(items or ()) if loop.span else 0)
     for member in items or ():
         one_round(member)

@@ -87,7 +87,7 @@ class NumberedPlan(Plan):
 
     def _offer_generated(self, frame: Frame, end: Mutable, moves: Sequence[int] = ()) -> None:
         frame.space[RECORDS_USED] = 0
-        move_generation.list_records(frame, moves)
+        bulk_counting.list_unchained(frame, moves) if moves else move_generation.list_records(frame)
         with move_generation.each_record(frame, 0) as record:
             step, words = _number_of(frame, record), record[RECORD_LENGTH] + RECORD_HEAD
             _append(frame, end, step)

@@ -119,6 +119,9 @@ class Plan:
         """Tries a step on a copy, and jumps to `refused` if a `require` refuses it."""
         if way.chain.exact:
             return
+        if way.chain.trial:
+            bulk_counting.jump_if_refused(chosen, way.chain.trial, refused)
+            return
         trial = advance.advancer(self.job, [way.chain.whole_at], frame.mover, True, True, not self._trials_read_arrays)
         with frame.copied() if self._trials_read_arrays else nullcontext(frame.with_own_scalars()) as copy:
             way.commit(copy, chosen)

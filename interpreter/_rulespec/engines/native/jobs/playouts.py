@@ -1,10 +1,12 @@
 """Plays whole games of uniformly random steps.
 
-    playouts(workspace, 100, 50, seed, most_turns)
+    playouts(workspace, 100, 150, 10, seed, most_turns)
 
-plays games 100 to 149, and adds their wins, draws and lengths to the workspace's totals. Each game's chance comes from
-the seed and its own number alone, so game 120 is the same in any batch and on any thread. It returns less than 0 at a
-game that it cannot finish.
+plays games 100, 110 and so on to 140, and adds their wins, draws and lengths to the workspace's totals. Each game's
+chance comes from the seed and its own number alone, so game 120 is the same in any batch, thread or lane. It returns
+less than 0 at a game that it cannot finish.
+
+For a lane, the same is written with its first game among its own words, where it leaves the one that it stopped at.
 """
 
 from _rulespec.engines.native.emit import advance, arithmetic
@@ -12,11 +14,14 @@ from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Plan
 from _rulespec.engines.native.jobs.random_play import RandomPlay
-from _rulespec.engines.native.llvm.integers import Register, equal, is_index, less, negation, select, truth
+from _rulespec.engines.native.llvm.builder import POINTER, Function, Pointer
+from _rulespec.engines.native.llvm.integers import Int, Register, equal, is_index, less, negation, select, truth
 from _rulespec.engines.native.workspace import (
     ALL_TURNS,
+    BUFFERS,
     DRAWS,
     GAMES,
+    NEXT_GAME,
     PAYOFFS,
     SQUARED_PAYOFFS,
     SQUARED_TURNS,
@@ -24,43 +29,99 @@ from _rulespec.engines.native.workspace import (
     UNFINISHED,
     WINS,
 )
-from rulespec.program.slots import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR, NEXT_MOVER, TURNS, WINNERS
+from rulespec.program.slots import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR, MOVER, NEXT_MOVER, TURNS, WINNERS
 
 LARGEST_PAYOFF = 1 << 20
 
 
-def write(job: Job, traced: bool = False) -> None:
+def write(job: Job, traced: bool = False, for_lanes: bool = False) -> None:
     """Writes the job. If `traced`, the workspace holds the last game's steps, and its first frame the last state."""
 
-    def play_games(start: Frame, first: Register, count: Register, seed_of_run: Register, most_turns: Register) -> None:
-        function, graph, player = start.function, job.program.graph, RandomPlay(Plan(job), start.function, traced)
-        needs_setup = function.mutable(True)
-        with function.counting(first, first + count) as game:
+    def one_by_one(start: Frame, first: Register, stop: Register, stride: Register, *settings: Register) -> None:
+        function, number = start.function, start.function.mutable(first)
+        games = _Games(start, traced, *settings)
+        with function.loop() as loop:
+            loop.leave_unless(less(number.value, stop))
             function.give_if(start.is_told_to_stop(), 0, rarely=True)
-            player.generator.set(arithmetic.mixed(arithmetic.mixed(seed_of_run) + game))
-            seed = player.below(1 << 32)
-            start.space[TRACE_USED] = 0
-            with function.when(needs_setup.value):
-                fresh = start.with_own_scalars()
-                fresh.scalars.clear(job.layout.scalar_words)
-                fresh.arrays.clear(job.layout.array_words)
-                fresh[NEXT_MOVER], fresh[CURRENT_MOVE], fresh[ENDING], fresh[GENERATOR] = -1, -1, -1, seed
-                fresh.refuel()
-                fresh.call(advance.advancer(job, [graph.start], inline=None), graph.start)
-                start.become(fresh)
-                # A set-up that uses no chance serves every game.
-                needs_setup.set(negation(equal(fresh[GENERATOR], seed)))
+            seed = games.set_up(number.value)
             with start.copied() as frame:
-                frame[GENERATOR] = select(needs_setup.value, frame[GENERATOR], seed)
-                player.play(frame, most_turns)
-                _tally(frame)
-                with function.when(traced and equal(count, 1)):
+                games.begin(frame, seed)
+                games.player.play(frame, games.most_turns)
+                _tally(frame, frame.space)
+                with function.when(traced):
                     start.become(frame)
+            number.add(stride)
 
-    job.export("playouts", 4, play_games)
+    def in_a_lane(function: Function, own: Pointer, stop: Register, stride: Register, *settings: Register) -> None:
+        start = job.private_frame(function)
+        games, frame = _Games(start, False, *settings), start.with_own_scalars()
+        first, cleared, is_over = function.fresh(), function.fresh(), function.fresh()
+
+        def begin_the_next() -> None:
+            function.give_if(negation(less(own[NEXT_GAME], stop)), 0)
+            games.begin(frame, games.set_up(own[NEXT_GAME]))
+            games.player.turn.set(-1)
+            function.stop_unless(games.player.goes_on(frame, games.most_turns))
+
+        function.jump(first)
+        function.begin(cleared)
+        begin_the_next()
+        # One flat loop lets a lane begin its next game at once. A round has a step for each player, so lanes whose
+        # players alternate are all in the same player's code together.
+        with function.loop() as loop:
+            for mover in games.player.plan.movers:
+                with function.when(mover is None or equal(frame[MOVER], mover)):
+                    games.player.step(advance.with_known_mover(frame, mover))
+                    function.jump_if(negation(games.player.goes_on(frame, games.most_turns)), is_over)
+            function.jump(loop.again)
+            function.begin(is_over)
+            _tally(frame, own)
+            own[NEXT_GAME] = own[NEXT_GAME] + stride
+            begin_the_next()
+        # Only now is it known how many buffers there are.
+        function.begin(first)
+        (start.space + BUFFERS).clear(job.workspace_words - BUFFERS)
+        function.jump(cleared)
+
+    if for_lanes:
+        job.module.is_for_lanes = True
+        job.module.function("playouts", [POINTER, 64, 64, 64, 64], in_a_lane, export="playouts")
+    else:
+        job.export("playouts", 5, one_by_one)
 
 
-def _tally(frame: Frame) -> None:
+class _Games:
+    """Writes the beginning of a numbered game. `start` is where the set-up is kept."""
+
+    def __init__(self, start: Frame, traced: bool, seed_of_run: Int, most_turns: Int) -> None:
+        self.player, self.most_turns = RandomPlay(Plan(start.job), start.function, traced), most_turns
+        self._start, self._needs_setup = start, start.function.mutable(True)
+        self._mixed_seed = arithmetic.mixed(seed_of_run)
+
+    def set_up(self, number: Int) -> Int:
+        """Gives the game's seed."""
+        start, job = self._start, self._start.job
+        self.player.generator.set(arithmetic.mixed(self._mixed_seed + number))
+        seed = self.player.below(1 << 32)
+        start.space[TRACE_USED] = 0
+        with start.function.when(self._needs_setup.value):
+            fresh = start.with_own_scalars()
+            fresh.scalars.clear(job.layout.scalar_words)
+            fresh.arrays.clear(job.layout.array_words)
+            fresh[NEXT_MOVER], fresh[CURRENT_MOVE], fresh[ENDING], fresh[GENERATOR] = -1, -1, -1, seed
+            fresh.refuel()
+            fresh.call(advance.advancer(job, [job.program.graph.start], inline=None), job.program.graph.start)
+            start.become(fresh)
+            # A set-up that uses no chance serves every game.
+            self._needs_setup.set(negation(equal(fresh[GENERATOR], seed)))
+        return seed
+
+    def begin(self, frame: Frame, seed: Int) -> None:
+        frame.scalars.copy_from(self._start.scalars, frame.job.layout.scalar_words)
+        frame[GENERATOR] = select(self._needs_setup.value, frame[GENERATOR], seed)
+
+
+def _tally(frame: Frame, totals: Pointer) -> None:
     program, is_over = frame.job.program, less(frame[ASKED], 0)
     seats = range(len(program.components.players))
     additions = {GAMES: 1, DRAWS: truth(frame[DRAWN]), UNFINISHED: negation(is_over), ALL_TURNS: frame[TURNS]}
@@ -74,4 +135,4 @@ def _tally(frame: Frame) -> None:
             frame.function.stop_unless(is_index(payoff.value + LARGEST_PAYOFF, 2 * LARGEST_PAYOFF))
         additions |= {PAYOFFS + seat: payoff.value, SQUARED_PAYOFFS + seat: payoff.value * payoff.value}
     for total, amount in (additions | {WINS + seat: frame[WINNERS] >> seat & 1 for seat in seats}).items():
-        frame.space[total] = frame.space[total] + amount
+        totals[total] = totals[total] + amount

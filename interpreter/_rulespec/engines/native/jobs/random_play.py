@@ -34,26 +34,32 @@ class RandomPlay:
     def __init__(self, plan: Plan, function: Function, traced: bool = False, thorough: bool = True) -> None:
         self.plan, self.job, self.function, self.traced = plan, plan.job, function, traced
         self.generator, self.thorough = function.mutable(), thorough
+        # The turn that the last step was in, and how many more that turn may have.
+        self.turn, self._steps_left = function.mutable(-1), function.mutable()
 
     def below(self, count: Int) -> Int:
         return arithmetic.below(arithmetic.draw(self.generator.place), count)
 
+    def goes_on(self, frame: Frame, most_turns: Int) -> Int:
+        """Tells whether there is to be another step, and counts it toward the most that a turn may have."""
+        plan, may_go_on = self.plan, negation(less(frame[ASKED], 0)) & less(frame[TURNS], most_turns)
+        if len(plan.groups) == 1 and not plan.needs_general and not self.job.program.has_play:
+            return may_go_on
+        left = select(equal(self.turn.value, frame[TURNS]), self._steps_left.value - 1, limits.STEPS_IN_A_TURN)
+        self._steps_left.set(left)
+        self.turn.set(frame[TURNS])
+        return may_go_on & truth(left)
+
     def play(self, frame: Frame, most_turns: Int) -> Int:
         """Plays until the game is over or has had so many turns. Gives how many steps it played."""
-        function, plan = self.function, self.plan
-        finished, steps_left, turn = function.fresh(), function.mutable(limits.STEPS_IN_A_TURN), function.mutable(-1)
-        labels, steps = {mover: function.fresh() for mover in plan.movers}, function.mutable()
-        is_one_step_a_turn = len(plan.groups) == 1 and not plan.needs_general and not self.job.program.has_play
+        function, finished = self.function, self.function.fresh()
+        labels, steps = {mover: function.fresh() for mover in self.plan.movers}, function.mutable()
 
         def go_on() -> None:
-            function.jump_if(less(frame[ASKED], 0), finished)
-            function.jump_if(negation(less(frame[TURNS], most_turns)), finished, rarely=True)
-            if not is_one_step_a_turn:
-                steps_left.set(select(equal(turn.value, frame[TURNS]), steps_left.value - 1, limits.STEPS_IN_A_TURN))
-                turn.set(frame[TURNS])
-                function.jump_if(negation(steps_left.value), finished, rarely=True)
+            function.jump_if(negation(self.goes_on(frame, most_turns)), finished)
             function.switch(frame[MOVER], labels)
 
+        self.turn.set(-1)
         go_on()
         for mover, label in labels.items():
             function.begin(label)
@@ -111,7 +117,7 @@ class RandomPlay:
         total: Int = sum(steps.count for steps in counted)
         if group.generated:
             frame.space[RECORDS_USED] = 0
-            total += move_generation.list_records(frame, group.generated)
+            total += bulk_counting.list_unchained(frame, group.generated)
         with function.when(total):
             function.stop_if(less(limits.CANDIDATES, total))
             refusals = function.mutable()

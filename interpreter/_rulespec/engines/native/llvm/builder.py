@@ -28,6 +28,7 @@ POINTER = 0
 # Inlining is what lets a whole state live in registers, but compiling time grows with it.
 LARGEST_INLINED = 1500
 MOST_WORDS_INLINED_FREELY = 6
+SMALL_MODULE = 30_000
 _WIDTH = re.compile(r"\bi([0-9]+)\b")
 
 
@@ -281,14 +282,21 @@ class TooLarge(Exception):
 class Module:
     """The functions and tables that are compiled together.
 
-    `room` is how many more instructions it may have. One on a wide mask counts once for each word.
+    `room` is how many more instructions it may have. One on a wide mask counts once for each word. A module that
+    `is_for_lanes` is to be widened, so it inlines everything, and computes what it would otherwise look up.
     """
 
     def __init__(self, has_bit_deposit: bool, room: int) -> None:
-        self.has_bit_deposit, self.room = has_bit_deposit, room
+        self.has_bit_deposit, self.room, self.is_for_lanes = has_bit_deposit, room, False
+        self._whole_room = room
         self._parts: dict[str, None] = {'!0 = !{!"branch_weights", i32 1, i32 2000}': None}
         self._functions: dict[Hashable, Function] = {}
         self._tables: dict[tuple[int, ...], str] = {}
+
+    @property
+    def is_small(self) -> bool:
+        """Whether it is still quick enough to compile that more code may be spent on speed."""
+        return self._whole_room - self.room < SMALL_MODULE
 
     def use_room(self, amount: int) -> None:
         self.room -= amount
@@ -327,10 +335,13 @@ class Module:
         write(function, *parameters)
         function.inlined_size += len(function.lines)
         function.is_inlined = function.inlined_size * _weight(function) <= LARGEST_INLINED if inline is None else inline
+        function.is_inlined |= self.is_for_lanes
         listed = ", ".join(f"i{bits} %p{i}" if bits else f"ptr noalias %p{i}" for i, bits in enumerate(signature))
         traits = "" if export else "alwaysinline" if function.is_inlined else "" if inline is None else "noinline"
+        # This keeps LLVM from making vectors of its own.
+        traits += " noimplicitfloat" * self.is_for_lanes
         header = f"define {'' if export else 'internal '}i64 @{function.name}({listed}) nounwind {traits} {{"
-        self._parts["\n".join([header, *function.reservations, *function.lines, "ret i64 0", "}"])] = None
+        self._parts["\n".join([header, "entry:", *function.reservations, *function.lines, "ret i64 0", "}"])] = None
         return function
 
     def text(self) -> str:

@@ -17,10 +17,13 @@ WORD_BITS = 64
 
 
 class Register:
-    __slots__ = ("bits", "function", "name")
+    """A value that is not known yet. With a `cell`, it is a mask that has that bit or none."""
+
+    __slots__ = ("bits", "cell", "function", "name")
 
     def __init__(self, function: Function, name: str, bits: int) -> None:
         self.function, self.name, self.bits = function, name, bits
+        self.cell: Int | None = None
 
     def binary(self, operation: str, left: Int, right: Int, bits: int = 0) -> Register:
         bits = bits or max(WORD_BITS, bits_of(left), bits_of(right))
@@ -29,9 +32,10 @@ class Register:
     def __and__(self, other: Int) -> Int:
         if other == 0:
             return 0
-        if isinstance(other, int) and other < 0:
-            return self.binary("and", self, other)
-        return self.binary("and", self, other, min(self.bits, bits_of(other)))
+        is_signed = isinstance(other, int) and other < 0
+        common = self.binary("and", self, other, 0 if is_signed else min(self.bits, bits_of(other)))
+        common.cell = other.cell if self.cell is None and isinstance(other, Register) else self.cell
+        return common
 
     def __or__(self, other: Int) -> Int:
         return self if other == 0 else self.binary("or", self, other, max(self.bits, bits_of(other)))
