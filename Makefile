@@ -28,6 +28,7 @@ lint: .venv/to-develop .ci/page/node_modules
 	.ci/page/node_modules/.bin/tsc --project .ci/page
 
 bench: .venv/to-develop
+	.venv/bin/pip install --quiet --editable '.[bench]'
 	.venv/bin/python -m tests.benchmarks
 
 .venv/bin/pip:

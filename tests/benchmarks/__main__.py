@@ -6,7 +6,7 @@ from importlib import import_module
 from tests.benchmarks.timing import machine
 
 QUICK, LONG = (
-    ("plain", "native", "screen", "web", "testing"),
+    ("plain", "native", "waiting", "learning", "screen", "web", "testing"),
     ("inference", "proofs", "reference", "strategies", "strength", "workarounds"),
 )
 

@@ -1,4 +1,4 @@
-"""Machine code against hand-written C, OpenSpiel and the plain engine, on one core."""
+"""Machine code against hand-written C, Stockfish, OpenSpiel and the plain engine, on one core."""
 
 import json
 import os
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -35,6 +36,19 @@ HANDWRITTEN = {
 IN_LANES = ("ataxx", "othello", "connect_four")
 # Thirty-two games in flight, with the instructions of their steps interleaved.
 LANES_FLAGS = ("-DWAYS=4", "-fschedule-insns", "-fsched-pressure")
+KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+CONNECT_FOUR = 'game "Rewritten" extends "connect_four"\nlet ways = north | east | northeast | northwest\n'
+DROP, WIN = "replace move drop:\n choose {}\n place my disc at {}\n", "replace end four_in_a_row when {}: me wins\n"
+REWRITTEN = {
+    "a column, required": DROP.format("n in 1..7\n require any(empty & columns(n))", "first(empty & columns(n))"),
+    "a column, filtered": DROP.format("n in {n in 1..7 where any(empty & columns(n))}", "first(empty & columns(n))"),
+    "a cell, required": DROP.format("to in empty\n require to.row == 1 or any(occupied & south of to)", "to"),
+    "a cell, filtered": DROP.format("to in {c in empty where none(empty & south of c)}", "to"),
+    "a slide down": DROP.format("top in empty & edge(north)", "first(top | empty & slide(south, empty) of top)"),
+    "lines from each disc": WIN.format("any(any(count(mine & line(d, 1..3) of c) == 3 for d in ways) for c in mine)"),
+    "lines from the last": "var latest = a1\nextend move drop:\n set latest = to\n"
+    + WIN.format("any(count(flood(d | opposite(d), mine) of latest) >= 4 for d in ways)"),
+}
 # Where OpenSpiel adds a rule of its own, ours is the variant that has it too.
 OPENSPIEL = {
     "othello": "othello",
@@ -54,17 +68,20 @@ OPENSPIEL = {
 }
 
 
-def our_rate(game):
+def playouts_of(game, in_lanes=True):
     playouts = Playouts(rules_of(game).program, 0, limits.TURNS)
+    playouts.expect(10**15)
+    playouts.lanes = playouts.lanes if in_lanes else None
+    return playouts
 
-    def measure():
-        batches = playouts.batches(range(10**15), jobs=1)
-        try:
-            return rate(lambda: next(batches).games)
-        finally:
-            batches.close()
 
-    return measure
+def rate_of(playouts):
+    with closing(playouts.batches(range(10**15), jobs=1)) as batches:
+        return rate(lambda: next(batches).games)
+
+
+def our_rate(game):
+    return partial(rate_of, playouts_of(game))
 
 
 def c_rate(program, name):
@@ -97,13 +114,46 @@ def build(name, folder, *flags):
     return program
 
 
-def random_games_against(program, names):
+def random_games_against(program, games):
+    """`games` has a label, a game and the C's name for it in each row."""
     ratios = []
-    for name in names:
-        ours, theirs = mean_rates(our_rate(load(name)), partial(c_rate, program, HANDWRITTEN[name]))
-        ratios.append(ours / theirs)
-        print(f"  {name:20} {ours:12,.0f} {theirs:12,.0f} {ratios[-1]:7.2f}")
-    print(f"  geometric mean {statistics.geometric_mean(ratios):.2f}")
+    for label, game, name in games:
+        best, scalar = playouts_of(game), playouts_of(game, in_lanes=False)
+        ours, alone, theirs = mean_rates(
+            partial(rate_of, best), partial(rate_of, scalar), partial(c_rate, program, name)
+        )
+        ratios.append((ours / theirs, alone / theirs))
+        lanes = f"{best.lanes.width if best.lanes else 1:2} at once; {alone / theirs:.2f} with one"
+        print(f"  {label:20} {ours:12,.0f} {theirs:12,.0f} {ours / theirs:6.2f}, {lanes}")
+    print("  geometric mean {:.2f}; {:.2f} with one".format(*map(statistics.geometric_mean, zip(*ratios, strict=True))))
+
+
+def of_the_library(names):
+    return [(name, load(name), HANDWRITTEN[name]) for name in names]
+
+
+def chess_perft_against_stockfish():
+    stockfish = shutil.which("stockfish", path=os.environ["PATH"] + os.pathsep + "/usr/games")
+    if not stockfish:
+        print("Not compared with Stockfish: it is not installed.")
+        return
+    game, choice = load("chess"), EngineChoice("native", 1)
+    with subprocess.Popen(stockfish, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as peer:
+
+        def their_perft(text, depth):
+            began = time.perf_counter()
+            peer.stdin.write(f"position fen {text}\ngo perft {depth}\n")
+            line = next(line for line in peer.stdout if line.startswith("Nodes searched"))
+            return int(line.split()[-1]) / (time.perf_counter() - began)
+
+        def our_perft(state, depth):
+            began = time.perf_counter()
+            return perft(position_of(state), depth, choice) / (time.perf_counter() - began)
+
+        for label, state, depth in (("the start", game.start(), 6), ("Kiwipete", game.position(KIWIPETE), 5)):
+            ours, theirs = mean_rates(partial(our_perft, state, depth), partial(their_perft, state.text(), depth))
+            print(f"Chess perft {depth} from {label}, million leaves a second:", end=" ")
+            print(f"{ours / 1e6:,.0f} against Stockfish's {theirs / 1e6:,.0f}; {ours / theirs:.2f}")
 
 
 def ataxx_perft_against(program):
@@ -125,11 +175,14 @@ def ataxx_perft_against(program):
 def against_c(folder):
     if program := build("handwritten", folder):
         print("Random games a second, against hand-written C:")
-        random_games_against(program, HANDWRITTEN)
+        random_games_against(program, of_the_library(HANDWRITTEN))
+        print("Connect Four, written in other ways:")
+        rewritten = [(label, rulespec.loads(CONNECT_FOUR + rules), "connect4") for label, rules in REWRITTEN.items()]
+        random_games_against(program, rewritten)
         ataxx_perft_against(program)
     if program := build("lanes", folder, *LANES_FLAGS):
         print("Random games a second, against hand-written C that plays 32 at once with AVX-512:")
-        random_games_against(program, IN_LANES)
+        random_games_against(program, of_the_library(IN_LANES))
 
 
 def against_openspiel():
@@ -172,6 +225,7 @@ def memory():
 def main():
     with tempfile.TemporaryDirectory() as folder:
         against_c(folder)
+        chess_perft_against_stockfish()
         against_openspiel()
         against_the_plain_engine()
         compiling(folder)

@@ -66,7 +66,8 @@ score = count(mine) + tally
             f"tally % 3 {relation} 1",
         ]
         if depth and self.pick([0, 1]):
-            return f"({self.pick(['not ', ''])}{self.condition(cell, 0)} {self.pick(['and', 'or'])} {self.condition(cell, 0)})"
+            both = self.pick([" and ", " or "]).join(self.condition(cell, 0) for _ in range(2))
+            return f"({self.pick(['not ', ''])}{both})"
         return self.pick(forms[:2] * 2 + forms)
 
     def ending(self):

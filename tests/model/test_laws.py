@@ -39,6 +39,13 @@ def test_each_turn_keeps_the_games_invariants(name, data):
 
 @a_few
 @given(data=st.data())
+def test_scores_can_be_asked_for_at_every_step(name, data):
+    for state in data.draw(plays(name)):
+        assert tuple(state.scores) == state.game.players
+
+
+@a_few
+@given(data=st.data())
 def test_position_text_round_trips(name, data):
     game = library_game(name)
     state = next(state for state in reversed(data.draw(plays(name))) if not position_of(state).is_in_turn)

@@ -73,7 +73,8 @@ class Simulation:
 
     def results(self, games: int, workers: batches.Workers | None) -> Generator[Tally, None, None]:
         if playouts := self._playouts() if workers is None else None:
-            return self._natively(playouts, playouts.batches(range(games), self.choice.jobs))
+            playouts.expect(games, is_eager=self.choice.engine == "native")
+            return self._natively(playouts, games)
         return batches.results(self, games, workers)
 
     def prepared(self) -> Callable[[range], Tally]:
@@ -129,8 +130,8 @@ class Simulation:
         playouts.expect(numbers.start)
         return self._completed(playouts, playouts.batch(numbers))
 
-    def _natively(self, playouts: "Playouts", pieces: Generator["Batch", None, None]) -> Generator[Tally, None, None]:
-        with closing(pieces):
+    def _natively(self, playouts: "Playouts", games: int) -> Generator[Tally, None, None]:
+        with closing(playouts.batches(range(games), self.choice.jobs)) as pieces:
             for batch in pieces:
                 yield self._completed(playouts, batch)
 

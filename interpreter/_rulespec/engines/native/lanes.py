@@ -10,7 +10,6 @@ from contextlib import suppress
 from _rulespec.engines.choice import NativeUnavailableError
 from _rulespec.engines.native.cache import cached, is_kept, this_machine
 from _rulespec.engines.native.compiled import key_of, write_job
-from _rulespec.engines.native.layout import Layout
 from _rulespec.engines.native.llvm.flow import Unsuited
 from _rulespec.engines.native.llvm.lanes import widened
 from _rulespec.engines.native.workspace import GAMES, NEXT_GAME, TOTALS_END
@@ -43,9 +42,7 @@ class Lanes:
 
 
 def for_one_lane(program: Program, has_bit_deposit: bool) -> str:
-    """Writes the job as a single function, ready to be widened."""
-    if Layout(program).array_words:
-        raise Unsuited("the state has arrays")
+    """Writes the job as a single function, ready to be widened. Raises Unsuited if it plainly could not be."""
     machine, (text, _, _) = this_machine(), write_job(program, "playouts", {"for_lanes": True}, has_bit_deposit)
     with machine.LOCK:
         return str(machine.optimised(str(machine.optimised(text)), ("lower_switch", "lcssa")))

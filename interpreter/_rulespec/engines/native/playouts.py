@@ -21,8 +21,8 @@ from rulespec.program.schema import Data
 
 SECONDS_A_BATCH = 0.05
 FEWEST_IN_LANES, SECONDS_FOR_A_RATE, TRIES_FOR_A_RATE = 2000, 0.003, 3
-# About how long it takes to compile and measure lanes: so long, and a second more for so much code.
-SECONDS_FOR_LANES, SIZE_IN_A_SECOND = 0.3, 8000
+# Lanes are compiled for a run of so many seconds, and of a second more for so much code: about half the time that takes.
+SHORTEST_RUN_IN_LANES, SIZE_FOR_A_SECOND = 0.05, 30_000
 
 
 @attrs.frozen
@@ -62,12 +62,12 @@ class Playouts:
         self.lanes: Lanes | None = None
         self._has_tried_lanes = False
 
-    def expect(self, games: int) -> None:
-        """Takes to lanes, if they pay and are in the cache, or so many games are to come that compiling pays too."""
+    def expect(self, games: int, is_eager: bool = False) -> None:
+        """Takes to lanes where they pay, if they are cached or so many games are to come that it is worth the wait."""
         if self._has_tried_lanes or games < FEWEST_IN_LANES:
             return
-        seconds_to_compile = SECONDS_FOR_LANES + self.code_size / SIZE_IN_A_SECOND
-        if is_measured(self._program) or games > 2 * seconds_to_compile * self._rate_with(None):
+        seconds = SHORTEST_RUN_IN_LANES + (0 if is_eager else self.code_size / SIZE_FOR_A_SECOND)
+        if is_measured(self._program) or games > seconds * self._rate_with(None):
             self._has_tried_lanes, self.lanes = True, quickest_lanes(self._program, self._rate_with)
 
     def _rate_with(self, lanes: Lanes | None) -> float:
@@ -82,7 +82,6 @@ class Playouts:
         return games / min(seconds)
 
     def batches(self, numbers: range, jobs: int) -> Generator[Batch, None, None]:
-        self.expect(numbers.stop - numbers.start)
         pace = Pace(numbers, SECONDS_A_BATCH)
 
         def play(space: Workspace, batch: range) -> Batch:

@@ -21,10 +21,20 @@ from _rulespec.engines.native.emit.expressions import integer, value
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.graph_writer import GraphWriter
 from _rulespec.engines.native.llvm.builder import FAILED, REFUSED, Function
-from _rulespec.engines.native.llvm.integers import Register, equal, less, negation
+from _rulespec.engines.native.llvm.integers import Int, Register, equal, less, negation
 from rulespec.program import code
 from rulespec.program.graph import Node
-from rulespec.program.slots import ASKED, CURRENT_MOVE, MOVER, PREFERENCE, RESTING_AT, UNCOUNTED_STEP
+from rulespec.program.slots import (
+    ASKED,
+    CURRENT_MOVE,
+    ENDING,
+    GENERATOR,
+    MOVER,
+    NEXT_MOVER,
+    PREFERENCE,
+    RESTING_AT,
+    UNCOUNTED_STEP,
+)
 
 # Machine code remembers no positions, so it soon leaves a wide search to the plain engine, which does.
 ROUNDS_FOR_A_LOOK_AHEAD = 20
@@ -108,6 +118,16 @@ def advancer(
         _AdvanceWriter(frame).write_from(start, starts)
 
     return job.function(("advance", starts, mover, is_trial, drops_arrays), [64], write, inline)
+
+
+def set_up(frame: Frame, seed: Int) -> None:
+    """Sets a game up in that frame, and advances to its first question."""
+    job, start = frame.job, frame.job.program.graph.start
+    frame.scalars.clear(job.layout.scalar_words)
+    frame.arrays.clear(job.layout.array_words)
+    frame[NEXT_MOVER], frame[CURRENT_MOVE], frame[ENDING], frame[GENERATOR] = -1, -1, -1, seed
+    frame.refuel()
+    frame.call(advancer(job, [start], inline=None), start)
 
 
 def judged(frame: Frame, status: Register, refused: str) -> None:

@@ -39,7 +39,7 @@ from _rulespec.engines.native.llvm.integers import (
 from _rulespec.engines.planes import PlaneRules
 from rulespec.program import code, types
 from rulespec.program.game import Program
-from rulespec.program.slots import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR, NEXT_MOVER, POSITIONS, WINNERS
+from rulespec.program.slots import ASKED, DRAWN, GENERATOR, POSITIONS, WINNERS
 
 # Each array has a row for each game. The workspace holds its address, and then the length of a row.
 ARRAYS = {
@@ -230,8 +230,7 @@ class _Stages:
         return terms[0]
 
     def _start(self, frame: Frame, game: _Game) -> Int:
-        function, layout, start = frame.function, self._job.layout, self._job.program.graph.start
-        seed, opening = game["seeds"] + frame.space[SIZE], frame.space[OPENING]
+        function, seed, opening = frame.function, game["seeds"] + frame.space[SIZE], frame.space[OPENING]
 
         def copy() -> None:
             state = _Game(frame, frame.space[SIZE]).loaded()
@@ -239,11 +238,7 @@ class _Stages:
             game.store(state)
 
         def set_up() -> None:
-            frame.scalars.clear(layout.scalar_words)
-            frame.arrays.clear(layout.array_words)
-            frame[NEXT_MOVER], frame[CURRENT_MOVE], frame[ENDING], frame[GENERATOR] = -1, -1, -1, seed
-            frame.refuel()
-            frame.call(advance.advancer(self._job, [start], inline=None), start)
+            advance.set_up(frame, seed)
             function.stop_if(less(frame[ASKED], 0))
             game.store(frame)
 

@@ -15,6 +15,7 @@ from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Plan
 from _rulespec.engines.native.jobs.random_play import RandomPlay
 from _rulespec.engines.native.llvm.builder import POINTER, Function, Pointer
+from _rulespec.engines.native.llvm.flow import Unsuited
 from _rulespec.engines.native.llvm.integers import Int, Register, equal, is_index, less, negation, select, truth
 from _rulespec.engines.native.workspace import (
     ALL_TURNS,
@@ -29,7 +30,9 @@ from _rulespec.engines.native.workspace import (
     UNFINISHED,
     WINS,
 )
-from rulespec.program.slots import ASKED, CURRENT_MOVE, DRAWN, ENDING, GENERATOR, MOVER, NEXT_MOVER, TURNS, WINNERS
+from rulespec.program import code
+from rulespec.program.slots import ASKED, DRAWN, GENERATOR, MOVER, TURNS, WINNERS
+from rulespec.program.walking import within
 
 LARGEST_PAYOFF = 1 << 20
 
@@ -84,6 +87,9 @@ def write(job: Job, traced: bool = False, for_lanes: bool = False) -> None:
         function.jump(cleared)
 
     if for_lanes:
+        pieces = within((node.action for node in job.nodes), lambda part: not isinstance(part, code.Expr))
+        if job.layout.array_words or code.Remember in map(type, pieces) or Plan(job).needs_general:
+            raise Unsuited("a lane has no memory for arrays, earlier positions or lists of steps")
         job.module.is_for_lanes = True
         job.module.function("playouts", [POINTER, 64, 64, 64, 64], in_a_lane, export="playouts")
     else:
@@ -100,17 +106,12 @@ class _Games:
 
     def set_up(self, number: Int) -> Int:
         """Gives the game's seed."""
-        start, job = self._start, self._start.job
+        start = self._start
         self.player.generator.set(arithmetic.mixed(self._mixed_seed + number))
         seed = self.player.below(1 << 32)
         start.space[TRACE_USED] = 0
         with start.function.when(self._needs_setup.value):
-            fresh = start.with_own_scalars()
-            fresh.scalars.clear(job.layout.scalar_words)
-            fresh.arrays.clear(job.layout.array_words)
-            fresh[NEXT_MOVER], fresh[CURRENT_MOVE], fresh[ENDING], fresh[GENERATOR] = -1, -1, -1, seed
-            fresh.refuel()
-            fresh.call(advance.advancer(job, [job.program.graph.start], inline=None), job.program.graph.start)
+            advance.set_up(fresh := start.with_own_scalars(), seed)
             start.become(fresh)
             # A set-up that uses no chance serves every game.
             self._needs_setup.set(negation(equal(fresh[GENERATOR], seed)))

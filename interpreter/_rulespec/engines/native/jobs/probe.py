@@ -32,7 +32,7 @@ from _rulespec.engines.native.probe import BROKEN, DIGESTS, GAUGES, LAST_BIT, RO
 from _rulespec.engines.native.workspace import READINGS, TURN_STARTS
 from rulespec.program import code
 from rulespec.program.offsets import ALL_DIRECTIONS
-from rulespec.program.slots import ASKED, CURRENT_MOVE, ENDING, GENERATOR, NEXT_MOVER, POSITIONS
+from rulespec.program.slots import ASKED, CURRENT_MOVE, ENDING, POSITIONS
 
 FARTHEST = 6
 
@@ -51,11 +51,8 @@ class _Primitives(simulator.Basics):
 
     def start(self, frame: Frame, slot: Register, seed: Register) -> Int:
         job, state = self._job, in_slot(frame, slot)
-        state.scalars.clear(job.layout.words)
-        state[NEXT_MOVER], state[CURRENT_MOVE], state[ENDING], state[GENERATOR] = -1, -1, -1, seed
         self._reset(state)
-        state.refuel()
-        state.call(advance.advancer(job, [job.program.graph.start], inline=None), job.program.graph.start)
+        advance.set_up(state, seed)
         frame.at(frame.space + (job.turn_start or 0)).become(state)
         frame.space[slot + TURN_STARTS] = slot
         state.call(job.function("read", [64], self._read, inline=False), 0)
