@@ -3,7 +3,6 @@
 Whether lanes pay, and how many, depends on the rules and the processor. So that is measured once, and cached.
 """
 
-import ctypes
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -12,7 +11,7 @@ from _rulespec.engines.native.cache import cached, is_kept, this_machine
 from _rulespec.engines.native.compiled import key_of, write_job
 from _rulespec.engines.native.llvm.flow import Unsuited
 from _rulespec.engines.native.llvm.lanes import widened
-from _rulespec.engines.native.workspace import GAMES, NEXT_GAME, TOTALS_END
+from _rulespec.engines.native.workspace import GAMES, NEXT_GAME, TOTALS_END, Workspace
 from rulespec.program.game import Program
 
 # How many words a vector register has, by the feature that brings it.
@@ -33,12 +32,12 @@ class Lanes:
     def play(self, numbers: range, seed: int, most_turns: int) -> tuple[list[int], list[range]]:
         """Gives the totals, as a workspace has them, and each lane's games from the first that it could not finish."""
         width = self.width
-        rows = (ctypes.c_int64 * (width * TOTALS_END))()
-        cursors = slice(NEXT_GAME * width, (NEXT_GAME + 1) * width)
-        rows[cursors] = [*range(numbers.start, numbers.start + width)]
-        self._play(ctypes.addressof(rows), numbers.stop, width, seed, most_turns)
-        totals = [sum(rows[word * width : (word + 1) * width]) for word in range(GAMES, TOTALS_END)]
-        return totals, [range(first, numbers.stop, width) for first in rows[cursors] if first < numbers.stop]
+        rows = Workspace(width * TOTALS_END)
+        rows.write(NEXT_GAME * width, range(numbers.start, numbers.start + width))
+        self._play(rows.address, numbers.stop, width, seed, most_turns)
+        totals = [sum(rows.view(word * width, width)) for word in range(GAMES, TOTALS_END)]
+        stopped_at = rows.read(NEXT_GAME * width, width)
+        return totals, [range(first, numbers.stop, width) for first in stopped_at if first < numbers.stop]
 
 
 def for_one_lane(program: Program, has_bit_deposit: bool) -> str:

@@ -21,7 +21,7 @@ from rulespec.program.schema import Data
 
 SECONDS_A_BATCH = 0.05
 FEWEST_IN_LANES, SECONDS_FOR_A_RATE, TRIES_FOR_A_RATE = 2000, 0.003, 3
-# Lanes are compiled for a run of so many seconds, and of a second more for so much code: about half the time that takes.
+# Lanes are compiled for a run of so many seconds, and a second more for so much code: about half of what they take.
 SHORTEST_RUN_IN_LANES, SIZE_FOR_A_SECOND = 0.05, 30_000
 
 

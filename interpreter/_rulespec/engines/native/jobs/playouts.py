@@ -72,6 +72,7 @@ def write(job: Job, traced: bool = False, for_lanes: bool = False) -> None:
         # One flat loop lets a lane begin its next game at once. A round has a step for each player, so lanes whose
         # players alternate are all in the same player's code together.
         with function.loop() as loop:
+            function.meet()
             for mover in games.player.plan.movers:
                 with function.when(mover is None or equal(frame[MOVER], mover)):
                     games.player.step(advance.with_known_mover(frame, mover))

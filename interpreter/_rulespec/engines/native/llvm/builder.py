@@ -29,6 +29,7 @@ POINTER = 0
 LARGEST_INLINED = 1500
 MOST_WORDS_INLINED_FREELY = 6
 SMALL_MODULE = 30_000
+MEETING = "@lanes.meet"
 _WIDTH = re.compile(r"\bi([0-9]+)\b")
 
 
@@ -160,6 +161,11 @@ class Function:
             return None
         finally:
             self._straight_until = outer
+
+    def meet(self) -> None:
+        """Marks where lanes come together at each round of a loop. LLVM then does not split the loop into two."""
+        self.module.declare(f"void {MEETING}() convergent noduplicate nounwind memory(inaccessiblemem: readwrite)")
+        self.act(f"call void {MEETING}()")
 
     def reserve(self, words: int) -> Pointer:
         name = "%" + self.fresh()

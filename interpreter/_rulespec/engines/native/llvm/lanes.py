@@ -16,6 +16,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from _rulespec.engines.native.llvm.builder import MEETING
 from _rulespec.engines.native.llvm.flow import Block, Phi, Unsuited, read_blocks
 from _rulespec.engines.native.llvm.integers import WORD_BITS
 from _rulespec.engines.native.llvm.vectors import ALL, VectorWriter, Word, Words
@@ -36,7 +37,8 @@ def widened(text: str, name: str, lanes: int) -> str:
     own, *numbers = re.findall(r"%\w+", header)
     writer = _Widener(read_blocks(body), lanes, own, numbers)
     parameters = ", ".join([f"ptr noalias {own}", *(f"i64 {number}" for number in numbers)])
-    traits = f'nounwind "min-legal-vector-width"="{lanes * WORD_BITS}"'
+    # A vector that is kept on the stack across two cache lines takes twice as long to reach.
+    traits = f'nounwind alignstack(64) "min-legal-vector-width"="{lanes * WORD_BITS}"'
     lines = [
         f"define i64 @{name}({parameters}) {traits} {{",
         *writer.out.reserved.values(),
@@ -161,7 +163,7 @@ class _Widener:
             self._access(name, int(access[1]), access[2], *self._pointer(access[3]), mask)
         elif "ptr" in instruction:
             raise Unsuited(instruction)
-        elif "@llvm.assume" not in instruction and "noalias.scope" not in instruction:
+        elif not any(remark in instruction for remark in (MEETING, "@llvm.assume", "noalias.scope")):
             out.values[name] = out.write(instruction, mask)
 
     def _pointer(self, name: str) -> tuple[str, Word]:
