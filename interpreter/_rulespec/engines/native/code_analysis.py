@@ -1,13 +1,14 @@
 """Answers the questions about a program's code that decide how it is best written."""
 
+from _rulespec.engines.native.bit_widths import Shapes, mask_length
 from rulespec.program import code
+from rulespec.program.offsets import COMPASS
 from rulespec.program.operations import Op
 from rulespec.program.walking import parts_of, within
 from rulespec.stack import deep
 
 # A loop is taken to be written out this many times.
 USUAL_ROUNDS = 4
-_PATHS = Op.SPREAD, Op.FLOOD
 
 
 @deep
@@ -36,15 +37,19 @@ def is_empty_with(mask: code.Expr, var: code.Expr) -> bool:
     return mask is var or (isinstance(mask, code.Const) and mask.value == 0)
 
 
-def steers(piece: object) -> bool:
-    """Tells whether it follows a pattern that is made from a local, which is quick only where that local is known.
+def steers(shapes: Shapes, piece: object) -> bool:
+    """Tells whether it follows a long pattern that is made from a local, which is very slow unless that is known.
 
     `me` is left out, since a turn is written for each player already.
     """
-    patterns = (
-        it.arguments[0] for it in within([piece], lambda _: True) if isinstance(it, code.Apply) and it.op in _PATHS
-    )
-    return any(var.name != "me" for pattern in patterns for var in pattern.free - {code.STATE})
+    for part in within([piece], lambda _: True):
+        match part:
+            case code.Apply(op=Op.SPREAD | Op.FLOOD, arguments=[steps, *_]) if mask_length(shapes[steps]) > len(
+                COMPASS
+            ):
+                if any(var.name != "me" for var in steps.free - {code.STATE}):
+                    return True
+    return False
 
 
 def calls_several(piece: object) -> bool:

@@ -311,7 +311,7 @@ def call_shared(
     """
     shapes = frame.job.shapes
     known = {var: argument for var, argument in arguments.items() if isinstance(argument, int)}
-    if not (any(not var.certain for var in known) and frame.job.module.is_small and steers(key)):
+    if not (any(not var.certain for var in known) and frame.job.module.is_small and steers(shapes, key)):
         known = {var: argument for var, argument in known.items() if var.certain}
     passed = [var for var in arguments if var not in known]
 

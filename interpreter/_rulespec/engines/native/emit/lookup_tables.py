@@ -21,6 +21,7 @@ from rulespec.errors import RulesError
 from rulespec.program import code
 from rulespec.program.evaluator import Evaluator
 from rulespec.program.operations import Op
+from rulespec.program.walking import within
 from rulespec.stack import deep
 
 SMALLEST_WORTHWHILE = 8
@@ -39,6 +40,9 @@ def _work_left(frame: Frame, expression: object, unknown: Iterable[code.Var]) ->
 
 
 def _is_worthwhile(frame: Frame, expression: code.Expr, unknown: Iterable[code.Var]) -> bool:
+    if frame.job.module.is_for_lanes:
+        # Lanes look up one by one, which beats only a loop.
+        return code.Fold in map(type, within([expression], lambda _: True))
     if isinstance(expression, code.Apply) and expression.op is Op.SPREAD:
         pattern = expression.arguments[0]
         return not isinstance(pattern, code.Const) or pattern.value.bit_count() > 2
@@ -48,7 +52,7 @@ def _is_worthwhile(frame: Frame, expression: code.Expr, unknown: Iterable[code.V
 def looked_up(frame: Frame, expression: code.Expr) -> Int | None:
     """Writes the expression as a load from a table, or gives None if that is not possible or not worthwhile."""
     job = frame.job
-    if job.module.is_for_lanes or code.STATE in expression.free or not isinstance(job.shapes[expression], Whole):
+    if code.STATE in expression.free or not isinstance(job.shapes[expression], Whole):
         return None
     known = {var: held for var in expression.free if storage.is_known(held := frame.locals.get(var))}
     if not 0 < len(expression.free) - len(known) <= MOST_INDICES:

@@ -145,11 +145,13 @@ def _is_few(frame: Frame, cells: code.Expr) -> bool:
 
 
 def meet(frame: Frame, sides: tuple[code.Expr, ...], value: Evaluate) -> Int | None:
-    """Tells whether two sets meet, if one is a few cells and the other slides. Gives None for anything else."""
+    """Tells whether two sets meet, if one is a few cells and the other is slides and steps. Gives None for anything else."""
     function, grid = frame.function, frame.job.program.components.grid
     slides = [sum(bool(line and line.is_slide) for line in map(_line_in, _alternatives(side))) for side in sides]
     few, reach = sides if slides[1] else sides[::-1]
     if min(slides) or max(slides) < 2 or not (_has_tables(frame) and _is_few(frame, few)):
+        return None
+    if not all(isinstance(part, Apply) and part.op is Op.SPREAD for part in _alternatives(reach)):
         return None
     if (rounds := frame.job.hazards.cost(reach)) > HARMLESS or whole(frame.job.shapes[reach]).top >> grid.size:
         return None

@@ -37,7 +37,7 @@ def unrolled(frame: Frame, sequence: Value, body: object) -> tuple[Value, ...] |
     if size <= LARGEST_UNROLLED and (items := known_items(sequence)) is not None:
         return items
     items = known_items(sequence, LONGEST_STEERED) if job.module.is_small else None
-    return items if items and size * len(items) <= LARGEST_STEERED and steers(body) else None
+    return items if items and size * len(items) <= LARGEST_STEERED and steers(job.shapes, body) else None
 
 
 def length(sequence: Value) -> Int:

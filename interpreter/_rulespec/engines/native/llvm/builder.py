@@ -289,7 +289,7 @@ class Module:
     """The functions and tables that are compiled together.
 
     `room` is how many more instructions it may have. One on a wide mask counts once for each word. A module that
-    `is_for_lanes` is to be widened, so it inlines everything, and computes what it would otherwise look up.
+    `is_for_lanes` is to be widened, so it inlines everything, and looks less up.
     """
 
     def __init__(self, has_bit_deposit: bool, room: int) -> None:
