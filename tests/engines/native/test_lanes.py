@@ -104,15 +104,17 @@ def test_a_long_run_takes_to_lanes_that_pay_and_keeps_the_choice(own_cache, monk
 
     def rate_with(_, tried):
         measured.append(tried and tried.width)
-        return [100, 120, 300, 200][len(measured) - 2]
+        return {None: 100, 2: 90, 4: 300, 8: 310}[measured[-1]]
 
     monkeypatch.setattr(lanes, "WORDS_IN_A_REGISTER", dict.fromkeys(machine.features().split(","), 2))
     monkeypatch.setattr(Playouts, "_rate_with", rate_with)
     short, long, later = (Playouts(program, 1, 20) for _ in range(3))
     short.expect(playouts.FEWEST_IN_LANES - 1)
     long.expect(10**6)
+    assert set(measured) == {None, 2, 4, 8}
+    measured.clear()
     later.expect(playouts.FEWEST_IN_LANES)
-    assert measured == [None, None, 2, 4, 8]
+    assert measured == []
     assert (short.lanes, long.lanes.width, later.lanes.width) == (None, 4, 4)
     totals = [sum(batch.turns for batch in it.batches(range(1500), jobs)) for it, jobs in ((short, 1), (later, 2))]
     assert totals[0] == totals[1]

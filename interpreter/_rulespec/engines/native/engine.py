@@ -18,6 +18,8 @@ from rulespec.program.schema import Data, Draft
 from rulespec.program.slots import ASKED, POSITIONS
 
 MOST_REMEMBERED = 200_000
+# So many seconds between two calls count as use of the code.
+LONGEST_PAUSE = 0.005
 
 
 class NativeEngine(PlainEngine):
@@ -38,7 +40,7 @@ class NativeEngine(PlainEngine):
         self._ranks: dict[int, list[tuple[float, ...]]] = {}
         self._numbered: dict[int, Candidate] = {}
         self._records: dict[Candidate, array[int]] = {}
-        self.handed_back = 0
+        self.handed_back, self._called_at = 0, time.perf_counter()
         self._find_entry_points()
 
     def _find_entry_points(self) -> None:
@@ -51,8 +53,8 @@ class NativeEngine(PlainEngine):
         function: Callable[..., int] = ctypes.cast(self._compiled.function(name, numbers), kind)  # type: ignore[arg-type]
 
         def timed(*arguments: int) -> int:
-            started, result = time.perf_counter(), function(*arguments)
-            if self._compiled.improves_after(time.perf_counter() - started):
+            result, since, self._called_at = function(*arguments), self._called_at, time.perf_counter()
+            if self._compiled.improves_after(min(self._called_at - since, LONGEST_PAUSE)):
                 self._find_entry_points()
             return result
 

@@ -3,6 +3,7 @@
 Whether lanes pay, and how many, depends on the rules and the processor. So that is measured once, and cached.
 """
 
+import statistics
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
@@ -18,8 +19,8 @@ from rulespec.program.game import Program
 WORDS_IN_A_REGISTER = {"+avx512f": 8, "+avx2": 4, "+neon": 2}
 # More registers at once hide the time that each instruction takes, until there are too few for them.
 REGISTERS_AT_ONCE = (1, 2, 4)
-# Lanes this much slower than the best so far will not catch up by being more.
-HOPELESS = 0.6
+# Against the best so far: what more lanes must gain, and from how far behind they will not catch up by being more yet.
+LEAST_GAIN, HOPELESS, TURNS_TAKEN = 1.05, 0.6, 7
 
 
 class Lanes:
@@ -73,13 +74,15 @@ def quickest_lanes(program: Program, rate_with: Callable[[Lanes | None], float])
     """Gives the lanes that play the most games a second, or None if one game at a time does."""
 
     def measure() -> bytes:
-        best, best_rate = b"", rate_with(None)
+        best = None
         for lanes in _candidates(program):
-            if (rate := rate_with(lanes)) > best_rate:
-                best, best_rate = bytes([lanes.width]) + lanes.code, rate
-            elif best or rate < HOPELESS * best_rate:
+            # They take turns, since a busy machine slows both alike for a while.
+            gain = statistics.median(rate_with(lanes) / rate_with(best) for _ in range(TURNS_TAKEN))
+            if gain > LEAST_GAIN:
+                best = lanes
+            elif best or gain < HOPELESS:
                 break
-        return best
+        return bytes([best.width]) + best.code if best else b""
 
     body = cached(key_of(program, "lanes"), measure)
     return Lanes(body[0], body[1:]) if body else None

@@ -20,7 +20,7 @@ from rulespec.program.game import Program
 from rulespec.program.schema import Data
 
 SECONDS_A_BATCH = 0.05
-FEWEST_IN_LANES, SECONDS_FOR_A_RATE, TRIES_FOR_A_RATE = 2000, 0.003, 3
+FEWEST_IN_LANES, SECONDS_FOR_A_RATE = 2000, 0.003
 # Lanes are compiled for a run of so many seconds, and a second more for so much code: about half of what they take.
 SHORTEST_RUN_IN_LANES, SIZE_FOR_A_SECOND = 0.05, 30_000
 
@@ -71,15 +71,14 @@ class Playouts:
             self._has_tried_lanes, self.lanes = True, quickest_lanes(self._program, self._rate_with)
 
     def _rate_with(self, lanes: Lanes | None) -> float:
-        """Measures games a second, at the best of a few tries."""
-        space, games, seconds = self._compiled.workspace(), 2 * lanes.width if lanes else 1, list[float]()
-        while len(seconds) < TRIES_FOR_A_RATE:
+        """Measures games a second."""
+        space, games = self._compiled.workspace(), 2 * lanes.width if lanes else 1
+        while True:
             started = time.perf_counter()
             self._batch(space, lanes, range(games), min(self._most_turns, limits.TURNS))
-            seconds.append(time.perf_counter() - started)
-            if seconds[0] < SECONDS_FOR_A_RATE:
-                games, seconds = 2 * games, []
-        return games / min(seconds)
+            if (seconds := time.perf_counter() - started) > SECONDS_FOR_A_RATE:
+                return games / seconds
+            games *= 2
 
     def batches(self, numbers: range, jobs: int) -> Generator[Batch, None, None]:
         pace = Pace(numbers, SECONDS_A_BATCH)

@@ -145,7 +145,7 @@ def _is_few(frame: Frame, cells: code.Expr) -> bool:
 
 
 def meet(frame: Frame, sides: tuple[code.Expr, ...], value: Evaluate) -> Int | None:
-    """Tells whether two sets meet, if one is a few cells and the other is slides and steps. Gives None for anything else."""
+    """Tells whether two sets meet, if one is a few cells and the other slides and steps. Else it gives None."""
     function, grid = frame.function, frame.job.program.components.grid
     slides = [sum(bool(line and line.is_slide) for line in map(_line_in, _alternatives(side))) for side in sides]
     few, reach = sides if slides[1] else sides[::-1]
