@@ -9,7 +9,8 @@ import rulespec
 from _rulespec.api.game import position_of
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.bounds import all_pass
-from _rulespec.engines.native.emit import bulk_counting, rays
+from _rulespec.engines.native.emit import rays
+from _rulespec.engines.native.emit.chains import chain_of_move
 from _rulespec.engines.native.jobs import playouts
 from tests.counting import perft
 from tests.engines.native.lockstep import check_perft, check_playouts
@@ -53,12 +54,12 @@ def test_random_games_on_a_grid(seed):
 )
 def test_a_require_that_can_be_asked_of_all_cells_at_once_makes_a_chain_exact(condition, is_setwise):
     job = job_for(f"move drop:\n choose to in empty\n require {condition}\n place my stone at to")
-    assert bulk_counting.chain_of_move(job, 0).exact == is_setwise
+    assert chain_of_move(job, 0).exact == is_setwise
 
 
 def test_a_filter_takes_no_loop():
     job = job_for("move drop:\n choose to in {c in empty where any(mine & north of c)}\n place my stone at to")
-    [choose] = bulk_counting.chain_of_move(job, 0).choices
+    [choose] = chain_of_move(job, 0).choices
     assert job.without_its_loop(*choose.sequence.arguments)
 
 
@@ -73,7 +74,7 @@ def test_slides_are_followed_by_table_and_backward(monkeypatch):
 
 def test_bounds_vouch_for_the_steps_of_a_piece_that_is_not_pinned():
     job = job_for(ROOKS + SAFE, 5)
-    chain = bulk_counting.chain_of_move(job, 0)
+    chain = chain_of_move(job, 0)
     assert all_pass(job.shapes, (chain.items[-1], *chain.trial))
     rules = 'game "Pins"\nplayers red, blue\nboard 5 by 5\npiece stone letters "Kk"\n' + ROOKS + SAFE
     state = rulespec.loads(rules + "fallback move pass").position("r4/4k/5/R3R/K4 red")

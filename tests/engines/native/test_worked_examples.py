@@ -7,6 +7,7 @@ from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.native.bit_widths import Whole, words_of
 from _rulespec.engines.native.compiled import LARGEST_JOB
 from _rulespec.engines.native.emit import bulk_counting, setwise_moves
+from _rulespec.engines.native.emit.chains import chain_of_move
 from _rulespec.engines.native.emit.frame import Job
 from _rulespec.engines.native.jobs import perft
 from _rulespec.engines.native.jobs.plan import Plan
@@ -37,15 +38,15 @@ def simulator_at(state):
 @pytest.mark.parametrize(("side", "words"), [(3, 1), (19, 6)])
 def test_bit_widths(side, words):
     job = job_for(DROP, side)
-    [choose] = bulk_counting.chain_of_move(job, 0).choices
+    [choose] = chain_of_move(job, 0).choices
     assert job.shapes[choose.var] == Whole(side * side - 1)
     assert job.shapes[choose.sequence].mask == Whole(2 ** (side * side) - 1)
     assert words_of(job.shapes[choose.sequence]) == words
 
 
 def test_a_require_after_the_choices_makes_a_chain_inexact():
-    assert bulk_counting.chain_of_move(job_for(PAIR), 0).exact
-    assert not bulk_counting.chain_of_move(job_for(PAIR + " require a + b != 3"), 0).exact
+    assert chain_of_move(job_for(PAIR), 0).exact
+    assert not chain_of_move(job_for(PAIR + " require a + b != 3"), 0).exact
 
 
 def test_move_generation():

@@ -12,7 +12,7 @@ import attrs
 
 from _rulespec.engines.native.bounds import all_pass
 from _rulespec.engines.native.emit import advance, bulk_counting, move_generation
-from _rulespec.engines.native.emit.bulk_counting import Item
+from _rulespec.engines.native.emit.chains import Item
 from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.plan import Plan, Way
@@ -40,15 +40,15 @@ def _count(plan: Plan, frame: Frame, way: Way) -> Int:
     """Counts a way's legal steps. It tries them one by one only where `bounds` cannot vouch for many at once."""
     job, function, chain, total = plan.job, frame.function, way.chain, frame.function.mutable()
 
-    def in_bulk(chosen: Frame, items: tuple[Item, ...], counted: str) -> bool:
-        test = chain.trial and all_pass(job.shapes, (*items, *chain.trial))
-        with function.when(integer(chosen, test) if test else 0):
+    def in_bulk(chosen: Frame, items: tuple[Item, ...], counted: str) -> None:
+        if not (test := chain.trial and all_pass(job.shapes, (*items, *chain.trial))):
+            raise Abandoned
+        with function.when(integer(chosen, test)):
             steps = bulk_counting.Steps(chosen, attrs.evolve(chain, items=items))
-            if not (test and steps.bunch):
+            if not steps.bunch:
                 raise Abandoned
             total.add(steps.count)
             function.jump(counted)
-        return True
 
     def take(chosen: Frame) -> None:
         refused = function.fresh()

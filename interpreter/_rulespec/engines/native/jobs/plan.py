@@ -20,7 +20,7 @@ from typing import TypeVar
 import attrs
 
 from _rulespec.engines.native.emit import advance, bulk_counting, statements, texts
-from _rulespec.engines.native.emit.bulk_counting import Chain
+from _rulespec.engines.native.emit.chains import Chain, chain_from, chain_of_move
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value
 from _rulespec.engines.native.llvm.builder import MOST_WORDS_INLINED_FREELY, Function
@@ -102,12 +102,12 @@ class Plan:
     def groups_at(self, index: int) -> list[Group]:
         job, node = self.job, self.job.nodes[index]
         if not isinstance(node.action, code.Turn):
-            chain = bulk_counting.chain_from(job, index)
+            chain = chain_from(job, index)
             return [Group([Way(chain)], [])] if chain else []
         calls = dict(zip(node.action.moves, node.targets, strict=True))
         groups = []
         for moves in [] if job.program.prefers else job.program.by_priority(node.action):
-            found = {move: bulk_counting.chain_of_move(job, move) for move in moves}
+            found = {move: chain_of_move(job, move) for move in moves}
             ways = [Way(chain, move, calls[move]) for move, chain in found.items() if chain]
             groups.append(Group(ways, [move for move, chain in found.items() if not chain]))
         return groups
