@@ -1,5 +1,7 @@
 """`rulespec.batch`, against environments on the plain engine."""
 
+import copy
+import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -8,6 +10,7 @@ import pytest
 
 import rulespec
 from _rulespec.engines.choice import NativeUnavailableError
+from _rulespec.model.native_batch import NativeBatch
 from tests.games.library import NAMES
 
 numpy = pytest.importorskip("numpy")
@@ -150,7 +153,7 @@ def test_a_position_is_read_with_each_seed_where_the_set_up_has_chance():
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_game_that_is_always_over_is_refused(engine):
-    with pytest.raises(rulespec.RulespecError, match="already over in that position"):
+    with pytest.raises(rulespec.PositionError, match="already over in that position"):
         rulespec.batch(load(DEALT, engine), 2, position="a 5")
 
 
@@ -164,7 +167,7 @@ def test_a_game_that_is_always_over_is_refused(engine):
         (numpy.array([2**64 - 1, 0, 0], "uint64"), rulespec.IllegalMoveError, f"action {2**64 - 1} .* game 0"),
         ([0, 0], ValueError, r"of shape \(3,\), not \(2,\)"),
         ([[0], [0, 1], []], ValueError, "different lengths"),
-        (None, ValueError, "not NoneType"),
+        (None, TypeError, "not NoneType"),
         ([0.0, 0, 0], TypeError, "float64"),
         ([True] * 3, TypeError, "bool"),
     ],
@@ -219,6 +222,26 @@ def test_a_reset_with_a_seed_gives_the_same_games():
 def test_bad_settings_are_refused(settings, error, message):
     with pytest.raises(error, match=message):
         rulespec.batch(load("tic_tac_toe"), **{"size": 1} | settings)
+
+
+@pytest.mark.parametrize("duplicate", [pickle.dumps, copy.copy, copy.deepcopy])
+def test_a_batch_says_that_it_cannot_be_copied(duplicate):
+    with pytest.raises(TypeError, match="cannot be pickled or copied"):
+        duplicate(rulespec.batch(load("tic_tac_toe"), 2))
+
+
+def test_an_interrupt_that_comes_as_a_step_ends_loses_no_game(monkeypatch):
+    batch, step = rulespec.batch(load("tic_tac_toe"), 2), NativeBatch.step
+
+    def interrupted(games):
+        step(games)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(NativeBatch, "step", interrupted)
+        batch.step([0, 1])
+    batch.step([1, 0])
+    assert batch.action_masks.sum(axis=1).tolist() == [7, 7]
 
 
 FAULTY = """game "G"

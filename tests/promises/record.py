@@ -50,6 +50,7 @@ WALKS = {"expansao": 3, "pig": 3, "kuhn_poker": 3, "pocket_cats": 4}
 CONSTRUCTED = ["Computer", "Piece", "Record"]
 # The columns of a sheet that say how a value is written.
 WORDING = ["as", "called"]
+MODIFIERS = "added|forced|fallback|planned|neutral|clock|quiet|secret"
 COMMANDS = [
     "list --json",
     "check tic_tac_toe loose.game --seed 1 --json",
@@ -266,9 +267,7 @@ def declarations(library, name, found):
     for part in sorted(re.split(r"\n(?=[a-z])", text), key=lambda part: part.startswith("include")):
         if other := re.match(r'(?:(?:added )?game ".*" extends|include) "(.*)"', part):
             declarations(library, other[1], found)
-        elif head := re.match(
-            r"(?:(replace|extend|drop) )?(?:(?:added|forced|fallback|planned|neutral|clock|quiet) )*(\w+) (\w+)", part
-        ):
+        elif head := re.match(rf"(?:(replace|extend|drop) )?(?:(?:{MODIFIERS}) )*(\w+) (\w+)", part):
             change, keyword, declared = head.groups()
             key = keyword, "" if keyword == "players" else declared
             if change == "drop":

@@ -15,7 +15,7 @@ from _rulespec.model.planes import Floats, Planes
 from _rulespec.model.position import Position
 from _rulespec.model.rules import Rules
 from _rulespec.model.step import Step
-from rulespec.errors import RulespecError
+from rulespec.errors import PositionError
 from rulespec.program.chance import WORD
 from rulespec.program.game import Program
 from rulespec.program.masks import mask_of
@@ -95,6 +95,10 @@ class PlainBatch:
             array.fill(0)
         self._finish()
 
+    @property
+    def is_in_mid_step(self) -> bool:
+        return bool(self.stages.min() < FINISHED)
+
     def step(self) -> int | None:
         """Plays `actions`. If one is illegal, it changes nothing and gives that game's index."""
         for index, action in enumerate(self.actions.tolist()):
@@ -137,7 +141,7 @@ class PlainBatch:
             if start.chance == self.seeds[index]:
                 break
         where = "at its start" if self.text is None else "in that position"
-        raise RulespecError(f"{self.rules.title} is already over {where}, so a batch has no step to play")
+        raise PositionError(f"{self.rules.title} is already over {where}, so a batch has no step to play")
 
     def _show(self, index: int) -> int:
         episode = self.episode(index)

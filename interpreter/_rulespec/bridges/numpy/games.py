@@ -1,6 +1,7 @@
 """The batch of games that users step."""
 
 import threading
+from typing import NoReturn
 
 import numpy
 from numpy.typing import ArrayLike, NDArray
@@ -59,18 +60,16 @@ class Batch:
         """Starts every game again: game `i` as `game.start(seed + i)`, or with no seed, with its next one."""
         seed = None if seed is None else whole(seed, "seed")
         with self._lock:
-            self._is_sound = False
             self._games.reset(seed)
-            self._is_sound = True
 
     def step(self, actions: ArrayLike) -> None:
         """Plays one action in each game. If any is illegal, it raises IllegalMoveError and plays none."""
         games, given = self._games, self._checked(actions)
         with self._lock:
-            if not self._is_sound:
-                raise RulespecError("an error left this batch in the middle of a step; call `reset`")
-            games.actions[:], self._is_sound = given, False
-            illegal, self._is_sound = games.step(), True
+            if games.is_in_mid_step:
+                raise RulespecError("an error or an interrupt left this batch in the middle of a step; call `reset`")
+            games.actions[:] = given
+            illegal = games.step()
         if illegal is not None:
             marked = f"`action_masks[{illegal}]` marks those that are"
             raise IllegalMoveError(f"action {given[illegal]} is not legal in game {illegal} of the batch; {marked}")
@@ -81,11 +80,16 @@ class Batch:
             given = numpy.asarray(actions)
         except ValueError:
             raise ValueError(f"{wanted}, not lists of different lengths") from None
+        if not given.shape:
+            raise WrongTypeError(f"{wanted}, not {type(actions).__name__}")
         if given.shape != (len(self),):
-            raise ValueError(f"{wanted}, not {given.shape if given.shape else type(actions).__name__}")
+            raise ValueError(f"{wanted}, not {given.shape}")
         if given.dtype.kind not in "iu":
             raise WrongTypeError(f"{wanted}, not of dtype {given.dtype}")
         return given
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a batch cannot be pickled or copied; make one where it is needed, from its game and a seed")
 
     def __len__(self) -> int:
         return self._games.size

@@ -165,7 +165,9 @@ class _Stages:
                 function.give_if(negation(less(pick.value, game["counts"])), -1 - index, rarely=True)
                 loop.leave_unless(negation(equal(offers[pick.value] >> 1, action)))
                 pick.add(1)
-            game["picks"], game["stages"] = pick.value, PLAY
+            game["picks"] = pick.value
+        with function.counting(0, size) as index:
+            _Game(frame, index)["stages"] = PLAY
         return self.run(frame, 0, size)
 
     def run(self, frame: Frame, first: Int, end: Int) -> Int:
