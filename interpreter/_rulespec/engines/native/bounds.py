@@ -73,7 +73,7 @@ class _Bounds:
                 lets.append((var, value))
             elif isinstance(value, Var):
                 own[var] = unknowns[value]
-            elif isinstance(shape := self._shapes[value], Whole) and shape.least == 0:
+            elif self._is_mask(value):
                 own[var] = _Range(least := Var("least"), most := Var("most"))
                 lets += [(least, self.of(value, unknowns, False, {})), (most, self.of(value, unknowns, True, {}))]
             else:

@@ -233,11 +233,8 @@ def each_as_written(
 def may_have_steps(frame: Frame, move: int, player: Int) -> Int:
     """Tells whether anything gets through the straight line that a move begins with. If not, it need not be listed."""
     function, items = frame.function, opening_of(frame.job, move)
-    found, done = function.mutable(True), function.fresh()
-    _bunches(as_player(frame, move, player), items, lambda it: function.jump_if(it.is_inhabited(), done))
-    found.set(False)
-    function.begin(done)
-    return found.value
+    inner = as_player(frame, move, player)
+    return function.jumps_out(lambda out: _bunches(inner, items, lambda it: function.jump_if(it.is_inhabited(), out)))
 
 
 def list_unchained(frame: Frame, moves: Sequence[int]) -> Int:

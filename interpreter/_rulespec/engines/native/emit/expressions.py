@@ -131,8 +131,12 @@ def _is_one_cell(value: object) -> bool:
 def _let(frame: Frame, let: code.Let) -> Value:
     held = value(frame, let.value)
     inner = frame.binding({let.var: held})
-    is_long = size_of(frame.job.sizes, let.body) > LONGEST_UNGUARDED and frame.job.hazards.cost(let.body) <= HARMLESS
-    if not (_is_one_cell(held) and is_long and is_empty_with(let.body, let.var)):
+    if not (
+        _is_one_cell(held)
+        and size_of(frame.job.sizes, let.body) > LONGEST_UNGUARDED
+        and frame.job.hazards.cost(let.body) <= HARMLESS
+        and is_empty_with(let.body, let.var)
+    ):
         return value(inner, let.body)
     # As with a piece that moves this way only if it is of some kind.
     result = Variable(frame.function, frame.job.shapes[let])
@@ -285,14 +289,14 @@ def _fold(frame: Frame, fold: code.Fold) -> Value:
 def _anybody_can_move(frame: Frame, test: code.CanMove, seats: list[Int]) -> Int:
     """Asks first of the player who is to move, whose turn can use what is worked out for that."""
     function = frame.function
-    can, done = function.mutable(True), function.fresh()
-    for is_to_move in (True, False):
-        for seat in seats:
-            with function.when(equal(equal(frame[MOVER], seat), is_to_move)):
-                function.jump_if(frame.job.can_move(frame, test, seat), done)
-    can.set(False)
-    function.begin(done)
-    return can.value
+
+    def ask(can: str) -> None:
+        for is_to_move in (True, False):
+            for seat in seats:
+                with function.when(equal(equal(frame[MOVER], seat), is_to_move)):
+                    function.jump_if(frame.job.can_move(frame, test, seat), can)
+
+    return function.jumps_out(ask)
 
 
 def _ranked(frame: Frame, ranked: code.Ranked) -> Value:

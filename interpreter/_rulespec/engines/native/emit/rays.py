@@ -158,12 +158,9 @@ def meet(frame: Frame, sides: tuple[code.Expr, ...], value: Evaluate) -> Int | N
     if not isinstance(cells := value(frame, few), Int):
         return None
     frame.owe(rounds)
-    is_met, done = function.mutable(True), function.fresh()
-
-    masks.each(function, cells & grid.cells, lambda cell: _jump_if_in(frame, reach, cell, done, value))
-    is_met.set(False)
-    function.begin(done)
-    return is_met.value
+    return function.jumps_out(
+        lambda met: masks.each(function, cells & grid.cells, lambda cell: _jump_if_in(frame, reach, cell, met, value))
+    )
 
 
 @deep

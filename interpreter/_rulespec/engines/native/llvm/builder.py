@@ -238,6 +238,14 @@ class Function:
         otherwise()
         self.begin(after)
 
+    def jumps_out(self, search: Callable[[str], object]) -> Register:
+        """Tells whether the lines that `search` writes jump to the label that it is given."""
+        has_jumped, out = self.mutable(True), self.fresh()
+        search(out)
+        has_jumped.set(False)
+        self.begin(out)
+        return has_jumped.value
+
     @contextmanager
     def loop(self) -> Iterator[Loop]:
         loop = Loop(self, self.fresh(), self.fresh())
