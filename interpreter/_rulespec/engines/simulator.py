@@ -1,10 +1,12 @@
 """A game as a search sees it: states in numbered slots, and steps as numbers."""
 
 import mmap
-from collections.abc import Callable, Mapping
+from array import array
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from _rulespec.engines.candidates import Candidate, move_of
+from _rulespec.engines.sites import Sites
 from rulespec.program import code
 from rulespec.program.game import Program
 from rulespec.program.schema import Data
@@ -18,25 +20,50 @@ FAILED = -1
 # An outcome has two bits for each seat, which hold one of these.
 LOST, DREW, WON = range(3)
 LARGEST_WORTH = 1 << 28
+# A gist holds a step's last cell and its first, each counted from 1; two flags; and above them the step's sort.
+CELL_BITS = 16
+CELL_MASK, TAKES, IS_FORCED, SORT_AT = (1 << CELL_BITS) - 1, 1 << 2 * CELL_BITS, 2 << 2 * CELL_BITS, 2 * CELL_BITS + 2
+SORT_MASK, SORT_FACTOR = (1 << 20) - 1, 1021
+# A mark stands for a step and the seat that takes it: `step % MARKS * limits.PLAYERS + seat`.
+MARKS, LONGEST_TRAIL = 40_009, 1000
 
 Stop = Callable[[], bool]
 
 
 def whole_numbers(count: int) -> memoryview:
     """Makes an array of zeros. The system gives each page only when it is first written."""
-    return memoryview(mmap.mmap(-1, 8 * count, access=mmap.ACCESS_COPY)).cast("q")
+    return memoryview(mmap.mmap(-1, 8 * max(1, count), access=mmap.ACCESS_COPY)).cast("q")
+
+
+def small_numbers(count: int) -> memoryview:
+    return whole_numbers((count + 1) // 2).cast("B").cast("i")
 
 
 def fractions(count: int) -> "memoryview[float]":
     return whole_numbers(count).cast("B").cast("d")
 
 
+def rough_fractions(count: int) -> "memoryview[float]":
+    return small_numbers(count).cast("B").cast("f")
+
+
+def array_of(numbers: Sequence[int]) -> memoryview:
+    return memoryview(array("i", numbers or [0]))
+
+
 class Simulator(Protocol):
-    """Runs kernels on one game. Slots in use at once must hold one line of play, since they share its past."""
+    """Runs kernels on one game. Slots in use at once must hold one line of play, since they share its past.
+
+    `trail` has the marks of the last playout's steps. `readings` has each seat's reading of each of the `sites`.
+    """
 
     engine: str
     program: Program
+    sites: Sites
     steps: memoryview
+    trail: memoryview
+    readings: memoryview
+    changes: memoryview
 
     def prepare(self, kernel: object) -> object:
         """Does now whatever would make the kernel's first run slow."""
@@ -78,6 +105,24 @@ class Simulator(Protocol):
 
     def list_steps(self, slot: int, at: int) -> int:
         """Lists them in `steps` from that index on. Gives how many: below 1 if the rules fail or there is no room."""
+
+    def list_offers(self, slot: int, at: int) -> int:
+        """Lists the steps more quickly, and perhaps with some that `play` will refuse.
+
+        If it refuses them all, there may be others, which only `list_steps` finds.
+        """
+
+    def gist(self, slot: int, step: int) -> int:
+        """Tells what a step that was just listed does, in a way that is the same on either engine.
+
+        Its sort is a digest of its move, and of its choices that are no cells. It `TAKES` if it ends on another's piece.
+        """
+
+    def read(self, slot: int, seat: int) -> int:
+        """Brings a seat's `readings` up to date. Lists the places of those that differ in `changes`; gives how many."""
+
+    def room(self, slot: int, cell: int) -> int:
+        """Counts the empty cells that touch the group of the piece on a cell. It heeds no secret."""
 
     def play(self, to: int, source: int, step: int) -> int:
         """Plays a step, and gives who is asked next."""

@@ -47,19 +47,19 @@ def events_in(layout: Layout, events: list[code.Emit], words: memoryview) -> lis
     return found
 
 
-def _shape_of_answer(layout: Layout, node: int) -> Shape:
+def shape_of_answer(layout: Layout, node: int) -> Shape:
     action = layout.program.graph.nodes[node].action
     return tuple(layout.shapes[value] for value in action.values) if isinstance(action, code.Label) else NUMBER
 
 
 def step_words(layout: Layout, candidate: Candidate) -> list[int]:
     parts = answers(layout.program, candidate)
-    return [word for node, _, value in parts for word in (node, *to_words(value, _shape_of_answer(layout, node)))]
+    return [word for node, _, value in parts for word in (node, *to_words(value, shape_of_answer(layout, node)))]
 
 
 def step_from(layout: Layout, words: list[int]) -> Candidate:
     own = iter(words)
-    return tuple([part for node in own for part in (node, from_words(own, _shape_of_answer(layout, node)))])
+    return tuple([part for node in own for part in (node, from_words(own, shape_of_answer(layout, node)))])
 
 
 def steps_in(layout: Layout, words: list[int], head: int) -> Iterator[Candidate]:

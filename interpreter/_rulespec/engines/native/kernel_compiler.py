@@ -9,7 +9,7 @@ length, and an index past that length stops the kernel and leaves the line's num
 through an address in the block.
 
 It knows: `if`, `while`, `for` over a `range` of one or two numbers, and assignment to one place; arithmetic, logic and
-comparison; `min`, `max`, `abs`, `sqrt` and `bit_length`; the module's constants, the kernel's other methods,
+comparison; `min`, `max`, `abs`, `int`, `sqrt` and `bit_length`; the module's constants, the kernel's other methods,
 inherited ones too, and its simulators' primitives. Whole numbers have 64 bits and must not overflow. `//` and `%` are
 for those that are not negative, and a local keeps the type that it is first given. Only rulespec's own source comes
 here, never a rule file.
@@ -24,6 +24,8 @@ from llvmlite import ir
 
 WHOLE, FRACTION = ir.IntType(64), ir.DoubleType()
 _TYPES = {"q": WHOLE, "d": FRACTION, "int": WHOLE, "bool": WHOLE, "None": WHOLE, "float": FRACTION}
+# An array may hold its numbers in 32 bits.
+SMALL, ROUGH = _TYPES["i"], _TYPES["f"] = ir.IntType(32), ir.FloatType()
 _ON_WHOLES = {
     ast.Add: "add",
     ast.Sub: "sub",
@@ -45,12 +47,13 @@ Places = dict[str, tuple[int, ir.Type]]
 def write_kernel(kind: type, fields: Iterable[tuple[str, str]]) -> str:
     """Writes each method as `kernel_NAME`, which takes the block of attributes first."""
     module = ir.Module()
-    methods = {
-        method: vars(sys.modules[each.__module__])
-        for each in kind.__mro__[:-1]
+    by_name = {
+        method.name: (method, vars(sys.modules[each.__module__]))
+        for each in reversed(kind.__mro__[:-1])
         for method in ast.iter_child_nodes(ast.parse(inspect.getsource(each)).body[0])
         if isinstance(method, ast.FunctionDef) and method.name != "__init__"
     }
+    methods = dict(by_name.values())
     places, word = {}, 0
     for name, letters in fields:
         places[f"self.{name}"], word = (word, _TYPES[letters[-1]]), word + len(letters[:2])
@@ -66,6 +69,7 @@ def write_kernel(kind: type, fields: Iterable[tuple[str, str]]) -> str:
 class _Method:
     def __init__(self, function: ir.Function, places: Places, constants: Mapping[str, float]) -> None:
         self.function, self.places, self.constants, self.block = function, places, constants, function.args[0]
+        self.block.add_attribute("noalias")
         self.entry = ir.IRBuilder(function.append_basic_block())
         self.code = ir.IRBuilder(function.append_basic_block())
         self.locals: dict[str, ir.Value] = {}
@@ -130,6 +134,10 @@ class _Method:
         if isinstance(target, ast.Name) and target.id not in self.locals:
             self.locals[target.id] = self.entry.alloca(value.type)
         place = self.place(target)
+        if place.type.pointee == SMALL:
+            value = self.code.trunc(value, SMALL)
+        elif place.type.pointee == ROUGH:
+            value = self.code.fptrunc(self.converted(value, FRACTION), ROUGH)
         self.code.store(self.converted(value, place.type.pointee), place)
 
     def word(self, index: int, type: ir.Type = WHOLE) -> ir.Value:
@@ -174,7 +182,10 @@ class _Method:
                 return self.code.sub(WHOLE(64), self.code.ctlz(self.value(number), ir.IntType(1)(0)))
             case ast.Call(callee, arguments):
                 return self.call(ast.unparse(callee).split("."), [self.value(argument) for argument in arguments])
-        return self.code.load(self.place(expression))
+        held = self.code.load(self.place(expression))
+        if held.type == SMALL:
+            return self.code.sext(held, WHOLE)
+        return self.code.fpext(held, FRACTION) if held.type == ROUGH else held
 
     def either(self, test: ir.Value, *sides: ir.Value | ast.expr) -> ir.Value:
         """Picks one of two sides. Each is a value, or an expression that is worked out only if it is picked."""
@@ -195,6 +206,8 @@ class _Method:
                 return self.code.select(self.compare("<" if name == "min" else ">", other, one), other, one)
             case ["abs"], [one]:
                 return self.call(["max"], [one, self.arithmetic(ast.Sub(), WHOLE(0), one)])
+            case ["int"], [one]:
+                return self.code.fptosi(one, WHOLE)
             case ["sqrt"], [one]:
                 root = self.function.module.declare_intrinsic("llvm.sqrt", [FRACTION])
                 return self.code.call(root, [self.converted(one, FRACTION)])

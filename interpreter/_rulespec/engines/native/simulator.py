@@ -12,7 +12,8 @@ from _rulespec.engines.native.improving import Improving
 from _rulespec.engines.native.layout import Layout
 from _rulespec.engines.native.workspace import RECORD_HEAD, RECORDS
 from _rulespec.engines.protocol import DisagreementError
-from _rulespec.engines.simulator import MOST_STEPS, Simulator, Stop, T
+from _rulespec.engines.simulator import LONGEST_TRAIL, MOST_STEPS, Simulator, Stop, T
+from _rulespec.engines.sites import Sites
 from rulespec.program.chance import WORD, mixed
 from rulespec.program.game import Program
 from rulespec.program.schema import Data
@@ -21,7 +22,7 @@ from rulespec.program.slots import POSITIONS
 SECONDS_BETWEEN_LOOKS = 0.001
 PRIMITIVES = (
     *("copy", "asked", "list_steps", "play", "play_out", "outcome", "hint", "score"),
-    *("key", "history", "imagine", "below", "is_stopped"),
+    *("key", "history", "imagine", "below", "is_stopped", "list_offers", "gist", "read", "room"),
 )
 
 
@@ -75,6 +76,10 @@ class NativeSimulator(NumberedGame, Simulator):
     def __init__(self, program: Program, is_awaited: bool = False) -> None:
         compiled = (Improving if is_awaited else Compiled)(program, "simulator")
         super().__init__(Layout(program), compiled, (getattr(Simulator, name) for name in PRIMITIVES))
+        self.sites, view = Sites(program), self.space.view
+        self.trail = view(workspace.TRAIL, LONGEST_TRAIL)
+        self.readings = view(workspace.SITE_READINGS, workspace.MOST_READINGS)
+        self.changes = view(workspace.CHANGES, workspace.MOST_READINGS)
         self._linked: dict[object, kernels.Linked] = {}
 
     def prepare(self, kernel: object) -> kernels.Linked:
@@ -117,6 +122,10 @@ class NativeSimulator(NumberedGame, Simulator):
         return ctypes.c_int64(self.space.words[self._place(slot) + self._layout.homes[field].offset]).value
 
     asked = _primitive("asked")
+    list_offers = _primitive("list_offers")
+    gist = _primitive("gist")
+    read = _primitive("read")
+    room = _primitive("room")
     play_out = _primitive("play_out")
     outcome = _primitive("outcome")
     hint = _primitive("hint")

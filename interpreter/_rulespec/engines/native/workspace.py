@@ -4,7 +4,7 @@ import ctypes
 import mmap
 from collections.abc import Sequence
 
-from _rulespec.engines.simulator import MOST_STEPS
+from _rulespec.engines.simulator import LONGEST_TRAIL, MOST_STEPS
 from rulespec import limits
 
 (
@@ -48,10 +48,14 @@ TEXTS, MOST_TEXTS = FRAMES + FRAME_WORDS, 1 << 20
 TEXTS_TABLE = TEXTS + MOST_TEXTS
 # From here on, each place in the code that needs a buffer has its own.
 BUFFERS = TEXTS_TABLE + 2 * MOST_TEXTS
-# A simulator's first buffers: listed steps, the records of some of them, and then its slots.
+# A simulator's first buffers: listed steps, the records and gists of some of them, its other arrays, and its slots.
 STEPS = BUFFERS
 KEPT, MOST_KEPT, KEPT_WORDS = STEPS + MOST_STEPS, 1 << 12, 32
-SLOTS = KEPT + MOST_KEPT * KEPT_WORDS
+GISTS = KEPT + MOST_KEPT * KEPT_WORDS
+TRAIL = GISTS + MOST_KEPT
+SITE_READINGS, MOST_READINGS = TRAIL + LONGEST_TRAIL, 2 * limits.CELLS_AND_SLOTS * limits.PLAYERS
+CHANGES = SITE_READINGS + MOST_READINGS
+SLOTS = CHANGES + MOST_READINGS
 
 
 class Workspace:

@@ -6,16 +6,20 @@ import random
 from collections.abc import Callable, Mapping
 
 from _rulespec.engines import dealing, simulator
-from _rulespec.engines.candidates import Candidate, without_givens
+from _rulespec.engines.candidates import Candidate, answers, move_of, without_givens
 from _rulespec.engines.censoring import Censor
 from _rulespec.engines.plain.engine import PlainEngine
+from _rulespec.engines.planes import CELL, VIEWER
+from _rulespec.engines.sites import Sites
+from rulespec.lowering import expressions as build
+from rulespec.program import types
 from _rulespec.engines.simulator import DREW, FAILED, LARGEST_WORTH, LOST, MOST_STEPS, WON, Simulator, Stop, T
 from rulespec import limits
 from rulespec.errors import RulesError
 from rulespec.program import code
 from rulespec.program.game import Program
 from rulespec.program.schema import Data
-from rulespec.program.slots import ASKED, DRAWN, FROWNED_ON, HEEDING, POSITIONS, TURNS, WINNERS
+from rulespec.program.slots import ASKED, DRAWN, FILLED, FROWNED_ON, HEEDING, POSITIONS, TURNS, WINNERS
 
 
 def _digest(value: object) -> int:
@@ -27,6 +31,12 @@ class PlainSimulator(Simulator):
 
     def __init__(self, program: Program) -> None:
         self.program, self.steps = program, simulator.whole_numbers(MOST_STEPS)
+        self.sites = sites = Sites(program)
+        self.trail = simulator.whole_numbers(simulator.LONGEST_TRAIL)
+        self.readings, self.changes = (simulator.whole_numbers(limits.PLAYERS * sites.count) for _ in range(2))
+        self._content = code.Function((VIEWER, CELL), sites.content, program.header)
+        self._room = code.Function((CELL,), sites.room, program.header)
+        self._values = code.Function((VIEWER,), build.pack(*sites.values), program.header)
         self._engine = engine = PlainEngine(program)
         self._schema, self._censor = program.schema(), Censor(program)
         self._slots: list[Data] = [()] * simulator.SLOT_COUNT
@@ -92,6 +102,35 @@ class PlainSimulator(Simulator):
             self.steps[index] = step
         return len(listed)
 
+    list_offers = list_steps
+
+    def gist(self, slot: int, step: int) -> int:
+        data, candidate, cells = self._slots[slot], self.candidate(slot, step), list[int]()
+        move = move_of(self.program, candidate)
+        sort, flags = 0 if move is None else move + 1, 0
+        for _, question, answer in answers(self.program, without_givens(self.program, candidate)):
+            if isinstance(question, code.Choose) and question.type == types.CELL:
+                cells.append(answer + 1)
+            elif isinstance(question, code.Choose | code.May):
+                sort = sort * simulator.SORT_FACTOR + answer & simulator.SORT_MASK
+        if move is not None and self.program.moves[move].priority == "forced":
+            flags = simulator.IS_FORCED
+        if cells:
+            others = data[FILLED] & ~data[self.program.components.owners + data[ASKED]]
+            flags |= cells[-1] | cells[0] << simulator.CELL_BITS | simulator.TAKES * (others << 1 >> cells[-1] & 1)
+        return sort << simulator.SORT_AT | flags
+
+    def read(self, slot: int, seat: int) -> int:
+        seen, evaluate, count = tuple(self._censor.blanked(self._slots[slot], seat)), self._engine.evaluate, 0
+        contents = (evaluate(self._content, seen, seat, cell) for cell in range(self.sites.cells))
+        for at, reading in enumerate((*contents, *evaluate(self._values, seen, seat)), seat * self.sites.count):
+            if self.readings[at] != reading:
+                self.readings[at], self.changes[count], count = reading, at, count + 1
+        return count
+
+    def room(self, slot: int, cell: int) -> int:
+        return int(self._engine.evaluate(self._room, self._slots[slot], cell))
+
     def play(self, to: int, source: int, step: int) -> int:
         try:
             self._slots[to] = self._engine.play(self._slots[source], self.candidate(source, step))
@@ -111,21 +150,24 @@ class PlainSimulator(Simulator):
             ):
                 if not (candidates := self._engine.candidates(data)):
                     return FAILED
-                data, steps = self._advised(data, candidates), steps + 1
+                seat, (data, step) = data[ASKED], self._advised(data, candidates)
+                mark = self._number(step) % simulator.MARKS * limits.PLAYERS + seat
+                self.trail[min(steps, simulator.LONGEST_TRAIL - 1)], steps = mark, steps + 1
         except RulesError:
             return self._failed()
         self._slots[slot] = data
         return steps
 
-    def _advised(self, data: Data, candidates: list[Candidate]) -> Data:
-        """Plays a step at random, and takes it back for another while a `seldom` frowns on it."""
+    def _advised(self, data: Data, candidates: list[Candidate]) -> tuple[Data, Candidate]:
+        """Plays a step at random, and takes it back for another while a `seldom` frowns on it. Gives the step too."""
         if (slot := self.program.components.playout) is None:
-            return self._engine.play(data, self._chance.choice(candidates))
+            return self._engine.play(data, step := self._chance.choice(candidates)), step
         for _ in range(limits.TRIES_FOR_ADVICE):
-            after = self._engine.play((*data[:slot], HEEDING, *data[slot + 1 :]), self._chance.choice(candidates))
+            step = self._chance.choice(candidates)
+            after = self._engine.play((*data[:slot], HEEDING, *data[slot + 1 :]), step)
             if after[slot] != FROWNED_ON:
                 break
-        return (*after[:slot], 0, *after[slot + 1 :])
+        return (*after[:slot], 0, *after[slot + 1 :]), step
 
     def outcome(self, slot: int) -> int:
         drawn, winners = self._slots[slot][DRAWN], self._slots[slot][WINNERS]

@@ -1,5 +1,4 @@
-"""Searches by alpha-beta on the rules' hint, for open games with no chance. All the others are taken to be one
-opponent.
+"""Searches by alpha-beta, for open games with no chance. All the others are taken to be one opponent.
 
     step A   the replies leave me a lead of 3, 5 or 4    so A is worth 3
     step B   the first reply leaves 1                    so B is worth 1 at most, and its other replies are skipped
@@ -8,9 +7,24 @@ Here 3 is *alpha*, what I can have already. *Beta* is the same for the opponent.
 more is skipped. So the search goes one step deep, then two, and so on until its effort is spent, and each round tries
 first what the rounds before found good: the table's step for that position, a step that refuted a sibling (a *killer*),
 and steps with *merit* from refuting others.
+
+Where the depth runs out, it searches on until the position is *quiet*: the turn is over, no move is forced, and
+no step that takes a piece is better than taking none. It then judges by the weights, or else by the hint.
 """
 
-from _rulespec.engines.simulator import DREW, LARGEST_WORTH, MOST_STEPS, OVER, WON, Simulator, whole_numbers
+from _rulespec.engines.simulator import (
+    DREW,
+    IS_FORCED,
+    LARGEST_WORTH,
+    MOST_STEPS,
+    OVER,
+    TAKES,
+    WON,
+    Simulator,
+    whole_numbers,
+)
+from _rulespec.players.kernels.urges import Urges
+from _rulespec.players.learning.weights import Weights
 from rulespec.stack import deep
 
 DEEPEST = 250
@@ -25,9 +39,12 @@ CHECK, VALUE, BEST, DEPTH_AND_BOUNDS, ENTRY_WORDS = range(5)
 AT_LEAST, AT_MOST, BOUND_BITS = 1, 2, 2
 TO_THE_END = 4 * DEEPEST
 UNWEIGHED = -UNBOUNDED * WIN
+# A learned worth of 1 is this value.
+PER_WORTH = 1024
+QUIET_DEPTH = -8 * WHOLE_STEP
 
 
-class AlphaBeta:
+class AlphaBeta(Urges):
     """The search, and what it keeps between rounds.
 
     A state at ply N lies in slot N. The root's steps are the first `count` of the game's, best first, with `values`.
@@ -36,16 +53,35 @@ class AlphaBeta:
     move, without which a line of five steps could not be compared with one of six.
     """
 
-    def __init__(self, game: Simulator, seats: int) -> None:
-        self.game, self.seats, self.tempo = game, seats, 0
-        self.transpositions, self.merits = whole_numbers(ENTRIES * ENTRY_WORDS), whole_numbers(2 * MERITS)
+    def __init__(self, game: Simulator, weights: Weights, entries: int = ENTRIES) -> None:
+        super().__init__(game, weights)
+        self.has_forced, self.tempo = any(move.priority == "forced" for move in game.program.moves), 0
+        self.transpositions, self.merits = whole_numbers(entries * ENTRY_WORDS), whole_numbers(2 * MERITS)
+        self.entries, self.freedom = entries - 1, whole_numbers(2)
         self.values, self.promise = whole_numbers(MOST_STEPS), whole_numbers(MOST_STEPS + 1)
         self.killers, self.fresh = whole_numbers(DEEPEST + 1), whole_numbers(MOST_STEPS)
         self.me = self.salt = self.count = self.depth = self.effort = self.most_effort = self.guesses = 0
-        self.is_stopped = self.is_exact = False
+        self.is_stopped = self.is_exact = self.is_loud = False
 
-    def search(self, most_effort: int, most_depth: int, wanted: int) -> int:
-        """Searches ever deeper. Gives how many of the root's values can be trusted: at most those `wanted`."""
+    def search(self, most_effort: int, most_depth: int, wanted: int, keeps: int) -> int:
+        """Searches ever deeper. Gives how many of the root's values can be trusted: at most those `wanted`.
+
+        Unless it `keeps` the last search's table, the same seed gives the same answer.
+        """
+        self.attend(0)
+        self.salt += 0 if keeps and (self.seats == 2 or self.me == self.game.asked(0)) else ENTRIES
+        self.me = self.game.asked(0)
+        self.is_loud = self.has_forced
+        self.tempo = 0
+        for index in range(2 * MERITS):
+            self.merits[index] = 0
+        for ply in range(DEEPEST):
+            self.killers[ply] = 0
+        if not self.knows_positions:
+            self.tempo = self.usual_gain() // 2
+        return self.deepen_until(most_effort, most_depth, wanted)
+
+    def deepen_until(self, most_effort: int, most_depth: int, wanted: int) -> int:
         self.begin(most_effort)
         trusted = 0
         while self.count > 0 and self.depth < min(most_depth, DEEPEST // 2) and not self.is_exact:
@@ -62,26 +98,25 @@ class AlphaBeta:
         return trusted
 
     def begin(self, most_effort: int) -> None:
-        """Forgets the last search, so that the same seed gives the same answer, and lists the root's steps."""
-        self.me = self.game.asked(0)
-        self.salt += ENTRIES
         self.most_effort = most_effort
-        self.tempo = 0
-        self.tempo = self.usual_gain() // 2
+        self.freedom[0] = self.game.list_steps(0, 0)
+        self.freedom[1] = self.freedom[0]
         self.effort = 0
         self.depth = 0
         self.is_stopped = False
         self.is_exact = False
-        for index in range(2 * MERITS):
-            self.merits[index] = 0
-        for ply in range(DEEPEST):
-            self.killers[ply] = 0
         self.count = self.game.list_steps(0, 0)
         for index in range(self.count):
+            self.heed(0, self.game.steps[index])
             self.swap(index, self.game.below(index + 1))
 
+    def heed(self, ply: int, step: int) -> None:
+        """Notes if a step takes a piece. Until one has, positions are taken to be quiet, which saves listing steps."""
+        if not self.is_loud and self.t[31] == 0 and self.game.gist(ply, step) & TAKES:
+            self.is_loud = True
+
     def usual_gain(self) -> int:
-        """Measures what a step does to its player's lead, when everybody grabs for a few steps from here."""
+        """Measures what a quiet step does to its player's lead, when everybody grabs for a few steps from here."""
         gain = 0
         self.game.copy(1, 0)
         for _ in range(GREEDY_STEPS):
@@ -89,13 +124,14 @@ class AlphaBeta:
             best = -UNBOUNDED
             best_step = 0
             for index in range(self.game.list_steps(1, 0)):
-                value = self.after(1, asked, self.game.steps[index], 0, 0, 0, 0)
+                value = self.at_once(1, asked, self.game.steps[index])
                 if value > best:
                     best = value
                     best_step = self.game.steps[index]
             if abs(best) > SURE:
                 break
-            gain += best - (self.lead(1) if asked == self.me else -self.lead(1))
+            if not self.game.gist(1, best_step) & TAKES + IS_FORCED:
+                gain += best - self.judged(1, asked, asked)
             if self.game.play(1, 1, best_step) < 0:
                 break
         return max(0, min(gain // GREEDY_STEPS, LARGEST_WORTH))
@@ -134,11 +170,55 @@ class AlphaBeta:
         following = self.game.play(ply + 1, ply, step)
         self.effort += 1
         depth -= STEP_THAT_GOES_ON if following == asked else WHOLE_STEP
-        if following < 0 or depth <= 0 or ply + 1 == DEEPEST:
+        is_quiet = depth <= 0 and not self.is_loud and following != asked
+        if following < 0 or is_quiet or depth <= QUIET_DEPTH or ply + 1 == DEEPEST:
             return self.judged(ply + 1, following, asked)
-        if (following == self.me) == (asked == self.me):
-            return self.best_value(ply + 1, following, depth, alpha, beta, at)
-        return -self.best_value(ply + 1, following, depth, -beta, -alpha, at)
+        sign = 1 if (following == self.me) == (asked == self.me) else -1
+        least = min(sign * alpha, sign * beta)
+        most = max(sign * alpha, sign * beta)
+        if depth <= 0:
+            return sign * self.quiet_value(ply + 1, following, depth, least, most, at, following == asked)
+        return sign * self.best_value(ply + 1, following, depth, least, most, at)
+
+    def at_once(self, ply: int, asked: int, step: int) -> int:
+        """Gives the value of a step without looking further."""
+        guesses = self.guesses
+        self.effort += 1
+        value = self.judged(ply + 1, self.game.play(ply + 1, ply, step), asked)
+        self.guesses = guesses
+        return value
+
+    @deep
+    def quiet_value(self, ply: int, asked: int, depth: int, alpha: int, beta: int, at: int, goes_on: bool) -> int:
+        """Gives the value of a state past the depth. Its player may stand on it, unless their turn `goes_on`."""
+        best = self.judged(ply, asked, asked)
+        must_step = goes_on and depth > -WHOLE_STEP * self.t[10]
+        if (best >= beta and not must_step and not self.has_forced) or self.is_spent():
+            return best
+        end = at + (self.game.list_steps(ply, at) if self.has_forced else self.game.list_offers(ply, at))
+        must_step = must_step or (end > at and self.game.gist(ply, self.game.steps[at]) & IS_FORCED != 0)
+        loud = at
+        for index in range(at, end if must_step or best < beta else 0):
+            if must_step or self.game.gist(ply, self.game.steps[index]) & TAKES:
+                following = self.game.play(ply + 1, ply, self.game.steps[index])
+                if following >= 0 or following == OVER:
+                    self.promise[loud] = self.judged(ply + 1, following, asked)
+                    self.game.steps[loud] = self.game.steps[index]
+                    loud += must_step or self.promise[loud] > max(alpha, best)
+                self.effort += 1
+        if must_step and loud > at:
+            best = -UNBOUNDED
+        for index in range(at, loud):
+            if best < beta:
+                step = self.likeliest(index, loud)
+                best = max(best, self.after(ply, asked, step, depth, max(alpha, best), beta, loud))
+        return best
+
+    def is_spent(self) -> bool:
+        # The first round always ends, so that every step has been looked at.
+        is_spent = self.is_stopped or self.effort >= self.most_effort or self.game.is_stopped()
+        self.is_stopped = is_spent != 0 and self.depth > 0
+        return is_spent != 0
 
     def judged(self, ply: int, following: int, asked: int) -> int:
         if following == OVER:
@@ -146,33 +226,40 @@ class AlphaBeta:
             value = 0 if result == DREW else WIN - ply if result == WON else ply - WIN
         else:
             self.guesses += 1
-            value = self.lead(ply) + (self.tempo if following == self.me else -self.tempo) if following >= 0 else 0
+            value = 0
+            if following >= 0 and self.knows_positions:
+                value = int(self.worth(ply, following) * (PER_WORTH if following == self.me else -PER_WORTH))
+            elif following >= 0:
+                value = self.lead(ply, self.me) * 64 + (self.tempo if following == self.me else -self.tempo)
+                value += int(self.t[19] * self.swing * (self.freedom[1] - self.freedom[0]) / (self.freedom[0] + self.freedom[1] + 1))
         return value if asked == self.me else -value
-
-    def lead(self, ply: int) -> int:
-        rival = self.game.hint(ply, (self.me + 1) % self.seats)
-        for other in range(2, self.seats):
-            rival = max(rival, self.game.hint(ply, (self.me + other) % self.seats))
-        return self.game.hint(ply, self.me) - rival
 
     @deep
     def best_value(self, ply: int, asked: int, depth: int, alpha: int, beta: int, at: int) -> int:
-        # The first round always ends, so that every step has been looked at.
         """Gives the value of a state for the asked side, which is exact only between alpha and beta."""
-        if self.depth and (self.is_stopped or self.effort >= self.most_effort or self.game.is_stopped()):
-            self.is_stopped = True
+        if self.is_spent() and self.depth:
             return 0
         key = self.game.key(ply)
-        entry = key % ENTRIES * ENTRY_WORDS
-        best_step = 0
-        if self.transpositions[entry + CHECK] == key ^ self.salt:
-            best_step = self.transpositions[entry + BEST]
-            known = self.shifted(self.transpositions[entry + VALUE], -ply)
-            bounds = self.transpositions[entry + DEPTH_AND_BOUNDS]
+        entry = (key & self.entries) * ENTRY_WORDS
+        best_step = self.transpositions[entry + BEST]
+        known = self.transpositions[entry + VALUE]
+        bounds = self.transpositions[entry + DEPTH_AND_BOUNDS]
+        # The check covers the other words, since another thread may be writing them.
+        if self.transpositions[entry + CHECK] != key ^ self.salt ^ best_step ^ known ^ bounds << 32:
+            best_step = 0
+        else:
+            known = self.shifted(known, -ply)
             settles = (bounds & AT_LEAST and known >= beta) or (bounds & AT_MOST and known <= alpha)
             if bounds >> BOUND_BITS >= depth and (settles or (bounds & AT_LEAST and bounds & AT_MOST)):
                 self.guesses += bounds >> BOUND_BITS < TO_THE_END
                 return known
+        margin = (PER_WORTH * self.t[11] if self.knows_positions else self.swing * 64 * self.t[12]) * depth
+        if margin > 0 and depth <= self.t[13] * WHOLE_STEP and beta == alpha + 1 and abs(beta) < SURE and not self.has_forced:
+            guesses = self.guesses
+            value = self.judged(ply, asked, asked)
+            if value - margin >= beta:
+                return value
+            self.guesses = guesses
         end = at + self.game.list_steps(ply, at)
         if end <= at:
             self.guesses += 1
@@ -181,6 +268,8 @@ class AlphaBeta:
             return self.after(ply, asked, self.game.steps[at], depth + STEP_THAT_GOES_ON, alpha, beta, end)
         guesses = self.guesses
         best = -UNBOUNDED
+        freedom = self.freedom[asked == self.me]
+        self.freedom[asked == self.me] = end - at
         for index in range(at, end):
             step = self.next_step(ply, asked, depth, best_step, at, index, end)
             value = self.narrowly(ply, asked, step, depth, max(alpha, best), beta, end, index - at)
@@ -193,12 +282,14 @@ class AlphaBeta:
                 self.killers[ply] = step
                 self.merits[self.merit_of(step, asked)] += depth * depth
                 break
-        self.transpositions[entry + CHECK] = key ^ self.salt
-        self.transpositions[entry + VALUE] = self.shifted(best, ply)
-        self.transpositions[entry + BEST] = best_step
-        bounds = AT_LEAST * (best > alpha) + AT_MOST * (best < beta)
+        self.freedom[asked == self.me] = freedom
+        known = self.shifted(best, ply)
         searched = TO_THE_END if guesses == self.guesses else depth
-        self.transpositions[entry + DEPTH_AND_BOUNDS] = searched << BOUND_BITS | bounds
+        bounds = searched << BOUND_BITS | AT_LEAST * (best > alpha) + AT_MOST * (best < beta)
+        self.transpositions[entry + CHECK] = key ^ self.salt ^ best_step ^ known ^ bounds << 32
+        self.transpositions[entry + VALUE] = known
+        self.transpositions[entry + BEST] = best_step
+        self.transpositions[entry + DEPTH_AND_BOUNDS] = bounds
         return best
 
     def narrowly(self, ply: int, asked: int, step: int, depth: int, alpha: int, beta: int, at: int, rank: int) -> int:
@@ -207,7 +298,8 @@ class AlphaBeta:
         A later step must first show that it is better at all, and a much later one must show it at less depth.
         """
         if rank >= STEPS_AT_FULL_DEPTH and depth >= 3 * WHOLE_STEP and abs(alpha) < SURE:
-            value = self.after(ply, asked, step, depth - WHOLE_STEP, alpha, alpha + 1, at)
+            less = WHOLE_STEP + int(self.t[14] * (rank.bit_length() - 2) * (depth.bit_length() - 2))
+            value = self.after(ply, asked, step, max(depth - less, WHOLE_STEP + 1), alpha, alpha + 1, at)
             if value <= alpha:
                 return value
         if rank and beta > alpha + 1 and depth > WHOLE_STEP:
@@ -231,8 +323,12 @@ class AlphaBeta:
         if self.promise[index] == UNWEIGHED:
             for other in range(index, end):
                 self.promise[other] = self.weighed(ply, asked, self.game.steps[other], depth)
+        return self.likeliest(index, end if depth > WHOLE_STEP or index < at + STEPS_AT_FULL_DEPTH else 0)
+
+    def likeliest(self, index: int, end: int) -> int:
+        """Brings the step with the most promise to `index`, and gives it."""
         likeliest = index
-        for other in range(index + 1, end if depth > WHOLE_STEP or index < at + STEPS_AT_FULL_DEPTH else 0):
+        for other in range(index + 1, end):
             if self.promise[other] > self.promise[likeliest]:
                 likeliest = other
         self.swap(index, likeliest)
@@ -242,11 +338,9 @@ class AlphaBeta:
     def weighed(self, ply: int, asked: int, step: int, depth: int) -> int:
         merit = min(self.merits[self.merit_of(step, asked)], WIN - 2) if step != self.killers[ply] else WIN - 1
         if depth <= WHOLE_STEP:
-            return merit
-        guesses = self.guesses
-        at_once = self.after(ply, asked, step, 0, 0, 0, 0)
-        self.guesses = guesses
-        return at_once * WIN + merit
+            return merit + (WIN if self.is_loud and self.game.gist(ply, step) & TAKES else 0)
+        self.heed(ply, step)
+        return self.at_once(ply, asked, step) * WIN + merit
 
     def merit_of(self, step: int, asked: int) -> int:
         return step % MERITS * 2 + (asked == self.me)

@@ -8,102 +8,127 @@ with the highest bound: its mean reward, plus something for doubt. On a node's t
     A      8        0.6    0.6 + 0.83 / sqrt(8) = 0.89
     B      1        0.2    0.2 + 0.83 / sqrt(1) = 1.03   taken: one bad playout is too little to judge by
 
-Where the tree ends, the game is played out at random. Its reward, the payoff or else 1 for a win and 0 for a loss, goes
-into the mean of each edge on the way. In an open game, ends are also passed up as proofs: a node is proven once one of
-its edges wins, or all of them are proven.
+Where the tree ends, the game is played out, and its reward goes into the mean of each edge on the way. In an open game,
+ends are also passed up as proofs: a node is proven once one of its edges wins, or all of them are proven.
+
+A playout also tells of each step that was taken in it. At every node on the way, it counts as *hearsay* for the edges
+whose steps came later (RAVE), and stands in for visits until there are enough. And playouts grow averse to the steps
+that have done badly anywhere (move averages). With weights, an edge's bound is also raised by its *prior*.
 """
 
 from math import sqrt
 
-from _rulespec.engines.simulator import DREW, LARGEST_WORTH, OVER, WON, Simulator, fractions, whole_numbers
-from rulespec import limits
+from _rulespec.engines.simulator import (
+    DREW,
+    FAILED,
+    LONGEST_TRAIL,
+    MARKS,
+    MOST_STEPS,
+    OVER,
+    WON,
+    Simulator,
+    fractions,
+    rough_fractions,
+    small_numbers,
+    whole_numbers,
+)
+from _rulespec.players.kernels.judge import SEATS
+from _rulespec.players.kernels.playouts import CURRENT, FAR, FIRST_WORLD, LONGEST_PLAYOUT, ROOT, TRIAL, Playouts
+from _rulespec.players.learning.weights import GUIDED, ONE, Weights
 
-ROOT, CURRENT, TRIAL, FIRST_WORLD = range(4)
 MOST_NODES, MOST_EDGES = 1 << 19, 1 << 22
 DEEPEST = 200
-LONGEST_PLAYOUT = 400
-EXPLORATION = 0.5
-UNTRIED = 1e15
 # A node costs about as much as a playout for each few of its steps, so it must earn its place first.
 STEPS_FOR_A_VISIT = 8
-HINT_SCALE = 6.0
 # A proof is an outcome, and above it the number of steps to the end. 0 is no proof.
-ONE_STEP = 1 << 2 * limits.PLAYERS
+ONE_STEP = 1 << 2 * SEATS
 
 
-class TreeSearch:
-    """The tree, in arrays. Node 1 is the root, and an edge's `mean` is for the player who takes it.
+class TreeSearch(Playouts):
+    """The tree, in arrays. An edge's `mean` is for the player who takes it, and its `guess` has the hearsay in it too.
 
     It `proves` only in open games. `worlds` is how many states there are to start from, from the slot FIRST_WORLD on.
-    Rewards have been between `low` and `high`. `sure` is how often each edge of the root wins on the spot.
+    `sure` is how often each edge of the root wins on the spot.
     """
 
-    def __init__(self, game: Simulator, seats: int, proves: bool) -> None:
-        self.game, self.seats, self.proves, self.has_payoff = game, seats, proves, game.program.has_payoff
-        self.is_cooperative, self.teams = game.program.is_cooperative, whole_numbers(seats)
-        for seat, team in enumerate(game.program.teams):
-            self.teams[seat] = team
-        self.worlds, self.low, self.high, self.sure = 0, 0.0, 1.0, fractions(MOST_EDGES)
-        self.buckets, self.keys, self.chained = (whole_numbers(MOST_NODES) for _ in range(3))
-        self.first_edge, self.edge_count, self.node_visits = (whole_numbers(MOST_NODES) for _ in range(3))
-        self.node_proof = whole_numbers(MOST_NODES)
-        self.step, self.visits, self.proof = (whole_numbers(MOST_EDGES) for _ in range(3))
-        self.mean, self.doubt = fractions(MOST_EDGES), fractions(MOST_EDGES)
+    def __init__(self, game: Simulator, weights: Weights, proves: bool) -> None:
+        super().__init__(game, weights)
+        self.proves, self.is_guided, self.worlds = proves, weights.search == GUIDED, 0
+        self.buckets, self.chained, self.first_edge, self.edge_count = (small_numbers(MOST_NODES) for _ in range(4))
+        self.keys, self.node_visits, self.node_proof = (whole_numbers(MOST_NODES) for _ in range(3))
+        self.step, self.mean, self.sure = whole_numbers(MOST_EDGES), fractions(MOST_EDGES), fractions(MOST_STEPS)
+        self.visits, self.proof, self.mark = (small_numbers(MOST_EDGES) for _ in range(3))
+        self.guess, self.doubt, self.prior, self.told, self.hearsay = (rough_fractions(MOST_EDGES) for _ in range(5))
         self.path_node, self.path_edge, self.path_seat = (whole_numbers(DEEPEST) for _ in range(3))
-        self.rewards = fractions(limits.PLAYERS)
-        self.nodes = self.edges = self.effort = self.depth = self.last_win = 0
+        self.taken = whole_numbers(MARKS)
+        self.usual, self.judged, self.margin = fractions(SEATS), fractions(SEATS), 0.0
+        self.root = self.nodes = self.edges = self.effort = self.depth = self.last_win = self.stamp = self.marks = 0
+        self.playouts = 0
 
-    def search(self, most_effort: int) -> int:
-        """Spends the effort. Gives the best edge of the root, or -1 if the rules fail there."""
-        for node in range(1, self.nodes + 1):
-            self.buckets[self.keys[node] % MOST_NODES] = 0
-        self.nodes = 0
-        self.edges = 0
+    def search(self, most_effort: int, keeps: int) -> int:
+        """Spends the effort. Gives the best edge of the root, or -1 if the rules fail there.
+
+        If it `keeps` the last search's tree, it goes on with what that found below this state.
+        """
+        if not keeps or 2 * self.nodes > MOST_NODES or 2 * self.edges > MOST_EDGES:
+            self.forget()
+        self.attend(ROOT)
         self.effort = 0
         self.depth = 0
-        self.last_win = 0
-        self.low = UNTRIED if self.has_payoff else 0.0
-        self.high = -UNTRIED if self.has_payoff else 1.0
-        if not self.node_at(ROOT, True):
-            return -1
-        if self.worlds and not self.has_payoff:
+        self.last = 0
+        if not self.playouts:
+            self.playouts = 1
+            for seat in range(self.seats):
+                self.usual[seat] = 0.5
+        self.root = self.node_at(ROOT, True)
+        if self.root and self.worlds and not self.has_payoff:
             self.try_wins(most_effort // 4)
-        while self.effort < most_effort and not self.node_proof[1] and not self.game.is_stopped():
+        while self.root and self.effort < most_effort and not self.node_proof[self.root] and not self.game.is_stopped():
             self.descend()
+        if not self.root:
+            return -1
         best = self.best_edge()
         while self.proves and not self.proof[best] and self.is_refuted(best):
             best = self.best_edge()
         return best
 
+    def forget(self) -> None:
+        for node in range(1, self.nodes + 1):
+            self.buckets[self.keys[node] % MOST_NODES] = 0
+        self.nodes = 0
+        self.edges = 0
+        self.last_win = 0
+        self.playouts = 0
+        self.low = FAR if self.has_payoff else 0.0
+        self.high = -FAR if self.has_payoff else 1.0
+
     def try_wins(self, most_effort: int) -> None:
         """Plays each step in some of the worlds. Among many steps, playouts would not find the few that may win."""
-        worlds = max(1, min(self.worlds, most_effort // self.edge_count[1]))
+        count = self.edge_count[self.root]
+        worlds = max(1, min(self.worlds, most_effort // count))
         seat = self.game.asked(ROOT)
-        for edge in range(self.edge_count[1]):
+        for edge in range(count):
             self.sure[edge] = 0.0
         for world in range(FIRST_WORLD, FIRST_WORLD + worlds):
-            for edge in range(self.edge_count[1] if world == FIRST_WORLD or not self.game.is_stopped() else 0):
+            for edge in range(count if world == FIRST_WORLD or not self.game.is_stopped() else 0):
                 self.effort += 1
                 if self.game.play(TRIAL, world, self.step[edge]) == OVER:
                     self.sure[edge] += (self.game.outcome(TRIAL) >> 2 * seat & 3 == WON) / worlds
 
-    def span(self) -> float:
-        return max(1.0, self.high - self.low)
-
     def best_edge(self) -> int:
-        best = 0
-        for edge in range(1, self.edge_count[1]):
+        best = self.first_edge[self.root]
+        for edge in range(best + 1, best + self.edge_count[self.root]):
             if self.merit(edge) > self.merit(best):
                 best = edge
         return best
 
     def merit(self, edge: int) -> float:
-        """Rates an edge of the root from 0 to 1 by its mean, less its doubt."""
+        """Rates an edge of the root from 0 to 1 by its guess, less the doubt that its own visits leave."""
         if self.proof[edge]:
             return self.proven_merit(self.proof[edge], self.game.asked(ROOT))
         least = self.sure[edge] if self.worlds else 0.0
-        share = max(least, (self.mean[edge] - self.low) / self.span() - self.doubt[edge])
-        return share + self.visits[edge] * 1e-12 + self.mean[edge] * 1e-14
+        share = (self.guess[edge] - self.low) / self.span() if self.visits[edge] else 0.0
+        return max(least, share - 1 / sqrt(max(1, self.visits[edge]))) + self.visits[edge] * 1e-12 + share * 1e-13
 
     def proven_merit(self, proof: int, seat: int) -> float:
         """Rates a proven outcome. The sooner a win the better, and the later a loss."""
@@ -115,14 +140,14 @@ class TreeSearch:
         """Looks for a proof just below an edge, since sampling may not have come to a reply that wins at once."""
         if self.game.play(CURRENT, ROOT, self.step[edge]) < 0:
             return False
-        self.prove(1, edge, self.game.asked(ROOT), self.node_proof[self.node_at(CURRENT, True)])
+        self.prove(self.root, edge, self.game.asked(ROOT), self.node_proof[self.node_at(CURRENT, True)])
         return self.proof[edge] != 0
 
     def descend(self) -> None:
         asked = self.game.asked(ROOT)
         self.game.copy(CURRENT, FIRST_WORLD + self.game.below(self.worlds) if self.worlds else ROOT)
         self.game.imagine(CURRENT, -1 if self.worlds else asked)
-        node = 1
+        node = self.root
         length = 0
         proof = 0
         while node and not proof and length < DEEPEST:
@@ -132,18 +157,23 @@ class TreeSearch:
             self.path_seat[length] = asked
             length += 1
             proof = self.proof[edge] - ONE_STEP if self.proof[edge] >= 2 * ONE_STEP else 0
+            self.last = self.game.gist(CURRENT, self.step[edge]) if self.knows_steps else 0
             asked = self.game.play(CURRENT, CURRENT, self.step[edge])
             if asked < 0:
                 break
             if not proof:
-                node = self.node_at(CURRENT, self.visits[edge] > 1 + self.edge_count[node] // STEPS_FOR_A_VISIT)
+                earned = 1 + self.edge_count[node] // STEPS_FOR_A_VISIT if not self.is_guided else int(self.t[9])
+                node = self.node_at(CURRENT, self.visits[edge] > earned)
                 proof = self.node_proof[node]
-        self.effort += length
         self.depth = max(self.depth, length)
+        steps = 0
         if proof:
-            self.reward_outcome(proof)
+            for seat in range(self.seats):
+                self.rewards[seat] = (proof >> 2 * seat & 3) / 2
         else:
-            self.play_out(asked)
+            steps = self.play_out(asked)
+        self.effort += length + steps
+        self.hear(min(steps, LONGEST_TRAIL))
         self.back_up(length, proof)
 
     def select(self, node: int) -> int:
@@ -152,18 +182,25 @@ class TreeSearch:
         It counts the visit at once, so that a descent that comes round again may go another way.
         """
         self.node_visits[node] += 1
-        width = EXPLORATION * self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
+        width = self.t[0] * self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
+        lure = self.t[3] * self.span() * sqrt(self.node_visits[node] + self.t[30])
         best = 0
-        highest = -UNTRIED
+        highest = -FAR
         for edge in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
-            bound = self.mean[edge] + width * self.doubt[edge]
+            bound = self.guess[edge] + width * self.doubt[edge] + lure * self.prior[edge]
             if bound > highest:
                 best = edge
                 highest = bound
         self.visits[best] += 1
-        if not self.proof[best]:
-            self.doubt[best] = 1 / sqrt(self.visits[best])
+        self.doubt[best] = min(self.doubt[best], 1 / sqrt(self.visits[best]))
         return best
+
+    def reckon(self, edge: int, trust: float) -> None:
+        """Brings an edge's guess and doubt up to date. All the hearsay counts for no more than `trust` visits."""
+        both = trust + self.told[edge]
+        share = 1 / (self.visits[edge] * both + trust * self.told[edge])
+        self.guess[edge] = (self.visits[edge] * both * self.mean[edge] + trust * self.hearsay[edge]) * share
+        self.doubt[edge] = sqrt(both * share)
 
     def node_at(self, slot: int, may_add: bool) -> int:
         """Finds or adds the node of a state. Gives 0 if there is none."""
@@ -187,6 +224,7 @@ class TreeSearch:
     def add_node(self, slot: int, key: int, count: int) -> int:
         self.nodes += 1
         node = self.nodes
+        seat = self.game.asked(slot)
         self.keys[node] = key
         self.chained[node] = self.buckets[key % MOST_NODES]
         self.buckets[key % MOST_NODES] = node
@@ -195,25 +233,49 @@ class TreeSearch:
         self.node_visits[node] = 0
         self.node_proof[node] = 0
         for index in range(count):
+            other = self.game.below(index + 1)
+            step = self.game.steps[index]
+            self.game.steps[index] = self.game.steps[other]
+            self.game.steps[other] = step
+        for index in range(count):
             edge = self.edges + index
-            shuffled = self.edges + self.game.below(index + 1)
-            self.step[edge] = self.step[shuffled]
-            self.step[shuffled] = self.game.steps[index]
+            self.step[edge] = self.game.steps[index]
+            self.mark[edge] = self.step[edge] % MARKS
             self.visits[edge] = 0
             self.proof[edge] = 0
             self.mean[edge] = 0.5
-            self.doubt[edge] = UNTRIED
+            self.guess[edge] = 0.5
+            self.doubt[edge] = FAR
+            self.prior[edge] = 0.0
+            self.told[edge] = self.t[15] if self.playouts else 0.0
+            self.hearsay[edge] = self.told[edge] * self.usual[seat]
+            if self.told[edge] > 0:
+                self.reckon(edge, 1e-6 + min(self.t[1], self.t[4] * count * count))
+        if self.knows_steps:
+            self.give_priors(slot, seat, count)
         self.edges += count
         if self.proves:
-            self.try_endings(slot, node)
+            self.try_endings(slot, node, seat)
         return node
 
-    def try_endings(self, slot: int, node: int) -> None:
+    def give_priors(self, slot: int, seat: int, count: int) -> None:
+        """Shares out the new node's prior by the urges. Its edges then need not all be tried before any is again."""
+        self.weigh(slot, seat, count)
+        highest = self.urges[0]
+        for index in range(count):
+            highest = max(highest, self.urges[index])
+        total = 0.0
+        for index in range(count):
+            self.prior[self.edges + index] = self.grown(self.t[5] * (self.urges[index] - highest) / ONE)
+            total += self.prior[self.edges + index]
+        for edge in range(self.edges, self.edges + count):
+            self.prior[edge] /= total
+
+    def try_endings(self, slot: int, node: int, seat: int) -> None:
         """Proves the edges of a new node that end the game at once.
 
         The step that last won is tried first: what beat one step most likely beats the next.
         """
-        seat = self.game.asked(slot)
         for is_unlikely in range(2):
             for edge in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
                 if (self.step[edge] != self.last_win) == is_unlikely and not self.node_proof[node]:
@@ -230,7 +292,9 @@ class TreeSearch:
     def note_proof(self, node: int, edge: int, seat: int, proof: int) -> None:
         self.proof[edge] = proof
         self.mean[edge] = (proof >> 2 * seat & 3) / 2
+        self.guess[edge] = self.mean[edge]
         self.doubt[edge] = 0.0
+        self.prior[edge] = 0.0
         if proof >> 2 * seat & 3 != WON:
             for other in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
                 if not self.proof[other]:
@@ -239,47 +303,70 @@ class TreeSearch:
                     proof = self.proof[other]
         self.node_proof[node] = proof
 
-    def play_out(self, asked: int) -> None:
-        steps = self.game.play_out(CURRENT, LONGEST_PLAYOUT) if asked >= 0 else 0 if asked == OVER else -1
-        self.effort += max(steps, 0)
-        if steps < 0:
-            # The real game reports the error if it ever gets there.
+    def play_out(self, asked: int) -> int:
+        """Finds the rewards of CURRENT. Gives how many steps it played for them."""
+        steps = 0 if asked >= 0 or asked == OVER else FAILED
+        if asked >= 0 and self.knows_positions and self.t[17] > 0:
+            self.reward(CURRENT)
             for seat in range(self.seats):
-                self.rewards[seat] = (self.low + self.high) / 2
-        elif self.has_payoff:
-            self.reward_payoffs()
-        elif self.game.asked(CURRENT) == OVER and (not self.is_cooperative or self.game.outcome(CURRENT)):
-            self.reward_outcome(self.game.outcome(CURRENT))
-        else:
-            self.reward_leads()
-
-    def reward_payoffs(self) -> None:
-        """Rewards each player with their payoff; or if the game was cut off, with their hint."""
-        is_over = self.game.asked(CURRENT) == OVER
+                self.judged[seat] = self.rewards[seat]
+        if asked >= 0 and (self.is_guided or not self.knows_positions or self.t[17] > 0):
+            steps = self.guided_playout(asked) if self.is_guided else self.game.play_out(CURRENT, LONGEST_PLAYOUT)
+        if steps >= 0:
+            self.reward(CURRENT)
+            if self.t[18] > 0 and self.game.asked(CURRENT) == OVER:
+                margin = self.game.score(CURRENT, 0) - self.game.score(CURRENT, 1)
+                self.margin += (abs(margin) - self.margin) / min(self.playouts, 200)
+                share = 0.5 + 0.5 * margin / (abs(margin) + self.margin + 1e-9)
+                self.rewards[0] += self.t[18] * (share - self.rewards[0])
+                self.rewards[1] = 1 - self.rewards[0]
+            for seat in range(self.seats if asked >= 0 and self.knows_positions else 0):
+                self.rewards[seat] += self.t[17] * (self.judged[seat] - self.rewards[seat])
+            return steps
+        # The real game reports the error if it ever gets there.
         for seat in range(self.seats):
-            self.rewards[seat] = 1.0 * (self.game.score(CURRENT, seat) if is_over else self.game.hint(CURRENT, seat))
-            self.low = min(self.low, self.rewards[seat])
-            self.high = max(self.high, self.rewards[seat])
+            self.rewards[seat] = (self.low + self.high) / 2
+        return 0
 
-    def reward_outcome(self, outcome: int) -> None:
+    def hear(self, steps: int) -> None:
+        """Notes who first took each step of the playout, and how each did against what its seat usually gets."""
+        self.stamp += SEATS
+        self.playouts += 1
         for seat in range(self.seats):
-            self.rewards[seat] = (outcome >> 2 * seat & 3) / 2
-
-    def reward_leads(self) -> None:
-        """Rewards each player between a loss and a win, by their lead on the hint over the best of their rivals."""
-        for seat in range(self.seats):
-            rival = 0 if self.is_cooperative else -LARGEST_WORTH
-            for other in range(self.seats):
-                if not self.teams[seat] >> other & 1:
-                    rival = max(rival, self.game.hint(CURRENT, other))
-            lead = self.game.hint(CURRENT, seat) - rival
-            self.rewards[seat] = 0.5 + 0.49 * lead / (abs(lead) + HINT_SCALE)
+            self.usual[seat] += (self.rewards[seat] - self.usual[seat]) / min(self.playouts, 200)
+        while steps:
+            steps -= 1
+            self.taken[self.game.trail[steps] // SEATS] = self.stamp + self.game.trail[steps] % SEATS
 
     def back_up(self, length: int, proof: int) -> None:
         while length:
             length -= 1
+            node = self.path_node[length]
             edge = self.path_edge[length]
-            self.prove(self.path_node[length], edge, self.path_seat[length], proof)
-            proof = self.node_proof[self.path_node[length]]
+            seat = self.path_seat[length]
+            reward = self.rewards[seat]
+            self.prove(node, edge, seat, proof)
+            proof = self.node_proof[node]
+            count = self.edge_count[node]
+            trust = 1e-6 + min(self.t[1], self.t[4] * count * count)
             if not self.proof[edge]:
-                self.mean[edge] += (self.rewards[self.path_seat[length]] - self.mean[edge]) / self.visits[edge]
+                share = 1 / self.visits[edge]
+                self.mean[edge] += (reward - self.mean[edge]) * share
+                self.prior[edge] *= 1 / (1 + share)
+                self.reckon(edge, trust)
+            self.taken[self.mark[edge]] = self.stamp + seat
+            if self.node_visits[node] < self.t[8] * trust * count:
+                self.tell(self.first_edge[node], count, seat, trust)
+
+    def tell(self, first: int, count: int, seat: int, trust: float) -> None:
+        """Gives the reward as hearsay to those of a node's edges that the seat took from there on."""
+        found = 0
+        for edge in range(first, first + count):
+            self.urges[found] = edge
+            found += self.taken[self.mark[edge]] == self.stamp + seat
+        for index in range(found):
+            edge = self.urges[index]
+            if not self.proof[edge]:
+                self.told[edge] += 1
+                self.hearsay[edge] += self.rewards[seat]
+                self.reckon(edge, trust)

@@ -56,8 +56,11 @@ class NumberedPlan(Plan):
         fits = all(start + width <= STEP_BITS for way in ways for _, start, width, _ in _fields(self.job, way))
         return groups if fits and self._ways_numbered <= WAY_MASK else []
 
-    def list_steps(self, frame: Frame, end: Mutable) -> None:
-        """Puts each legal step at `end` among the workspace's steps, and moves `end` on."""
+    def list_steps(self, frame: Frame, end: Mutable, tries: Int = True) -> None:
+        """Puts each legal step at `end` among the workspace's steps, and moves `end` on.
+
+        Unless it `tries` them, it also puts those of a chain that a `require` will refuse.
+        """
         function, start, listed = frame.function, end.value, frame.function.fresh()
 
         def at(frame: Frame, index: int) -> None:
@@ -67,7 +70,7 @@ class NumberedPlan(Plan):
                 for move in sorted([*ways, *group.generated]):
                     if way := ways.get(move):
                         self.check(frame, way)
-                        bulk_counting.each(way.frame(frame), way.chain, partial(self._offer, frame, way, end))
+                        bulk_counting.each(way.frame(frame), way.chain, partial(self._offer, frame, way, end, tries))
                     else:
                         self._offer_generated(frame, end, [move])
                 function.jump_if(less(start, end.value), listed)
@@ -76,21 +79,28 @@ class NumberedPlan(Plan):
         self.by_mover(frame, lambda known: self.by_node(known, at, partial(self._offer_generated, end=end)))
         function.begin(listed)
 
-    def _offer(self, frame: Frame, way: Way, end: Mutable, chosen: Frame) -> None:
+    def _offer(self, frame: Frame, way: Way, end: Mutable, tries: Int, chosen: Frame) -> None:
         refused = frame.function.fresh()
-        self.try_out(frame, way, chosen, refused)
+        frame.function.either(tries, lambda: self.try_out(frame, way, chosen, refused), lambda: None)
+        _append(frame, end, self.number_of(way, chosen))
+        frame.function.begin(refused)
+
+    def number_of(self, way: Way, chosen: Frame) -> Int:
         step: Int = self._numbers[id(way)]
         for choose, start, _, least in _fields(self.job, way):
             step |= as_int(chosen.local(choose.var)) - least << start
-        _append(frame, end, step)
-        frame.function.begin(refused)
+        return step
+
+    def listed_record(self, frame: Frame, step: Int, record: Pointer) -> None:
+        """Writes what else the job does with a step that has no chain, as it is listed."""
 
     def _offer_generated(self, frame: Frame, end: Mutable, moves: Sequence[int] = ()) -> None:
         frame.space[RECORDS_USED] = 0
         bulk_counting.list_unchained(frame, moves) if moves else move_generation.list_records(frame)
         with move_generation.each_record(frame, 0) as record:
-            step, words = _number_of(frame, record), record[RECORD_LENGTH] + RECORD_HEAD
+            step, words = number_of_record(frame, record), record[RECORD_LENGTH] + RECORD_HEAD
             _append(frame, end, step)
+            self.listed_record(frame, step, record)
             # Which witness allows a step depends on the state, so then no record can be kept for another time.
             with frame.function.when(not self.job.has_witnesses and less(words, KEPT_WORDS)):
                 kept = _place_to_keep(frame, step)
@@ -105,7 +115,7 @@ class NumberedPlan(Plan):
             first.copy_from(kept + 1, KEPT_WORDS - 1)
             function.jump(found)
         move_generation.list_records(frame)
-        with move_generation.each_record(frame, 0) as record, function.when(equal(_number_of(frame, record), step)):
+        with move_generation.each_record(frame, 0) as record, function.when(equal(number_of_record(frame, record), step)):
             with function.counting(0, record[RECORD_LENGTH] + RECORD_HEAD) as word:
                 first[word] = record[word]
             function.jump(found)
@@ -142,11 +152,11 @@ class NumberedPlan(Plan):
     def has_chain(self, step: Int) -> Int:
         return not self.needs_general or step & WAY_MASK
 
-    def _answers(self, way: Way, step: Int) -> dict[code.Choose, Int]:
+    def answers(self, way: Way, step: Int) -> dict[code.Choose, Int]:
         return {choose: (step >> at & (1 << width) - 1) + least for choose, at, width, least in _fields(self.job, way)}
 
     def _locals_of(self, frame: Frame, way: Way, step: Int) -> Frame:
-        answers = self._answers(way, step)
+        answers = self.answers(way, step)
         for item in way.chain.items:
             if not isinstance(item, code.Require):
                 held = answers[item] if isinstance(item, code.Choose) else value(frame, item.value)
@@ -157,7 +167,7 @@ class NumberedPlan(Plan):
         """Leaves the step's record first among the records."""
 
         def of_chain(index: int, way: Way) -> None:
-            words = way.words(index, self._answers(way, step).__getitem__)
+            words = way.words(index, self.answers(way, step).__getitem__)
             frame.space[RECORDS + RECORD_LENGTH] = len(words)
             storage.store(frame.space + (RECORDS + RECORD_HEAD), (NUMBER,) * len(words), words)
 
@@ -167,7 +177,7 @@ class NumberedPlan(Plan):
         )
 
 
-def _number_of(frame: Frame, record: Pointer) -> Int:
+def number_of_record(frame: Frame, record: Pointer) -> Int:
     move = select(frame.is_node(record[RECORD_HEAD], code.Turn), record[RECORD_HEAD + 1], -1)
     return arithmetic.mixed(record[workspace.RECORD_KEY] + move + 2) & limits.LARGEST_NUMBER - WAY_MASK
 

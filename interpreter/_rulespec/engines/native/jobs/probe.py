@@ -13,6 +13,7 @@ from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.emit.storage import Value, as_int
 from _rulespec.engines.native.gauges import ME
 from _rulespec.engines.native.jobs import simulator
+from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
 from _rulespec.engines.native.jobs.simulator import asked_in, in_slot
 from _rulespec.engines.native.llvm.builder import POINTER, Pointer
 from _rulespec.engines.native.llvm.integers import (
@@ -44,7 +45,7 @@ def write(job: Job, compared: Compared | None) -> None:
 class _Primitives(simulator.Basics):
     def __init__(self, job: Job, compared: Compared | None) -> None:
         self._instruments, self._compared = Instruments(job.layout, compared is None), compared or ()
-        super().__init__(job)
+        super().__init__(job, NumberedPlan(job))
         self._first_event = READINGS + GAUGES + len(self._instruments.gauges)
         job.counters = {event: word for word, event in enumerate(self._instruments.events, self._first_event)}
         job.turn_start, job.hear, job.meter = job.buffer(job.layout.words), self._hear, READINGS + ROUNDS

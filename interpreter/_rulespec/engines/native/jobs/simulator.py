@@ -19,7 +19,10 @@ from _rulespec.engines.native.emit import arithmetic, censoring, masks
 from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
 from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
-from _rulespec.engines.native.jobs.random_play import RandomPlay
+from _rulespec.engines.native.jobs.trailed_play import TrailedPlay
+from _rulespec.engines.native.jobs.gists import GistPlan
+from _rulespec.engines.native.emit.sites import covered_sites, read_sites
+from _rulespec.engines.planes import CELL
 from _rulespec.engines.native.llvm.builder import POINTER, Pointer
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
@@ -89,8 +92,8 @@ def history(state: Frame) -> Int:
 class Basics:
     """The primitives that a probe has too."""
 
-    def __init__(self, job: Job) -> None:
-        self._job, self._plan, self._parts = job, NumberedPlan(job), job.program.components
+    def __init__(self, job: Job, plan: NumberedPlan) -> None:
+        self._job, self._plan, self._parts = job, plan, job.program.components
         self._schema = job.program.schema()
 
     def copy(self, frame: Frame, to: Register, source: Register) -> None:
@@ -122,11 +125,41 @@ class Basics:
 
 
 class _Primitives(Basics):
+    def __init__(self, job: Job) -> None:
+        self._gists, self._sites = GistPlan(job), covered_sites(job)
+        super().__init__(job, self._gists)
+
+    def list_steps(self, frame: Frame, slot: Register, at: Register) -> Int:
+        return self._listed(frame, slot, at, True)
+
+    def list_offers(self, frame: Frame, slot: Register, at: Register) -> Int:
+        # Only a trial looks ahead through a planned move.
+        return self._listed(frame, slot, at, any(node.is_planned for node in self._job.nodes))
+
+    def _listed(self, frame: Frame, slot: Register, at: Register, tries: bool) -> Int:
+        def write(state: Frame, start: Register, is_trying: Register) -> None:
+            end = state.function.mutable(start)
+            self._plan.list_steps(state.with_own_scalars(), end, is_trying)
+            state.function.give(end.value - start)
+
+        return in_slot(frame, slot).call(self._job.function("list numbers", [64, 64], write, inline=False), at, tries)
+
+    def gist(self, frame: Frame, slot: Register, step: Register) -> Int:
+        return self._gists.gist(in_slot(frame, slot), step)
+
+    def read(self, frame: Frame, slot: Register, seat: Register) -> Int:
+        return read_sites(in_slot(frame, slot), self._sites, seat)
+
+    def room(self, frame: Frame, slot: Register, cell: Register) -> Int:
+        frame.function.stop_unless(is_index(cell, self._sites.cells))
+        frame.refuel()
+        return integer(in_slot(frame, slot).binding({CELL: cell}), self._sites.room)
+
     def asked(self, frame: Frame, slot: Register) -> Int:
         return asked_in(in_slot(frame, slot))
 
     def play_out(self, frame: Frame, slot: Register, turns: Register) -> Int:
-        stored, random_play = in_slot(frame, slot), RandomPlay(self._plan, frame.function, thorough=False)
+        stored, random_play = in_slot(frame, slot), TrailedPlay(self._plan, frame.function)
         state = stored.with_own_scalars()
         random_play.generator.set(arithmetic.draw(frame.space + CHANCE))
         steps = random_play.play(state, state[TURNS] + turns)
