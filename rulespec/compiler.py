@@ -21,6 +21,7 @@ from rulespec.lowering.graph import GraphBuilder
 from rulespec.lowering.statements import store
 from rulespec.program import code
 from rulespec.program.game import MoveRule, Program
+from rulespec.program.probes import Layer, Note
 from rulespec.program.slots import ENDING, MOVER
 from rulespec.program.types import Type
 from rulespec.sources import from_text, stem_of
@@ -49,6 +50,13 @@ def compile_traced(spec: Spec, options: Mapping[str, object]) -> tuple[Program, 
     """Compiles a program with probes that tell which lines run. Gives each end's condition too."""
     checker = Checker(spec, options, traced=True)
     return _checked(checker, _program), checker.end_conditions
+
+
+def compile_noted(spec: Spec, options: Mapping[str, object]) -> tuple[Program, dict[Span, Layer], list[Note]]:
+    """Compiles a program that can tell which layers of the rules do something. Gives those, and what to watch."""
+    checker = Checker(spec, options, noted=True)
+    program = _checked(checker, _program)
+    return program, {span: it for span, it in checker.layers.items() if span not in checker.unheard}, checker.notes
 
 
 def compile_expression(

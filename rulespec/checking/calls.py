@@ -6,7 +6,7 @@ import attrs
 
 from rulespec.builtins import BUILTINS, REDUCERS
 from rulespec.builtins.registry import ANYTHING, LINKS, LOOKING, MOVE, TEXT, Builtin, Comprehension, Loop, Place
-from rulespec.checking import expressions, links, names, operators
+from rulespec.checking import expressions, links, names, noting, operators
 from rulespec.checking.context import NOBODY, Checker, Context, Local
 from rulespec.diagnostics import Span, counted
 from rulespec.errors import already_reported, each, mistake
@@ -252,6 +252,15 @@ def formula(context: Context, definition: Definition, term: int, arguments: list
     return Value(type, build.call(function, *leading, *passed.values()), span)
 
 
+def _noted(context: Context, declaration: tree.Formula, value: Value) -> Value:
+    """Has a replacement compared with what it replaces, where the two can be."""
+    if context.place in noting.IN_PLAY and not context.dead and value.type != PATH and declaration.keyword != "hint":
+        with context.checker.leniently():
+            old = values.convert(inherited(context, None, declaration.name.span), value.type)
+            return Value(value.type, noting.replacement(context, declaration, value.code, old), value.span)
+    return value
+
+
 def formula_body(context: Context, definition: Definition, term: int, parameters: list[Local]) -> Value:
     declaration = definition.declaration
     assert isinstance(declaration, tree.Formula)
@@ -275,6 +284,8 @@ def formula_body(context: Context, definition: Definition, term: int, parameters
         value = Value(*operators.choose_between(context, build.negate(condition), old, new), new.span)
     else:
         value = own(context, "pattern" if declaration.keyword == "pattern" else "")
+    if context.checker.noted and definition.previous in context.checker.used:
+        value = _noted(context, declaration, value)
     if declaration.keyword == "pattern" and value.type != PATH:
         if not values.fits(value.type, STEPS):
             hint = "leave out `of ...`" if value.type == CELLS else ""

@@ -20,7 +20,7 @@ from rulespec.lowering.values import Arc, Value
 from rulespec.program.code import Block, Emit, Expr, Function, Procedure, Var
 from rulespec.program.components import Components, Field
 from rulespec.program.grid import Grid
-from rulespec.program.probes import Probe
+from rulespec.program.probes import Layer, Note, Probe
 from rulespec.program.schema import Use
 from rulespec.program.types import Type
 from rulespec.syntax import tree
@@ -71,9 +71,16 @@ class Column:
 
 
 class Checker:
-    def __init__(self, spec: Spec, chosen_options: Mapping[str, object], traced: bool = False) -> None:
+    def __init__(
+        self, spec: Spec, chosen_options: Mapping[str, object], traced: bool = False, noted: bool = False
+    ) -> None:
         self.spec, self.declared_kinds = spec, spec.declared("piece")
-        self.chosen_options, self.traced = chosen_options, traced
+        self.chosen_options, self.traced, self.noted = chosen_options, traced, noted
+        # For `noting.py`: the layers, those whose use cannot be heard, and whether each routine can change the state.
+        self.layers: dict[Span, Layer] = {}
+        self.notes: list[Note] = []
+        self.unheard: set[Span] = set()
+        self.acting: dict[Span, bool] = {}
         # Each end's condition, as a function of `me`.
         self.end_conditions: list[Function] = []
         self.report = Reporter(spec)
@@ -122,7 +129,7 @@ class Checker:
 
     def probe(self, probe: Probe, span: Span) -> Block:
         """Gives the code that tells a trace of that line; in an ordinary program, none."""
-        return (Emit(probe, span),) if self.traced else ()
+        return (Emit(probe, span),) if self.traced or self.noted else ()
 
     def once(self, definition: Definition, variety: Hashable, use: Span, work_out: Callable[[], T]) -> T:
         """Works a definition out once for each variety of use, reporting its mistakes there and then."""
@@ -249,6 +256,8 @@ class Context:
     is_left: Var | None = None
     # Whether an `if` between the names of kinds gives a kind, and not a set of cells.
     wants_a_kind: bool = False
+    # In a noted program, the layer that this is in.
+    layer: Span | None = None
 
     def inner(self, deeper: bool = False) -> Context:
         """Opens a scope, whose locals end with it. The body of a loop or of an `as` is `deeper`."""

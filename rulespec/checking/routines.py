@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from rulespec.builtins.registry import Place
-from rulespec.checking import calls, expressions, names, statements, together
+from rulespec.checking import calls, expressions, names, noting, statements, together
 from rulespec.checking.context import Checker, Context, Local
 from rulespec.diagnostics import Span
 from rulespec.errors import already_reported, mistake
@@ -80,7 +80,7 @@ def body(
         context.inherited = (part.previous, 0, arguments) if part.previous and not part.extends else None
         # In a trace, the `do` stands for the heading of a rule that no variant has touched.
         heading = probe(Probe.LINE, routine.span) if part.previous or routine.keyword == "move" else ()
-        yield probe(Probe.ENTER, routine.span) + heading
+        yield probe(Probe.ENTER, routine.span) + heading + noting.entering(context, part, routine)
         if routine.condition and part.previous:
             yield _conditionally(context, part, routine, routine.condition)
         else:

@@ -7,7 +7,18 @@ from typing import assert_never
 import attrs
 
 from rulespec.builtins.registry import Place
-from rulespec.checking import choices, effects, examples, expressions, names, placing, routines, together, tracing
+from rulespec.checking import (
+    choices,
+    effects,
+    examples,
+    expressions,
+    names,
+    noting,
+    placing,
+    routines,
+    together,
+    tracing,
+)
 from rulespec.checking.context import NOBODY, Context, Local
 from rulespec.checking.operators import decided
 from rulespec.diagnostics import Span
@@ -180,7 +191,7 @@ def _require(context: Context, statement: tree.Require) -> Block:
     if context.place is Place.POSITION:
         raise context.misplaced(statement.span, "require", 'it refuses a step; write `if not ...: refuse "why"`')
     condition = expressions.typed(reading_givens(context)[0], statement.condition, TRUTH)
-    return () if decided(condition, True) else (code.Require(condition, statement.span),)
+    return () if decided(condition, True) else (code.Require(noting.requirement(context, condition), statement.span),)
 
 
 def _heading(context: Context, work_out: Callable[[], Expr]) -> Expr:

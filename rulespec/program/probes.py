@@ -1,8 +1,10 @@
 """The events that only a traced program reports, to tell which lines run."""
 
 import enum
+from typing import NamedTuple
 
-from rulespec.program.code import Emit
+from rulespec.diagnostics import Span
+from rulespec.program.code import Emit, Function
 
 
 class Probe(enum.StrEnum):
@@ -21,6 +23,27 @@ class Probe(enum.StrEnum):
     LEAVE = enum.auto()
     # The ends are about to be tried. Its value is their `me`.
     ENDS = enum.auto()
+    # Only in a noted program: a layer begins. Its value is the player for whom it runs, or -1.
+    LAYER = enum.auto()
+
+
+class Layer(NamedTuple):
+    """A part of the rules that can do something. It `is_added` to another of that name, or else stands alone.
+
+    One that `overrules` does nothing but keep the old rule from running.
+    """
+
+    name: str
+    is_added: bool
+    overrules: bool = False
+
+
+class Note(NamedTuple):
+    """A layer does something when `value` gives other than `usual`. Both take the layer's player first."""
+
+    layer: Span
+    value: Function
+    usual: Function
 
 
 def is_probe(action: object) -> bool:

@@ -30,6 +30,13 @@ class Estimate(NamedTuple):
         return f"{self.value:.1f} ({self.low:.1f} to {self.high:.1f})"
 
 
+def difference(one: Estimate, other: Estimate) -> Estimate:
+    """Subtracts estimates from different games, by Newcombe's method, which allows for lopsided intervals."""
+    gap = one.value - other.value
+    below = math.hypot(one.value - one.low, other.high - other.value)
+    return Estimate(gap, gap - below, gap + math.hypot(one.high - one.value, other.value - other.low))
+
+
 def share(count: int, games: int, halves: int = 0) -> Estimate:
     """Estimates a share, of which `halves` count half each.
 

@@ -1,8 +1,8 @@
 """Whole games between searches of a fixed effort, with what happened on the way."""
 
 import random
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import attrs
@@ -39,11 +39,13 @@ class Played:
     """One game. `last` has no history, and is not over if it was cut off.
 
     Like games have the same `course`. It is None where chance has a hand, which makes each game a trial of its own.
+    `replayed` gives the last position with its history.
     """
 
     last: Position
     decisions: list[Decision]
     course: list[int] | None
+    replayed: Callable[[], Position]
 
 
 def _about(effort: int, chance: random.Random) -> Budget:
@@ -101,7 +103,8 @@ class SelfPlay:
                 raise last.failure(endless_turn(last.asking_at).diagnostics[0])
             if seat >= 0 or seat == OVER:
                 course = None if start.uses_chance else steps
-                return Played(Position(self._rules, simulator.data(REAL)), decisions, course)
+                last = Position(self._rules, simulator.data(REAL))
+                return Played(last, decisions, course, partial(follow, simulator, start, steps))
         # The plain engine can say what went wrong.
         follow(simulator, start, steps).legal_steps()
         if simulator.engine == "core":
@@ -127,7 +130,7 @@ class SelfPlay:
             self._simulator.copy(REAL, 0)
             decisions.append(Decision(move, len(legal), self._leader()))
             steps_in_turn = steps_in_turn + 1 if position.turns == turns else 0
-        return Played(position, decisions, None)
+        return Played(position, decisions, None, lambda: position)
 
     @cached_property
     def _plain(self) -> "SelfPlay":

@@ -4,12 +4,12 @@ import math
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
 
-from _rulespec.analysis.balance.figures import UNFINISHED, Figure, Run
-from _rulespec.analysis.balance.study import LONGER
+from _rulespec.analysis.balance import trust, uses
+from _rulespec.analysis.balance.figures import UNFINISHED, Figure, Figures, Run, under
+from _rulespec.analysis.balance.study import CLOSE, LONGER
 from _rulespec.players.methods import EQUILIBRIUM
 from rulespec.diagnostics import counted, listed
 
-Figures = Mapping[tuple[str, ...], Figure]
 LARGE_EDGE, MANY_DRAWS, FEW_COURSES = 0.15, 0.3, 0.5
 
 
@@ -17,8 +17,18 @@ def findings(run: Run) -> list[str]:
     figures = run.figures()
     if not figures:
         return ["No game had finished."]
-    tellers = (_groups, _fairness, _draws, _length, _leads, _skill, _endings, _moves, _variety)
-    return [finding for tell in tellers for finding in tell(run, figures)]
+    found, checks, remarks = [], trust.checks(run, figures), []
+    if set(checks.values()) == {trust.TOO_FEW}:
+        checks, remarks = {}, [f"These are too few games to tell what holds at {LONGER} times the effort."]
+    for topic, tell in {"groups": _groups, "fairness": _fairness, "draws": _draws, "turns": _length}.items():
+        told = list(tell(run, figures))
+        found += [_with(told[0], checks.get(topic)), *told[1:]] if told else []
+    tellers = (_scores, _leads, _skill, _endings, _moves, uses.findings, _variety)
+    return found + remarks + [finding for tell in tellers for finding in tell(run, figures)]
+
+
+def _with(finding: str, check: trust.Check | None) -> str:
+    return f"{finding} {check}" if check else finding
 
 
 def compared(runs: Sequence[Run]) -> list[str]:
@@ -33,25 +43,24 @@ def compared(runs: Sequence[Run]) -> list[str]:
         ranked = sorted((each[key].estimate, setting, each[key]) for setting, each in figures.items() if key in each)
         (least, low_setting, low), (most, high_setting, high) = ranked[0], ranked[-1]
         change = f"from {low} with {low_setting} to {high} with {high_setting}"
-        found.append(f"{low.label}: {change if least.high < most.low else 'no clear difference'}.")
+        finding = f"{low.label}: {change if least.high < most.low else 'no clear difference'}."
+        found.append(_with(finding, trust.comparison(runs, figures, key)))
     decisive = {setting: _spread(each) for setting, each in figures.items() if each["draws",].estimate.value < 0.5}
     if len(players) > 1 and len(decisive) > 1:
         among = ", of the settings that are not mostly drawn" if len(decisive) < len(figures) else ""
-        found.insert(0, f"The seats came out most alike with {min(decisive, key=decisive.__getitem__)}{among}.")
+        best = min(decisive, key=decisive.__getitem__)
+        check = trust.fairest(runs, {setting: figures[setting] for setting in decisive}, best)
+        found.insert(0, _with(f"The seats came out most alike with {best}{among}.", check))
     return found
 
 
-def _under(figures: Figures, topic: str) -> dict[str, Figure]:
-    return {key[1]: figure for key, figure in figures.items() if key[0] == topic and len(key) == 2}
-
-
 def _spread(figures: Figures) -> float:
-    points = [figure.estimate.value for figure in (_under(figures, "payoffs") or _under(figures, "points")).values()]
+    points = [figure.estimate.value for figure in (under(figures, "payoffs") or under(figures, "points")).values()]
     return max(points) - min(points)
 
 
 def _even_share(figures: Figures) -> float:
-    points = [figure.estimate.value for figure in _under(figures, "points").values()]
+    points = [figure.estimate.value for figure in under(figures, "points").values()]
     return sum(points) / len(points)
 
 
@@ -66,9 +75,9 @@ def _by_payoff(payoffs: Mapping[str, Figure], is_cooperative: bool) -> str:
 
 
 def _fairness(run: Run, figures: Figures) -> Iterator[str]:
-    points, even = _under(figures, "points"), _even_share(figures)
+    points, even = under(figures, "points"), _even_share(figures)
     first, best = next(iter(points)), max(points, key=lambda player: points[player].estimate.value)
-    if payoffs := _under(figures, "payoffs"):
+    if payoffs := under(figures, "payoffs"):
         yield _by_payoff(payoffs, run.study.rules.program.is_cooperative)
         return
     if run.study.rules.program.is_cooperative:
@@ -94,7 +103,16 @@ def _draws(run: Run, figures: Figures) -> Iterator[str]:
 
 
 def _length(run: Run, figures: Figures) -> Iterator[str]:
-    yield f"A game lasts {figures['turns',]} turns, with {figures['branching',]} choices at a step."
+    yield f"With {figures['branching',]} choices at a step, a game lasts {figures['turns',]} turns."
+
+
+def _scores(run: Run, figures: Figures) -> Iterator[str]:
+    scores = [f"{figure} for {player}" for player, figure in under(figures, "scores").items()]
+    if scores:
+        yield f"The mean score is {listed(scores)}."
+    if close := figures.get(("close_games",)):
+        margin = f"The mean winning margin is {figures['margin',]}, and " if ("margin",) in figures else ""
+        yield f"{margin}{close} of games are close: within {1 / CLOSE:.0%} of the higher score."
 
 
 def _leads(run: Run, figures: Figures) -> Iterator[str]:
@@ -110,11 +128,11 @@ def _skill(run: Run, figures: Figures) -> Iterator[str]:
     if run.counts["method", EQUILIBRIUM]:
         return
     if paid := figures.get(("payoff_thinking_longer",)):
-        usual = statistics.fmean(figure.estimate.value for figure in _under(figures, "payoffs").values())
+        usual = statistics.fmean(figure.estimate.value for figure in under(figures, "payoffs").values())
         verdict = "pays" if paid.estimate.low > usual else "does not clearly pay"
         yield f"Thinking longer {verdict}: with {LONGER} times the effort a player gets {paid}, against {usual:+z.2f}."
         return
-    longer, points = figures["thinking_longer",], list(_under(figures, "points").values())
+    longer, points = figures["thinking_longer",], list(under(figures, "points").values())
     even = points[0].estimate.high if run.study.rules.program.is_cooperative else _even_share(figures)
     rule = f" of the possible points, against {_even_share(figures):.0%} as a rule"
     verdict = "wins more" if longer.estimate.low > even else "does not clearly win more"
@@ -122,7 +140,7 @@ def _skill(run: Run, figures: Figures) -> Iterator[str]:
 
 
 def _endings(run: Run, figures: Figures) -> Iterator[str]:
-    endings = _under(figures, "endings")
+    endings = under(figures, "endings")
     if unfinished := endings.pop(UNFINISHED, None):
         yield f"{unfinished} of games were cut off after {counted(run.study.max_turns, 'turn')}, for half a point."
     usual = max(endings, key=lambda name: endings[name].estimate.value, default="")
@@ -133,7 +151,7 @@ def _endings(run: Run, figures: Figures) -> Iterator[str]:
 
 
 def _moves(run: Run, figures: Figures) -> Iterator[str]:
-    if never := [f"`{name}`" for name, figure in _under(figures, "games_with").items() if not figure.estimate.value]:
+    if never := [f"`{name}`" for name, figure in under(figures, "games_with").items() if not figure.estimate.value]:
         yield f"Nobody ever played {listed(never, 'or')}."
 
 
@@ -148,7 +166,7 @@ def _variety(run: Run, figures: Figures) -> Iterator[str]:
 
 
 def _groups(run: Run, figures: Figures) -> Iterator[str]:
-    groups, by = _under(figures, "groups"), run.study.by
+    groups, by = under(figures, "groups"), run.study.by
     if by and len(groups) < 2:
         yield f"The players never ended with different values of `{by}`; if they choose it, try --explore."
     elif by:

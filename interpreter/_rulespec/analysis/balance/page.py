@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Plot
 from matplotlib.ticker import PercentFormatter
 
-from _rulespec.analysis.balance import reports
+from _rulespec.analysis.balance import reports, uses
 from _rulespec.analysis.balance.figures import Figure, Run
 from _rulespec.render import pages
 from rulespec.diagnostics import printable, shortened
@@ -36,6 +36,8 @@ def balance_page(runs: Sequence[Run]) -> str:
         for run in finished:
             if table := reports.cross_table(run):
                 parts += [pages.tagged("h2", reports.cross_heading(run)), _heat_map(run, table), pages.table(table)]
+            for heading, table in uses.tables(run).items():
+                parts += [pages.tagged("h2", heading), pages.table(table)]
         parts += [pages.tagged("h2", "Plots"), *(_of_one(*finished) if len(finished) == 1 else _of_a_sweep(finished))]
     parts += [pages.tagged("h2", "All the figures"), pages.table(reports.main_table(runs))]
     return pages.page(f"{runs[0].study.rules.title}: balance", parts)

@@ -7,13 +7,14 @@ import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-from _rulespec.analysis.balance.figures import MOST_GROUPS_TO_CROSS, Figure, Run
+from _rulespec.analysis.balance import trust, uses
+from _rulespec.analysis.balance.figures import MOST_GROUPS_TO_CROSS, Run
 from _rulespec.analysis.balance.findings import compared, findings
 from _rulespec.players.methods import DEALING, EQUILIBRIUM, INFERENCE
 from _rulespec.render.columns import aligned
 from rulespec.diagnostics import counted, listed, printable
 
-WIDTH = 100
+WIDTH, MOST_ROWS = 100, 40
 METHODS = {
     EQUILIBRIUM: "It played an equilibrium, found by counterfactual regret minimisation",
     INFERENCE: "It searched over samples that fit all that the player had seen",
@@ -47,7 +48,8 @@ def sections(runs: Sequence[Run]) -> dict[str, list[str]]:
 def main_table(runs: Sequence[Run]) -> Rows:
     """Tabulates the figures, with a column for each run."""
     every = [run.figures() for run in runs]
-    labels = {key: each.label for figures in every for key, each in figures.items() if key[0] != "table"}
+    apart = ("table", *uses.OF_RULES, *uses.OF_CHOICES)
+    labels = {key: each.label for figures in every for key, each in figures.items() if key[0] not in apart}
     rows = [[label, *(str(figures.get(key, "-")) for figures in every)] for key, label in labels.items()]
     return [["", *(run.setting for run in runs)], *rows]
 
@@ -55,11 +57,9 @@ def main_table(runs: Sequence[Run]) -> Rows:
 def cross_table(run: Run) -> Rows:
     """Tabulates the points of each row's value against each column's, in hundredths."""
     figures, groups = run.figures(), run.groups()
-
-    def cell(figure: Figure | None) -> str:
-        return "{:.0f} ({:.0f}-{:.0f})".format(*(100 * part for part in figure.estimate)) if figure else "-"
-
-    rows = [[value, *(cell(figures.get(("table", value, rival))) for rival in groups)] for value in groups]
+    rows = [
+        [value, *(uses.in_hundredths(figures.get(("table", value, rival))) for rival in groups)] for value in groups
+    ]
     is_worth_showing = 1 < len(groups) <= MOST_GROUPS_TO_CROSS and len(run.study.rules.players) > 1
     return [["", *groups], *rows] if is_worth_showing else []
 
@@ -77,6 +77,9 @@ def as_lines(runs: Sequence[Run]) -> list[str]:
             lines += textwrap.wrap(finding, WIDTH, initial_indent="- ", subsequent_indent="  ")
     for run in runs:
         lines += ["", cross_heading(run), *_aligned(table)] if (table := cross_table(run)) else []
+        for heading, table in uses.tables(run).items():
+            lines += ["", heading, *_aligned(table[: MOST_ROWS + 1])]
+            lines += [f"  and {len(rest)} more, in --csv or --html"] if (rest := table[MOST_ROWS + 1 :]) else []
     table = main_table(runs)
     for first in range(1, len(runs) + 1, 3):
         lines += ["", *_aligned([[row[0], *row[first : first + 3]] for row in table if any(row)])]
@@ -101,7 +104,9 @@ def as_json(runs: Sequence[Run]) -> dict[str, Any]:
 def _run_as_json(run: Run) -> dict[str, Any]:
     found: dict[str, Any] = {"options": run.study.rules.options, "games": run.games, "findings": findings(run)}
     found["method"] = next(iter(run.values_of("method")), None)
-    for (*path, name), figure in run.figures().items():
+    figures = run.figures()
+    found["at_more_effort"] = {topic: check.verdict for topic, check in trust.checks(run, figures).items()}
+    for (*path, name), figure in figures.items():
         place = found
         for part in path:
             place = place.setdefault(part, {})

@@ -6,7 +6,7 @@ import itertools
 import math
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 import attrs
@@ -15,6 +15,8 @@ from _rulespec.analysis.estimates import Pairs
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Rules
 from _rulespec.model.rules import written
+from _rulespec.model.usage import Observer, Usage
+from _rulespec.players.methods import EQUILIBRIUM
 from _rulespec.players.self_play import Played, SelfPlay
 from rulespec.diagnostics import did_you_mean, listed, shortened
 from rulespec.errors import RulespecError
@@ -23,7 +25,11 @@ Counts = Counter[tuple[Any, ...]]
 USUAL_EFFORT, USUAL_MAX_TURNS = 2000, 1000
 # Beside each of the first games there is one in which a player thinks this many times longer.
 LONGER, GAMES_WITH_A_TWIN = 4, 200
-GAMES_TOLD_APART = 1000
+GAMES_TOLD_APART, GAMES_REPLAYED = 1000, 200
+# All the seats think longer in a further game beside every second of those first games, and then every tenth.
+DEEPER_AT_FIRST, DEEPER_LATER = 2, 10
+# A game is close if its margin is at most one part in so many of the higher score.
+CLOSE = 10
 
 
 @attrs.frozen
@@ -45,14 +51,17 @@ class Study:
             raise RulespecError(f"{self.rules.title} has no `per player` var called `{shortened(self.by)}`; {hint}")
 
     def prepared(self) -> Callable[[range], Counts]:
-        return functools.partial(self._count, SelfPlay(self.rules, self.choice))
+        return functools.partial(self._count, SelfPlay(self.rules, self.choice), Observer(self.rules))
 
-    def _count(self, players: SelfPlay, numbers: range) -> Counts:
+    def _count(self, players: SelfPlay, observer: Observer, numbers: range) -> Counts:
         counts, seats = Counts({("method", players.method): 1}), len(self.rules.players)
+        deeper = Counts()
         for number in numbers:
             chance, efforts = random.Random(f"{self.seed} {number}"), [self.effort] * seats
             played = players.play(chance, efforts, self.max_turns, self.explore)
             self._count_game(counts, played)
+            if number < GAMES_REPLAYED and observer.has_anything_to_tell:
+                _count_usage(counts, observer.names.values(), observer.usage(played.replayed()), played, number)
             if number < GAMES_TOLD_APART and played.course is not None:
                 digest = hashlib.blake2b(repr(played.course).encode(), digest_size=8).digest()
                 counts["course", digest, math.prod(1 / each.offered for each in played.decisions)] += 1
@@ -61,6 +70,11 @@ class Study:
                 twin = players.play(chance, efforts, self.max_turns, self.explore)
                 counts["longer", _results(twin)[number % seats]] += 1
                 _add_payoff(counts, "longer", twin, number % seats)
+            every = DEEPER_AT_FIRST if number < GAMES_WITH_A_TWIN else DEEPER_LATER
+            if number % every == 0 and players.method != EQUILIBRIUM:
+                chance, efforts = random.Random(f"{self.seed} {number} deeper"), [self.effort * LONGER] * seats
+                self._count_game(deeper, players.play(chance, efforts, self.max_turns, self.explore))
+        counts.update({("deeper", *key): count for key, count in deeper.items()})
         return counts
 
     def _count_game(self, counts: Counts, played: Played) -> None:
@@ -68,6 +82,8 @@ class Study:
         counts.update([("games",), ("length", last.turns), *(("result", *pair) for pair in enumerate(results))])
         for seat in range(len(results)):
             _add_payoff(counts, seat, played, seat)
+        if last.over and self.rules.program.score:
+            _count_scores(counts, played)
         counts["draws",] += "draw" in last.results.values()
         counts["ending", last.ending if last.over else ""] += 1
         _add_pair(counts, "branching", sum(each.offered for each in decisions), len(decisions))
@@ -89,16 +105,60 @@ class Study:
                 counts.update(("meeting", value, rival, result) for rival in rivals if values.index(value) == seat)
 
 
+def _count_scores(counts: Counts, played: Played) -> None:
+    """Counts the first term of each score, and how far the best winner is ahead of the best loser."""
+    program, results = played.last.rules.program, _results(played)
+    scores = [terms[0] for terms in played.last.scores.values()]
+    for seat, score in enumerate(() if program.has_payoff else scores):
+        _add_powers(counts, ("score", seat), score)
+    if program.is_cooperative:
+        return
+    # A team's scores are added up, but its payoff is given to each member in full.
+    if not program.has_payoff:
+        scores = [sum(score for seat, score in enumerate(scores) if team >> seat & 1) for team in program.teams]
+    won, lost = ([it for it, result in zip(scores, results, strict=True) if result == side] for side in ("win", "loss"))
+    ahead, behind = (max(won), max(lost)) if won and lost else (max(scores), min(scores))
+    if won and lost:
+        _add_powers(counts, ("margin",), ahead - behind)
+    counts["scored",] += 1
+    counts["close",] += CLOSE * abs(ahead - behind) <= max(abs(ahead), abs(behind))
+
+
+def _count_usage(counts: Counts, names: Collection[str], usage: Usage, played: Played, number: int) -> None:
+    results, is_cooperative = _results(played), played.last.rules.program.is_cooperative
+
+    def count(what: tuple[str, ...], seats: set[int]) -> None:
+        counts["used", what] += bool(seats)
+        # What all have used favours nobody. Where several have, a game is still one trial, and they take turns at it.
+        if seats and min(seats) >= 0 and (is_cooperative or len(seats) < len(results)):
+            counts["user", what, results[sorted(seats)[number % len(seats)]]] += 1
+
+    counts["replayed",] += 1
+    for place, name in enumerate(names):
+        counts["rule", place, name] += 1
+        count((name,), usage.rules.get(name, set()))
+    for pick, times in usage.offered.items():
+        count(pick, set(usage.picked.get(pick, ())))
+        counts["offered", pick] += 1
+        _add_pair(counts, pick, len(usage.picked.get(pick, ())), times)
+
+
 def _results(played: Played) -> list[str]:
     """Lists each seat's result. An unfinished game counts as a draw."""
     return list(played.last.results.values()) or ["draw"] * len(played.last.rules.players)
 
 
 def _add_payoff(counts: Counts, name: object, played: Played, seat: int) -> None:
-    """Adds up a seat's payoffs and their squares, and counts them. An unfinished game pays nothing."""
+    """Counts a seat's payoff. An unfinished game pays nothing."""
     rules = played.last.rules
-    for power in range(3 if rules.program.has_payoff else 0):
-        counts["payoff", name, power] += played.last.payoffs.get(rules.players[seat], 0) ** power
+    if rules.program.has_payoff:
+        _add_powers(counts, ("payoff", name), played.last.payoffs.get(rules.players[seat], 0))
+
+
+def _add_powers(counts: Counts, key: tuple[object, ...], amount: int) -> None:
+    """Adds up amounts and their squares, and counts them."""
+    for power in range(3):
+        counts[*key, power] += amount**power
 
 
 def _add_pair(counts: Counts, name: object, x: int, y: int) -> None:
