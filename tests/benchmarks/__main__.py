@@ -7,7 +7,7 @@ from tests.benchmarks.timing import machine
 
 QUICK, LONG = (
     ("plain", "native", "waiting", "learning", "screen", "web", "testing"),
-    ("inference", "proofs", "reference", "strategies", "strength", "workarounds"),
+    ("inference", "matches", "proofs", "reference", "strategies", "strength", "workarounds"),
 )
 
 print(machine())

@@ -2,17 +2,15 @@
 
 import random
 import sys
-import time
-from collections import Counter
 
 import ataxx
 import ataxx.players
 import pyspiel
 
 import rulespec
-from _rulespec.analysis.estimates import share
 from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.native.simulator import NativeSimulator
+from tests.benchmarks.duels import by_view, duel, score
 from tests.games.library import load
 from tests.games.test_openspiel import PAIRINGS
 
@@ -71,21 +69,16 @@ def flat_monte_carlo(name):
 
 def match(name, opponent, seconds, random_steps=0):
     game, computer = load(name), rulespec.Computer(seconds=seconds)
-    results, spent, courses = Counter(), [], set()
     computer.advice(game.start().view(game.start().player))
+    played = []
     for number in range(GAMES):
         random.seed(number)
-        state, ours = game.start(number), game.players[number % 2]
-        while not state.over:
-            view, started = state.view(state.player), time.perf_counter()
-            player = at_random if len(state.steps) < random_steps else computer if view.viewer == ours else opponent
-            state = state.play(player(view))
-            spent += [time.perf_counter() - started] * (player is computer)
-        results[state.results[ours]] += 1
-        courses.add(state.steps)
-    score = f"+{results['win']} ={results['draw']} -{results['loss']}"
-    timing = f"our step at most {sorted(spent)[len(spent) * 99 // 100]:.3f} s in 99%"
-    return f"{share(results['win'], GAMES, results['draw']).as_share()} {score}; {len(courses)} different; {timing}"
+        state = game.start(number)
+        for _ in range(random_steps):
+            state = state.play(at_random(state))
+        played.append(duel(state, number % 2, by_view(computer), by_view(opponent)))
+    spent = sorted(each for game in played for each in game.our_seconds)
+    return f"{score(played)}; our step at most {spent[len(spent) * 99 // 100]:.3f} s in 99%"
 
 
 MATCHES = {
