@@ -46,6 +46,9 @@ OPTIONS = {
 }
 # Between them: givens, a choice of an enum value, dice, private cards, a `play:` block and pieces with attributes.
 WALKS = {"expansao": 3, "pig": 3, "kuhn_poker": 3, "pocket_cats": 4}
+# Between them: games that end, games that are cut off, chance, secrets and a start from position text.
+BATCHES = {"expansao": None, "pig": None, "kuhn_poker": None, "pocket_cats": None, "tic_tac_toe": "xx1/oo1/3 cross"}
+ARRAYS = ["observations", "action_masks", "players", "rewards", "done", "truncated"]
 # The others' constructors take private types.
 CONSTRUCTED = ["Computer", "Piece", "Record"]
 # The columns of a sheet that say how a value is written.
@@ -147,6 +150,21 @@ def planes(game, steps):
     }
 
 
+def batch_arrays(game, position):
+    """Describes every array of a batch through random steps, new starts and a reset."""
+    batch = rulespec.batch(rulespec.load(game, engine="core"), 3, 1, position=position, max_steps=4)
+    chance, seen = random.Random(1), {name: [] for name in ARRAYS}
+    for number in range(12):
+        for name in ARRAYS:
+            seen[name].append(getattr(batch, name).tolist())
+        if number == 9:
+            batch.reset()
+        else:
+            batch.step([chance.choice(mask.nonzero()[0].tolist()) for mask in batch.action_masks])
+    arrays = {name: f"{(array := getattr(batch, name)).dtype} {array.shape} {digest(seen[name])}" for name in ARRAYS}
+    return {"names": list(batch.plane_names), "arrays": arrays}
+
+
 def specimens():
     """Gives an object of each public class, since attributes need not show on the class."""
     game = rulespec.load("expansao")
@@ -162,6 +180,8 @@ def specimens():
         "env()": rulespec.env(game),
     }
     found["env()"].reset()
+    if hasattr(rulespec, "batch"):
+        found["batch()"] = rulespec.batch(rulespec.load("tic_tac_toe", engine="core"), 1)
     if hasattr(rulespec, "GameMachine"):
         found["GameMachine"] = type("Mine", (rulespec.GameMachine,), {"game": game, "state": state})()
     for name, text in [("RulesError", "board"), ("PlayError", "end odd when turns == 1 and only(empty) == a1")]:
@@ -410,6 +430,8 @@ def main(checkout, folder):
         "variants": {name: variant(checkout / "games", name) for name in library},
         "walks": record_walks(),
     }
+    if hasattr(rulespec, "batch"):
+        tables["batches"] = {name: {"position": at, "seen": batch_arrays(name, at)} for name, at in BATCHES.items()}
     tables["flags"], tables["commands"] = record_commands(folder / "rules")
     for name, table in tables.items():
         rows = (f"{json.dumps(key)}: {json.dumps(row, separators=(',', ':'))}" for key, row in table.items())

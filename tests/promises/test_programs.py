@@ -21,7 +21,7 @@ def test_every_name_is_still_there(release, specimens):
     assert [name for name in api["names"] if name not in rulespec.__all__ or not hasattr(rulespec, name)] == []
     for owner, names in api["members"].items():
         assert [name for name in names if not hasattr(specimens[owner], name)] == [], owner
-        assert owner == "env()" or isinstance(specimens[owner], getattr(rulespec, owner))
+        assert owner.endswith("()") or isinstance(specimens[owner], getattr(rulespec, owner))
 
 
 @each_release
@@ -49,6 +49,11 @@ def test_states_views_and_moves_say_the_same(release, key, row):
 @each_row("walks")
 def test_a_trained_model_sees_the_same_planes_and_actions(release, key, row):
     assert record.planes(key, row["steps"]) == row["planes"]
+
+
+@each_row("batches")
+def test_a_batch_fills_the_same_arrays(release, key, row):
+    assert record.batch_arrays(key, row["position"]) == row["seen"]
 
 
 @each_row("walks")
