@@ -20,7 +20,7 @@ from pathlib import Path
 
 import rulespec
 from _rulespec.api.game import rules_of
-from _rulespec.players.seats import LEVELS
+from _rulespec.players.seats import NUMBERED_LEVELS
 from tests.benchmarks import opponents
 from tests.benchmarks.duels import duel, points, score
 from tests.benchmarks.opponents import MissingError
@@ -141,7 +141,7 @@ def against_solver(flags):
 
 
 def ladder(flags):
-    for lower, higher in pairwise(LEVELS[:-1] if flags.skip_top else LEVELS):
+    for lower, higher in pairwise(NUMBERED_LEVELS[:-1] if flags.skip_top else NUMBERED_LEVELS):
         sides, played = [partial(opponents.computer, level=level) for level in (higher, lower)], {}
         for name in flags.only or (*TEN, "expansao", "pocket_cats"):
             with unless_missing(name):

@@ -18,7 +18,7 @@ from _rulespec.api.game import position_of, rules_of
 from _rulespec.bridges.protocols.outside_engine import outside_seat
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.compiled import Compiled
-from _rulespec.players.searcher import Searcher
+from _rulespec.players.picking import searcher_for
 from rulespec.syntax.parser import cache_folder
 from tests.benchmarks.duels import by_view
 from tests.games.library import ROOT
@@ -34,7 +34,7 @@ class MissingError(Exception):
 def compile_well(game):
     """Caches the good machine code, so that nothing runs on rough code or compiles beside the clock."""
     Compiled(rules_of(game).program, "steps")
-    Searcher(rules_of(game), EngineChoice("native"))
+    searcher_for(rules_of(game), EngineChoice("native"))
 
 
 def warmed(player, game):

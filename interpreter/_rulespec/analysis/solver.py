@@ -9,7 +9,8 @@ from _rulespec.engines.choice import PLAIN, STEPS_WORTH_COMPILING_FOR, EngineCho
 from _rulespec.engines.simulator import LOST, OVER, WON, Simulator, Stop
 from _rulespec.model import Position
 from _rulespec.players.kernels.prover import BYTES_AN_ENTRY, DEEPEST, NEVER, NOT_YET, Prover
-from _rulespec.players.searcher import follow, is_open, simulator_for
+from _rulespec.players.search import is_open
+from _rulespec.players.searcher import follow, simulator_for
 from rulespec.errors import RulespecError
 
 MEGABYTE, USUAL_MEGABYTES = 1 << 20, 1024

@@ -2,6 +2,8 @@
 
 import random
 
+import attrs
+
 from _rulespec.api.game import Game, Move, View
 from _rulespec.api.seats import checked_thinking
 from _rulespec.arguments import expect, plain, whole
@@ -13,14 +15,18 @@ class Computer:
 
     def __init__(
         self,
-        level: str = "hard",
+        level: str | int = "hard",
         *,
         seconds: float | None = None,
         effort: int | None = None,
         seed: int = 0,
         engine: str = "auto",
+        jobs: int | None = None,
+        trained: bool = True,
     ) -> None:
-        self._strength, self._choice = checked_thinking(level, seconds, effort, engine)
+        strength, self._choice = checked_thinking(level, seconds, effort, engine)
+        cores = self._choice.jobs if jobs is None else whole(jobs, "jobs", 1)
+        self._strength = attrs.evolve(strength, cores=cores, is_untrained=not trained)
         self._seed, self._calls = plain(seed), 0
         self._game: Game | None = None
 

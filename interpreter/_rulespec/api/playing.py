@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from _rulespec.api.game import Game, State, as_game, rules_of
 from _rulespec.api.seats import OwnSeat, Player, checked_seats, name_of
 from _rulespec.arguments import whole
+from _rulespec.engines.choice import all_cores
+from _rulespec.players.seats import Strength
 from _rulespec.session.computers import Computers, Guest
 from _rulespec.session.saves import SEATS
 from _rulespec.session.session import Session, new_seed, usual_seats
@@ -30,5 +32,5 @@ def play(
             guests[name] = OwnSeat(game, player)
         seats.append(name)
     session = Session(rules, seats, seed)
-    position = launch(session, plain, computers=Computers(guests=guests)).session.position
+    position = launch(session, plain, computers=Computers(Strength(cores=all_cores()), guests=guests)).session.position
     return State(game._for(position), position)

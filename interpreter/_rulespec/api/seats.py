@@ -2,14 +2,14 @@
 
 import random
 from collections.abc import Callable, Sequence
-from numbers import Real
+from numbers import Integral, Real
 
 from _rulespec.api.game import ENGINE_WANTED, Game, Move, View, rules_of
 from _rulespec.arguments import expect, plain, whole
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Observation, Position, Step
 from _rulespec.model.notation.step_reader import read_steps
-from _rulespec.players.seats import LEVELS, ForfeitError, Strength
+from _rulespec.players.seats import LEVELS_IN_WORDS, ForfeitError, Strength
 from rulespec.diagnostics import listed
 from rulespec.errors import AmbiguousMoveError, IllegalMoveError, UnreadableMoveError
 
@@ -51,13 +51,14 @@ def checked_seats(game: Game, players: Sequence[str | Player], kinds: Sequence[s
 
 
 def checked_thinking(
-    level: str, seconds: float | None, effort: int | None, engine: str
+    level: str | int, seconds: float | None, effort: int | None, engine: str
 ) -> tuple[Strength, EngineChoice]:
     """Checks what a user's program gave for how the computer is to think."""
-    expect(level, str, f"level is {listed(LEVELS, 'or')}")
+    expect(level, str | Integral, f"level is {LEVELS_IN_WORDS}")
     expect(seconds, Real | None, "seconds is a number above 0")
     expect(engine, str, ENGINE_WANTED)
-    return Strength(level, plain(seconds), None if effort is None else whole(effort, "effort", 1)), EngineChoice(engine)
+    effort = None if effort is None else whole(effort, "effort", 1)
+    return Strength(str(level), plain(seconds), effort), EngineChoice(engine)
 
 
 def name_of(player: str | Player) -> str:

@@ -26,6 +26,7 @@ COMMANDS = {
     "find": "look for a game in which a condition comes to hold",
     "diff": "show what a change to the rules does to play",
     "simulate": "let computers play many games, and count the results",
+    "train": "let the computer teach itself a game",
     "balance": "find out from computer play whether a game is fair, and how it plays",
     "solve": "prove who wins with best play",
     "perft": "count the ways that a number of turns can be played",

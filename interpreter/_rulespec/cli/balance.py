@@ -8,8 +8,9 @@ from pathlib import Path
 from _rulespec.analysis import batches
 from _rulespec.analysis.balance import reports, study
 from _rulespec.analysis.balance.figures import Run
-from _rulespec.cli import common, long_runs
+from _rulespec.cli import common, long_runs, seating
 from _rulespec.extras import require_extra
+from _rulespec.players.learning import store
 from rulespec.diagnostics import printable, shortened
 
 MOST_RUNS = 50
@@ -27,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--sweep", metavar="NAME=VALUES", type=_sweep, action="append", default=[], help=meaning)
     parser.add_argument("--by", metavar="VAR", help="group results by the final value of this `per player` var")
     parser.add_argument("--explore", action="store_true", help="play the steps outside any `turn` at random")
+    seating.add_untrained(parser)
     long_runs.add_arguments(parser, study.USUAL_MAX_TURNS)
     parser.add_argument("--csv", action="store_true", help="report as CSV")
     parser.add_argument("--html", metavar="FILE", type=Path, help="also write a web page, with plots")
@@ -75,9 +77,16 @@ def _runs(arguments: argparse.Namespace) -> list[Run]:
     if len(settings) > MOST_RUNS:
         raise common.UsageError(f"a sweep can compare {MOST_RUNS} settings at most")
     how = arguments.seed, arguments.effort, arguments.max_turns, arguments.explore, arguments.by
-    games = (common.load_game(arguments.game, [*arguments.set, *setting]) for setting in settings)
+    games = [common.load_game(arguments.game, [*arguments.set, *setting]) for setting in settings]
+    # A sweep's settings must be played alike to be compared.
+    has_weights = [*map(store.has_weights, games)]
+    is_trained = not arguments.untrained and arguments.cluster is None and all(has_weights)
+    if any(has_weights) and not all(has_weights) and not arguments.untrained:
+        common.note("only some of the settings have weights, so the computer plays them all untrained")
+    for rules in games if all(has_weights) or not games[1:] else ():
+        seating.note_weights(rules, arguments)
     return [
-        Run(study.Study(rules, *how, common.engine_choice(arguments)), " ".join(map("=".join, setting)))
+        Run(study.Study(rules, *how, common.engine_choice(arguments), is_trained), " ".join(map("=".join, setting)))
         for rules, setting in zip(games, settings, strict=True)
     ]
 

@@ -70,8 +70,12 @@ def add_engine(parser: argparse.ArgumentParser, with_jobs: bool = True) -> None:
     meaning = "plain Python, or machine code (default: auto, which compiles only for a long job)"
     parser.add_argument("--engine", choices=ENGINES, default="auto", help=meaning)
     if with_jobs:
-        meaning = "how many cores to use (default: all)"
-        parser.add_argument("--jobs", metavar="N", type=at_least(1), default=all_cores(), help=meaning)
+        add_jobs(parser)
+
+
+def add_jobs(parser: argparse.ArgumentParser, default: int | None = None) -> None:
+    meaning = f"how many cores to use (default: {default or 'all'})"
+    parser.add_argument("--jobs", metavar="N", type=at_least(1), default=default or all_cores(), help=meaning)
 
 
 def engine_choice(arguments: argparse.Namespace) -> EngineChoice:

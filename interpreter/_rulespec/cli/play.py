@@ -4,6 +4,7 @@ from pathlib import Path
 
 from _rulespec.bridges.protocols.outside_engine import is_outside_seat, outside_seat
 from _rulespec.cli import common, seating, starting
+from _rulespec.engines.choice import all_cores
 from _rulespec.model.rules import engine_named
 from _rulespec.players.seats import LEVELS
 from _rulespec.session.computers import Computers
@@ -49,5 +50,5 @@ def run(arguments: argparse.Namespace) -> int:
     with ExitStack() as stack:
         commands = dict.fromkeys(filter(is_outside_seat, session.seats))
         guests = {seat: stack.enter_context(outside_seat(seat, session.rules, arguments.time)) for seat in commands}
-        computers = Computers(seating.strength(arguments), arguments.engine, guests)
+        computers = Computers(seating.strength(arguments, all_cores()), arguments.engine, guests)
         return 1 if launch(session, arguments.plain, computers=computers).failure else 0

@@ -5,7 +5,9 @@ import re
 from collections.abc import Collection
 
 from _rulespec.bridges.protocols.outside_engine import PROTOCOLS, EngineStartError, command_of, is_outside_seat
-from _rulespec.cli.common import UsageError, at_least, seconds
+from _rulespec.cli.common import UsageError, at_least, note, seconds
+from _rulespec.model import Rules
+from _rulespec.players.learning import store
 from _rulespec.players.seats import LEVELS, Strength
 from rulespec.diagnostics import counted, did_you_mean, listed, shortened
 
@@ -14,14 +16,27 @@ _SEAT = re.compile(rf"""(?:{"|".join(PROTOCOLS)}):(?:"(?:\\.|[^"\\])*"|'[^']*'|\
 
 
 def add_strength(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--level", choices=LEVELS, help="how well `ai` plays (default: hard)")
+    meaning = "how well `ai` plays, from 1 to 10: easy is 2, medium 5, and hard, the default, 10"
+    parser.add_argument("--level", choices=LEVELS, help=meaning)
     parser.add_argument("--time", metavar="SECONDS", type=seconds, help="how long the computer thinks about a step")
     meaning = "how many positions the computer looks at for a step; unlike --time, a seed then repeats the game"
     parser.add_argument("--effort", metavar="N", type=at_least(1), help=meaning)
+    add_untrained(parser)
 
 
-def strength(arguments: argparse.Namespace) -> Strength:
-    return Strength(arguments.level or "hard", arguments.time, arguments.effort)
+def add_untrained(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--untrained", action="store_true", help="do without the weights from `rulespec train`")
+
+
+def strength(arguments: argparse.Namespace, cores: int = 1) -> Strength:
+    # Weights lie on this machine only.
+    is_untrained = arguments.untrained or getattr(arguments, "cluster", None) is not None
+    return Strength(arguments.level or "hard", arguments.time, arguments.effort, cores, is_untrained)
+
+
+def note_weights(rules: Rules, arguments: argparse.Namespace) -> None:
+    if not arguments.untrained and (remark := store.remark(rules)):
+        note("on a cluster, the computer plays untrained" if getattr(arguments, "cluster", None) else remark)
 
 
 def read_seats(text: str, players: Collection[str], kinds: Collection[str]) -> list[str]:
@@ -41,7 +56,11 @@ def _checked(seat: str, kinds: Collection[str]) -> str:
             raise UsageError(str(error)) from None
         return seat
     if seat.lower() not in kinds:
-        choices = [*kinds, *(f"{name}:COMMAND" for name in PROTOCOLS)]
+        choices = [
+            *(kind for kind in kinds if not kind.isdecimal()),
+            "a level from 1 to 10",
+            *(f"{name}:COMMAND" for name in PROTOCOLS),
+        ]
         hint = did_you_mean(seat, kinds, f"write {listed(choices, 'or')}")
         raise UsageError(f"`{shortened(seat)}` is not a kind of seat here; {hint}")
     return seat.lower()

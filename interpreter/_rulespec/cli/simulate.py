@@ -35,6 +35,8 @@ def run(arguments: argparse.Namespace) -> int:
             for kind in kinds
         ]
         strength, choice = seating.strength(arguments), common.engine_choice(arguments)
+        if any(map(strength.is_trained_for, kinds)):
+            seating.note_weights(rules, arguments)
         simulation = Simulation(
             rules, seats, arguments.seed, arguments.max_turns, strength, arguments.alternate, choice
         )

@@ -1,13 +1,12 @@
 import argparse
 
 from _rulespec.bridges.protocols.uai import GAME, Uai
-from _rulespec.cli import common
-from _rulespec.cli.ugi import serve
+from _rulespec.cli.ugi import add_thinking, serve
 from _rulespec.model.rules import load_rules
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    common.add_engine(parser, with_jobs=False)
+    add_thinking(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:

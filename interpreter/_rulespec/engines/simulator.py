@@ -58,6 +58,8 @@ class Simulator(Protocol):
     """
 
     engine: str
+    # How much machine code it has, which tells roughly how slow a step is.
+    size: int = 0
     program: Program
     sites: Sites
     steps: memoryview
@@ -67,6 +69,10 @@ class Simulator(Protocol):
 
     def prepare(self, kernel: object) -> object:
         """Does now whatever would make the kernel's first run slow."""
+
+    def twin(self) -> "Simulator | None":
+        """Gives another simulator, for another core; or None where that would not pay."""
+        return None
 
     def run(self, kernel: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
         """Calls a method of a kernel. Once `stop` says so, `is_stopped` does too."""

@@ -67,12 +67,16 @@ def _candidates(program: Program) -> Iterator[Symmetry]:
     # These have a direction or an order, which is not turned here.
     is_fixed = parts.stacks or parts.borders or any(field.type in (types.STEPS, types.OFFSET) for field in fields)
     boards = [list(range(parts.grid.size))] if is_fixed or not parts.grid.size else [*_turns_of_the_board(parts)]
-    for shift in range(1 if parts.stacks and any(zone.per_player for zone in parts.zones.values()) else len(parts.players)):
+    for shift in range(
+        1 if parts.stacks and any(zone.per_player for zone in parts.zones.values()) else len(parts.players)
+    ):
         for board in boards:
             cells = [*board, *range(len(board), parts.cell_count)]
             for zone in (zone for zone in parts.zones.values() if zone.per_player):
                 size = zone.size * len(parts.players)
-                cells[zone.first : zone.first + size] = [zone.first + (n + shift * zone.size) % size for n in range(size)]
+                cells[zone.first : zone.first + size] = [
+                    zone.first + (n + shift * zone.size) % size for n in range(size)
+                ]
             yield Symmetry(tuple(cells), shift)
 
 

@@ -10,11 +10,14 @@ class Budget:
     """The limits for one step. The search stops at the first limit that it meets; with none, only when it is told to.
 
     `effort` counts the positions looked at. `depth` is in steps, and binds only a search that works by depth.
+    With an `oversight` it plays as a level does, and overlooks about that share of the steps.
     """
 
     seconds: float | None = None
     effort: int | None = None
     depth: int | None = None
+    cores: int = 1
+    oversight: float | None = None
 
 
 @attrs.frozen

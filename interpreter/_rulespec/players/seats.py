@@ -1,4 +1,4 @@
-"""The kinds of computer seat."""
+"""The kinds of computer seat, and their levels."""
 
 import random
 from collections.abc import Callable
@@ -8,15 +8,27 @@ import attrs
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Observation, Position, Rules, Step
 from _rulespec.players.appraisal import Budget
-from _rulespec.players.searcher import Searcher
-from rulespec.diagnostics import listed
+from _rulespec.players.picking import searcher_for
+from _rulespec.players.search import BRIEF_EFFORT
 from rulespec.errors import RulespecError
 
 Seat = Callable[[Position, random.Random], Step]
-LEVELS = ("easy", "medium", "hard")
+# Below the top, each level's effort for a step, and the share of steps that it overlooks.
+LADDER = {
+    "1": (20, 0.8),
+    "2": (70, 0.6),
+    "3": (250, 0.42),
+    "4": (800, 0.25),
+    "5": (2500, 0.1),
+    "6": (8000, 0.0),
+    "7": (40_000, 0.0),
+    "8": (200_000, 0.0),
+    "9": (1_200_000, 0.0),
+}
+NUMBERED_LEVELS = (*LADDER, "10")
+NAMED_LEVELS = {"easy": "2", "medium": "5", "hard": "10"}
+LEVELS, LEVELS_IN_WORDS = (*NAMED_LEVELS, *NUMBERED_LEVELS), "easy, medium, hard or a number from 1 to 10"
 COMPUTER_SEATS = ("ai", "random", *LEVELS)
-LEVEL_EFFORT = {"easy": 100, "medium": 5000}
-EASY_SLIPS = 0.4
 USUAL_SECONDS = 1.0
 
 
@@ -30,15 +42,20 @@ def at_random(position: Position, chance: random.Random) -> Step:
 
 @attrs.frozen
 class Strength:
-    """How well the computer plays. `seconds` and `effort` are for a step; only `hard` thinks by the clock."""
+    """How well the computer plays. `seconds` and `effort` are for a step.
+
+    Only the top level thinks by the clock, on so many `cores`, and with any weights unless it `is_untrained`.
+    """
 
     level: str = "hard"
     seconds: float | None = None
     effort: int | None = None
+    cores: int = 1
+    is_untrained: bool = False
 
     def __attrs_post_init__(self) -> None:
         if self.level not in LEVELS:
-            raise ValueError(f"level is {listed(LEVELS, 'or')}, not {self.level!r}")
+            raise ValueError(f"level is {LEVELS_IN_WORDS}, not {self.level!r}")
         if self.seconds is not None and not (isinstance(self.seconds, int | float) and self.seconds > 0):
             raise ValueError(f"seconds is a number above 0, not {self.seconds!r}")
         if self.effort is not None and not (isinstance(self.effort, int) and self.effort > 0):
@@ -49,24 +66,31 @@ class Strength:
         return attrs.evolve(self, level=kind) if kind in LEVELS else self
 
     @property
-    def budget(self) -> Budget:
-        effort = min(filter(None, [self.effort, LEVEL_EFFORT.get(self.level)]), default=None)
-        return Budget(self.seconds or (None if effort else USUAL_SECONDS), effort)
+    def _rung(self) -> tuple[int, float] | None:
+        return LADDER.get(NAMED_LEVELS.get(self.level, self.level))
 
     @property
-    def slipping(self) -> float:
-        """The share of its steps that it plays without a thought."""
-        return EASY_SLIPS if self.level == "easy" else 0.0
+    def uses_weights(self) -> bool:
+        return not (self._rung or self.is_untrained)
 
-    def slips(self, chance: random.Random) -> bool:
-        return bool(self.slipping) and chance.random() < self.slipping
+    def is_trained_for(self, kind: str) -> bool:
+        return kind in COMPUTER_SEATS and kind != "random" and self.of_seat(kind).uses_weights
+
+    @property
+    def budget(self) -> Budget:
+        most, oversight = self._rung or (None, None)
+        effort = min(filter(None, [self.effort, most]), default=None)
+        # In a slow game, a high level must not take longer than the top one.
+        is_timed = not self.effort and (effort is None or effort > BRIEF_EFFORT)
+        return Budget(self.seconds or (USUAL_SECONDS if is_timed else None), effort, None, self.cores, oversight)
 
 
 class Opponent:
     """A seat that searches. Making it may compile the rules."""
 
     def __init__(self, rules: Rules, strength: Strength, choice: EngineChoice) -> None:
-        self.searcher, self.budget, self._strength = Searcher(rules, choice, is_awaited=True), strength.budget, strength
+        self.budget = strength.budget
+        self.searcher = searcher_for(rules, choice, self.budget, strength.uses_weights, is_awaited=True)
         self.engine = self.searcher.engine
 
     def __call__(self, position: Position, chance: random.Random) -> Step:
@@ -74,15 +98,13 @@ class Opponent:
 
     def step(self, observation: Observation, chance: random.Random) -> Step:
         legal = observation.legal_steps()
-        if len(legal) == 1 or self._strength.slips(chance):
-            return chance.choice(legal)
-        return self.searcher.step(observation, self.budget, chance)
+        return self.searcher.step(observation, self.budget, chance) if legal[1:] else chance.choice(legal)
 
     def policy(self, observation: Observation, chance: random.Random) -> dict[Step, float]:
         """Gives the probability of each legal step."""
-        legal, slips = observation.legal_steps(), self._strength.slipping
+        legal = observation.legal_steps()
         thought = self.searcher.policy(observation, self.budget, chance.getrandbits(64)) if legal[1:] else {legal[0]: 1}
-        return {step: slips / len(legal) + (1 - slips) * thought.get(step, 0) for step in legal}
+        return {step: float(thought.get(step, 0)) for step in legal}
 
 
 def computer_seat(kind: str, rules: Rules, strength: Strength, choice: EngineChoice) -> Seat:

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 import attrs
 
-from _rulespec.engines.choice import PLAIN, EngineChoice
+from _rulespec.engines.choice import PLAIN
 from _rulespec.engines.plain.runtime import endless_turn
 from _rulespec.engines.protocol import DisagreementError
-from _rulespec.engines.simulator import OVER
-from _rulespec.model import Observation, Position, Rules
+from _rulespec.engines.simulator import OVER, Stop
+from _rulespec.model import Observation, Position
 from _rulespec.players.appraisal import Budget
 from _rulespec.players.methods import DEALING, OPEN
-from _rulespec.players.searcher import Searcher, follow
+from _rulespec.players.searcher import Searcher, follow, simulator_for
 from rulespec import limits
 
 # The game itself rests here while a search works on what one player sees of it.
@@ -53,22 +53,31 @@ def _about(effort: int, chance: random.Random) -> Budget:
 
 
 class SelfPlay:
-    """Plays games against itself. Making it may compile the rules. It serves one thread."""
+    """Plays games against itself. It serves one thread."""
 
-    def __init__(self, rules: Rules, choice: EngineChoice) -> None:
-        self._rules, self._searcher = rules, Searcher(rules, choice)
+    def __init__(self, searcher: Searcher) -> None:
+        self._rules, self._searcher = searcher.rules, searcher
         self._simulator, self.method = self._searcher.simulator, self._searcher.method.name
 
     def play(
-        self, chance: random.Random, efforts: Sequence[int], max_turns: int = limits.TURNS, explore: bool = False
+        self,
+        chance: random.Random,
+        efforts: Sequence[int],
+        max_turns: int = limits.TURNS,
+        explore: bool = False,
+        seats: Sequence[Searcher] = (),
+        opening: int = 0,
+        stop: Stop | None = None,
     ) -> Played:
         """Plays one game, which is the same for the same arguments.
 
         Each step's effort varies, or a search by depth would repeat itself.
-        With `explore`, steps outside a turn are random. Raises PlayError if the rules fail, or a turn has no end.
+        With `explore`, steps outside a turn are random, as are so many at the `opening`. `seats` may give each player
+        another searcher on the same simulator. Raises PlayError if the rules fail, or a turn has no end.
         """
+        seats = seats or [self._searcher] * len(efforts)
         if self.method not in (OPEN, DEALING):
-            return self._play_by_views(chance, efforts, max_turns, explore)
+            return self._play_by_views(chance, efforts, max_turns, explore, seats, opening, stop)
         simulator, luck = self._simulator, chance.getstate()
         start = Position.start(self._rules, chance.getrandbits(32))
         simulator.begin(start.data, chance.getrandbits(64))
@@ -84,17 +93,18 @@ class SelfPlay:
             if len(steps) - turn_began == LONG_TURN:
                 simulator.copy(0, REAL)
                 seems_endless = simulator.play_out(0, 1) >= limits.STEPS_IN_A_TURN
-            if offered > 1 and not is_explored and not seems_endless:
+            if offered > 1 and not is_explored and not seems_endless and len(steps) >= opening:
                 simulator.copy(0, REAL)
                 simulator.imagine(0, seat)
                 budget = _about(efforts[seat], chance)
-                step = next((found.step for found in self._searcher.search(budget)), step)
+                step = next((found.step for found in seats[seat].search(budget)), step)
             move = simulator.move_begun(REAL, step)
             following = simulator.play(REAL, REAL, step)
             steps.append(step)
             leader = self._leader() if following >= 0 or following == OVER else -1
             decisions.append(Decision(move, offered, leader))
             seat = following
+            max_turns = 0 if stop and stop() else max_turns
             if simulator.turns(REAL) != turn:
                 turn, turn_began, seems_endless = simulator.turns(REAL), len(steps), False
         else:
@@ -111,19 +121,30 @@ class SelfPlay:
             raise DisagreementError("a game fails only in a search")
         # Nothing did, so machine code ran out of room.
         chance.setstate(luck)
-        return self._plain.play(chance, efforts, max_turns, explore)
+        plain = [self._plain.with_weights(each.weights) for each in seats]
+        return SelfPlay(self._plain).play(chance, efforts, max_turns, explore, plain, opening, stop)
 
-    def _play_by_views(self, chance: random.Random, efforts: Sequence[int], max_turns: int, explore: bool) -> Played:
+    def _play_by_views(
+        self,
+        chance: random.Random,
+        efforts: Sequence[int],
+        max_turns: int,
+        explore: bool,
+        seats: Sequence[Searcher],
+        opening: int,
+        stop: Stop | None,
+    ) -> Played:
         """Plays a game in which it matters what each player has seen, so that its history must be kept."""
         position, decisions = Position.start(self._rules, chance.getrandbits(32)), list[Decision]()
         moves, steps_in_turn = [move.name for move in self._rules.program.moves], 0
-        while not position.over and position.turns < max_turns:
+        while not position.over and position.turns < max_turns and not (stop and stop()):
             if steps_in_turn == limits.STEPS_IN_A_TURN:
                 raise position.failure(endless_turn(position.asking_at).diagnostics[0])
             step = chance.choice(legal := position.legal_steps())
             is_explored = explore and not position.offers_moves and not position.is_in_turn
-            if legal[1:] and not is_explored and steps_in_turn < LONG_TURN * len(efforts):
-                step = self._searcher.step(Observation.of(position), _about(efforts[position.asked], chance), chance)
+            if legal[1:] and not is_explored and steps_in_turn < LONG_TURN * len(efforts) and len(decisions) >= opening:
+                budget = _about(efforts[position.asked], chance)
+                step = seats[position.asked].step(Observation.of(position), budget, chance)
             move, turns = moves.index(step.name) if position.offers_moves else None, position.turns
             position = position.after(step)
             self._simulator.begin(position.data, 0)
@@ -133,8 +154,10 @@ class SelfPlay:
         return Played(position, decisions, None, lambda: position)
 
     @cached_property
-    def _plain(self) -> "SelfPlay":
-        return SelfPlay(self._rules, PLAIN)
+    def _plain(self) -> Searcher:
+        return Searcher(
+            self._rules, simulator_for(self._rules.program, PLAIN), self._searcher.method, self._searcher.weights
+        )
 
     def _leader(self) -> int:
         worth = self._simulator.score if self._rules.program.score else self._simulator.hint

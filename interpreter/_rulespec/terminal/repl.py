@@ -33,6 +33,8 @@ class Repl(ABC):
         self.unfinished: Path | None = None
         self._last_viewer: str | None = None
         self._reload_error = ""
+        if remark := not replaying and self.computers.remark(session):
+            session.notes.append(f"{remark[0].upper()}{remark[1:]}.")
 
     @abstractmethod
     def say(self, text: str, style: str = "") -> None: ...

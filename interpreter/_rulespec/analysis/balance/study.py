@@ -16,7 +16,9 @@ from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Rules
 from _rulespec.model.rules import written
 from _rulespec.model.usage import Observer, Usage
+from _rulespec.players.appraisal import Budget
 from _rulespec.players.methods import EQUILIBRIUM
+from _rulespec.players.picking import searcher_for
 from _rulespec.players.self_play import Played, SelfPlay
 from rulespec.diagnostics import did_you_mean, listed, shortened
 from rulespec.errors import RulespecError
@@ -43,6 +45,7 @@ class Study:
     explore: bool = False
     by: str | None = None
     choice: EngineChoice = attrs.Factory(EngineChoice)
+    is_trained: bool = True
 
     def __attrs_post_init__(self) -> None:
         names = [name for name, field in self.rules.components.variables.items() if field.per_player and not field.keys]
@@ -51,7 +54,8 @@ class Study:
             raise RulespecError(f"{self.rules.title} has no `per player` var called `{shortened(self.by)}`; {hint}")
 
     def prepared(self) -> Callable[[range], Counts]:
-        return functools.partial(self._count, SelfPlay(self.rules, self.choice), Observer(self.rules))
+        searcher = searcher_for(self.rules, self.choice, Budget(effort=self.effort), self.is_trained)
+        return functools.partial(self._count, SelfPlay(searcher), Observer(self.rules))
 
     def _count(self, players: SelfPlay, observer: Observer, numbers: range) -> Counts:
         counts, seats = Counts({("method", players.method): 1}), len(self.rules.players)

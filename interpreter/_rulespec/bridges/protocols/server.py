@@ -16,6 +16,8 @@ from _rulespec.bridges.protocols.ugi import Ugi
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model import Observation, Position, Rules
 from _rulespec.players.appraisal import Analysis, Budget
+from _rulespec.players.learning import store
+from _rulespec.players.picking import searcher_for
 from _rulespec.players.searcher import Searcher
 from _rulespec.players.seats import USUAL_SECONDS
 from rulespec.diagnostics import printable, shortened
@@ -70,12 +72,19 @@ class Server:
     """Answers requests on one thread, in the order asked. A search looks at the input whenever it might stop."""
 
     def __init__(
-        self, protocol: Ugi, rules: Rules, seed: int, choice: EngineChoice, say: Callable[[str], None]
+        self,
+        protocol: Ugi,
+        rules: Rules,
+        seed: int,
+        choice: EngineChoice,
+        say: Callable[[str], None],
+        is_trained: bool = True,
     ) -> None:
         protocol.check(rules)
         self._protocol, self._rules, self._seed, self._choice = protocol, rules, seed, choice
         self._say: Callable[[str], None] = lambda line: say(printable(line))
         self._searcher: Searcher | None = None
+        self._is_trained = is_trained
         self._position: Position | None = Position.start(rules, seed)
         self._words = ["startpos"]
         self._arriving = queue.SimpleQueue[Request]()
@@ -133,7 +142,10 @@ class Server:
             self._say("readyok")
 
     def _ready_searcher(self) -> Searcher:
-        self._searcher = self._searcher or Searcher(self._rules, self._choice)
+        if not self._searcher:
+            self._searcher = searcher_for(self._rules, self._choice, Budget(cores=self._choice.jobs), self._is_trained)
+            if self._is_trained and (remark := store.remark(self._rules)):
+                self._say(f"info string {remark}")
         return self._searcher
 
     def _start_anew(self) -> None:
@@ -210,6 +222,7 @@ class Server:
         if budget.depth and not (budget.seconds or budget.effort):
             # Not every search works by depth, and this one must end too.
             budget = attrs.evolve(budget, effort=1000 * 4 ** min(budget.depth, 10))
+        budget = attrs.evolve(budget, cores=self._choice.jobs)
         analysis = searcher.analyse(Observation.of(position), budget, stop=lambda: self._must_stop(is_endless))
         while is_endless and not self._must_stop(is_endless):
             self._waiting.append(self._arriving.get())

@@ -76,6 +76,7 @@ class NativeSimulator(NumberedGame, Simulator):
     def __init__(self, program: Program, is_awaited: bool = False) -> None:
         compiled = (Improving if is_awaited else Compiled)(program, "simulator")
         super().__init__(Layout(program), compiled, (getattr(Simulator, name) for name in PRIMITIVES))
+        self.size = compiled.size
         self.sites, view = Sites(program), self.space.view
         self.trail = view(workspace.TRAIL, LONGEST_TRAIL)
         self.readings = view(workspace.SITE_READINGS, workspace.MOST_READINGS)
@@ -86,6 +87,10 @@ class NativeSimulator(NumberedGame, Simulator):
         if kernel not in self._linked:
             self._linked[kernel] = kernels.Linked(kernel)
         return self._linked[kernel]
+
+    def twin(self) -> "NativeSimulator | None":
+        is_rough = isinstance(self.compiled, Improving) and self.compiled.is_rough
+        return None if is_rough else NativeSimulator(self.program)
 
     def run(self, kernel: Callable[..., int], *arguments: int, stop: Stop | None = None) -> int:
         linked = self.prepare(kernel.__self__)  # type: ignore[attr-defined]

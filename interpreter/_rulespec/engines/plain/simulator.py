@@ -10,13 +10,12 @@ from _rulespec.engines.candidates import Candidate, answers, move_of, without_gi
 from _rulespec.engines.censoring import Censor
 from _rulespec.engines.plain.engine import PlainEngine
 from _rulespec.engines.planes import CELL, VIEWER
-from _rulespec.engines.sites import Sites
-from rulespec.lowering import expressions as build
-from rulespec.program import types
 from _rulespec.engines.simulator import DREW, FAILED, LARGEST_WORTH, LOST, MOST_STEPS, WON, Simulator, Stop, T
+from _rulespec.engines.sites import Sites
 from rulespec import limits
 from rulespec.errors import RulesError
-from rulespec.program import code
+from rulespec.lowering import expressions as build
+from rulespec.program import code, types
 from rulespec.program.game import Program
 from rulespec.program.schema import Data
 from rulespec.program.slots import ASKED, DRAWN, FILLED, FROWNED_ON, HEEDING, POSITIONS, TURNS, WINNERS

@@ -23,8 +23,8 @@ from _rulespec.engines.simulator import (
     Simulator,
     whole_numbers,
 )
-from _rulespec.players.kernels.urges import Urges
-from _rulespec.players.learning.weights import Weights
+from _rulespec.players.kernels.judge import Judge
+from _rulespec.players.learning.weights import MOBILE, Weights
 from rulespec.stack import deep
 
 DEEPEST = 250
@@ -39,25 +39,29 @@ CHECK, VALUE, BEST, DEPTH_AND_BOUNDS, ENTRY_WORDS = range(5)
 AT_LEAST, AT_MOST, BOUND_BITS = 1, 2, 2
 TO_THE_END = 4 * DEEPEST
 UNWEIGHED = -UNBOUNDED * WIN
-# A learned worth of 1 is this value.
+# The value of a learned worth of 1, or of a lead of one swing on the hint.
 PER_WORTH = 1024
-QUIET_DEPTH = -8 * WHOLE_STEP
+# How far past the depth it goes at most, and how far a turn that goes on is played out.
+QUIET_DEPTH, TURN_DEPTH = -8 * WHOLE_STEP, -2 * WHOLE_STEP
+# So near to the depth, a position that the weights put far enough above beta is not searched.
+FUTILE_DEPTH, MARGIN_FOR_DEPTH = 3 * WHOLE_STEP, PER_WORTH // 4
 
 
-class AlphaBeta(Urges):
+class AlphaBeta(Judge):
     """The search, and what it keeps between rounds.
 
     A state at ply N lies in slot N. The root's steps are the first `count` of the game's, best first, with `values`.
 
     `guesses` counts the times that a line was cut short and judged by the hint. There `tempo` is added for the side to
-    move, without which a line of five steps could not be compared with one of six.
+    move, without which a line of five steps could not be compared with one of six. `freedom` is how many steps
+    the others and the searcher last had on the line, which counts too if it `is_mobile`.
     """
 
-    def __init__(self, game: Simulator, weights: Weights, entries: int = ENTRIES) -> None:
+    def __init__(self, game: Simulator, weights: Weights) -> None:
         super().__init__(game, weights)
         self.has_forced, self.tempo = any(move.priority == "forced" for move in game.program.moves), 0
-        self.transpositions, self.merits = whole_numbers(entries * ENTRY_WORDS), whole_numbers(2 * MERITS)
-        self.entries, self.freedom = entries - 1, whole_numbers(2)
+        self.transpositions, self.merits = whole_numbers(ENTRIES * ENTRY_WORDS), whole_numbers(2 * MERITS)
+        self.last_entry, self.is_mobile, self.freedom = ENTRIES - 1, weights.search == MOBILE, whole_numbers(2)
         self.values, self.promise = whole_numbers(MOST_STEPS), whole_numbers(MOST_STEPS + 1)
         self.killers, self.fresh = whole_numbers(DEEPEST + 1), whole_numbers(MOST_STEPS)
         self.me = self.salt = self.count = self.depth = self.effort = self.most_effort = self.guesses = 0
@@ -73,6 +77,8 @@ class AlphaBeta(Urges):
         self.me = self.game.asked(0)
         self.is_loud = self.has_forced
         self.tempo = 0
+        self.freedom[0] = 0
+        self.freedom[1] = 0
         for index in range(2 * MERITS):
             self.merits[index] = 0
         for ply in range(DEEPEST):
@@ -99,20 +105,20 @@ class AlphaBeta(Urges):
 
     def begin(self, most_effort: int) -> None:
         self.most_effort = most_effort
-        self.freedom[0] = self.game.list_steps(0, 0)
-        self.freedom[1] = self.freedom[0]
         self.effort = 0
         self.depth = 0
         self.is_stopped = False
         self.is_exact = False
-        self.count = self.game.list_steps(0, 0)
+        self.count = self.noticed(0, 0, self.game.list_steps(0, 0))
+        self.freedom[0] = self.count
+        self.freedom[1] = self.count
         for index in range(self.count):
             self.heed(0, self.game.steps[index])
             self.swap(index, self.game.below(index + 1))
 
     def heed(self, ply: int, step: int) -> None:
         """Notes if a step takes a piece. Until one has, positions are taken to be quiet, which saves listing steps."""
-        if not self.is_loud and self.t[31] == 0 and self.game.gist(ply, step) & TAKES:
+        if not self.is_loud and self.game.gist(ply, step) & TAKES:
             self.is_loud = True
 
     def usual_gain(self) -> int:
@@ -192,10 +198,11 @@ class AlphaBeta(Urges):
     def quiet_value(self, ply: int, asked: int, depth: int, alpha: int, beta: int, at: int, goes_on: bool) -> int:
         """Gives the value of a state past the depth. Its player may stand on it, unless their turn `goes_on`."""
         best = self.judged(ply, asked, asked)
-        must_step = goes_on and depth > -WHOLE_STEP * self.t[10]
+        must_step = goes_on and depth > TURN_DEPTH
         if (best >= beta and not must_step and not self.has_forced) or self.is_spent():
             return best
-        end = at + (self.game.list_steps(ply, at) if self.has_forced else self.game.list_offers(ply, at))
+        count = self.game.list_steps(ply, at) if self.has_forced else self.game.list_offers(ply, at)
+        end = at + self.noticed(ply, at, count)
         must_step = must_step or (end > at and self.game.gist(ply, self.game.steps[at]) & IS_FORCED != 0)
         loud = at
         for index in range(at, end if must_step or best < beta else 0):
@@ -226,13 +233,17 @@ class AlphaBeta(Urges):
             value = 0 if result == DREW else WIN - ply if result == WON else ply - WIN
         else:
             self.guesses += 1
-            value = 0
-            if following >= 0 and self.knows_positions:
-                value = int(self.worth(ply, following) * (PER_WORTH if following == self.me else -PER_WORTH))
-            elif following >= 0:
-                value = self.lead(ply, self.me) * 64 + (self.tempo if following == self.me else -self.tempo)
-                value += int(self.t[19] * self.swing * (self.freedom[1] - self.freedom[0]) / (self.freedom[0] + self.freedom[1] + 1))
+            value = self.guessed(ply, following) if following >= 0 else 0
         return value if asked == self.me else -value
+
+    def guessed(self, ply: int, asked: int) -> int:
+        sign = 1 if asked == self.me else -1
+        if self.knows_positions:
+            return sign * int(PER_WORTH * self.worth(ply, asked))
+        swings = self.lead(ply, self.me) / self.swing
+        if self.is_mobile:
+            swings += (self.freedom[1] - self.freedom[0]) / (self.freedom[0] + self.freedom[1] + 1)
+        return sign * self.tempo + int(max(-2.0 * LARGEST_WORTH, min(PER_WORTH * swings, 2.0 * LARGEST_WORTH)))
 
     @deep
     def best_value(self, ply: int, asked: int, depth: int, alpha: int, beta: int, at: int) -> int:
@@ -240,7 +251,7 @@ class AlphaBeta(Urges):
         if self.is_spent() and self.depth:
             return 0
         key = self.game.key(ply)
-        entry = (key & self.entries) * ENTRY_WORDS
+        entry = (key & self.last_entry) * ENTRY_WORDS
         best_step = self.transpositions[entry + BEST]
         known = self.transpositions[entry + VALUE]
         bounds = self.transpositions[entry + DEPTH_AND_BOUNDS]
@@ -253,14 +264,12 @@ class AlphaBeta(Urges):
             if bounds >> BOUND_BITS >= depth and (settles or (bounds & AT_LEAST and bounds & AT_MOST)):
                 self.guesses += bounds >> BOUND_BITS < TO_THE_END
                 return known
-        margin = (PER_WORTH * self.t[11] if self.knows_positions else self.swing * 64 * self.t[12]) * depth
-        if margin > 0 and depth <= self.t[13] * WHOLE_STEP and beta == alpha + 1 and abs(beta) < SURE and not self.has_forced:
-            guesses = self.guesses
-            value = self.judged(ply, asked, asked)
-            if value - margin >= beta:
-                return value
-            self.guesses = guesses
-        end = at + self.game.list_steps(ply, at)
+        if self.knows_positions and depth <= FUTILE_DEPTH and beta == alpha + 1 and abs(beta) < SURE:
+            known = self.guessed(ply, asked) * (1 if asked == self.me else -1)
+            if known - MARGIN_FOR_DEPTH * depth >= beta and not self.has_forced:
+                self.guesses += 1
+                return known
+        end = at + self.noticed(ply, at, self.game.list_steps(ply, at))
         if end <= at:
             self.guesses += 1
             return 0
@@ -298,8 +307,7 @@ class AlphaBeta(Urges):
         A later step must first show that it is better at all, and a much later one must show it at less depth.
         """
         if rank >= STEPS_AT_FULL_DEPTH and depth >= 3 * WHOLE_STEP and abs(alpha) < SURE:
-            less = WHOLE_STEP + int(self.t[14] * (rank.bit_length() - 2) * (depth.bit_length() - 2))
-            value = self.after(ply, asked, step, max(depth - less, WHOLE_STEP + 1), alpha, alpha + 1, at)
+            value = self.after(ply, asked, step, depth - WHOLE_STEP, alpha, alpha + 1, at)
             if value <= alpha:
                 return value
         if rank and beta > alpha + 1 and depth > WHOLE_STEP:

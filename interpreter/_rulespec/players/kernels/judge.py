@@ -1,25 +1,24 @@
-"""Judges positions and steps by learned weights. The searches and the learners all build on it.
+"""Judges positions by learned weights. The searches and the learners all build on it.
 
 A position's *worth* to a seat is the logarithm of its odds: the sum of one weight for each pattern, picked by what the
 seat sees on the pattern's sites. With a radix of 3, and a pattern whose weights begin at 700:
 
     readings   1  0  2      weight 700 + 1 + 0 * 3 + 2 * 9 = 719
 
-A step changes few sites, so only their patterns are looked up again. The *urge* to take a step is a like sum: over its
-sort, its cells and what lies around them, where the last step ended, and the vars.
+A reading that is no digit counts as a large number of its own, and so lands anywhere in the table. A step changes few
+sites, so only their patterns are looked up again. The lead on the hint has weights too.
 """
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
 from _rulespec.engines.simulator import (
-    CELL_BITS,
-    CELL_MASK,
     LARGEST_WORTH,
-    SORT_AT,
+    MARKS,
+    OVER,
+    TAKES,
     Simulator,
     array_of,
-    fractions,
     small_numbers,
     whole_numbers,
 )
@@ -28,11 +27,11 @@ from _rulespec.players.learning.weights import ONE, TABLE_SIZE, Weights
 from rulespec import limits
 
 PLACES = TABLE_SIZE - 1
-# Odd numbers with no pattern to their bits, which spread things over the table.
+# An odd number with no pattern to its bits, which spreads things over the table.
 MIX = 2_654_435
 # The weight of the lead on the hint lies first. Each whole number of swings up to this has one more.
 FURTHEST_LEAD = 16
-SEATS = limits.PLAYERS
+SEATS, SCRATCH = limits.PLAYERS, 2
 
 
 def uses_of(patterns: Sequence[Sequence[int]], sites: int, radix: int) -> tuple[memoryview, memoryview]:
@@ -45,26 +44,56 @@ def uses_of(patterns: Sequence[Sequence[int]], sites: int, radix: int) -> tuple[
 
 
 class Judge:
-    """The weights, and for each seat what it last saw. `uses` say in which patterns a site is, and as which digit."""
+    """The weights, and for each seat what it last saw. `uses` say in which patterns a site is, and as which digit.
+
+    After a seat's sites come its cells once more: as outlines, or as they are felt in a game with groups.
+    `oversight` is how many steps in a hundred a level overlooks, and -1 for a search that is no level.
+    """
 
     def __init__(self, game: Simulator, weights: Weights) -> None:
         program = game.program
-        self.t = fractions(32)
         self.game, self.seats, self.sites, self.cells = game, len(program.teams), game.sites.count, game.sites.cells
-        self.teams, self.is_cooperative, self.has_hint = array_of(program.teams), program.is_cooperative, program.has_hint
+        self.teams, self.is_cooperative, self.has_hint = (
+            array_of(program.teams),
+            program.is_cooperative,
+            program.has_hint,
+        )
         self.table, self.radix, self.swing = weights.table or small_numbers(1), weights.radix, weights.swing
         self.knows_positions, self.has_weights = bool(weights.patterns), weights.table is not None
         self.stride, patterns = self.sites + self.cells, [*chain(*weights.patterns)]
-        self.has_outlines = not weights.has_groups and any(site >= self.sites for pattern in patterns for site in pattern[1:])
-        seen = [[seat * self.stride + site for site in it[1:]] for seat, own in enumerate(weights.patterns) for it in own]
+        self.has_outlines = not weights.has_groups and any(
+            site >= self.sites for pattern in patterns for site in pattern[1:]
+        )
+        seen = [
+            [seat * self.stride + site for site in it[1:]] for seat, own in enumerate(weights.patterns) for it in own
+        ]
         self.first_use, self.uses = uses_of(seen, self.seats * self.stride, weights.radix)
         self.first_pattern = array_of([0, *accumulate(map(len, weights.patterns or [()] * self.seats))])
         self.places, self.held = array_of([pattern[0] for pattern in patterns]), small_numbers(len(patterns))
         self.digits, self.sums, self.attentions = small_numbers(self.seats * self.stride), whole_numbers(SEATS), 0
+        self.oversight, self.blind_spot = -1, 0
+
+    def noticed(self, slot: int, at: int, count: int) -> int:
+        """Leaves out of the listed steps those that a level overlooks, and gives how many are left.
+
+        It is blind to the same steps throughout a search, as a person is, and less often to one that takes a piece.
+        """
+        if self.oversight <= 0 or count < 2:
+            return count
+        end = at
+        for index in range(at, at + count):
+            step = self.game.steps[index]
+            odds = self.oversight // 2 if self.game.gist(slot, step) & TAKES else self.oversight
+            is_seen = ((step % MARKS + 1) * self.blind_spot % 65_521) * MIX % 65_537 % 100 >= odds
+            if is_seen or (slot == 0 and self.game.play(SCRATCH, slot, step) == OVER):
+                self.game.steps[end] = step
+                end += 1
+        return end - at or count
 
     def attend(self, slot: int) -> None:
         """Catches up with what others have read on this simulator, and with any change to the weights."""
         self.attentions = self.attentions + 1 & PLACES
+        self.blind_spot = 1 + self.game.below(65_520) if self.oversight > 0 else 0
         for seat in range(self.seats if self.has_weights else 0):
             self.game.read(slot, seat)
             for site in range(self.sites):
@@ -132,18 +161,10 @@ class Judge:
     def place_of_lead(self, swings: float) -> int:
         return 1 + int(max(0.0, min(swings + FURTHEST_LEAD + 0.5, 2.0 * FURTHEST_LEAD)))
 
-    def place_of_gain(self, seat: int) -> int:
-        return 2 + 2 * FURTHEST_LEAD + self.game.readings[seat * self.sites + self.cells]
-
-    def gain(self, seat: int) -> float:
-        """Tells how much the patterns count at this stage of the game."""
-        return max(0.05, 1 + self.table[self.place_of_gain(seat)] / ONE)
-
     def worth(self, slot: int, seat: int) -> float:
         self.look(slot, seat)
         swings = self.swings(slot, seat)
-        sum = self.sums[seat] * self.gain(seat)
-        return (sum + self.table[0] * swings + self.table[self.place_of_lead(swings)]) / ONE
+        return (self.sums[seat] + self.table[0] * swings + self.table[self.place_of_lead(swings)]) / ONE
 
     def grown(self, power: float) -> float:
         """Raises e to a power, nearly enough, and alike on every machine."""

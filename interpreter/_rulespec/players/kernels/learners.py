@@ -1,7 +1,7 @@
 """Learns weights from games against itself. Several learners may share one table, each on a thread of its own.
 
 Worth is learned by temporal differences, TD(lambda): after a game, from its end backward, each position is moved toward
-what those after it turned out to be worth. Each weight's steps shrink as it gathers evidence (AdaGrad).
+what those after it turned out to be worth. Each weight's changes shrink as it gathers evidence (AdaGrad).
 
 Urges are learned by policy gradient: a step that led to more than was expected gains on another that might have been
 drawn in its place, and one that led to less loses.
@@ -9,42 +9,75 @@ drawn in its place, and one that led to less loses.
 
 from math import sqrt
 
-from _rulespec.engines.simulator import FAILED, OVER, Simulator, fractions, small_numbers, whole_numbers
-from _rulespec.players.kernels.alpha_beta import DEEPEST, ENTRIES, MERITS, PER_WORTH, SURE, AlphaBeta
+from _rulespec.engines.simulator import OVER, Simulator, fractions, small_numbers, whole_numbers
+from _rulespec.players.kernels.alpha_beta import ENTRIES, PER_WORTH, AlphaBeta
 from _rulespec.players.kernels.judge import PLACES
-from _rulespec.players.kernels.playouts import CURRENT, FAR, TRIAL, Playouts
+from _rulespec.players.kernels.playouts import Playouts
 from _rulespec.players.learning.weights import ONE, Weights
-from rulespec import limits
 
 # A game is played from one of the starts, and lies in the slots from LINE on.
 FIRST_START, STARTS, LINE, LONGEST_GAME = 1000, 8, 1024, 400
-HEAVIEST = 16 * ONE
-COUNTERS = 1 << 14
-OTHER = 3
+HEAVIEST, COUNTERS = 16 * ONE, 1 << 14
+# How fast weights move, and how much evidence each is taken to begin with: in a search's games; in a policy's, whose
+# errors are smaller; and in those where chance has the last word.
+BY_DEPTH, BY_POLICY, BY_CHANCE, RATE_OF_URGES = (0.05, 25.0), (0.2, 1.0), (0.025, 5.0), 0.2
+# How much of a position's target comes from further ahead than the next position.
+DEPTH_LAMBDA, POLICY_LAMBDA = 0.7, 0.9
+# Of a thousand of a search's steps, so many are random; and so many more of the first, half that of the second...
+RANDOM, RANDOM_AT_FIRST = 50, 300
+EFFORT_FOR_A_STEP, FEW_ENTRIES = 20_000, 1 << 12
+# Urges that are far apart are drawn together, so that no step is left out of the playouts.
+EVENING = 0.0007
+# Where chance has a hand, the margin of a win tells more than the win.
+SHARE_OF_THE_MARGIN = 0.8
 
 
 class Learner(Playouts):
-    """What both learners share. `evidence` is the sum of the squares of each weight's errors."""
+    """What both learners share. `evidence` is the sum of the squares of each weight's errors.
+
+    `pace` scales every change. `steps` counts those of all its `games`.
+    """
 
     def __init__(self, game: Simulator, weights: Weights, evidence: "memoryview[float]") -> None:
         super().__init__(game, weights)
-        self.evidence, self.times = evidence, small_numbers(COUNTERS)
-        self.is_chosen, self.games = small_numbers(LONGEST_GAME), 0
+        self.evidence, self.times, self.pace, self.games, self.steps = evidence, small_numbers(COUNTERS), 1.0, 0, 0
+        is_chancy = game.program.chance_in_play or game.program.has_secrets
+        self.rate, self.caution = BY_CHANCE if is_chancy else BY_DEPTH if weights.goes_by_depth else BY_POLICY
+        self.heeds_margin = is_chancy and self.is_a_duel and bool(game.program.score)
 
-    def start(self) -> int:
-        self.games += 1
-        self.last = 0
-        self.game.copy(LINE, FIRST_START + self.game.below(STARTS))
-        for seat in range(self.seats):
-            self.game.imagine(LINE, seat)
-        self.attend(LINE)
-        return self.game.asked(LINE)
+    def practise(self, games: int) -> int:
+        """Plays so many games, and learns from each."""
+        for _ in range(games):
+            self.game.copy(LINE, FIRST_START + self.game.below(STARTS))
+            for seat in range(self.seats):
+                self.game.imagine(LINE, seat)
+            self.attend(LINE)
+            ply = self.play_a_game(self.game.asked(LINE))
+            self.games += 1
+            self.steps += ply
+            self.reward(LINE + ply)
+            if self.heeds_margin and self.game.asked(LINE + ply) == OVER:
+                margin = self.game.score(LINE + ply, 0) - self.game.score(LINE + ply, 1)
+                self.rewards[0] += SHARE_OF_THE_MARGIN * (self.chance(margin / self.spread) - self.rewards[0])
+                self.rewards[1] = 1 - self.rewards[0]
+            while ply:
+                ply -= 1
+                self.review(ply, self.game.asked(LINE + ply))
+        return games
 
-    def correct(self, place: int, error: float, times: int) -> None:
+    def play_a_game(self, seat: int) -> int:
+        """Plays on from LINE, where that seat is asked. Gives how many steps it played."""
+        raise NotImplementedError
+
+    def review(self, ply: int, asked: int) -> None:
+        """Learns from one step, and leaves in `rewards` what the position before it turned out to be worth."""
+        raise NotImplementedError
+
+    def correct(self, place: int, error: float, times: int, rate: float) -> None:
         """Moves one weight. It is moved so many `times` for this error, being in as many patterns."""
         evidence = self.evidence[place] + times * error * error
         self.evidence[place] = evidence
-        weight = self.table[place] + int(self.t[20] * ONE * error / sqrt(evidence + self.t[21]))
+        weight = self.table[place] + int(self.pace * rate * ONE * error / sqrt(evidence + self.caution))
         self.table[place] = max(-HEAVIEST, min(weight, HEAVIEST))
 
     def adjust(self, slot: int, seat: int, target: float) -> float:
@@ -55,15 +88,13 @@ class Learner(Playouts):
             self.times[self.places[pattern] % COUNTERS] += 1
         expected = self.expected(self.worth(slot, seat))
         error = self.in_units(target - expected)
-        gain = self.gain(seat)
-        self.correct(self.place_of_gain(seat), self.t[29] * error * self.sums[seat] / ONE, 1)
         for pattern in range(self.first_pattern[seat], self.first_pattern[seat + 1]):
-            self.correct(self.places[pattern], error * gain, self.times[self.places[pattern] % COUNTERS])
+            self.correct(self.places[pattern], error, self.times[self.places[pattern] % COUNTERS], self.rate)
         for pattern in range(self.first_pattern[seat], self.first_pattern[seat + 1]):
             self.times[self.places[pattern] % COUNTERS] = 0
         swings = self.swings(slot, seat)
-        self.correct(0, error * swings, 1)
-        self.correct(self.place_of_lead(swings), error, 1)
+        self.correct(0, error * swings, 1, self.rate)
+        self.correct(self.place_of_lead(swings), error, 1, self.rate)
         return expected
 
     def in_units(self, reward: float) -> float:
@@ -71,133 +102,80 @@ class Learner(Playouts):
 
 
 class DepthLearner(Learner, AlphaBeta):
-    """Learns the worth of positions in a duel, from games of a shallow alpha-beta with some steps at random."""
+    """Learns the worth of positions in a duel, from games of the shallowest alpha-beta, with some steps at random.
+
+    `searched` has the chance of whoever was asked at each step, as the search saw it.
+    """
 
     def __init__(self, game: Simulator, weights: Weights, evidence: "memoryview[float]") -> None:
         super().__init__(game, weights, evidence)
-        self.entries, self.searched = (1 << 12) - 1, fractions(LONGEST_GAME)
+        self.searched, self.is_chosen = fractions(LONGEST_GAME), small_numbers(LONGEST_GAME)
+        self.last_entry, self.is_loud = FEW_ENTRIES - 1, self.has_forced
 
-    def practise(self, games: int) -> int:
-        while games and not self.game.is_stopped():
-            games -= 1
-            length = self.play_a_game()
-            self.reward(LINE + length)
-            ahead = self.rewards[0]
-            while length:
-                length -= 1
-                # What followed a random step says nothing of the position before it.
-                ahead = self.searched[length] + self.t[22] * self.is_chosen[length] * (ahead - self.searched[length])
-                seat = self.game.asked(LINE + length)
-                self.adjust(LINE + length, seat, 1 - ahead if seat else ahead)
-        return 0
-
-    def play_a_game(self) -> int:
-        """Gives how many steps it has. `searched` has the first seat's chance before each, as the search saw it."""
-        seat = self.start()
+    def play_a_game(self, seat: int) -> int:
         self.salt += ENTRIES
-        self.is_loud = self.is_loud or self.has_forced
-        length = 0
-        while seat >= 0 and length < LONGEST_GAME:
-            self.game.copy(0, LINE + length)
+        ply = 0
+        while seat >= 0 and ply < LONGEST_GAME and not self.game.is_stopped():
+            self.game.copy(0, LINE + ply)
             self.me = seat
-            self.deepen_until(1_000_000, int(self.t[23]), 1)
-            if self.count < 1:
+            if not self.deepen_until(EFFORT_FOR_A_STEP, 1, 1):
                 break
-            chance = self.chance(self.values[0] / PER_WORTH)
-            self.searched[length] = 1 - chance if seat else chance
-            self.is_chosen[length] = self.game.below(1000) >= 1000 * (self.t[24] + self.t[25] / (length + 1))
-            step = self.game.steps[0 if self.is_chosen[length] else self.game.below(self.count)]
-            seat = self.game.play(LINE + length + 1, LINE + length, step)
-            length += seat >= 0 or seat == OVER
-        return length
+            self.searched[ply] = self.chance(self.values[0] / PER_WORTH)
+            self.is_chosen[ply] = self.game.below(1000) >= RANDOM + RANDOM_AT_FIRST // (ply + 1)
+            step = self.game.steps[0 if self.is_chosen[ply] else self.game.below(self.count)]
+            seat = self.game.play(LINE + ply + 1, LINE + ply, step)
+            ply += seat >= 0 or seat == OVER
+        return ply
+
+    def review(self, ply: int, asked: int) -> None:
+        # What followed a random step says nothing of the position before it.
+        beyond = DEPTH_LAMBDA * self.is_chosen[ply] * (self.rewards[asked] - self.searched[ply])
+        self.rewards[asked] = self.searched[ply] + beyond
+        self.rewards[1 - asked] = 1 - self.rewards[asked]
+        self.adjust(LINE + ply, asked, self.rewards[asked])
 
 
 class PolicyLearner(Learner):
-    """Learns urges from games that are played by them, and the worth of positions too if there are patterns for that.
+    """Learns urges from games that are played by them, and the worth of positions, which says what was expected.
 
     Every step is picked from what its player sees. `push` is what each weight that is looked up is moved by.
     """
 
     def __init__(self, game: Simulator, weights: Weights, evidence: "memoryview[float]") -> None:
         super().__init__(game, weights, evidence)
-        self.taken, self.passed_over = whole_numbers(LONGEST_GAME), whole_numbers(LONGEST_GAME)
-        self.usual, self.push = fractions(limits.PLAYERS), 0.0
+        self.taken, self.passed_over, self.push = whole_numbers(LONGEST_GAME), whole_numbers(LONGEST_GAME), 0.0
 
     def weight(self, key: int) -> int:
         if self.push != 0:
-            self.correct(key & PLACES, self.push, 1)
+            self.correct(key & PLACES, self.push, 1, RATE_OF_URGES)
         return self.table[key & PLACES]
 
-    def practise(self, games: int) -> int:
-        while games and not self.game.is_stopped():
-            games -= 1
-            length = self.play_a_game()
-            self.reward(LINE + length)
-            for seat in range(self.seats):
-                if self.t[28] > 0:
-                    margin = self.game.score(LINE + length, seat) - self.game.score(LINE + length, 1 - seat)
-                    self.rewards[seat] += self.t[28] * (self.chance(margin / self.spread) - self.rewards[seat])
-                self.usual[seat] += (self.rewards[seat] - self.usual[seat]) / min(self.games, 500)
-            while length:
-                length -= 1
-                self.review(length)
-        return 0
+    def play_a_game(self, seat: int) -> int:
+        self.last = 0
+        ply = 0
+        while seat >= 0 and ply < LONGEST_GAME and not self.game.is_stopped():
+            seat = self.guided_step(LINE + ply + 1, LINE + ply, seat)
+            if seat >= 0 or seat == OVER:
+                self.taken[ply] = self.last
+                self.passed_over[ply] = self.gists[self.drawn(self.offered)]
+                ply += 1
+        return ply
 
-    def play_a_game(self) -> int:
-        seat = self.start()
-        length = 0
-        while seat >= 0 and length < LONGEST_GAME:
-            if self.t[27] > 0:
-                seat = self.greedy_step(LINE + length, seat)
-            else:
-                seat = self.guided_step(LINE + length + 1, LINE + length, seat)
-            if seat != FAILED:
-                self.taken[length] = self.last
-                self.passed_over[length] = self.gists[self.drawn(self.offered)]
-                length += 1
-        return length
-
-    def greedy_step(self, slot: int, seat: int) -> int:
-        """Plays the step that leads to the best position, in a state that is imagined from the seat's view."""
-        self.offered = self.game.list_steps(slot, 0)
-        if self.offered < 1:
-            return FAILED
-        self.weigh(slot, seat, self.offered)
-        self.game.copy(CURRENT, slot)
-        self.game.imagine(CURRENT, seat)
-        best = self.game.below(self.offered)
-        highest = -FAR
-        for index in range(self.offered if self.offered > 1 and self.game.below(1000) >= 1000 * self.t[24] else 0):
-            following = self.game.play(TRIAL, CURRENT, self.game.steps[index])
-            if following >= 0 or following == OVER:
-                self.reward(TRIAL)
-                if self.rewards[seat] > highest:
-                    best = index
-                    highest = self.rewards[seat]
-        self.last = self.gists[best]
-        return self.game.play(slot + 1, slot, self.game.steps[best])
-
-    def review(self, ply: int) -> None:
-        """Learns from one step, and leaves in `rewards` what the position before it turned out to be worth."""
-        asked = self.game.asked(LINE + ply)
-        gain = (self.rewards[asked] - self.usual[asked])
-        for seat in range(self.seats if self.knows_positions else 0):
+    def review(self, ply: int, asked: int) -> None:
+        gain = 0.0
+        for seat in range(self.seats):
             if seat == asked or not self.is_a_duel:
                 expected = self.adjust(LINE + ply, seat, self.rewards[seat])
                 gain = self.rewards[seat] - expected if seat == asked else gain
-                self.rewards[seat] = expected + self.t[22] * (self.rewards[seat] - expected)
+                self.rewards[seat] = expected + POLICY_LAMBDA * (self.rewards[seat] - expected)
         if self.is_a_duel:
             self.rewards[1 - asked] = 1 - self.rewards[asked]
         if self.taken[ply] != self.passed_over[ply]:
             self.last = self.taken[ply - 1] if ply else 0
             self.regard(LINE + ply, asked)
             lead = self.urge(asked, self.taken[ply]) - self.urge(asked, self.passed_over[ply])
-            # Urges that are far apart are drawn together, so that no step is left out of the playouts.
-            gain = (0.2 if self.t[27] > 0 else self.in_units(gain)) - self.t[26] * lead / ONE
-            self.nudge(asked, self.taken[ply], gain)
-            self.nudge(asked, self.passed_over[ply], -gain)
-
-    def nudge(self, seat: int, gist: int, push: float) -> None:
-        self.push = push
-        self.urge(seat, gist)
-        self.push = 0.0
+            self.push = self.in_units(gain) - EVENING * lead / ONE
+            self.urge(asked, self.taken[ply])
+            self.push = -self.push
+            self.urge(asked, self.passed_over[ply])
+            self.push = 0.0

@@ -13,12 +13,10 @@ import random
 from _rulespec.engines.simulator import (
     FAILED,
     MARKS,
-    MOST_STEPS,
     OVER,
     Simulator,
     array_of,
     fractions,
-    whole_numbers,
 )
 from _rulespec.players.kernels.judge import SEATS
 from _rulespec.players.kernels.urges import Urges
@@ -40,7 +38,7 @@ def _noise() -> memoryview:
 class Playouts(Urges):
     """Gives each seat its `rewards`. They have been between `low` and `high`.
 
-    `last` is the gist of the last step that was picked by the weights, and `offered` how many it was picked from.
+    `last_step` is the last that was picked by the weights, and `offered` how many it was picked from.
     """
 
     def __init__(self, game: Simulator, weights: Weights) -> None:
@@ -82,7 +80,7 @@ class Playouts(Urges):
     def guided_playout(self, seat: int) -> int:
         """Plays CURRENT out as the simulator's own playouts do, but by the weights."""
         steps = 0
-        while seat >= 0 and steps < self.t[16] and not self.game.is_stopped():
+        while seat >= 0 and steps < LONGEST_PLAYOUT and not self.game.is_stopped():
             following = self.guided_step(TRIAL, CURRENT, seat)
             if following == FAILED:
                 return FAILED

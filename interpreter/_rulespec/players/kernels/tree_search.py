@@ -11,9 +11,9 @@ with the highest bound: its mean reward, plus something for doubt. On a node's t
 Where the tree ends, the game is played out, and its reward goes into the mean of each edge on the way. In an open game,
 ends are also passed up as proofs: a node is proven once one of its edges wins, or all of them are proven.
 
-A playout also tells of each step that was taken in it. At every node on the way, it counts as *hearsay* for the edges
-whose steps came later (RAVE), and stands in for visits until there are enough. And playouts grow averse to the steps
-that have done badly anywhere (move averages). With weights, an edge's bound is also raised by its *prior*.
+A playout also tells of each step that was taken in it. At every node on the way, its reward counts as *hearsay* for the
+edges whose steps came later (RAVE), and stands in for visits until there are enough. The more edges a node has, the more
+that is trusted. With weights, the reward is in part their word, and an edge's bound is raised by its *prior*.
 """
 
 from math import sqrt
@@ -34,12 +34,23 @@ from _rulespec.engines.simulator import (
 )
 from _rulespec.players.kernels.judge import SEATS
 from _rulespec.players.kernels.playouts import CURRENT, FAR, FIRST_WORLD, LONGEST_PLAYOUT, ROOT, TRIAL, Playouts
-from _rulespec.players.learning.weights import GUIDED, ONE, Weights
+from _rulespec.players.learning.weights import GUIDED, JUDGING, MIXED, ONE, Weights
 
 MOST_NODES, MOST_EDGES = 1 << 19, 1 << 22
 DEEPEST = 200
+EXPLORATION = 0.2
+# Hearsay counts for as many visits as this times the square of the node's edges, at most; and each edge begins with some.
+TRUST, MOST_TRUST, FIRST_HEARSAY = 0.6, 1000.0, 7.0
+# A node hears no more once its edges have had this many times the trust in visits.
+ENOUGH_HEARD = 4
+# How much a prior draws, how many visits a new node's draws as if it had, and how closely priors follow the urges.
+LURE, HEAD_START, SHARPNESS = 0.15, 300, 0.7
+# How much of a reward is the weights' word.
+FAITH = {MIXED: 0.45, GUIDED: 0.3, JUDGING: 1.0}
+# A level counts each playout as this much effort, so that it is as strong in a long game as in a short one.
+EFFORT_OF_A_DESCENT = 30
 # A node costs about as much as a playout for each few of its steps, so it must earn its place first.
-STEPS_FOR_A_VISIT = 8
+STEPS_FOR_A_VISIT, VISITS_FOR_A_GUIDED_NODE = 8, 3
 # A proof is an outcome, and above it the number of steps to the end. 0 is no proof.
 ONE_STEP = 1 << 2 * SEATS
 
@@ -61,32 +72,30 @@ class TreeSearch(Playouts):
         self.guess, self.doubt, self.prior, self.told, self.hearsay = (rough_fractions(MOST_EDGES) for _ in range(5))
         self.path_node, self.path_edge, self.path_seat = (whole_numbers(DEEPEST) for _ in range(3))
         self.taken = whole_numbers(MARKS)
-        self.usual, self.judged, self.margin = fractions(SEATS), fractions(SEATS), 0.0
-        self.root = self.nodes = self.edges = self.effort = self.depth = self.last_win = self.stamp = self.marks = 0
-        self.playouts = 0
+        self.usual, self.judged = fractions(SEATS), fractions(SEATS)
+        self.root = self.nodes = self.edges = self.effort = self.depth = self.last_win = self.stamp = self.playouts = 0
+        self.faith = FAITH.get(weights.search, 0.0)
 
     def search(self, most_effort: int, keeps: int) -> int:
-        """Spends the effort. Gives the best edge of the root, or -1 if the rules fail there.
+        """Spends the effort. Gives the root, or 0 if the rules fail there.
 
         If it `keeps` the last search's tree, it goes on with what that found below this state.
         """
-        if not keeps or 2 * self.nodes > MOST_NODES or 2 * self.edges > MOST_EDGES:
+        if not keeps or 2 * self.nodes > MOST_NODES or 2 * self.edges > MOST_EDGES or not self.nodes:
             self.forget()
         self.attend(ROOT)
         self.effort = 0
         self.depth = 0
         self.last = 0
-        if not self.playouts:
-            self.playouts = 1
-            for seat in range(self.seats):
-                self.usual[seat] = 0.5
         self.root = self.node_at(ROOT, True)
         if self.root and self.worlds and not self.has_payoff:
             self.try_wins(most_effort // 4)
         while self.root and self.effort < most_effort and not self.node_proof[self.root] and not self.game.is_stopped():
             self.descend()
-        if not self.root:
-            return -1
+        return self.root
+
+    def conclude(self) -> int:
+        """Gives the best edge of the root."""
         best = self.best_edge()
         while self.proves and not self.proof[best] and self.is_refuted(best):
             best = self.best_edge()
@@ -99,6 +108,8 @@ class TreeSearch(Playouts):
         self.edges = 0
         self.last_win = 0
         self.playouts = 0
+        for seat in range(self.seats):
+            self.usual[seat] = 0.5
         self.low = FAR if self.has_payoff else 0.0
         self.high = -FAR if self.has_payoff else 1.0
 
@@ -128,7 +139,7 @@ class TreeSearch(Playouts):
             return self.proven_merit(self.proof[edge], self.game.asked(ROOT))
         least = self.sure[edge] if self.worlds else 0.0
         share = (self.guess[edge] - self.low) / self.span() if self.visits[edge] else 0.0
-        return max(least, share - 1 / sqrt(max(1, self.visits[edge]))) + self.visits[edge] * 1e-12 + share * 1e-13
+        return max(least, share - 1 / sqrt(max(1, self.visits[edge]))) + (self.visits[edge] + share) * 1e-12
 
     def proven_merit(self, proof: int, seat: int) -> float:
         """Rates a proven outcome. The sooner a win the better, and the later a loss."""
@@ -162,7 +173,8 @@ class TreeSearch(Playouts):
             if asked < 0:
                 break
             if not proof:
-                earned = 1 + self.edge_count[node] // STEPS_FOR_A_VISIT if not self.is_guided else int(self.t[9])
+                earned = 1 + self.edge_count[node] // STEPS_FOR_A_VISIT
+                earned = min(earned, VISITS_FOR_A_GUIDED_NODE) if self.is_guided else earned
                 node = self.node_at(CURRENT, self.visits[edge] > earned)
                 proof = self.node_proof[node]
         self.depth = max(self.depth, length)
@@ -172,7 +184,7 @@ class TreeSearch(Playouts):
                 self.rewards[seat] = (proof >> 2 * seat & 3) / 2
         else:
             steps = self.play_out(asked)
-        self.effort += length + steps
+        self.effort += length + steps if self.oversight < 0 else EFFORT_OF_A_DESCENT
         self.hear(min(steps, LONGEST_TRAIL))
         self.back_up(length, proof)
 
@@ -182,8 +194,8 @@ class TreeSearch(Playouts):
         It counts the visit at once, so that a descent that comes round again may go another way.
         """
         self.node_visits[node] += 1
-        width = self.t[0] * self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
-        lure = self.t[3] * self.span() * sqrt(self.node_visits[node] + self.t[30])
+        width = EXPLORATION * self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
+        lure = LURE * self.span() * sqrt(self.node_visits[node] + HEAD_START)
         best = 0
         highest = -FAR
         for edge in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
@@ -194,6 +206,10 @@ class TreeSearch(Playouts):
         self.visits[best] += 1
         self.doubt[best] = min(self.doubt[best], 1 / sqrt(self.visits[best]))
         return best
+
+    def trust(self, edges: int) -> float:
+        """Tells how many visits hearsay is worth at most. With no playouts there is next to none."""
+        return min(MOST_TRUST, TRUST * edges * edges) if self.faith < 1 else 1e-6
 
     def reckon(self, edge: int, trust: float) -> None:
         """Brings an edge's guess and doubt up to date. All the hearsay counts for no more than `trust` visits."""
@@ -208,7 +224,7 @@ class TreeSearch(Playouts):
         count = 0
         if not self.proves:
             # Should the rules give a secret away, one view may have several sets of steps.
-            count = self.game.list_steps(slot, 0)
+            count = self.noticed(slot, 0, self.game.list_steps(slot, 0))
             for index in range(count):
                 key ^= self.game.steps[index] >> index % 8
         node = self.buckets[key % MOST_NODES]
@@ -216,7 +232,7 @@ class TreeSearch(Playouts):
             node = self.chained[node]
         if node or not may_add or self.nodes + 1 == MOST_NODES:
             return node
-        count = count or self.game.list_steps(slot, 0)
+        count = count or self.noticed(slot, 0, self.game.list_steps(slot, 0))
         if count < 1 or self.edges + count > MOST_EDGES:
             return 0
         return self.add_node(slot, key, count)
@@ -232,6 +248,7 @@ class TreeSearch(Playouts):
         self.edge_count[node] = count
         self.node_visits[node] = 0
         self.node_proof[node] = 0
+        trust = self.trust(count)
         for index in range(count):
             other = self.game.below(index + 1)
             step = self.game.steps[index]
@@ -247,10 +264,12 @@ class TreeSearch(Playouts):
             self.guess[edge] = 0.5
             self.doubt[edge] = FAR
             self.prior[edge] = 0.0
-            self.told[edge] = self.t[15] if self.playouts else 0.0
-            self.hearsay[edge] = self.told[edge] * self.usual[seat]
-            if self.told[edge] > 0:
-                self.reckon(edge, 1e-6 + min(self.t[1], self.t[4] * count * count))
+            self.told[edge] = 0.0
+            self.hearsay[edge] = 0.0
+            if trust > 1 and (self.playouts or not self.has_payoff):
+                self.told[edge] = FIRST_HEARSAY
+                self.hearsay[edge] = FIRST_HEARSAY * self.usual[seat]
+                self.reckon(edge, trust)
         if self.knows_steps:
             self.give_priors(slot, seat, count)
         self.edges += count
@@ -266,7 +285,7 @@ class TreeSearch(Playouts):
             highest = max(highest, self.urges[index])
         total = 0.0
         for index in range(count):
-            self.prior[self.edges + index] = self.grown(self.t[5] * (self.urges[index] - highest) / ONE)
+            self.prior[self.edges + index] = self.grown(SHARPNESS * (self.urges[index] - highest) / ONE)
             total += self.prior[self.edges + index]
         for edge in range(self.edges, self.edges + count):
             self.prior[edge] /= total
@@ -279,7 +298,7 @@ class TreeSearch(Playouts):
         for is_unlikely in range(2):
             for edge in range(self.first_edge[node], self.first_edge[node] + self.edge_count[node]):
                 if (self.step[edge] != self.last_win) == is_unlikely and not self.node_proof[node]:
-                    self.effort += 1
+                    self.effort += self.oversight < 0
                     if self.game.play(TRIAL, slot, self.step[edge]) == OVER:
                         self.note_proof(node, edge, seat, self.game.outcome(TRIAL) + ONE_STEP)
                         if self.node_proof[node]:
@@ -306,34 +325,32 @@ class TreeSearch(Playouts):
     def play_out(self, asked: int) -> int:
         """Finds the rewards of CURRENT. Gives how many steps it played for them."""
         steps = 0 if asked >= 0 or asked == OVER else FAILED
-        if asked >= 0 and self.knows_positions and self.t[17] > 0:
+        if asked >= 0 and self.knows_positions:
             self.reward(CURRENT)
+            if self.faith == 1:
+                return 0
             for seat in range(self.seats):
                 self.judged[seat] = self.rewards[seat]
-        if asked >= 0 and (self.is_guided or not self.knows_positions or self.t[17] > 0):
+        if asked >= 0:
             steps = self.guided_playout(asked) if self.is_guided else self.game.play_out(CURRENT, LONGEST_PLAYOUT)
-        if steps >= 0:
-            self.reward(CURRENT)
-            if self.t[18] > 0 and self.game.asked(CURRENT) == OVER:
-                margin = self.game.score(CURRENT, 0) - self.game.score(CURRENT, 1)
-                self.margin += (abs(margin) - self.margin) / min(self.playouts, 200)
-                share = 0.5 + 0.5 * margin / (abs(margin) + self.margin + 1e-9)
-                self.rewards[0] += self.t[18] * (share - self.rewards[0])
-                self.rewards[1] = 1 - self.rewards[0]
-            for seat in range(self.seats if asked >= 0 and self.knows_positions else 0):
-                self.rewards[seat] += self.t[17] * (self.judged[seat] - self.rewards[seat])
-            return steps
-        # The real game reports the error if it ever gets there.
-        for seat in range(self.seats):
-            self.rewards[seat] = (self.low + self.high) / 2
-        return 0
+        if steps < 0:
+            # The real game reports the error if it ever gets there.
+            for seat in range(self.seats):
+                self.rewards[seat] = (self.low + self.high) / 2
+            return 0
+        self.reward(CURRENT)
+        for seat in range(self.seats if asked >= 0 and self.knows_positions else 0):
+            self.rewards[seat] += self.faith * (self.judged[seat] - self.rewards[seat])
+        return steps
 
     def hear(self, steps: int) -> None:
-        """Notes who first took each step of the playout, and how each did against what its seat usually gets."""
+        """Notes who first took each step of the playout, and what each seat usually gets."""
         self.stamp += SEATS
         self.playouts += 1
         for seat in range(self.seats):
-            self.usual[seat] += (self.rewards[seat] - self.usual[seat]) / min(self.playouts, 200)
+            self.usual[seat] += (self.rewards[seat] - self.usual[seat]) / min(
+                self.playouts + (not self.has_payoff), 200
+            )
         while steps:
             steps -= 1
             self.taken[self.game.trail[steps] // SEATS] = self.stamp + self.game.trail[steps] % SEATS
@@ -348,14 +365,14 @@ class TreeSearch(Playouts):
             self.prove(node, edge, seat, proof)
             proof = self.node_proof[node]
             count = self.edge_count[node]
-            trust = 1e-6 + min(self.t[1], self.t[4] * count * count)
+            trust = self.trust(count)
             if not self.proof[edge]:
                 share = 1 / self.visits[edge]
                 self.mean[edge] += (reward - self.mean[edge]) * share
                 self.prior[edge] *= 1 / (1 + share)
                 self.reckon(edge, trust)
             self.taken[self.mark[edge]] = self.stamp + seat
-            if self.node_visits[node] < self.t[8] * trust * count:
+            if self.node_visits[node] < ENOUGH_HEARD * trust * count:
                 self.tell(self.first_edge[node], count, seat, trust)
 
     def tell(self, first: int, count: int, seat: int, trust: float) -> None:

@@ -40,7 +40,7 @@ class Urges(Judge):
 
     def __init__(self, game: Simulator, weights: Weights) -> None:
         super().__init__(game, weights)
-        self.knows_steps, self.has_groups = bool(weights.rings), weights.has_groups
+        self.knows_steps, self.has_groups = weights.table is not None and not weights.goes_by_depth, weights.has_groups
         self.has_secrets, every_site = game.program.has_secrets, len(self.digits)
         self.first_ring, self.ring_uses = uses_of([ring[1:] for ring in weights.rings], self.cells, weights.radix)
         rings = [ring[0] for ring in weights.rings] + [0] * (self.stride - len(weights.rings))
@@ -73,7 +73,7 @@ class Urges(Judge):
         feel = (digit * (ENOUGH_ROOM + 1) + room) * STIR & PLACES
         feel = (feel ^ feel >> 9) * MIX & PLACES
         self.group[0] = cell
-        waiting = is_grouped and (is_new or self.felt[first + cell] != feel)
+        waiting = 1 if is_grouped and (is_new or self.felt[first + cell] != feel) else 0
         self.give_feel(first, cell, feel)
         while waiting:
             waiting -= 1
@@ -103,7 +103,7 @@ class Urges(Judge):
         self.eye = seat * self.stride if self.has_secrets else 0
         self.looks += 16
         before = (self.last & CELL_MASK) - 1
-        if 0 <= before and before < self.cells:
+        if before >= 0 and before < self.cells:
             for use in range(self.first_ring[before], self.first_ring[before + 1]):
                 self.nearness[self.ring_uses[2 * use]] = self.looks + self.ring_uses[2 * use + 1] % 13
 

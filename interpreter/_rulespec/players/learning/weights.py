@@ -1,45 +1,41 @@
-"""What the computer has learned of a game."""
+"""A way to search, and what the computer has learned to guide it."""
 
 import attrs
-
-from _rulespec.engines.simulator import small_numbers
 
 TABLE_SIZE = 1 << 22
 # A weight of this much makes the odds e times as good.
 ONE = 1 << 20
-NEIGHBOURS = 8
-# The ways to search. GUIDED and APPRAISING are tree searches too: one picks the steps of its playouts by the weights,
-# and the other plays nothing out, and takes their word for a position.
-ALPHA_BETA, TREE, GUIDED, APPRAISING = SEARCHES = ("alpha-beta", "tree", "guided tree", "appraising tree")
+# Untrained, it has the first three: by the hint, by that and who has more steps to pick from, or by random playouts.
+# The other trees take the weights' word for a position: beside a random playout, beside one that the weights guide, or
+# with no playout at all.
+ALPHA_BETA, MOBILE, TREE = "alpha-beta", "alpha-beta with mobility", "tree search"
+MIXED, GUIDED, JUDGING = "tree search with random playouts", "tree search with guided playouts", "tree search alone"
+TRAINED_SEARCHES = ALPHA_BETA, MIXED, GUIDED, JUDGING
 
+Cells = tuple[int, ...]
 # The place of its first weight, and then its sites.
 Pattern = tuple[int, ...]
 
 
 @attrs.frozen(eq=False)
 class Weights:
-    """A search, and what guides it. With no `table` it has learned nothing.
+    """With no `table`, nothing has been learned. `swing` is how far a step moves the lead on the hint, when it does.
 
-    Each seat has its `patterns`. A pattern's readings are the digits of a number to the base `radix`, which says how
-    far on from its first weight the one that counts lies. `around` has NEIGHBOURS for each cell, with -1 for none; or
-    nothing, if there are no weights for steps. `swing` is how far a step moves the lead on the hint, when it moves it.
-    Payoffs are measured from their `middle`, in units of their `spread`.
+    Each seat has its `patterns`, which weigh positions. Each cell has one of the `rings` and of the `joins`, which
+    weigh steps; alpha-beta has none. Payoffs are measured from their `middle`, in units of their `spread`.
     """
 
     search: str = TREE
     swing: float = 1.0
-    radix: int = 2
+    radix: int = 3
     patterns: tuple[tuple[Pattern, ...], ...] = ()
     rings: tuple[Pattern, ...] = ()
-    joins: tuple[tuple[int, ...], ...] = ()
+    joins: tuple[Cells, ...] = ()
     has_groups: bool = False
     middle: float = 0.0
     spread: float = 1.0
     table: memoryview | None = None
 
-    def to_learn(self, earlier: "Weights | None") -> "Weights":
-        """Gives the same with a table of its own, which starts from the earlier one."""
-        table = small_numbers(TABLE_SIZE)
-        if earlier and earlier.table:
-            table[:] = earlier.table
-        return attrs.evolve(self, table=table)
+    @property
+    def goes_by_depth(self) -> bool:
+        return self.search in (ALPHA_BETA, MOBILE)

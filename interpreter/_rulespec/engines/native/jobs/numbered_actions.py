@@ -42,9 +42,9 @@ class ActionPlan(NumberedPlan):
         self.list_steps(frame, end)
         return end.value
 
-    def _offer(self, frame: Frame, way: Way, end: Mutable, chosen: Frame) -> None:
+    def _offer(self, frame: Frame, way: Way, end: Mutable, tries: Int, chosen: Frame) -> None:
         place, choices = end.value, way.chain.choices
-        super()._offer(frame, way, end, chosen)
+        super()._offer(frame, way, end, tries, chosen)
         with frame.function.when(less(place, end.value)):
             shape = Shape(-1 if way.move is None else way.move, tuple(map(choice_of, choices)))
             number: Int = 0

@@ -115,7 +115,10 @@ class NumberedPlan(Plan):
             first.copy_from(kept + 1, KEPT_WORDS - 1)
             function.jump(found)
         move_generation.list_records(frame)
-        with move_generation.each_record(frame, 0) as record, function.when(equal(number_of_record(frame, record), step)):
+        with (
+            move_generation.each_record(frame, 0) as record,
+            function.when(equal(number_of_record(frame, record), step)),
+        ):
             with function.counting(0, record[RECORD_LENGTH] + RECORD_HEAD) as word:
                 first[word] = record[word]
             function.jump(found)

@@ -18,11 +18,10 @@ from _rulespec.engines.native import workspace
 from _rulespec.engines.native.emit import arithmetic, censoring, masks
 from _rulespec.engines.native.emit.expressions import integer
 from _rulespec.engines.native.emit.frame import Frame, Job
+from _rulespec.engines.native.emit.sites import covered_sites, read_sites
+from _rulespec.engines.native.jobs.gists import GistPlan
 from _rulespec.engines.native.jobs.numbered_steps import NumberedPlan
 from _rulespec.engines.native.jobs.trailed_play import TrailedPlay
-from _rulespec.engines.native.jobs.gists import GistPlan
-from _rulespec.engines.native.emit.sites import covered_sites, read_sites
-from _rulespec.engines.planes import CELL
 from _rulespec.engines.native.llvm.builder import POINTER, Pointer
 from _rulespec.engines.native.llvm.integers import (
     WORD_BITS,
@@ -40,6 +39,7 @@ from _rulespec.engines.native.llvm.integers import (
     without,
 )
 from _rulespec.engines.native.workspace import CHANCE, SLOTS
+from _rulespec.engines.planes import CELL
 from _rulespec.engines.simulator import DREW, LARGEST_WORTH, OVER, SLOT_COUNT, WON
 from rulespec import limits
 from rulespec.program import chance, code
