@@ -20,7 +20,7 @@ from tests.strategies import library_game, random_play, seeds
 GAMES = [("uai", "ataxx"), ("ugi", "connect_four"), ("ugi", "pig")]
 GAMES += [("ugi", name) for name in ("kalah", "draughts", "chess") if TIMES > 1]
 # Making a searcher takes far longer than a conversation.
-searcher_for = functools.cache(server.Searcher)
+searcher_for = functools.cache(server.searcher_for)
 WORDS = ["moves", "fen", "startpos", "value", "name", "infinite", "nan", "1e999", "-1", "0000", "g7g7", "?@f2", "none"]
 REPLIES = {"isready": "readyok", "query": "response", "go": "bestmove"}
 SAID = re.compile(r"(id|option|info) .+|(ugiok|uaiok|readyok)|(bestmove|response) \S+")
@@ -50,7 +50,7 @@ def test_lines_sent_to_our_engine(seed, noise):
     text = "".join(f"{damaged(line, chance, noise)}\nstop\n" for line in chance.choices(sound, k=10))
     note(text)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(server, "Searcher", searcher_for)
+        patch.setattr(server, "searcher_for", searcher_for)
         said = answers(protocol, position.rules, text)
     assert all(map(SAID.fullmatch, said)), said
     known = {*REPLIES, protocol.name, f"{protocol.name}newgame", "position", "setoption", "stop", "quit"}

@@ -8,9 +8,8 @@ from _rulespec.engines.choice import EngineChoice
 from _rulespec.model.observation import Observation
 from _rulespec.players.appraisal import Budget
 from _rulespec.players.kernels import tree_search
-from _rulespec.players.kernels.alpha_beta import AlphaBeta
-from _rulespec.players.kernels.tree_search import TreeSearch
-from _rulespec.players.searcher import Searcher
+from _rulespec.players.learning.weights import ALPHA_BETA, MOBILE, TREE
+from _rulespec.players.picking import searcher_for
 from tests.games.library import SWEPT
 from tests.strategies import library_game, random_play
 from tests.tiny import after, one_move
@@ -108,17 +107,19 @@ def test_its_choice_is_the_same_in_every_state_that_gives_the_same_view(name):
 
 
 @pytest.mark.parametrize(
-    ("name", "kernel"),
+    ("name", "search"),
     [
-        ("expansao", AlphaBeta),
-        ("connect_four", TreeSearch),
-        ("othello", TreeSearch),
-        ("pig", TreeSearch),
-        ("pocket_cats", TreeSearch),
+        ("expansao", ALPHA_BETA),
+        ("connect_four", TREE),
+        ("othello", TREE),
+        pytest.param("go", TREE, marks=pytest.mark.slow),
+        pytest.param("breakthrough", MOBILE, marks=pytest.mark.slow),
+        ("pig", TREE),
+        ("pocket_cats", TREE),
     ],
 )
-def test_the_search_follows_from_the_rules(name, kernel):
-    assert isinstance(Searcher(rules_of(library_game(name)), EngineChoice("native")).kernel, kernel)
+def test_the_search_is_the_one_that_beats_the_others(name, search):
+    assert searcher_for(rules_of(library_game(name)), EngineChoice("native")).weights.search == search
 
 
 def test_it_plays_for_any_of_eight_players(choice):
@@ -138,7 +139,7 @@ def test_advice_is_best_first_and_knows_a_forced_result():
 
 def test_a_search_with_no_limit_ends_when_it_is_told_to():
     game, looks = library_game("expansao"), iter(range(5))
-    searcher = Searcher(rules_of(game), EngineChoice("native"))
+    searcher = searcher_for(rules_of(game), EngineChoice("native"))
     analysis = searcher.analyse(
         Observation.of(position_of(game.start())), Budget(), stop=lambda: next(looks, None) is None
     )
@@ -148,7 +149,7 @@ def test_a_search_with_no_limit_ends_when_it_is_told_to():
 def test_a_full_tree_stops_growing_and_still_answers(monkeypatch):
     monkeypatch.setattr(tree_search, "MOST_NODES", 8)
     state = played("connect_four", "a1 b1 a2 b2 a3")
-    searcher = Searcher(rules_of(state.game), EngineChoice("core"))
+    searcher = searcher_for(rules_of(state.game), EngineChoice("core"))
     assert str(searcher.analyse(Observation.of(position_of(state)), Budget(effort=5000)).steps[0].step) == "a4"
     assert searcher.kernel.nodes == 7
 

@@ -35,6 +35,8 @@ GAMES_OF_A_BOUT, GAMES_OF_A_MATCH, STEP_SECONDS = 50, 40, (0.0002, 0.05)
 FEWEST_PAIRS, MOST_PAIRS = 4, 300
 # Guided playouts are slow, and a bout so brief that it allows fewer than this for a step would say nothing of them.
 PLAYOUTS_NEEDED = 300
+# A tree that knows more gains more from time to think, so one that knows less must beat it clearly.
+SHARE_TO_TAKE_OVER = 0.63
 # However little time there is, a match goes on for so long to play its fewest pairs.
 OVERTIME, MATCH_AFTER_CTRL_C = 10.0, 5.0
 
@@ -53,10 +55,6 @@ class Score(NamedTuple):
     def share(self) -> estimates.Estimate:
         wins, halves = divmod(round(4 * sum(self.pairs)), 2)
         return estimates.share(wins, self.games, halves)
-
-    @property
-    def is_won(self) -> bool:
-        return 2 * sum(self.pairs) > len(self.pairs)
 
 
 class Match(NamedTuple):
@@ -115,7 +113,7 @@ class Training:
         self._practise(lesson, max(left, TRYING * seconds), True)
         best, *rivals = [attrs.evolve(lesson.weights, search=search) for search in others] or [lesson.weights]
         for rival in rivals:
-            best = rival if self._bout(rival, best, lesson, BOUT * seconds) else best
+            best = rival if self._bout(rival, best, lesson, BOUT * seconds) >= SHARE_TO_TAKE_OVER else best
         lesson.weights = best
         return lesson
 
@@ -132,7 +130,9 @@ class Training:
         for lesson in lessons if lessons[1:] else ():
             self._practise(lesson, TRYING * seconds, False)
         trees = (attrs.evolve(by_policy.weights, search=search) for search in (MIXED, GUIDED))
-        is_beaten = lessons[1:] and all(self._bout(lessons[1].weights, it, lessons[1], BOUT * seconds) for it in trees)
+        is_beaten = lessons[1:] and all(
+            self._bout(lessons[1].weights, it, lessons[1], BOUT * seconds) > 0.5 for it in trees
+        )
         return lessons[1] if is_beaten else by_policy
 
     def _practise(self, lesson: Lesson, seconds: float, slows_down: bool) -> None:
@@ -149,13 +149,13 @@ class Training:
             self.games_played += lesson.games - before
         self._tell(f"Learned for {kind} from {lesson.games - before:,} games against itself.")
 
-    def _bout(self, challenger: Weights, holder: Weights, lesson: Lesson, seconds: float) -> bool:
+    def _bout(self, challenger: Weights, holder: Weights, lesson: Lesson, seconds: float) -> float:
         score = self._score_for(lesson, seconds, GAMES_OF_A_BOUT)
         self._play(challenger, holder, score, seconds, round(PLAYOUTS_NEEDED * lesson.steps_in_a_game / 2))
         if score.pairs:
             took = f"took {score.share.value:.0%} of {score.games} games"
             self._tell(f"{challenger.search.capitalize()} {took} from {holder.search}.")
-        return score.is_won
+        return score.share.value
 
     def _match(self, lesson: Lesson, seconds: float, started: float) -> None:
         score, path, was_trained = self._score_for(lesson, seconds, GAMES_OF_A_MATCH), None, bool(self._holder.table)
@@ -163,7 +163,7 @@ class Training:
             self._play(lesson.weights, self._holder, score, seconds)
         finally:
             self._seconds_trained += time.monotonic() - started
-            if len(score.pairs) >= FEWEST_PAIRS and score.is_won:
+            if len(score.pairs) >= FEWEST_PAIRS and score.share.value > 0.5:
                 path, self._holder = store.write(lesson.weights, self._rules, self._seconds_trained), lesson.snapshot()
             self.matches.append(Match(lesson.weights.search, score, was_trained, path))
             self._tell(str(self.matches[-1]))

@@ -121,7 +121,7 @@ class Simulator(Protocol):
     def gist(self, slot: int, step: int) -> int:
         """Tells what a step that was just listed does, in a way that is the same on either engine.
 
-        Its sort is a digest of its move, and of its choices that are no cells. It `TAKES` if it ends on another's piece.
+        Its sort digests its move and those choices that are no cells. It `TAKES` if it ends on another's piece.
         """
 
     def read(self, slot: int, seat: int) -> int:

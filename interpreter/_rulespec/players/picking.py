@@ -24,7 +24,7 @@ from rulespec.errors import PlayError
 
 # The efforts for a step that trials are played at. A tree gains more from time to think, so it is given more.
 TRIAL_EFFORTS, TREE_ALLOWANCE = (125, 500, 2000), 4
-# A trial ends after so many pairs of games, or once one side is so far ahead, or has had so many steps' worth of effort.
+# A trial ends after so many pairs of games, or once a side is so far ahead, or has had the effort of so many steps.
 MOST_PAIRS, CLEAR_LEAD, MOST_STEPS = 12, 1.5, 1200
 # Rules with more code than this get fewer steps.
 USUAL_SIZE = 12_000

@@ -91,8 +91,8 @@ class Search:
         kernel, effort = self.kernel, min(budget.effort or limits.LARGEST_NUMBER, limits.LARGEST_NUMBER)
         # With something to ask, the simulator comes up for air, and so Ctrl-C is heard.
         stop = stop or ((lambda: False) if effort > BRIEF_EFFORT else None)
-        # What one player's search made of its secrets must not reach the next player's.
-        keeps = not (budget.effort or budget.depth or self.simulator.program.has_secrets)
+        # What one player's search made of its secrets must not reach the next; and with chance, an old tree misleads.
+        keeps = is_open(self.simulator.program) and not (budget.effort or budget.depth)
         kernel.oversight = -1 if budget.oversight is None else round(budget.oversight * 100)
         if isinstance(kernel, TreeSearch):
             return self.simulator.run(kernel.search, effort, keeps, stop=stop)

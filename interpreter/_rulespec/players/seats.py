@@ -15,15 +15,15 @@ from rulespec.errors import RulespecError
 Seat = Callable[[Position, random.Random], Step]
 # Below the top, each level's effort for a step, and the share of steps that it overlooks.
 LADDER = {
-    "1": (20, 0.8),
-    "2": (70, 0.6),
-    "3": (250, 0.42),
-    "4": (800, 0.25),
-    "5": (2500, 0.1),
-    "6": (8000, 0.0),
-    "7": (40_000, 0.0),
-    "8": (200_000, 0.0),
-    "9": (1_200_000, 0.0),
+    "1": (10, 0.88),
+    "2": (90, 0.62),
+    "3": (300, 0.44),
+    "4": (900, 0.28),
+    "5": (2200, 0.15),
+    "6": (5000, 0.05),
+    "7": (16_000, 0.0),
+    "8": (80_000, 0.0),
+    "9": (600_000, 0.0),
 }
 NUMBERED_LEVELS = (*LADDER, "10")
 NAMED_LEVELS = {"easy": "2", "medium": "5", "hard": "10"}

@@ -20,7 +20,8 @@ from _rulespec.engines.native.llvm import machine
 from _rulespec.engines.native.perft import NativeCounter
 from _rulespec.model import Observation
 from _rulespec.players.appraisal import Budget
-from _rulespec.players.searcher import Searcher, is_compiled
+from _rulespec.players.picking import searcher_for
+from _rulespec.players.searcher import is_compiled
 from _rulespec.session import computers
 
 # It has a witness, a text that reads the state, lines that are said, repetitions, and two moves that can read alike.
@@ -145,7 +146,7 @@ def test_steps_go_on_in_good_code(at_once, monkeypatch):
 
 def test_a_search_finds_the_same_while_good_code_takes_over(at_once, monkeypatch):
     start = position_of(rulespec.load("connect_four").start())
-    searcher = Searcher(start.rules, EngineChoice("native"), is_awaited=True)
+    searcher = searcher_for(start.rules, EngineChoice("native"), is_awaited=True)
 
     def analysed():
         return searcher.analyse(Observation.of(start), Budget(None, 100_000), best=7).steps

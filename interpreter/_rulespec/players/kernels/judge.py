@@ -35,7 +35,7 @@ SEATS, SCRATCH = limits.PLAYERS, 2
 
 
 def uses_of(patterns: Sequence[Sequence[int]], sites: int, radix: int) -> tuple[memoryview, memoryview]:
-    """Lists for each site the patterns that it is in, each with its digit's factor. Gives where each site's begin too."""
+    """Gives where each site's uses begin, and those: each a pattern that it is in, and its digit's factor."""
     uses: list[list[int]] = [[] for _ in range(sites)]
     for number, pattern in enumerate(patterns):
         for digit, site in enumerate(pattern):

@@ -30,8 +30,8 @@ FAR = 1e15
 
 
 @functools.cache
-def _noise() -> memoryview:
-    evenly = [round(-ONE * math.log(-math.log((number + 0.5) / NOISES))) for number in range(NOISES)]
+def _noise(sharpness: float) -> memoryview:
+    evenly = [round(-ONE / sharpness * math.log(-math.log((number + 0.5) / NOISES))) for number in range(NOISES)]
     return array_of(random.Random(0).sample(evenly, NOISES))
 
 
@@ -41,12 +41,12 @@ class Playouts(Urges):
     `last_step` is the last that was picked by the weights, and `offered` how many it was picked from.
     """
 
-    def __init__(self, game: Simulator, weights: Weights) -> None:
+    def __init__(self, game: Simulator, weights: Weights, sharpness: float = 1.0) -> None:
         super().__init__(game, weights)
         self.has_payoff, self.middle, self.spread = game.program.has_payoff, weights.middle, weights.spread
         self.is_a_duel = self.seats == 2 and not self.has_payoff and not self.is_cooperative
         self.low, self.high, self.rewards = 0.0, 1.0, fractions(SEATS)
-        self.noise, self.last_step, self.offered = _noise(), 0, 0
+        self.noise, self.last_step, self.offered = _noise(sharpness), 0, 0
 
     def drawn(self, count: int) -> int:
         dice = self.game.below(NOISES * NOISES)

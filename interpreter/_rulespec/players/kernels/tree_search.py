@@ -12,8 +12,8 @@ Where the tree ends, the game is played out, and its reward goes into the mean o
 ends are also passed up as proofs: a node is proven once one of its edges wins, or all of them are proven.
 
 A playout also tells of each step that was taken in it. At every node on the way, its reward counts as *hearsay* for the
-edges whose steps came later (RAVE), and stands in for visits until there are enough. The more edges a node has, the more
-that is trusted. With weights, the reward is in part their word, and an edge's bound is raised by its *prior*.
+edges whose steps came later (RAVE), and stands in for visits until there are enough. The more edges a node has, the
+more that is trusted. With weights, the reward is in part their word, and an edge's bound is raised by its *prior*.
 """
 
 from math import sqrt
@@ -38,13 +38,16 @@ from _rulespec.players.learning.weights import GUIDED, JUDGING, MIXED, ONE, Weig
 
 MOST_NODES, MOST_EDGES = 1 << 19, 1 << 22
 DEEPEST = 200
-EXPLORATION = 0.2
-# Hearsay counts for as many visits as this times the square of the node's edges, at most; and each edge begins with some.
+# Rewards vary more where chance has a hand and no weights steady them, so there doubt counts for more.
+EXPLORATION, WIDE_EXPLORATION = 0.2, 0.4
+# Hearsay counts for at most this times the square of the node's edges, in visits. Each edge begins with some.
 TRUST, MOST_TRUST, FIRST_HEARSAY = 0.6, 1000.0, 7.0
 # A node hears no more once its edges have had this many times the trust in visits.
 ENOUGH_HEARD = 4
 # How much a prior draws, how many visits a new node's draws as if it had, and how closely priors follow the urges.
 LURE, HEAD_START, SHARPNESS = 0.15, 300, 0.7
+# Guided playouts keep closer to the urges than the games that taught them did.
+PLAYOUT_SHARPNESS = 1.3
 # How much of a reward is the weights' word.
 FAITH = {MIXED: 0.45, GUIDED: 0.3, JUDGING: 1.0}
 # A level counts each playout as this much effort, so that it is as strong in a long game as in a short one.
@@ -63,7 +66,7 @@ class TreeSearch(Playouts):
     """
 
     def __init__(self, game: Simulator, weights: Weights, proves: bool) -> None:
-        super().__init__(game, weights)
+        super().__init__(game, weights, PLAYOUT_SHARPNESS)
         self.proves, self.is_guided, self.worlds = proves, weights.search == GUIDED, 0
         self.buckets, self.chained, self.first_edge, self.edge_count = (small_numbers(MOST_NODES) for _ in range(4))
         self.keys, self.node_visits, self.node_proof = (whole_numbers(MOST_NODES) for _ in range(3))
@@ -75,6 +78,7 @@ class TreeSearch(Playouts):
         self.usual, self.judged = fractions(SEATS), fractions(SEATS)
         self.root = self.nodes = self.edges = self.effort = self.depth = self.last_win = self.stamp = self.playouts = 0
         self.faith = FAITH.get(weights.search, 0.0)
+        self.exploration = EXPLORATION if proves or self.faith else WIDE_EXPLORATION
 
     def search(self, most_effort: int, keeps: int) -> int:
         """Spends the effort. Gives the root, or 0 if the rules fail there.
@@ -194,7 +198,7 @@ class TreeSearch(Playouts):
         It counts the visit at once, so that a descent that comes round again may go another way.
         """
         self.node_visits[node] += 1
-        width = EXPLORATION * self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
+        width = self.exploration * self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
         lure = LURE * self.span() * sqrt(self.node_visits[node] + HEAD_START)
         best = 0
         highest = -FAR

@@ -9,14 +9,19 @@ const KINDS = {
   here: "You, on this screen",
   friend: "A friend, by link",
   ai: "Computer, usual level",
-  easy: "Computer, easy",
-  medium: "Computer, medium",
-  hard: "Computer, hard",
   random: "Computer, at random",
 };
+/** @type {Record<string, string>} */
+const NAMED_LEVELS = { 2: "easy", 5: "medium", 10: "hard" };
+const LEVELS = Array.from({ length: 10 }, (_, index) => {
+  const [level, name] = [String(index + 1), NAMED_LEVELS[index + 1]];
+  return [name ?? level, `Computer, level ${level}${name ? ` (${name})` : ""}`];
+});
 
 export function kindSelect(/** @type {string} */ label, /** @type {string} */ kind) {
-  const options = Object.entries(KINDS).map(([value, text]) => el("option", { value, selected: value === kind }, text));
+  const chosen = NAMED_LEVELS[kind] ?? kind;
+  const kinds = [...Object.entries(KINDS), ...LEVELS];
+  const options = kinds.map(([value, text]) => el("option", { value, selected: value === chosen }, text));
   return el("select", { "aria-label": `Who plays ${label}`, "data-key": `seat ${label}` }, ...options);
 }
 
