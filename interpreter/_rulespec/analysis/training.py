@@ -31,12 +31,12 @@ LONGEST_ROUND = 600.0
 # Shares of a round: for trying a lesson, for a bout between two searches, and for the match against the old.
 TRYING, BOUT, MATCH = 0.08, 0.05, 0.1
 # How many games each aims at, and the least and the most that a step is given for that.
-GAMES_OF_A_BOUT, GAMES_OF_A_MATCH, STEP_SECONDS = 50, 40, (0.0002, 0.05)
+GAMES_OF_A_BOUT, GAMES_OF_A_MATCH, GAMES_OF_A_GUIDED_MATCH, STEP_SECONDS = 50, 120, 40, (0.0002, 0.05)
 FEWEST_PAIRS, MOST_PAIRS = 4, 300
 # Guided playouts are slow, and a bout so brief that it allows fewer than this for a step would say nothing of them.
 PLAYOUTS_NEEDED = 300
-# A tree that knows more gains more from time to think, so one that knows less must beat it clearly.
-SHARE_TO_TAKE_OVER = 0.63
+# The share of a bout that another tree needs to take over. Guided playouts have had more time, so they need more.
+TO_TAKE_OVER = {GUIDED: 0.75, JUDGING: 0.65}
 # However little time there is, a match goes on for so long to play its fewest pairs.
 OVERTIME, MATCH_AFTER_CTRL_C = 10.0, 5.0
 
@@ -108,12 +108,12 @@ class Training:
     def _learn(self, seconds: float) -> Lesson:
         end = time.monotonic() + (1 - MATCH) * seconds
         lesson = self._lesson = self._lesson or self._better_lesson(seconds)
-        others = () if lesson.weights.goes_by_depth else (GUIDED, MIXED, JUDGING)
+        others = () if lesson.weights.goes_by_depth else (MIXED, *TO_TAKE_OVER)
         left = end - time.monotonic() - len(others[1:]) * BOUT * seconds
         self._practise(lesson, max(left, TRYING * seconds), True)
         best, *rivals = [attrs.evolve(lesson.weights, search=search) for search in others] or [lesson.weights]
         for rival in rivals:
-            best = rival if self._bout(rival, best, lesson, BOUT * seconds) >= SHARE_TO_TAKE_OVER else best
+            best = rival if self._bout(rival, best, lesson, BOUT * seconds) >= TO_TAKE_OVER[rival.search] else best
         lesson.weights = best
         return lesson
 
@@ -158,7 +158,8 @@ class Training:
         return score.share.value
 
     def _match(self, lesson: Lesson, seconds: float, started: float) -> None:
-        score, path, was_trained = self._score_for(lesson, seconds, GAMES_OF_A_MATCH), None, bool(self._holder.table)
+        games = GAMES_OF_A_GUIDED_MATCH if lesson.weights.search == GUIDED else GAMES_OF_A_MATCH
+        score, path, was_trained = self._score_for(lesson, seconds, games), None, bool(self._holder.table)
         try:
             self._play(lesson.weights, self._holder, score, seconds)
         finally:
