@@ -1,5 +1,7 @@
 """The computer opponent."""
 
+import itertools
+
 import pytest
 
 import rulespec
@@ -178,3 +180,65 @@ def test_a_computer_refuses_senseless_settings(settings):
 def test_a_computer_refuses_a_whole_state():
     with pytest.raises(TypeError, match="takes a view"):
         rulespec.Computer()(library_game("pocket_cats").start())
+
+
+def analysed(state, budget, searcher=None, looks=None):
+    searcher = searcher or searcher_for(rules_of(state.game), EngineChoice("native"))
+    return searcher.analyse(Observation.of(position_of(state)), budget, stop=looks)
+
+
+@pytest.mark.parametrize(("row", "is_gain"), [("1b4", False), ("4b1", True)])
+def test_it_searches_on_until_no_piece_can_be_taken_back(row, is_gain):
+    state = rulespec.load("breakthrough", {"size": 6}).position(f"6/{row}/b5/1w4/6/5w white")
+    searcher = searcher_for(rules_of(state.game), EngineChoice("core"))
+    steps = searcher.analyse(Observation.of(position_of(state)), Budget(depth=1), best=9).steps
+    chances = {each.step.text: each.chance for each in steps}
+    assert (chances["b3a4"] > chances["b3b4"]) == is_gain
+    assert chances["f1f2"] < chances["b3b4"]
+
+
+def test_a_search_by_the_clock_goes_on_with_its_tree_and_one_by_effort_does_not():
+    start = library_game("connect_four").start()
+    searcher = searcher_for(rules_of(start.game), EngineChoice("native"))
+    first = analysed(start, Budget(effort=50_000), searcher)
+    following, tree = start.play(first.steps[0].step.text), searcher.kernel
+    analysed(following, Budget(), searcher, lambda: True)
+    assert tree.node_visits[tree.root] > 100
+    analysed(following, Budget(effort=1), searcher)
+    assert tree.node_visits[tree.root] <= 1
+
+
+def test_alpha_beta_keeps_its_table_likewise():
+    start = library_game("expansao").start()
+    searcher = searcher_for(rules_of(start.game), EngineChoice("native"))
+    first, again = (analysed(start, Budget(depth=5), searcher).effort for _ in range(2))
+    assert searcher.simulator.run(searcher.kernel.search, 10**9, 5, 1, True) == 1
+    assert searcher.kernel.effort < first / 4 and again == first
+
+
+@pytest.mark.parametrize(("name", "steps", "best"), [("connect_four", "d1 a1 d2 a2 d3", "d4"), ("expansao", "", None)])
+def test_a_second_core_adds_its_work(name, steps, best):
+    state, budget, looks = played(name, steps), Budget(cores=2), itertools.count()
+    searcher = searcher_for(rules_of(state.game), EngineChoice("native"), budget)
+    [helper] = vars(vars(searcher)["_search"])["_helpers"]
+    analysis = analysed(state, budget, searcher, lambda: next(looks) > 50)
+    assert analysis.effort > helper.kernel.effort > 0
+    assert analysis.steps[0].step.text == best or best is None
+
+
+def test_hearsay_finds_the_key_step_among_many_in_few_playouts():
+    rules = 'game "G" extends "hex"\ndrop end connected\nend full when none(empty)\nscore = count(mine & {c3})\nhint = 0'
+    view = rulespec.loads(rules).start().view("black")
+    assert [str(rulespec.Computer(effort=8000, seed=seed)(view)) for seed in range(3)] == ["c3"] * 3
+
+
+@pytest.mark.parametrize("level", [1, "2", "easy", 9])
+def test_every_level_takes_a_win_in_one(level):
+    view = played("tic_tac_toe", "a1 a2 b1 b2").view("cross")
+    assert {str(rulespec.Computer(level, seed=seed)(view)) for seed in range(10)} == {"c1"}
+
+
+def test_a_lower_level_overlooks_a_threat_more_often():
+    view = played("connect_four", "d1 a1 d2 g1 d3").view("yellow")
+    blocks = [sum(str(rulespec.Computer(level, seed=seed)(view)) == "d4" for seed in range(25)) for level in (1, 4, 7)]
+    assert blocks[0] < blocks[1] < blocks[2] == 25

@@ -79,8 +79,15 @@ class Training:
 
     def __init__(self, rules: Rules, jobs: int, afresh: bool, tell: Callable[[str], object]) -> None:
         self._rules, self._tell, self.matches, self.games_played = rules, tell, list[Match](), 0
-        self.stored = None if afresh else store.find(rules)
-        self._earlier = store.read(self.stored, rules) if self.stored else None
+        try:
+            # Even afresh, it must not write over weights that it could not play against.
+            found = store.find(rules)
+            self.stored = None if afresh else found
+            self._earlier = store.read(self.stored, rules) if self.stored else None
+        except store.DamagedWeightsError as error:
+            if not afresh:
+                raise store.WeightsError(f"{error}; `--afresh` trains new ones in their place") from None
+            self.stored = self._earlier = None
         self._seconds_trained = self.stored.seconds if self.stored else 0.0
         first = searcher_for(rules, EngineChoice("native"))
         self._holder, self._searchers, self.method = first.weights, [first], first.method.name

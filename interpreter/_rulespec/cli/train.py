@@ -52,7 +52,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _follow(training: Training, seconds: float) -> int:
     started, form = time.monotonic(), "{bar:20} {n:.0f} of {total:.0f} s: {desc}"
-    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = INTERRUPTED
+
+    def terminate(number: int, _: object) -> None:
+        nonlocal status
+        status = 128 + number
+        raise KeyboardInterrupt
+
+    usual = signal.signal(signal.SIGTERM, terminate)
     try:
         with tqdm(total=seconds, bar_format=form, leave=False, disable=None) as bar:
 
@@ -62,7 +69,7 @@ def _follow(training: Training, seconds: float) -> int:
 
             training.run(seconds, show)
     except KeyboardInterrupt:
-        return INTERRUPTED
+        return status
     finally:
         signal.signal(signal.SIGTERM, usual)
     return 0

@@ -6,8 +6,9 @@ The first sites are the cells. With two players and the kinds `man` and `king`, 
     empty 0    the viewer's man 1    the other's man 2    the viewer's king 3    the other's king 4
 
 All else that can be said of a cell, such as an attribute or that its piece has no owner, adds a large number of its
-own. The other sites are the viewer's seat, who is asked, the move under way, the vars, and the counts of pieces.
-Players are counted on from the viewer. Stored weights depend on all of this, so it must not change.
+own; what is left below OUTLINES is its *outline*. The other sites are the count of pieces face up on the board, the
+viewer's seat, who is asked, the move under way, each player's count of pieces, and the vars. Players are counted on
+from the viewer. Stored weights depend on all of this, so it must not change.
 """
 
 import zlib
@@ -41,7 +42,8 @@ def _cut(value: Expr) -> Expr:
 class Sites:
     """One game's sites. `content` is the reading of CELL, and `values` are those of the sites after the `cells`.
 
-    Where it is `plain`, a cell's reading changes only with its bit in one of the `masks`.
+    Where it `is_plain`, a cell's reading changes only with its bit in one of the `masks`. `room` counts the empty cells
+    that touch the group on CELL, joined as the rules' `floods` are.
     """
 
     def __init__(self, program: Program) -> None:

@@ -32,6 +32,10 @@ class WeightsError(RulespecError):
     """A file of weights cannot be read."""
 
 
+class DamagedWeightsError(WeightsError):
+    """What it holds is no weights of any release."""
+
+
 class Stored(NamedTuple):
     """A file of weights, and how long they were trained for. It `fits` if that was on these very rules."""
 
@@ -62,7 +66,7 @@ def _reading(path: Path) -> Iterator[zipfile.ZipFile]:
         ValueError,
         OverflowError,
     ):
-        raise WeightsError(f"the weights in {path} are damaged") from None
+        raise DamagedWeightsError(f"the weights in {path} are damaged") from None
 
 
 def _identity(rules: Rules) -> list[str]:
