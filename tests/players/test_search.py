@@ -9,7 +9,7 @@ from _rulespec.api.game import position_of, rules_of
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.model.observation import Observation
 from _rulespec.players.appraisal import Budget
-from _rulespec.players.kernels import tree_search
+from _rulespec.players.kernels import tree
 from _rulespec.players.learning.weights import ALPHA_BETA, MOBILE, TREE
 from _rulespec.players.picking import searcher_for
 from tests.games.library import SWEPT
@@ -149,7 +149,7 @@ def test_a_search_with_no_limit_ends_when_it_is_told_to():
 
 
 def test_a_full_tree_stops_growing_and_still_answers(monkeypatch):
-    monkeypatch.setattr(tree_search, "MOST_NODES", 8)
+    monkeypatch.setattr(tree, "MOST_NODES", 8)
     state = played("connect_four", "a1 b1 a2 b2 a3")
     searcher = searcher_for(rules_of(state.game), EngineChoice("core"))
     assert str(searcher.analyse(Observation.of(position_of(state)), Budget(effort=5000)).steps[0].step) == "a4"
@@ -201,11 +201,11 @@ def test_a_search_by_the_clock_goes_on_with_its_tree_and_one_by_effort_does_not(
     start = library_game("connect_four").start()
     searcher = searcher_for(rules_of(start.game), EngineChoice("native"))
     first = analysed(start, Budget(effort=50_000), searcher)
-    following, tree = start.play(first.steps[0].step.text), searcher.kernel
+    following, kernel = start.play(first.steps[0].step.text), searcher.kernel
     analysed(following, Budget(), searcher, lambda: True)
-    assert tree.node_visits[tree.root] > 100
+    assert kernel.node_visits[kernel.root] > 100
     analysed(following, Budget(effort=1), searcher)
-    assert tree.node_visits[tree.root] <= 1
+    assert kernel.node_visits[kernel.root] <= 1
 
 
 def test_alpha_beta_keeps_its_table_likewise():
@@ -227,7 +227,10 @@ def test_a_second_core_adds_its_work(name, steps, best):
 
 
 def test_hearsay_finds_the_key_step_among_many_in_few_playouts():
-    rules = 'game "G" extends "hex"\ndrop end connected\nend full when none(empty)\nscore = count(mine & {c3})\nhint = 0'
+    rules = (
+        'game "G" extends "hex"\ndrop end connected\nend full when none(empty)\n'
+    rules += "score = count(mine & {c3})\nhint = 0"
+    )
     view = rulespec.loads(rules).start().view("black")
     assert [str(rulespec.Computer(effort=8000, seed=seed)(view)) for seed in range(3)] == ["c3"] * 3
 

@@ -53,20 +53,14 @@ class Judge:
     def __init__(self, game: Simulator, weights: Weights) -> None:
         program = game.program
         self.game, self.seats, self.sites, self.cells = game, len(program.teams), game.sites.count, game.sites.cells
-        self.teams, self.is_cooperative, self.has_hint = (
-            array_of(program.teams),
-            program.is_cooperative,
-            program.has_hint,
-        )
+        self.teams, self.is_cooperative = array_of(program.teams), program.is_cooperative
         self.table, self.radix, self.swing = weights.table or small_numbers(1), weights.radix, weights.swing
-        self.knows_positions, self.has_weights = bool(weights.patterns), weights.table is not None
+        self.has_hint, self.knows_positions = program.has_hint, weights.table is not None
         self.stride, patterns = self.sites + self.cells, [*chain(*weights.patterns)]
-        self.has_outlines = not weights.has_groups and any(
-            site >= self.sites for pattern in patterns for site in pattern[1:]
-        )
-        seen = [
-            [seat * self.stride + site for site in it[1:]] for seat, own in enumerate(weights.patterns) for it in own
-        ]
+        last_site = max((site for pattern in patterns for site in pattern[1:]), default=0)
+        self.has_outlines = last_site >= self.sites and not weights.has_groups
+        owned = [(seat * self.stride, pattern) for seat, own in enumerate(weights.patterns) for pattern in own]
+        seen = [[first + site for site in pattern[1:]] for first, pattern in owned]
         self.first_use, self.uses = uses_of(seen, self.seats * self.stride, weights.radix)
         self.first_pattern = array_of([0, *accumulate(map(len, weights.patterns or [()] * self.seats))])
         self.places, self.held = array_of([pattern[0] for pattern in patterns]), small_numbers(len(patterns))
@@ -94,7 +88,7 @@ class Judge:
         """Catches up with what others have read on this simulator, and with any change to the weights."""
         self.attentions = self.attentions + 1 & PLACES
         self.blind_spot = 1 + self.game.below(65_520) if self.oversight > 0 else 0
-        for seat in range(self.seats if self.has_weights else 0):
+        for seat in range(self.seats if self.knows_positions else 0):
             self.game.read(slot, seat)
             for site in range(self.sites):
                 self.game.changes[site] = seat * self.sites + site

@@ -114,8 +114,8 @@ class Urges(Judge):
         for index in range(count):
             step = self.game.steps[index]
             at = (seat * MOST_KEPT + ((step >> 12) + (step >> 22) + (step & 4095) * 509 & MOST_KEPT - 1)) * KEPT_WORDS
-            if self.kept[at + STEP] != step:
-                self.kept[at + STEP] = step
+            if self.kept[at + STEP] != step ^ self.attentions << 40:
+                self.kept[at + STEP] = step ^ self.attentions << 40
                 self.kept[at + GIST] = self.game.gist(slot, step)
                 self.kept[at + STAMP] = -1
             gist = self.kept[at + GIST]
@@ -126,7 +126,7 @@ class Urges(Judge):
             target = (gist & CELL_MASK) - 1
             if target >= 0:
                 around = self.rings[self.eye + target] + self.rings[self.eye + (gist >> CELL_BITS & CELL_MASK) - 1] * 3
-                stamp = around + (self.touches[self.eye + target] << 12) + (self.attentions << 34)
+                stamp = around + (self.touches[self.eye + target] << 12)
                 if self.kept[at + STAMP] != stamp:
                     self.kept[at + STAMP] = stamp
                     self.kept[at + URGE] = self.urge_of_cells(self.sort_of(seat, gist), gist)
