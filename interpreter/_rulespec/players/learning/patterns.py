@@ -55,7 +55,7 @@ class Layout:
         # Where the rules flood and pieces leave the board, the room around a group may matter.
         has_groups = weighs_steps and bool(sites.floods) and survey.empties
         has_groups &= not (self._links or self._rules.has_secrets)
-        placed, roving = self._on_the_board(has_groups)
+        placed, roving = self._on_the_board(weighs_steps, has_groups)
         patterns = tuple(
             (
                 *(self._shared(cells, seat, False) for cells in placed),
@@ -81,7 +81,7 @@ class Layout:
         near = self._beside(cell, self._compass)[:MOST_IN_A_RING]
         return _first_weight([other >= 0 for other in near]), cell, *(other for other in near if other >= 0)
 
-    def _on_the_board(self, has_groups: bool) -> tuple[list[Cells], list[Cells]]:
+    def _on_the_board(self, weighs_steps: bool, has_groups: bool) -> tuple[list[Cells], list[Cells]]:
         """Gives the sites of the placed patterns, and of the roving ones."""
         singles: list[Cells] = [(cell,) for cell in self._live]
         again = self._sites.count
@@ -90,7 +90,8 @@ class Layout:
         if self._large < 4:
             pairs = self._laid([(0, 0), step] for step in [*self._compass, *reaches(self._rules.program)])
             if not self._survey.has_details:
-                return singles, [*singles, *pairs]
+                # Beside a hint, pairs cost alpha-beta more depth than they are worth.
+                return singles, [*singles, *(pairs if weighs_steps or not self._rules.program.has_hint else ())]
             # Two pieces with all their details seldom meet twice, so at least one is taken by its outline.
             pairs = [(one + a, other + b) for one, other in pairs for a, b in ((0, again), (again, 0), (again, again))]
             return [(cell + again,) for cell in self._live], [*singles, *pairs]
