@@ -49,7 +49,7 @@ def test_a_sweep_finds_which_heaps_the_first_player_wins(run, write):
         (6, 0),
     ]
     assert "ann, has a large advantage" in report["runs"][0]["findings"][0]
-    assert "bob has a large advantage, though not the first" in report["runs"][2]["findings"][0]
+    assert "bob, who does not play first, has a large advantage" in report["runs"][2]["findings"][0]
 
 
 def test_the_figures_of_a_game_that_is_known_by_heart(run, write):

@@ -9,6 +9,7 @@ import pytest
 import rulespec
 from _rulespec.analysis import training
 from _rulespec.api.game import rules_of
+from _rulespec.folders import state_folder
 from _rulespec.players.learning import store
 from _rulespec.players.learning.lessons import Lesson
 from tests.players.test_learning import NIM
@@ -30,8 +31,8 @@ def stored():
 def test_weights_that_win_are_kept(train):
     status, out, _ = train(0.75)
     assert (status, stored().fits) == (0, True)
-    assert "Against the untrained computer, alpha-beta took 75.0% (" in out
-    assert out.endswith(f"The new weights are in {stored().path}\n")
+    assert "Against the untrained computer, the new weights took 75.0% (" in out
+    assert out.endswith(f"The weights are in {stored().path}\n")
 
 
 @pytest.mark.parametrize("share", [0.25, 0.5])
@@ -70,6 +71,18 @@ def test_a_long_training_keeps_what_each_round_wins(train, monkeypatch):
     assert [match["against"] for match in train(1, "--json").json["matches"][:2]] == ["untrained", "trained"]
 
 
+def test_a_narrow_win_in_a_short_match_is_not_enough(run, write, monkeypatch):
+    monkeypatch.setattr(training, "pairs_of_games", lambda *_: [1, 0.5, 0.5, 0.5, 0.5])
+    out = run("train", write(NIM, "nim.game"), "--time", 0.2, "--jobs", 1).out
+    assert ("took 60.0%" in out, stored()) == (True, None)
+
+
+def test_a_folder_that_cannot_be_used_is_named_before_any_training(train):
+    (folder := state_folder() / "weights").parent.mkdir()
+    folder.touch()
+    assert train(1) == (1, "", f"error: cannot keep weights in {folder}: it is not a folder\n")
+
+
 def test_an_equilibrium_needs_no_training(run):
     status, out, _ = run("train", "kuhn_poker")
     assert (status, "needs no training" in out) == (0, True)
@@ -98,4 +111,4 @@ def test_an_interrupt_ends_it_with_a_match_for_what_it_has_learned(write, number
         out, err = child.communicate(timeout=120)
     assert (child.returncode, err) == (128 + number, "")
     assert "Interrupted." in out and "Against the untrained computer" in out
-    assert ("The new weights are in" in out) == bool(stored())
+    assert ("The weights are in" in out) == bool(stored())

@@ -222,3 +222,11 @@ def test_commands_say_that_they_use_weights(run, monkeypatch, command):
     said = f"uses the weights from 7 s of training, in {path}"
     assert said in "".join(run(*command)[1:])
     assert "weights" not in "".join(run(*command, "--untrained")[1:])
+
+
+def test_balance_with_weights_plays_many_different_games_and_says_that_it_was_trained(run):
+    game = load("connect_four")
+    store.write(learned(game, ALPHA_BETA, 2000), rules_of(game), 1)
+    report = run("balance", "connect_four", "--games", 40, "--effort", 30, "--jobs", 1, "--json").json
+    assert report["trained"]
+    assert not [finding for finding in report["runs"][0]["findings"] if "were different" in finding]

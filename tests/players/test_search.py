@@ -227,10 +227,8 @@ def test_a_second_core_adds_its_work(name, steps, best):
 
 
 def test_hearsay_finds_the_key_step_among_many_in_few_playouts():
-    rules = (
-        'game "G" extends "hex"\ndrop end connected\nend full when none(empty)\n'
+    rules = 'game "G" extends "hex"\ndrop end connected\nend full when none(empty)\n'
     rules += "score = count(mine & {c3})\nhint = 0"
-    )
     view = rulespec.loads(rules).start().view("black")
     assert [str(rulespec.Computer(effort=8000, seed=seed)(view)) for seed in range(3)] == ["c3"] * 3
 

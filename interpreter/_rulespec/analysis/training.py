@@ -32,7 +32,7 @@ LONGEST_ROUND = 600.0
 TRYING, BOUT, MATCH = 0.08, 0.05, 0.1
 # How many games each aims at, and the least and the most that a step is given for that.
 GAMES_OF_A_BOUT, GAMES_OF_A_MATCH, GAMES_OF_A_GUIDED_MATCH, STEP_SECONDS = 50, 120, 40, (0.0002, 0.05)
-FEWEST_PAIRS, MOST_PAIRS = 4, 300
+FEWEST_PAIRS, MOST_PAIRS, GAMES_TO_GO_BY = 4, 300, 20
 # Guided playouts are slow, and a bout so brief that it allows fewer than this for a step would say nothing of them.
 PLAYOUTS_NEEDED = 300
 # The share of a bout that another tree needs to take over. Guided playouts have had more time, so they need more.
@@ -56,6 +56,12 @@ class Score(NamedTuple):
         wins, halves = divmod(round(4 * sum(self.pairs)), 2)
         return estimates.share(wins, self.games, halves)
 
+    @property
+    def is_won(self) -> bool:
+        """Whether it is ahead: in a short match, beyond what luck explains."""
+        is_ahead = (self.share.value if self.games >= GAMES_TO_GO_BY else self.share.low) > 0.5
+        return is_ahead and len(self.pairs) >= FEWEST_PAIRS
+
 
 class Match(NamedTuple):
     """The match that ends a round. `path` is where the new weights are kept, if they won."""
@@ -68,10 +74,13 @@ class Match(NamedTuple):
     def __str__(self) -> str:
         old, score = "the old weights" if self.was_trained else "the untrained computer", self.score
         if len(score.pairs) < FEWEST_PAIRS:
-            return f"There was too little time for a match against {old}, so nothing new is kept."
+            return f"There was too little time for a match against {old}, so nothing is kept; try a longer --time."
         games = f"{score.games} games, at {score.seconds * 1000:.2g} ms a step"
-        kept = f"The new weights are in {self.path}" if self.path else "That is no win, so nothing new is kept."
-        return f"Against {old}, {self.search} took {score.share.as_share()} of the points in {games}.\n{kept}"
+        took = f"Against {old}, the new weights took {score.share.as_share()} of the points in {games}."
+        if not self.path:
+            return f"{took}\nThat shows no gain, so they are not kept."
+        gain = "The computer is clearly stronger" if score.share.low > 0.5 else "That is a win, but may be luck"
+        return f"{took}\n{gain}. The weights are in {self.path}"
 
 
 class Training:
@@ -89,6 +98,7 @@ class Training:
                 raise store.WeightsError(f"{error}; `--afresh` trains new ones in their place") from None
             self.stored = self._earlier = None
         self._seconds_trained = self.stored.seconds if self.stored else 0.0
+        store.make_folder(rules)
         first = searcher_for(rules, EngineChoice("native"))
         self._holder, self._searchers, self.method = first.weights, [first], first.method.name
         while len(self._searchers) < jobs and (twin := first.simulator.twin()):
@@ -107,7 +117,9 @@ class Training:
                 lesson = self._learn(seconds / rounds)
             except KeyboardInterrupt:
                 if self._lesson and self._lesson.games:
-                    self._tell("Interrupted. A short match will tell whether to keep what it has learned.")
+                    self._tell(
+                        "Interrupted. A short match will tell whether to keep the weights; Ctrl-C ends that too."
+                    )
                     self._match(self._lesson, MATCH_AFTER_CTRL_C, started)
                 raise
             self._match(lesson, MATCH * seconds / rounds, started)
@@ -160,8 +172,8 @@ class Training:
         score = self._score_for(lesson, seconds, GAMES_OF_A_BOUT)
         self._play(challenger, holder, score, seconds, round(PLAYOUTS_NEEDED * lesson.steps_in_a_game / 2))
         if score.pairs:
-            took = f"took {score.share.value:.0%} of {score.games} games"
-            self._tell(f"{challenger.search.capitalize()} {took} from {holder.search}.")
+            took = f"{score.share.value:.0%} in {score.games} games"
+            self._tell(f"{challenger.search.capitalize()} against {holder.search}: {took}.")
         return score.share.value
 
     def _match(self, lesson: Lesson, seconds: float, started: float) -> None:
@@ -171,7 +183,7 @@ class Training:
             self._play(lesson.weights, self._holder, score, seconds)
         finally:
             self._seconds_trained += time.monotonic() - started
-            if len(score.pairs) >= FEWEST_PAIRS and score.share.value > 0.5:
+            if score.is_won and lesson.games:
                 path, self._holder = store.write(lesson.weights, self._rules, self._seconds_trained), lesson.snapshot()
             self.matches.append(Match(lesson.weights.search, score, was_trained, path))
             self._tell(str(self.matches[-1]))

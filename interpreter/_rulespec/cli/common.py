@@ -1,6 +1,7 @@
 """The arguments that commands share, and how they report."""
 
 import argparse
+import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -86,6 +87,8 @@ def seconds(text: str) -> float:
     with suppress(ValueError):
         if 0 < float(text) <= MOST_SECONDS:
             return float(text)
+        if MOST_SECONDS < float(text) < math.inf:
+            raise argparse.ArgumentTypeError(f"it can be {MOST_SECONDS:,} seconds at most")
     raise argparse.ArgumentTypeError(f"`{text}` is not a number of seconds above 0, like 0.5")
 
 

@@ -10,7 +10,8 @@ class Budget:
     """The limits for one step. The search stops at the first limit that it meets; with none, only when it is told to.
 
     `effort` counts the positions looked at. `depth` is in steps, and binds only a search that works by depth.
-    With an `oversight` it plays as a level does, and overlooks about that share of the steps.
+    With an `oversight` it plays as a level does, and overlooks about that share of the steps. A `whim` is how
+    far it may misjudge a position's worth, so that trained weights do not always play the same game.
     """
 
     seconds: float | None = None
@@ -18,6 +19,7 @@ class Budget:
     depth: int | None = None
     cores: int = 1
     oversight: float | None = None
+    whim: float = 0.0
 
 
 @attrs.frozen

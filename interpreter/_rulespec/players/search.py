@@ -94,6 +94,7 @@ class Search:
         # What one player's search made of its secrets must not reach the next; and with chance, an old tree misleads.
         keeps = is_open(self.simulator.program) and not (budget.effort or budget.depth)
         kernel.oversight = -1 if budget.oversight is None else round(budget.oversight * 100)
+        kernel.whim = float(budget.whim)
         if isinstance(kernel, TreeSearch):
             return self.simulator.run(kernel.search, effort, keeps, stop=stop)
         depth = min(budget.depth or alpha_beta.DEEPEST, alpha_beta.DEEPEST)

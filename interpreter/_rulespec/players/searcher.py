@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterable
 from itertools import islice
 
+import attrs
+
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.plain.simulator import PlainSimulator
 from _rulespec.engines.simulator import Simulator, Stop
@@ -70,7 +72,7 @@ class Searcher:
         self, observation: Observation, budget: Budget, seed: int = 0, best: int = 1, stop: Stop | None = None
     ) -> Analysis:
         """Appraises at most the `best` few steps. `stop` is asked often whether to answer at once."""
-        started = time.monotonic()
+        started, budget = time.monotonic(), attrs.evolve(budget, whim=0.0)
         if known := self._in_equilibrium(observation):
             return Analysis(tuple(known[:best]), 0, 0, time.monotonic() - started)
         steps = [Appraisal(step, *found[1:4]) for step, found in self._searched(observation, budget, seed, best, stop)]

@@ -30,6 +30,8 @@ NAMED_LEVELS = {"easy": "2", "medium": "5", "hard": "10"}
 LEVELS, LEVELS_IN_WORDS = (*NAMED_LEVELS, *NUMBERED_LEVELS), "easy, medium, hard or a number from 1 to 10"
 COMPUTER_SEATS = ("ai", "random", *LEVELS)
 USUAL_SECONDS = 1.0
+# The clock makes games differ. At a fixed effort, trained weights need this to.
+WHIM = 0.1
 
 
 class ForfeitError(RulespecError):
@@ -82,7 +84,8 @@ class Strength:
         effort = min(filter(None, [self.effort, most]), default=None)
         # In a slow game, a high level must not take longer than the top one.
         is_timed = not self.effort and (effort is None or effort > BRIEF_EFFORT)
-        return Budget(self.seconds or (USUAL_SECONDS if is_timed else None), effort, None, self.cores, oversight)
+        seconds = self.seconds or (USUAL_SECONDS if is_timed else None)
+        return Budget(seconds, effort, None, self.cores, oversight, WHIM if effort else 0.0)
 
 
 class Opponent:

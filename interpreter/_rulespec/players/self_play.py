@@ -48,15 +48,11 @@ class Played:
     replayed: Callable[[], Position]
 
 
-def _about(effort: int, chance: random.Random) -> Budget:
-    return Budget(effort=1 + effort // 2 + chance.randrange(effort))
-
-
 class SelfPlay:
     """Plays games against itself. It serves one thread."""
 
-    def __init__(self, searcher: Searcher) -> None:
-        self._rules, self._searcher = searcher.rules, searcher
+    def __init__(self, searcher: Searcher, whim: float = 0.0) -> None:
+        self._rules, self._searcher, self._whim = searcher.rules, searcher, whim
         self._simulator, self.method = self._searcher.simulator, self._searcher.method.name
 
     def play(
@@ -96,7 +92,7 @@ class SelfPlay:
             if offered > 1 and not is_explored and not seems_endless and len(steps) >= opening:
                 simulator.copy(0, REAL)
                 simulator.imagine(0, seat)
-                budget = _about(efforts[seat], chance)
+                budget = self._about(efforts[seat], chance)
                 step = next((found.step for found in seats[seat].search(budget)), step)
             move = simulator.move_begun(REAL, step)
             following = simulator.play(REAL, REAL, step)
@@ -122,7 +118,7 @@ class SelfPlay:
         # Nothing did, so machine code ran out of room.
         chance.setstate(luck)
         plain = [self._plain.with_weights(each.weights) for each in seats]
-        return SelfPlay(self._plain).play(chance, efforts, max_turns, explore, plain, opening, stop)
+        return SelfPlay(self._plain, self._whim).play(chance, efforts, max_turns, explore, plain, opening, stop)
 
     def _play_by_views(
         self,
@@ -143,7 +139,7 @@ class SelfPlay:
             step = chance.choice(legal := position.legal_steps())
             is_explored = explore and not position.offers_moves and not position.is_in_turn
             if legal[1:] and not is_explored and steps_in_turn < LONG_TURN * len(efforts) and len(decisions) >= opening:
-                budget = _about(efforts[position.asked], chance)
+                budget = self._about(efforts[position.asked], chance)
                 step = seats[position.asked].step(Observation.of(position), budget, chance)
             move, turns = moves.index(step.name) if position.offers_moves else None, position.turns
             position = position.after(step)
@@ -152,6 +148,9 @@ class SelfPlay:
             decisions.append(Decision(move, len(legal), self._leader()))
             steps_in_turn = steps_in_turn + 1 if position.turns == turns else 0
         return Played(position, decisions, None, lambda: position)
+
+    def _about(self, effort: int, chance: random.Random) -> Budget:
+        return Budget(effort=1 + effort // 2 + chance.randrange(effort), whim=self._whim)
 
     @cached_property
     def _plain(self) -> Searcher:

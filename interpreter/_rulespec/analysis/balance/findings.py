@@ -85,7 +85,7 @@ def _fairness(run: Run, figures: Figures) -> Iterator[str]:
     elif points[best].estimate.low > even:
         size = "a large" if points[best].estimate.low > even + LARGE_EDGE else "an"
         who = f"The first player, {best}, has {size} advantage, and"
-        who = who if best == first else f"{best} has {size} advantage, though not the first player, and"
+        who = who if best == first else f"{best}, who does not play first, has {size} advantage, and"
         yield f"{who} takes {points[best]} of the possible points; the seats' mean is {even:.0%}."
     else:
         yield f"No seat is clearly ahead. The first player, {first}, takes {points[first]} of the possible points."

@@ -26,7 +26,8 @@ Rows = list[list[str]]
 def method(runs: Sequence[Run]) -> str:
     study, games = runs[0].study, counted(sum(run.games for run in runs), "game")
     explored = " Steps outside a turn were random." if study.explore else ""
-    looking = f"the computer against itself, looking at about {counted(study.effort, 'position')} a step"
+    who = "the trained computer" if study.is_trained else "the computer"
+    looking = f"{who} against itself, looking at about {counted(study.effort, 'position')} a step"
     ways = {way: [run.setting for run in runs if run.counts["method", way]] for way in METHODS}
     if len(ways[EQUILIBRIUM]) == len(runs):
         looking = "the computer against itself"
@@ -96,6 +97,7 @@ def as_json(runs: Sequence[Run]) -> dict[str, Any]:
     return {
         "game": study.rules.name,
         **setting,
+        "trained": study.is_trained,
         "findings": compared(runs),
         "runs": [_run_as_json(run) for run in runs],
     }

@@ -32,6 +32,8 @@ GAMES_TOLD_APART, GAMES_REPLAYED = 1000, 200
 DEEPER_AT_FIRST, DEEPER_LATER = 2, 10
 # A game is close if its margin is at most one part in so many of the higher score.
 CLOSE = 10
+# Without this, trained weights would play a few games over and over, and the intervals would mean nothing.
+WHIM = 0.5
 
 
 @attrs.frozen
@@ -45,7 +47,7 @@ class Study:
     explore: bool = False
     by: str | None = None
     choice: EngineChoice = attrs.Factory(EngineChoice)
-    is_trained: bool = True
+    is_trained: bool = False
 
     def __attrs_post_init__(self) -> None:
         names = [name for name, field in self.rules.components.variables.items() if field.per_player and not field.keys]
@@ -55,7 +57,7 @@ class Study:
 
     def prepared(self) -> Callable[[range], Counts]:
         searcher = searcher_for(self.rules, self.choice, Budget(effort=self.effort), self.is_trained)
-        return functools.partial(self._count, SelfPlay(searcher), Observer(self.rules))
+        return functools.partial(self._count, SelfPlay(searcher, WHIM), Observer(self.rules))
 
     def _count(self, players: SelfPlay, observer: Observer, numbers: range) -> Counts:
         counts, seats = Counts({("method", players.method): 1}), len(self.rules.players)

@@ -115,7 +115,7 @@ def _lead(now: Estimate, then: Estimate, slack: float, evidence: str) -> Check:
     """Checks a lead that was found; or, where none was, the greatest that there is at more effort."""
     shift = difference(then, now)
     if now.low > 0 and then.low > 0:
-        trend = "the gap grows, and " if shift.low > 0 else "the gap shrinks, and " if shift.high < 0 else ""
+        trend = "the gap grows, and " if shift.low > 0 else "the gap is smaller, but " if shift.high < 0 else ""
         return Check(HOLDS, trend + evidence)
     if now.low > 0:
         return Check(CHANGES if shift.high < 0 else UNKNOWN, evidence)

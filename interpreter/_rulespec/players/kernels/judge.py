@@ -47,7 +47,8 @@ class Judge:
     """The weights, and for each seat what it last saw. `uses` say in which patterns a site is, and as which digit.
 
     After a seat's sites come its cells once more: as outlines, or as they are felt in a game with groups.
-    `oversight` is how many steps in a hundred a level overlooks, and -1 for a search that is no level.
+    `oversight` is how many steps in a hundred a level overlooks, and -1 for a search that is no level. What it
+    overlooks, and how its `whim` shifts each worth, follow from its `mood`, which is drawn anew for each search.
     """
 
     def __init__(self, game: Simulator, weights: Weights) -> None:
@@ -65,7 +66,7 @@ class Judge:
         self.first_pattern = array_of([0, *accumulate(map(len, weights.patterns or [()] * self.seats))])
         self.places, self.held = array_of([pattern[0] for pattern in patterns]), small_numbers(len(patterns))
         self.digits, self.sums, self.attentions = small_numbers(self.seats * self.stride), whole_numbers(SEATS), 0
-        self.oversight, self.blind_spot = -1, 0
+        self.oversight, self.whim, self.mood = -1, 0.0, 0
 
     def noticed(self, slot: int, at: int, count: int) -> int:
         """Leaves out of the listed steps those that a level overlooks, and gives how many are left.
@@ -78,7 +79,7 @@ class Judge:
         for index in range(at, at + count):
             step = self.game.steps[index]
             odds = self.oversight // 2 if self.game.gist(slot, step) & TAKES else self.oversight
-            is_seen = ((step % MARKS + 1) * self.blind_spot % 65_521) * MIX % 65_537 % 100 >= odds
+            is_seen = ((step % MARKS + 1) * self.mood % 65_521) * MIX % 65_537 % 100 >= odds
             if is_seen or (slot == 0 and self.game.play(SCRATCH, slot, step) == OVER):
                 self.game.steps[end] = step
                 end += 1
@@ -87,7 +88,8 @@ class Judge:
     def attend(self, slot: int) -> None:
         """Catches up with what others have read on this simulator, and with any change to the weights."""
         self.attentions = self.attentions + 1 & PLACES
-        self.blind_spot = 1 + self.game.below(65_520) if self.oversight > 0 else 0
+        is_moody = self.oversight > 0 or (self.whim > 0 and self.knows_positions)
+        self.mood = 1 + self.game.below(65_520) if is_moody else 0
         for seat in range(self.seats if self.knows_positions else 0):
             self.game.read(slot, seat)
             for site in range(self.sites):
@@ -158,7 +160,8 @@ class Judge:
     def worth(self, slot: int, seat: int) -> float:
         self.look(slot, seat)
         swings = self.swings(slot, seat)
-        return (self.sums[seat] + self.table[0] * swings + self.table[self.place_of_lead(swings)]) / ONE
+        worth = (self.sums[seat] + self.table[0] * swings + self.table[self.place_of_lead(swings)]) / ONE
+        return worth + self.whim * (((self.sums[seat] & PLACES) * self.mood >> 6 & 1023) / 512 - 1)
 
     def grown(self, power: float) -> float:
         """Raises e to a power, nearly enough, and alike on every machine."""

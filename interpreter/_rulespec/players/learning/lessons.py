@@ -18,6 +18,8 @@ SECONDS_A_BATCH = 0.05
 SLOWING, SLOWEST = 0.6, 0.1
 # Weights that were trained before are changed more gently.
 PACE_GOING_ON = 0.5
+# Each weight of a walk is met seldom, so it must move further each time.
+PACE_FOR_WALKS = 4
 
 
 class Lesson:
@@ -36,6 +38,7 @@ class Lesson:
         if earlier and earlier.table:
             table[:] = earlier.table
         self.weights, self._pace = layout.weights(search, swing, table), PACE_GOING_ON if earlier else 1.0
+        self._pace *= PACE_FOR_WALKS if self.weights.goes_by_depth and layout.has_walks else 1
         kind = DepthLearner if self.weights.goes_by_depth else PolicyLearner
         self._learners = [kind(simulator, self.weights, evidence) for simulator in simulators]
         self._rules, self._chance, self._batches = rules, random.Random(), [1] * len(simulators)

@@ -1,14 +1,16 @@
 """Lays out from the rules the patterns that a learner has weights for: an n-tuple network.
 
 On a board they are lines and blocks of cells, as large as the variety of pieces allows; where that is great, pairs of
-cells that a move pattern joins; and along links, short paths. A *placed* pattern has weights of its own, and shares
-them only with its images under the game's symmetries. A *roving* one has the same weights wherever it lies, so it
-learns sooner. The slots of a zone all share theirs. Vars and counts stand alone and in pairs.
+cells that a move pattern joins; on a small board, random walks too; and along links, short paths. A *placed* pattern
+has weights of its own, and shares them only with its images under the game's symmetries. A *roving* one has the same
+weights wherever it lies, so it learns sooner. The slots of a zone all share theirs. Vars and counts stand alone and in
+pairs.
 
 Where a pattern's weights lie follows from its shape and its sites' names alone, so it finds them again after an edit.
 """
 
 import math
+import random
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import combinations, islice, product
@@ -28,6 +30,8 @@ BLOCKS, LONGEST_LINE, LONGEST_ROVING_LINE = ((3, 3), (2, 4), (2, 3), (2, 2)), 8,
 LONGEST_PATH, MOST_PATHS, MOST_IN_A_RING = 4, 1000, 8
 # On a larger board, too few games come by each place for large placed patterns to learn.
 MOST_CELLS_FOR_PLACED = 70
+# A board this small gets so many winding patterns too, of so many cells.
+MOST_CELLS_FOR_WALKS, WALKS, CELLS_OF_A_WALK = 48, 72, 8
 # How many pairs of vars and counts there are: with so few cells that they are most of the game, and with more.
 FEW_CELLS, MOST_PAIRS, FEW_PAIRS = 20, 120, 10
 
@@ -100,7 +104,28 @@ class Layout:
             return small, [*(tuple(cell + again for cell in cells) for cells in small), *blocks]
         if len(self._live) > MOST_CELLS_FOR_PLACED:
             return small, [*self._lines(min(self._large, LONGEST_ROVING_LINE)), *blocks]
-        return [*small, *self._lines(self._large), *blocks], self._lines(self._small)
+        placed = [*small, *self._lines(self._large), *blocks]
+        if self.has_walks and not weighs_steps:
+            return [*placed, *self._lines(self._small), *self._walks()], []
+        return placed, self._lines(self._small)
+
+    @property
+    def has_walks(self) -> bool:
+        """Whether alpha-beta gets winding patterns, which see further than a block does."""
+        return not self._links and self._large >= CELLS_OF_A_WALK and 0 < len(self._live) <= MOST_CELLS_FOR_WALKS
+
+    def _walks(self) -> list[Cells]:
+        """Gives the cells of some random walks, each with its images."""
+        chance, images = random.Random(0), {each.cells for each in self._survey.symmetries}
+        found = set[Cells]()
+        for _ in range(WALKS // len(images)):
+            cells = {cell := chance.choice(self._live)}
+            for _ in range(20 * CELLS_OF_A_WALK):
+                if len(cells) < CELLS_OF_A_WALK:
+                    cell = chance.choice([it for it in self._beside(cell, self._compass) if it >= 0] or [cell])
+                    cells.add(cell)
+            found |= {tuple(sorted(image[cell] for cell in cells)) for image in images}
+        return sorted(found)
 
     def _laid(self, shapes: Iterable[list[Vector]]) -> list[Cells]:
         """Lays each shape wherever it fits on the grid, and keeps the cells of it that ever change."""

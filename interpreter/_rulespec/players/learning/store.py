@@ -4,6 +4,7 @@ import json
 import re
 import struct
 import sys
+import tempfile
 import zipfile
 import zlib
 from array import array
@@ -152,6 +153,17 @@ def trained(rules: Rules) -> Weights | None:
     return None
 
 
+def make_folder(rules: Rules) -> None:
+    """Makes sure that weights can be kept, so that no training is wasted."""
+    folder = path_for(rules).parent
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise WeightsError(f"cannot keep weights in {folder}: {reason}") from None
+
+
 def write(weights: Weights, rules: Rules, seconds: float) -> Path:
     about = {"format": FORMAT, "game": rules.name, "rules": _identity(rules), "seconds": round(seconds, 1)}
     table, packed, path = array("i", bytes(weights.table or b"")), BytesIO(), path_for(rules)
@@ -161,8 +173,8 @@ def write(weights: Weights, rules: Rules, seconds: float) -> Path:
         archive.writestr(ABOUT, json.dumps(about))
         archive.writestr(LAYOUT, json.dumps(attrs.asdict(weights, filter=lambda field, _: field.name != "table")))
         archive.writestr(TABLE, table.tobytes())
+    make_folder(rules)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, packed.getvalue())
     except OSError as error:
         raise WeightsError(f"cannot write {path}: {error.strerror}") from None
@@ -175,7 +187,8 @@ def remark(rules: Rules) -> str | None:
         if not (stored := find(rules)):
             return None
         if not stored.fits:
-            return "the computer is untrained: its weights are for other rules or options; `rulespec train` adapts them"
+            advice = "`rulespec train` with this game and these options goes on from them"
+            return f"the computer is untrained: the weights in {stored.path} are for other rules or options; {advice}"
         read(stored, rules)
     except WeightsError as error:
         return f"{error}; the computer plays untrained"

@@ -9,7 +9,11 @@ ONE = 1 << 20
 # The other trees take the weights' word for a position: beside a random playout, beside one that the weights guide, or
 # with no playout at all.
 ALPHA_BETA, MOBILE, TREE = "alpha-beta", "alpha-beta with mobility", "tree search"
-MIXED, GUIDED, JUDGING = "tree search with random playouts", "tree search with guided playouts", "tree search alone"
+MIXED, GUIDED, JUDGING = (
+    "tree search with random playouts",
+    "tree search with guided playouts",
+    "tree search with no playouts",
+)
 TRAINED_SEARCHES = ALPHA_BETA, MIXED, GUIDED, JUDGING
 
 Cells = tuple[int, ...]
