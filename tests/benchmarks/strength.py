@@ -15,7 +15,7 @@ from tests.games.library import load
 from tests.games.test_openspiel import PAIRINGS
 
 GAMES = 100
-SECONDS_AGAINST_OPENSPIEL, SECONDS = 0.05, 0.1
+SECONDS_AGAINST_OPENSPIEL, SECONDS = 0.01, 0.1
 # The settings of OpenSpiel's own MCTS example, with the clock in the place of its count of simulations.
 UCT_C, ROLLOUTS = 2.0, 1
 
@@ -68,7 +68,7 @@ def flat_monte_carlo(name):
 
 
 def match(name, opponent, seconds, random_steps=0):
-    game, computer = load(name), rulespec.Computer(seconds=seconds)
+    game, computer = load(name), rulespec.Computer(seconds=seconds, jobs=1, trained=False)
     computer.advice(game.start().view(game.start().player))
     played = []
     for number in range(GAMES):
