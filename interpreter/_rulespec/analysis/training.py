@@ -159,8 +159,10 @@ class Training:
         before, started = lesson.games, time.monotonic()
 
         def work(core: int, stop: Stop) -> None:
-            while not stop() and (left := 1 - (time.monotonic() - started) / seconds) > 0:
+            left = 1.0
+            while left > 0 and not stop():
                 lesson.practise(core, left if slows_down else 1)
+                left = 1 - (time.monotonic() - started) / seconds
 
         try:
             self._on_every_core(work, lambda: f"learning for {kind}, {lesson.games - before:,} games")
@@ -183,7 +185,7 @@ class Training:
             self._play(lesson.weights, self._holder, score, seconds)
         finally:
             self._seconds_trained += time.monotonic() - started
-            if score.is_won and lesson.games:
+            if score.is_won:
                 path, self._holder = store.write(lesson.weights, self._rules, self._seconds_trained), lesson.snapshot()
             self.matches.append(Match(lesson.weights.search, score, was_trained, path))
             self._tell(str(self.matches[-1]))
