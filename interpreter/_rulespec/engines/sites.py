@@ -56,7 +56,8 @@ class Sites:
         self.content: Expr = build.ZERO
         for term in (*(build.select(build.has(mask, CELL), amount, 0) for mask, amount in marks), *numbers):
             self.content = build.add(self.content, term)
-        self.floods, self.room = floods(program), self._room(floods(program))
+        self.floods = floods(program)
+        self.room = self._room(self.floods)
         named = dict(islice(self._values(), MOST_VALUES))
         self.names, self.values, self.count = [*named], [*named.values()], self.cells + len(named)
 

@@ -21,6 +21,11 @@ class Budget:
     oversight: float | None = None
     whim: float = 0.0
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether it has a limit that is counted, and so must give the same answer each time."""
+        return bool(self.effort or self.depth)
+
 
 @attrs.frozen
 class Appraisal:

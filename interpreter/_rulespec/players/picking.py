@@ -5,6 +5,7 @@ clock, so that a seed's games do not depend on when it was tried.
 """
 
 from contextlib import suppress
+from itertools import islice
 
 import attrs
 
@@ -61,9 +62,9 @@ def searcher_for(
 
 
 def trial_effort(budget: Budget) -> int:
-    return next(
-        (effort for effort in TRIAL_EFFORTS if effort >= (budget.effort or TRIAL_EFFORTS[-1])), TRIAL_EFFORTS[-1]
-    )
+    """Gives the least effort of a trial that is as great as the budget's, or else the greatest."""
+    wanted = min(budget.effort or TRIAL_EFFORTS[-1], TRIAL_EFFORTS[-1])
+    return next(effort for effort in TRIAL_EFFORTS if effort >= wanted)
 
 
 def _winner(by_hint: Searcher, effort: int) -> str:
@@ -82,11 +83,9 @@ def _winner(by_hint: Searcher, effort: int) -> str:
 
 
 def _lead(challenger: Side, holder: Side, most_effort: int) -> float:
-    lead, pairs = (
-        0.0,
-        pairs_of_games(challenger, holder, 0, lambda: holder.searcher.effort_spent > 2 * most_effort),
-    )
-    for _, share in zip(range(MOST_PAIRS), pairs, strict=False):
+    lead = 0.0
+    pairs = pairs_of_games(challenger, holder, 0, lambda: holder.searcher.effort_spent > 2 * most_effort)
+    for share in islice(pairs, MOST_PAIRS):
         lead += share - 0.5
         if abs(lead) >= CLEAR_LEAD or holder.searcher.effort_spent > most_effort:
             break

@@ -82,7 +82,7 @@ class Search:
             self._helpers.append(Search(twin, self.weights, table))
 
     def _helpers_for(self, budget: Budget) -> list["Search"]:
-        if budget.effort or budget.depth or (isinstance(self.kernel, TreeSearch) and self.kernel.worlds):
+        if budget.is_counted or (isinstance(self.kernel, TreeSearch) and self.kernel.worlds):
             return []
         self.prepare_for(budget.cores)
         return self._helpers[: budget.cores - 1]
@@ -92,7 +92,7 @@ class Search:
         # With something to ask, the simulator comes up for air, and so Ctrl-C is heard.
         stop = stop or ((lambda: False) if effort > BRIEF_EFFORT else None)
         # What one player's search made of its secrets must not reach the next; and with chance, an old tree misleads.
-        keeps = is_open(self.simulator.program) and not (budget.effort or budget.depth)
+        keeps = is_open(self.simulator.program) and not budget.is_counted
         kernel.oversight = -1 if budget.oversight is None else round(budget.oversight * 100)
         kernel.whim = float(budget.whim)
         if isinstance(kernel, TreeSearch):
