@@ -60,10 +60,12 @@ class Layout:
         has_groups = weighs_steps and bool(sites.floods) and survey.empties
         has_groups &= not (self._links or self._rules.has_secrets)
         placed, roving = self._on_the_board(weighs_steps, has_groups)
+        walks = self._walks() if self.has_walks and not weighs_steps else []
         patterns = tuple(
             (
                 *(self._shared(cells, seat, False) for cells in placed),
                 *(self._shared(cells, seat, True) for cells in roving),
+                *(self._shared(cells, seat, False, by_seat=True) for cells in walks),
                 *self._off_the_board(seat),
             )
             for seat in range(len(self._rules.players))
@@ -106,7 +108,7 @@ class Layout:
             return small, [*self._lines(min(self._large, LONGEST_ROVING_LINE)), *blocks]
         placed = [*small, *self._lines(self._large), *blocks]
         if self.has_walks and not weighs_steps:
-            return [*placed, *self._lines(self._small), *self._walks()], []
+            return [*placed, *self._lines(self._small)], []
         return placed, self._lines(self._small)
 
     @property
@@ -159,11 +161,14 @@ class Layout:
         found = dict.fromkeys(tuple(sorted(self._survey.live.intersection(path))) for path in paths)
         return [cells for cells in found if len(cells) > 1]
 
-    def _shared(self, sites: Cells, seat: int, is_roving: bool) -> Pattern:
-        """Finds a pattern's weights: those of its least image, as the first seat that the game looks alike from."""
+    def _shared(self, sites: Cells, seat: int, is_roving: bool, by_seat: bool = False) -> Pattern:
+        """Finds a pattern's weights: those of its least image, as the first seat that the game looks alike from.
+
+        `by_seat`, each seat has its own. Though the rules treat two alike, who began decides who runs out of steps.
+        """
         seats, width, count = len(self._rules.players), self._grid.width or 1, self._sites.count
         images = []
-        for symmetry in self._survey.symmetries:
+        for symmetry in (each for each in self._survey.symmetries if not (by_seat and each.shift)):
             ordered = sorted(sites, key=lambda site: symmetry.cells[site % count])
             places = [(*divmod(symmetry.cells[site % count], width), site // count) for site in ordered]
             south, west, _ = places[0] if is_roving else (0, 0, 0)
