@@ -138,13 +138,13 @@ class Training:
 
     def _better_lesson(self, seconds: float) -> Lesson:
         """Gives the lesson of the earlier weights; or else tries both, where alpha-beta can play."""
-        rules, earlier, simulators = self._rules, self._earlier, [each.simulator for each in self._searchers]
-        radix, swing = earlier.radix if earlier else None, swing_of(simulators[0], rules)
-        layout = Layout(rules, simulators[0].sites, survey(simulators[0], rules), radix)
+        rules, earlier, simulator = self._rules, self._earlier, self._searchers[0].simulator
+        radix, swing = earlier.radix if earlier else None, swing_of(simulator, rules)
+        layout = Layout(rules, simulator.sites, survey(simulator, rules), radix)
         searches = [MIXED, ALPHA_BETA] if suits_alpha_beta(rules.program) and len(rules.players) == 2 else [MIXED]
         if earlier and (earlier.search in searches or not earlier.goes_by_depth):
             searches = [earlier.search]
-        lessons = [Lesson(rules, simulators, layout, search, swing, earlier) for search in searches]
+        lessons = [Lesson(self._searchers, layout, search, swing, earlier) for search in searches]
         self._lesson = by_policy = lessons[0]
         for lesson in lessons if lessons[1:] else ():
             self._practise(lesson, TRYING * seconds, False)

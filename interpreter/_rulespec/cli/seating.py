@@ -28,15 +28,18 @@ def add_untrained(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--untrained", action="store_true", help="do without the weights from `rulespec train`")
 
 
-def strength(arguments: argparse.Namespace, cores: int = 1) -> Strength:
+def wants_weights(arguments: argparse.Namespace) -> bool:
     # Weights lie on this machine only.
-    is_untrained = arguments.untrained or getattr(arguments, "cluster", None) is not None
-    return Strength(arguments.level or "hard", arguments.time, arguments.effort, cores, is_untrained)
+    return not arguments.untrained and getattr(arguments, "cluster", None) is None
+
+
+def strength(arguments: argparse.Namespace, cores: int = 1) -> Strength:
+    return Strength(arguments.level or "hard", arguments.time, arguments.effort, cores, not wants_weights(arguments))
 
 
 def note_weights(rules: Rules, arguments: argparse.Namespace) -> None:
     if not arguments.untrained and (remark := store.remark(rules)):
-        note("on a cluster, the computer plays untrained" if getattr(arguments, "cluster", None) else remark)
+        note(remark if wants_weights(arguments) else "on a cluster, the computer plays untrained")
 
 
 def read_seats(text: str, players: Collection[str], kinds: Collection[str]) -> list[str]:

@@ -90,9 +90,6 @@ class Simulator(Protocol):
     def find(self, step: int, legal: Mapping[Candidate, T]) -> T:
         """Picks out a step of slot 0 from its legal candidates."""
 
-    def turns(self, slot: int) -> int:
-        return self._read(slot, TURNS)
-
     def is_in_turn(self, slot: int) -> bool:
         return self._read(slot, CURRENT_MOVE) >= 0
 
@@ -108,6 +105,9 @@ class Simulator(Protocol):
     def copy(self, to: int, source: int) -> int: ...
 
     def asked(self, slot: int) -> int: ...
+
+    def turns(self, slot: int) -> int:
+        return self._read(slot, TURNS)
 
     def list_steps(self, slot: int, at: int) -> int:
         """Lists them in `steps` from that index on. Gives how many: below 1 if the rules fail or there is no room."""
@@ -143,6 +143,9 @@ class Simulator(Protocol):
 
     def score(self, slot: int, seat: int) -> int: ...
 
+    def pieces(self, slot: int, seat: int) -> int:
+        """Counts a player's pieces. It heeds no secret."""
+
     def key(self, slot: int) -> int:
         """Gives 63 bits that stand for what the asked player sees."""
 
@@ -151,6 +154,9 @@ class Simulator(Protocol):
 
     def imagine(self, slot: int, seat: int) -> int:
         """Draws the chance to come anew; and unless the seat is below 0, deals anew the pieces that it has not seen."""
+
+    def reseed(self, seed: int) -> int:
+        """Seeds the simulator's own chance, so that it deals and plays out as it did after that seed before."""
 
     def below(self, count: int) -> int: ...
 

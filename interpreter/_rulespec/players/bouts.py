@@ -8,6 +8,7 @@ import attrs
 
 from _rulespec.engines.simulator import LARGEST_WORTH, Stop
 from _rulespec.model import Position
+from _rulespec.players.search import is_open
 from _rulespec.players.searcher import Searcher
 from _rulespec.players.self_play import SelfPlay
 
@@ -41,6 +42,8 @@ def pairs_of_games(challenger: Side, holder: Side, seed: float, stop: Stop | Non
     """
     rules, play = holder.searcher.rules, SelfPlay(holder.searcher).play
     teams = [sorted(set(rules.program.teams)).index(team) for team in rules.program.teams]
+    # Chance makes each game another; and there a random opening might be the pick of a side.
+    opening = RANDOM_STEPS if is_open(rules.program) else 0
     if holder.seconds:
         # A few steps of each show how fast it is.
         for side in (challenger, holder):
@@ -51,7 +54,7 @@ def pairs_of_games(challenger: Side, holder: Side, seed: float, stop: Stop | Non
         for turn in range(2):
             sides = [holder if (team + turn) % 2 else challenger for team in teams]
             chance, seats = random.Random(f"{seed} {number}"), [side.searcher for side in sides]
-            last = play(chance, [side.effort for side in sides], MOST_TURNS, False, seats, RANDOM_STEPS, stop).last
+            last = play(chance, [side.effort for side in sides], MOST_TURNS, False, seats, opening, stop).last
             if stop and stop():
                 return
             made.append(_made_of(last))

@@ -16,7 +16,7 @@ from _rulespec.model import Rules
 from _rulespec.players.appraisal import Budget
 from _rulespec.players.bouts import Side, pairs_of_games
 from _rulespec.players.learning import store
-from _rulespec.players.learning.survey import swing_of
+from _rulespec.players.learning.survey import loses_pieces, swing_of
 from _rulespec.players.learning.weights import ALPHA_BETA, MOBILE, TREE, Weights
 from _rulespec.players.methods import method_for
 from _rulespec.players.search import suits_alpha_beta
@@ -46,10 +46,12 @@ def searcher_for(
     program, budget = rules.program, budget or Budget()
     simulator, method = simulator_for(program, choice, is_awaited), method_for(rules, solving or choice)
     weights = store.trained(rules) if is_trained else None
-    if not weights and program.has_hint and suits_alpha_beta(program):
+    # The plain engine plays too few games for a trial, or for a tree search to beat even a poor hint.
+    can_try = simulator.engine != "core"
+    # With no hint, alpha-beta counts pieces. Only a trial can tell whether it is good to have them.
+    if not weights and suits_alpha_beta(program) and (program.has_hint or (can_try and loses_pieces(simulator, rules))):
         weights = Weights(ALPHA_BETA, swing_of(simulator, rules))
-        # The plain engine plays too few games for a tree search to beat even a poor hint.
-        if simulator.engine != "core":
+        if can_try:
             effort, by_hint = trial_effort(budget), weights
 
             def tried() -> bytes:

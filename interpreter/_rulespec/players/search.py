@@ -9,6 +9,7 @@ from _rulespec.engines.simulator import Simulator, Stop
 from _rulespec.players.appraisal import Budget
 from _rulespec.players.kernels import alpha_beta
 from _rulespec.players.kernels.alpha_beta import PER_WORTH, AlphaBeta
+from _rulespec.players.kernels.race import Race
 from _rulespec.players.kernels.tree_search import TreeSearch
 from _rulespec.players.learning.weights import Weights
 from rulespec import limits
@@ -53,8 +54,10 @@ class Search:
         if weights.goes_by_depth:
             self.kernel = AlphaBeta(simulator, weights)
             self.kernel.transpositions = table or self.kernel.transpositions
+        elif is_open(program):
+            self.kernel = TreeSearch(simulator, weights, not program.has_payoff)
         else:
-            self.kernel = TreeSearch(simulator, weights, is_open(program) and not program.has_payoff)
+            self.kernel = Race(simulator, weights)
         self._helpers = list[Search]()
         simulator.prepare(self.kernel)
 
@@ -82,7 +85,7 @@ class Search:
             self._helpers.append(Search(twin, self.weights, table))
 
     def _helpers_for(self, budget: Budget) -> list["Search"]:
-        if budget.is_counted or (isinstance(self.kernel, TreeSearch) and self.kernel.worlds):
+        if budget.is_counted or (isinstance(self.kernel, Race) and self.kernel.worlds):
             return []
         self.prepare_for(budget.cores)
         return self._helpers[: budget.cores - 1]

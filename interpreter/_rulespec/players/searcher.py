@@ -14,9 +14,8 @@ from _rulespec.engines.simulator import Simulator, Stop
 from _rulespec.model import Observation, Position, Rules, Step
 from _rulespec.players.appraisal import Analysis, Appraisal, Budget
 from _rulespec.players.game_tree import key_of
-from _rulespec.players.kernels.alpha_beta import AlphaBeta
 from _rulespec.players.kernels.playouts import FIRST_WORLD
-from _rulespec.players.kernels.tree_search import TreeSearch
+from _rulespec.players.kernels.race import Race
 from _rulespec.players.learning.weights import Weights
 from _rulespec.players.methods import DEALING, OPEN, Method
 from _rulespec.players.search import Found, Search
@@ -123,9 +122,9 @@ class Searcher:
     def _imagine(self, observation: Observation, budget: Budget, seed: int, stop: Stop | None) -> None:
         """Gives the simulator a state that fits the observation; or where that takes inference, many."""
         simulator, kernel = self.simulator, self.kernel
-        if isinstance(kernel, TreeSearch):
+        if isinstance(kernel, Race):
             kernel.worlds = 0
-        if observation.is_whole or isinstance(kernel, AlphaBeta):
+        if observation.is_whole or not isinstance(kernel, Race):
             simulator.begin(observation.data, seed)
             return
         sampler = observation.sampler

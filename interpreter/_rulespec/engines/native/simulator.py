@@ -21,8 +21,8 @@ from rulespec.program.slots import POSITIONS
 
 SECONDS_BETWEEN_LOOKS = 0.001
 PRIMITIVES = (
-    *("copy", "asked", "list_steps", "play", "play_out", "outcome", "hint", "score"),
-    *("key", "history", "imagine", "below", "is_stopped", "list_offers", "gist", "read", "room"),
+    *("copy", "asked", "list_steps", "play", "play_out", "outcome", "hint", "score", "pieces", "turns"),
+    *("key", "history", "imagine", "reseed", "below", "is_stopped", "list_offers", "gist", "read", "room"),
 )
 
 
@@ -135,6 +135,8 @@ class NativeSimulator(NumberedGame, Simulator):
     outcome = _primitive("outcome")
     hint = _primitive("hint")
     score = _primitive("score")
+    pieces = _primitive("pieces")
     key = _primitive("key")
     history = _primitive("history")
     imagine = _primitive("imagine")
+    reseed = _primitive("reseed")

@@ -179,6 +179,9 @@ class PlainSimulator(Simulator):
     def score(self, slot: int, seat: int) -> int:
         return self._worth(next(iter(self.program.score), None), slot, seat)
 
+    def pieces(self, slot: int, seat: int) -> int:
+        return int(self._slots[slot][self.program.components.owners + seat].bit_count())
+
     def _worth(self, formula: code.Function | None, slot: int, seat: int) -> int:
         try:
             worth = int(self._engine.evaluate(formula, self._slots[slot], seat)) if formula else 0
@@ -201,6 +204,10 @@ class PlainSimulator(Simulator):
         data, shuffle, seed = self._slots[slot], self._chance.shuffle, self._chance.getrandbits(64)
         unseen = self._censor.unseen(data, seat) if seat >= 0 else 0
         self._slots[slot] = dealing.redealt(self.program.components, self._schema, data, unseen, shuffle, seed)
+        return 0
+
+    def reseed(self, seed: int) -> int:
+        self._chance.seed(seed)
         return 0
 
     def below(self, count: int) -> int:

@@ -57,6 +57,7 @@ class Judge:
         self.teams, self.is_cooperative = array_of(program.teams), program.is_cooperative
         self.table, self.radix, self.swing = weights.table or small_numbers(1), weights.radix, weights.swing
         self.has_hint, self.knows_positions = program.has_hint, weights.table is not None
+        self.counts_pieces = weights.goes_by_depth and not (self.has_hint or self.knows_positions)
         self.stride, patterns = self.sites + self.cells, [*chain(*weights.patterns)]
         last_site = max((site for pattern in patterns for site in pattern[1:]), default=0)
         self.has_outlines = last_site >= self.sites and not weights.has_groups
@@ -142,14 +143,17 @@ class Judge:
         """Tells a subclass of each cell that changed, once all have."""
 
     def lead(self, slot: int, seat: int) -> int:
-        """Gives a seat's lead on the hint over the best of its rivals."""
-        if not self.has_hint:
+        """Gives a seat's lead on the hint over the best of its rivals; or if it `counts_pieces`, in those."""
+        if not (self.has_hint or self.counts_pieces):
             return 0
         rival = 0 if self.is_cooperative else -LARGEST_WORTH
         for other in range(self.seats):
             if not self.teams[seat] >> other & 1:
-                rival = max(rival, self.game.hint(slot, other))
-        return self.game.hint(slot, seat) - rival
+                rival = max(rival, self.standing(slot, other))
+        return self.standing(slot, seat) - rival
+
+    def standing(self, slot: int, seat: int) -> int:
+        return self.game.pieces(slot, seat) if self.counts_pieces else self.game.hint(slot, seat)
 
     def swings(self, slot: int, seat: int) -> float:
         return max(-4.0 * FURTHEST_LEAD, min(self.lead(slot, seat) / self.swing, 4.0 * FURTHEST_LEAD))

@@ -9,10 +9,10 @@ drawn in its place, and one that led to less loses.
 
 from math import sqrt
 
-from _rulespec.engines.simulator import OVER, Simulator, fractions, small_numbers, whole_numbers
+from _rulespec.engines.simulator import CELL_MASK, FAILED, OVER, SORT_AT, Simulator, fractions, small_numbers, whole_numbers
 from _rulespec.players.kernels.alpha_beta import ENTRIES, PER_WORTH, AlphaBeta
 from _rulespec.players.kernels.judge import PLACES
-from _rulespec.players.kernels.playouts import Playouts
+from _rulespec.players.kernels.playouts import CURRENT, FAR, ROOT, Playouts
 from _rulespec.players.learning.weights import ONE, Weights
 
 # A game is played from one of the starts, and lies in the slots from LINE on.
@@ -20,7 +20,7 @@ FIRST_START, STARTS, LINE, LONGEST_GAME = 1000, 8, 1024, 400
 HEAVIEST, COUNTERS = 16 * ONE, 1 << 14
 # How fast weights move, and how much evidence each is taken to begin with: in a search's games; in a policy's, whose
 # errors are smaller; and in those where chance has the last word.
-BY_DEPTH, BY_POLICY, BY_CHANCE, RATE_OF_URGES = (0.05, 25.0), (0.2, 1.0), (0.025, 5.0), 0.2
+BY_DEPTH, BY_POLICY, BY_CHANCE, RATE_OF_URGES = (0.05, 25.0), (0.2, 1.0), (0.012, 5.0), 0.2
 # How much of a position's target comes from further ahead than the next position.
 DEPTH_LAMBDA, POLICY_LAMBDA = 0.7, 0.9
 # Of a thousand of a search's steps, so many are random; and so many more of the first, half that of the second...
@@ -43,7 +43,7 @@ class Learner(Playouts):
         self.evidence, self.times, self.pace, self.games, self.steps = evidence, small_numbers(COUNTERS), 1.0, 0, 0
         is_chancy = game.program.chance_in_play or game.program.has_secrets
         self.rate, self.caution = BY_CHANCE if is_chancy else BY_DEPTH if weights.goes_by_depth else BY_POLICY
-        self.heeds_margin = is_chancy and self.is_a_duel and bool(game.program.score)
+        self.heeds_margin = is_chancy and self.has_margin
 
     def practise(self, games: int) -> int:
         """Plays so many games, and learns from each."""
@@ -139,11 +139,15 @@ class PolicyLearner(Learner):
     """Learns urges from games that are played by them, and the worth of positions, which says what was expected.
 
     Every step is picked from what its player sees. `push` is what each weight that is looked up is moved by.
+
+    If it `looks_ahead`, the urges pick only the sort of a turn's last step, and the worth of what follows picks its
+    cells. A power that gives more steps to pick from is worth nothing to a player who picks blindly.
     """
 
-    def __init__(self, game: Simulator, weights: Weights, evidence: "memoryview[float]") -> None:
+    def __init__(self, game: Simulator, weights: Weights, evidence: "memoryview[float]", looks_ahead: bool) -> None:
         super().__init__(game, weights, evidence)
         self.taken, self.passed_over, self.push = whole_numbers(LONGEST_GAME), whole_numbers(LONGEST_GAME), 0.0
+        self.looks_ahead = looks_ahead
 
     def weight(self, key: int) -> int:
         if self.push != 0:
@@ -154,12 +158,34 @@ class PolicyLearner(Learner):
         self.last = 0
         ply = 0
         while seat >= 0 and ply < LONGEST_GAME and not self.game.is_stopped():
-            seat = self.guided_step(LINE + ply + 1, LINE + ply, seat)
+            asked = seat
+            seat = self.guided_step(LINE + ply + 1, LINE + ply, asked)
             if seat >= 0 or seat == OVER:
+                if self.looks_ahead and seat != asked and self.last & CELL_MASK:
+                    seat = self.game.play(LINE + ply + 1, LINE + ply, self.best_of_its_sort(LINE + ply, asked))
                 self.taken[ply] = self.last
                 self.passed_over[ply] = self.gists[self.drawn(self.offered)]
                 ply += 1
         return ply
+
+    def best_of_its_sort(self, slot: int, seat: int) -> int:
+        """Of the steps like the last that was drawn, gives that which does best in one deal; it is then the `last`."""
+        self.game.copy(ROOT, slot)
+        self.game.imagine(ROOT, seat)
+        sort = self.last >> SORT_AT
+        highest = -FAR
+        for index in range(self.offered):
+            step = self.game.steps[index]
+            following = self.game.play(CURRENT, ROOT, step) if self.gists[index] >> SORT_AT == sort else FAILED
+            if following == OVER or (following >= 0 and self.is_a_duel):
+                self.reward(CURRENT)
+            elif following >= 0:
+                self.rewards[seat] = self.expected(self.worth(CURRENT, seat))
+            if (following >= 0 or following == OVER) and self.rewards[seat] > highest:
+                highest = self.rewards[seat]
+                self.last = self.gists[index]
+                self.last_step = step
+        return self.last_step
 
     def review(self, ply: int, asked: int) -> None:
         gain = 0.0

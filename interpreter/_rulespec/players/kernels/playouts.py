@@ -45,6 +45,7 @@ class Playouts(Urges):
         super().__init__(game, weights)
         self.has_payoff, self.middle, self.spread = game.program.has_payoff, weights.middle, weights.spread
         self.is_a_duel = self.seats == 2 and not self.has_payoff and not self.is_cooperative
+        self.has_margin = self.is_a_duel and bool(game.program.score)
         self.low, self.high, self.rewards = 0.0, 1.0, fractions(SEATS)
         self.noise, self.last_step, self.offered = _noise(sharpness), 0, 0
 

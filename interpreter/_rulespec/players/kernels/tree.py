@@ -23,7 +23,7 @@ from _rulespec.players.learning.weights import GUIDED, JUDGING, MIXED, ONE, Weig
 
 MOST_NODES, MOST_EDGES = 1 << 19, 1 << 22
 # Hearsay counts for at most this times the square of the node's edges, in visits. Each edge begins with some.
-TRUST, MOST_TRUST, FIRST_HEARSAY = 0.6, 1000.0, 7.0
+TRUST, MOST_TRUST, NO_TRUST, FIRST_HEARSAY = 0.6, 1000.0, 1e-6, 7.0
 # How closely priors follow the urges, and guided playouts; the games that taught them did so by 1.
 SHARPNESS, PLAYOUT_SHARPNESS = 0.7, 1.3
 # How much of a reward is the weights' word.
@@ -65,7 +65,7 @@ class Tree(Playouts):
 
     def trust(self, edges: int) -> float:
         """Tells how many visits hearsay is worth at most. With no playouts there is next to none."""
-        return min(MOST_TRUST, TRUST * edges * edges) if self.faith < 1 else 1e-6
+        return min(MOST_TRUST, TRUST * edges * edges) if self.faith < 1 else NO_TRUST
 
     def reckon(self, edge: int, trust: float) -> None:
         """Brings an edge's guess and doubt up to date. All the hearsay counts for no more than `trust` visits."""

@@ -1,7 +1,7 @@
 """Searches by Monte Carlo tree search.
 
-Each descent deals the secrets anew, or starts from one of the states that it was given. It takes at each node the edge
-with the highest bound: its mean reward, plus something for doubt. On a node's tenth visit:
+A descent takes at each node the edge with the highest bound: its mean reward, plus something for doubt. On a node's
+tenth visit:
 
     edge   visits   mean   bound
     A      8        0.6    0.6 + 0.67 / sqrt(8) = 0.84
@@ -16,24 +16,16 @@ more that is trusted. With weights, the reward is in part their word, and an edg
 
 from math import sqrt
 
-from _rulespec.engines.simulator import (
-    FAILED,
-    LONGEST_TRAIL,
-    MOST_STEPS,
-    OVER,
-    WON,
-    Simulator,
-    fractions,
-    whole_numbers,
-)
+from _rulespec.engines.simulator import FAILED, LONGEST_TRAIL, OVER, Simulator, fractions, whole_numbers
 from _rulespec.players.kernels.judge import SEATS
-from _rulespec.players.kernels.playouts import CURRENT, FAR, FIRST_WORLD, LONGEST_PLAYOUT, ROOT, TRIAL
+from _rulespec.players.kernels.playouts import CURRENT, FAR, LONGEST_PLAYOUT, ROOT
 from _rulespec.players.kernels.tree import MOST_EDGES, MOST_NODES, ONE_STEP, Tree
 from _rulespec.players.learning.weights import GUIDED, Weights
 
 DEEPEST = 200
-# Rewards vary more where chance has a hand and no weights steady them, so there doubt counts for more.
-EXPLORATION, WIDE_EXPLORATION = 0.2, 0.4
+# Doubt counts for more at a node where neither weights nor much hearsay steady the rewards: for half of what is
+# `unsteadied` more where the trust is this.
+EXPLORATION, UNSTEADIED, STEADYING_TRUST = 0.2, 0.35, 100.0
 # A node hears no more once its edges have had this many times the trust in visits.
 ENOUGH_HEARD = 4
 # How much a prior draws. It draws more as its node is visited, and from the start as if that had been so often.
@@ -47,17 +39,14 @@ STEPS_FOR_A_VISIT, VISITS_FOR_A_GUIDED_NODE = 8, 3
 
 
 class TreeSearch(Tree):
-    """`worlds` is how many states there are to start from, from the slot FIRST_WORLD on.
-
-    `sure` is how often each edge of the root wins on the spot.
-    """
+    """The search of a game with no chance and no secrets."""
 
     def __init__(self, game: Simulator, weights: Weights, proves: bool) -> None:
         super().__init__(game, weights, proves)
-        self.is_guided, self.sure, self.judged = weights.search == GUIDED, fractions(MOST_STEPS), fractions(SEATS)
+        self.is_guided, self.judged = weights.search == GUIDED, fractions(SEATS)
         self.path_node, self.path_edge, self.path_seat = (whole_numbers(DEEPEST) for _ in range(3))
-        self.root = self.depth = self.worlds = 0
-        self.exploration = EXPLORATION if proves or self.faith else WIDE_EXPLORATION
+        self.root = self.depth = 0
+        self.exploration, self.unsteadied = EXPLORATION, 0.0 if self.faith else UNSTEADIED
 
     def search(self, most_effort: int, keeps: int) -> int:
         """Spends the effort. Gives the root, or 0 if the rules fail there.
@@ -71,11 +60,14 @@ class TreeSearch(Tree):
         self.depth = 0
         self.last = 0
         self.root = self.node_at(ROOT, True)
-        if self.root and self.worlds and not self.has_payoff:
-            self.try_wins(most_effort // 4)
-        while self.root and self.effort < most_effort and not self.node_proof[self.root] and not self.game.is_stopped():
-            self.descend()
+        if self.root:
+            self.spend(most_effort)
         return self.root
+
+    def spend(self, most_effort: int) -> None:
+        while self.effort < most_effort and not self.node_proof[self.root] and not self.game.is_stopped():
+            self.game.copy(CURRENT, ROOT)
+            self.descend(self.select(self.root))
 
     def conclude(self) -> int:
         """Gives the best edge of the root."""
@@ -83,19 +75,6 @@ class TreeSearch(Tree):
         while self.proves and not self.proof[best] and self.is_refuted(best):
             best = self.best_edge()
         return best
-
-    def try_wins(self, most_effort: int) -> None:
-        """Plays each step in some of the worlds. Among many steps, playouts would not find the few that may win."""
-        count = self.edge_count[self.root]
-        worlds = max(1, min(self.worlds, most_effort // count))
-        seat = self.game.asked(ROOT)
-        for edge in range(count):
-            self.sure[edge] = 0.0
-        for world in range(FIRST_WORLD, FIRST_WORLD + worlds):
-            for edge in range(count if world == FIRST_WORLD or not self.game.is_stopped() else 0):
-                self.effort += 1
-                if self.game.play(TRIAL, world, self.step[edge]) == OVER:
-                    self.sure[edge] += (self.game.outcome(TRIAL) >> 2 * seat & 3 == WON) / worlds
 
     def best_edge(self) -> int:
         best = self.first_edge[self.root]
@@ -108,9 +87,11 @@ class TreeSearch(Tree):
         """Rates an edge of the root from 0 to 1 by its guess, less the doubt that its own visits leave."""
         if self.proof[edge]:
             return self.proven_merit(self.proof[edge], self.game.asked(ROOT))
-        least = self.sure[edge] if self.worlds else 0.0
         share = (self.guess[edge] - self.low) / self.span() if self.visits[edge] else 0.0
-        return max(least, share - 1 / sqrt(max(1, self.visits[edge]))) + (self.visits[edge] + share) * 1e-12
+        return max(self.least(edge), share - 1 / sqrt(max(1, self.visits[edge]))) + (self.visits[edge] + share) * 1e-12
+
+    def least(self, edge: int) -> float:
+        return 0.0
 
     def is_refuted(self, edge: int) -> bool:
         """Looks for a proof just below an edge, since sampling may not have come to a reply that wins at once."""
@@ -119,15 +100,14 @@ class TreeSearch(Tree):
         self.prove(self.root, edge, self.game.asked(ROOT), self.node_proof[self.node_at(CURRENT, True)])
         return self.proof[edge] != 0
 
-    def descend(self) -> None:
+    def descend(self, edge: int) -> None:
+        """Plays CURRENT on from the root by an edge, down the tree and out of it, and backs up the rewards."""
         asked = self.game.asked(ROOT)
-        self.game.copy(CURRENT, FIRST_WORLD + self.game.below(self.worlds) if self.worlds else ROOT)
-        self.game.imagine(CURRENT, -1 if self.worlds else asked)
         node = self.root
         length = 0
         proof = 0
         while node and not proof and length < DEEPEST:
-            edge = self.select(node)
+            edge = self.select(node) if length else edge
             self.path_node[length] = node
             self.path_edge[length] = edge
             self.path_seat[length] = asked
@@ -138,9 +118,7 @@ class TreeSearch(Tree):
             if asked < 0:
                 break
             if not proof:
-                earned = 1 + self.edge_count[node] // STEPS_FOR_A_VISIT
-                earned = min(earned, VISITS_FOR_A_GUIDED_NODE) if self.is_guided else earned
-                node = self.node_at(CURRENT, self.visits[edge] > earned)
+                node = self.node_after(node, edge, asked == self.path_seat[length - 1])
                 proof = self.node_proof[node]
         self.depth = max(self.depth, length)
         steps = 0
@@ -153,13 +131,20 @@ class TreeSearch(Tree):
         self.hear(min(steps, LONGEST_TRAIL))
         self.back_up(length, proof)
 
+    def node_after(self, node: int, edge: int, goes_on: bool) -> int:
+        """Gives the node of CURRENT, to which an edge has led; or 0 if the tree ends there."""
+        earned = 1 + self.edge_count[node] // STEPS_FOR_A_VISIT
+        earned = min(earned, VISITS_FOR_A_GUIDED_NODE) if self.is_guided else earned
+        return self.node_at(CURRENT, self.visits[edge] > earned)
+
     def select(self, node: int) -> int:
         """Picks the edge with the highest bound.
 
         It counts the visit at once, so that a descent that comes round again may go another way.
         """
         self.node_visits[node] += 1
-        width = self.exploration * self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
+        width = self.exploration + self.unsteadied / (1 + self.trust(self.edge_count[node]) / STEADYING_TRUST)
+        width *= self.span() * sqrt(0.693 * self.node_visits[node].bit_length())
         lure = LURE * self.span() * sqrt(self.node_visits[node] + HEAD_START)
         best = 0
         highest = -FAR
@@ -182,6 +167,7 @@ class TreeSearch(Tree):
             for seat in range(self.seats):
                 self.judged[seat] = self.rewards[seat]
         if asked >= 0:
+            self.before_playing_out()
             steps = self.guided_playout(asked) if self.is_guided else self.game.play_out(CURRENT, LONGEST_PLAYOUT)
         if steps < 0:
             # The real game reports the error if it ever gets there.
@@ -192,6 +178,9 @@ class TreeSearch(Tree):
         for seat in range(self.seats if asked >= 0 and self.knows_positions else 0):
             self.rewards[seat] += self.faith * (self.judged[seat] - self.rewards[seat])
         return steps
+
+    def before_playing_out(self) -> None:
+        """Lets a subclass decide the playout's luck."""
 
     def hear(self, steps: int) -> None:
         """Notes who first took each step of the playout, and what each seat usually gets."""

@@ -4,14 +4,18 @@ import random
 import threading
 import time
 from collections.abc import Sequence
+from functools import partial
 
 import attrs
 
-from _rulespec.engines.simulator import Simulator, rough_fractions, small_numbers
-from _rulespec.model import Position, Rules
+from _rulespec.engines.simulator import rough_fractions, small_numbers
+from _rulespec.model import Position
 from _rulespec.players.kernels.learners import FIRST_START, STARTS, DepthLearner, PolicyLearner
 from _rulespec.players.learning.patterns import Layout
 from _rulespec.players.learning.weights import TABLE_SIZE, Weights
+from _rulespec.players.methods import DEALING, OPEN
+from _rulespec.players.search import is_open
+from _rulespec.players.searcher import Searcher
 
 SECONDS_A_BATCH = 0.05
 # Changes shrink over the last share of the time, to this share of their size, so that the weights come to rest.
@@ -26,22 +30,18 @@ class Lesson:
     """Starts from the `earlier` weights, if there are any. Making it may compile the learner."""
 
     def __init__(
-        self,
-        rules: Rules,
-        simulators: Sequence[Simulator],
-        layout: Layout,
-        search: str,
-        swing: float,
-        earlier: Weights | None,
+        self, searchers: Sequence[Searcher], layout: Layout, search: str, swing: float, earlier: Weights | None
     ) -> None:
         table, evidence = small_numbers(TABLE_SIZE), rough_fractions(TABLE_SIZE)
         if earlier and earlier.table:
             table[:] = earlier.table
         self.weights, self._pace = layout.weights(search, swing, table), PACE_GOING_ON if earlier else 1.0
         self._pace *= PACE_FOR_WALKS if self.weights.goes_by_depth and layout.has_walks else 1
-        kind = DepthLearner if self.weights.goes_by_depth else PolicyLearner
-        self._learners = [kind(simulator, self.weights, evidence) for simulator in simulators]
-        self._rules, self._chance, self._batches = rules, random.Random(), [1] * len(simulators)
+        self._rules, self._chance, self._batches = searchers[0].rules, random.Random(), [1] * len(searchers)
+        # Only where a deal is as good as the truth can it look ahead from a view. In an open game, alpha-beta does.
+        looks_ahead = searchers[0].method.name in (OPEN, DEALING) and not is_open(self._rules.program)
+        kind = DepthLearner if self.weights.goes_by_depth else partial(PolicyLearner, looks_ahead=looks_ahead)
+        self._learners = [kind(searcher.simulator, self.weights, evidence) for searcher in searchers]
         self._lock, self._starts = threading.Lock(), [self._start() for _ in range(STARTS)]
         for learner in self._learners:
             learner.game.prepare(learner)

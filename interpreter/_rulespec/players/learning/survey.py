@@ -62,6 +62,15 @@ def swing_of(game: Simulator, rules: Rules) -> float:
     )
 
 
+def loses_pieces(game: Simulator, rules: Rules) -> bool:
+    """Tells whether a player's pieces are seen to grow fewer."""
+    counts = list[list[int]]()
+    with suppress(PlayError):
+        for _ in _random_game(game, rules, 0, STEPS_FOR_A_SWING):
+            counts.append([game.pieces(REAL, seat) for seat in range(len(rules.players))])
+    return any(now < was for before, after in pairwise(counts) for was, now in zip(before, after, strict=True))
+
+
 def survey(game: Simulator, rules: Rules) -> Survey:
     sites, seats = game.sites, range(len(rules.players))
     seen: list[set[int]] = [set() for _ in range(sites.count)]

@@ -5,7 +5,8 @@ import attrs
 TABLE_SIZE = 1 << 22
 # A weight of this much makes the odds e times as good.
 ONE = 1 << 20
-# Untrained, it has the first three: by the hint, by that and who has more steps to pick from, or by random playouts.
+# Untrained, it has the first three: by the hint or else the count of pieces, by that and who has more steps to pick
+# from, or by random playouts.
 # The other trees take the weights' word for a position: beside a random playout, beside one that the weights guide, or
 # with no playout at all.
 ALPHA_BETA, MOBILE, TREE = "alpha-beta", "alpha-beta with mobility", "tree search"

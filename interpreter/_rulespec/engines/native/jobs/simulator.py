@@ -158,6 +158,9 @@ class _Primitives(Basics):
     def asked(self, frame: Frame, slot: Register) -> Int:
         return asked_in(in_slot(frame, slot))
 
+    def turns(self, frame: Frame, slot: Register) -> Int:
+        return in_slot(frame, slot)[TURNS]
+
     def play_out(self, frame: Frame, slot: Register, turns: Register) -> Int:
         stored, random_play = in_slot(frame, slot), TrailedPlay(self._plan, frame.function)
         state = stored.with_own_scalars()
@@ -176,6 +179,10 @@ class _Primitives(Basics):
 
     def score(self, frame: Frame, slot: Register, seat: Register) -> Int:
         return self._worth(in_slot(frame, slot), next(iter(self._job.program.score), None), seat)
+
+    def pieces(self, frame: Frame, slot: Register, seat: Register) -> Int:
+        frame.function.stop_unless(is_index(seat, len(self._parts.players)))
+        return masks.count(in_slot(frame, slot).read(self._parts.owners, seat))
 
     def _worth(self, state: Frame, formula: code.Function | None, seat: Register) -> Int:
         if formula is None:
@@ -202,6 +209,9 @@ class _Primitives(Basics):
 
     def history(self, frame: Frame, slot: Register) -> Int:
         return history(in_slot(frame, slot))
+
+    def reseed(self, frame: Frame, seed: Register) -> None:
+        frame.space[CHANCE] = arithmetic.mixed(seed)
 
     def imagine(self, frame: Frame, slot: Register, seat: Register) -> None:
         state, function, parts = in_slot(frame, slot), frame.function, self._parts

@@ -1,0 +1,158 @@
+"""Searches a game with chance or secrets: a tree search in which the root's steps race each other.
+
+In each *lap*, every step that may yet be the best gets one descent, and all of them the same deal and the same dice
+(common random numbers). Luck then falls on them alike, and a step is judged by how it did beside the others:
+
+    lap    A     B     C
+    1      0.9   0.8   0.9     a good deal
+    2      0.2   0.1   0.3     a bad one, but B is behind in both
+
+A step's *form* is its mean reward with each lap's luck taken out. Where there is a score, a narrow win counts for less
+in it than a wide one, since the margin tells more than the win. Form is believed only as far as the plain mean allows,
+so that a sure win by one point is not given up for a likely one by ten.
+"""
+
+from math import sqrt
+
+from _rulespec.engines.simulator import MOST_STEPS, OVER, WON, Simulator, fractions, small_numbers, whole_numbers
+from _rulespec.players.kernels.playouts import CURRENT, FAR, FIRST_WORLD, ROOT, TRIAL
+from _rulespec.players.kernels.tree import MOST_EDGES, NO_TRUST
+from _rulespec.players.kernels.tree_search import TreeSearch
+from _rulespec.players.learning.weights import MIXED, Weights
+
+# Rewards vary more where chance has a hand, so doubt counts for more.
+WIDE_EXPLORATION, RACING = 0.4, 1.0
+# A margin of this many of its own standard deviations makes the odds e to 1.
+SOFTNESS = 0.6
+# How far form may be from the plain mean, after one lap.
+LEEWAY = 1.5
+# Another player's node says nothing until its steps have been tried, each with all that chance may bring. Until then
+# it only costs time, and parts the luck of one descent from that of the next.
+VISITS_FOR_STEPS_CUBED = 0.25
+# Random steps say little of what good play makes of a distant end. So the faith in weights is this at a game's start,
+# and fades with the square of the share of it that is left.
+FIRST_FAITH = 0.9
+
+
+class Race(TreeSearch):
+    """`worlds` is how many states there are to start from, from the slot FIRST_WORLD on; with none, it deals anew.
+
+    `sure` is how often each edge of the root wins on the spot. `ahead` is how many steps were found after an edge.
+    """
+
+    def __init__(self, game: Simulator, weights: Weights) -> None:
+        super().__init__(game, weights, False)
+        self.sure, self.form, self.runners = fractions(MOST_STEPS), fractions(MOST_STEPS), whole_numbers(MOST_STEPS)
+        self.ahead, self.fades = small_numbers(MOST_EDGES), weights.search == MIXED
+        self.worlds = self.laps = self.luck = 0
+        self.margin = self.square = self.turns_at_the_end = 0.0
+        if self.fades or not self.faith:
+            self.exploration, self.unsteadied = WIDE_EXPLORATION, 0.0
+
+    def trust(self, edges: int) -> float:
+        # A step that is taken later, after other luck, says nothing of that step now.
+        return NO_TRUST
+
+    def spend(self, most_effort: int) -> None:
+        self.laps = 0
+        self.faith = FIRST_FAITH if self.fades else self.faith
+        for edge in range(self.edge_count[self.root]):
+            self.form[edge] = 0.0
+        self.luck = self.game.below(1 << 30) << 30
+        if self.worlds and not self.has_payoff:
+            self.try_wins(most_effort // 4)
+        while self.effort < most_effort and not self.game.is_stopped():
+            self.run_a_lap(self.line_up(), most_effort)
+        for edge in range(self.edges):
+            self.ahead[edge] = 0
+
+    def try_wins(self, most_effort: int) -> None:
+        """Plays each step in some of the worlds. Among many steps, playouts would not find the few that may win."""
+        count = self.edge_count[self.root]
+        worlds = max(1, min(self.worlds, most_effort // count))
+        seat = self.game.asked(ROOT)
+        for edge in range(count):
+            self.sure[edge] = 0.0
+        for world in range(FIRST_WORLD, FIRST_WORLD + worlds):
+            for edge in range(count if world == FIRST_WORLD or not self.game.is_stopped() else 0):
+                self.effort += 1
+                if self.game.play(TRIAL, world, self.step[edge]) == OVER:
+                    self.sure[edge] += (self.game.outcome(TRIAL) >> 2 * seat & 3 == WON) / worlds
+
+    def least(self, edge: int) -> float:
+        return self.sure[edge] if self.worlds else 0.0
+
+    def bound(self, edge: int) -> float:
+        if not self.visits[edge]:
+            return FAR
+        return self.guess[edge] + RACING * self.span() / sqrt(self.visits[edge])
+
+    def line_up(self) -> int:
+        """Lists the `runners` of a lap: those that may be better than the best so far, and at least two."""
+        best = 0
+        for edge in range(self.edge_count[self.root]):
+            best = edge if self.guess[edge] > self.guess[best] else best
+        rival = -FAR
+        for edge in range(self.edge_count[self.root]):
+            rival = rival if edge == best else max(rival, self.bound(edge))
+        count = 0
+        for edge in range(self.edge_count[self.root]):
+            self.runners[count] = edge
+            count += self.bound(edge) >= min(rival, self.guess[best])
+        return count
+
+    def run_a_lap(self, runners: int, most_effort: int) -> None:
+        self.laps += 1
+        self.luck += 2
+        surprise = 0.0
+        ran = 0
+        while ran < runners and self.effort < most_effort and not self.game.is_stopped():
+            surprise += self.run(self.runners[ran])
+            ran += 1
+        for index in range(ran):
+            self.form[self.runners[index]] -= surprise / ran / self.visits[self.runners[index]]
+        for edge in range(self.edge_count[self.root] if ran else 0):
+            if self.visits[edge]:
+                self.form[edge] += surprise / ran / self.laps
+                leeway = LEEWAY * self.span() / sqrt(self.visits[edge])
+                self.guess[edge] = max(self.mean[edge] - leeway, min(self.form[edge], self.mean[edge] + leeway))
+
+    def run(self, edge: int) -> float:
+        """Gives an edge its descent of this lap. Gives how much better that went than its form."""
+        seat = self.game.asked(ROOT)
+        self.game.reseed(self.luck)
+        self.game.copy(CURRENT, FIRST_WORLD + self.game.below(self.worlds) if self.worlds else ROOT)
+        self.game.imagine(CURRENT, -1 if self.worlds else seat)
+        self.visits[edge] += 1
+        self.descend(edge)
+        surprise = self.softened(seat) - self.form[edge]
+        self.form[edge] += surprise / self.visits[edge]
+        if self.fades:
+            self.turns_at_the_end += (self.game.turns(CURRENT) - self.turns_at_the_end) / self.playouts
+            left = 1 - self.game.turns(ROOT) / max(1.0, self.turns_at_the_end)
+            self.faith = FIRST_FAITH * left * left
+        return surprise
+
+    def softened(self, seat: int) -> float:
+        """Gives a seat's last reward with the margin in place of the win, unless something else decided the game."""
+        if not self.has_margin or self.game.asked(CURRENT) != OVER:
+            return self.rewards[seat]
+        margin = 1.0 * (self.game.score(CURRENT, seat) - self.game.score(CURRENT, 1 - seat))
+        self.margin += (margin - self.margin) / self.playouts
+        self.square += (margin * margin - self.square) / self.playouts
+        points = (self.game.outcome(CURRENT) >> 2 * seat & 3) / 2
+        if margin * (points - 0.5) <= 0:
+            return self.rewards[seat]
+        scale = SOFTNESS * sqrt(max(0.0, self.square - self.margin * self.margin)) + 0.01
+        return self.rewards[seat] + (1 - self.faith) * (self.chance(margin / scale) - points)
+
+    def node_after(self, node: int, edge: int, goes_on: bool) -> int:
+        if self.visits[edge] < 2:
+            return 0
+        if not goes_on and not self.ahead[edge]:
+            self.ahead[edge] = self.game.list_steps(CURRENT, 0)
+        steps = 0 if goes_on else self.ahead[edge]
+        return self.node_at(CURRENT, True) if self.visits[edge] > VISITS_FOR_STEPS_CUBED * steps * steps * steps else 0
+
+    def before_playing_out(self) -> None:
+        self.game.reseed(self.luck + 1)
