@@ -119,6 +119,16 @@ def against_release(flags, names=None, training=0):
         report(f"mean of {len(everything) // flags.games}", everything)
 
 
+def at_pocket_cats(flags):
+    """Plays whole games, and then games whose first two steps, which pick the clans, are random."""
+    name, seconds = "pocket_cats", flags.seconds or SECONDS
+    opponents.released_file(name)
+    sides = partial(opponents.computer, seconds=seconds), partial(opponents.release, seconds=seconds)
+    whole = [(number // 2, (), number % 2) for number in range(flags.games)]
+    for label, starts in {"picking clans": whole, "random clans": in_pairs(name, flags.games)}.items():
+        report(label, match(name, *sides, starts, TRAINING, flags))
+
+
 def against_gnugo(flags, level):
     opponents.gnugo_program()
     ours = partial(opponents.computer, seconds=flags.seconds or SECONDS_AGAINST_GNUGO)
@@ -154,7 +164,7 @@ ROWS = {
     "release": against_release,
     "release_trained": partial(against_release, training=TRAINING),
     "expansao": partial(against_release, names=["expansao"], training=TRAINING),
-    "cats": partial(against_release, names=["pocket_cats"], training=TRAINING),
+    "cats": at_pocket_cats,
     "gnugo": partial(against_gnugo, level=1),
     "gnugo10": partial(against_gnugo, level=10),
     "solver": against_solver,

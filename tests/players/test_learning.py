@@ -5,6 +5,7 @@ import json
 import random
 import zipfile
 from array import array
+from functools import partial
 
 import attrs
 import pytest
@@ -19,7 +20,7 @@ from _rulespec.engines.simulator import rough_fractions, small_numbers
 from _rulespec.players.kernels.learners import FIRST_START, STARTS, DepthLearner, PolicyLearner
 from _rulespec.players.kernels.urges import Urges
 from _rulespec.players.learning import store
-from _rulespec.players.learning.patterns import Layout
+from _rulespec.players.learning.patterns import CELLS_OF_A_WALK, WALKS, Layout
 from _rulespec.players.learning.survey import survey
 from _rulespec.players.learning.weights import ALPHA_BETA, GUIDED, JUDGING, MIXED, ONE, TABLE_SIZE
 from _rulespec.players.picking import searcher_for
@@ -46,9 +47,9 @@ def blank(game, search):
     return simulator, layout.weights(search, 1.0, small_numbers(TABLE_SIZE))
 
 
-def learned(game, search, games):
+def learned(game, search, games, looks_ahead=False):
     simulator, weights = blank(game, search)
-    kind = DepthLearner if search == ALPHA_BETA else PolicyLearner
+    kind = DepthLearner if search == ALPHA_BETA else partial(PolicyLearner, looks_ahead=looks_ahead)
     learner = kind(simulator, weights, rough_fractions(TABLE_SIZE))
     for start in range(STARTS):
         simulator.begin(position_of(game.start(start)).data, start)
@@ -91,9 +92,11 @@ def test_following_changes_gives_what_a_fresh_look_does_on_the_other_engine(name
     assert len(found) > 2
 
 
-def test_mirror_images_and_both_seats_share_their_weights():
+def test_mirror_images_share_their_weights_and_the_seats_all_but_those_of_the_walks():
     red, yellow = blank(load("connect_four"), ALPHA_BETA)[1].patterns
-    assert sorted(pattern[0] for pattern in red) == sorted(pattern[0] for pattern in yellow)
+    own = {pattern[0] for pattern in red} - {pattern[0] for pattern in yellow}
+    assert {len(pattern[1:]) for pattern in red if pattern[0] in own} == {CELLS_OF_A_WALK}
+    assert len(own) == WALKS // 2
     of_cell = {pattern[1]: pattern[0] for pattern in red if len(pattern) == 2}
     assert of_cell[0] == of_cell[6] != of_cell[1]
 
@@ -118,7 +121,7 @@ def test_it_learns_to_leave_a_multiple_of_four(search):
 @pytest.mark.parametrize("name", SWEPT)
 def test_every_game_can_be_learned_stored_and_played(name):
     game = load(name)
-    store.write(learned(game, GUIDED, 2), rules_of(game), 1)
+    store.write(learned(game, GUIDED, 2, looks_ahead=True), rules_of(game), 1)
     searcher = searcher_for(rules_of(game), EngineChoice("native"))
     state = game.start(1)
     assert searcher.weights.search == GUIDED

@@ -37,6 +37,8 @@ FEWEST_PAIRS, MOST_PAIRS, GAMES_TO_GO_BY = 4, 300, 20
 PLAYOUTS_NEEDED = 300
 # The share of a bout that another tree needs to take over. Guided playouts have had more time, so they need more.
 TO_TAKE_OVER = {GUIDED: 0.75, JUDGING: 0.65}
+# And the share that more weight on the hint needs.
+TO_LEAN = 0.55
 # However little time there is, a match goes on for so long to play its fewest pairs.
 OVERTIME, MATCH_AFTER_CTRL_C = 10.0, 5.0
 
@@ -127,14 +129,28 @@ class Training:
     def _learn(self, seconds: float) -> Lesson:
         end = time.monotonic() + (1 - MATCH) * seconds
         lesson = self._lesson = self._lesson or self._better_lesson(seconds)
-        others = () if lesson.weights.goes_by_depth else (MIXED, *TO_TAKE_OVER)
-        left = end - time.monotonic() - len(others[1:]) * BOUT * seconds
+        by_depth, has_hint = lesson.weights.goes_by_depth, self._rules.program.has_hint
+        left = end - time.monotonic() - (has_hint if by_depth else len(TO_TAKE_OVER)) * BOUT * seconds
         self._practise(lesson, max(left, TRYING * seconds), True)
-        best, *rivals = [attrs.evolve(lesson.weights, search=search) for search in others] or [lesson.weights]
-        for rival in rivals:
-            best = rival if self._bout(rival, best, lesson, BOUT * seconds) >= TO_TAKE_OVER[rival.search] else best
-        lesson.weights = best
+        if not by_depth:
+            self._pick_a_tree(lesson, BOUT * seconds)
+        elif has_hint:
+            self._weigh_the_hint(lesson, BOUT * seconds)
         return lesson
+
+    def _pick_a_tree(self, lesson: Lesson, seconds: float) -> None:
+        best = attrs.evolve(lesson.weights, search=MIXED)
+        for search, needed in TO_TAKE_OVER.items():
+            rival = attrs.evolve(best, search=search)
+            best = rival if self._bout(rival, best, lesson, seconds) >= needed else best
+        lesson.weights = best
+
+    def _weigh_the_hint(self, lesson: Lesson, seconds: float) -> None:
+        """Tries more weight on the hint. The lesson's shallow games throw leads away that a deeper search keeps."""
+        rival = lesson.snapshot()
+        rival.lean_on_the_hint()
+        if self._bout(rival, lesson.weights, lesson, seconds, "More weight on the hint against less") >= TO_LEAN:
+            lesson.weights.lean_on_the_hint()
 
     def _better_lesson(self, seconds: float) -> Lesson:
         """Gives the lesson of the earlier weights; or else tries both, where alpha-beta can play."""
@@ -170,12 +186,12 @@ class Training:
             self.games_played += lesson.games - before
         self._tell(f"Learned for {kind} from {lesson.games - before:,} games against itself.")
 
-    def _bout(self, challenger: Weights, holder: Weights, lesson: Lesson, seconds: float) -> float:
+    def _bout(self, challenger: Weights, holder: Weights, lesson: Lesson, seconds: float, title: str = "") -> float:
         score = self._score_for(lesson, seconds, GAMES_OF_A_BOUT)
         self._play(challenger, holder, score, seconds, round(PLAYOUTS_NEEDED * lesson.steps_in_a_game / 2))
         if score.pairs:
-            took = f"{score.share.value:.0%} in {score.games} games"
-            self._tell(f"{challenger.search.capitalize()} against {holder.search}: {took}.")
+            title = title or f"{challenger.search.capitalize()} against {holder.search}"
+            self._tell(f"{title}: {score.share.value:.0%} in {score.games} games.")
         return score.share.value
 
     def _match(self, lesson: Lesson, seconds: float, started: float) -> None:

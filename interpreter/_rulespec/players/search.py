@@ -96,7 +96,7 @@ class Search:
         stop = stop or ((lambda: False) if effort > BRIEF_EFFORT else None)
         # What one player's search made of its secrets must not reach the next; and with chance, an old tree misleads.
         keeps = is_open(self.simulator.program) and not budget.is_counted
-        kernel.oversight = -1 if budget.oversight is None else round(budget.oversight * 100)
+        kernel.oversight = -1 if budget.oversight is None else round(budget.oversight * 1000)
         kernel.whim = float(budget.whim)
         if isinstance(kernel, TreeSearch):
             return self.simulator.run(kernel.search, effort, keeps, stop=stop)

@@ -47,7 +47,7 @@ class Judge:
     """The weights, and for each seat what it last saw. `uses` say in which patterns a site is, and as which digit.
 
     After a seat's sites come its cells once more: as outlines, or as they are felt in a game with groups.
-    `oversight` is how many steps in a hundred a level overlooks, and -1 for a search that is no level. What it
+    `oversight` is how many steps in a thousand a level overlooks, and -1 for a search that is no level. What it
     overlooks, and how its `whim` shifts each worth, follow from its `mood`, which is drawn anew for each search.
     """
 
@@ -80,7 +80,7 @@ class Judge:
         for index in range(at, at + count):
             step = self.game.steps[index]
             odds = self.oversight // 2 if self.game.gist(slot, step) & TAKES else self.oversight
-            is_seen = ((step % MARKS + 1) * self.mood % 65_521) * MIX % 65_537 % 100 >= odds
+            is_seen = ((step % MARKS + 1) * self.mood % 65_521) * MIX % 65_537 % 1000 >= odds
             if is_seen or (slot == 0 and self.game.play(SCRATCH, slot, step) == OVER):
                 self.game.steps[end] = step
                 end += 1

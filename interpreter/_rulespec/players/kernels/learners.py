@@ -9,7 +9,16 @@ drawn in its place, and one that led to less loses.
 
 from math import sqrt
 
-from _rulespec.engines.simulator import CELL_MASK, FAILED, OVER, SORT_AT, Simulator, fractions, small_numbers, whole_numbers
+from _rulespec.engines.simulator import (
+    CELL_MASK,
+    FAILED,
+    OVER,
+    SORT_AT,
+    Simulator,
+    fractions,
+    small_numbers,
+    whole_numbers,
+)
 from _rulespec.players.kernels.alpha_beta import ENTRIES, PER_WORTH, AlphaBeta
 from _rulespec.players.kernels.judge import PLACES
 from _rulespec.players.kernels.playouts import CURRENT, FAR, ROOT, Playouts

@@ -44,3 +44,8 @@ class Weights:
     @property
     def goes_by_depth(self) -> bool:
         return self.search in (ALPHA_BETA, MOBILE)
+
+    def lean_on_the_hint(self) -> None:
+        """Makes each swing of a lead on the hint count for e times the odds more. Its weight lies first."""
+        assert self.table is not None
+        self.table[0] += ONE
