@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
@@ -12,6 +13,7 @@ from _rulespec.api.game import rules_of
 from _rulespec.folders import state_folder
 from _rulespec.players.learning import store
 from _rulespec.players.learning.lessons import Lesson
+from _rulespec.players.learning.weights import ONE
 from tests.players.test_learning import NIM
 
 
@@ -64,6 +66,28 @@ def test_after_an_edit_it_goes_on_from_the_old_weights(train, monkeypatch):
     starts.clear()
     train(1, "--afresh")
     assert starts == [bytes(len(table))]
+
+
+@pytest.mark.parametrize(("needed", "weight"), [(0.7, ONE), (0.8, 0)])
+def test_the_hint_gets_more_weight_if_that_wins_its_bout(train, monkeypatch, needed, weight):
+    monkeypatch.setattr(training, "TO_LEAN", needed)
+    # Both players have the same hint, so no lead is ever learned.
+    assert "More weight on the hint against less: 75%" in train(0.75, text=f"{NIM}hint = heap").out
+    assert store.trained(rules_of(rulespec.load("nim.game"))).table[0] == weight
+
+
+def test_balance_does_not_call_itself_trained_when_only_the_table_is_damaged(train, run):
+    def is_trained():
+        return run("balance", "nim.game", "--games", 4, "--effort", 10, "--jobs", 1, "--json").json["trained"]
+
+    train(1)
+    assert is_trained()
+    with zipfile.ZipFile(path := stored().path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in (members | {store.TABLE: b"1234"}).items():
+            archive.writestr(name, data)
+    assert not is_trained()
 
 
 def test_a_long_training_keeps_what_each_round_wins(train, monkeypatch):

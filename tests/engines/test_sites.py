@@ -31,6 +31,27 @@ def gists(simulator):
     return Counter(simulator.gist(0, step) for step in simulator.steps[: simulator.list_steps(0, 0)].tolist())
 
 
+@ENGINES
+def test_it_counts_pieces_and_turns(engine):
+    simulator = at(load("expansao").start().play("b7"), engine)
+    assert [simulator.pieces(0, 0), simulator.pieces(0, 1), simulator.turns(0)] == [3, 2, 1]
+
+
+@ENGINES
+def test_the_same_seed_deals_and_plays_out_alike(engine):
+    simulator = at(load("pocket_cats").start().play("crooks").play("gourmets"), engine)
+
+    def played_out(seed):
+        simulator.reseed(seed)
+        simulator.copy(1, 0)
+        simulator.imagine(1, 0)
+        simulator.play_out(1, 3)
+        return simulator.data(1)
+
+    assert played_out(1) != played_out(2)
+    assert played_out(1) == played_out(1)
+
+
 @pytest.mark.parametrize("name", SWEPT)
 def test_both_engines_tell_the_same(name):
     states = [state for state in random_play(load(name), 3, 12)[::4] if not state.over]

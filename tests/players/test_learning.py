@@ -18,6 +18,7 @@ from _rulespec.engines.native.simulator import NativeSimulator
 from _rulespec.engines.plain.simulator import PlainSimulator
 from _rulespec.engines.simulator import rough_fractions, small_numbers
 from _rulespec.players.kernels.learners import FIRST_START, STARTS, DepthLearner, PolicyLearner
+from _rulespec.players.kernels.playouts import Playouts
 from _rulespec.players.kernels.urges import Urges
 from _rulespec.players.learning import store
 from _rulespec.players.learning.patterns import CELLS_OF_A_WALK, WALKS, Layout
@@ -26,6 +27,7 @@ from _rulespec.players.learning.weights import ALPHA_BETA, GUIDED, JUDGING, MIXE
 from _rulespec.players.picking import searcher_for
 from tests.games.library import SWEPT, load
 from tests.strategies import random_play
+from tests.tiny import tiny
 
 # Whoever is to move loses if the heap is a multiple of 4.
 NIM = """game "Nim"
@@ -115,6 +117,30 @@ def test_it_learns_to_leave_a_multiple_of_four(search):
 
     assert sum(right_steps(True)) >= 14
     assert sum(right_steps(False)) <= 11
+
+
+POWERS = """
+    enum Power = narrow, wide
+    var power = nothing in Power
+    play:
+        choose picked in Power
+        set power = picked
+        roll lucky in board
+        set n = lucky.row * 3 + lucky.column
+        choose c in board if power == wide else {a1, a2}
+        if c == lucky or (power == narrow and lucky.row == 3): win red
+        else: win blue
+"""
+
+
+@pytest.mark.parametrize(("looks_ahead", "least", "most"), [(True, 0.8, 1), (False, 0, 0.3)])
+def test_looking_ahead_shows_what_a_wide_choice_is_worth(looks_ahead, least, most):
+    game = tiny(POWERS)
+    kernel = Playouts(NativeSimulator(rules_of(game).program), learned(game, MIXED, 300, looks_ahead))
+    kernel.game.begin(position_of(game.start().play("wide")).data, 0)
+    kernel.game.run(kernel.attend, 0)
+    kernel.game.run(kernel.reward, 0)
+    assert least < kernel.rewards[0] < most
 
 
 @pytest.mark.slow

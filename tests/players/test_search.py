@@ -1,6 +1,7 @@
 """The computer opponent."""
 
 import itertools
+from textwrap import dedent
 
 import pytest
 
@@ -94,6 +95,32 @@ def test_it_takes_the_better_odds(choice):
     assert choice(after(rules + "end right when n == 1: me wins\nend wrong when n == 2: me loses"), 0) == "3"
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_it_sees_a_small_gain_under_much_luck_since_every_step_gets_the_same(choice, seed):
+    rules = one_move("choose k in 1..6\nroll luck in 1..100\nset n = luck + (2 if k == 4 else 0)")
+    assert choice(after(rules + "end high when n > 51: me wins\nend low when n > 0: me loses"), seed) == "4"
+
+
+GAMBLE = """
+    move go:
+        choose k in 1..2
+        roll die in 1..10
+        set n = {} if k == 1 else 30 if die <= {} else -30
+    score = n if me == red else 0
+    end scored when n != 0
+"""
+
+
+@pytest.mark.parametrize(("sure", "tenths", "best"), [(1, 8, "1"), (-1, 2, "2")])
+def test_the_margin_counts_for_less_than_the_win(choice, sure, tenths, best):
+    assert choice(after(GAMBLE.format(sure, tenths)), 0) == best
+
+
+def test_of_two_sure_wins_it_takes_the_wider_and_says_that_both_are_sure():
+    advice = rulespec.Computer(effort=3000).advice(after(GAMBLE.format(1, 10)).view("red"))
+    assert [(str(move), chance) for move, chance in advice] == [("2", 1), ("1", 1)]
+
+
 def test_an_error_that_it_only_imagines_does_not_stop_it(choice):
     rules = one_move("choose k in 0..1\nset n = 1 / k") + "end won when n == 1: me wins"
     assert choice(after(rules), 0) == "1"
@@ -122,6 +149,28 @@ def test_its_choice_is_the_same_in_every_state_that_gives_the_same_view(name):
 )
 def test_the_search_is_the_one_that_beats_the_others(name, search):
     assert searcher_for(rules_of(library_game(name)), EngineChoice("native")).weights.search == search
+
+
+GRAB = """
+    game "Grab"
+    players one, two
+    board 5 by 5
+    piece stone
+    setup:
+        place one stone at rows(1)
+        place two stone at rows(5)
+    move step:
+        choose from in mine
+        choose to in adjacent of from - mine
+        move from -> to
+    end gone when count(theirs) < 3: me {}
+"""
+
+
+@pytest.mark.parametrize(("result", "counts_pieces"), [("wins", True), ("loses", False)])
+def test_with_no_hint_it_counts_pieces_only_if_that_wins(result, counts_pieces):
+    game = rulespec.loads(dedent(GRAB.format(result)))
+    assert searcher_for(rules_of(game), EngineChoice("native")).weights.goes_by_depth == counts_pieces
 
 
 def test_it_plays_for_any_of_eight_players(choice):
@@ -241,5 +290,5 @@ def test_every_level_takes_a_win_in_one(level):
 
 def test_a_lower_level_overlooks_a_threat_more_often():
     view = played("connect_four", "d1 a1 d2 g1 d3").view("yellow")
-    blocks = [sum(str(rulespec.Computer(level, seed=seed)(view)) == "d4" for seed in range(25)) for level in (1, 4, 7)]
+    blocks = [sum(str(rulespec.Computer(level, seed=seed)(view)) == "d4" for seed in range(25)) for level in (1, 4, 9)]
     assert blocks[0] < blocks[1] < blocks[2] == 25

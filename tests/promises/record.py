@@ -6,7 +6,7 @@ To pin a release, check it out beside this project and run, from here:
 
 Before that, copy the last release's `rules/` into the new folder: `COMMANDS` runs on some of those files. Add a file
 for whatever the language has gained, and a line to `COMMANDS` for each new report. Never edit a release's folder once
-it is committed.
+it is committed. A release with a new format of weights also gets some files of them, as `test_weights.py` says.
 
 This uses only what the manual lists, so that it runs on any release. The tests describe today's behaviour with the same
 functions, so a key that one of them gives must keep its meaning.
@@ -77,6 +77,7 @@ COMMANDS = [
     "diff tic_tac_toe smaller.game --games 10 --engine core --jobs 1 --json",
     "diff tic_tac_toe tic_tac_toe --games 2 --engine core --jobs 1 --json",
     "find tic_tac_toe 'count(mine) == 2' --games 10 --engine core --jobs 1 --json",
+    "train hex --set size=2 --time 0.5 --jobs 1 --json",
     "show tic_tac_toe",
     "rules tic_tac_toe --html book.html",
     "new mine --from expansao",

@@ -12,6 +12,7 @@ import attrs
 from _rulespec.engines.cache import cached
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.digest import digest_of
+from _rulespec.engines.simulator import Simulator
 from _rulespec.model import Rules
 from _rulespec.players.appraisal import Budget
 from _rulespec.players.bouts import Side, pairs_of_games
@@ -48,8 +49,7 @@ def searcher_for(
     weights = store.trained(rules) if is_trained else None
     # The plain engine plays too few games for a trial, or for a tree search to beat even a poor hint.
     can_try = simulator.engine != "core"
-    # With no hint, alpha-beta counts pieces. Only a trial can tell whether it is good to have them.
-    if not weights and suits_alpha_beta(program) and (program.has_hint or (can_try and loses_pieces(simulator, rules))):
+    if not weights and suits_alpha_beta(program) and (program.has_hint or (can_try and _may_count(simulator, rules))):
         weights = Weights(ALPHA_BETA, swing_of(simulator, rules))
         if can_try:
             effort, by_hint = trial_effort(budget), weights
@@ -61,6 +61,11 @@ def searcher_for(
     searcher = Searcher(rules, simulator, method, weights or Weights())
     searcher.prepare_for(budget)
     return searcher
+
+
+def _may_count(simulator: Simulator, rules: Rules) -> bool:
+    """Tells whether the count of pieces may stand in for a hint. Only a trial can tell that it is good to have them."""
+    return rules.program.hint is None and loses_pieces(simulator, rules)
 
 
 def trial_effort(budget: Budget) -> int:

@@ -14,9 +14,9 @@ so that a sure win by one point is not given up for a likely one by ten.
 
 from math import sqrt
 
-from _rulespec.engines.simulator import MOST_STEPS, OVER, WON, Simulator, fractions, small_numbers, whole_numbers
+from _rulespec.engines.simulator import MOST_STEPS, OVER, WON, Simulator, fractions, whole_numbers
 from _rulespec.players.kernels.playouts import CURRENT, FAR, FIRST_WORLD, ROOT, TRIAL
-from _rulespec.players.kernels.tree import MOST_EDGES, NO_TRUST
+from _rulespec.players.kernels.tree import NO_TRUST
 from _rulespec.players.kernels.tree_search import TreeSearch
 from _rulespec.players.learning.weights import MIXED, Weights
 
@@ -26,24 +26,24 @@ WIDE_EXPLORATION, RACING = 0.4, 1.0
 SOFTNESS = 0.6
 # How far form may be from the plain mean, after one lap.
 LEEWAY = 1.5
-# Another player's node says nothing until its steps have been tried, each with all that chance may bring. Until then
-# it only costs time, and parts the luck of one descent from that of the next.
-VISITS_FOR_STEPS_CUBED = 0.25
+# Far from the end, another player's node tells little: it costs time, and parts the luck of one descent from that of
+# the next. So it takes more visits to earn, by the square of the steps that a descent takes.
+VISITS_FOR_LENGTH_SQUARED = 0.5
 # Random steps say little of what good play makes of a distant end. So the faith in weights is this at a game's start,
-# and fades with the square of the share of it that is left.
-FIRST_FAITH = 0.9
+# and fades with the cube of the share of it that is left, until it is not worth the time of asking them.
+FIRST_FAITH, LEAST_FAITH = 0.9, 0.06
 
 
 class Race(TreeSearch):
     """`worlds` is how many states there are to start from, from the slot FIRST_WORLD on; with none, it deals anew.
 
-    `sure` is how often each edge of the root wins on the spot. `ahead` is how many steps were found after an edge.
+    `sure` is how often each edge of the root wins on the spot.
     """
 
     def __init__(self, game: Simulator, weights: Weights) -> None:
         super().__init__(game, weights, False)
         self.sure, self.form, self.runners = fractions(MOST_STEPS), fractions(MOST_STEPS), whole_numbers(MOST_STEPS)
-        self.ahead, self.fades = small_numbers(MOST_EDGES), weights.search == MIXED
+        self.fades = weights.search == MIXED
         self.worlds = self.laps = self.luck = 0
         self.margin = self.square = self.turns_at_the_end = 0.0
         if self.fades or not self.faith:
@@ -63,8 +63,6 @@ class Race(TreeSearch):
             self.try_wins(most_effort // 4)
         while self.effort < most_effort and not self.game.is_stopped():
             self.run_a_lap(self.line_up(), most_effort)
-        for edge in range(self.edges):
-            self.ahead[edge] = 0
 
     def try_wins(self, most_effort: int) -> None:
         """Plays each step in some of the worlds. Among many steps, playouts would not find the few that may win."""
@@ -130,7 +128,8 @@ class Race(TreeSearch):
         if self.fades:
             self.turns_at_the_end += (self.game.turns(CURRENT) - self.turns_at_the_end) / self.playouts
             left = 1 - self.game.turns(ROOT) / max(1.0, self.turns_at_the_end)
-            self.faith = FIRST_FAITH * left * left
+            faith = FIRST_FAITH * left * left * left
+            self.faith = faith if faith > LEAST_FAITH else 0.0
         return surprise
 
     def softened(self, seat: int) -> float:
@@ -147,12 +146,9 @@ class Race(TreeSearch):
         return self.rewards[seat] + (1 - self.faith) * (self.chance(margin / scale) - points)
 
     def node_after(self, node: int, edge: int, goes_on: bool) -> int:
-        if self.visits[edge] < 2:
-            return 0
-        if not goes_on and not self.ahead[edge]:
-            self.ahead[edge] = self.game.list_steps(CURRENT, 0)
-        steps = 0 if goes_on else self.ahead[edge]
-        return self.node_at(CURRENT, True) if self.visits[edge] > VISITS_FOR_STEPS_CUBED * steps * steps * steps else 0
+        length = self.effort / (self.playouts + 1)
+        earned = 1.0 if goes_on else 1 + VISITS_FOR_LENGTH_SQUARED * length * length
+        return self.node_at(CURRENT, True) if self.visits[edge] > earned else 0
 
     def before_playing_out(self) -> None:
         self.game.reseed(self.luck + 1)

@@ -160,7 +160,7 @@ class TreeSearch(Tree):
     def play_out(self, asked: int) -> int:
         """Finds the rewards of CURRENT. Gives how many steps it played for them."""
         steps = 0 if asked >= 0 or asked == OVER else FAILED
-        if asked >= 0 and self.knows_positions:
+        if asked >= 0 and self.faith > 0:
             self.reward(CURRENT)
             if self.faith == 1:
                 return 0
@@ -175,7 +175,7 @@ class TreeSearch(Tree):
                 self.rewards[seat] = (self.low + self.high) / 2
             return 0
         self.reward(CURRENT)
-        for seat in range(self.seats if asked >= 0 and self.knows_positions else 0):
+        for seat in range(self.seats if asked >= 0 and self.faith > 0 else 0):
             self.rewards[seat] += self.faith * (self.judged[seat] - self.rewards[seat])
         return steps
 
