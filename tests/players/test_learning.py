@@ -126,10 +126,9 @@ POWERS = """
         choose picked in Power
         set power = picked
         roll lucky in board
-        set n = lucky.row * 3 + lucky.column
         choose c in board if power == wide else {a1, a2}
-        if c == lucky or (power == narrow and lucky.row == 3): win red
-        else: win blue
+        set n = 1 if c == lucky else -1
+    score = n if me == red else 0
 """
 
 

@@ -161,7 +161,11 @@ GRAB = """
         place two stone at rows(5)
     move step:
         choose from in mine
-        choose to in adjacent of from - mine
+        choose to in empty & adjacent of from
+        move from -> to
+    forced move take:
+        choose from in mine
+        choose to in theirs & adjacent of from
         move from -> to
     end gone when count(theirs) < 3: me {}
 """
