@@ -72,7 +72,7 @@ def test_after_an_edit_it_goes_on_from_the_old_weights(train, monkeypatch):
 def test_the_hint_gets_more_weight_if_that_wins_its_bout(train, monkeypatch, needed, weight):
     monkeypatch.setattr(training, "TO_LEAN", needed)
     # Both players have the same hint, so no lead is ever learned.
-    assert "More weight on the hint against less: 75%" in train(0.75, text=f"{NIM}hint = heap").out
+    assert "more weight on the hint took 75% against less" in train(0.75, text=f"{NIM}hint = heap").out
     assert store.trained(rules_of(rulespec.load("nim.game"))).table[0] == weight
 
 

@@ -1,7 +1,6 @@
 """The computer opponent."""
 
 import itertools
-from textwrap import dedent
 
 import pytest
 
@@ -116,6 +115,12 @@ def test_the_margin_counts_for_less_than_the_win(choice, sure, tenths, best):
     assert choice(after(GAMBLE.format(sure, tenths)), 0) == best
 
 
+@pytest.mark.parametrize("effort", [20, 60, 200])
+def test_it_takes_a_sure_win_over_a_wide_one_however_little_it_thinks(choice, effort):
+    state = after(GAMBLE.format(1, 4))
+    assert {choice(state, seed, effort) for seed in range(20)} == {"1"}
+
+
 def test_of_two_sure_wins_it_takes_the_wider_and_says_that_both_are_sure():
     advice = rulespec.Computer(effort=3000).advice(after(GAMBLE.format(1, 10)).view("red"))
     assert [(str(move), chance) for move, chance in advice] == [("2", 1), ("1", 1)]
@@ -151,29 +156,12 @@ def test_the_search_is_the_one_that_beats_the_others(name, search):
     assert searcher_for(rules_of(library_game(name)), EngineChoice("native")).weights.search == search
 
 
-GRAB = """
-    game "Grab"
-    players one, two
-    board 5 by 5
-    piece stone
-    setup:
-        place one stone at rows(1)
-        place two stone at rows(5)
-    move step:
-        choose from in mine
-        choose to in empty & adjacent of from
-        move from -> to
-    forced move take:
-        choose from in mine
-        choose to in theirs & adjacent of from
-        move from -> to
-    end gone when count(theirs) < 3: me {}
-"""
-
-
-@pytest.mark.parametrize(("result", "counts_pieces"), [("wins", True), ("loses", False)])
-def test_with_no_hint_it_counts_pieces_only_if_that_wins(result, counts_pieces):
-    game = rulespec.loads(dedent(GRAB.format(result)))
+@pytest.mark.parametrize(
+    ("change", "counts_pieces"),
+    [("", True), ("hint = 0", False), ("replace end blocked when not can_move(opponent): me loses", False)],
+)
+def test_with_no_hint_it_counts_pieces_if_that_wins(change, counts_pieces):
+    game = rulespec.loads(f'game "G" extends "draughts"\n{change}')
     assert searcher_for(rules_of(game), EngineChoice("native")).weights.goes_by_depth == counts_pieces
 
 

@@ -149,7 +149,7 @@ class Training:
         """Tries more weight on the hint. The lesson's shallow games throw leads away that a deeper search keeps."""
         rival = lesson.snapshot()
         rival.lean_on_the_hint()
-        if self._bout(rival, lesson.weights, lesson, seconds, "More weight on the hint against less") >= TO_LEAN:
+        if self._bout(rival, lesson.weights, lesson, seconds, "more weight on the hint", "less") >= TO_LEAN:
             lesson.weights.lean_on_the_hint()
 
     def _better_lesson(self, seconds: float) -> Lesson:
@@ -186,12 +186,12 @@ class Training:
             self.games_played += lesson.games - before
         self._tell(f"Learned for {kind} from {lesson.games - before:,} games against itself.")
 
-    def _bout(self, challenger: Weights, holder: Weights, lesson: Lesson, seconds: float, title: str = "") -> float:
+    def _bout(self, challenger: Weights, holder: Weights, lesson: Lesson, seconds: float, *names: str) -> float:
         score = self._score_for(lesson, seconds, GAMES_OF_A_BOUT)
         self._play(challenger, holder, score, seconds, round(PLAYOUTS_NEEDED * lesson.steps_in_a_game / 2))
         if score.pairs:
-            title = title or f"{challenger.search.capitalize()} against {holder.search}"
-            self._tell(f"{title}: {score.share.value:.0%} in {score.games} games.")
+            one, other = names or (challenger.search, holder.search)
+            self._tell(f"In {score.games} games, {one} took {score.share.value:.0%} against {other}.")
         return score.share.value
 
     def _match(self, lesson: Lesson, seconds: float, started: float) -> None:

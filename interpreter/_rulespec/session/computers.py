@@ -26,7 +26,7 @@ from rulespec.errors import PlayError, RulesError
 Stop = Callable[[], bool]
 STEPS_ADVISED = 3
 # A search of no more effort is done in Python sooner than machine code would be ready.
-PLAIN_EFFORT = 1000
+PLAIN_EFFORT = 1200
 SHARE_OF_A_STEP_TO_WAIT_FOR_THE_COMPILER = 0.4
 
 

@@ -24,8 +24,8 @@ from _rulespec.players.learning.weights import MIXED, Weights
 WIDE_EXPLORATION, RACING = 0.4, 1.0
 # A margin of this many of its own standard deviations makes the odds e to 1.
 SOFTNESS = 0.6
-# How far form may be from the plain mean, after one lap.
-LEEWAY = 1.5
+# How far form may be from the plain mean, in standard errors of that.
+LEEWAY = 2.0
 # Far from the end, another player's node tells little: it costs time, and parts the luck of one descent from that of
 # the next. So it takes more visits to earn, by the square of the steps that a descent takes.
 VISITS_FOR_LENGTH_SQUARED = 0.5
@@ -37,13 +37,13 @@ FIRST_FAITH, LEAST_FAITH = 0.9, 0.06
 class Race(TreeSearch):
     """`worlds` is how many states there are to start from, from the slot FIRST_WORLD on; with none, it deals anew.
 
-    `sure` is how often each edge of the root wins on the spot.
+    `sure` is how often each edge of the root wins on the spot; with no worlds, 1 if it always has, and else 0.
     """
 
     def __init__(self, game: Simulator, weights: Weights) -> None:
         super().__init__(game, weights, False)
         self.sure, self.form, self.runners = fractions(MOST_STEPS), fractions(MOST_STEPS), whole_numbers(MOST_STEPS)
-        self.fades = weights.search == MIXED
+        self.fades, self.has_gone_on = weights.search == MIXED, False
         self.worlds = self.laps = self.luck = 0
         self.margin = self.square = self.turns_at_the_end = 0.0
         if self.fades or not self.faith:
@@ -58,6 +58,7 @@ class Race(TreeSearch):
         self.faith = FIRST_FAITH if self.fades else self.faith
         for edge in range(self.edge_count[self.root]):
             self.form[edge] = 0.0
+            self.sure[edge] = 0.0
         self.luck = self.game.below(1 << 30) << 30
         if self.worlds and not self.has_payoff:
             self.try_wins(most_effort // 4)
@@ -69,8 +70,6 @@ class Race(TreeSearch):
         count = self.edge_count[self.root]
         worlds = max(1, min(self.worlds, most_effort // count))
         seat = self.game.asked(ROOT)
-        for edge in range(count):
-            self.sure[edge] = 0.0
         for world in range(FIRST_WORLD, FIRST_WORLD + worlds):
             for edge in range(count if world == FIRST_WORLD or not self.game.is_stopped() else 0):
                 self.effort += 1
@@ -78,7 +77,7 @@ class Race(TreeSearch):
                     self.sure[edge] += (self.game.outcome(TRIAL) >> 2 * seat & 3 == WON) / worlds
 
     def least(self, edge: int) -> float:
-        return self.sure[edge] if self.worlds else 0.0
+        return self.sure[edge]
 
     def bound(self, edge: int) -> float:
         if not self.visits[edge]:
@@ -109,11 +108,19 @@ class Race(TreeSearch):
             ran += 1
         for index in range(ran):
             self.form[self.runners[index]] -= surprise / ran / self.visits[self.runners[index]]
+        gap = 0.0
+        for edge in range(self.edge_count[self.root] if ran else 0):
+            self.form[edge] += surprise / ran / self.laps
+            gap += (self.form[edge] - self.mean[edge]) * self.visits[edge] / self.playouts
         for edge in range(self.edge_count[self.root] if ran else 0):
             if self.visits[edge]:
-                self.form[edge] += surprise / ran / self.laps
-                leeway = LEEWAY * self.span() / sqrt(self.visits[edge])
-                self.guess[edge] = max(self.mean[edge] - leeway, min(self.form[edge], self.mean[edge] + leeway))
+                leeway = self.leeway(edge)
+                self.guess[edge] = self.mean[edge] + max(-leeway, min(self.form[edge] - gap - self.mean[edge], leeway))
+
+    def leeway(self, edge: int) -> float:
+        """Tells how far an edge's mean may be off by luck, which is least where it nearly always wins or loses."""
+        share = 0.5 if self.has_payoff else self.mean[edge]
+        return LEEWAY * self.span() * sqrt(max(0.0, share * (1 - share)) / self.visits[edge])
 
     def run(self, edge: int) -> float:
         """Gives an edge its descent of this lap. Gives how much better that went than its form."""
@@ -122,7 +129,11 @@ class Race(TreeSearch):
         self.game.copy(CURRENT, FIRST_WORLD + self.game.below(self.worlds) if self.worlds else ROOT)
         self.game.imagine(CURRENT, -1 if self.worlds else seat)
         self.visits[edge] += 1
+        self.has_gone_on = False
         self.descend(edge)
+        if not self.worlds and not self.has_payoff:
+            is_sure = not self.has_gone_on and self.rewards[seat] == 1 and (self.laps == 1 or self.sure[edge] == 1)
+            self.sure[edge] = 1.0 if is_sure else 0.0
         surprise = self.softened(seat) - self.form[edge]
         self.form[edge] += surprise / self.visits[edge]
         if self.fades:
@@ -146,6 +157,7 @@ class Race(TreeSearch):
         return self.rewards[seat] + (1 - self.faith) * (self.chance(margin / scale) - points)
 
     def node_after(self, node: int, edge: int, goes_on: bool) -> int:
+        self.has_gone_on = True
         length = self.effort / (self.playouts + 1)
         earned = 1.0 if goes_on else 1 + VISITS_FOR_LENGTH_SQUARED * length * length
         return self.node_at(CURRENT, True) if self.visits[edge] > earned else 0
