@@ -97,7 +97,8 @@ class Search:
         # What one player's search made of its secrets must not reach the next; and with chance, an old tree misleads.
         keeps = is_open(self.simulator.program) and not budget.is_counted
         kernel.oversight = -1 if budget.oversight is None else round(budget.oversight * 1000)
-        kernel.whim = float(budget.whim)
+        # Luck varies a race's games well enough.
+        kernel.whim = 0.0 if isinstance(kernel, Race) else float(budget.whim)
         if isinstance(kernel, TreeSearch):
             return self.simulator.run(kernel.search, effort, keeps, stop=stop)
         depth = min(budget.depth or alpha_beta.DEEPEST, alpha_beta.DEEPEST)
