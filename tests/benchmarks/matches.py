@@ -67,6 +67,13 @@ def state_home(name, training, flags):
         yield str(home)
 
 
+def play_from(game, starts, us, them):
+    return [
+        duel(reduce(rulespec.State.play, steps, game.start(seed)), seat, us, them, MAX_TURNS)
+        for seed, steps, seat in starts
+    ]
+
+
 def play_on_core(core, home, name, ours, theirs, starts):
     """Plays some of a match's games. It must have a new process to itself."""
     os.sched_setaffinity(0, {core})
@@ -74,10 +81,7 @@ def play_on_core(core, home, name, ours, theirs, starts):
     game = rulespec.load(name)
     opponents.compile_well(game)
     with ours(game) as us, theirs(game) as them:
-        return [
-            duel(reduce(rulespec.State.play, steps, game.start(seed)), seat, us, them, MAX_TURNS)
-            for seed, steps, seat in starts
-        ]
+        return play_from(game, starts, us, them)
 
 
 def match(name, ours, theirs, starts, training, flags):
@@ -150,8 +154,20 @@ def against_solver(flags):
         print(f"  threw the win away at our step {step} in {games} of the games")
 
 
+def second_core(flags):
+    """Plays two cores against one, a game at a time."""
+    seconds, everything = flags.seconds or SECONDS, []
+    for name in flags.only or TEN:
+        game = rulespec.load(name)
+        opponents.compile_well(game)
+        sides = [opponents.on_cores(game, cores, seconds) for cores in (2, 1)]
+        report(name, played := play_from(game, in_pairs(name, flags.games), *sides))
+        everything += played
+    report("together", everything)
+
+
 def ladder(flags):
-    for lower, higher in pairwise(NUMBERED_LEVELS[:-1] if flags.skip_top else NUMBERED_LEVELS):
+    for lower, higher in pairwise(flags.levels):
         sides, played = [partial(opponents.computer, level=level) for level in (higher, lower)], {}
         for name in flags.only or (*TEN, "expansao", "pocket_cats"):
             with unless_missing(name):
@@ -168,6 +184,7 @@ ROWS = {
     "gnugo": partial(against_gnugo, level=1),
     "gnugo10": partial(against_gnugo, level=10),
     "solver": against_solver,
+    "cores": second_core,
     "ladder": ladder,
 }
 
@@ -177,11 +194,16 @@ def main():
     add = parser.add_argument
     add("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
     add("--games", type=int, default=GAMES, metavar="N", help="how many games a match has")
-    add("--only", type=lambda text: text.split(","), metavar="GAME,...", help="for release, release_trained and ladder")
+    add(
+        "--only",
+        type=lambda text: text.split(","),
+        metavar="GAME,...",
+        help="for release, release_trained, cores and ladder",
+    )
     add("--seconds", type=float, help="the time for a step, in place of the row's own; not for ladder")
     add("--train", type=float, metavar="SECONDS", help="the time for training, in place of the row's own")
     add("--weights", metavar="FOLDER", help="keep weights there, and train only what it lacks")
-    add("--skip-top", action="store_true", help="leave the top level out of ladder")
+    add("--levels", type=lambda text: text.split(","), default=NUMBERED_LEVELS, metavar="N,...", help="for ladder")
     flags = parser.parse_intermixed_args(sys.argv[sys.argv.index("matches") + 1 :])
     if unknown := [row for row in flags.rows if row not in ROWS]:
         parser.error(f"there is no row {unknown[0]}; there are {', '.join(ROWS)}")
