@@ -198,7 +198,7 @@ def main():
         "--only",
         type=lambda text: text.split(","),
         metavar="GAME,...",
-        help="for release, release_trained, cores and ladder",
+        help="for the rows with several games",
     )
     add("--seconds", type=float, help="the time for a step, in place of the row's own; not for ladder")
     add("--train", type=float, metavar="SECONDS", help="the time for training, in place of the row's own")

@@ -55,6 +55,9 @@ class Race(TreeSearch):
 
     def spend(self, most_effort: int) -> None:
         self.laps = 0
+        self.margin = 0.0
+        self.square = 0.0
+        self.turns_at_the_end = 0.0
         self.faith = FIRST_FAITH if self.fades else self.faith
         for edge in range(self.edge_count[self.root]):
             self.form[edge] = 0.0
@@ -108,11 +111,16 @@ class Race(TreeSearch):
             ran += 1
         for index in range(ran):
             self.form[self.runners[index]] -= surprise / ran / self.visits[self.runners[index]]
+        if ran:
+            self.take_stock(surprise / ran / self.laps)
+
+    def take_stock(self, shift: float) -> None:
+        """Shifts every form by what a lap told of them all, and makes the guesses of them."""
         gap = 0.0
-        for edge in range(self.edge_count[self.root] if ran else 0):
-            self.form[edge] += surprise / ran / self.laps
+        for edge in range(self.edge_count[self.root]):
+            self.form[edge] += shift
             gap += (self.form[edge] - self.mean[edge]) * self.visits[edge] / self.playouts
-        for edge in range(self.edge_count[self.root] if ran else 0):
+        for edge in range(self.edge_count[self.root]):
             if self.visits[edge]:
                 leeway = self.leeway(edge)
                 self.guess[edge] = self.mean[edge] + max(-leeway, min(self.form[edge] - gap - self.mean[edge], leeway))
@@ -137,11 +145,14 @@ class Race(TreeSearch):
         surprise = self.softened(seat) - self.form[edge]
         self.form[edge] += surprise / self.visits[edge]
         if self.fades:
-            self.turns_at_the_end += (self.game.turns(CURRENT) - self.turns_at_the_end) / self.playouts
-            left = 1 - self.game.turns(ROOT) / max(1.0, self.turns_at_the_end)
-            faith = FIRST_FAITH * left * left * left
-            self.faith = faith if faith > LEAST_FAITH else 0.0
+            self.fade()
         return surprise
+
+    def fade(self) -> None:
+        self.turns_at_the_end += (self.game.turns(CURRENT) - self.turns_at_the_end) / self.playouts
+        left = 1 - self.game.turns(ROOT) / max(1.0, self.turns_at_the_end)
+        faith = FIRST_FAITH * left * left * left
+        self.faith = faith if faith > LEAST_FAITH else 0.0
 
     def softened(self, seat: int) -> float:
         """Gives a seat's last reward with the margin in place of the win, unless something else decided the game."""

@@ -23,8 +23,8 @@ from _rulespec.players.kernels.tree import MOST_EDGES, MOST_NODES, ONE_STEP, Tre
 from _rulespec.players.learning.weights import GUIDED, Weights
 
 DEEPEST = 200
-# Doubt counts for more at a node where neither weights nor much hearsay steady the rewards: for half of what is
-# `unsteadied` more where the trust is this.
+# What doubt counts for; how much more at a node that has neither weights nor hearsay to steady its guesses; and the
+# trust in hearsay that takes half of that away again.
 EXPLORATION, UNSTEADIED, STEADYING_TRUST = 0.2, 0.35, 100.0
 # A node hears no more once its edges have had this many times the trust in visits.
 ENOUGH_HEARD = 4
@@ -91,6 +91,7 @@ class TreeSearch(Tree):
         return max(self.least(edge), share - 1 / sqrt(max(1, self.visits[edge]))) + (self.visits[edge] + share) * 1e-12
 
     def least(self, edge: int) -> float:
+        """Gives a merit that an edge of the root has whatever its playouts say."""
         return 0.0
 
     def is_refuted(self, edge: int) -> bool:
@@ -132,7 +133,10 @@ class TreeSearch(Tree):
         self.back_up(length, proof)
 
     def node_after(self, node: int, edge: int, goes_on: bool) -> int:
-        """Gives the node of CURRENT, to which an edge has led; or 0 if the tree ends there."""
+        """Gives the node of CURRENT, to which an edge has led; or 0 if the tree ends there.
+
+        It `goes_on` if the same player is asked again.
+        """
         earned = 1 + self.edge_count[node] // STEPS_FOR_A_VISIT
         earned = min(earned, VISITS_FOR_A_GUIDED_NODE) if self.is_guided else earned
         return self.node_at(CURRENT, self.visits[edge] > earned)
