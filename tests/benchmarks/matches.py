@@ -160,8 +160,8 @@ def second_core(flags):
     for name in flags.only or TEN:
         game = rulespec.load(name)
         opponents.compile_well(game)
-        sides = [opponents.on_cores(game, cores, seconds) for cores in (2, 1)]
-        report(name, played := play_from(game, in_pairs(name, flags.games), *sides))
+        with opponents.computer(game, seconds=seconds, jobs=2) as us, opponents.computer(game, seconds=seconds) as them:
+            report(name, played := play_from(game, in_pairs(name, flags.games), us, them))
         everything += played
     report("together", everything)
 

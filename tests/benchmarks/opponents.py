@@ -18,8 +18,6 @@ from _rulespec.api.game import position_of, rules_of
 from _rulespec.bridges.protocols.outside_engine import outside_seat
 from _rulespec.engines.choice import EngineChoice
 from _rulespec.engines.native.compiled import Compiled
-from _rulespec.model import Observation
-from _rulespec.players.appraisal import Budget
 from _rulespec.players.picking import searcher_for
 from rulespec.syntax.parser import cache_folder
 from tests.benchmarks.duels import by_view
@@ -46,15 +44,10 @@ def warmed(player, game):
 
 
 @contextmanager
-def computer(game, level="hard", seconds=None):
-    player = rulespec.Computer(level, seconds=seconds, engine="native")
+def computer(game, level="hard", seconds=None, jobs=1):
+    player = rulespec.Computer(level, seconds=seconds, engine="native", jobs=jobs)
     warmed(by_view(player.advice), game)
     yield by_view(player)
-
-
-def on_cores(game, cores, seconds):
-    searcher = searcher_for(rules_of(game), EngineChoice("native"), budget := Budget(seconds, cores=cores))
-    return lambda state: searcher.step(Observation.of(position_of(state)), budget, random).text
 
 
 @contextmanager
