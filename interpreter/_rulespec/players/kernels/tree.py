@@ -126,7 +126,7 @@ class Tree(Playouts):
                 self.told[edge] = FIRST_HEARSAY
                 self.hearsay[edge] = FIRST_HEARSAY * self.usual[seat]
                 self.reckon(edge, trust)
-        if self.knows_steps:
+        if self.faith > 0:
             self.give_priors(slot, seat, count)
         self.edges += count
         if self.proves:

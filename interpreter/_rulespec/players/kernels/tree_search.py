@@ -114,7 +114,7 @@ class TreeSearch(Tree):
             self.path_seat[length] = asked
             length += 1
             proof = self.proof[edge] - ONE_STEP if self.proof[edge] >= 2 * ONE_STEP else 0
-            self.last = self.game.gist(CURRENT, self.step[edge]) if self.knows_steps else 0
+            self.last = self.game.gist(CURRENT, self.step[edge]) if self.faith > 0 else 0
             asked = self.game.play(CURRENT, CURRENT, self.step[edge])
             if asked < 0:
                 break
