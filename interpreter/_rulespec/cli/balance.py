@@ -79,7 +79,7 @@ def _runs(arguments: argparse.Namespace) -> list[Run]:
     how = arguments.seed, arguments.effort, arguments.max_turns, arguments.explore, arguments.by
     games = [common.load_game(arguments.game, [*arguments.set, *setting]) for setting in settings]
     # A sweep's settings must be played alike to be compared.
-    has_weights = [store.trained(rules) is not None for rules in games]
+    has_weights = [not arguments.untrained and store.trained(rules) is not None for rules in games]
     is_trained = seating.wants_weights(arguments) and all(has_weights)
     if any(has_weights) and not all(has_weights) and seating.wants_weights(arguments):
         common.note("only some of the settings have weights, so the computer plays them all untrained")
